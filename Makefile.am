@@ -1,0 +1,34 @@
+# Starts the lists; each folder's Makemodule.am adds to them.
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -I$(top_srcdir)/libredux
+# Results must not depend on the compiler's mood, so products are never fused into sums.
+AM_CFLAGS = -std=gnu11 $(WARN_CFLAGS) -ffp-contract=off
+
+bin_PROGRAMS =
+check_PROGRAMS =
+check_LTLIBRARIES =
+include_HEADERS =
+lib_LTLIBRARIES =
+noinst_LTLIBRARIES =
+dist_doc_DATA = README.md
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST =
+EXTRA_PROGRAMS =
+TESTS =
+# Each entry is a phony target that `make bench` runs, one at a time.
+BENCHMARKS =
+
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = redux.pc
+
+include libredux/Makemodule.am
+include libredux/preload/Makemodule.am
+include libredux/mpi/Makemodule.am
+include tools/annotate/Makemodule.am
+include tools/cc/Makemodule.am
+include tools/redux/Makemodule.am
+include tests/Makemodule.am
+include bench/Makemodule.am
+include examples/Makemodule.am

@@ -1,0 +1,179 @@
+/* The interface between libredux and the files that redux-annotate writes. Programs do not use it by hand.
+ *
+ * Rewritten files include this before anything else, in any C dialect from C89 on, so it includes no other
+ * header and declares only names that start with redux_ or REDUX_.
+ *
+ * A loop's work is `rows` rows of at most `length` terms, in one of three forms:
+ *   light   One row, whose terms are the iterations. Up to 32 terms run as written; more in tile order.
+ *   heavy   Each iteration is a row of one term, its own total, and the totals combine as a tree of
+ *           adjacent pairs.
+ *   nest    The innermost loop's iterations are the terms of a row. Each row is reduced in tile order, or
+ *           left to right if it has at most 32 terms, and the rows combine as a tree of adjacent pairs.
+ *
+ * A partial result, or state, is an array of words that the loop's accumulators share out.
+ */
+#ifndef REDUX_LOOP_H
+#define REDUX_LOOP_H
+
+#define REDUX_LOOP_VERSION 1
+#define REDUX_LOOP_API __attribute__((__visibility__("default")))
+
+__extension__ typedef __UINT64_TYPE__ redux_u64;
+__extension__ typedef __INT64_TYPE__ redux_i64;
+
+/* A 32-bit value lies in the first four bytes. */
+union redux_word {
+    redux_u64 redux_u;
+    redux_i64 redux_i;
+    double redux_d;
+    float redux_f;
+    unsigned redux_u32;
+    int redux_i32;
+};
+
+/* How two states of an accumulator combine. In `a op b`, a is the lower lane, tile or row. The GPU's kernel
+ * does this itself, and must get the same bits as the loop's own CPU code. */
+enum redux_fold {
+    REDUX_FOLD_SUM, /* a + b; the identity of floats is -0.0 */
+    /* Integers: a * b. Floats take a second word, an i64 exponent, and stand for word0 * 2^word1. Word 0 is
+     * zero, not finite, or of magnitude in [1, 2^64); after multiplying, a finite non-zero word 0 is scaled
+     * into [1, 2). */
+    REDUX_FOLD_PROD,
+    REDUX_FOLD_MIN, /* b < a ? b : a, and never NaN */
+    REDUX_FOLD_MAX, /* b > a ? b : a, and never NaN */
+    REDUX_FOLD_BITAND,
+    REDUX_FOLD_BITOR,
+    REDUX_FOLD_BITXOR,
+    /* A value that is never NaN, a u64 rank, and any number of u64 words that travel with them. b replaces a
+     * if its value is better, or equal with a higher rank. The identity is the worst value with rank 0. */
+    REDUX_FOLD_ARGMIN,
+    REDUX_FOLD_ARGMAX,
+    REDUX_FOLD_LAST /* a u64 rank and words that travel with it; b replaces a if its rank is higher */
+};
+
+enum redux_word_type {
+    REDUX_WORD_I32,
+    REDUX_WORD_U32,
+    REDUX_WORD_I64,
+    REDUX_WORD_U64,
+    REDUX_WORD_F32,
+    REDUX_WORD_F64,
+    REDUX_WORD_LONG_DOUBLE /* two words; CPU only */
+};
+
+/* Accumulators take their words one after another. A complex sum is two real ones. */
+struct redux_accumulator {
+    const char *redux_name;
+    unsigned char redux_fold, redux_type, redux_words;
+};
+
+/* Bits of redux_extent.redux_access. */
+enum {
+    REDUX_READS = 1,
+    REDUX_WRITES = 2,
+    REDUX_WRITES_ALL = 4,  /* every byte of the extent is stored to */
+    REDUX_GUARDED = 8,     /* the loop may skip parts of the extent, which then need not exist */
+    REDUX_UNBOUNDED = 16,  /* the extent is not known: the loop cannot take a copy */
+    REDUX_DEVICE_PTR = 32  /* the host must not touch it */
+};
+
+/* The memory that a loop reaches through one captured pointer: the bytes from pointer + low up to, but not
+ * including, pointer + high. To run on the GPU, the library changes the pointer in a copy of the captures. */
+struct redux_extent {
+    const char *redux_name;
+    unsigned redux_capture; /* the pointer's offset in the captures */
+    unsigned redux_access;
+    redux_i64 redux_low, redux_high;
+};
+
+/* Each CPU function leaves the state of the terms that it is given, in the fixed order. */
+struct redux_cpu_code {
+    /* Light and nest: `count` terms, 1 to 1024, from position `first`, a multiple of 1024. A nest's row may
+     * end sooner, or before `first`. */
+    void (*redux_tile)(const void *, redux_u64 /* row */, redux_u64 /* first */, unsigned /* count */,
+                       union redux_word *);
+    /* Heavy, and nests whose length is at most 32: `count` whole rows, 1 to 32, from row `first`. */
+    void (*redux_rows)(const void *, redux_u64 /* first */, unsigned /* count */, union redux_word *);
+};
+
+/* PTX text, as a NULL-terminated list of pieces because C89 limits the length of a string. */
+typedef const char *const *redux_text;
+
+/* The PTX assembler does not inline functions, so a body is a block, `{ ... }`, that the library splices into
+ * its kernel, for `.version 6.3` and `.target sm_60`. Control leaves a block by its end. It finds the
+ * captures in the kernel parameter `redux_captures`, reads the registers %redux_row and %redux_first (.b64)
+ * and %redux_count (.b32), and sets every word of the state in %redux_word0, %redux_word1, ... (.b64). */
+struct redux_gpu_code {
+    redux_text redux_shared; /* the functions and constants that the blocks use; may be NULL */
+    /* Light and nest: one lane's terms, at the `count` (0 to 32) positions first, first + 32, ... of a row.
+     * Unrolled 4, 8, 16 and 32 times; any but one may be NULL. */
+    redux_text redux_lane[4];
+    redux_text redux_row;    /* heavy and nest: one whole row, for a nest only if it has at most 32 terms */
+    redux_text redux_serial; /* as redux_loop.redux_serial, on one thread */
+};
+
+enum { REDUX_FORM_LIGHT, REDUX_FORM_HEAVY, REDUX_FORM_NEST };
+enum { REDUX_PREFER_AUTO, REDUX_PREFER_CPU, REDUX_PREFER_GPU };
+enum { REDUX_CODE_GENERIC, REDUX_CODE_AVX2, REDUX_CODE_AVX512, REDUX_CODES };
+
+/* What is constant about a loop. The first argument of each function is the captures: the values that the
+ * body uses, its bounds, and the accumulators' starting values. */
+struct redux_loop {
+    unsigned redux_version;  /* REDUX_LOOP_VERSION when the file was written */
+    const char *redux_where; /* file:line */
+    unsigned redux_form, redux_prefer;
+    unsigned redux_cost; /* rough scalar operations in one term; steers threads and placement, never bits */
+    unsigned redux_captures_size;
+    unsigned redux_accumulator_count;
+    const struct redux_accumulator *redux_accumulators;
+    struct redux_cpu_code redux_cpu[REDUX_CODES]; /* a level that is NULL uses the one below */
+    /* a = a op b */
+    void (*redux_combine)(union redux_word * /* a */, const union redux_word * /* b */);
+    /* Turns the state of all terms into the final values, by bringing in the starting values. Returns 0, or
+     * 1 if the loop, which then stores nothing, must be run again as written. */
+    int (*redux_finish)(const void *, union redux_word *);
+    /* Runs the whole loop as written, and leaves the final values. */
+    void (*redux_serial)(const void *, union redux_word *);
+    const struct redux_gpu_code *redux_gpu; /* NULL if the loop is CPU only */
+    void **redux_plan;                      /* a static pointer, initially NULL, that belongs to the library */
+};
+
+/* Bits of redux_call.redux_flags. */
+enum {
+    REDUX_CALL_IN_ORDER = 1, /* the pointers overlap: run as written */
+    REDUX_CALL_IF_FALSE = 2  /* run as written, on the CPU if it can reach the data */
+};
+
+/* One execution of a loop. */
+struct redux_call {
+    const void *redux_captures;
+    redux_u64 redux_rows, redux_length;
+    unsigned redux_flags, redux_extent_count;
+    const struct redux_extent *redux_extents;
+};
+
+/* Runs a loop and leaves the final values in the state. Calls the error handler if it cannot. */
+REDUX_LOOP_API void redux_loop_run(const struct redux_loop *, const struct redux_call *, union redux_word *);
+
+/* While this is not zero, a file may run a loop over host data by itself, with the code for level
+ * redux_loop_direct - 1. It is zero until the first redux_loop_run, while a data region is open, and under
+ * logging, checking or a forced GPU. Read it with a relaxed atomic load. */
+REDUX_LOOP_API extern int redux_loop_direct;
+
+/* One array of a `data` or `update` directive. */
+struct redux_section {
+    const char *redux_name;
+    const void *redux_start;
+    redux_i64 redux_bytes;
+    unsigned redux_access; /* in or update device: REDUX_READS; out or update host: REDUX_WRITES */
+};
+
+struct redux_region;
+
+/* The first argument is the directive's file:line. redux_region_close takes the address of the variable that
+ * holds the region, to suit the cleanup attribute. */
+REDUX_LOOP_API struct redux_region *redux_region_open(const char *, const struct redux_section *, unsigned);
+REDUX_LOOP_API void redux_region_close(struct redux_region **);
+REDUX_LOOP_API void redux_region_update(const char *, const struct redux_section *, unsigned);
+
+#endif

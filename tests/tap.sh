@@ -1,0 +1,32 @@
+# shellcheck shell=bash
+# TAP output for test scripts. Sourcing it gives a scratch folder, $work, and puts the built tools on PATH.
+set -u
+: "${top_srcdir:?run this through make check}" "${top_builddir:?run this through make check}"
+PATH=$top_builddir:$PATH
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+tap_count=0
+
+# check NAME COMMAND...: one test, passed if the command succeeds; its output is shown if not
+check() {
+  local name=$1 output
+  shift
+  tap_count=$((tap_count + 1))
+  if output=$("$@" 2>&1 </dev/null); then
+    echo "ok $tap_count - $name"
+  else
+    echo "not ok $tap_count - $name"
+    head -n 40 <<<"$output" | sed 's/^/# /'
+  fi
+}
+
+# skip NAME WHY
+skip() {
+  tap_count=$((tap_count + 1))
+  echo "ok $tap_count - $1 # SKIP $2"
+}
+
+# have_gpu: succeeds if the library sees a GPU
+have_gpu() { redux info | grep -q '^gpu 0:'; }
+
+done_testing() { echo "1..$tap_count"; }
