@@ -22,7 +22,7 @@ extern "C" {
 
 typedef enum redux_status {
     REDUX_OK,
-    REDUX_ERROR_ARGUMENT,    /* a bad argument, or a bad REDUX_* variable */
+    REDUX_ERROR_ARGUMENT,
     REDUX_ERROR_EMPTY,       /* the operator has no value for an input without terms */
     REDUX_ERROR_UNSUPPORTED, /* the operator, type and options do not go together */
     REDUX_ERROR_DATA,        /* offsets, keys or saved bytes are not valid */
@@ -67,7 +67,7 @@ typedef enum redux_op {
 } redux_op;
 
 /* Turns element x[i], with y[i] where it says so, into the term that is reduced. Integers are mapped in 64
- * bits, and their absolute values are unsigned. The absolute values and squares of complex numbers are real. */
+ * bits, where absolute values and squares are unsigned. Those of complex numbers are real. */
 typedef enum redux_map {
     REDUX_MAP_NONE,
     REDUX_MAP_ABS,      /* |x| */
@@ -88,7 +88,8 @@ typedef enum redux_device {
 
 /* Bits of redux_options.flags. */
 enum {
-    REDUX_ASYNC = 1 << 0,    /* queue the work on `stream` and return; the GPU must be able to reach all arrays */
+    REDUX_ASYNC =
+        1 << 0, /* queue the work on `stream` and return; the GPU must be able to reach all arrays */
     REDUX_SKIP_NAN = 1 << 1, /* leave out the terms that are NaN */
     REDUX_MEAN = 1 << 2,     /* divide a sum by its number of terms; integers give f64 */
     REDUX_SQRT = 1 << 3,     /* take the square root of a real sum, a mean or a variance; integers give f64 */
@@ -113,6 +114,7 @@ typedef struct redux_options {
     /* Where an asynchronous call stores REDUX_OK, or the status that only the data could reveal. */
     uint32_t *status;
     const void *empty; /* a host value of the result's type, given for an output that has no terms */
+    unsigned threads;  /* the most CPU threads to use; default: all */
     /* These force the GPU kernel's shape, in place of the tuner's choice. */
     const char *variant;
     unsigned block, grid, unroll;

@@ -8,7 +8,7 @@ AC_SUBST([WARN_CFLAGS])
 
 # REDUX_SIMD: finds which instruction sets the CPU kernels can be compiled for.
 AC_DEFUN([REDUX_SIMD], [
-AVX2_CFLAGS='-mavx2 -mfma -mf16c -mbmi2'
+AVX2_CFLAGS='-mavx2 -mfma -mbmi2'
 AVX512_CFLAGS="$AVX2_CFLAGS -mavx512f -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512"
 AC_CACHE_CHECK([for AVX2 and AVX-512 code generation], [redux_cv_x86_simd], [
   redux_saved_CFLAGS=$CFLAGS

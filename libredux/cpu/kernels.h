@@ -1,0 +1,37 @@
+/* The CPU's inner loops, as tables with one copy for each instruction set. All handle at most a tile. */
+#ifndef RDX_CPU_KERNELS_H
+#define RDX_CPU_KERNELS_H
+
+#include "isa.h"
+#include "tables.h"
+
+/* Reads elements `step` bytes apart, at any alignment, into a dense array of the work type. */
+typedef void rdx_widen_fn(const char *from, ptrdiff_t step, unsigned count, void *restrict work);
+/* From dense arrays of the work type to dense terms. */
+typedef void rdx_map_fn(const void *x, const void *y, unsigned count, void *restrict terms);
+
+struct rdx_term_kernels {
+    rdx_widen_fn *widen[RDX_TYPES][RDX_TYPES]; /* by element and work type */
+    rdx_map_fn *map[RDX_MAPS][RDX_TYPES];      /* by work type */
+};
+RDX_ISA_DECLARE(struct rdx_term_kernels, rdx_term_kernels);
+
+/* Leaves the state of dense terms, of which the first has the given position. */
+typedef void rdx_fold_fn(const void *terms, unsigned count, uint64_t position, struct rdx_state *state);
+
+struct rdx_fold_kernels {
+    /* By kind, term type, and whether NaN is skipped. */
+    rdx_fold_fn *tile[RDX_FOLD_KINDS][RDX_TYPES][2];     /* in tile order */
+    rdx_fold_fn *in_order[RDX_FOLD_KINDS][RDX_TYPES][2]; /* left to right */
+};
+RDX_ISA_DECLARE(struct rdx_fold_kernels, rdx_fold_kernels);
+
+/* Maps and sums dense real elements in one pass, in tile order. */
+typedef void rdx_fused_fn(const void *x, const void *y, unsigned count, struct rdx_state *state);
+
+struct rdx_fused_kernels {
+    rdx_fused_fn *sum[RDX_MAPS][RDX_TYPES]; /* NULL where there is none */
+};
+RDX_ISA_DECLARE(struct rdx_fused_kernels, rdx_fused_kernels);
+
+#endif

@@ -1,0 +1,63 @@
+#include "config.h"
+
+#include "pool.h"
+#include "tables.h"
+#include "tree.h"
+
+#include <string.h>
+
+/* The stack holds one finished subtree for each set bit of the number of leaves seen, largest first. */
+void rdx_tree_serial(const struct rdx_tree *tree, uint64_t first, uint64_t count, void *state)
+{
+    if (count == 1) {
+        tree->leaf(tree->context, first, state);
+        return;
+    }
+    uint64_t stack[rdx_log2_up(count) + 1][tree->state_size / 8];
+    unsigned depth = 0;
+    for (uint64_t i = 0; i < count; i++) {
+        tree->leaf(tree->context, first + i, stack[depth++]);
+        for (uint64_t carry = i; carry & 1; carry >>= 1, depth--)
+            tree->combine(tree->context, stack[depth - 2], stack[depth - 1]);
+    }
+    for (; depth > 1; depth--)
+        tree->combine(tree->context, stack[depth - 2], stack[depth - 1]);
+    memcpy(state, stack[0], tree->state_size);
+}
+
+/* An aligned power-of-two run of leaves is a subtree, so any thread may take it. */
+struct runs {
+    const struct rdx_tree *tree;
+    uint64_t leaves, length;
+    char *states;
+};
+
+static void reduce_run(void *context, uint64_t index, unsigned worker)
+{
+    const struct runs *runs = context;
+    const uint64_t first = index * runs->length;
+    (void)worker;
+    rdx_tree_serial(runs->tree, first, RDX_MIN(runs->length, runs->leaves - first),
+                    runs->states + index * runs->tree->state_size);
+}
+
+unsigned rdx_tree_parallel(const struct rdx_tree *tree, uint64_t count, unsigned threads, void *state)
+{
+    enum { RUNS_PER_THREAD = 16, STATES_SIZE = 64 * RDX_MAX_STATE_SIZE };
+    if (threads <= 1 || count == 1) {
+        rdx_tree_serial(tree, 0, count, state);
+        return 1;
+    }
+    const size_t size = tree->state_size;
+    const uint64_t most = RDX_MIN(threads * RUNS_PER_THREAD, STATES_SIZE / size);
+    const uint64_t length = UINT64_C(1) << rdx_log2_up(rdx_divide_up(count, most));
+    const uint64_t run_count = rdx_divide_up(count, length);
+    uint64_t states[run_count][size / 8];
+    struct runs runs = {tree, count, length, (char *)states};
+    threads = rdx_pool_run(threads, run_count, reduce_run, &runs);
+    for (uint64_t gap = 1; gap < run_count; gap *= 2)
+        for (uint64_t left = 0; left + gap < run_count; left += 2 * gap)
+            tree->combine(tree->context, states[left], states[left + gap]);
+    memcpy(state, states[0], size);
+    return threads;
+}

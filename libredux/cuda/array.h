@@ -1,0 +1,19 @@
+/* Whole arrays on the GPU. */
+#ifndef RDX_CUDA_ARRAY_H
+#define RDX_CUDA_ARRAY_H
+
+#include "bind.h"
+#include "grid.h"
+
+/* `arrays` holds the placed inputs. Host data goes through in pieces, so it may be of any size. */
+redux_status rdx_cuda_array(const struct rdx_problem *problem, struct rdx_array *arrays, unsigned inputs,
+                            struct rdx_state *state, struct rdx_trace *trace);
+
+/* The inputs are followed by the result and the status word. */
+redux_status rdx_cuda_array_async(const struct rdx_problem *problem, struct rdx_array *arrays,
+                                  unsigned inputs, struct rdx_trace *trace);
+
+/* The text of a recipe's module, as it is loaded. The caller frees it. */
+redux_status rdx_cuda_array_text(const struct rdx_recipe *recipe, enum rdx_layout layout, char **text);
+
+#endif

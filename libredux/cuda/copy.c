@@ -1,0 +1,220 @@
+#include "config.h"
+
+#include "copy.h"
+#include "region.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+enum { ALIGNMENT = 256, LARGEST_LEASED = 32 << 20 };
+
+static bool needs_copy(const struct rdx_array *array)
+{
+    return array->memory <= RDX_MEMORY_PINNED && array->bytes > 0;
+}
+
+static int by_start(const void *a, const void *b)
+{
+    const uintptr_t left = ((const struct rdx_span *)a)->array.start,
+                    right = ((const struct rdx_span *)b)->array.start;
+    return (left > right) - (left < right);
+}
+
+static bool covers(const struct rdx_array *array, uintptr_t start, uintptr_t end)
+{
+    return array->access & REDUX_WRITES_ALL && array->start == start && rdx_array_end(array) == end;
+}
+
+static void merge(struct rdx_array *into, const struct rdx_array *other)
+{
+    const uintptr_t end = RDX_MAX(rdx_array_end(into), rdx_array_end(other));
+    const bool all = covers(into, into->start, end) || covers(other, into->start, end);
+    into->access =
+        ((into->access | other->access) & ~(unsigned)REDUX_WRITES_ALL) | (all ? REDUX_WRITES_ALL : 0);
+    into->bytes = end - into->start;
+}
+
+static void find_spans(const struct rdx_array *arrays, unsigned count, struct rdx_copies *copies)
+{
+    unsigned found = 0;
+    for (unsigned i = 0; i < count; i++)
+        if (needs_copy(&arrays[i]))
+            copies->spans[found++] = (struct rdx_span){.array = arrays[i]};
+    qsort(copies->spans, found, sizeof *copies->spans, by_start);
+    for (unsigned i = 0; i < found; i++) {
+        struct rdx_array *last = copies->count ? &copies->spans[copies->count - 1].array : NULL;
+        if (last && copies->spans[i].array.start < rdx_array_end(last))
+            merge(last, &copies->spans[i].array);
+        else
+            copies->spans[copies->count++] = copies->spans[i];
+    }
+}
+
+/* Each copy keeps its original's alignment. */
+static size_t lay_out(struct rdx_copies *copies, CUdeviceptr base)
+{
+    size_t size = 0;
+    for (unsigned i = 0; i < copies->count; i++) {
+        struct rdx_array *span = &copies->spans[i].array;
+        const size_t padding = span->start % ALIGNMENT;
+        span->shift = base + size + padding - span->start;
+        if (__builtin_add_overflow(size, rdx_divide_up(padding + span->bytes, ALIGNMENT) * ALIGNMENT, &size))
+            return SIZE_MAX;
+    }
+    return size;
+}
+
+static redux_status allocate(const struct rdx_queue *queue, struct rdx_copies *copies)
+{
+    const size_t size = lay_out(copies, 0);
+    const redux_status status =
+        size <= LARGEST_LEASED
+            ? rdx_lease_acquire(queue, size, &copies->lease)
+            : rdx_cuda_check(rdx_cu.mem_alloc(&copies->allocation, size), "allocating a copy");
+    if (status == REDUX_OK)
+        lay_out(copies, copies->lease ? copies->lease->work : copies->allocation);
+    return status;
+}
+
+/* The kernel does this copy, and reports a missing page instead of raising a signal. */
+static redux_status read_what_exists(unsigned char *to, const struct rdx_array *span)
+{
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    for (size_t done = 0; done < span->bytes;) {
+        const struct iovec local = {to + done, span->bytes - done},
+                           remote = {rdx_pointer(span->start + done), local.iov_len};
+        const ssize_t copied = process_vm_readv(getpid(), &local, 1, &remote, 1, 0);
+        if (copied < 0 && errno != EFAULT)
+            return rdx_fail(REDUX_ERROR_UNSUPPORTED,
+                            "cannot copy %s, parts of which may not exist: process_vm_readv: %s", span->name,
+                            strerror(errno));
+        done += copied > 0 ? (size_t)copied : page - (span->start + done) % page;
+    }
+    return REDUX_OK;
+}
+
+static redux_status upload(const struct rdx_queue *queue, struct rdx_span *span)
+{
+    const struct rdx_array *array = &span->array;
+    const bool writes_all = array->access & REDUX_WRITES_ALL, guarded = array->access & REDUX_GUARDED;
+    redux_status status = rdx_region_before_host(array, 1);
+    if (status != REDUX_OK || (writes_all && !(array->access & REDUX_READS)))
+        return status;
+    if (!writes_all && (guarded || array->access & REDUX_WRITES)) {
+        if (!(span->before = calloc(array->bytes, 1)))
+            return rdx_out_of_memory();
+        if (!guarded)
+            memcpy(span->before, rdx_pointer(array->start), array->bytes);
+        else if ((status = read_what_exists(span->before, array)) != REDUX_OK)
+            return status;
+    }
+    const void *from = span->before ? span->before : rdx_pointer(array->start);
+    return rdx_cuda_check(rdx_cu.upload(array->start + array->shift, from, array->bytes, queue->stream),
+                          "copying to the GPU");
+}
+
+redux_status rdx_copy_in(const struct rdx_queue *queue, struct rdx_array *arrays, unsigned count,
+                         struct rdx_copies *copies)
+{
+    copies->count = 0;
+    copies->lease = NULL;
+    copies->allocation = 0;
+    if (count > RDX_MAX_ARRAYS)
+        return rdx_fail(REDUX_ERROR_UNSUPPORTED, "%u arrays are more than the limit of %d", count,
+                        RDX_MAX_ARRAYS);
+    find_spans(arrays, count, copies);
+    redux_status status = copies->count ? allocate(queue, copies) : REDUX_OK;
+    for (struct rdx_span *span = copies->spans; span < copies->spans + copies->count && status == REDUX_OK;
+         span++) {
+        for (unsigned i = 0; i < count; i++)
+            if (needs_copy(&arrays[i]) && arrays[i].start - span->array.start < span->array.bytes)
+                arrays[i].shift = span->array.shift;
+        status = upload(queue, span);
+    }
+    return status;
+}
+
+static void store_changes(unsigned char *to, const unsigned char *before, const unsigned char *after,
+                          size_t size)
+{
+    enum { STRETCH = 256 };
+    for (size_t start = 0; start < size; start += STRETCH) {
+        const size_t end = RDX_MIN(start + STRETCH, size);
+        if (memcmp(before + start, after + start, end - start) == 0)
+            continue;
+        for (size_t i = start; i < end; i++)
+            if (before[i] != after[i])
+                to[i] = after[i];
+    }
+}
+
+static redux_status download(const struct rdx_queue *queue, const struct rdx_span *span)
+{
+    const struct rdx_array *array = &span->array;
+    unsigned char *home = rdx_pointer(array->start), *after = span->before ? malloc(array->bytes) : home;
+    if (!after)
+        return rdx_out_of_memory();
+    redux_status status =
+        rdx_cuda_check(rdx_cu.download(after, array->start + array->shift, array->bytes, queue->stream),
+                       "copying from the GPU");
+    if (status == REDUX_OK && (status = rdx_queue_wait(queue)) == REDUX_OK && span->before)
+        store_changes(home, span->before, after, array->bytes);
+    if (span->before)
+        free(after);
+    return status != REDUX_OK ? status : rdx_region_after_host(array, 1);
+}
+
+redux_status rdx_copy_out(const struct rdx_queue *queue, const struct rdx_array *arrays, unsigned count,
+                          const struct rdx_copies *copies)
+{
+    if (!rdx_any_written(arrays, count))
+        return REDUX_OK;
+    redux_status status = rdx_queue_wait(queue);
+    if (status == REDUX_OK)
+        rdx_region_after_gpu(arrays, count);
+    for (unsigned i = 0; i < copies->count && status == REDUX_OK; i++)
+        if (copies->spans[i].array.access & REDUX_WRITES)
+            status = download(queue, &copies->spans[i]);
+    return status;
+}
+
+void rdx_copies_free(const struct rdx_queue *queue, struct rdx_copies *copies)
+{
+    if (copies->count == 0)
+        return;
+    rdx_cu.stream_wait(queue->stream);
+    for (unsigned i = 0; i < copies->count; i++)
+        free(copies->spans[i].before);
+    rdx_lease_release(queue, copies->lease, RDX_LEASE_FINISHED);
+    if (copies->allocation)
+        rdx_cu.mem_free(copies->allocation);
+}
+
+redux_status rdx_map_pinned(struct rdx_array *arrays, unsigned count)
+{
+    for (struct rdx_array *array = arrays; array < arrays + count; array++) {
+        CUdeviceptr mapped;
+        if (array->memory != RDX_MEMORY_PINNED)
+            continue;
+        const CUresult result = rdx_cu.host_device_pointer(&mapped, rdx_pointer(array->start), 0);
+        if (result != CUDA_SUCCESS)
+            return rdx_cuda_check(result, "mapping pinned memory");
+        array->shift = mapped - array->start;
+    }
+    return REDUX_OK;
+}
+
+redux_status rdx_copy_value(CUstream stream, const struct rdx_array *to, const void *value)
+{
+    struct rdx_queue queue;
+    redux_status status = rdx_cuda_start();
+    if (status != REDUX_OK || (status = rdx_queue_open(&queue, stream, false, to, 1)) != REDUX_OK)
+        return status;
+    status = rdx_cuda_check(rdx_cu.upload(to->start, value, to->bytes, stream), "storing the result");
+    status = status != REDUX_OK ? status : rdx_queue_wait(&queue);
+    rdx_queue_close(&queue);
+    return status;
+}

@@ -1,0 +1,40 @@
+/* The expander, which turns the files of ptx/ into a module's text. It substitutes, repeats and includes; C
+ * makes the decisions, by setting variables. A line that starts with `#` is one of:
+ *
+ *   #part NAME                      starts a part of the file; text before the first one is commentary
+ *   #include FILE:PART [k=v ...]    expands that part, with those variables set inside it
+ *   #repeat k COUNT ... #end        for k from 0 to COUNT - 1
+ *   #for k ITEM ... ... #end        for each item
+ *   #if FLAG ... [#else ...] #end   FLAG is 0 for no
+ *
+ * ${name} is replaced by a variable's value, except in comments, and an unknown name is an error. While k is
+ * 3,
+ * ${k.size} means the variable `k[3].size`. */
+#ifndef RDX_CUDA_EXPAND_H
+#define RDX_CUDA_EXPAND_H
+
+#include "status.h"
+
+#include <stdbool.h>
+
+/* Starts as zero. Running out of memory is remembered, and reported by rdx_expand. */
+struct rdx_variables {
+    char **entries; /* "name=value" */
+    size_t count;
+    bool failed;
+};
+
+/* Sets a variable from a format that prints as "name=value". A later setting wins. */
+void rdx_set(struct rdx_variables *variables, const char *format, ...) RDX_PRINTF(2);
+void rdx_variables_free(struct rdx_variables *variables);
+
+/* Expands "FILE:PART". The caller frees *text. */
+redux_status rdx_expand(const char *part, const struct rdx_variables *variables, char **text);
+
+/* The files of ptx/, without their suffix; the list ends with a NULL name. */
+struct rdx_ptx_file {
+    const char *name, *text;
+};
+extern const struct rdx_ptx_file rdx_ptx_files[];
+
+#endif

@@ -1,0 +1,102 @@
+#include "config.h"
+
+#include "grid.h"
+#include "tables.h"
+
+#include <string.h>
+
+enum { MAX_RUN = 32, MAX_BLOCKS = 1 << 18, USUAL_BLOCK = 256, USUAL_BLOCKS = 8192 };
+
+struct launch {
+    const struct rdx_queue *queue;
+    struct rdx_grid *grid;
+};
+
+static uint64_t blocks_for(uint64_t units, unsigned block, unsigned run)
+{
+    return RDX_MAX(rdx_divide_up(units, rdx_divide_up(block, RDX_LANES) * run), 1);
+}
+
+static redux_status launch(void *context, struct rdx_params *params, bool trial)
+{
+    const struct rdx_queue *queue = ((struct launch *)context)->queue;
+    struct rdx_grid *grid = ((struct launch *)context)->grid;
+    const struct rdx_kernel *kernel;
+    struct rdx_lease *lease;
+    unsigned *block = &params->value[RDX_BLOCK], *run = &params->value[RDX_RUN];
+    redux_status status = rdx_module_kernel(queue, grid->module, grid->kernel,
+                                            grid->unrollings ? params->value[RDX_UNROLL] : 0, &kernel);
+    if (status != REDUX_OK)
+        return status;
+    *block = RDX_MIN(*block, kernel->max_block);
+    while (*run < MAX_RUN && blocks_for(grid->units, *block, *run) > MAX_BLOCKS) /* keeps scratch small */
+        *run *= 2;
+    const uint64_t blocks = blocks_for(grid->units, *block, *run);
+
+    /* Each level of the tree has at most a 32nd of the states of the one below, rounded up. */
+    const uint64_t states = blocks + blocks / (RDX_LANES - 1) + 16;
+    if ((status = rdx_lease_acquire(queue, states * grid->words * sizeof(uint64_t), &lease)) != REDUX_OK)
+        return status;
+    void *arguments[6 + RDX_GRID_OWN_ARGUMENTS] = {&grid->units,    &lease->work, &lease->tickets,
+                                                   &lease->mailbox, run,          &lease->sequence};
+    memcpy(arguments + 6, grid->arguments, sizeof grid->arguments);
+    status = rdx_launch(queue, kernel, blocks, *block, 0, arguments);
+    if (status != REDUX_OK || trial) {
+        rdx_lease_release(queue, lease, status == REDUX_OK ? RDX_LEASE_POSTING : RDX_LEASE_QUEUED);
+        return status;
+    }
+    grid->lease = lease;
+    grid->launched = true;
+    return REDUX_OK;
+}
+
+/* A few leaves share one block, which then needs no ticket. Many get enough blocks to even out the tail. */
+static struct rdx_params default_params(const struct rdx_grid *grid)
+{
+    const uint64_t per_warp = blocks_for(grid->units, USUAL_BLOCK, USUAL_BLOCKS);
+    return (struct rdx_params){
+        {[RDX_VARIANT] = 1,
+         [RDX_UNROLL] = RDX_MAX(grid->default_unroll, 1),
+         [RDX_BLOCK] = grid->units <= 16 ? (unsigned)RDX_LANES << rdx_log2_up(grid->units) : USUAL_BLOCK,
+         [RDX_RUN] = 1U << rdx_log2_up(RDX_MIN(per_warp, MAX_RUN))}};
+}
+
+redux_status rdx_grid_start(const struct rdx_queue *queue, struct rdx_grid *grid, struct rdx_trace *trace)
+{
+    struct launch context = {queue, grid};
+    if (grid->serial) {
+        *trace = (struct rdx_trace){.on_gpu = true, .variant = grid->kernel, .block = 1, .unroll = 1};
+        return launch(&context, &(struct rdx_params){{1, 1, 1, MAX_RUN}}, false);
+    }
+    struct rdx_space space = {.values = {[RDX_VARIANT] = {1},
+                                         [RDX_UNROLL] = {1},
+                                         [RDX_BLOCK] = {32, 64, 128, 256, 512, 1024},
+                                         [RDX_RUN] = {1, 2, 4, 8, 16, 32}},
+                              .variant_names = {grid->kernel}};
+    for (unsigned rest = grid->unrollings, i = 0; rest != 0; rest &= rest - 1)
+        space.values[RDX_UNROLL][i++] = rest & -rest;
+    const struct rdx_tunable tunable = {.module = grid->module,
+                                        .size_class =
+                                            grid->class_offset + RDX_MIN(rdx_log2_up(grid->units), 63),
+                                        .space = &space,
+                                        .defaults = default_params(grid),
+                                        .forced = {{[RDX_UNROLL] = grid->forced_unroll,
+                                                    [RDX_BLOCK] = grid->forced_block,
+                                                    [RDX_RUN] = grid->forced_run}},
+                                        .repeatable = grid->repeatable,
+                                        .launch = launch,
+                                        .context = &context};
+    return rdx_tuned_launch(queue, &tunable, trace);
+}
+
+redux_status rdx_grid_finish(const struct rdx_queue *queue, struct rdx_grid *grid, void *state)
+{
+    const redux_status status = rdx_lease_receive(queue, grid->lease, grid->words, state);
+    rdx_lease_release(queue, grid->lease, status == REDUX_OK ? RDX_LEASE_FINISHED : RDX_LEASE_POSTING);
+    return status;
+}
+
+void rdx_grid_detach(const struct rdx_queue *queue, struct rdx_grid *grid)
+{
+    rdx_lease_release(queue, grid->lease, RDX_LEASE_POSTING);
+}

@@ -1,0 +1,34 @@
+/* Launches of the single-pass kernel of ptx/grid.ptx, which reduces `units` leaves to one state. */
+#ifndef RDX_CUDA_GRID_H
+#define RDX_CUDA_GRID_H
+
+#include "lease.h"
+#include "tuner.h"
+
+enum { RDX_GRID_OWN_ARGUMENTS = 12 };
+
+struct rdx_grid {
+    struct rdx_module *module;
+    const char *kernel;  /* the entries' stem, which the unrolling follows; also the variant's name */
+    unsigned unrollings; /* the sum of those that the module has, or 0 for one entry without a number */
+    unsigned default_unroll;
+    bool serial; /* the entry is for one thread, and there is nothing to tune */
+    uint64_t units;
+    unsigned words;
+    unsigned class_offset; /* a multiple of 64, for uses of one module that should be tuned apart */
+    bool repeatable;
+    unsigned forced_block, forced_unroll, forced_run;
+    void *arguments[RDX_GRID_OWN_ARGUMENTS]; /* the leaf's own kernel parameters */
+
+    struct rdx_lease *lease; /* from a start to its end */
+    bool launched;           /* the real work has been queued */
+};
+
+/* Queues the work. On success, the caller must then call one of the next two. */
+redux_status rdx_grid_start(const struct rdx_queue *queue, struct rdx_grid *grid, struct rdx_trace *trace);
+/* Waits for the state's words. */
+redux_status rdx_grid_finish(const struct rdx_queue *queue, struct rdx_grid *grid, void *state);
+/* Leaves the work to run. */
+void rdx_grid_detach(const struct rdx_queue *queue, struct rdx_grid *grid);
+
+#endif

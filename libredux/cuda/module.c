@@ -1,0 +1,147 @@
+#include "config.h"
+
+#include "hash.h"
+#include "module.h"
+#include "tables.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static redux_status expand(const struct rdx_module_source *source, char **text, char *name, size_t name_size)
+{
+    struct rdx_variables variables = {0};
+    source->bind(&variables, source->context);
+    for (size_t i = 0; i < variables.count; i++)
+        if (strncmp(variables.entries[i], "name=", 5) == 0)
+            snprintf(name, name_size, "%s", variables.entries[i] + 5);
+    const redux_status status = rdx_expand(source->part, &variables, text);
+    rdx_variables_free(&variables);
+    return status;
+}
+
+redux_status rdx_module_text(const struct rdx_module_source *source, char **text)
+{
+    char name[64];
+    return expand(source, text, name, sizeof name);
+}
+
+/* Only a failure is worth compiling again for the assembler's log. */
+static redux_status compile(struct rdx_module *module, const char *text)
+{
+    enum { ERROR_LOG = 5, ERROR_LOG_SIZE = 6 };
+    const redux_status status = rdx_cuda_check(rdx_cu.module_load(&module->handle, text), "loading a kernel");
+    if (status == REDUX_OK)
+        return REDUX_OK;
+    char log[600] = "";
+    int options[] = {ERROR_LOG, ERROR_LOG_SIZE};
+    void *values[] = {log, rdx_pointer(sizeof log - 1)};
+    if (rdx_cu.module_load_logged(&module->handle, text, RDX_COUNT(options), options, values) == CUDA_SUCCESS)
+        return REDUX_OK;
+    return rdx_fail(status, "%s: %s%s%s", module->name, redux_last_error(), *log ? "\n" : "", log);
+}
+
+static redux_status load(struct rdx_gpu *gpu, const struct rdx_module_source *source,
+                         struct rdx_module **loaded)
+{
+    char *text;
+    struct rdx_module *module = calloc(1, sizeof *module);
+    if (!module)
+        return rdx_out_of_memory();
+    redux_status status = expand(source, &text, module->name, sizeof module->name);
+    if (status == REDUX_OK) {
+        const int mode = rdx_capture_relax();
+        status = compile(module, text);
+        rdx_capture_restore(mode);
+        module->text_hash = rdx_hash(text, strlen(text));
+        free(text);
+    }
+    if (status != REDUX_OK) {
+        free(module);
+        return status;
+    }
+    module->part = source->part;
+    module->key = source->key;
+    pthread_mutex_init(&module->tuning_lock, NULL);
+    module->next = atomic_load(&gpu->modules);
+    atomic_store(&gpu->modules, *loaded = module);
+    return REDUX_OK;
+}
+
+static struct rdx_module *find_module(struct rdx_gpu *gpu, const struct rdx_module_source *source)
+{
+    struct rdx_module *module = atomic_load_explicit(&gpu->modules, memory_order_acquire);
+    while (module && (module->key != source->key || module->part != source->part))
+        module = module->next;
+    return module;
+}
+
+redux_status rdx_module_get(const struct rdx_queue *queue, const struct rdx_module_source *source,
+                            struct rdx_module **module)
+{
+    struct rdx_gpu *gpu = queue->gpu;
+    if ((*module = find_module(gpu, source)))
+        return REDUX_OK;
+    pthread_mutex_lock(&gpu->module_lock);
+    const redux_status status = (*module = find_module(gpu, source)) ? REDUX_OK : load(gpu, source, module);
+    pthread_mutex_unlock(&gpu->module_lock);
+    return status;
+}
+
+static const struct rdx_kernel *find_kernel(struct rdx_module *module, const char *stem, unsigned number)
+{
+    const unsigned count = atomic_load_explicit(&module->kernel_count, memory_order_acquire);
+    for (const struct rdx_kernel *kernel = module->kernels; kernel < module->kernels + count; kernel++)
+        if (kernel->number == number && strcmp(kernel->stem, stem) == 0)
+            return kernel;
+    return NULL;
+}
+
+static redux_status add_kernel(struct rdx_module *module, const char *stem, unsigned number,
+                               const struct rdx_kernel **added)
+{
+    enum { MAX_THREADS_PER_BLOCK = 0 };
+    const unsigned count = atomic_load(&module->kernel_count);
+    if (count == RDX_MODULE_KERNELS)
+        return rdx_fail(REDUX_ERROR_UNSUPPORTED, "%s has too many kernels", module->name);
+    struct rdx_kernel *kernel = &module->kernels[count];
+    char name[64];
+    int threads = 0;
+    snprintf(name, sizeof name, "%s%.0u", stem, number);
+    const int mode = rdx_capture_relax();
+    CUresult result = rdx_cu.module_function(&kernel->function, module->handle, name);
+    result = result ? result : rdx_cu.function_attribute(&threads, MAX_THREADS_PER_BLOCK, kernel->function);
+    rdx_capture_restore(mode);
+    if (result != CUDA_SUCCESS)
+        return rdx_cuda_check(result, "finding a kernel");
+    kernel->stem = stem;
+    kernel->number = number;
+    kernel->max_block = 1U << (rdx_log2_up((uint64_t)RDX_MAX(threads, RDX_LANES) + 1) - 1);
+    *added = kernel;
+    atomic_store(&module->kernel_count, count + 1);
+    return REDUX_OK;
+}
+
+redux_status rdx_module_kernel(const struct rdx_queue *queue, struct rdx_module *module, const char *stem,
+                               unsigned number, const struct rdx_kernel **kernel)
+{
+    if ((*kernel = find_kernel(module, stem, number)))
+        return REDUX_OK;
+    pthread_mutex_lock(&queue->gpu->module_lock);
+    const redux_status status =
+        (*kernel = find_kernel(module, stem, number)) ? REDUX_OK : add_kernel(module, stem, number, kernel);
+    pthread_mutex_unlock(&queue->gpu->module_lock);
+    return status;
+}
+
+redux_status rdx_launch(const struct rdx_queue *queue, const struct rdx_kernel *kernel, uint64_t grid,
+                        unsigned block, unsigned shared_bytes, void **arguments)
+{
+    if (grid > INT32_MAX)
+        return rdx_fail(REDUX_ERROR_UNSUPPORTED, "%" PRIu64 " blocks are more than one launch can have",
+                        grid);
+    return rdx_cuda_check(rdx_cu.launch(kernel->function, (unsigned)grid, 1, 1, block, 1, 1, shared_bytes,
+                                        queue->stream, arguments, NULL),
+                          "launching a kernel");
+}

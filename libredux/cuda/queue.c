@@ -1,0 +1,162 @@
+#include "config.h"
+
+#include "queue.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum { MAX_DEVICES = 64, OLDEST_MAJOR = 6 };
+
+static struct rdx_gpu *_Atomic gpus;
+static pthread_mutex_t gpus_lock = PTHREAD_MUTEX_INITIALIZER;
+
+redux_status rdx_device_describe(int ordinal, struct rdx_device *device)
+{
+    enum { MULTIPROCESSORS = 16, MAJOR = 75, MINOR = 76 };
+    CUdevice handle;
+    CUresult result = rdx_cu.device_get(&handle, ordinal);
+    result = result ? result : rdx_cu.device_name(device->name, sizeof device->name, handle);
+    result = result ? result : rdx_cu.device_attribute(&device->multiprocessors, MULTIPROCESSORS, handle);
+    result = result ? result : rdx_cu.device_attribute(&device->major, MAJOR, handle);
+    result = result ? result : rdx_cu.device_attribute(&device->minor, MINOR, handle);
+    result = result ? result : rdx_cu.device_memory(&device->memory, handle);
+    result = result ? result : rdx_cu.driver_version(&device->driver);
+    return rdx_cuda_check(result, "describing the GPU");
+}
+
+static struct rdx_gpu *find_gpu(unsigned long long id)
+{
+    struct rdx_gpu *gpu = atomic_load_explicit(&gpus, memory_order_acquire);
+    while (gpu && gpu->id != id)
+        gpu = gpu->next;
+    return gpu;
+}
+
+/* For the current context. */
+static redux_status add_gpu(unsigned long long id, struct rdx_gpu **added)
+{
+    struct rdx_device device;
+    CUdevice ordinal;
+    redux_status status = rdx_cuda_check(rdx_cu.context_device(&ordinal), "finding the context's GPU");
+    if (status != REDUX_OK || (status = rdx_device_describe(ordinal, &device)) != REDUX_OK)
+        return status;
+    if (device.major < OLDEST_MAJOR)
+        return rdx_fail(REDUX_ERROR_NO_GPU, "%s has compute capability %d.%d, and redux needs %d.0",
+                        device.name, device.major, device.minor, OLDEST_MAJOR);
+    struct rdx_gpu *gpu = *added = calloc(1, sizeof *gpu);
+    if (!gpu)
+        return rdx_out_of_memory();
+    gpu->id = id;
+    gpu->device = device;
+    pthread_mutex_init(&gpu->lease_lock, NULL);
+    pthread_mutex_init(&gpu->module_lock, NULL);
+    pthread_mutex_init(&gpu->staging_lock, NULL);
+    gpu->next = atomic_load(&gpus);
+    atomic_store(&gpus, gpu);
+    return REDUX_OK;
+}
+
+static redux_status get_gpu(unsigned long long id, struct rdx_gpu **gpu)
+{
+    if ((*gpu = find_gpu(id)))
+        return REDUX_OK;
+    pthread_mutex_lock(&gpus_lock);
+    const redux_status status = (*gpu = find_gpu(id)) ? REDUX_OK : add_gpu(id, gpu);
+    pthread_mutex_unlock(&gpus_lock);
+    return status;
+}
+
+/* Retained for good, since the last release would reset it. After a reset it must be retained again. */
+static redux_status primary_context(int ordinal, CUcontext *context, unsigned long long *id)
+{
+    static _Atomic CUcontext retained[MAX_DEVICES];
+    CUdevice device;
+    if (ordinal < 0 || ordinal >= MAX_DEVICES)
+        return rdx_fail(REDUX_ERROR_NO_GPU, "GPU %d is beyond the first %d", ordinal, MAX_DEVICES);
+    if ((*context = atomic_load(&retained[ordinal])) && rdx_cu.context_id(*context, id) == CUDA_SUCCESS)
+        return REDUX_OK;
+    CUresult result = rdx_cu.device_get(&device, ordinal);
+    result = result ? result : rdx_cu.primary_retain(context, device);
+    result = result ? result : rdx_cu.context_id(*context, id);
+    if (result == CUDA_SUCCESS)
+        atomic_store(&retained[ordinal], *context);
+    return rdx_cuda_check(result, "creating a context");
+}
+
+/* The array whose memory ties the work to one GPU, or NULL. */
+static redux_status find_owner(const struct rdx_array *arrays, unsigned count, const struct rdx_array **owner)
+{
+    *owner = NULL;
+    for (const struct rdx_array *array = arrays; array < arrays + count; array++) {
+        if (array->memory != RDX_MEMORY_DEVICE && array->memory != RDX_MEMORY_REGION)
+            continue;
+        if (*owner && (*owner)->ordinal != array->ordinal)
+            return rdx_fail(REDUX_ERROR_ARGUMENT, "%s is on GPU %d, but %s is on GPU %d", (*owner)->name,
+                            (*owner)->ordinal, array->name, array->ordinal);
+        *owner = *owner ? *owner : array;
+    }
+    return REDUX_OK;
+}
+
+static redux_status choose_context(struct rdx_queue *queue, CUcontext current, const struct rdx_array *owner,
+                                   unsigned long long *id)
+{
+    enum { LAST_SPECIAL_STREAM = 2 }; /* NULL, legacy and per-thread belong to whichever context is current */
+    CUdevice device = 0;
+    if ((uintptr_t)queue->stream > LAST_SPECIAL_STREAM) {
+        const CUresult result = rdx_cu.stream_context(queue->stream, &queue->context);
+        return rdx_cuda_check(result ? result : rdx_cu.context_id(queue->context, id),
+                              "looking up the stream");
+    }
+    /* Pool memory has a device but no context. */
+    if (owner && owner->context)
+        queue->context = owner->context;
+    else if (current &&
+             (!owner || (rdx_cu.context_device(&device) == CUDA_SUCCESS && device == owner->ordinal)))
+        queue->context = current;
+    if (queue->context && rdx_cu.context_id(queue->context, id) == CUDA_SUCCESS)
+        return REDUX_OK;
+    return primary_context(owner ? owner->ordinal : 0, &queue->context, id);
+}
+
+static redux_status check_capture(struct rdx_queue *queue)
+{
+    int capturing = 0;
+    const redux_status status =
+        rdx_cuda_check(rdx_cu.stream_capturing(queue->stream, &capturing), "checking the stream");
+    queue->capturing = capturing;
+    if (status == REDUX_OK && capturing && !queue->async)
+        return rdx_fail(REDUX_ERROR_ARGUMENT,
+                        "the stream is being captured, so the call must be asynchronous");
+    return status;
+}
+
+redux_status rdx_queue_open(struct rdx_queue *queue, CUstream stream, bool async,
+                            const struct rdx_array *arrays, unsigned count)
+{
+    const struct rdx_array *owner;
+    CUcontext current = NULL;
+    unsigned long long id;
+    *queue = (struct rdx_queue){.stream = stream, .async = async};
+    redux_status status = rdx_cuda_check(rdx_cu.context_current(&current), "finding the current context");
+    if (status != REDUX_OK || (status = find_owner(arrays, count, &owner)) != REDUX_OK ||
+        (status = choose_context(queue, current, owner, &id)) != REDUX_OK)
+        return status;
+    if (queue->context != current) {
+        if ((status = rdx_cuda_check(rdx_cu.context_push(queue->context), "entering the context")) !=
+            REDUX_OK)
+            return status;
+        queue->pushed = true;
+    }
+    if ((status = get_gpu(id, &queue->gpu)) != REDUX_OK || (status = check_capture(queue)) != REDUX_OK)
+        rdx_queue_close(queue);
+    return status;
+}
+
+void rdx_queue_close(struct rdx_queue *queue)
+{
+    CUcontext popped;
+    if (queue->pushed)
+        rdx_cu.context_pop(&popped);
+    queue->pushed = false;
+}

@@ -1,0 +1,49 @@
+/* A queue is where one call's GPU work goes: a context, made current for the call, and a stream in it. */
+#ifndef RDX_CUDA_QUEUE_H
+#define RDX_CUDA_QUEUE_H
+
+#include "driver.h"
+#include "place.h"
+
+#include <pthread.h>
+
+struct rdx_device {
+    char name[96];
+    int major, minor, multiprocessors, driver;
+    size_t memory;
+};
+
+/* What the library keeps for one context. It is never freed: if the context is destroyed or reset, all that
+ * it refers to goes with it, and its id never comes back. */
+struct rdx_gpu {
+    struct rdx_gpu *next;
+    unsigned long long id;
+    struct rdx_device device;
+    pthread_mutex_t lease_lock, module_lock, staging_lock;
+    struct rdx_lease *leases;
+    struct rdx_module *_Atomic modules;
+    char *staging; /* pinned memory that host arrays pass through */
+    size_t staging_size;
+};
+
+struct rdx_queue {
+    struct rdx_gpu *gpu;
+    CUcontext context;
+    CUstream stream;
+    bool pushed, async, capturing;
+};
+
+redux_status rdx_device_describe(int ordinal, struct rdx_device *device);
+
+/* Picks the stream's context, else that of the placed arrays, else the current one, else the primary one.
+ * The driver must be started. On success the caller ends with rdx_queue_close. */
+redux_status rdx_queue_open(struct rdx_queue *queue, CUstream stream, bool async,
+                            const struct rdx_array *arrays, unsigned count);
+void rdx_queue_close(struct rdx_queue *queue);
+
+static inline redux_status rdx_queue_wait(const struct rdx_queue *queue)
+{
+    return rdx_cuda_check(rdx_cu.stream_wait(queue->stream), "waiting for the GPU");
+}
+
+#endif

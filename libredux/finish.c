@@ -1,0 +1,118 @@
+/* From a state to a result. The `finish` parts of ptx/fold/ do the same arithmetic on the GPU. */
+#include "config.h"
+
+#include "cpu/scalar.h"
+#include "recipe.h"
+
+/* Stores value number `index` of the result. */
+static void put_real(const struct rdx_recipe *r, void *result, unsigned index, double value)
+{
+    const float narrow = (float)value;
+    if (rdx_types[r->result].part == REDUX_F32)
+        memcpy((char *)result + index * sizeof narrow, &narrow, sizeof narrow);
+    else
+        memcpy((char *)result + index * sizeof value, &value, sizeof value);
+}
+
+static void put_integer(const struct rdx_recipe *r, void *result, unsigned index, uint64_t value)
+{
+    const uint8_t u8 = (uint8_t)value;
+    const uint16_t u16 = (uint16_t)value;
+    const uint32_t u32 = (uint32_t)value;
+    switch (rdx_types[r->result].size) {
+    case 1: memcpy((char *)result + index * sizeof u8, &u8, sizeof u8); break;
+    case 2: memcpy((char *)result + index * sizeof u16, &u16, sizeof u16); break;
+    case 4: memcpy((char *)result + index * sizeof u32, &u32, sizeof u32); break;
+    default: memcpy((char *)result + index * sizeof value, &value, sizeof value);
+    }
+}
+
+static bool is_single(const struct rdx_recipe *r)
+{
+    return rdx_types[r->term].part == REDUX_F32;
+}
+
+static void finish_sum(const struct rdx_recipe *r, const union rdx_word *word, uint64_t count, void *result)
+{
+    const unsigned parts = rdx_parts(r->term);
+    if (r->fold->kind == RDX_FOLD_TALLY)
+        count = word[parts].u64;
+    for (unsigned p = 0; p < parts; p++) {
+        double value = count == 0 ? 0 : is_single(r) ? word[p].f32 : word[p].f64;
+        if (r->flags & REDUX_MEAN)
+            value /= (double)count;
+        put_real(r, result, p, r->flags & REDUX_SQRT ? sqrt(value) : value);
+    }
+}
+
+static void finish_prod(const struct rdx_recipe *r, const union rdx_word *word, void *result)
+{
+    const unsigned parts = rdx_parts(r->term);
+    const int64_t exponent = word[parts].i64;
+    for (unsigned p = 0; p < parts; p++)
+        put_real(r, result, p,
+                 is_single(r) ? scale_F32(word[p].f32, exponent) : scale_F64(word[p].f64, exponent));
+}
+
+/* The identity of a 32-bit key lies outside the range of a narrower element. */
+static uint64_t clamp_to_result(const struct rdx_recipe *r, union rdx_word key)
+{
+    const struct rdx_type_info *type = &rdx_types[r->result];
+    if (type->size == 8)
+        return key.u64;
+    const int64_t highest = (INT64_C(1) << (8 * type->size - (type->kind == RDX_SIGNED))) - 1;
+    const int64_t value = type->kind == RDX_SIGNED ? (int64_t)key.i32 : (int64_t)key.u32;
+    return (uint64_t)RDX_MAX(RDX_MIN(value, highest), -highest - 1);
+}
+
+static void finish_extremes(const struct rdx_recipe *r, const union rdx_word *word, void *result)
+{
+    for (unsigned v = 0; v < r->fold->words; v++) {
+        if (rdx_is_integer(r->term))
+            put_integer(r, result, v, clamp_to_result(r, word[v]));
+        else
+            put_real(r, result, v, is_single(r) ? from_key_F32(word[v].i32) : from_key_F64(word[v].i64));
+    }
+}
+
+static double finish_norm(const struct rdx_recipe *r, const union rdx_word *word)
+{
+    if (!is_single(r) && word[0].f64 == INFINITY)
+        return sqrt(word[1].f64) * RDX_SCALE_UP;
+    if (!is_single(r) && word[0].f64 < RDX_SQUARES_FLOOR)
+        return sqrt(word[2].f64) * RDX_SCALE_DOWN;
+    return sqrt(word[0].f64);
+}
+
+static void finish_moments(const struct rdx_recipe *r, const union rdx_word *word, void *result)
+{
+    const double count = word[0].f64, offset = word[2].f64 / count;
+    const double squares = word[3].f64 - word[2].f64 * offset;
+    const double variance = (squares < 0 ? 0 : squares) / (r->flags & REDUX_SAMPLE ? count - 1 : count);
+    put_real(r, result, 0, word[1].f64 + offset);
+    put_real(r, result, 1, r->flags & REDUX_SQRT ? sqrt(variance) : variance);
+}
+
+void rdx_finish(const struct rdx_recipe *r, const struct rdx_state *state, uint64_t count, void *result)
+{
+    const union rdx_word *word = state->word;
+    const bool integer = rdx_is_integer(r->term);
+    switch (r->op) {
+    case REDUX_SUM:
+        integer ? put_integer(r, result, 0, word->u64) : finish_sum(r, word, count, result);
+        break;
+    case REDUX_PROD: integer ? put_integer(r, result, 0, word->u64) : finish_prod(r, word, result); break;
+    case REDUX_MIN:
+    case REDUX_MAX:
+    case REDUX_MINMAX: finish_extremes(r, word, result); break;
+    case REDUX_ARGMIN:
+    case REDUX_ARGMAX: put_integer(r, result, 0, word[1].u64); break;
+    case REDUX_AND:
+    case REDUX_OR: put_integer(r, result, 0, word->u64 & 1); break;
+    case REDUX_BITAND:
+    case REDUX_BITOR:
+    case REDUX_BITXOR: put_integer(r, result, 0, r->fold->word_size[0] == 4 ? word->u32 : word->u64); break;
+    case REDUX_NORM: put_real(r, result, 0, finish_norm(r, word)); break;
+    case REDUX_MEANVAR: finish_moments(r, word, result); break;
+    }
+}

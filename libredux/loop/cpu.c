@@ -1,0 +1,118 @@
+/* An annotated loop on the CPU: the tree over the tiles or rows that its own code reduces. */
+#include "config.h"
+
+#include "cpu/pool.h"
+#include "cpu/tree.h"
+#include "loop.h"
+#include "region.h"
+
+_Static_assert(RDX_LOOP_MAX_WORDS * sizeof(union redux_word) <= RDX_MAX_STATE_SIZE,
+               "a loop's state must fit the tree");
+
+struct walk {
+    struct rdx_run *run;
+    struct redux_cpu_code code;
+    unsigned threads;
+    uint64_t group; /* short rows that one call takes; a power of two */
+    struct rdx_tree tree;
+};
+
+struct row {
+    const struct walk *walk;
+    uint64_t index;
+};
+
+static struct redux_cpu_code best_code(const struct redux_loop *loop)
+{
+    int level = rdx_loop_code_level();
+    while (level > REDUX_CODE_GENERIC && !loop->redux_cpu[level].redux_tile &&
+           !loop->redux_cpu[level].redux_rows)
+        level--;
+    return loop->redux_cpu[level];
+}
+
+static void combine(const void *context, void *left, const void *right)
+{
+    ((const struct walk *)context)->run->loop->redux_combine(left, right);
+}
+
+static void combine_in_row(const void *context, void *left, const void *right)
+{
+    combine(((const struct row *)context)->walk, left, right);
+}
+
+static void reduce_tile(const void *context, uint64_t tile, void *state)
+{
+    const struct row *row = context;
+    const struct redux_call *call = row->walk->run->call;
+    const uint64_t first = tile * RDX_TILE;
+    row->walk->code.redux_tile(call->redux_captures, row->index, first,
+                               (unsigned)RDX_MIN(call->redux_length - first, RDX_TILE), state);
+}
+
+static struct rdx_tree tree_of_row(const struct row *row)
+{
+    return (struct rdx_tree){row->walk->tree.state_size, reduce_tile, combine_in_row, row};
+}
+
+static void reduce_row(const void *context, uint64_t index, void *state)
+{
+    const struct row row = {context, index};
+    const struct rdx_tree tiles = tree_of_row(&row);
+    rdx_tree_serial(&tiles, 0, row.walk->run->row_tiles, state);
+}
+
+/* For a few long rows: each in turn gets all the threads. */
+static void share_row(const void *context, uint64_t index, void *state)
+{
+    const struct row row = {context, index};
+    const struct rdx_tree tiles = tree_of_row(&row);
+    struct rdx_run *run = row.walk->run;
+    run->trace.threads = rdx_tree_parallel(&tiles, run->row_tiles, row.walk->threads, state);
+}
+
+static void reduce_group(const void *context, uint64_t group, void *state)
+{
+    const struct walk *walk = context;
+    const struct redux_call *call = walk->run->call;
+    const uint64_t first = group * walk->group;
+    walk->code.redux_rows(call->redux_captures, first,
+                          (unsigned)RDX_MIN(call->redux_rows - first, walk->group), state);
+}
+
+static void reduce(struct rdx_run *run, union redux_word *state)
+{
+    enum { LEAVES_PER_THREAD = 8 };
+    const uint64_t rows = run->call->redux_rows;
+    struct walk walk = {run,
+                        best_code(run->loop),
+                        rdx_pool_threads(rdx_loop_ns(run), 0),
+                        RDX_LANES,
+                        {run->words * sizeof *state, reduce_row, combine, &walk}};
+    const uint64_t enough = (uint64_t)walk.threads * LEAVES_PER_THREAD;
+    if (run->walk == RDX_WALK_ROWS) {
+        while (walk.threads > 1 && walk.group > 1 && rows / walk.group < enough)
+            walk.group /= 2;
+        walk.tree.leaf = reduce_group;
+        run->trace.threads =
+            rdx_tree_parallel(&walk.tree, rdx_divide_up(rows, walk.group), walk.threads, state);
+    } else if (rows < enough && run->row_tiles >= rows) {
+        walk.tree.leaf = share_row;
+        rdx_tree_serial(&walk.tree, 0, rows, state);
+    } else {
+        run->trace.threads = rdx_tree_parallel(&walk.tree, rows, walk.threads, state);
+    }
+}
+
+void rdx_loop_cpu(struct rdx_run *run, union redux_word *state)
+{
+    const void *captures = run->call->redux_captures;
+    run->trace = (struct rdx_trace){0};
+    if (run->walk != RDX_WALK_SERIAL) {
+        reduce(run, state);
+        if (run->loop->redux_finish(captures, state) == 0)
+            return;
+    }
+    run->trace.threads = 0;
+    run->loop->redux_serial(captures, state);
+}

@@ -1,0 +1,117 @@
+/* redux_loop_run: checks an execution, chooses its order and its device, and runs it. */
+#include "config.h"
+
+#include "cpu/fpmode.h"
+#include "env.h"
+#include "loop.h"
+#include "region.h"
+#include "status.h"
+
+#include <string.h>
+
+static uint64_t iterations(const struct rdx_run *run)
+{
+    return run->loop->redux_form == REDUX_FORM_LIGHT ? run->call->redux_length : run->call->redux_rows;
+}
+
+static enum rdx_loop_walk choose_walk(const struct rdx_run *run)
+{
+    const bool short_rows = run->call->redux_length <= RDX_LANES;
+    if (run->call->redux_flags & (REDUX_CALL_IN_ORDER | REDUX_CALL_IF_FALSE) || iterations(run) == 0)
+        return RDX_WALK_SERIAL;
+    if (run->loop->redux_form == REDUX_FORM_LIGHT)
+        return short_rows ? RDX_WALK_SERIAL : RDX_WALK_TILES;
+    return short_rows ? RDX_WALK_ROWS : RDX_WALK_TILES;
+}
+
+double rdx_loop_ns(const struct rdx_run *run)
+{
+    const double operations_per_ns = run->walk == RDX_WALK_TILES ? 16 : 4; /* tiles vectorise */
+    return (double)run->call->redux_rows * (double)RDX_MAX(run->call->redux_length, 1) *
+           RDX_MAX(run->loop->redux_cost, 1) / operations_per_ns;
+}
+
+/* A NULL pointer has no extent: the loop must be guarding it. */
+static struct rdx_array describe(const struct rdx_run *run, const struct redux_extent *extent)
+{
+    uintptr_t pointer;
+    memcpy(&pointer, (const char *)run->call->redux_captures + extent->redux_capture, sizeof pointer);
+    struct rdx_array array = {.name = extent->redux_name};
+    const bool unbounded = extent->redux_access & REDUX_UNBOUNDED;
+    if (!pointer || iterations(run) == 0 || (!unbounded && extent->redux_high <= extent->redux_low))
+        return array;
+    array.access = extent->redux_access;
+    array.anchor = pointer;
+    array.start = pointer + (unbounded ? 0 : (uintptr_t)extent->redux_low);
+    array.bytes = unbounded ? 0 : (size_t)extent->redux_high - (size_t)extent->redux_low;
+    return array;
+}
+
+static redux_status choose_place(const struct rdx_run *run, enum rdx_place *place)
+{
+    const struct redux_loop *loop = run->loop;
+    const struct rdx_wish wish = {.prefer_gpu = loop->redux_prefer == REDUX_PREFER_GPU,
+                                  .avoid_gpu = !loop->redux_gpu || loop->redux_prefer == REDUX_PREFER_CPU ||
+                                               run->call->redux_flags != 0 || iterations(run) == 0,
+                                  .cpu_ns = rdx_loop_ns(run)};
+    const redux_status status = rdx_place(&wish, run->arrays, run->call->redux_extent_count, place);
+    if (status == REDUX_OK && *place != RDX_ON_CPU && !loop->redux_gpu)
+        return rdx_fail(
+            REDUX_ERROR_UNSUPPORTED,
+            "the data is in device memory, but the loop has no GPU code; redux-annotate --explain says why");
+    return status;
+}
+
+static redux_status execute(struct rdx_run *run, union redux_word *state)
+{
+    const unsigned count = run->call->redux_extent_count;
+    enum rdx_place place;
+    redux_status status = choose_place(run, &place);
+    if (status != REDUX_OK)
+        return status;
+    if (place != RDX_ON_CPU) {
+        bool stored = false;
+        status = rdx_loop_gpu(run, state, &stored);
+        if (status == REDUX_OK || place == RDX_ONLY_GPU || stored)
+            return status;
+    }
+    if ((status = rdx_region_before_host(run->arrays, count)) != REDUX_OK)
+        return status;
+    rdx_loop_cpu(run, state);
+    return rdx_region_after_host(run->arrays, count);
+}
+
+static redux_status check_limits(const struct rdx_run *run)
+{
+    if (run->words > RDX_LOOP_MAX_WORDS)
+        return rdx_fail(REDUX_ERROR_UNSUPPORTED, "the accumulators take more than %d words",
+                        RDX_LOOP_MAX_WORDS);
+    if (run->walk == RDX_WALK_TILES && rdx_log2_up(run->call->redux_rows) + run->row_shift > 62)
+        return rdx_fail(REDUX_ERROR_UNSUPPORTED, "the loop has more iterations than could ever be run");
+    return REDUX_OK;
+}
+
+void redux_loop_run(const struct redux_loop *loop, const struct redux_call *call, union redux_word *state)
+{
+    if (loop->redux_version > REDUX_LOOP_VERSION)
+        redux_require(rdx_fail(REDUX_ERROR_UNSUPPORTED,
+                               "this file was rewritten for a later redux than " PACKAGE_VERSION),
+                      loop->redux_where);
+    struct rdx_array arrays[call->redux_extent_count + 1];
+    struct rdx_run run = {.loop = loop, .call = call, .arrays = arrays, .words = rdx_loop_words(loop)};
+    run.walk = choose_walk(&run);
+    run.row_tiles = rdx_divide_up(call->redux_length, RDX_TILE);
+    run.row_shift = rdx_log2_up(run.row_tiles);
+    for (unsigned i = 0; i < call->redux_extent_count; i++)
+        arrays[i] = describe(&run, &call->redux_extents[i]);
+    redux_require(check_limits(&run), loop->redux_where);
+    if (__atomic_load_n(&redux_loop_direct, __ATOMIC_RELAXED) == 0)
+        rdx_update_direct();
+
+    const rdx_fpmode mode = rdx_fpmode_enter();
+    const redux_status status = execute(&run, state);
+    rdx_fpmode_leave(mode);
+    redux_require(status, loop->redux_where);
+    if (rdx_env()->log)
+        rdx_log(loop->redux_where, iterations(&run), &run.trace);
+}

@@ -1,0 +1,115 @@
+/* Placement: a reduction runs where its data is. The CPU reads ordinary memory several times faster than the
+ * bus can carry it, so such data moves only on request, or for work that repays the copy. */
+#include "config.h"
+
+#include "cpu/pool.h"
+#include "cuda/copy.h"
+#include "cuda/driver.h"
+#include "cuda/pointer.h"
+#include "env.h"
+#include "place.h"
+#include "region.h"
+#include "status.h"
+
+#include <string.h>
+
+/* Rough costs of using the GPU. They are constants, not timings, so that a run always goes the same way. */
+#define START_NS 5e8 /* the driver, a context and a module */
+#define CALL_NS 3e5  /* allocating, launching and freeing */
+#define COPY_NS_PER_BYTE 0.16
+
+static bool repays_copy(double cpu_ns, const struct rdx_array *arrays, unsigned count)
+{
+    double gpu_ns = CALL_NS;
+    if (cpu_ns < gpu_ns)
+        return false;
+    for (unsigned i = 0; i < count; i++)
+        gpu_ns += (double)arrays[i].bytes * COPY_NS_PER_BYTE * (arrays[i].access & REDUX_WRITES ? 3 : 1);
+    if (!rdx_cuda_active())
+        gpu_ns += START_NS;
+    return cpu_ns / rdx_pool_size() > 1.5 * gpu_ns;
+}
+
+static redux_status locate(struct rdx_array *arrays, unsigned count)
+{
+    const bool cuda = rdx_cuda_active();
+    for (unsigned i = 0; i < count; i++) {
+        struct rdx_array *array = &arrays[i];
+        const bool touched = array->bytes > 0 || array->access & REDUX_UNBOUNDED;
+        if (!cuda || !touched || rdx_region_locate(array))
+            continue;
+        const redux_status status = rdx_pointer_locate(array);
+        if (status != REDUX_OK)
+            return status;
+    }
+    return REDUX_OK;
+}
+
+/* A copy needs to know how much to take. */
+static const struct rdx_array *first_uncopyable(const struct rdx_array *arrays, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        if (arrays[i].access & REDUX_UNBOUNDED && arrays[i].start && arrays[i].memory < RDX_MEMORY_MANAGED)
+            return &arrays[i];
+    return NULL;
+}
+
+static redux_status check_reachable(const struct rdx_array *arrays, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        if (arrays[i].bytes > 0 &&
+            (arrays[i].memory == RDX_MEMORY_HOST || arrays[i].memory == RDX_MEMORY_REGION))
+            return rdx_fail(
+                REDUX_ERROR_ARGUMENT,
+                "%s is ordinary host memory; an asynchronous call needs device, managed or pinned memory",
+                arrays[i].name);
+    return REDUX_OK;
+}
+
+redux_status rdx_place(const struct rdx_wish *wish, struct rdx_array *arrays, unsigned count,
+                       enum rdx_place *place)
+{
+    *place = RDX_ON_CPU;
+    if (wish->device == REDUX_DEVICE_CPU)
+        return REDUX_OK;
+    redux_status status = locate(arrays, count);
+    if (status != REDUX_OK)
+        return status;
+
+    bool resident = false, device_only = false;
+    for (unsigned i = 0; i < count; i++) {
+        resident |= arrays[i].memory >= RDX_MEMORY_REGION;
+        device_only |= arrays[i].memory == RDX_MEMORY_DEVICE;
+    }
+    const struct rdx_array *uncopyable = first_uncopyable(arrays, count);
+    if (device_only && uncopyable)
+        return rdx_fail(
+            REDUX_ERROR_UNSUPPORTED,
+            "some data is on the GPU, but %s cannot be copied there: give its extent in an in() clause",
+            uncopyable->name);
+
+    const redux_device device = wish->device != REDUX_DEVICE_AUTO ? wish->device : rdx_env()->device;
+    const bool free_to_move = !wish->avoid_gpu && !uncopyable;
+    if (device_only || wish->async || (device == REDUX_DEVICE_GPU && free_to_move)) {
+        *place = RDX_ONLY_GPU;
+        if ((status = rdx_cuda_start()) != REDUX_OK)
+            return status;
+        return wish->async ? check_reachable(arrays, count) : REDUX_OK;
+    }
+    if (device == REDUX_DEVICE_AUTO && free_to_move &&
+        (resident || wish->prefer_gpu || repays_copy(wish->cpu_ns, arrays, count)) &&
+        rdx_cuda_start() == REDUX_OK)
+        *place = RDX_ON_GPU;
+    return REDUX_OK;
+}
+
+redux_status rdx_deliver(const redux_options *options, struct rdx_array *output, const void *value)
+{
+    const redux_status status = options->device == REDUX_DEVICE_CPU ? REDUX_OK : locate(output, 1);
+    if (status != REDUX_OK)
+        return status;
+    if (output->memory == RDX_MEMORY_DEVICE)
+        return rdx_copy_value(options->stream, output, value);
+    memcpy(rdx_pointer(output->start), value, output->bytes);
+    return rdx_region_after_host(output, 1);
+}

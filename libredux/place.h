@@ -1,0 +1,88 @@
+/* Where a reduction's arrays live, and so where it runs. */
+#ifndef RDX_PLACE_H
+#define RDX_PLACE_H
+
+#include "redux-loop.h"
+#include "redux.h"
+
+#include <stdbool.h>
+
+enum rdx_memory {
+    RDX_MEMORY_HOST,
+    RDX_MEMORY_PINNED,
+    RDX_MEMORY_REGION, /* host memory that a data region keeps a copy of on the GPU */
+    RDX_MEMORY_MANAGED,
+    RDX_MEMORY_DEVICE
+};
+
+/* A range of memory that one reduction touches. */
+struct rdx_array {
+    const char *name;
+    uintptr_t start;
+    size_t bytes;
+    unsigned access;  /* as in struct redux_extent */
+    uintptr_t anchor; /* the pointer that it is reached through, if that is not `start` */
+
+    /* Set by rdx_place. */
+    enum rdx_memory memory;
+    void *context; /* the CUDA context that owns it, if any does */
+    int ordinal;
+    /* What to add to an address in it for use on the GPU: set by rdx_place for a region, else by rdx_copy_in.
+     */
+    uintptr_t shift;
+};
+
+static inline uintptr_t rdx_array_end(const struct rdx_array *array)
+{
+    return array->start + array->bytes;
+}
+
+static inline bool rdx_any_written(const struct rdx_array *arrays, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        if (arrays[i].access & REDUX_WRITES)
+            return true;
+    return false;
+}
+
+/* Addresses are kept as integers, since many are not the host's. */
+static inline void *rdx_pointer(uintptr_t address)
+{
+    return (void *)address;
+}
+
+static inline struct rdx_array rdx_output_array(const char *name, void *start, size_t bytes)
+{
+    return (struct rdx_array){
+        .name = name, .start = (uintptr_t)start, .bytes = bytes, .access = REDUX_WRITES | REDUX_WRITES_ALL};
+}
+
+/* An asynchronous call's status word; empty if it has none. */
+static inline struct rdx_array rdx_status_array(const redux_options *options)
+{
+    return rdx_output_array("options.status", options->status, options->status ? sizeof *options->status : 0);
+}
+
+struct rdx_wish {
+    /* REDUX_DEVICE_CPU here looks nothing up. The environment decides only for REDUX_DEVICE_AUTO. */
+    redux_device device;
+    bool prefer_gpu; /* if there is one */
+    bool avoid_gpu;  /* unless the host cannot reach the data */
+    bool async;
+    double cpu_ns; /* a rough time on one core, for work that is heavy enough to repay a copy; else 0 */
+};
+
+enum rdx_place {
+    RDX_ON_CPU,
+    RDX_ON_GPU, /* by choice: if the GPU fails before it stores anything, the CPU can stand in */
+    RDX_ONLY_GPU
+};
+
+/* Finds each array's kind of memory, and chooses the device. */
+redux_status rdx_place(const struct rdx_wish *wish, struct rdx_array *arrays, unsigned count,
+                       enum rdx_place *place);
+
+/* Stores a value that the host holds into an output in any kind of memory, and waits until it is there. */
+redux_status rdx_deliver(const redux_options *options, struct rdx_array *output, const void *value);
+
+#endif

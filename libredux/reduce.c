@@ -1,0 +1,95 @@
+/* redux_reduce: the reduction of a whole array. */
+#include "config.h"
+
+#include "cpu/array.h"
+#include "cpu/fpmode.h"
+#include "cuda/array.h"
+#include "env.h"
+#include "region.h"
+#include "status.h"
+
+#include <string.h>
+
+static redux_status no_terms(const struct rdx_recipe *recipe)
+{
+    return rdx_fail(REDUX_ERROR_EMPTY, "%s has no value without terms", rdx_recipe_name(recipe).text);
+}
+
+/* Computes the state on the device that `place` names. */
+static redux_status run(const struct rdx_problem *problem, struct rdx_array *arrays, unsigned inputs,
+                        enum rdx_place place, struct rdx_state *state, struct rdx_trace *trace)
+{
+    if (place != RDX_ON_CPU && problem->n > 0) {
+        const redux_status status = rdx_cuda_array(problem, arrays, inputs, state, trace);
+        if (status == REDUX_OK || place == RDX_ONLY_GPU || status == REDUX_ERROR_ARGUMENT)
+            return status;
+    }
+    const redux_status status = rdx_region_before_host(arrays, inputs);
+    if (status == REDUX_OK)
+        rdx_cpu_array(problem, state, trace);
+    return status;
+}
+
+/* arrays[inputs] is the result. */
+static redux_status reduce_blocking(const struct rdx_problem *problem, struct rdx_array *arrays,
+                                    unsigned inputs, struct rdx_trace *trace)
+{
+    const struct rdx_recipe *recipe = &problem->recipe;
+    const struct rdx_wish wish = {.device = problem->options.device};
+    enum rdx_place place;
+    struct rdx_state state;
+    redux_status status = rdx_place(&wish, arrays, inputs, &place);
+    if (status != REDUX_OK || (status = run(problem, arrays, inputs, place, &state, trace)) != REDUX_OK)
+        return status;
+
+    char value[RDX_MAX_RESULT_SIZE];
+    const bool empty =
+        problem->n == 0 || (rdx_gives_position(recipe) && state.word[1].u64 == RDX_NO_POSITION);
+    if (empty && problem->options.empty)
+        memcpy(value, problem->options.empty, rdx_result_size(recipe));
+    else if (empty && !rdx_has_identity(recipe))
+        return no_terms(recipe);
+    else
+        rdx_finish(recipe, &state, problem->n, value);
+    return rdx_deliver(&problem->options, &arrays[inputs], value);
+}
+
+static redux_status reduce_async(const struct rdx_problem *problem, struct rdx_array *arrays, unsigned inputs,
+                                 struct rdx_trace *trace)
+{
+    const struct rdx_wish wish = {.device = problem->options.device, .async = true};
+    enum rdx_place place;
+    if (problem->n == 0 && !problem->options.empty && !rdx_has_identity(&problem->recipe))
+        return no_terms(&problem->recipe);
+    arrays[inputs + 1] = rdx_status_array(&problem->options);
+    const redux_status status = rdx_place(&wish, arrays, inputs + 2, &place);
+    return status != REDUX_OK ? status : rdx_cuda_array_async(problem, arrays, inputs, trace);
+}
+
+redux_status redux_reduce(redux_op op, redux_type type, const void *x, size_t n, void *result,
+                          const redux_options *options)
+{
+    struct rdx_problem problem;
+    redux_status status = rdx_problem_init(&problem, op, type, options);
+    if (status != REDUX_OK || (status = rdx_problem_set_input(&problem, x, n)) != REDUX_OK)
+        return status;
+    if (!result)
+        return rdx_fail(REDUX_ERROR_ARGUMENT, "result is NULL");
+    if (problem.recipe.flags & REDUX_EXACT)
+        return rdx_fail(REDUX_ERROR_UNSUPPORTED, "exact sums are not available");
+
+    struct rdx_array arrays[4];
+    const unsigned inputs = rdx_problem_arrays(&problem, arrays);
+    arrays[inputs] = rdx_output_array("result", result, rdx_result_size(&problem.recipe));
+
+    struct rdx_trace trace = {0};
+    const rdx_fpmode mode = rdx_fpmode_enter();
+    if (problem.options.flags & REDUX_ASYNC)
+        status = reduce_async(&problem, arrays, inputs, &trace);
+    else
+        status = reduce_blocking(&problem, arrays, inputs, &trace);
+    rdx_fpmode_leave(mode);
+    if (status == REDUX_OK && rdx_env()->log)
+        rdx_log(rdx_recipe_name(&problem.recipe).text, n, &trace);
+    return status;
+}

@@ -1,0 +1,314 @@
+#include "config.h"
+
+#include "cpu/isa.h"
+#include "cuda/pointer.h"
+#include "cuda/queue.h"
+#include "region.h"
+#include "tables.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+struct range {
+    uintptr_t start, end;
+};
+
+struct mapping {
+    struct mapping *next;
+    struct rdx_array array;
+    CUdeviceptr allocation;
+    unsigned users;
+    struct range newer_on_gpu; /* covers all that kernels have written since the host last had it */
+};
+
+struct redux_region {
+    const char *where;
+    unsigned count;
+    struct mapping *mappings[];
+};
+
+enum { ALIGNMENT = 256 };
+enum direction { TO_HOST, TO_GPU };
+
+int redux_loop_direct;
+
+static struct mapping *mappings;
+static atomic_uint mapping_count;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* A forked child has no CUDA, so its regions are gone and the lock is never taken. */
+static bool any_mapping(void)
+{
+    return atomic_load_explicit(&mapping_count, memory_order_acquire) > 0 && rdx_cuda_active();
+}
+
+void rdx_update_direct(void)
+{
+    const struct rdx_env *env = rdx_env();
+    if (env->log || env->check || env->device == REDUX_DEVICE_GPU)
+        return;
+    /* A region may open in between, so look again after storing. */
+    bool open;
+    do {
+        open = atomic_load(&mapping_count) > 0;
+        __atomic_store_n(&redux_loop_direct, open ? 0 : 1 + rdx_loop_code_level(), __ATOMIC_SEQ_CST);
+    } while (open != (atomic_load(&mapping_count) > 0));
+}
+
+static struct range range_of(const struct rdx_array *array)
+{
+    if (array->access & REDUX_UNBOUNDED)
+        return (struct range){0, UINTPTR_MAX};
+    return (struct range){array->start, rdx_array_end(array)};
+}
+
+static struct range common(struct range a, struct range b)
+{
+    return (struct range){RDX_MAX(a.start, b.start), RDX_MIN(a.end, b.end)};
+}
+
+static bool is_empty(struct range range)
+{
+    return range.start >= range.end;
+}
+
+static bool contains(struct range outer, struct range inner)
+{
+    return outer.start <= inner.start && inner.end <= outer.end;
+}
+
+static struct mapping *find_overlap(struct range range)
+{
+    struct mapping *mapping = mappings;
+    while (mapping && is_empty(common(range_of(&mapping->array), range)))
+        mapping = mapping->next;
+    return mapping;
+}
+
+static redux_status transfer(const struct mapping *mapping, struct range range, enum direction direction)
+{
+    struct rdx_queue queue;
+    if (is_empty(range))
+        return REDUX_OK;
+    redux_status status = rdx_queue_open(&queue, NULL, false, &mapping->array, 1);
+    if (status != REDUX_OK)
+        return status;
+    const CUdeviceptr copy = range.start + mapping->array.shift;
+    const size_t size = range.end - range.start;
+    status = rdx_cuda_check(direction == TO_GPU ? rdx_cu.upload(copy, rdx_pointer(range.start), size, NULL)
+                                                : rdx_cu.download(rdx_pointer(range.start), copy, size, NULL),
+                            "copying a data region's array");
+    status = status != REDUX_OK ? status : rdx_queue_wait(&queue);
+    rdx_queue_close(&queue);
+    return status;
+}
+
+/* After this both sides agree on `range`, so it is cut from the stale part where that leaves one piece. */
+static redux_status synchronise(struct mapping *mapping, struct range range, enum direction direction)
+{
+    struct range *newer = &mapping->newer_on_gpu;
+    range = common(range, direction == TO_HOST ? *newer : range_of(&mapping->array));
+    const redux_status status = transfer(mapping, range, direction);
+    if (status != REDUX_OK || is_empty(range))
+        return status;
+    if (range.start <= newer->start)
+        newer->start = RDX_MAX(newer->start, range.end);
+    else if (range.end >= newer->end)
+        newer->end = RDX_MIN(newer->end, range.start);
+    return REDUX_OK;
+}
+
+static redux_status synchronise_all(const struct rdx_array *arrays, unsigned count, enum direction direction)
+{
+    redux_status status = REDUX_OK;
+    if (!any_mapping())
+        return REDUX_OK;
+    pthread_mutex_lock(&lock);
+    for (const struct rdx_array *array = arrays; array < arrays + count; array++)
+        if (direction == TO_HOST || array->access & REDUX_WRITES)
+            for (struct mapping *mapping = mappings; mapping && status == REDUX_OK; mapping = mapping->next)
+                status = synchronise(mapping, range_of(array), direction);
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+redux_status rdx_region_before_host(const struct rdx_array *arrays, unsigned count)
+{
+    return synchronise_all(arrays, count, TO_HOST);
+}
+
+redux_status rdx_region_after_host(const struct rdx_array *arrays, unsigned count)
+{
+    return synchronise_all(arrays, count, TO_GPU);
+}
+
+void rdx_region_after_gpu(const struct rdx_array *arrays, unsigned count)
+{
+    if (!any_mapping())
+        return;
+    pthread_mutex_lock(&lock);
+    for (const struct rdx_array *array = arrays; array < arrays + count; array++) {
+        const struct range range = range_of(array);
+        struct mapping *mapping =
+            array->memory == RDX_MEMORY_REGION && array->access & REDUX_WRITES ? find_overlap(range) : NULL;
+        if (!mapping)
+            continue;
+        struct range *newer = &mapping->newer_on_gpu;
+        *newer = is_empty(*newer)
+                     ? range
+                     : (struct range){RDX_MIN(newer->start, range.start), RDX_MAX(newer->end, range.end)};
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+bool rdx_region_locate(struct rdx_array *array)
+{
+    if (!any_mapping())
+        return false;
+    pthread_mutex_lock(&lock);
+    const struct mapping *mapping = find_overlap(range_of(array));
+    const bool held = mapping && contains(range_of(&mapping->array), range_of(array));
+    if (held) {
+        array->memory = RDX_MEMORY_REGION;
+        array->context = mapping->array.context;
+        array->ordinal = mapping->array.ordinal;
+        array->shift = mapping->array.shift;
+    }
+    pthread_mutex_unlock(&lock);
+    return held;
+}
+
+static void free_mapping(struct mapping *mapping)
+{
+    struct rdx_queue queue;
+    if (mapping->allocation && rdx_queue_open(&queue, NULL, false, &mapping->array, 1) == REDUX_OK) {
+        rdx_cu.mem_free(mapping->allocation);
+        rdx_queue_close(&queue);
+    }
+    free(mapping);
+}
+
+/* NULL if the GPU cannot take the array, whose loops then run as they would outside a region. */
+static struct mapping *create_mapping(const struct rdx_array *array)
+{
+    struct rdx_queue queue;
+    struct mapping *mapping = calloc(1, sizeof *mapping);
+    if (!mapping || rdx_queue_open(&queue, NULL, false, NULL, 0) != REDUX_OK) {
+        free(mapping);
+        return NULL;
+    }
+    const size_t padding = array->start % ALIGNMENT;
+    mapping->array = *array;
+    mapping->array.memory = RDX_MEMORY_REGION;
+    mapping->array.context = queue.context;
+    const bool allocated = rdx_cu.context_device(&mapping->array.ordinal) == CUDA_SUCCESS &&
+                           rdx_cu.mem_alloc(&mapping->allocation, padding + array->bytes) == CUDA_SUCCESS;
+    mapping->array.shift = mapping->allocation + padding - array->start;
+    rdx_queue_close(&queue);
+    if (!allocated || transfer(mapping, range_of(array), TO_GPU) != REDUX_OK) {
+        free_mapping(mapping);
+        return NULL;
+    }
+    mapping->next = mappings;
+    mappings = mapping;
+    atomic_fetch_add(&mapping_count, 1);
+    return mapping;
+}
+
+static redux_status describe(const struct redux_section *section, struct rdx_array *array)
+{
+    *array = (struct rdx_array){.name = section->redux_name,
+                                .start = (uintptr_t)section->redux_start,
+                                .bytes = section->redux_start ? (size_t)section->redux_bytes : 0,
+                                .access = REDUX_READS | REDUX_WRITES};
+    if (section->redux_bytes < 0)
+        return rdx_fail(REDUX_ERROR_ARGUMENT, "the section of %s has a negative length", section->redux_name);
+    return REDUX_OK;
+}
+
+static redux_status hold(struct redux_region *region, const struct redux_section *section)
+{
+    struct rdx_array array;
+    redux_status status = describe(section, &array);
+    if (status != REDUX_OK || array.bytes == 0 || (status = rdx_pointer_locate(&array)) != REDUX_OK ||
+        array.memory >= RDX_MEMORY_MANAGED)
+        return status;
+    struct mapping *mapping = find_overlap(range_of(&array));
+    if (mapping && !contains(range_of(&mapping->array), range_of(&array)))
+        return rdx_fail(REDUX_ERROR_ARGUMENT, "%s overlaps part of %s, which is already in a data region",
+                        array.name, mapping->array.name);
+    if (mapping || (mapping = create_mapping(&array))) {
+        mapping->users++;
+        region->mappings[region->count++] = mapping;
+    }
+    return REDUX_OK;
+}
+
+static redux_status let_go(struct mapping *mapping)
+{
+    if (--mapping->users > 0)
+        return REDUX_OK;
+    const redux_status status = transfer(mapping, mapping->newer_on_gpu, TO_HOST);
+    struct mapping **link = &mappings;
+    while (*link != mapping)
+        link = &(*link)->next;
+    *link = mapping->next;
+    atomic_fetch_sub(&mapping_count, 1);
+    free_mapping(mapping);
+    return status;
+}
+
+struct redux_region *redux_region_open(const char *where, const struct redux_section *sections,
+                                       unsigned count)
+{
+    const redux_device device = rdx_env()->device;
+    redux_status status = device == REDUX_DEVICE_CPU ? REDUX_ERROR_NO_GPU : rdx_cuda_start();
+    if (device == REDUX_DEVICE_GPU)
+        redux_require(status, where);
+    struct redux_region *region =
+        status == REDUX_OK ? calloc(1, sizeof *region + count * sizeof(struct mapping *)) : NULL;
+    if (!region)
+        return NULL;
+    region->where = where;
+    pthread_mutex_lock(&lock);
+    for (unsigned i = 0; i < count && status == REDUX_OK; i++)
+        status = hold(region, &sections[i]);
+    pthread_mutex_unlock(&lock);
+    rdx_update_direct();
+    if (status != REDUX_OK)
+        redux_region_close(&region);
+    redux_require(status, where);
+    return region;
+}
+
+void redux_region_close(struct redux_region **variable)
+{
+    struct redux_region *region = *variable;
+    redux_status status = REDUX_OK;
+    if (!region)
+        return;
+    const char *where = region->where;
+    if (rdx_cuda_active()) {
+        pthread_mutex_lock(&lock);
+        while (region->count > 0) {
+            const redux_status one = let_go(region->mappings[--region->count]);
+            status = status != REDUX_OK ? status : one;
+        }
+        pthread_mutex_unlock(&lock);
+        rdx_update_direct();
+    }
+    free(region);
+    *variable = NULL;
+    redux_require(status, where);
+}
+
+void redux_region_update(const char *where, const struct redux_section *sections, unsigned count)
+{
+    for (const struct redux_section *section = sections; section < sections + count && any_mapping();
+         section++) {
+        struct rdx_array array;
+        redux_require(describe(section, &array), where);
+        redux_require(synchronise_all(&array, 1, section->redux_access & REDUX_WRITES ? TO_HOST : TO_GPU),
+                      where);
+    }
+}
