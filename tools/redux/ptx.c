@@ -1,0 +1,48 @@
+/* redux ptx */
+#include "config.h"
+
+#include "commands.h"
+#include "cuda/array.h"
+#include "names.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const layouts[] = {"dense", "strided", "unaligned"};
+
+/* Every recipe without flags, each once. */
+static int list(void)
+{
+    for (unsigned op = 0; op < RDX_OPS; op++) {
+        for (unsigned map = 0; map < RDX_MAPS; map++) {
+            for (unsigned type = 0; type < RDX_TYPES; type++) {
+                struct rdx_recipe recipe;
+                if (rdx_recipe_make(&recipe, op, type, map, 0) == REDUX_OK && recipe.map == map)
+                    puts(rdx_recipe_name(&recipe).text);
+            }
+        }
+    }
+    return EXIT_SUCCESS;
+}
+
+int command_ptx(int argc, char **argv)
+{
+    struct rdx_recipe recipe;
+    unsigned layout = 0;
+    char *text;
+    if (argc == 2 && strcmp(argv[1], "--list") == 0)
+        return list();
+    if (argc < 2 || argc > 3)
+        return complain(EXIT_USAGE, "ptx needs one kernel's name, such as sum.f32; see redux ptx --list");
+    while (argc == 3 && strcmp(argv[2], layouts[layout]) != 0)
+        if (++layout == RDX_COUNT(layouts))
+            return complain(EXIT_USAGE, "'%s' is not a layout: use dense, strided or unaligned", argv[2]);
+    if (parse_recipe(argv[1], &recipe) != REDUX_OK)
+        return complain(EXIT_USAGE, "%s", redux_last_error());
+    if (rdx_cuda_array_text(&recipe, layout, &text) != REDUX_OK)
+        return complain(EXIT_FAILURE, "%s", redux_last_error());
+    fputs(text, stdout);
+    free(text);
+    return EXIT_SUCCESS;
+}
