@@ -30,3 +30,16 @@ skip() {
 have_gpu() { redux info | grep -q '^gpu 0:'; }
 
 done_testing() { echo "1..$tap_count"; }
+
+# in_parallel PROGRAM ARGUMENT...: runs a TAP program once for each argument, and passes on their tests as ours
+in_parallel() {
+  local program=$1 argument
+  shift
+  # shellcheck disable=SC2016
+  printf '%s\0' "$@" | xargs -0 -P "$(nproc)" -I{} sh -c '"$1" "$2" >"$3/$2.tap" 2>&1 || echo "not ok - $2 exited with $?" >>"$3/$2.tap"' \
+    sh "$program" {} "$work"
+  for argument; do
+    sed -E '/^1\.\./d; s/^(not )?ok [0-9]+/\1ok/' "$work/$argument.tap"
+    tap_count=$((tap_count + $(grep -cE '^(not )?ok' "$work/$argument.tap")))
+  done
+}

@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Every whole-array kernel goes through ptxas: each operator, map, layout and flag, on each type.
+# shellcheck source=tests/tap.sh
+. "$top_srcdir/tests/tap.sh"
+
+# Optimisation is off because it takes nearly all the time, and rejects nothing.
+assemble() { redux ptx "$@" >"$work/$BASHPID.ptx" && "$PTXAS" -O0 -arch=sm_75 "$work/$BASHPID.ptx" -o "$work/$BASHPID.cubin"; }
+
+kernels_of() {
+  local type=$1 name
+  redux ptx --list | grep -E "^([a-z]+|sum\.[a-z-]+|argmax\.abs|and\.nonzero)\.$type\$"
+  printf "sum.dot.$type %s\n" strided unaligned
+  for name in sum.skip-nan.mean sum.square.sqrt sum.wide meanvar.skip-nan.sample.sqrt argmin.skip-nan; do
+    redux ptx "$name.$type" >/dev/null 2>&1 && echo "$name.$type"
+  done
+}
+
+assemble_type() {
+  local count=0 name layout
+  while read -r name layout; do
+    assemble "$name" "${layout:-dense}" || { echo "in $name $layout"; return 1; }
+    count=$((count + 1))
+  done < <(kernels_of "$1")
+  ((count >= 10))
+}
+
+for type in $(redux ptx --list | sed 's/.*\.//' | sort -u); do
+  if [[ -n $PTXAS ]]; then
+    check "the kernels for $type assemble" assemble_type "$type"
+  else
+    skip "the kernels for $type assemble" "no ptxas"
+  fi
+done
+done_testing

@@ -1,0 +1,88 @@
+#include "gpu.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void *driver;
+
+void (*gpu_function(const char *name))(void)
+{
+    void (*function)(void);
+    void *address = dlsym(driver, name);
+    gpu_check(address ? 0 : -1, name);
+    memcpy(&function, &address, sizeof address);
+    return function;
+}
+
+void gpu_check(int result, const char *name)
+{
+    if (result == 0)
+        return;
+    printf("Bail out! %s gave %d\n", name, result);
+    exit(EXIT_FAILURE);
+}
+
+bool gpu_start(void)
+{
+    void *context;
+    if (!driver) {
+        driver = dlopen("libcuda.so.1", RTLD_NOW);
+        if (!driver || ((int (*)(unsigned))gpu_function("cuInit"))(0) != 0) {
+            driver = NULL;
+            return false;
+        }
+    }
+    GPU_CALL("cuDevicePrimaryCtxRetain", (void **, int), &context, 0);
+    GPU_CALL("cuCtxSetCurrent", (void *), context);
+    return true;
+}
+
+void *gpu_alloc(size_t bytes)
+{
+    void *device;
+    GPU_CALL("cuMemAlloc_v2", (void **, size_t), &device, bytes ? bytes : 1);
+    return device;
+}
+
+void *gpu_copy(const void *host, size_t bytes)
+{
+    void *device = gpu_alloc(bytes);
+    gpu_write(device, host, bytes);
+    return device;
+}
+
+void gpu_free(void *device)
+{
+    if (device)
+        GPU_CALL("cuMemFree_v2", (void *), device);
+}
+
+static void wait_for_all(void)
+{
+    gpu_check(((int (*)(void))gpu_function("cuCtxSynchronize"))(), "cuCtxSynchronize");
+}
+
+void gpu_write(void *device, const void *host, size_t bytes)
+{
+    wait_for_all();
+    if (bytes)
+        GPU_CALL("cuMemcpyHtoD_v2", (void *, const void *, size_t), device, host, bytes);
+    wait_for_all();
+}
+
+void gpu_read(void *host, const void *device, size_t bytes)
+{
+    wait_for_all();
+    if (bytes)
+        GPU_CALL("cuMemcpyDtoH_v2", (void *, const void *, size_t), host, device, bytes);
+}
+
+void *gpu_stream(void)
+{
+    enum { NON_BLOCKING = 1 };
+    void *stream;
+    GPU_CALL("cuStreamCreate", (void **, unsigned), &stream, NON_BLOCKING);
+    return stream;
+}
