@@ -78,6 +78,13 @@ enum rdx_place {
     RDX_ONLY_GPU
 };
 
+/* Whether a GPU's outcome is a failure that the CPU can make good. */
+static inline bool rdx_cpu_may_stand_in(enum rdx_place place, redux_status status)
+{
+    return place == RDX_ON_GPU && status != REDUX_OK && status != REDUX_ERROR_ARGUMENT &&
+           status != REDUX_ERROR_DATA;
+}
+
 /* Finds each array's kind of memory, and chooses the device. */
 redux_status rdx_place(const struct rdx_wish *wish, struct rdx_array *arrays, unsigned count,
                        enum rdx_place *place);

@@ -21,7 +21,7 @@ static redux_status run(const struct rdx_problem *problem, struct rdx_array *arr
 {
     if (place != RDX_ON_CPU && problem->n > 0) {
         const redux_status status = rdx_cuda_array(problem, arrays, inputs, state, trace);
-        if (status == REDUX_OK || place == RDX_ONLY_GPU || status == REDUX_ERROR_ARGUMENT)
+        if (!rdx_cpu_may_stand_in(place, status))
             return status;
     }
     const redux_status status = rdx_region_before_host(arrays, inputs);
