@@ -20,6 +20,7 @@ AC_MSG_RESULT([${LIBDEVICE:-no}])
 AS_IF([test "${with_libdevice:-no}" != no && test ! -f "$LIBDEVICE"],
   [AC_MSG_ERROR([--with-libdevice=$with_libdevice: no such file])])
 AC_SUBST([LIBDEVICE])
+AC_ARG_VAR([NVCCFLAGS], [flags for the benchmark peers, such as -arch=sm_90 or -I for a later CCCL])
 AM_CONDITIONAL([HAVE_NVCC], [test -n "$NVCC"])
 
 REDUX_SUMMARY([GPU back end], [on: needs only the NVIDIA driver, at run time])
