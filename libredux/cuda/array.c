@@ -49,7 +49,7 @@ static struct rdx_module_source module_source(const struct kernel_kind *kind)
                                       kind};
 }
 
-redux_status rdx_cuda_array_text(const struct rdx_recipe *recipe, enum rdx_layout layout, char **text)
+redux_status rdx_cuda_array_text(const struct rdx_recipe *recipe, unsigned layout, char **text)
 {
     const struct kernel_kind kind = {recipe, layout};
     const struct rdx_module_source source = module_source(&kind);

@@ -14,6 +14,6 @@ redux_status rdx_cuda_array_async(const struct rdx_problem *problem, struct rdx_
                                   unsigned inputs, struct rdx_trace *trace);
 
 /* The text of a recipe's module, as it is loaded. The caller frees it. */
-redux_status rdx_cuda_array_text(const struct rdx_recipe *recipe, enum rdx_layout layout, char **text);
+redux_status rdx_cuda_array_text(const struct rdx_recipe *recipe, unsigned layout, char **text);
 
 #endif

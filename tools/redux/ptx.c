@@ -9,7 +9,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const layouts[] = {"dense", "strided", "unaligned"};
+static const struct family {
+    const char *name;
+    redux_status (*text)(const struct rdx_recipe *recipe, unsigned number, char **text);
+    unsigned number;
+} families[] = {
+#define FAMILY(name, text, number) {name, text, number},
+#include "families.def"
+};
+
+static int list_families(void)
+{
+    for (size_t i = 0; i < RDX_COUNT(families); i++)
+        puts(families[i].name);
+    return EXIT_SUCCESS;
+}
 
 /* Every recipe without flags, each once. */
 static int list(void)
@@ -29,18 +43,20 @@ static int list(void)
 int command_ptx(int argc, char **argv)
 {
     struct rdx_recipe recipe;
-    unsigned layout = 0;
+    const struct family *family = families;
     char *text;
     if (argc == 2 && strcmp(argv[1], "--list") == 0)
         return list();
+    if (argc == 2 && strcmp(argv[1], "--families") == 0)
+        return list_families();
     if (argc < 2 || argc > 3)
         return complain(EXIT_USAGE, "ptx needs one kernel's name, such as sum.f32; see redux ptx --list");
-    while (argc == 3 && strcmp(argv[2], layouts[layout]) != 0)
-        if (++layout == RDX_COUNT(layouts))
-            return complain(EXIT_USAGE, "'%s' is not a layout: use dense, strided or unaligned", argv[2]);
+    while (argc == 3 && strcmp(argv[2], family->name) != 0)
+        if (++family == families + RDX_COUNT(families))
+            return complain(EXIT_USAGE, "'%s' is not a family; see redux ptx --families", argv[2]);
     if (parse_recipe(argv[1], &recipe) != REDUX_OK)
         return complain(EXIT_USAGE, "%s", redux_last_error());
-    if (rdx_cuda_array_text(&recipe, layout, &text) != REDUX_OK)
+    if (family->text(&recipe, family->number, &text) != REDUX_OK)
         return complain(EXIT_FAILURE, "%s", redux_last_error());
     fputs(text, stdout);
     free(text);
