@@ -141,7 +141,8 @@ struct redux_loop {
 /* Bits of redux_call.redux_flags. */
 enum {
     REDUX_CALL_IN_ORDER = 1, /* the pointers overlap: run as written */
-    REDUX_CALL_IF_FALSE = 2  /* run as written, on the CPU if it can reach the data */
+    REDUX_CALL_IF_FALSE = 2, /* run as written, on the CPU if it can reach the data */
+    REDUX_CALL_IN_PLACE = 4  /* the caller is about to run the original loop: only log it, and ready its data */
 };
 
 /* One execution of a loop. */
@@ -159,6 +160,12 @@ REDUX_LOOP_API void redux_loop_run(const struct redux_loop *, const struct redux
  * redux_loop_direct - 1. It is zero until the first redux_loop_run, while a data region is open, and under
  * logging, checking or a forced GPU. Read it with a relaxed atomic load. */
 REDUX_LOOP_API extern int redux_loop_direct;
+
+/* Reads a few bytes that a loop needs before it starts, wherever their current value is. The loop itself might
+ * never have read them, so bytes that do not exist are zero. */
+REDUX_LOOP_API void redux_loop_fetch(void * /* to */, const void * /* from */, unsigned /* size */);
+/* Stores a result in the host's memory, and in any data region that holds it. */
+REDUX_LOOP_API void redux_loop_store(void * /* to */, const void * /* from */, unsigned /* size */);
 
 /* One array of a `data` or `update` directive. */
 struct redux_section {

@@ -19,6 +19,7 @@ struct mapping {
     CUdeviceptr allocation;
     unsigned users;
     struct range newer_on_gpu; /* covers all that kernels have written since the host last had it */
+    bool newer_on_host;        /* to be uploaded before the GPU next uses it */
 };
 
 struct redux_region {
@@ -142,6 +143,20 @@ redux_status rdx_region_after_host(const struct rdx_array *arrays, unsigned coun
     return synchronise_all(arrays, count, TO_GPU);
 }
 
+redux_status rdx_region_yield(void)
+{
+    redux_status status = REDUX_OK;
+    if (!any_mapping())
+        return REDUX_OK;
+    pthread_mutex_lock(&lock);
+    for (struct mapping *mapping = mappings; mapping && status == REDUX_OK; mapping = mapping->next) {
+        status = synchronise(mapping, range_of(&mapping->array), TO_HOST);
+        mapping->newer_on_host = true;
+    }
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
 void rdx_region_after_gpu(const struct rdx_array *arrays, unsigned count)
 {
     if (!any_mapping())
@@ -166,8 +181,10 @@ bool rdx_region_locate(struct rdx_array *array)
     if (!any_mapping())
         return false;
     pthread_mutex_lock(&lock);
-    const struct mapping *mapping = find_overlap(range_of(array));
-    const bool held = mapping && contains(range_of(&mapping->array), range_of(array));
+    struct mapping *mapping = find_overlap(range_of(array));
+    if (mapping && mapping->newer_on_host)
+        mapping->newer_on_host = transfer(mapping, range_of(&mapping->array), TO_GPU) != REDUX_OK;
+    const bool held = mapping && !mapping->newer_on_host && contains(range_of(&mapping->array), range_of(array));
     if (held) {
         array->memory = RDX_MEMORY_REGION;
         array->context = mapping->array.context;

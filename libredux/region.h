@@ -15,6 +15,8 @@ bool rdx_region_locate(struct rdx_array *array);
 redux_status rdx_region_before_host(const struct rdx_array *arrays, unsigned count);
 /* Passes on to the GPU's copy what the host may have written. */
 redux_status rdx_region_after_host(const struct rdx_array *arrays, unsigned count);
+/* Hands every region's arrays to host code that may read or write any of them. */
+redux_status rdx_region_yield(void);
 /* Notes what a kernel may have written. */
 void rdx_region_after_gpu(const struct rdx_array *arrays, unsigned count);
 

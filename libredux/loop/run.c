@@ -62,8 +62,23 @@ static redux_status choose_place(const struct rdx_run *run, enum rdx_place *plac
     return status;
 }
 
+static redux_status yield_to_caller(const struct rdx_run *run)
+{
+    if (run->call->redux_rows == 0 || run->call->redux_length == 0)
+        return REDUX_OK;
+    for (unsigned i = 0; i < run->call->redux_extent_count; i++)
+        if (run->arrays[i].access & REDUX_DEVICE_PTR)
+            return rdx_fail(REDUX_ERROR_UNSUPPORTED,
+                            "the loop must run on the host, because its index wraps around or it changes a "
+                            "variable through a pointer, but %s is a device pointer",
+                            run->arrays[i].name);
+    return rdx_region_yield();
+}
+
 static redux_status execute(struct rdx_run *run, union redux_word *state)
 {
+    if (run->call->redux_flags & REDUX_CALL_IN_PLACE)
+        return yield_to_caller(run);
     const unsigned count = run->call->redux_extent_count;
     enum rdx_place place;
     redux_status status = choose_place(run, &place);

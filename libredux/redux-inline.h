@@ -1,0 +1,343 @@
+/* Small helpers for the files that redux-annotate writes, and for their GPU code. Programs do not use it by hand.
+ * Like redux-loop.h, it suits any C dialect and declares only names that start with redux_ or REDUX_. */
+#ifndef REDUX_INLINE_H
+#define REDUX_INLINE_H
+
+#include "redux-loop.h"
+
+#define REDUX_INLINE static __inline__ __attribute__((__always_inline__, __unused__))
+#define REDUX_STATIC static __attribute__((__unused__))
+#define REDUX_DIRECT() __atomic_load_n(&redux_loop_direct, __ATOMIC_RELAXED)
+#define REDUX_LIKELY(condition) __builtin_expect(!!(condition), 1)
+
+/* A loop's code is fixed when the file is rewritten. These stop the build if what it was made from has changed. */
+#define REDUX_UNCHANGED(name, condition) \
+    __extension__ _Static_assert(condition, name " has changed since redux-annotate ran; run it again with these flags")
+#define REDUX_SPELLING(tokens) #tokens
+#define REDUX_EXPANSION(tokens) REDUX_SPELLING(tokens)
+#define REDUX_SAME_TOKENS(a, b) (__builtin_strcmp(REDUX_EXPANSION(a), REDUX_EXPANSION(b)) == 0)
+#define REDUX_HAS_TYPE(object, type) __builtin_types_compatible_p(__typeof__(object), type)
+
+/* Whether the compiler may fuse a product into a sum, and a fence for the products of a loop that runs in place. */
+#if defined __FMA__ || defined __FMA4__ || defined __AVX512F__
+#define REDUX_FUSES 1
+#define REDUX_FENCE(value) __asm__("" : "+x"(value))
+#elif defined __x86_64__ || defined __NVPTX__
+#define REDUX_FUSES 0
+#define REDUX_FENCE(value) (void)0
+#elif defined __aarch64__
+#define REDUX_FUSES 1
+#define REDUX_FENCE(value) __asm__("" : "+w"(value))
+#else
+#define REDUX_FUSES 1
+#define REDUX_FENCE(value) __asm__("" : "+m"(value))
+#endif
+
+REDUX_INLINE double redux_rounded(double redux_x)
+{
+    REDUX_FENCE(redux_x);
+    return redux_x;
+}
+
+REDUX_INLINE float redux_roundedf(float redux_x)
+{
+    REDUX_FENCE(redux_x);
+    return redux_x;
+}
+
+/* Versions of libm's functions that compilers vectorise. They do not set errno. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wfloat-equal"
+
+REDUX_INLINE double redux_fmax(double redux_a, double redux_b)
+{
+    return (redux_b > redux_a) | (redux_a != redux_a) ? redux_b : redux_a;
+}
+
+REDUX_INLINE float redux_fmaxf(float redux_a, float redux_b)
+{
+    return (redux_b > redux_a) | (redux_a != redux_a) ? redux_b : redux_a;
+}
+
+REDUX_INLINE double redux_fmin(double redux_a, double redux_b)
+{
+    return (redux_b < redux_a) | (redux_a != redux_a) ? redux_b : redux_a;
+}
+
+REDUX_INLINE float redux_fminf(float redux_a, float redux_b)
+{
+    return (redux_b < redux_a) | (redux_a != redux_a) ? redux_b : redux_a;
+}
+
+#pragma GCC diagnostic pop
+
+#define redux_sqrt __builtin_sqrt
+#define redux_sqrtf __builtin_sqrtf
+
+/* Scales a finite, non-zero factor into [1, 2), and adds what it took out to an exponent. */
+REDUX_INLINE void redux_normalise(double *redux_x, redux_i64 *redux_exponent)
+{
+    union redux_word redux_w;
+    redux_i64 redux_field, redux_tiny = __builtin_fabs(*redux_x) < (double)1e-300L;
+    redux_w.redux_d = *redux_x * (redux_tiny ? (double)18446744073709551616.0L : 1);
+    redux_field = (redux_i64)(redux_w.redux_u >> 52 & 0x7ff);
+    redux_field = (redux_field != 0) & (redux_field != 0x7ff) ? redux_field - 1023 : 0;
+    redux_w.redux_u -= (redux_u64)redux_field << 52;
+    *redux_x = redux_w.redux_d;
+    *redux_exponent += redux_field - 64 * redux_tiny;
+}
+
+REDUX_INLINE void redux_normalisef(float *redux_x, redux_i64 *redux_exponent)
+{
+    union {
+        float redux_f;
+        unsigned redux_u32;
+    } redux_w;
+    int redux_field, redux_tiny = __builtin_fabsf(*redux_x) < 1e-30f;
+    redux_w.redux_f = *redux_x * (redux_tiny ? 4294967296.0f : 1);
+    redux_field = (int)(redux_w.redux_u32 >> 23 & 0xff);
+    redux_field = (redux_field != 0) & (redux_field != 0xff) ? redux_field - 127 : 0;
+    redux_w.redux_u32 -= (unsigned)redux_field << 23;
+    *redux_x = redux_w.redux_f;
+    *redux_exponent += redux_field - 32 * redux_tiny;
+}
+
+/* x * 2^exponent, for x in [1, 4), without libm. */
+REDUX_INLINE double redux_scaled(double redux_x, redux_i64 redux_exponent)
+{
+    union redux_word redux_half, redux_rest;
+    redux_exponent = redux_exponent > 2000 ? 2000 : redux_exponent < -2000 ? -2000 : redux_exponent;
+    redux_half.redux_u = (redux_u64)(redux_exponent / 2 + 1023) << 52;
+    redux_rest.redux_u = (redux_u64)(redux_exponent - redux_exponent / 2 + 1023) << 52;
+    return redux_x * redux_half.redux_d * redux_rest.redux_d;
+}
+
+/* What a min or max notes about its terms, in a word of its own. */
+enum { REDUX_SAW_DOUBT = 1, REDUX_SAW_MINUS_ZERO = 2, REDUX_SAW_PLUS_ZERO = 4, REDUX_SAW_BOTH_ZEROS = 6 };
+/* The state of an `and` or an `or`. */
+enum { REDUX_DECIDED = 1, REDUX_TESTED = 2 };
+
+typedef void *redux_pointer;
+
+/* One row of a nest. */
+struct redux_row {
+    redux_u64 redux_number, redux_length;
+    redux_u64 redux_at[4]; /* the trips that each outer loop has made */
+};
+
+#ifndef __NVPTX__
+REDUX_INLINE void redux_put_long_double(union redux_word *redux_to, long double redux_x)
+{
+    __builtin_memcpy(redux_to, &redux_x, sizeof redux_x);
+}
+
+REDUX_INLINE long double redux_get_long_double(const union redux_word *redux_from)
+{
+    long double redux_x;
+    __builtin_memcpy(&redux_x, redux_from, sizeof redux_x);
+    return redux_x;
+}
+#endif
+
+/* Index arithmetic, done ahead of the loop. It must not trap even where the loop would not have done it. */
+REDUX_INLINE redux_i64 redux_quotient(redux_i64 redux_a, redux_i64 redux_b)
+{
+    return redux_b == -1 ? -redux_a : redux_b ? redux_a / redux_b : 0;
+}
+
+REDUX_INLINE redux_i64 redux_remainder(redux_i64 redux_a, redux_i64 redux_b)
+{
+    return redux_a - redux_quotient(redux_a, redux_b) * redux_b;
+}
+
+/* How many steps it takes to go a distance or beyond. */
+REDUX_INLINE redux_u64 redux_steps(redux_i64 redux_distance, redux_i64 redux_stride)
+{
+    return redux_distance > 0 ? (redux_u64)((redux_distance - 1) / redux_stride + 1) : 0;
+}
+
+/* The least and greatest values of an index, or of an address. */
+struct redux_span {
+    redux_i64 redux_low, redux_high;
+};
+
+REDUX_INLINE struct redux_span redux_range(redux_i64 redux_a, redux_i64 redux_b)
+{
+    struct redux_span redux_s;
+    redux_s.redux_low = redux_a < redux_b ? redux_a : redux_b;
+    redux_s.redux_high = redux_a < redux_b ? redux_b : redux_a;
+    return redux_s;
+}
+
+REDUX_INLINE struct redux_span redux_point(redux_i64 redux_a)
+{
+    return redux_range(redux_a, redux_a);
+}
+
+REDUX_INLINE struct redux_span redux_hull(struct redux_span redux_a, struct redux_span redux_b)
+{
+    redux_a.redux_low = redux_b.redux_low < redux_a.redux_low ? redux_b.redux_low : redux_a.redux_low;
+    redux_a.redux_high = redux_b.redux_high > redux_a.redux_high ? redux_b.redux_high : redux_a.redux_high;
+    return redux_a;
+}
+
+/* From the lowest start to the highest end. */
+REDUX_INLINE struct redux_span redux_between(struct redux_span redux_a, struct redux_span redux_b)
+{
+    redux_a.redux_high = redux_b.redux_high > redux_a.redux_low ? redux_b.redux_high : redux_a.redux_low;
+    return redux_a;
+}
+
+/* The part of a that is in b; its high end is below its low end if there is none. */
+REDUX_INLINE struct redux_span redux_clip(struct redux_span redux_a, struct redux_span redux_b)
+{
+    redux_a.redux_low = redux_b.redux_low > redux_a.redux_low ? redux_b.redux_low : redux_a.redux_low;
+    redux_a.redux_high = redux_b.redux_high < redux_a.redux_high ? redux_b.redux_high : redux_a.redux_high;
+    return redux_a;
+}
+
+/* The counter of a loop that goes some distance. */
+REDUX_INLINE struct redux_span redux_counter(struct redux_span redux_distance, redux_i64 redux_stride)
+{
+    return redux_range(0, redux_distance.redux_high > 0 ? (redux_distance.redux_high - 1) / redux_stride : 0);
+}
+
+/* a + b * factor */
+REDUX_INLINE struct redux_span redux_sweep(struct redux_span redux_a, struct redux_span redux_b, redux_i64 redux_factor)
+{
+    redux_u64 redux_low = (redux_u64)redux_b.redux_low * (redux_u64)redux_factor;
+    redux_u64 redux_high = (redux_u64)redux_b.redux_high * (redux_u64)redux_factor;
+    redux_a.redux_low = (redux_i64)((redux_u64)redux_a.redux_low + (redux_factor < 0 ? redux_high : redux_low));
+    redux_a.redux_high = (redux_i64)((redux_u64)redux_a.redux_high + (redux_factor < 0 ? redux_low : redux_high));
+    return redux_a;
+}
+
+REDUX_INLINE struct redux_span redux_products(struct redux_span redux_a, struct redux_span redux_b)
+{
+    return redux_hull(redux_sweep(redux_point(0), redux_a, redux_b.redux_low),
+                      redux_sweep(redux_point(0), redux_a, redux_b.redux_high));
+}
+
+REDUX_INLINE struct redux_span redux_quotients(struct redux_span redux_a, redux_i64 redux_b)
+{
+    return redux_range(redux_quotient(redux_a.redux_low, redux_b), redux_quotient(redux_a.redux_high, redux_b));
+}
+
+REDUX_INLINE struct redux_span redux_remainders(struct redux_span redux_a, redux_i64 redux_b)
+{
+    redux_i64 redux_most = redux_b < 0 ? -redux_b - 1 : redux_b ? redux_b - 1 : 0;
+    return redux_range(redux_a.redux_low < 0 ? -redux_most : 0, redux_most);
+}
+
+REDUX_INLINE int redux_within(struct redux_span redux_a, redux_i64 redux_low, redux_i64 redux_high)
+{
+    return redux_a.redux_low >= redux_low && redux_a.redux_high <= redux_high;
+}
+
+/* The bytes of objects that start at these offsets. */
+REDUX_INLINE struct redux_span redux_bytes(struct redux_span redux_offsets, redux_i64 redux_size)
+{
+    redux_offsets.redux_high += redux_size - 1;
+    return redux_offsets;
+}
+
+REDUX_INLINE struct redux_span redux_from(const void *redux_pointer, struct redux_span redux_offsets)
+{
+    return redux_sweep(redux_offsets, redux_point((redux_i64)(__UINTPTR_TYPE__)redux_pointer), 1);
+}
+
+REDUX_INLINE int redux_apart(struct redux_span redux_a, struct redux_span redux_b)
+{
+    return redux_a.redux_high < redux_b.redux_low || redux_b.redux_high < redux_a.redux_low;
+}
+
+/* One index that moves an access. */
+struct redux_axis {
+    redux_i64 redux_stride; /* in bytes */
+    struct redux_span redux_span;
+};
+
+REDUX_INLINE redux_i64 redux_magnitude(redux_i64 redux_a)
+{
+    return redux_a < 0 ? -redux_a : redux_a;
+}
+
+/* Whether a block of bytes, moved along some axes, never covers a byte twice: each stride must clear everything
+ * that the smaller ones reach. */
+REDUX_INLINE int redux_never_twice(struct redux_span redux_block, const struct redux_axis *redux_axes, int redux_count)
+{
+    int redux_i, redux_j;
+    for (redux_i = 0; redux_i < redux_count; redux_i++) {
+        redux_i64 redux_stride = redux_magnitude(redux_axes[redux_i].redux_stride);
+        redux_i64 redux_reach = redux_block.redux_high - redux_block.redux_low;
+        for (redux_j = 0; redux_j < redux_count; redux_j++) {
+            const struct redux_axis *redux_other = &redux_axes[redux_j];
+            if (redux_j != redux_i && redux_magnitude(redux_other->redux_stride) <= redux_stride)
+                redux_reach += redux_magnitude(redux_other->redux_stride) *
+                               (redux_other->redux_span.redux_high - redux_other->redux_span.redux_low);
+        }
+        if (redux_stride <= redux_reach && redux_axes[redux_i].redux_span.redux_high > redux_axes[redux_i].redux_span.redux_low)
+            return 0;
+    }
+    return 1;
+}
+
+REDUX_INLINE void redux_set_extent(struct redux_extent *redux_e, const char *redux_name, unsigned redux_capture,
+                                   unsigned redux_access, struct redux_span redux_s)
+{
+    redux_e->redux_name = redux_name;
+    redux_e->redux_capture = redux_capture;
+    redux_e->redux_access = redux_access;
+    redux_e->redux_low = redux_s.redux_low;
+    redux_e->redux_high = redux_s.redux_high < redux_s.redux_low ? redux_s.redux_low : redux_s.redux_high + 1;
+}
+
+REDUX_INLINE void redux_set_section(struct redux_section *redux_s, const char *redux_name, const void *redux_start,
+                                    redux_i64 redux_size, unsigned redux_access)
+{
+    redux_s->redux_name = redux_name;
+    redux_s->redux_start = redux_start;
+    redux_s->redux_bytes = redux_size;
+    redux_s->redux_access = redux_access;
+}
+
+/* Returns 0 if the caller is to run the loop in place. */
+REDUX_INLINE int redux_call_library(const struct redux_loop *redux_l, const void *redux_captures, redux_u64 redux_rows,
+                                    redux_u64 redux_length, unsigned redux_flags, const struct redux_extent *redux_extents,
+                                    unsigned redux_extent_count, union redux_word *redux_words)
+{
+    struct redux_call redux_c = {0, 0, 0, 0, 0, 0};
+    redux_c.redux_captures = redux_captures;
+    redux_c.redux_rows = redux_rows;
+    redux_c.redux_length = redux_length;
+    redux_c.redux_flags = redux_flags;
+    redux_c.redux_extent_count = redux_extent_count;
+    redux_c.redux_extents = redux_extents;
+    redux_loop_run(redux_l, &redux_c, redux_words);
+    return !(redux_flags & REDUX_CALL_IN_PLACE);
+}
+
+/* Reads a value ahead of the loop. If `sure` is zero, the loop might not have read it, or it may be on the GPU. */
+REDUX_INLINE void redux_fetch(void *redux_to, const void *redux_base, redux_i64 redux_offset, unsigned redux_size, int redux_sure)
+{
+    if (!redux_base)
+        __builtin_memset(redux_to, 0, redux_size);
+    else if (redux_sure)
+        __builtin_memcpy(redux_to, (const char *)redux_base + redux_offset, redux_size);
+    else
+        redux_loop_fetch(redux_to, (const char *)redux_base + redux_offset, redux_size);
+}
+
+/* Writes a result back, unless it is what the loop started with: the loop might not have touched it. */
+REDUX_INLINE void redux_deliver(void *redux_base, redux_i64 redux_offset, const void *redux_value, const void *redux_start,
+                                unsigned redux_size, int redux_sure)
+{
+    if (!redux_base || (redux_start && __builtin_memcmp(redux_value, redux_start, redux_size) == 0))
+        return;
+    if (redux_sure)
+        __builtin_memcpy((char *)redux_base + redux_offset, redux_value, redux_size);
+    else
+        redux_loop_store((char *)redux_base + redux_offset, redux_value, redux_size);
+}
+
+#endif

@@ -1,0 +1,285 @@
+/* Questions about the syntax tree. */
+#include "config.h"
+
+#include "ast.h"
+
+struct node *child(const struct node *node, int index)
+{
+    return node->children.items[index];
+}
+
+struct node *last_child(const struct node *node)
+{
+    return child(node, node->children.count - 1);
+}
+
+struct node *bare(const struct node *node)
+{
+    while (node->kind == NODE_PARENS || node->is_implicit || is_operator(node, NODE_UNARY, "__extension__"))
+        node = last_child(node);
+    return (struct node *)node;
+}
+
+struct symbol *named_variable(const struct node *node)
+{
+    node = bare(node);
+    return node->kind == NODE_NAME && node->symbol->kind == SYMBOL_VARIABLE ? node->symbol : NULL;
+}
+
+struct symbol *called_function(const struct node *call)
+{
+    const struct node *name = call->kind == NODE_CALL ? bare(child(call, 0)) : call;
+    return name != call && name->kind == NODE_NAME && name->symbol->kind == SYMBOL_FUNCTION ? name->symbol : NULL;
+}
+
+bool is_operator(const struct node *node, enum node_kind kind, const char *operators)
+{
+    return node->kind == kind && among(node->text, operators);
+}
+
+bool is_loop(const struct node *node)
+{
+    return node->kind == NODE_FOR || node->kind == NODE_WHILE || node->kind == NODE_DO;
+}
+
+struct node *assigned_by(const struct node *node)
+{
+    bool changes = node->kind == NODE_ASSIGN || node->kind == NODE_POSTFIX || is_operator(node, NODE_UNARY, "++ --");
+    return changes ? bare(child(node, 0)) : NULL;
+}
+
+bool contains(const struct node *outer, const struct node *inner)
+{
+    while (inner && inner != outer)
+        inner = inner->parent;
+    return inner != NULL;
+}
+
+bool declared_in(const struct symbol *symbol, const struct node *node)
+{
+    return !symbol->file_scope && node->first <= symbol->at && symbol->at <= node->last;
+}
+
+struct node *next_node(const struct node *node, const struct node *root)
+{
+    if (node->children.count)
+        return child(node, 0);
+    for (; node != root; node = node->parent)
+        for (int i = 0; i + 1 < node->parent->children.count; i++)
+            if (child(node->parent, i) == node)
+                return child(node->parent, i + 1);
+    return NULL;
+}
+
+struct node *find_kind(const struct node *root, enum node_kind kind)
+{
+    EACH_NODE (node, root)
+        if (node->kind == kind)
+            return node;
+    return NULL;
+}
+
+struct node *enclosing(const struct node *node, enum node_kind kind)
+{
+    while (node && node->kind != kind)
+        node = node->parent;
+    return (struct node *)node;
+}
+
+bool mentions(const struct node *root, const struct symbol *symbol)
+{
+    EACH_NODE (node, root)
+        if (node->kind == NODE_NAME && node->symbol == symbol)
+            return true;
+    return false;
+}
+
+bool assigns(const struct node *root, const struct symbol *symbol)
+{
+    EACH_NODE (node, root) {
+        if (assigned_by(node) && named_variable(assigned_by(node)) == symbol)
+            return true;
+        if (node->kind == NODE_NAME && node->symbol == symbol && is_scalar(symbol->type) && takes_address(node))
+            return true;
+    }
+    return false;
+}
+
+bool has_assignment(const struct node *root)
+{
+    EACH_NODE (node, root)
+        if (assigned_by(node))
+            return true;
+    return false;
+}
+
+bool takes_address(const struct node *use)
+{
+    for (const struct node *above = use->parent; above; use = above, above = above->parent) {
+        bool decays = use->type->kind == TYPE_ARRAY && above->is_implicit;
+        if (decays && above->parent->kind == NODE_SUBSCRIPT)
+            above = above->parent;
+        else if (decays || is_operator(above, NODE_UNARY, "&"))
+            return true;
+        else if (above->kind != NODE_PARENS && (above->kind != NODE_MEMBER || use->type->kind == TYPE_POINTER))
+            break;
+    }
+    return false;
+}
+
+bool address_is_taken(const struct symbol *symbol)
+{
+    EACH (use, symbol->uses)
+        if (takes_address(use))
+            return true;
+    return false;
+}
+
+bool same_expression(const struct node *a, const struct node *b)
+{
+    a = bare(a);
+    b = bare(b);
+    if (a->kind != b->kind || a->symbol != b->symbol || a->children.count != b->children.count)
+        return false;
+    if (!a->children.count || a->kind == NODE_OTHER || a->kind == NODE_STATEMENT_EXPRESSION)
+        return equal(spell(a), spell(b));
+    if ((a->text && !equal(a->text, b->text)) || !equal(type_name(a->type), type_name(b->type)))
+        return false;
+    for (int i = 0; i < a->children.count; i++)
+        if (!same_expression(child(a, i), child(b, i)))
+            return false;
+    return true;
+}
+
+bool constant_value(const struct node *node, int64_t *value)
+{
+    *value = node->value;
+    return node->is_constant;
+}
+
+bool is_discarded(const struct node *node)
+{
+    const struct node *above = node->parent;
+    switch (above->kind) {
+    case NODE_PARENS: return is_discarded(above);
+    case NODE_CAST: return equal(above->type->name, "void") || (above->is_implicit && is_discarded(above));
+    case NODE_BINARY:
+        if (equal(above->text, ",") && node == child(above, 0))
+            return true;
+        return among(above->text, ", && ||") && node == child(above, 1) && is_discarded(above);
+    case NODE_CONDITIONAL: return node != child(above, 0) && is_discarded(above);
+    case NODE_BLOCK:
+        return above->parent->kind != NODE_STATEMENT_EXPRESSION || node != last_child(above) ||
+               is_discarded(above->parent);
+    case NODE_IF:
+    case NODE_WHILE:
+    case NODE_SWITCH: return node != child(above, 0);
+    case NODE_DO: return node == child(above, 0);
+    case NODE_FOR: return node != child(above, FOR_CONDITION);
+    default: return above->kind == NODE_CASE || above->kind == NODE_LABEL;
+    }
+}
+
+static void flatten_into(node_list *list, const struct node *node)
+{
+    node = bare(node);
+    if (node->kind == NODE_BLOCK || is_operator(node, NODE_BINARY, ",")) {
+        EACH (part, node->children)
+            flatten_into(list, part);
+    } else if (node->kind != NODE_EMPTY) {
+        PUSH(*list, (struct node *)node);
+    }
+}
+
+node_list flatten(const struct node *node)
+{
+    node_list list = {0};
+    flatten_into(&list, node);
+    return list;
+}
+
+const char *spell(const struct node *node)
+{
+    return spell_tokens(node->first, node->last + 1);
+}
+
+static struct symbol *declared_before(const node_list *nodes, const struct token *limit, const char *name)
+{
+    struct symbol *found = NULL;
+    EACH (node, *nodes) {
+        struct symbol *inner = node->kind == NODE_DECLARATIONS ? declared_before(&node->children, limit, name) : NULL;
+        if (node->kind == NODE_VARIABLE && node->first < limit && equal(node->symbol->name, name))
+            inner = node->symbol;
+        found = inner ? inner : found;
+    }
+    return found;
+}
+
+struct symbol *look_up(const struct program *program, const struct node *statement, const char *name)
+{
+    for (const struct node *scope = statement->parent; scope; scope = scope->parent) {
+        struct symbol *found = declared_before(&scope->children, statement->first, name);
+        if (found)
+            return found;
+    }
+    return declared_before(&program->declarations, statement->first, name);
+}
+
+bool is_integer(const struct type *type)
+{
+    return type->kind == TYPE_INTEGER || type->kind == TYPE_BOOL;
+}
+
+bool is_scalar(const struct type *type)
+{
+    return is_integer(type) || type->kind == TYPE_FLOAT || type->kind == TYPE_POINTER;
+}
+
+bool is_long_double(const struct type *type)
+{
+    return equal((type->kind == TYPE_COMPLEX ? type->element : type)->name, "long double");
+}
+
+bool holds_all(const struct type *to, const struct type *from)
+{
+    if (to->kind == TYPE_FLOAT)
+        return from->kind == TYPE_FLOAT ? to->size >= from->size : is_integer(from) && to->size > from->size;
+    if (from->kind == TYPE_BOOL)
+        return is_integer(to);
+    if (to->kind != TYPE_INTEGER || from->kind != TYPE_INTEGER)
+        return false;
+    return to->is_signed == from->is_signed ? to->size >= from->size : to->is_signed && to->size > from->size;
+}
+
+const struct type *pointer_to(const struct type *element)
+{
+    struct type *pointer = NEW(struct type);
+    *pointer = (struct type){TYPE_POINTER, .size = sizeof(void *), .element = element};
+    return pointer;
+}
+
+int rank_of(const struct type *type)
+{
+    return type->kind == TYPE_ARRAY ? 1 + rank_of(type->element) : 0;
+}
+
+const char *declare(const struct type *type, const char *name, const char *lengths)
+{
+    const struct type *element = type->element;
+    if (type->name)
+        return format("%s%s%s", type->name, *name ? " " : "", name);
+    if (type->kind == TYPE_POINTER)
+        name = format(element->kind == TYPE_ARRAY ? "(*%s)" : "*%s", name);
+    else if (type->length == LENGTH_VARIABLE && lengths)
+        name = format("%s[%s%d]", name, lengths, rank_of(type));
+    else
+        name = type->length < 0 ? format("%s[]", name) : format("%s[%lld]", name, (long long)type->length);
+    if (element->is_const && element->kind == TYPE_POINTER)
+        name = format("const %s", name);
+    return format("%s%s", element->is_const && element->name ? "const " : "", declare(element, name, lengths));
+}
+
+const char *type_name(const struct type *type)
+{
+    return declare(type, "", NULL);
+}

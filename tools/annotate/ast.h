@@ -1,0 +1,157 @@
+/* The program as plain structs: types, symbols and a syntax tree over the preprocessed tokens. */
+#ifndef ANNOTATE_AST_H
+#define ANNOTATE_AST_H
+
+#include "source.h"
+
+enum type_kind {
+    TYPE_OTHER,
+    TYPE_BOOL,
+    TYPE_INTEGER,
+    TYPE_FLOAT,
+    TYPE_COMPLEX,
+    TYPE_POINTER,
+    TYPE_ARRAY,
+    TYPE_RECORD,
+    TYPE_FUNCTION
+};
+
+enum { LENGTH_UNKNOWN = -1, LENGTH_VARIABLE = -2 };
+
+/* Typedefs are resolved, and an enum is its integer type. */
+struct type {
+    enum type_kind kind;
+    const char *name;           /* without qualifiers; null for pointers and arrays */
+    int64_t size;               /* negative if it is not a constant */
+    int64_t length;             /* of an array */
+    const struct type *element; /* of a pointer, array or complex number */
+    const struct token *fields; /* the opening brace of a record that has no name of its own */
+    bool is_signed, is_const, is_volatile, is_restrict;
+};
+
+enum symbol_kind { SYMBOL_VARIABLE, SYMBOL_FUNCTION };
+
+struct symbol {
+    enum symbol_kind kind;
+    const char *name;
+    const struct type *type;
+    const struct token *at;
+    struct node *definition; /* of a function */
+    bool file_scope, is_static, is_external, is_register, is_parameter, is_system;
+    bool is_pure, is_const; /* a function's attributes */
+    LIST(struct node *) uses;
+};
+
+enum node_kind {
+    NODE_OTHER,       /* an expression that only evaluates its children */
+    NODE_UNSUPPORTED, /* assembly, atomics, va_arg, computed goto */
+    NODE_LITERAL,
+    NODE_STRING,
+    NODE_NAME,
+    NODE_PARENS,
+    NODE_CAST, /* the last child is the operand */
+    NODE_UNARY,
+    NODE_POSTFIX,
+    NODE_BINARY,
+    NODE_ASSIGN, /* = and the compound assignments */
+    NODE_CONDITIONAL,
+    NODE_CALL,
+    NODE_SUBSCRIPT,
+    NODE_MEMBER,
+    NODE_SIZEOF,
+    NODE_STATEMENT_EXPRESSION,
+    NODE_BLOCK,
+    NODE_DECLARATIONS,
+    NODE_VARIABLE, /* children: expressions within its type, then any initializer */
+    NODE_TYPE,     /* a typedef, record or enum */
+    NODE_FIELD,
+    NODE_ENUMERATOR,
+    NODE_FUNCTION, /* children: parameters, then the body */
+    NODE_IF,
+    NODE_FOR, /* always four children; a part left out is NODE_EMPTY */
+    NODE_WHILE,
+    NODE_DO,
+    NODE_SWITCH,
+    NODE_CASE, /* or default */
+    NODE_LABEL,
+    NODE_GOTO,
+    NODE_BREAK,
+    NODE_CONTINUE,
+    NODE_RETURN,
+    NODE_EMPTY
+};
+
+enum { FOR_INIT, FOR_CONDITION, FOR_STEP, FOR_BODY };
+
+typedef LIST(struct node *) node_list;
+
+struct node {
+    enum node_kind kind;
+    const struct token *first, *last;
+    const struct type *type;
+    const char *text; /* the operator, or the name of a member, label or type */
+    struct symbol *symbol;
+    struct node *parent, *initializer;
+    node_list children;
+    int64_t value; /* of a constant; a member's offset in bytes */
+    bool is_constant, is_implicit, is_bit_field;
+};
+
+struct program {
+    struct source source;
+    node_list declarations; /* at file scope */
+};
+
+/* The extract pass, the only one that knows libclang. Both report their own errors. */
+bool extract_program(struct program *program, const struct flags *flags);
+bool extract_flags(struct flags *flags, const char *build_directory, const char *path);
+const char *extract_version(void);
+
+struct node *child(const struct node *node, int index);
+struct node *last_child(const struct node *node);
+/* Looks through parentheses and implicit conversions. */
+struct node *bare(const struct node *node);
+/* The variable that an expression merely names, or null. */
+struct symbol *named_variable(const struct node *node);
+/* The function that a call names, or null. */
+struct symbol *called_function(const struct node *call);
+bool is_operator(const struct node *node, enum node_kind kind, const char *operators);
+bool is_loop(const struct node *node);
+/* What an assignment, ++ or -- changes; null for other nodes. */
+struct node *assigned_by(const struct node *node);
+bool contains(const struct node *outer, const struct node *inner);
+bool declared_in(const struct symbol *symbol, const struct node *node);
+/* The next node in source order, within `root`. */
+struct node *next_node(const struct node *node, const struct node *root);
+#define EACH_NODE(item, root) for (struct node *item = (struct node *)(root); item; item = next_node(item, root))
+struct node *find_kind(const struct node *root, enum node_kind kind);
+struct node *enclosing(const struct node *node, enum node_kind kind);
+bool mentions(const struct node *root, const struct symbol *symbol);
+bool assigns(const struct node *root, const struct symbol *symbol);
+bool has_assignment(const struct node *root);
+/* Whether this use of a variable yields its address, or that of a part of it. */
+bool takes_address(const struct node *use);
+bool address_is_taken(const struct symbol *symbol);
+bool same_expression(const struct node *a, const struct node *b);
+bool constant_value(const struct node *node, int64_t *value);
+/* Whether nothing uses the value of an expression. */
+bool is_discarded(const struct node *node);
+/* The statements of a block, or the operands of commas, with nesting and empty statements removed. */
+node_list flatten(const struct node *node);
+const char *spell(const struct node *node);
+/* The variable that a name means just before a statement, or null. */
+struct symbol *look_up(const struct program *program, const struct node *statement, const char *name);
+
+bool is_integer(const struct type *type);
+bool is_scalar(const struct type *type);
+bool is_long_double(const struct type *type);
+/* Whether every value of `from` is one of `to`. */
+bool holds_all(const struct type *to, const struct type *from);
+const struct type *pointer_to(const struct type *element);
+/* How many levels of arrays a type has. */
+int rank_of(const struct type *type);
+/* A declaration of `name`, without its own qualifiers. The length of a variable array of rank R is `lengths`R. */
+const char *declare(const struct type *type, const char *name, const char *lengths);
+const char *type_name(const struct type *type);
+
+#endif

@@ -1,0 +1,237 @@
+/* The check pass: no iteration may leave the loop, or touch what another one stores. What cannot be settled here
+ * becomes a hazard, which the rewritten file tests each time that the loop runs. */
+#include "config.h"
+
+#include "model.h"
+
+static bool has_label(const struct node *root, const char *name)
+{
+    EACH_NODE (node, root)
+        if (node->kind == NODE_LABEL && equal(node->text, name))
+            return true;
+    return false;
+}
+
+static const struct node *break_target(const struct node *node)
+{
+    while (!is_loop(node) && node->kind != NODE_SWITCH)
+        node = node->parent;
+    return node;
+}
+
+void check_control(struct loop *loop)
+{
+    const struct node *whole = loop->statement;
+    EACH_NODE (node, enclosing(whole, NODE_FUNCTION)) {
+        bool inside = contains(whole, node);
+        bool leaves = node->kind == NODE_RETURN || (node->kind == NODE_BREAK && break_target(node) == whole) ||
+                      (node->kind == NODE_GOTO && !has_label(loop->body, node->text));
+        bool enters = inside ? node->kind == NODE_CASE && !contains(whole, enclosing(node, NODE_SWITCH))
+                             : node->kind == NODE_GOTO && has_label(whole, node->text);
+        if (inside && leaves)
+            complain(loop->problems, node->first, "every iteration must run; set a flag under 'or' or 'min' instead",
+                     "'%s' leaves the loop early", node->first->text);
+        if (enters)
+            complain(loop->problems, node->first, NULL, "'%s' jumps into the loop", node->first->text);
+    }
+}
+
+static bool is_variable(const struct capture *root)
+{
+    return root && root->kind == CAPTURE_ADDRESS;
+}
+
+/* Whether some pointer that the loop did not make itself could lead to a variable. */
+static bool is_exposed(const struct loop *loop, const struct symbol *variable, bool to_own_pointers)
+{
+    EACH (use, variable->uses)
+        if (takes_address(use) && (to_own_pointers || !contains(child(loop->statement, FOR_BODY), use)))
+            return true;
+    return variable->is_external;
+}
+
+static bool is_restricted(const struct capture *root)
+{
+    return root && root->kind == CAPTURE_VALUE && root->type->is_restrict;
+}
+
+/* C's own rule: an object is only reached through its type, or as bytes. */
+static bool types_may_alias(const struct type *a, const struct type *b)
+{
+    if (!is_scalar(a) || !is_scalar(b) || a->size <= 1 || b->size <= 1)
+        return true;
+    return a->kind == b->kind && a->size == b->size;
+}
+
+static bool may_meet(const struct loop *loop, const struct access *a, const struct access *b)
+{
+    if (a->root && a->root == b->root)
+        return true;
+    if (is_variable(a->root) && is_variable(b->root))
+        return false;
+    for (int side = 0; side < 2; side++) {
+        const struct access *one = side ? a : b, *other = side ? b : a;
+        const struct symbol *variable = is_variable(one->root) ? one->root->variable : NULL;
+        const struct type *type = variable ? variable->type : NULL;
+        while (type && type->kind == TYPE_ARRAY)
+            type = type->element;
+        if (variable && (type->is_const || !is_exposed(loop, variable, !other->root && one->kind != ACCESS_RESULT)))
+            return false;
+    }
+    if (is_bounded(a) && is_bounded(b))
+        return true;
+    bool apart_by_promise = a->root && b->root && (is_restricted(a->root) || is_restricted(b->root)) &&
+                            a->root->kind != CAPTURE_GIVEN && b->root->kind != CAPTURE_GIVEN;
+    return !apart_by_promise && types_may_alias(a->type, b->type);
+}
+
+static const char *name_of(const struct access *access)
+{
+    return access->root ? access->root->text : spell(access->node);
+}
+
+static void run_in_order(struct loop *loop, const struct node *at, const char *reason, const char *advice)
+{
+    if (loop->in_order)
+        return;
+    loop->in_order = NEW(struct problem);
+    *loop->in_order = (struct problem){at->first, reason, advice};
+}
+
+/* Whether `other` is where `store` is a few terms earlier or later. */
+static bool is_neighbour(const struct access *store, const struct access *other)
+{
+    enum { NEAR = 8 };
+    const struct poly *gap = poly_subtract(other->offset, store->offset);
+    atom_list atoms = poly_varying(store->offset);
+    int64_t bytes, stride;
+    EACH (atom, atoms) {
+        const struct poly *step = poly_coefficient(store->offset, atom);
+        if (atom->kind != ATOM_PARALLEL)
+            continue;
+        if (atom->count && poly_is_constant(gap, &bytes) && poly_is_constant(step, &stride) && bytes) {
+            if (bytes % stride == 0 && bytes / stride < atom->count && -bytes / stride < atom->count)
+                return true;
+            continue;
+        }
+        for (int terms = -NEAR; terms <= NEAR; terms++)
+            if (terms && poly_equal(gap, poly_scale(step, terms)))
+                return true;
+    }
+    return false;
+}
+
+static bool tells_terms_apart(const struct loop *loop, const struct access *store)
+{
+    EACH (atom, loop->atoms)
+        if (atom->kind == ATOM_PARALLEL && (!store->offset || !poly_coefficient(store->offset, atom)->terms.count))
+            return false;
+    return true;
+}
+
+/* Returns false if the pair needs no test at run time. */
+static bool check_same_array(struct loop *loop, const struct access *store, const struct access *other)
+{
+    int64_t gap;
+    bool vouched = loop->directive->independent;
+    if (store->kind == ACCESS_RESULT || other->kind == ACCESS_RESULT) {
+        const struct access *result = store->kind == ACCESS_RESULT ? store : other, *use = result == store ? other : store;
+        if (!poly_is_constant(poly_subtract(use->offset, result->offset), &gap))
+            return true;
+        if (gap < result->size && -gap < use->size)
+            complain(loop->problems, use->node->first, "a reduction can only update its accumulator; use the result after the loop",
+                     "'%s' reaches accumulator '%s' while the loop runs", spell(use->node), spell(result->node));
+        return false;
+    }
+    if (other->kind == ACCESS_ELEMENT && is_neighbour(store, other) && !(vouched && (store->conditional || other->conditional)))
+        return complain(loop->problems, other->node->first, "iterations must not depend on each other; store to another array",
+                        "'%s' is also stored to by another iteration, as '%s'", spell(other->node), spell(store->node));
+    if (!vouched && !other->offset && other->kind == ACCESS_ELEMENT)
+        return complain(loop->problems, other->node->first, "if it never is, add 'independent'",
+                        "'%s' may be an element of '%s' that another iteration stores", spell(other->node), name_of(store));
+    return !vouched;
+}
+
+static void add_hazard(struct loop *loop, const struct access *store, const struct access *other)
+{
+    bool elements = store->kind == ACCESS_ELEMENT && other->kind == ACCESS_ELEMENT && !other->once_per_row;
+    struct hazard fresh = {store, other, elements && store->offset && other->offset};
+    EACH (known, loop->hazards) {
+        const struct access *a = known->store, *b = known->other;
+        if (a->root == store->root && b->root == other->root && poly_equal(a->offset, store->offset) && a->size == store->size &&
+            poly_equal(b->offset, other->offset) && b->size == other->size && b->kind == other->kind && a->kind == store->kind &&
+            known->same_term_allowed == fresh.same_term_allowed)
+            return;
+    }
+    struct hazard *hazard = NEW(struct hazard);
+    *hazard = fresh;
+    PUSH(loop->hazards, hazard);
+}
+
+static void check_pair(struct loop *loop, const struct access *store, const struct access *other)
+{
+    if (!may_meet(loop, store, other) || (store->root && store->root == other->root && !check_same_array(loop, store, other)))
+        return;
+    if (is_bounded(store) && is_bounded(other)) {
+        add_hazard(loop, store, other);
+    } else if (!loop->directive->independent) {
+        const struct access *vague = is_bounded(store) ? other : store, *known = vague == store ? other : store;
+        const char *extent = vague->root ? format("give its extent with in(%s[0:length]), or ", vague->root->text) : "";
+        run_in_order(loop, vague->node, format("'%s' may overlap '%s'", spell(vague->node), known == vague ? "itself" : name_of(known)),
+                     format("%sadd 'independent' if it never does", extent));
+    }
+}
+
+static bool check_store(struct loop *loop, const struct access *store)
+{
+    if (store->kind != ACCESS_ELEMENT || !store->root || tells_terms_apart(loop, store))
+        return true;
+    bool data_dependent = !store->offset || poly_has(store->offset, ATOM_LOOSE);
+    if (data_dependent && loop->directive->independent && loop->form != FORM_NEST)
+        return true;
+    return complain(loop->problems, store->node->first,
+                    data_dependent ? "if no two iterations store to the same element, add 'independent'"
+                                   : "name it in a reduction clause, or in private() if it is scratch space",
+                    "different iterations %s to the same part of '%s', in '%s'", data_dependent ? "may store" : "store",
+                    name_of(store), spell(store->node));
+}
+
+static bool is_repeatable(const struct loop *loop)
+{
+    EACH (store, loop->accesses)
+        EACH (other, loop->accesses)
+            if (store->kind == ACCESS_ELEMENT && store->writes && !other->writes &&
+                (store->root == other->root || !store->root || (loop->directive->independent && !is_bounded(other))))
+                return false;
+    return !loop->directive->independent || !loop->cpu_only; /* an unknown function may store */
+}
+
+static void check_reach(struct loop *loop, const struct access *access)
+{
+    if (access->kind != ACCESS_ELEMENT)
+        return;
+    if (!access->root)
+        keep_on_cpu(loop, access->node->first, format("'%s' goes through a pointer that differs from term to term", spell(access->node)));
+}
+
+void check_memory(struct loop *loop)
+{
+    EACH (access, loop->accesses)
+        check_reach(loop, access);
+    loop->repeatable = is_repeatable(loop);
+    for (int i = 0; i < loop->accesses.count; i++) {
+        const struct access *store = loop->accesses.items[i];
+        if (!store->writes || !check_store(loop, store))
+            continue;
+        for (int j = 0; j < loop->accesses.count; j++) {
+            const struct access *other = loop->accesses.items[j];
+            if (!other->writes || j > i || (j == i && store->kind == ACCESS_ELEMENT))
+                check_pair(loop, store, other);
+        }
+    }
+    EACH (accumulator, loop->accumulators)
+        if (may_need_rerun(accumulator) && !loop->repeatable)
+            run_in_order(loop, accumulator->updates.items[0]->assignment,
+                         format("a NaN, or a term that does not fit, would reset '%s', and the loop changes what it reads", accumulator->text),
+                         "write the update with 'if', in the type of its terms");
+}

@@ -1,0 +1,103 @@
+/* The emit pass. Each directive is replaced by code that decides, at run time, whether the loop below it runs as
+ * written; the loop itself stays as it is. The loop's outlined code goes at the end of the file, where everything
+ * that it and its callees use has been declared. */
+#ifndef ANNOTATE_EMIT_H
+#define ANNOTATE_EMIT_H
+
+#include "model.h"
+#include "process.h"
+
+enum { BLOCK_LANE4, BLOCK_LANE8, BLOCK_LANE16, BLOCK_LANE32, BLOCK_ROW, BLOCK_SERIAL, BLOCKS };
+
+struct gpu_code {
+    struct process compiler;
+    const char *shared;
+    const char *blocks[BLOCKS]; /* null if absent */
+};
+
+/* The pieces of the rewritten file that belong to one loop. */
+struct loop_text {
+    const char *top, *site, *end, *guards;
+};
+
+/* print.c: source tokens, with edits */
+struct printer {
+    struct loop *loop;
+    struct instance *instance;
+    struct text out;
+    LIST(struct capture *) locals;     /* that the text names */
+    LIST(const struct edit *) active;  /* being printed */
+    struct text *functions;            /* receives the copies of the functions called */
+    int line;
+ bool flat; /* variable arrays are declared as their elements */
+};
+
+void print_tokens(struct printer *p, const struct token *first, const struct token *last);
+/* An expression, or a statement with its semicolon. */
+void print_node(struct printer *p, const struct node *node);
+const struct token *end_of_statement(const struct node *statement);
+/* Declarations of the captures that have been printed. */
+const char *print_locals(struct printer *p);
+const char *define_unnamed(const struct type *type, string_list *defined);
+const char *line_directive(const struct token *token);
+string_list identifiers_in(const char *text);
+bool has_word(const char *text, const char *word);
+
+/* declarations.c: the types that generated code needs */
+/* Definitions of the types, at file scope or else local to the loop's function, that a text uses. */
+const char *reached_types(const struct loop *loop, const char *text, bool file_scope, node_list *reached);
+
+/* emit_state.c: accumulators */
+int lay_out_state(struct loop *loop);
+void edit_updates(struct loop *loop);
+void emit_state(struct text *out, const struct loop *loop);
+void emit_descriptors(struct text *out, const struct loop *loop);
+/* What follows the body of each term. */
+void emit_term_end(struct text *out, const struct loop *loop);
+/* The final value, from `redux_words`, and the condition for there being one (null: always). */
+const char *final_value(const struct accumulator *accumulator);
+const char *final_condition(const struct accumulator *accumulator);
+bool order_matters(const struct loop *loop);
+
+/* emit_term.c: the body and its callees, for either processor */
+const char *emit_term(struct loop *loop, bool for_gpu);
+/* Whether a GPU lane makes this load ahead of earlier terms' stores, and ahead of its own term's. */
+bool is_preloaded(const struct loop *loop, const struct access *access);
+
+/* emit_run.c: from the captures to the call of the library */
+const char *emit_run(const struct loop *loop, const char *other_code);
+bool has_device_pointers(const struct loop *loop);
+/* Whether the site, rather than the run function, sets a capture. */
+bool is_set_at_site(const struct capture *capture);
+const char *capture_source(const struct capture *capture);
+bool uses_capture(const char *code, const struct capture *capture);
+
+/* emit_site.c */
+const char *emit_site(struct loop *loop, const char *code, const char *guards);
+const char *emit_data(const struct directive *directive, int number);
+bool multiplies_floats(const struct node *root);
+
+/* emit_guard.c: assertions that the file is compiled as it was analysed */
+const char *guard_types(const node_list *types);
+const char *emit_guards(const struct loop *loop, const char *code, bool at_site);
+
+/* emit.c */
+void prepare_loop(struct loop *loop);
+const char *emit_captures(const struct loop *loop, const char *code);
+void emit_template_macros(struct text *out, const struct loop *loop);
+struct loop_text emit_loop(struct loop *loop);
+const char *emit_prologue(const struct program *program, const char *code);
+extern const char emit_epilogue[];
+
+/* gpu_source.c, gpu.c */
+/* Returns null, having said why, if the loop is CPU only. */
+const char *gpu_source(struct loop *loop);
+const char *libdevice_path(void);
+void start_gpu_compiler(struct loop *loop, const struct flags *flags);
+void finish_gpu_compiler(struct loop *loop);
+
+/* explain.c */
+void explain(const struct loop *loop);
+void print_ptx(struct text *out, const struct loop *loop);
+
+#endif

@@ -1,0 +1,168 @@
+/* A loop's outlined code is made from one preprocessing of the file. These assertions stop the build if a macro,
+ * type or layout that it reaches is different when the file is compiled. */
+#include "config.h"
+
+#include "emit.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static void assert_unchanged(struct text *out, const char *what, const char *condition)
+{
+    put(out, "REDUX_UNCHANGED(%s, %s);\n", quoted(format("'%s'", what)), condition);
+}
+
+static bool can_name(const struct type *type)
+{
+    while (!type->name && type->length != LENGTH_VARIABLE)
+        type = type->element;
+    return type->name && !type->fields && type->kind != TYPE_OTHER && type->kind != TYPE_FUNCTION && !type->is_volatile;
+}
+
+/* An enum counts as its integer type only at the top. */
+static void guard_object(struct text *out, const char *what, const char *object, const struct type *type)
+{
+    if (type->name && can_name(type) && type->kind != TYPE_RECORD) {
+        assert_unchanged(out, what, format("REDUX_HAS_TYPE(%s, %s)", object, type->name));
+        return;
+    }
+    if (type->size > 0 && type->kind != TYPE_POINTER)
+        assert_unchanged(out, what, format("sizeof(%s) == %lld", object, (long long)type->size));
+    if (!type->name && type->element->kind != TYPE_RECORD && type->element->kind != TYPE_FUNCTION && type->element->kind != TYPE_OTHER)
+        guard_object(out, what, format("%s[0]", object), type->element);
+}
+
+static void guard_record(struct text *out, const struct node *record)
+{
+    const char *name = record->type->name;
+    if (record->type->fields || record->type->size <= 0)
+        return;
+    assert_unchanged(out, name, format("sizeof(%s) == %lld", name, (long long)record->type->size));
+    EACH (field, record->children) {
+        if (field->kind != NODE_FIELD || field->is_bit_field || !*field->text)
+            continue;
+        assert_unchanged(out, name, format("__builtin_offsetof(%s, %s) == %lld", name, field->text, (long long)field->value));
+        guard_object(out, name, format("((%s *)0)->%s", name, field->text), field->type);
+    }
+}
+
+const char *guard_types(const node_list *types)
+{
+    struct text out = {0};
+    EACH (type, *types) {
+        if (type->first->system)
+            continue;
+        if (token_is(type->first, "typedef") && *type->text)
+            guard_object(&out, type->text, format("(*(%s *)0)", type->text), type->type);
+        else if (type->type->kind == TYPE_RECORD && type->children.count)
+            guard_record(&out, type);
+        EACH (constant, type->children)
+            if (constant->kind == NODE_ENUMERATOR && constant->value == (int32_t)constant->value)
+                assert_unchanged(&out, constant->text, format("%s == %d", constant->text, (int)constant->value));
+    }
+    return text_string(&out);
+}
+
+struct macro_search {
+    const struct source *source;
+    string_list used, tested; /* expanded in code; named by #if and its kin */
+};
+
+static void use_macro(struct macro_search *search, const char *name, const struct token *position)
+{
+    const struct macro *macro = source_macro(search->source, name, position);
+    if (equal(name, "assert"))
+        list_add_once(&search->tested, "NDEBUG");
+    if (!macro || macro->system || !list_add_once(&search->used, name))
+        return;
+    for (const struct token *at = macro->body; at < macro->end; at++)
+        if (at->kind == TOKEN_NAME)
+            use_macro(search, at->text, position);
+}
+
+/* Names that start with _X or __ are the compiler's, and differ between gcc and clang. */
+static void use_condition(struct macro_search *search, const struct token *hash, const struct token *position)
+{
+    for (const struct token *at = hash + 2; at < next_line(hash); at++) {
+        const char *name = at->text;
+        if (at->kind != TOKEN_NAME || equal(name, "defined") || (name[0] == '_' && (name[1] == '_' || isupper((unsigned char)name[1]))))
+            continue;
+        list_add_once(&search->tested, name);
+        use_macro(search, name, position);
+    }
+}
+
+/* Searches the lines that some code came from, and the conditionals around them. */
+static void search_lines(struct macro_search *search, const struct token *first, const struct token *last)
+{
+    token_list written = search->source->written;
+    struct text header;
+    if (first->system || (first->included && !read_file(first->file, &header)))
+        return;
+    if (first->included)
+        written = lex(text_string(&header), header.length, first->file);
+    LIST(const struct token *) open = {0};
+    for (const struct token *at = written.items; at->kind != TOKEN_END && at->line <= last->line; at++) {
+        bool inside = at->line >= first->line, directive = at->in_directive && at->starts_line;
+        if (directive && among(at[1].text, "if ifdef ifndef elif"))
+            PUSH(open, at);
+        while (directive && !inside && token_is(at + 1, "endif") && open.count && token_is(open.items[--open.count] + 1, "elif"))
+            continue;
+        if (inside && at->kind == TOKEN_NAME && !at->in_directive)
+            use_macro(search, at->text, last);
+    }
+    EACH (hash, open)
+        use_condition(search, hash, last);
+}
+
+/* Comparing expansions, rather than definitions, lets the compiler do the expanding. */
+static void guard_expansion(struct text *out, const struct macro *macro)
+{
+    const char *call = macro->parameters ? format("%s%s", macro->name, spell_tokens(macro->parameters, macro->body)) : macro->name;
+    const char *body = spell_tokens(macro->body, macro->end);
+    int depth = 0;
+    for (const struct token *at = macro->body; at < macro->end && depth >= 0; at++)
+        depth += token_is(at, "(") - token_is(at, ")");
+    if (!depth && !strchr(body, '#') && !strstr(call, "...") && !strstr(body, "_Pragma") && !strstr(body, "__COUNTER__") && !has_word(body, macro->name))
+        assert_unchanged(out, macro->name, format("REDUX_SAME_TOKENS((%s), (%s))", call, body));
+}
+
+static void guard_macros(struct text *out, const struct loop *loop, const node_list *types, bool at_site)
+{
+    const struct source *source = &loop->program->source;
+    const struct token *end = source->code.items + source->code.count, *here = at_site ? loop->statement->first : end;
+    struct macro_search search = {.source = source};
+    search_lines(&search, loop->statement->first, end_of_statement(loop->statement));
+    EACH (instance, loop->instances)
+        if (instance->function)
+            search_lines(&search, instance->function->definition->first, instance->function->definition->last);
+    EACH (type, *types)
+        search_lines(&search, type->first, type->last);
+    EACH (name, search.tested) {
+        const struct macro *macro = source_macro(source, name, end);
+        if (!at_site && !(macro && macro->system))
+            put(out, "#if%sdef %s\n#error \"'%s' has changed since redux-annotate ran; run it again with these flags\"\n#endif\n", macro ? "n" : "", name, name);
+    }
+    EACH (name, search.used) {
+        const struct macro *macro = source_macro(source, name, here);
+        if (macro && !macro->system && (!at_site || macro != source_macro(source, name, end)))
+            guard_expansion(out, macro);
+    }
+}
+
+const char *emit_guards(const struct loop *loop, const char *code, bool at_site)
+{
+    struct text out = {0};
+    node_list types = {0};
+    /* The types as written, since generated code may name only what they resolve to. */
+    reached_types(loop, format("%s %s", code, spell(loop->statement)), !at_site, &types);
+    put(&out, "%s", guard_types(&types));
+    string_list seen = {0};
+    EACH (capture, loop->captures) {
+        const struct symbol *variable = capture->variable;
+        if (variable && variable->file_scope != at_site && !variable->is_system && list_add_once(&seen, variable->name))
+            guard_object(&out, variable->name, variable->name, variable->type);
+    }
+    guard_macros(&out, loop, &types, at_site);
+    return text_string(&out);
+}

@@ -1,0 +1,198 @@
+/* What takes a directive's place. For a loop it is `switch (({ ... })) case 0:`, which makes the loop below it the
+ * fallback, needs no closing text, and cannot capture a following `else`. */
+#include "config.h"
+
+#include "emit.h"
+
+#include "redux-loop.h"
+
+#include <stdlib.h>
+
+/* A loop whose bits cannot depend on the order may stay in place for as long as that is quicker. */
+enum { ORDER_FREE_SHORT_LOOP = 128 };
+
+static bool is_float_product(const struct node *node)
+{
+    bool multiplies = is_operator(node, NODE_BINARY, "*") || is_operator(node, NODE_ASSIGN, "*=");
+    return (multiplies && !is_integer(child(node, 1)->type) && !is_long_double(node->type)) ||
+           (is_operator(node, NODE_ASSIGN, "*=") && node->type->kind == TYPE_FLOAT);
+}
+
+bool multiplies_floats(const struct node *root)
+{
+    EACH_NODE (node, root)
+        if (is_float_product(node))
+            return true;
+    return false;
+}
+
+/* The loop with each product fenced, so that it cannot fuse with a sum; null if some product is out of reach. */
+static const char *fenced_copy(struct loop *loop)
+{
+    struct instance fences = {0};
+    const struct node *statement = loop->statement;
+    EACH (instance, loop->instances)
+        if (instance->function && multiplies_floats(instance->function->definition))
+            return NULL;
+    EACH_NODE (node, statement) {
+        if (node->kind == NODE_LABEL)
+            return NULL;
+        if (!is_float_product(node))
+            continue;
+        const char *fence = node->type->size == 4 ? "redux_roundedf" : "redux_rounded";
+        if (node->type->kind == TYPE_COMPLEX || (node->kind == NODE_ASSIGN && has_assignment(child(node, 0))))
+            return NULL;
+        if (node->kind == NODE_BINARY)
+            add_edit(&fences, node, format("%s(@)", fence));
+        else if (node->type->kind == TYPE_FLOAT)
+            add_edit(&fences, node, format("(@, $ = %s($))", fence))->other = child(node, 0);
+    }
+    struct printer p = {.loop = loop, .instance = &fences};
+    put(&p.out, "for (; ");
+    print_tokens(&p, child(statement, FOR_CONDITION)->first, end_of_statement(statement));
+    return p.out.bytes;
+}
+
+static const char *step_of(const struct induction *induction)
+{
+    int64_t step;
+    return constant_step(induction, &step) ? format("%d", (int)step) : format("(%s)", induction->step->text);
+}
+
+static const char *advanced(const struct induction *induction, const char *trips)
+{
+    const char *name = induction->variable->name, *step = step_of(induction);
+    const char *distance = equal(step, "1") ? trips : format("(redux_u64)%s * %s", step, trips);
+    if (induction->variable->type->kind == TYPE_POINTER)
+        return format("%s + (redux_i64)(%s)", name, distance);
+    return format("(%s)((redux_u64)%s + %s)", induction->variable->type->name, name, distance);
+}
+
+static const char *tested(const struct header *header, const char *index)
+{
+    const char *sum = header->offset ? format("(%s + %lld)", index, (long long)header->offset) : index;
+    bool converts = is_integer(header->bound->type) && !equal(header->bound->type->name, header->index.variable->type->name);
+    return converts ? format("(%s)%s", header->bound->type->name, sum) : sum;
+}
+
+static const char *count_trips(const struct header *header)
+{
+    const char *index = tested(header, header->index.variable->name), *step = step_of(&header->index);
+    int64_t constant;
+    bool known = constant_step(&header->index, &constant), unequal = equal(header->relation, "!=");
+    bool down = unequal ? (known ? constant < 0 : header->index.subtracts) : header->relation[0] == '>';
+    const char *high = down ? index : "redux_bound", *low = down ? "redux_bound" : index;
+    const char *distance = format("(redux_u64)%s - (redux_u64)%s", high, low);
+    if (header->bound->type->kind == TYPE_POINTER)
+        distance = format("(redux_u64)(%s - %s)", high, low);
+    else if (unequal && header->bound->type->size == 4)
+        distance = format("(redux_u64)(unsigned)(%s)", distance);
+    const char *stride = known ? format("%d", abs((int)constant)) : format("%s%s", down ? "-" : "", step);
+    bool inclusive = among(header->relation, "<= >=");
+    const char *trips = equal(stride, "1") ? format("%s%s", distance, inclusive ? " + 1" : "")
+                                           : format("(%s%s) / (redux_u64)%s + 1", distance, inclusive ? "" : " - 1", stride);
+    return format("%s %s redux_bound%s ? %s : 0", index, header->relation, known ? "" : format(" && %s > 0", stride), trips);
+}
+
+/* The count is right only if the index ends the loop without wrapping around on the way. */
+static const char *is_regular(const struct header *header)
+{
+    const char *name = header->index.variable->name, *last = advanced(&header->index, "(redux_c.redux_trips - 1)");
+    const char *stops = format("!(%s %s redux_bound)", tested(header, "redux_end"), header->relation);
+    if (header->bound->type->kind == TYPE_POINTER)
+        return stops;
+    return format("%s &&\n                    (%s == %s || (%s > %s) == (%s > 0))", stops, last, name, last, name, step_of(&header->index));
+}
+
+static void emit_call(struct text *out, const struct loop *loop, const char *code)
+{
+    const struct header *header = loop->headers.items[0];
+    int n = loop->number;
+    put(out, "            struct redux_%d_captures redux_c;\n            union redux_word redux_words[%d];\n", n, loop->words);
+    put(out, "            const __typeof__(%s) redux_end = %s;\n            redux_c.redux_trips = redux_trips;\n",
+        header->index.variable->name, advanced(&header->index, "redux_trips"));
+    EACH (capture, loop->captures)
+        if (is_set_at_site(capture) && uses_capture(code, capture))
+            put(out, "            redux_c.%s = %s;\n", capture->name, capture_source(capture));
+    put(out, "            redux_done = redux_%d_run(&redux_c, %s\n                ? %s : REDUX_CALL_IN_PLACE, redux_words);\n", n, is_regular(header),
+        loop->directive->condition ? "(redux_wanted ? 0 : REDUX_CALL_IF_FALSE)" : "0");
+    put(out, "            if (redux_done) {\n");
+    for (int i = loop->inductions.count - 1; i >= 0; i--) {
+        const struct induction *induction = loop->inductions.items[i];
+        if (!declared_in(induction->variable, loop->statement))
+            put(out, "                %s = %s;\n", induction->variable->name, i ? advanced(induction, "redux_trips") : "redux_end");
+    }
+    EACH (a, loop->accumulators)
+        if (a->variable)
+            put(out, "                %s%s = %s;\n", final_condition(a) ? format("if (%s)\n                    ", final_condition(a)) : "", a->text, final_value(a));
+    put(out, "            }\n");
+}
+
+static void emit_short_case(struct text *out, struct loop *loop)
+{
+    bool fuses = false;
+    EACH (instance, loop->instances)
+        fuses |= multiplies_floats(instance->function ? instance->function->definition : loop->statement);
+    const char *copy = fuses ? fenced_copy(loop) : NULL;
+    int limit = order_matters(loop) || loop->cost > SHORT_LOOP ? SHORT_LOOP : ORDER_FREE_SHORT_LOOP;
+    put(out, "if (%sREDUX_LIKELY(redux_trips <= %d && REDUX_DIRECT())) {\n", fuses && !copy ? "!REDUX_FUSES && " : "", limit);
+    if (copy)
+        put(out, "#if REDUX_FUSES\n            %s\n            redux_done = 1;\n#endif\n", copy);
+    else
+        put(out, "            /* The loop is short, and runs in place. */\n");
+    put(out, "        } else ");
+}
+
+const char *emit_site(struct loop *loop, const char *code, const char *guards)
+{
+    struct text out = {0};
+    const struct header *header = loop->headers.items[0];
+    const struct node *init = child(loop->statement, FOR_INIT);
+    const struct type *compared = header->bound->type;
+    put(&out, "switch (__extension__({\n    int redux_done = 0;\n");
+    if (loop->directive->condition)
+        put(&out, "    const int redux_wanted = (%s) ? 1 : 0;\n", loop->directive->condition);
+    if (init->kind != NODE_EMPTY)
+        put(&out, "    %s\n", spell_tokens(init->first, end_of_statement(init) + 1));
+    if (compared->kind == TYPE_POINTER)
+        put(&out, "    {\n        const __typeof__(%s) redux_bound = (__typeof__(%s))(%s);\n", header->index.variable->name, header->index.variable->name, spell(header->bound));
+    else
+        put(&out, "    {\n        const %s redux_bound = (%s)(%s);\n", compared->name, compared->name, spell(header->bound));
+    put(&out, "        const redux_u64 redux_trips = %s;\n%s        ", count_trips(header), guards);
+    if (loop->form == FORM_LIGHT && !has_device_pointers(loop))
+        emit_short_case(&out, loop);
+    put(&out, "{\n");
+    emit_call(&out, loop, code);
+    put(&out, "        }\n    }\n    redux_done;\n})) case 0:");
+    return out.bytes;
+}
+
+static void emit_section(struct text *out, const struct operand *array, int index)
+{
+    const char *start = array->text, *size = format("(redux_i64)sizeof(%s)", start);
+    if (array->section.count) {
+        const struct dimension *rows = array->section.items;
+        size = format("(redux_i64)(%s) * (redux_i64)sizeof (%s)[0]", rows->length, start);
+        start = format("(%s) + (%s)", start, rows->low);
+    } else {
+        start = format("&(%s)", start);
+    }
+    put(out, "    redux_set_section(&redux_sections[%d], %s, %s, %s, %s);\n", index, quoted(array->text), start, size,
+        array->access == REDUX_READS ? "REDUX_READS" : array->access == REDUX_WRITES ? "REDUX_WRITES" : "REDUX_READS | REDUX_WRITES");
+}
+
+/* A region is a variable, whose cleanup closes it however control leaves the block. */
+const char *emit_data(const struct directive *directive, int number)
+{
+    struct text out = {0};
+    bool opens = directive->kind == DIRECTIVE_DATA;
+    int count = 0;
+    if (opens)
+        put(&out, "struct redux_region *redux_region%d __attribute__((__cleanup__(redux_region_close), __unused__)) = ", number);
+    put(&out, "__extension__({\n    struct redux_section redux_sections[%d];\n", directive->arrays.count);
+    EACH (array, directive->arrays)
+        emit_section(&out, array, count++);
+    const struct token *at = directive->pragma->hash;
+    put(&out, "    redux_region_%s(%s, redux_sections, %d);\n});", opens ? "open" : "update", quoted(format("%s:%d", at->file, at->line)), count);
+    return out.bytes;
+}

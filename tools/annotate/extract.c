@@ -1,0 +1,489 @@
+/* The extract pass: parses the preprocessed text with libclang and copies the tree into plain structs. With macros
+ * gone, every node is a run of tokens and its operator can be read from them. */
+#include "config.h"
+
+#include "ast.h"
+#include "diagnostic.h"
+
+#include <clang-c/CXCompilationDatabase.h>
+#include <clang-c/Index.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { TYPE_BUCKETS = 1024 };
+
+struct known_type {
+    CXType key;
+    struct type type;
+    struct known_type *next;
+};
+
+struct extractor {
+    struct program *program;
+    struct symbol **symbols; /* by the token of the first declaration */
+    struct known_type *types[TYPE_BUCKETS];
+    struct node *parent;
+};
+
+static const char *take_string(CXString string)
+{
+    const char *bytes = clang_getCString(string);
+    const char *copy = format("%s", bytes ? bytes : "");
+    clang_disposeString(string);
+    return copy;
+}
+
+/* The first token that ends after a location. */
+static const struct token *token_at(const struct extractor *x, CXSourceLocation location)
+{
+    unsigned offset;
+    clang_getFileLocation(location, NULL, NULL, NULL, &offset);
+    const token_list *code = &x->program->source.code;
+    int low = 0, high = code->count;
+    while (low < high) {
+        int middle = (low + high) / 2;
+        if (code->items[middle].end <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return code->items + low;
+}
+
+static const char *unqualified_name(CXType type)
+{
+    const char *name = take_string(clang_getTypeSpelling(type));
+    while (starts_with(name, "const ") || starts_with(name, "volatile "))
+        name = strchr(name, ' ') + 1;
+    return name;
+}
+
+static void describe_record(const struct extractor *x, struct type *type, CXType record)
+{
+    type->kind = TYPE_RECORD;
+    if (!strchr(type->name, '('))
+        return;
+    const struct token *at = token_at(x, clang_getCursorLocation(clang_getTypeDeclaration(record)));
+    type->name = format("%s redux_unnamed_%d", token_is(at, "union") ? "union" : "struct", at->line);
+    while (at->kind != TOKEN_END && !token_is(at, "{"))
+        at++;
+    type->fields = at;
+}
+
+static const struct type *convert_type(struct extractor *x, CXType from);
+
+static void describe_derived(struct extractor *x, struct type *type, enum type_kind kind, CXType element)
+{
+    type->kind = kind;
+    type->name = NULL;
+    type->element = convert_type(x, element);
+    if (kind == TYPE_ARRAY && (type->is_const || type->is_volatile)) { /* clang keeps them on the array */
+        struct type *qualified = NEW(struct type);
+        *qualified = *type->element;
+        qualified->is_const = type->is_const;
+        qualified->is_volatile = type->is_volatile;
+        type->element = qualified;
+    }
+}
+
+static void describe_type(struct extractor *x, struct type *type, CXType from)
+{
+    type->is_const = clang_isConstQualifiedType(from);
+    type->is_volatile = clang_isVolatileQualifiedType(from) || from.kind == CXType_Atomic;
+    type->is_restrict = clang_isRestrictQualifiedType(from);
+    if (from.kind == CXType_Enum)
+        from = clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(from)));
+    type->name = unqualified_name(from);
+    bool sized = from.kind == CXType_Record || from.kind == CXType_ConstantArray || from.kind == CXType_Pointer ||
+                 from.kind == CXType_Complex || from.kind == CXType_Vector ||
+                 (from.kind >= CXType_Bool && from.kind <= CXType_LongDouble);
+    type->size = sized ? clang_Type_getSizeOf(from) : -1;
+    if (from.kind == CXType_Bool) {
+        type->kind = TYPE_BOOL;
+    } else if (from.kind > CXType_Bool && from.kind <= CXType_Int128 && type->size <= 8) {
+        type->kind = TYPE_INTEGER;
+        type->is_signed = from.kind >= CXType_Char_S;
+    } else if (from.kind >= CXType_Float && from.kind <= CXType_LongDouble) {
+        type->kind = TYPE_FLOAT;
+    } else if (from.kind == CXType_Complex) {
+        type->kind = TYPE_COMPLEX;
+        type->element = convert_type(x, clang_getElementType(from));
+    } else if (from.kind == CXType_Pointer) {
+        describe_derived(x, type, TYPE_POINTER, clang_getPointeeType(from));
+    } else if (clang_getArrayElementType(from).kind != CXType_Invalid) {
+        describe_derived(x, type, TYPE_ARRAY, clang_getArrayElementType(from));
+        type->length = from.kind == CXType_VariableArray ? LENGTH_VARIABLE : clang_getArraySize(from);
+    } else if (from.kind == CXType_Record) {
+        describe_record(x, type, from);
+    } else if (from.kind == CXType_FunctionProto || from.kind == CXType_FunctionNoProto) {
+        type->kind = TYPE_FUNCTION;
+        type->name = format("__typeof__(%s)", type->name);
+        type->element = convert_type(x, clang_getResultType(from));
+    }
+}
+
+static const struct type *convert_type(struct extractor *x, CXType from)
+{
+    from = clang_getCanonicalType(from);
+    struct known_type **bucket = &x->types[(uintptr_t)from.data[0] / 16 % TYPE_BUCKETS];
+    for (struct known_type *known = *bucket; known; known = known->next)
+        if (clang_equalTypes(known->key, from))
+            return &known->type;
+    struct known_type *known = NEW(struct known_type);
+    *known = (struct known_type){.key = from, .next = *bucket};
+    *bucket = known;
+    describe_type(x, &known->type, from);
+    return &known->type;
+}
+
+/* libclang shows a parameter declared as an array with that type, wherever its value goes. */
+static const struct type *decayed(const struct type *type)
+{
+    return type->kind == TYPE_ARRAY ? pointer_to(type->element) : type->kind == TYPE_FUNCTION ? pointer_to(type) : type;
+}
+
+static struct symbol *convert_symbol(struct extractor *x, CXCursor cursor)
+{
+    CXCursor first = clang_getCanonicalCursor(cursor);
+    const struct token *at = token_at(x, clang_getCursorLocation(first));
+    struct symbol **slot = &x->symbols[at - x->program->source.code.items];
+    const char *name = take_string(clang_getCursorSpelling(cursor));
+    if (!*slot || !equal((*slot)->name, name)) {
+        struct symbol *symbol = *slot = NEW(struct symbol);
+        enum CX_StorageClass storage = clang_Cursor_getStorageClass(first);
+        symbol->kind = cursor.kind == CXCursor_FunctionDecl ? SYMBOL_FUNCTION : SYMBOL_VARIABLE;
+        symbol->name = name;
+        symbol->at = at;
+        symbol->is_parameter = cursor.kind == CXCursor_ParmDecl;
+        symbol->file_scope = !symbol->is_parameter && !x->parent;
+        symbol->is_external = clang_getCursorLinkage(first) == CXLinkage_External;
+        symbol->is_static = symbol->file_scope || symbol->is_external || storage == CX_SC_Static;
+        symbol->is_register = storage == CX_SC_Register;
+        symbol->is_system = at->system;
+    }
+    const struct type *type = convert_type(x, clang_getCursorType(cursor));
+    if (!(*slot)->type || type->size > 0)
+        (*slot)->type = (*slot)->is_parameter ? decayed(type) : type;
+    return *slot;
+}
+
+static enum node_kind kind_of(enum CXCursorKind kind)
+{
+    switch (kind) {
+    case CXCursor_IntegerLiteral:
+    case CXCursor_FloatingLiteral:
+    case CXCursor_CharacterLiteral: return NODE_LITERAL;
+    case CXCursor_StringLiteral: return NODE_STRING;
+    case CXCursor_DeclRefExpr: return NODE_NAME;
+    case CXCursor_ParenExpr: return NODE_PARENS;
+    case CXCursor_CStyleCastExpr: return NODE_CAST;
+    case CXCursor_UnaryOperator: return NODE_UNARY;
+    case CXCursor_BinaryOperator: return NODE_BINARY;
+    case CXCursor_CompoundAssignOperator: return NODE_ASSIGN;
+    case CXCursor_ConditionalOperator: return NODE_CONDITIONAL;
+    case CXCursor_CallExpr: return NODE_CALL;
+    case CXCursor_ArraySubscriptExpr: return NODE_SUBSCRIPT;
+    case CXCursor_MemberRefExpr: return NODE_MEMBER;
+    case CXCursor_UnaryExpr: return NODE_SIZEOF;
+    case CXCursor_StmtExpr: return NODE_STATEMENT_EXPRESSION;
+    case CXCursor_CompoundStmt: return NODE_BLOCK;
+    case CXCursor_DeclStmt: return NODE_DECLARATIONS;
+    case CXCursor_VarDecl:
+    case CXCursor_ParmDecl: return NODE_VARIABLE;
+    case CXCursor_TypedefDecl:
+    case CXCursor_StructDecl:
+    case CXCursor_UnionDecl:
+    case CXCursor_EnumDecl: return NODE_TYPE;
+    case CXCursor_FieldDecl: return NODE_FIELD;
+    case CXCursor_EnumConstantDecl: return NODE_ENUMERATOR;
+    case CXCursor_FunctionDecl: return NODE_FUNCTION;
+    case CXCursor_IfStmt: return NODE_IF;
+    case CXCursor_ForStmt: return NODE_FOR;
+    case CXCursor_WhileStmt: return NODE_WHILE;
+    case CXCursor_DoStmt: return NODE_DO;
+    case CXCursor_SwitchStmt: return NODE_SWITCH;
+    case CXCursor_CaseStmt:
+    case CXCursor_DefaultStmt: return NODE_CASE;
+    case CXCursor_LabelStmt: return NODE_LABEL;
+    case CXCursor_GotoStmt: return NODE_GOTO;
+    case CXCursor_BreakStmt: return NODE_BREAK;
+    case CXCursor_ContinueStmt: return NODE_CONTINUE;
+    case CXCursor_ReturnStmt: return NODE_RETURN;
+    case CXCursor_NullStmt:
+    case CXCursor_StaticAssert: return NODE_EMPTY;
+    case CXCursor_GCCAsmStmt:
+    case CXCursor_IndirectGotoStmt:
+    case CXCursor_AddrLabelExpr: return NODE_UNSUPPORTED;
+    default: return NODE_OTHER;
+    }
+}
+
+static void evaluate(struct node *node, CXCursor cursor)
+{
+    if (!is_integer(node->type))
+        return;
+    /* Only what C calls a constant: clang would also fold const variables and drop side effects. */
+    if (node->kind != NODE_SIZEOF && !token_is(node->first, "__builtin_offsetof"))
+        EACH (part, node->children)
+            if (!part->is_constant && bare(part)->kind != NODE_LITERAL)
+                return;
+    CXEvalResult result = clang_Cursor_Evaluate(cursor);
+    if (!result)
+        return;
+    node->is_constant = clang_EvalResult_getKind(result) == CXEval_Int;
+    if (node->is_constant)
+        node->value = clang_EvalResult_isUnsignedInt(result) ? (int64_t)clang_EvalResult_getAsUnsigned(result)
+                                                             : clang_EvalResult_getAsLongLong(result);
+    clang_EvalResult_dispose(result);
+}
+
+/* libclang leaves out the parts that the source does. */
+static void complete_for(struct node *loop)
+{
+    struct node *parts[4] = {0};
+    const struct token *ends[3] = {0}, *close = closing_bracket(loop->first + 1);
+    int found = 0;
+    for (const struct token *at = loop->first + 2; at < close; at = closing_bracket(at) + 1)
+        if (token_is(at, ";") && found < 2)
+            ends[found++] = at;
+    ends[2] = close;
+    EACH (part, loop->children)
+        parts[(part->first > ends[0]) + (part->first > ends[1]) + (part->first > close)] = part;
+    loop->children = (node_list){0};
+    for (int i = 0; i < 4; i++) {
+        if (!parts[i]) {
+            parts[i] = NEW(struct node);
+            *parts[i] = (struct node){NODE_EMPTY, close, close - 1, loop->type, .parent = loop};
+        }
+        PUSH(loop->children, parts[i]);
+    }
+}
+
+static void complete_name(struct extractor *x, struct node *node, CXCursor cursor)
+{
+    CXCursor target = clang_getCursorReferenced(cursor);
+    if (target.kind == CXCursor_EnumConstantDecl) {
+        node->kind = NODE_LITERAL;
+        return;
+    }
+    node->symbol = convert_symbol(x, target);
+    if (node->symbol->is_parameter)
+        node->type = node->symbol->type;
+    PUSH(node->symbol->uses, node);
+}
+
+static void complete_member(struct node *node, CXCursor cursor)
+{
+    CXCursor field = clang_getCursorReferenced(cursor);
+    node->text = take_string(clang_getCursorSpelling(field));
+    node->is_bit_field = clang_Cursor_isBitField(field);
+    node->value = clang_Cursor_getOffsetOfField(field) / CHAR_BIT;
+}
+
+static enum CXChildVisitResult take_first(CXCursor cursor, CXCursor parent, CXClientData first)
+{
+    (void)parent;
+    *(CXCursor *)first = cursor;
+    return CXChildVisit_Break;
+}
+
+/* The step through an anonymous struct or union may be hidden, so ask the record that is named. */
+static void correct_member_offset(struct node *node, CXCursor cursor)
+{
+    CXCursor base = cursor;
+    clang_visitChildren(cursor, take_first, &base);
+    CXType record = clang_getCanonicalType(clang_getCursorType(base));
+    if (record.kind != CXType_Record)
+        record = record.kind == CXType_Pointer ? clang_getPointeeType(record) : clang_getArrayElementType(record);
+    long long bits = *node->text && record.kind == CXType_Record ? clang_Type_getOffsetOf(record, node->text) : -1;
+    if (bits >= 0)
+        node->value = bits / CHAR_BIT;
+}
+
+static void complete_other(struct node *node, CXCursor cursor)
+{
+    const char *word = node->first->text;
+    bool wraps = node->children.count == 1 && child(node, 0)->first == node->first && child(node, 0)->last == node->last;
+    if (cursor.kind == CXCursor_UnexposedExpr && among(word, "__func__ __FUNCTION__ __PRETTY_FUNCTION__") &&
+        node->first == node->last && node->type->kind == TYPE_ARRAY) {
+        node->kind = NODE_STRING;
+        node->children.count = 0;
+    } else if (cursor.kind == CXCursor_UnexposedExpr && wraps) {
+        node->kind = NODE_CAST;
+        node->is_implicit = true;
+    } else if (equal(word, "__builtin_va_arg") || starts_with(word, "__atomic_") || starts_with(word, "__c11_atomic")) {
+        node->kind = NODE_UNSUPPORTED;
+    } else if (cursor.kind == CXCursor_UnexposedStmt) {
+        node->kind = NODE_BLOCK;
+    }
+}
+
+static void complete_operator(struct node *node)
+{
+    const struct node *operand = child(node, 0);
+    bool prefix = node->kind == NODE_UNARY && operand->first != node->first;
+    node->text = prefix ? node->first->text : operand->last[1].text;
+    if (node->kind == NODE_UNARY && !prefix)
+        node->kind = NODE_POSTFIX;
+    if (equal(node->text, "="))
+        node->kind = NODE_ASSIGN;
+}
+
+static void complete_declaration(struct node *node, CXCursor cursor)
+{
+    node->text = take_string(clang_getCursorSpelling(cursor));
+    if (node->kind == NODE_ENUMERATOR) {
+        node->value = clang_getEnumConstantDeclValue(cursor);
+    } else if (node->kind == NODE_FIELD) {
+        node->value = clang_Cursor_getOffsetOfField(cursor) / CHAR_BIT;
+        node->is_bit_field = clang_Cursor_isBitField(cursor);
+    } else if (node->kind == NODE_FUNCTION && clang_isCursorDefinition(cursor) && node->children.count) {
+        node->symbol->definition = node;
+    } else if (node->kind == NODE_VARIABLE && node->children.count && token_is(last_child(node)->first - 1, "=")) {
+        node->initializer = last_child(node);
+    }
+}
+
+static void complete(struct extractor *x, struct node *node, CXCursor cursor)
+{
+    switch (node->kind) {
+    case NODE_FOR: complete_for(node); break;
+    case NODE_NAME: complete_name(x, node, cursor); break;
+    case NODE_PARENS: node->type = last_child(node)->type; break;
+    case NODE_OTHER: complete_other(node, cursor); break;
+    case NODE_LABEL: node->text = node->first->text; break;
+    case NODE_GOTO: node->text = node->first[1].text; break;
+    case NODE_UNARY:
+    case NODE_BINARY:
+    case NODE_ASSIGN: complete_operator(node); break;
+    case NODE_MEMBER:
+        complete_member(node, cursor);
+        correct_member_offset(node, cursor);
+        break;
+    default: break;
+    }
+    if (clang_isDeclaration(cursor.kind))
+        complete_declaration(node, cursor);
+    if (node->kind == NODE_CAST || node->kind == NODE_BINARY || node->kind == NODE_ASSIGN ||
+        node->kind == NODE_CONDITIONAL || node->kind == NODE_POSTFIX || is_operator(node, NODE_UNARY, "++ --"))
+        node->type = decayed(node->type);
+    if (clang_isExpression(cursor.kind) && node->kind != NODE_NAME && node->kind != NODE_CALL)
+        evaluate(node, cursor);
+}
+
+static void note_attribute(struct node *function, enum CXCursorKind kind)
+{
+    if (function && function->kind == NODE_FUNCTION) {
+        function->symbol->is_pure |= kind == CXCursor_PureAttr;
+        function->symbol->is_const |= kind == CXCursor_ConstAttr;
+    }
+}
+
+static enum CXChildVisitResult convert(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    struct extractor *x = data;
+    note_attribute(x->parent, cursor.kind);
+    /* A type defined within a declarator has been seen by itself already. */
+    bool repeated = kind_of(cursor.kind) == NODE_TYPE && x->parent && parent.kind != CXCursor_DeclStmt &&
+                    parent.kind != CXCursor_StructDecl && parent.kind != CXCursor_UnionDecl;
+    if (clang_isAttribute(cursor.kind) || clang_isReference(cursor.kind) || repeated)
+        return CXChildVisit_Continue;
+    struct node *node = NEW(struct node);
+    CXSourceRange extent = clang_getCursorExtent(cursor);
+    node->kind = kind_of(cursor.kind);
+    node->first = token_at(x, clang_getRangeStart(extent));
+    node->last = token_at(x, clang_getRangeEnd(extent)) - 1;
+    node->type = convert_type(x, clang_getCursorType(cursor));
+    node->parent = x->parent;
+    if (node->last < node->first) /* the implied parts of an initializer have no text */
+        return CXChildVisit_Continue;
+    if (node->kind == NODE_VARIABLE || node->kind == NODE_FUNCTION)
+        node->symbol = convert_symbol(x, cursor);
+    x->parent = node;
+    clang_visitChildren(cursor, convert, x);
+    x->parent = node->parent;
+    complete(x, node, cursor);
+    node_list *siblings = x->parent ? &x->parent->children : &x->program->declarations;
+    PUSH(*siblings, node);
+    return CXChildVisit_Continue;
+}
+
+/* A statement with an error can vanish from the tree, so any error in the user's own code stops the tool. */
+static bool report_errors(const struct extractor *x, CXTranslationUnit unit)
+{
+    int before = error_count();
+    for (unsigned i = 0; i < clang_getNumDiagnostics(unit); i++) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
+        const struct token *at = token_at(x, clang_getDiagnosticLocation(diagnostic));
+        struct problem problem = {at, take_string(clang_getDiagnosticSpelling(diagnostic)), NULL};
+        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error && !at->system)
+            report(&x->program->source, "error", &problem);
+        clang_disposeDiagnostic(diagnostic);
+    }
+    return error_count() == before;
+}
+
+bool extract_program(struct program *program, const struct flags *flags)
+{
+    static const char *const fixed[] = {"-xc", "-undef", "-nostdinc", "-Wno-everything", "-ferror-limit=0",
+                                        /* in case gcc did the preprocessing */
+                                        "-D_Float128=long double", "-D__malloc__(...)=__malloc__"};
+    string_list arguments = {0};
+    for (size_t i = 0; i < COUNT_OF(fixed); i++)
+        PUSH(arguments, fixed[i]);
+    EACH (flag, flags->language)
+        PUSH(arguments, flag);
+    const struct source *source = &program->source;
+    struct CXUnsavedFile file = {"preprocessed.c", text_string(&source->preprocessed), source->preprocessed.length};
+    CXIndex index = clang_createIndex(0, 0);
+    CXTranslationUnit unit = clang_parseTranslationUnit(index, file.Filename, arguments.items, arguments.count, &file, 1, 0);
+    struct extractor *x = NEW(struct extractor);
+    x->program = program;
+    x->symbols = allocate(sizeof(void *) * ((size_t)source->code.count + 1));
+    bool parsed = unit ? report_errors(x, unit) : fail("libclang cannot parse '%s' with these flags", source->path);
+    if (parsed)
+        clang_visitChildren(clang_getTranslationUnitCursor(unit), convert, x);
+    clang_disposeTranslationUnit(unit);
+    clang_disposeIndex(index);
+    return parsed;
+}
+
+static bool same_file(const char *a, const char *b)
+{
+    char real_a[PATH_MAX], real_b[PATH_MAX];
+    return equal(realpath(a, real_a), realpath(b, real_b));
+}
+
+static bool take_command(struct flags *flags, CXCompileCommand command, const char *path)
+{
+    const char *directory = take_string(clang_CompileCommand_getDirectory(command));
+    const char *file = take_string(clang_CompileCommand_getFilename(command));
+    if (!same_file(file[0] == '/' ? file : format("%s/%s", directory, file), path))
+        return false;
+    string_list arguments = {0};
+    for (unsigned i = 1; i < clang_CompileCommand_getNumArgs(command); i++)
+        PUSH(arguments, take_string(clang_CompileCommand_getArg(command, i)));
+    flags_select(flags, &arguments, directory);
+    return true;
+}
+
+bool extract_flags(struct flags *flags, const char *build_directory, const char *path)
+{
+    CXCompilationDatabase_Error error;
+    CXCompilationDatabase database = clang_CompilationDatabase_fromDirectory(build_directory, &error);
+    if (error != CXCompilationDatabase_NoError)
+        return fail("cannot read compile_commands.json in '%s'", build_directory);
+    CXCompileCommands commands = clang_CompilationDatabase_getAllCompileCommands(database);
+    bool found = false;
+    for (unsigned i = 0; !found && i < clang_CompileCommands_getSize(commands); i++)
+        found = take_command(flags, clang_CompileCommands_getCommand(commands, i), path);
+    clang_CompileCommands_dispose(commands);
+    clang_CompilationDatabase_dispose(database);
+    return found || fail("'%s' is not in %s/compile_commands.json", path, build_directory);
+}
+
+const char *extract_version(void)
+{
+    return take_string(clang_getClangVersion());
+}

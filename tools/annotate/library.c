@@ -1,0 +1,38 @@
+/* The list of C library functions that a loop may call. docs/directives.md repeats it. */
+#include "config.h"
+
+#include "library.h"
+
+#include <string.h>
+
+static const struct library_function functions[] = {
+    {"fabs fmin fmax fma copysign floor ceil trunc rint nearbyint creal cimag conj abs labs llabs", GPU_BUILTIN, 1},
+    {"sqrt", GPU_BUILTIN, 4},
+    /* What the macros of <math.h> expand to, and the compilers' own. */
+    {"isnan isinf isinf_sign isfinite isnormal signbit fpclassify isgreater isgreaterequal isless islessequal "
+     "islessgreater isunordered nan inf huge_val complex expect constant_p unreachable prefetch assume_aligned "
+     "popcount popcountll parity parityll clz clzll ctz ctzll ffs ffsll bswap16 bswap32 bswap64",
+     GPU_BUILTIN, 1},
+    {"round lround llround lrint llrint fdim ldexp scalbn ilogb logb nextafter modf frexp", GPU_LIBDEVICE, 4},
+    {"exp exp2 exp10 expm1 log log2 log10 log1p pow cbrt hypot sin cos tan sincos asin acos atan atan2 sinh cosh tanh "
+     "asinh acosh atanh erf erfc tgamma lgamma fmod remainder j0 j1 jn y0 y1 yn cabs carg",
+     GPU_LIBDEVICE, 25},
+    {"cexp clog cpow csqrt csin ccos ctan casin cacos catan csinh ccosh ctanh cproj", GPU_NONE, 50},
+    {"isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit tolower toupper", GPU_NONE, 2},
+};
+
+const char *without_builtin(const char *name)
+{
+    return starts_with(name, "__builtin_") ? name + strlen("__builtin_") : name;
+}
+
+const struct library_function *find_library_function(const char *name)
+{
+    name = without_builtin(name);
+    size_t length = strlen(name);
+    const char *stem = length && strchr("fl", name[length - 1]) ? substring(name, length - 1) : name;
+    for (size_t i = 0; i < COUNT_OF(functions); i++)
+        if (among(name, functions[i].names) || among(stem, functions[i].names))
+            return &functions[i];
+    return NULL;
+}

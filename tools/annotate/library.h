@@ -1,0 +1,24 @@
+/* What is known about the C library's functions. */
+#ifndef ANNOTATE_LIBRARY_H
+#define ANNOTATE_LIBRARY_H
+
+#include "util.h"
+
+enum gpu_support {
+    GPU_NONE,
+    GPU_BUILTIN,  /* clang turns it into instructions */
+    GPU_LIBDEVICE /* CUDA's libdevice has it, as __nv_NAME */
+};
+
+/* Functions of numbers alone, apart from errno and the results that they store through pointers. */
+struct library_function {
+    const char *names; /* the `double` versions; each also has one ending in f and one in l */
+    enum gpu_support gpu;
+    unsigned cost;
+};
+
+/* Takes any of the three versions, with or without __builtin_. Returns null for other names. */
+const struct library_function *find_library_function(const char *name);
+const char *without_builtin(const char *name);
+
+#endif

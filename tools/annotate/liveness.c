@@ -1,0 +1,80 @@
+/* Whether the value that a loop leaves in a variable may be read. In doubt, it may. */
+#include "config.h"
+
+#include "model.h"
+
+static bool is_overwritten(const struct node *use)
+{
+    return is_operator(use->parent, NODE_ASSIGN, "=") && child(use->parent, 0) == use;
+}
+
+/* Whether running a statement to its end is sure to give the variable a new value. */
+static bool overwrites(const struct node *statement, const struct symbol *variable)
+{
+    statement = bare(statement);
+    if (statement->kind == NODE_FOR)
+        return overwrites(child(statement, FOR_INIT), variable);
+    if (statement->kind == NODE_IF)
+        return statement->children.count == 3 && overwrites(child(statement, 1), variable) && overwrites(child(statement, 2), variable);
+    if (statement->kind == NODE_BLOCK || statement->kind == NODE_DECLARATIONS || is_operator(statement, NODE_BINARY, ",")) {
+        EACH (part, statement->children)
+            if (overwrites(part, variable))
+                return true;
+    }
+    if (is_operator(statement, NODE_ASSIGN, "="))
+        return named_variable(child(statement, 0)) == variable || overwrites(child(statement, 1), variable);
+    return false;
+}
+
+static bool may_be_entered(const struct node *statement)
+{
+    EACH_NODE (node, statement)
+        if (node->kind == NODE_LABEL || (node->kind == NODE_CASE && !contains(statement, enclosing(node, NODE_SWITCH))))
+            return true;
+    return false;
+}
+
+/* Whether every path from the loop to this use passes an assignment. */
+static bool is_shielded(const struct node *use, const struct node *loop)
+{
+    for (const struct node *part = use; part->parent && !contains(part, loop); part = part->parent) {
+        const struct node *above = part->parent;
+        if (part->kind == NODE_LABEL || (part->kind == NODE_CASE && contains(enclosing(part, NODE_SWITCH), loop)))
+            return false;
+        if (above->kind == NODE_FOR && part != child(above, FOR_INIT) && !contains(above, loop) && overwrites(above, use->symbol))
+            return true;
+        for (int i = above->kind == NODE_BLOCK ? above->children.count - 1 : -1; i >= 0; i--) {
+            const struct node *earlier = child(above, i);
+            if (earlier->first >= part->first)
+                continue;
+            if (contains(earlier, loop) || may_be_entered(earlier))
+                return false;
+            if (overwrites(earlier, use->symbol))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool may_follow(const struct node *use, const struct node *loop)
+{
+    if (use->first > loop->last || find_kind(enclosing(loop, NODE_FUNCTION), NODE_LABEL))
+        return true;
+    for (const struct node *above = loop->parent; above; above = above->parent)
+        if (is_loop(above) && contains(above, use))
+            return true;
+    return false;
+}
+
+bool is_read_after(const struct symbol *variable, const struct node *loop)
+{
+    if (variable->is_external)
+        return true;
+    EACH (use, variable->uses) {
+        if (contains(loop, use) || is_overwritten(use) || enclosing(use, NODE_SIZEOF))
+            continue;
+        if (takes_address(use) || ((variable->is_static || may_follow(use, loop)) && !is_shielded(use, loop)))
+            return true;
+    }
+    return false;
+}

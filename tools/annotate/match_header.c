@@ -1,0 +1,321 @@
+/* The match pass, first part: loop headers, the loop's form, and the variables that step with the index. */
+#include "config.h"
+
+#include "model.h"
+
+static const char header_advice[] = "a counted loop looks like 'for (i = first; i < bound; i += step)'";
+
+/* v++, v += e, v = v + e, v = e + v, and the same with minus. */
+static bool match_step(struct node *node, struct induction *induction)
+{
+    struct symbol *variable = assigned_by(node) ? named_variable(assigned_by(node)) : NULL;
+    if (!variable || (variable->type->kind != TYPE_INTEGER && variable->type->kind != TYPE_POINTER))
+        return false;
+    *induction = (struct induction){variable, node, .subtracts = node->text[0] == '-'};
+    if (node->kind != NODE_ASSIGN)
+        return true;
+    struct node *value = bare(child(node, 1));
+    if (among(node->text, "+= -=")) {
+        induction->amount = value;
+    } else if (equal(node->text, "=") && is_operator(value, NODE_BINARY, "+ -")) {
+        induction->subtracts = equal(value->text, "-");
+        if (named_variable(child(value, 0)) == variable)
+            induction->amount = bare(child(value, 1));
+        else if (named_variable(child(value, 1)) == variable && !induction->subtracts)
+            induction->amount = bare(child(value, 0));
+    }
+    const struct node *amount = induction->amount;
+    return amount && is_integer(amount->type) && !mentions(amount, variable) && !has_assignment(amount);
+}
+
+bool constant_step(const struct induction *induction, int64_t *step)
+{
+    *step = 1;
+    if (induction->amount && (!constant_value(induction->amount, step) || *step > INT32_MAX || *step < -INT32_MAX))
+        return false;
+    *step = induction->subtracts ? -*step : *step;
+    return true;
+}
+
+static bool match_tested(const struct node *side, struct header *header)
+{
+    side = bare(side);
+    header->offset = 0;
+    if (is_operator(side, NODE_BINARY, "+ -") && constant_value(child(side, 1), &header->offset)) {
+        header->offset = equal(side->text, "-") ? -header->offset : header->offset;
+        side = child(side, 0);
+    }
+    return named_variable(side) == header->index.variable;
+}
+
+static const char *mirrored(const char *relation)
+{
+    return equal(relation, "!=") ? relation : format("%c%s", relation[0] == '<' ? '>' : '<', relation + 1);
+}
+
+static bool match_condition(struct header *header)
+{
+    const struct node *test = bare(child(header->loop, FOR_CONDITION));
+    if (!is_operator(test, NODE_BINARY, "< <= > >= !="))
+        return false;
+    for (int side = 0; side < 2; side++) {
+        header->bound = child(test, 1 - side);
+        header->relation = side ? mirrored(test->text) : test->text;
+        if (match_tested(child(test, side), header) && !mentions(header->bound, header->index.variable))
+            return header->bound->type->kind == header->index.variable->type->kind && !has_assignment(header->bound);
+    }
+    return false;
+}
+
+static void match_start(struct header *header)
+{
+    EACH_NODE (node, child(header->loop, FOR_INIT)) {
+        if (node->kind == NODE_VARIABLE && node->symbol == header->index.variable)
+            header->start = node->initializer;
+        if (is_operator(node, NODE_ASSIGN, "=") && named_variable(child(node, 0)) == header->index.variable)
+            header->start = child(node, 1);
+    }
+}
+
+static bool runs_towards_bound(const struct header *header)
+{
+    int64_t step;
+    if (!constant_step(&header->index, &step))
+        return true;
+    return step && (equal(header->relation, "!=") || (step > 0) == (header->relation[0] == '<'));
+}
+
+struct header *match_header(const struct node *statement, problem_list *why)
+{
+    problem_list ignored = {0};
+    why = why ? why : &ignored;
+    if (statement->kind != NODE_FOR)
+        return NULL;
+    node_list steps = flatten(child(statement, FOR_STEP));
+    const struct symbol *stepped = NULL;
+    EACH (step, steps) {
+        struct header *header = NEW(struct header);
+        header->loop = (struct node *)statement;
+        if (!match_step(step, &header->index))
+            continue;
+        stepped = stepped ? stepped : header->index.variable;
+        if (!match_condition(header))
+            continue;
+        match_start(header);
+        if (runs_towards_bound(header))
+            return header;
+        complain(why, step->first, header_advice, "'%s' does not move towards its bound", header->index.variable->name);
+        return NULL;
+    }
+    if (stepped)
+        complain(why, child(statement, FOR_CONDITION)->first, header_advice,
+                 "the 'for' loop's condition does not compare '%s' with a fixed integer or pointer bound", stepped->name);
+    else
+        complain(why, child(statement, FOR_STEP)->first, header_advice,
+                 "the 'for' loop does not advance an integer or a pointer by a fixed step%s",
+                 steps.count ? format(" in '%s'", spell(child(statement, FOR_STEP))) : "");
+    return NULL;
+}
+
+bool constant_trips(const struct header *header, int64_t *trips)
+{
+    int64_t start, bound, step;
+    if (!header || !header->start || !constant_value(header->start, &start) || !constant_value(header->bound, &bound) ||
+        !constant_step(&header->index, &step) || assigns(child(header->loop, FOR_BODY), header->index.variable))
+        return false;
+    if (start != (int32_t)start || bound != (int32_t)bound || (start + header->offset < 0 && !header->bound->type->is_signed))
+        return false;
+    int64_t distance = (bound - start - header->offset) * (step < 0 ? -1 : 1), stride = step < 0 ? -step : step;
+    distance += among(header->relation, "<= >=");
+    *trips = distance > 0 ? (distance + stride - 1) / stride : 0;
+    return true;
+}
+
+/* `do ... while (0)` is how macros spell a block. */
+static bool is_long_loop(const struct node *node)
+{
+    int64_t trips;
+    if (node->kind == NODE_DO && constant_value(child(node, 1), &trips) && !trips)
+        return false;
+    return is_loop(node) && !(constant_trips(match_header(node, NULL), &trips) && trips <= SHORT_LOOP);
+}
+
+static bool holds_long_loop(const struct node *root, int depth)
+{
+    enum { MAX_CALL_DEPTH = 8 };
+    EACH_NODE (node, root) {
+        const struct symbol *callee = called_function(node);
+        if (is_long_loop(node) ||
+            (callee && callee->definition && depth < MAX_CALL_DEPTH && holds_long_loop(callee->definition, depth + 1)))
+            return true;
+    }
+    return false;
+}
+
+static bool breaks_out(const struct node *loop)
+{
+    EACH_NODE (node, child(loop, FOR_BODY)) {
+        const struct node *target = node;
+        while (node->kind == NODE_BREAK && !is_loop(target) && target->kind != NODE_SWITCH)
+            target = target->parent;
+        if (target == loop)
+            return true;
+    }
+    return false;
+}
+
+static bool names_accumulator(const struct loop *loop, const struct node *node)
+{
+    EACH (reduction, loop->directive->reductions)
+        if (equal(reduction->target->key, designator_key(node->first, node->last + 1)))
+            return true;
+    return false;
+}
+
+/* Declarations and assignments that give names to values, which the inner loop leaves alone. */
+static bool is_preamble(const struct loop *loop, const struct node *statement, const struct node *inner)
+{
+    if (statement->kind != NODE_DECLARATIONS && !is_operator(statement, NODE_ASSIGN, "="))
+        return false;
+    EACH_NODE (node, statement) {
+        const struct symbol *set = node->kind == NODE_VARIABLE ? node->symbol : NULL;
+        if (assigned_by(node) && (node != statement || names_accumulator(loop, assigned_by(node)) ||
+                                  !(set = named_variable(assigned_by(node)))))
+            return false;
+        if (set && (!is_scalar(set->type) || assigns(inner, set)))
+            return false;
+    }
+    return !holds_long_loop(statement, 0);
+}
+
+static struct header *match_inner(const struct loop *loop, struct header *outer)
+{
+    struct node *body = child(outer->loop, FOR_BODY);
+    while (body->kind == NODE_BLOCK && body->children.count == 1)
+        body = child(body, 0);
+    struct node *inner = body->kind == NODE_BLOCK && body->children.count ? last_child(body) : body;
+    struct header *header = match_header(inner, NULL);
+    int64_t step;
+    if (!header || !header->start || !is_long_loop(inner) || !constant_step(&header->index, &step) || breaks_out(inner))
+        return NULL;
+    const struct node *init = child(inner, FOR_INIT);
+    bool sets_only_index = flatten(init).count == 1 && (init->kind != NODE_DECLARATIONS || init->children.count == 1);
+    if (!sets_only_index || has_assignment(header->start) || flatten(child(inner, FOR_STEP)).count != 1 ||
+        !is_integer(header->bound->type) || assigns(child(inner, FOR_BODY), header->index.variable))
+        return NULL;
+    node_list preamble = {0};
+    for (int i = 0; inner != body && i + 1 < body->children.count; i++) {
+        if (!is_preamble(loop, child(body, i), inner))
+            return NULL;
+        PUSH(preamble, child(body, i));
+    }
+    outer->preamble = preamble;
+    return header;
+}
+
+static void check_collapse(struct loop *loop)
+{
+    const struct node *level = loop->statement;
+    for (int depth = 1; level && depth < loop->directive->collapse; depth++)
+        level = find_kind(child(level, FOR_BODY), NODE_FOR);
+    if (!level)
+        complain(loop->problems, loop->statement->first, NULL, "'collapse(%d)' needs that many nested 'for' loops",
+                 loop->directive->collapse);
+}
+
+bool match_shape(struct loop *loop, bool may_nest)
+{
+    struct header *header = match_header(loop->statement, loop->problems);
+    if (!header)
+        return false;
+    check_collapse(loop);
+    may_nest &= flatten(child(loop->statement, FOR_STEP)).count == 1;
+    for (; header; header = may_nest && loop->headers.count < MAX_NEST ? match_inner(loop, header) : NULL) {
+        PUSH(loop->headers, header);
+        loop->body = child(header->loop, FOR_BODY);
+    }
+    loop->form = loop->headers.count > 1 ? FORM_NEST : FORM_LIGHT;
+    if (!holds_long_loop(loop->body, 0))
+        return true;
+    loop->form = FORM_HEAVY;
+    loop->headers.count = 1;
+    loop->headers.items[0]->preamble.count = 0;
+    loop->body = child(loop->statement, FOR_BODY);
+    return true;
+}
+
+static bool runs_once_per_iteration(const struct loop *loop, const struct node *update)
+{
+    for (const struct node *part = update; part->parent != loop->statement; part = part->parent) {
+        const struct node *above = part->parent;
+        bool chooses = above->kind == NODE_IF || above->kind == NODE_CONDITIONAL || above->kind == NODE_SWITCH ||
+                       is_operator(above, NODE_BINARY, "&& ||");
+        if ((chooses && part != child(above, 0)) || is_loop(above) || above->kind == NODE_SIZEOF || above->kind == NODE_OTHER)
+            return false;
+    }
+    if (!contains(loop->body, update))
+        return true;
+    EACH_NODE (node, loop->body)
+        if (node->kind == NODE_LABEL || (node->kind == NODE_CONTINUE && node->first < update->first))
+            return false;
+    return true;
+}
+
+static bool is_only_change(const struct loop *loop, const struct induction *induction)
+{
+    EACH (use, induction->variable->uses) {
+        if (!contains(loop->statement, use) || contains(child(loop->statement, FOR_INIT), use))
+            continue;
+        const struct node *above = use->parent;
+        while (above->kind == NODE_PARENS)
+            above = above->parent;
+        if (takes_address(use) || (assigned_by(above) == use && above != induction->update) ||
+            contains(child(loop->statement, FOR_CONDITION), use))
+            return false;
+    }
+    return true;
+}
+
+static bool has_fixed_amount(const struct loop *loop, const struct induction *induction)
+{
+    EACH_NODE (node, induction->amount) {
+        const struct symbol *variable = node->kind == NODE_NAME ? node->symbol : NULL;
+        if (variable && (declared_in(variable, loop->body) || assigns(loop->body, variable) ||
+                         assigns(child(loop->statement, FOR_STEP), variable)))
+            return false;
+    }
+    return true;
+}
+
+static bool match_induction(struct loop *loop, struct node *node)
+{
+    struct induction *induction = NEW(struct induction);
+    if (!match_step(node, induction) || accumulator_at(loop, assigned_by(node)) ||
+        declared_in(induction->variable, loop->body) || induction->variable->is_static ||
+        !runs_once_per_iteration(loop, node) || !is_only_change(loop, induction) || !has_fixed_amount(loop, induction))
+        return false;
+    PUSH(loop->inductions, induction);
+    return true;
+}
+
+void match_inductions(struct loop *loop)
+{
+    struct induction *index = &loop->headers.items[0]->index;
+    PUSH(loop->inductions, index);
+    node_list steps = flatten(child(loop->statement, FOR_STEP));
+    EACH (step, steps)
+        if (step != index->update && !match_induction(loop, step))
+            complain(loop->problems, step->first, "move it into the body",
+                     "'%s' in the loop's header does not advance a variable by a fixed step", spell(step));
+    if (loop->form == FORM_NEST)
+        return;
+    EACH_NODE (node, loop->body) {
+        /* A counter that nothing reads is a sum that the directive forgot. */
+        const struct symbol *variable = assigned_by(node) ? named_variable(assigned_by(node)) : NULL;
+        int uses = 0;
+        for (int i = 0; variable && i < variable->uses.count; i++)
+            uses += contains(loop->body, variable->uses.items[i]) && !contains(node, variable->uses.items[i]);
+        if (variable && variable != index->variable && (uses || !is_discarded(node)))
+            match_induction(loop, node);
+    }
+}

@@ -1,0 +1,165 @@
+/* The loop model's small operations, and the order of the passes over it. */
+#include "config.h"
+
+#include "model.h"
+
+#include <ctype.h>
+
+const struct type wide_integer = {TYPE_INTEGER, "redux_i64", 8, .is_signed = true};
+
+/* Makes `s->values[k]` into `s_values_k`. */
+static const char *identifier_from(const char *text)
+{
+    enum { MAX_LENGTH = 32 };
+    struct text name = {0};
+    bool gap = false;
+    for (; *text && name.length < MAX_LENGTH; text++) {
+        bool fits = isalnum((unsigned char)*text) || *text == '_';
+        if (fits && (name.length || !isdigit((unsigned char)*text)))
+            put(&name, "%s%c", gap && name.length ? "_" : "", *text);
+        gap = !fits;
+    }
+    return name.length ? name.bytes : "value";
+}
+
+static bool name_is_taken(const struct loop *loop, const char *name, bool among_captures)
+{
+    EACH (capture, loop->captures)
+        if (among_captures && equal(capture->name, name))
+            return true;
+    EACH (accumulator, loop->accumulators)
+        if (!among_captures && equal(accumulator->name, name))
+            return true;
+    return false;
+}
+
+static const char *unique_name(const struct loop *loop, const char *text, bool among_captures)
+{
+    const char *stem = identifier_from(text), *name = stem;
+    for (int suffix = 2; name_is_taken(loop, name, among_captures); suffix++)
+        name = format("redux_%s_%d", stem, suffix);
+    return name;
+}
+
+struct capture *add_capture(struct loop *loop, enum capture_kind kind, const char *text, const struct type *type)
+{
+    struct capture *capture = NEW(struct capture);
+    *capture = (struct capture){kind, unique_name(loop, text, true), text, .type = type};
+    PUSH(loop->captures, capture);
+    return capture;
+}
+
+struct accumulator *add_accumulator(struct loop *loop, enum operation operation, const char *text, const struct type *type)
+{
+    struct accumulator *accumulator = NEW(struct accumulator);
+    *accumulator = (struct accumulator){operation, text, unique_name(loop, text, false), .type = type};
+    PUSH(loop->accumulators, accumulator);
+    return accumulator;
+}
+
+struct update *add_update(struct accumulator *accumulator, struct node *assignment)
+{
+    struct update *update = NEW(struct update);
+    update->assignment = assignment;
+    PUSH(accumulator->updates, update);
+    PUSH(accumulator->references, assigned_by(assignment));
+    return update;
+}
+
+struct edit *add_edit(struct instance *instance, const struct node *node, const char *pattern)
+{
+    struct edit *edit = NEW(struct edit);
+    edit->node = node;
+    edit->pattern = pattern;
+    PUSH(instance->edits, edit);
+    return edit;
+}
+
+struct accumulator *accumulator_at(const struct loop *loop, const struct node *node)
+{
+    EACH (accumulator, loop->accumulators)
+        EACH (reference, accumulator->references)
+            if (reference == node)
+                return accumulator;
+    return NULL;
+}
+
+bool is_extremum(const struct accumulator *accumulator)
+{
+    enum operation operation = accumulator->operation;
+    return !accumulator->leader && (operation == OP_MIN || operation == OP_ARGMIN || seeks_maximum(accumulator));
+}
+
+bool seeks_maximum(const struct accumulator *accumulator)
+{
+    return accumulator->operation == OP_MAX || accumulator->operation == OP_ARGMAX;
+}
+
+bool may_need_rerun(const struct accumulator *accumulator)
+{
+    EACH (update, accumulator->updates)
+        if (update->nan_replaces || update->may_not_fit)
+            return true;
+    return false;
+}
+
+struct temporary *find_temporary(const struct loop *loop, const struct symbol *variable)
+{
+    EACH (temporary, loop->temporaries)
+        if (temporary->variable == variable)
+            return temporary;
+    return NULL;
+}
+
+void keep_on_cpu(struct loop *loop, const struct token *at, const char *reason)
+{
+    if (loop->cpu_only)
+        return;
+    loop->cpu_only = NEW(struct problem);
+    *loop->cpu_only = (struct problem){at, reason, NULL};
+}
+
+bool is_bounded(const struct access *access)
+{
+    const struct capture *root = access->root;
+    return root && (access->offset || root->given_low || (root->kind == CAPTURE_ADDRESS && root->type->element->size > 0));
+}
+
+bool has_stores(const struct loop *loop)
+{
+    EACH (access, loop->accesses)
+        if (access->writes && access->kind == ACCESS_ELEMENT)
+            return true;
+    return false;
+}
+
+static struct loop *attempt(const struct program *program, struct directive *directive, int number, bool may_nest)
+{
+    struct loop *loop = NEW(struct loop);
+    *loop = (struct loop){program, directive, directive->statement, &directive->problems, .number = number};
+    directive->problems = (problem_list){0};
+    if (!match_shape(loop, may_nest))
+        return loop;
+    check_control(loop);
+    if (!match_accumulators(loop))
+        return loop;
+    match_inductions(loop);
+    struct loop matched = *loop;
+    problem_list earlier = directive->problems;
+    while (!trace_loop(loop)) {
+        matched.temporaries = loop->temporaries;
+        *loop = matched;
+        directive->problems = earlier;
+    }
+    check_memory(loop);
+    return loop;
+}
+
+struct loop *analyse_loop(const struct program *program, struct directive *directive, int number)
+{
+    struct loop *loop = attempt(program, directive, number, true);
+    /* A nest whose inner loop carries something from term to term may still have independent rows. */
+    if (loop->form == FORM_NEST && directive->problems.count)
+        loop = attempt(program, directive, number, false);
+    return directive->problems.count ? NULL : loop;
+}

@@ -1,0 +1,213 @@
+/* The loop model, and the passes that fill it in: match (headers, then updates), trace and check. */
+#ifndef ANNOTATE_MODEL_H
+#define ANNOTATE_MODEL_H
+
+#include "directive.h"
+#include "poly.h"
+
+enum { SHORT_LOOP = 32, MAX_NEST = 5 };
+
+/* A variable that every iteration advances by the same amount. */
+struct induction {
+    struct symbol *variable;
+    struct node *update;
+    struct node *amount; /* null for 1 */
+    bool subtracts;
+    struct capture *first, *step; /* for the annotated loop's; `step` is null if it is constant */
+};
+
+/* The header of a counted loop: `for (index = start; index + offset RELATION bound; index += step)`. */
+struct header {
+    struct node *loop;
+    struct induction index;
+    struct node *start;   /* null if the header does not set the index */
+    struct node *bound;   /* converted to the type of the comparison */
+    const char *relation; /* < <= > >= != */
+    int64_t offset;
+    node_list preamble; /* in a nest, the statements between this header and the next */
+    /* Traced, for the inner loops of a nest: */
+    const struct poly *first, *count;
+};
+
+enum form { FORM_LIGHT, FORM_HEAVY, FORM_NEST };
+
+/* One statement that updates an accumulator. */
+struct update {
+    struct node *assignment;
+    struct node *term;       /* min, max, and, or: what is brought in; null if a constant is assigned */
+    struct node *comparison; /* min and max by `if` */
+    const struct type *compared;
+    bool ties_replace; /* an equal term is taken */
+    bool nan_replaces; /* a NaN term is taken */
+    bool may_not_fit;  /* the accumulator cannot hold every term */
+    bool by_library;   /* fmin or fmax */
+};
+
+struct accumulator {
+    enum operation operation;
+    const char *text; /* as the user would write it */
+    const char *name; /* an identifier */
+    const struct token *at;
+    const struct type *type;
+    struct symbol *variable; /* null unless it is a plain variable */
+    node_list references;    /* where updates name it */
+    LIST(struct update *) updates;
+    struct accumulator *leader; /* for an index: the value that it goes with */
+    struct accumulator *rival;  /* a max tested only when this min's test fails, or the reverse */
+    struct access *place;       /* where it lives, if not in a plain variable */
+    struct capture *start;
+    int64_t flag;        /* and, or: the value that it takes once decided */
+    bool every_term;     /* last: each term sets it */
+    int64_t final_step;  /* last, of a nest's index: what the header adds after the last term */
+    int word;            /* the first that it has in the state */
+};
+
+enum capture_kind {
+    CAPTURE_VALUE,   /* of a variable */
+    CAPTURE_ADDRESS, /* of a variable */
+    CAPTURE_LOAD,    /* from memory that the loop does not change */
+    CAPTURE_GIVEN    /* an expression evaluated where the loop stands */
+};
+
+/* A value that is fixed before the loop starts. Pointers among them are the roots of all memory accesses. */
+struct capture {
+    enum capture_kind kind;
+    const char *name; /* an identifier, unique in the loop */
+    const char *text; /* as the user would write it */
+    const struct type *type;
+    struct symbol *variable;
+    struct access *source;                 /* of a load */
+    struct capture *given_low, *given_high; /* byte offsets from a data clause */
+    const char *lengths;                   /* the prefix of the captures that size its variable arrays */
+    bool on_device;
+};
+
+enum access_kind {
+    ACCESS_ELEMENT, /* made by the terms */
+    ACCESS_FIXED,   /* made once, outside the terms: the loop must leave it alone */
+    ACCESS_RESULT   /* an accumulator or temporary, which the terms keep elsewhere */
+};
+
+struct access {
+    enum access_kind kind;
+    struct capture *root;      /* null if the pointer is not known */
+    const struct poly *offset; /* in bytes; null if it is not known */
+    int64_t size;
+    const struct type *type;
+    const struct node *node;
+    bool writes;
+    bool guarded;     /* not every term makes it */
+    bool conditional; /* and not just because an inner loop may be empty */
+    bool after_store; /* the same term may have stored something before */
+    bool in_callee;
+    bool once_per_row; /* made by the preamble of a nest */
+};
+
+/* The polynomials describe the program's arithmetic only if this one stays within these limits. */
+struct assumption {
+    const struct poly *value;
+    int64_t low, high;
+    const struct assumption *next;
+};
+
+/* Prints `pattern` for a node. In it, @ stands for the node itself, $ for `other` and # for `second`. */
+struct edit {
+    const struct node *node, *other, *second;
+    const char *pattern;
+    struct capture *capture;  /* that the pattern names */
+    struct instance *callee;  /* for a call */
+};
+
+/* The loop's body, or a function as one call reaches it. */
+struct instance {
+    struct symbol *function; /* null for the body */
+    LIST(struct edit *) edits;
+    const char *name, *text; /* once it has been printed */
+    bool recursive;
+};
+
+/* Two accesses that must be shown at run time not to meet. */
+struct hazard {
+    const struct access *store, *other;
+    bool same_term_allowed;
+};
+
+struct temporary {
+    struct symbol *variable;
+    bool declared_private, is_read, set_indirectly;
+    node_list assignments;
+};
+
+struct loop {
+    const struct program *program;
+    struct directive *directive;
+    struct node *statement;
+    problem_list *problems;
+    int number;
+
+    /* match */
+    enum form form;
+    LIST(struct header *) headers; /* the annotated loop's, then those of a nest */
+    struct node *body;             /* of one term */
+    LIST(struct induction *) inductions; /* the index first */
+    LIST(struct accumulator *) accumulators;
+
+    /* trace */
+    LIST(struct temporary *) temporaries;
+    LIST(struct capture *) captures;
+    LIST(struct access *) accesses;
+    LIST(const struct assumption *) assumptions;
+    LIST(struct instance *) instances; /* the body first */
+    atom_list atoms;                   /* those that vary */
+    string_list library_calls;
+    struct problem *cpu_only;
+    const struct poly *inner_trips; /* of a heavy term, roughly; null if unknown */
+    unsigned cost;
+    bool has_private_memory;
+
+    /* check */
+    LIST(struct hazard *) hazards;
+    struct problem *in_order; /* why it must always run as written */
+    bool repeatable;          /* running it again gives the same results */
+
+    /* emit */
+    int words; /* in the state */
+    struct gpu_code *gpu;
+};
+
+/* Runs all the passes below. The directive's problems say why it returns null. */
+struct loop *analyse_loop(const struct program *program, struct directive *directive, int number);
+
+/* `why` may be null. */
+struct header *match_header(const struct node *statement, problem_list *why);
+bool constant_step(const struct induction *induction, int64_t *step);
+bool constant_trips(const struct header *header, int64_t *trips);
+bool match_shape(struct loop *loop, bool may_nest);
+bool match_accumulators(struct loop *loop);
+void match_inductions(struct loop *loop);
+bool match_extremum(struct loop *loop, struct accumulator *accumulator, struct node *assignment);
+/* Returns false if it must be run again, because it has found another temporary. */
+bool trace_loop(struct loop *loop);
+void check_control(struct loop *loop);
+void check_memory(struct loop *loop);
+bool is_read_after(const struct symbol *variable, const struct node *loop);
+
+bool is_designator(const struct accumulator *accumulator, const struct node *node);
+bool reads_accumulator(const struct accumulator *accumulator, const struct node *root);
+struct accumulator *accumulator_at(const struct loop *loop, const struct node *node);
+struct accumulator *add_accumulator(struct loop *loop, enum operation operation, const char *text, const struct type *type);
+struct update *add_update(struct accumulator *accumulator, struct node *assignment);
+bool is_extremum(const struct accumulator *accumulator);
+bool seeks_maximum(const struct accumulator *accumulator);
+/* Whether some terms force the loop to be run again as written. */
+bool may_need_rerun(const struct accumulator *accumulator);
+struct temporary *find_temporary(const struct loop *loop, const struct symbol *variable);
+struct capture *add_capture(struct loop *loop, enum capture_kind kind, const char *text, const struct type *type);
+struct edit *add_edit(struct instance *instance, const struct node *node, const char *pattern);
+void keep_on_cpu(struct loop *loop, const struct token *at, const char *reason);
+bool is_bounded(const struct access *access);
+bool has_stores(const struct loop *loop);
+
+extern const struct type wide_integer;
+
+#endif

@@ -1,0 +1,351 @@
+/* Decides what becomes of each directive, and edits the original text. */
+#include "config.h"
+
+#include "rewrite.h"
+
+#include "emit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char banner[] = "/* Written by redux-annotate. Edit the original instead. */\n";
+static const char byte_order_mark[] = "\xEF\xBB\xBF";
+
+/* Replaces the original from `start` to the end of `last`. */
+struct splice {
+    size_t start;
+    const struct token *last;
+    const char *text;
+};
+
+struct rewriter {
+    const struct program *program;
+    const struct source *source;
+    const struct options *options;
+    LIST(struct loop *) loops;
+    LIST(struct splice) splices;
+    int regions;
+};
+
+static size_t mark_length(const struct text *text)
+{
+    return starts_with(text_string(text), byte_order_mark) ? strlen(byte_order_mark) : 0;
+}
+
+bool is_rewritten(const struct text *text)
+{
+    return strncmp(text_string(text) + mark_length(text), banner, strlen(banner) - 1) == 0;
+}
+
+static bool is_wanted(const struct pragma *pragma, const struct options *options)
+{
+    const struct token *word = pragma->words.items;
+    return token_is(word, "redux") || (options->openmp && token_is(word, "omp")) || (options->openacc && token_is(word, "acc"));
+}
+
+bool has_directives(const struct source *source, const struct options *options)
+{
+    EACH (pragma, source->pragmas)
+        if (is_wanted(pragma, options))
+            return true;
+    return false;
+}
+
+static void replace(struct rewriter *r, const struct range *range, const char *text)
+{
+    struct splice splice = {range->first->offset, range->last, text};
+    PUSH(r->splices, splice);
+}
+
+static void append(struct rewriter *r, const struct token *token, const char *text)
+{
+    struct splice splice = {token->end, token, text};
+    PUSH(r->splices, splice);
+}
+
+static const struct token *place_of(const struct directive *d)
+{
+    return d->range.first ? d->range.first : d->pragma->hash;
+}
+
+static bool is_inside(const struct pragma *pragma, const struct node *statement)
+{
+    return statement->first < pragma->position && pragma->position <= end_of_statement(statement);
+}
+
+static bool has_pragma_word(const struct pragma *pragma, const char *words)
+{
+    for (int i = 1; i < pragma->words.count; i++)
+        if (among(pragma->words.items[i].text, words))
+            return true;
+    return false;
+}
+
+static bool is_foreign(const struct pragma *pragma)
+{
+    return among(pragma->words.items->text, "omp acc");
+}
+
+/* A hint about an inner loop goes with the directive that is taken; anything else has a meaning of its own. */
+static bool is_inner_hint(const struct pragma *pragma)
+{
+    const struct token *words = pragma->words.items;
+    return token_is(words, "redux") ? !among(words[1].text, "data update")
+                                    : among(words[1].text, "loop simd") || (among(words[1].text, "parallel") && has_pragma_word(pragma, "for"));
+}
+
+static bool is_enabled(const struct rewriter *r, const struct pragma *pragma)
+{
+    return source_macro(r->source, token_is(pragma->words.items, "omp") ? "_OPENMP" : "_OPENACC", pragma->position);
+}
+
+static void check_neighbour(const struct rewriter *r, struct directive *d, const struct pragma *other)
+{
+    const char *name = spell_tokens(other->words.items, other->words.items + (other->words.count > 1 ? 2 : 1));
+    bool own = d->dialect == DIALECT_REDUX;
+    if (is_inside(other, d->statement)) {
+        if (!is_inner_hint(other))
+            complain(&d->problems, other->hash, NULL, "the loop holds '#pragma %s'", name);
+        return;
+    }
+    const struct node *region = is_foreign(other) ? statement_after(r->program, other) : NULL;
+    if (!region || has_pragma_word(other, "declare routine barrier taskwait update wait exit"))
+        return;
+    bool around = other->hash < d->pragma->hash && contains(region, d->statement);
+    if (region == d->statement && has_pragma_word(other, "for simd loop distribute") && (own || !around))
+        complain(&d->problems, other->hash, "keep one of the two", "the loop also has '#pragma %s'", name);
+    else if (has_pragma_word(other, "data") && !own && is_enabled(r, other) && (d->dialect == DIALECT_OPENACC || has_pragma_word(d->pragma, "target")))
+        complain(&d->problems, place_of(d), NULL, "'#pragma %s' may keep the loop's data in that runtime's device memory", name);
+    else if (around && !own && !has_pragma_word(other, "data"))
+        complain(&d->problems, place_of(d), NULL, "it is inside '#pragma %s', whose meaning could change", name);
+}
+
+/* OpenMP gives the loop copies of these, and leaves the variables as they were. */
+static void check_foreign_privates(const struct rewriter *r, struct directive *d, const struct loop *loop)
+{
+    if (d->dialect == DIALECT_REDUX || !is_enabled(r, d->pragma) || has_pragma_word(d->pragma, "lastprivate"))
+        return;
+    EACH (a, loop->accumulators)
+        if (a->operation == OP_LAST && !a->variable->is_static && !a->final_step)
+            complain(&d->problems, place_of(d), NULL, "private '%s' may be read after the loop", a->text);
+}
+
+static void take_loop(struct rewriter *r, struct directive *d)
+{
+    if (!d->statement || d->statement->kind != NODE_FOR) {
+        complain(&d->problems, d->statement ? d->statement->first : place_of(d), NULL, "expected a 'for' loop after the directive");
+        return;
+    }
+    EACH (other, r->source->pragmas) {
+        if (other != d->pragma && other->position == d->pragma->position && token_is(other->words.items, "redux") && is_inner_hint(other))
+            complain(&d->problems, place_of(d), "put all its clauses in one", "the loop has more than one directive");
+        else if (other != d->pragma && (is_foreign(other) || token_is(other->words.items, "redux")))
+            check_neighbour(r, d, other);
+    }
+    struct loop *loop = d->problems.count ? NULL : analyse_loop(r->program, d, r->loops.count + 1);
+    if (loop)
+        check_foreign_privates(r, d, loop);
+    if (!loop || d->problems.count)
+        return;
+    if (loop->in_order && d->dialect != DIALECT_REDUX) {
+        complain(&d->problems, loop->in_order->at, NULL, "%s", loop->in_order->message);
+        return;
+    }
+    if (loop->in_order) {
+        struct problem slow = *loop->in_order;
+        slow.message = format("the loop will run as written, on one thread: %s", slow.message);
+        report(r->source, "warning", &slow);
+    }
+    PUSH(r->loops, loop);
+}
+
+static const struct token *skip_directives(const struct token *at)
+{
+    while (at->in_directive)
+        at = next_line(at);
+    return at;
+}
+
+/* The token of the original that ends a statement: the one with its spelling and rank on its line. */
+static const struct token *find_written_end(const struct rewriter *r, const struct token *last)
+{
+    int after = 0;
+    for (const struct token *at = last + 1; at->line == last->line && at->kind != TOKEN_END; at++)
+        after += token_is(at, last->text);
+    for (const struct token *at = r->source->written.items + r->source->written.count; at-- > r->source->written.items;)
+        if (at->line == last->line && !at->in_directive && token_is(at, last->text) && after-- == 0)
+            return at;
+    return NULL;
+}
+
+static void check_arrays(const struct rewriter *r, struct directive *d)
+{
+    EACH (array, d->arrays) {
+        const struct symbol *variable = d->statement ? look_up(r->program, d->statement, array->name) : NULL;
+        const struct type *type = variable && equal(array->key, array->name) ? variable->type : NULL;
+        if (type && type->kind == TYPE_POINTER && !array->section.count)
+            complain(&d->problems, array->at, format("write %s[0:length]", array->text), "the extent of '%s' is not known", array->text);
+        else if (type && array->section.count && type->kind != TYPE_POINTER && type->kind != TYPE_ARRAY)
+            complain(&d->problems, array->at, NULL, "'%s' is not an array or a pointer", array->text);
+        else if (type && array->section.count > 1 && type->element->kind != TYPE_ARRAY)
+            complain(&d->problems, array->at, "name each row by itself", "the rows of '%s' are not contiguous", array->text);
+    }
+}
+
+static bool is_in_function(const struct rewriter *r, const struct pragma *pragma)
+{
+    EACH (node, r->program->declarations)
+        if (node->kind == NODE_FUNCTION && node->first < pragma->position && pragma->position <= node->last)
+            return true;
+    return false;
+}
+
+static void take_data(struct rewriter *r, struct directive *d)
+{
+    const struct node *statement = d->statement;
+    const char *text = emit_data(d, ++r->regions);
+    check_arrays(r, d);
+    if (d->kind == DIRECTIVE_UPDATE) {
+        if (!is_in_function(r, d->pragma) || (statement && statement->parent->kind != NODE_BLOCK && statement->parent->kind != NODE_CASE && statement->parent->kind != NODE_LABEL))
+            complain(&d->problems, place_of(d), "put braces around it", "'update' must stand among the statements of a block");
+        replace(r, &d->range, text);
+        return;
+    }
+    const struct token *next = skip_directives(d->range.last + 1);
+    if (statement && statement->kind == NODE_BLOCK && token_is(next, "{") && next->line == statement->first->line) {
+        replace(r, &d->range, "");
+        append(r, next, text);
+        return;
+    }
+    const struct token *end = statement && statement->kind != NODE_DECLARATIONS ? find_written_end(r, end_of_statement(statement)) : NULL;
+    if (!end) {
+        complain(&d->problems, place_of(d), NULL, "expected a block after 'data'");
+        return;
+    }
+    replace(r, &d->range, format("{\n%s", text));
+    append(r, end, "}");
+}
+
+static bool is_within_taken_loop(struct rewriter *r, const struct pragma *pragma)
+{
+    struct range range;
+    EACH (loop, r->loops) {
+        if (!is_inside(pragma, loop->statement))
+            continue;
+        if (!pragma->hash->included && source_find_pragma(r->source, pragma, &range))
+            replace(r, &range, "");
+        if (token_is(pragma->words.items, "redux"))
+            report(r->source, "note", &(struct problem){pragma->hash, "this loop runs as part of the annotated loop around it", NULL});
+        return true;
+    }
+    return false;
+}
+
+static void take_pragma(struct rewriter *r, const struct pragma *pragma)
+{
+    struct directive *d = is_within_taken_loop(r, pragma) ? NULL : parse_directive(r->program, pragma);
+    if (!d)
+        return;
+    bool own = d->dialect == DIALECT_REDUX;
+    if (!d->range.first && !d->problems.count) {
+        struct problem problem = {pragma->hash, "this directive is not rewritten, and has no effect: it is part of a larger macro",
+                                  "give the directive a line, or a macro, of its own"};
+        if (pragma->hash->included)
+            problem = (struct problem){pragma->hash, "this directive is not rewritten, and has no effect: it is in an included file",
+                                       "move the function to a source file, or run redux-annotate on that file"};
+        report(r->source, own ? "warning" : "note", &problem);
+        return;
+    }
+    if (!d->problems.count && d->kind == DIRECTIVE_LOOP)
+        take_loop(r, d);
+    else if (!d->problems.count)
+        take_data(r, d);
+    for (int i = 0; i < d->problems.count && (own || !i); i++) {
+        const struct problem *problem = d->problems.items[i];
+        struct problem note = {problem->at, format("the directive on line %d is left as it is: %s", pragma->hash->line, problem->message), NULL};
+        report(r->source, own ? "error" : "note", own ? problem : &note);
+    }
+}
+
+static int compare_splices(const void *left, const void *right)
+{
+    const struct splice *a = left, *b = right;
+    if (a->start != b->start)
+        return a->start < b->start ? -1 : 1;
+    return a->last->end < b->last->end ? -1 : a->last->end > b->last->end;
+}
+
+/* What follows a splice keeps its line and column. */
+static void apply_splices(struct rewriter *r, struct text *out)
+{
+    const char *original = text_string(&r->source->original);
+    size_t done = mark_length(&r->source->original);
+    if (r->splices.count)
+        qsort(r->splices.items, (size_t)r->splices.count, sizeof *r->splices.items, compare_splices);
+    for (int i = 0; i < r->splices.count; i++) {
+        const struct splice *splice = &r->splices.items[i];
+        size_t end = splice->last->end, column = 0;
+        while (column < end && original[end - column - 1] != '\n')
+            column++;
+        text_append(out, original + done, splice->start - done);
+        bool ends_line = strchr("\r\n", original[end]) != NULL;
+        put(out, "%s\n#line %d\n%*s", splice->text, splice->last->line, ends_line ? 0 : (int)column, "");
+        done = end;
+    }
+    text_append(out, original + done, r->source->original.length - done);
+}
+
+static void assemble(struct rewriter *r, struct text *out)
+{
+    struct text top = {0}, end = {0}, guards = {0};
+    EACH (loop, r->loops) {
+        struct loop_text text = emit_loop(loop);
+        put(&top, "%s", text.top);
+        put(&end, "%s", text.end);
+        put(&guards, "%s", text.guards);
+        replace(r, &loop->directive->range, text.site);
+    }
+    if (!r->splices.count) {
+        *out = r->source->original;
+        return;
+    }
+    put(out, "%s%s#include <redux-inline.h>\n%s#line 1 %s\n", mark_length(&r->source->original) ? byte_order_mark : "", banner,
+        text_string(&top), quoted(r->source->path));
+    apply_splices(r, out);
+    if (r->loops.count)
+        put(out, "\n\n#define REDUX_ENTER\n#include <redux-options.h>\n%s%s%s%s", text_string(&guards), emit_prologue(r->program, end.bytes), end.bytes, emit_epilogue);
+}
+
+static void compile_for_gpu(struct rewriter *r)
+{
+    enum { AT_ONCE = 8 };
+    for (int i = 0; i < r->loops.count + AT_ONCE; i++) {
+        if (i >= AT_ONCE)
+            finish_gpu_compiler(r->loops.items[i - AT_ONCE]);
+        if (i >= r->loops.count)
+            continue;
+        prepare_loop(r->loops.items[i]);
+        start_gpu_compiler(r->loops.items[i], &r->options->flags);
+    }
+    EACH (loop, r->loops)
+        if (!loop->gpu && has_device_pointers(loop))
+            report(r->source, "error", &(struct problem){loop->cpu_only->at, format("the loop has device pointers, but cannot run on the GPU: %s", loop->cpu_only->message), NULL});
+}
+
+bool rewrite(const struct program *program, const struct options *options, struct text *out)
+{
+    struct rewriter r = {.program = program, .source = &program->source, .options = options};
+    EACH (pragma, program->source.pragmas)
+        if (is_wanted(pragma, options))
+            take_pragma(&r, pragma);
+    compile_for_gpu(&r);
+    EACH (loop, r.loops) {
+        if (options->explain)
+            explain(loop);
+        if (options->emit_ptx)
+            print_ptx(out, loop);
+    }
+    if (!error_count() && !options->emit_ptx)
+        assemble(&r, out);
+    return !error_count();
+}

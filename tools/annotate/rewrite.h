@@ -1,0 +1,20 @@
+/* Takes a parsed file's directives through all the passes, and splices the results into its text. */
+#ifndef ANNOTATE_REWRITE_H
+#define ANNOTATE_REWRITE_H
+
+#include "ast.h"
+
+struct options {
+    const char *input, *output, *build_directory;
+    bool openmp, openacc, explain, emit_ptx;
+    struct flags flags;
+};
+
+/* Whether the text is something that this tool wrote. */
+bool is_rewritten(const struct text *text);
+/* Whether preprocessing has left a pragma that might be taken. */
+bool has_directives(const struct source *source, const struct options *options);
+/* Returns false, having reported why, if a directive is refused. */
+bool rewrite(const struct program *program, const struct options *options, struct text *out);
+
+#endif

@@ -1,0 +1,260 @@
+/* The trace pass over a whole loop: its header, its accumulators' places, one term, and what the term leaves. */
+#include "config.h"
+
+#include "trace.h"
+
+#include <string.h>
+
+static const struct value unknown;
+
+/* The header's first part runs once to count the trips, and again if the loop then runs in place. */
+static void check_start(struct tracer *t)
+{
+    struct loop *loop = t->loop, before = *loop;
+    const struct node *init = child(loop->statement, FOR_INIT);
+    node_list parts = init->kind == NODE_DECLARATIONS ? init->children : flatten(init);
+    loop->accumulators.count = 0;
+    EACH (part, parts) {
+        const struct node *value = part->kind == NODE_VARIABLE ? part->initializer : part;
+        while (value && is_operator(bare(value), NODE_ASSIGN, "=") && !has_assignment(child(bare(value), 0)))
+            value = child(bare(value), 1);
+        if (!value)
+            continue;
+        bool repeatable = !has_assignment(value);
+        EACH_NODE (node, init)
+            repeatable &= !(assigned_by(node) && node->last >= value->last && named_variable(assigned_by(node)) &&
+                            mentions(value, named_variable(assigned_by(node))));
+        if (repeatable)
+            evaluate(t, value);
+        else
+            complain(loop->problems, part->first, "move it before the directive", "'%s' in the loop's header changes what it reads", spell(part));
+    }
+    *loop = before;
+    t->state = (struct state){0};
+}
+
+static void watch(struct tracer *t, struct symbol *variable, const struct node *at)
+{
+    record_access(t, at, captured_value(address_capture(t, variable)), variable->type, true)->kind = ACCESS_RESULT;
+}
+
+static struct value trace_induction(struct tracer *t, struct induction *induction, const struct atom *counter)
+{
+    struct symbol *variable = induction->variable;
+    const struct header *header = t->loop->headers.items[0];
+    int64_t step, start;
+    induction->first = add_capture(t->loop, CAPTURE_GIVEN, variable->name, variable->type);
+    induction->first->variable = variable;
+    induction->first->lengths = capture_lengths(t, variable);
+    EACH (operand, t->loop->directive->device_pointers)
+        induction->first->on_device |= equal(operand->key, variable->name) ||
+                                       (header->start && induction == &header->index && mentions(header->start, look_up(t->loop->program, t->loop->statement, operand->name)));
+    induction->step = NULL;
+    if (!constant_step(induction, &step)) {
+        evaluate(t, induction->amount);
+        const char *text = format("%s(redux_i64)(%s)", induction->subtracts ? "-" : "", spell(induction->amount));
+        induction->step = add_capture(t->loop, CAPTURE_GIVEN, format("redux %s step", variable->name), &wide_integer);
+        induction->step->text = text;
+    }
+    struct value value = captured_value(induction->first);
+    if (induction == &header->index && header->start && constant_value(header->start, &start))
+        value.poly = poly_constant(start);
+    const struct poly *stride = induction->step ? captured_value(induction->step).poly : poly_constant(step);
+    if (variable->type->kind == TYPE_POINTER)
+        stride = poly_multiply(stride, size_of(variable->type->element, value.lengths));
+    value.poly = poly_add(value.poly, poly_multiply(stride, poly_atom(counter)));
+    if (!declared_in(variable, t->loop->statement))
+        watch(t, variable, induction->update);
+    if (induction == &header->index || !is_integer(variable->type) || variable->type->size == 8)
+        return value;
+    value.wraps = true; /* only the index is checked for that */
+    return variable->type->size == 4 ? value : unknown;
+}
+
+static void trace_place(struct tracer *t, struct accumulator *accumulator)
+{
+    const struct node *designator = accumulator->references.items[0];
+    accumulator->place = NULL;
+    if (accumulator->variable) {
+        watch(t, accumulator->variable, designator);
+    } else {
+        problem_list *problems = t->loop->problems, ignored = {0};
+        t->loop->problems = &ignored;
+        t->conditions = !contains(t->loop->body, designator) || enclosing(designator, NODE_IF) != enclosing(t->loop->statement, NODE_IF);
+        struct value place = locate(t, designator);
+        t->loop->problems = problems;
+        bool local = false;
+        EACH_NODE (node, designator)
+            local |= node->kind == NODE_NAME && declared_in(node->symbol, child(t->loop->statement, FOR_BODY));
+        if (ignored.count || local || !place.root || !poly_is_invariant(place.poly) || has_assignment(designator))
+            complain(problems, designator->first, "annotate an inner loop, or accumulate in a variable",
+                     "accumulator '%s' is not the same object on every iteration", accumulator->text);
+        else if (place.root->on_device)
+            complain(problems, designator->first, "accumulate in a variable", "accumulator '%s' is in device memory", accumulator->text);
+        accumulator->place = record_access(t, designator, place, accumulator->type, true);
+        accumulator->place->kind = ACCESS_RESULT;
+        t->conditions = 0;
+    }
+    if (is_long_double(accumulator->type))
+        keep_on_cpu(t->loop, designator->first, "the GPU has no 'long double'");
+    if (accumulator->type->kind == TYPE_COMPLEX && accumulator->operation == OP_PROD)
+        keep_on_cpu(t->loop, designator->first, "the GPU has no complex product");
+    if (accumulator->leader)
+        return;
+    accumulator->start = add_capture(t->loop, accumulator->place ? CAPTURE_LOAD : CAPTURE_GIVEN, format("redux %s start", accumulator->name), accumulator->type);
+    accumulator->start->text = accumulator->text;
+    accumulator->start->source = accumulator->place;
+}
+
+/* Binds the inner indices of a nest. Those of the rows must have the same limits throughout. */
+static void trace_nest(struct tracer *t)
+{
+    struct loop *loop = t->loop;
+    for (int level = 1; level < loop->headers.count; level++) {
+        struct header *header = loop->headers.items[level];
+        bool innermost = level == loop->headers.count - 1;
+        int accesses = loop->accesses.count;
+        EACH (statement, loop->headers.items[level - 1]->preamble)
+            trace(t, statement);
+        bind(t, header->index.variable, evaluate(t, header->start), true);
+        trace_bounds(t, header);
+        bool regular = header->count && !t->has_stored && !poly_has(header->count, ATOM_LOOSE) && !poly_has(header->first, ATOM_LOOSE) &&
+                       (innermost || (poly_is_invariant(header->count) && poly_is_invariant(header->first)));
+        if (!regular) {
+            complain(loop->problems, header->loop->first, NULL, "the inner loop's bounds are not affine");
+            return;
+        }
+        for (; accesses < loop->accesses.count; accesses++) /* what a row reads once, no term of it may change */
+            if (loop->accesses.items[accesses]->kind == ACCESS_ELEMENT)
+                loop->accesses.items[accesses]->once_per_row = true;
+        struct atom *atom = (struct atom *)bind_index(t, header, ATOM_PARALLEL);
+        atom->value = format("(redux_i64)redux_row->redux_at[%d]", level);
+        if (innermost)
+            atom->value = poly_is_invariant(header->first) || poly_is_invariant(header->count) ? "redux_place" : NULL;
+        t->inner_loops += !poly_is_invariant(header->count);
+    }
+}
+
+static void keep_last_value(struct tracer *t, struct temporary *temporary)
+{
+    struct loop *loop = t->loop;
+    struct symbol *variable = temporary->variable;
+    const struct binding *binding = find_binding(&t->state, variable);
+    bool always = binding->assigned == UINT64_MAX, fits = is_scalar(variable->type) && variable->type->size <= 8;
+    if (!is_read_after(variable, loop->statement))
+        return;
+    if (!fits || (!always && (temporary->set_indirectly || !temporary->is_read))) {
+        const struct node *at = temporary->assignments.count ? temporary->assignments.items[0] : loop->statement;
+        if (!temporary->declared_private)
+            complain(loop->problems, at->first,
+                     format("name '%s' in a reduction clause, or in private() if its value after the loop does not matter", variable->name),
+                     "'%s' is set by %s, and may be read after the loop", variable->name, always ? "every iteration" : "only some iterations");
+        return;
+    }
+    struct accumulator *last = add_accumulator(loop, OP_LAST, variable->name, variable->type);
+    last->variable = variable;
+    last->every_term = always;
+    EACH (header, loop->headers)
+        if (header->index.variable == variable)
+            constant_step(&header->index, &last->final_step);
+    if (variable->type->kind == TYPE_POINTER)
+        keep_on_cpu(loop, loop->statement->first, format("the pointer '%s' may be read after the loop", variable->name));
+}
+
+static void add_temporary(struct loop *loop, struct symbol *variable, bool declared)
+{
+    bool steps = false;
+    EACH (induction, loop->inductions)
+        steps |= induction->variable == variable;
+    if (steps || find_temporary(loop, variable) || declared_in(variable, loop->statement))
+        return;
+    struct temporary *temporary = NEW(struct temporary);
+    *temporary = (struct temporary){.variable = variable, .declared_private = declared};
+    PUSH(loop->temporaries, temporary);
+}
+
+static void bind_temporaries(struct tracer *t)
+{
+    struct loop *loop = t->loop;
+    EACH (operand, loop->directive->privates) {
+        struct symbol *variable = look_up(loop->program, loop->statement, operand->name);
+        if (mentions(loop->statement, variable))
+            add_temporary(loop, variable, true);
+    }
+    EACH (header, loop->headers)
+        add_temporary(loop, header->index.variable, false);
+    EACH (temporary, loop->temporaries) {
+        struct symbol *variable = temporary->variable;
+        *temporary = (struct temporary){.variable = variable, .declared_private = temporary->declared_private};
+        bind(t, variable, unknown, false);
+        loop->has_private_memory |= variable->type->kind == TYPE_ARRAY;
+        if (capture_lengths(t, variable) && variable->type->kind == TYPE_ARRAY)
+            keep_on_cpu(loop, variable->at, format("'%s' is a variable-length array", variable->name));
+        if (!temporary->declared_private)
+            watch(t, variable, loop->statement);
+    }
+    EACH (induction, loop->inductions)
+        bind(t, induction->variable, unknown, true);
+    EACH (header, loop->headers)
+        bind(t, header->index.variable, unknown, true);
+}
+
+/* A data clause gives its bytes as offsets from the pointer that it names. */
+static void trace_data_clauses(struct loop *loop)
+{
+    for (int i = 0, count = loop->captures.count; i < count; i++) {
+        struct capture *root = loop->captures.items[i];
+        token_list tokens = lex(root->text, strlen(root->text), "");
+        bool is_array = root->kind != CAPTURE_ADDRESS || root->variable->type->kind == TYPE_ARRAY;
+        EACH (operand, loop->directive->arrays) {
+            if (root->type->kind != TYPE_POINTER || !is_array || !operand->section.count || root->given_low ||
+                !equal(operand->key, designator_key(tokens.items, tokens.items + tokens.count)) ||
+                (root->variable && root->variable != look_up(loop->program, loop->statement, operand->name)))
+                continue;
+            const struct dimension *rows = operand->section.items;
+            const char *size = format("(redux_i64)sizeof (%s)[0]", operand->text);
+            root->given_low = add_capture(loop, CAPTURE_GIVEN, format("redux %s low", root->name), &wide_integer);
+            root->given_low->text = format("(redux_i64)(%s) * %s", rows->low, size);
+            root->given_high = add_capture(loop, CAPTURE_GIVEN, format("redux %s high", root->name), &wide_integer);
+            root->given_high->text = format("((redux_i64)(%s) + (redux_i64)(%s)) * %s", rows->low, rows->length, size);
+        }
+    }
+}
+
+static void trace_header(struct tracer *t)
+{
+    struct loop *loop = t->loop;
+    struct atom *counter = (struct atom *)add_atom(t, ATOM_PARALLEL, "redux_range(0, (redux_i64)redux_c->redux_trips - 1)");
+    counter->value = loop->form == FORM_NEST ? "(redux_i64)redux_row->redux_at[0]" : "redux_place";
+    constant_trips(loop->headers.items[0], &counter->count);
+    t->in_header = true;
+    check_start(t);
+    bind_temporaries(t);
+    evaluate(t, loop->headers.items[0]->bound);
+    EACH (induction, loop->inductions)
+        bind(t, induction->variable, trace_induction(t, induction, counter), true);
+    EACH (accumulator, loop->accumulators)
+        trace_place(t, accumulator);
+    t->in_header = t->has_stored = false;
+}
+
+bool trace_loop(struct loop *loop)
+{
+    struct target next = {.state.unreachable = true};
+    struct tracer tracer = {loop, NEW(struct instance), .continue_target = &next, .weight = 1}, *t = &tracer;
+    PUSH(loop->instances, t->instance);
+    loop->inner_trips = poly_constant(0);
+    trace_header(t);
+    loop->cost = 1;
+    trace_nest(t);
+    struct state entry = copy_state(&t->state);
+    t->label_state = &entry;
+    trace(t, loop->body);
+    merge_state(t, &t->state, &next.state);
+    if (t->found_temporary)
+        return false;
+    EACH (temporary, loop->temporaries)
+        keep_last_value(t, temporary);
+    trace_data_clauses(loop);
+    return true;
+}

@@ -1,0 +1,104 @@
+/* The trace pass runs one term of the loop, and the functions that it calls, on symbolic values. It finds what
+ * the term takes from outside, every access to memory, and which variables are its own. */
+#ifndef ANNOTATE_TRACE_H
+#define ANNOTATE_TRACE_H
+
+#include "model.h"
+
+/* An integer, a pointer or the place of an lvalue. A pointer is an offset from `root`, or into `local`; with
+ * neither, it could point anywhere. All zeros knows nothing. */
+struct value {
+    const struct poly *poly;
+    struct capture *root;
+    struct symbol *local;
+    const char *lengths; /* see struct capture */
+    const struct assumption *assumptions;
+    bool harmless; /* a null pointer, or one to a literal */
+    bool wraps;    /* equal to `poly` only modulo 2^32 */
+    bool is_copy;  /* a struct with the contents of the memory described */
+};
+
+/* A variable that belongs to the term. */
+struct binding {
+    struct symbol *variable;
+    struct value value;
+    uint64_t assigned;          /* a bit for each 64th of it that this term is sure to have set */
+    const struct poly *filling; /* the element that an inner loop's current trip has set */
+};
+
+/* What is known at one point. */
+struct state {
+    LIST(struct binding) bindings;
+    bool unreachable;
+};
+
+/* Where jumps lead. */
+struct target {
+    struct state state;
+    int jumps;
+};
+
+struct tracer {
+    struct loop *loop;
+    struct instance *instance;
+    struct state state;
+    struct target *break_target, *continue_target, *return_target;
+    struct value *result;             /* of the function being traced */
+    const struct state *switch_state; /* on entering the innermost switch */
+    const struct state *label_state;  /* on entering the function */
+    LIST(struct instance *) calls;    /* in progress */
+    int conditions;                   /* enclosing the current point, and jumps that may have passed it */
+    int jumps, inner_loops;
+    unsigned weight; /* the trips of the enclosing inner loops, roughly */
+    bool in_header;  /* the host evaluates this once, outside the terms */
+    bool has_stored, found_temporary;
+};
+
+/* trace_state.c */
+struct binding *find_binding(const struct state *state, const struct symbol *variable);
+void bind(struct tracer *t, struct symbol *variable, struct value value, bool assigned);
+struct state copy_state(const struct state *state);
+void merge_state(struct tracer *t, struct state *into, const struct state *from);
+struct value merge_values(struct tracer *t, struct value a, struct value b);
+/* Forgets the values of the variables that a piece of code may change. */
+void forget_changes(struct tracer *t, const struct node *code);
+const struct atom *add_atom(struct tracer *t, enum atom_kind kind, const char *span);
+struct value somewhere_in(struct tracer *t, const char *span);
+/* Makes a value exact, by assuming that its arithmetic has not wrapped around. */
+struct value settle(struct value value, const struct type *type);
+struct value assume(struct value value, int64_t low, int64_t high);
+const struct assumption *join_assumptions(const struct assumption *a, const struct assumption *b);
+void rely_on(struct tracer *t, const struct value *value, bool guarded);
+void cpu_only(struct tracer *t, const struct node *node, const char *reason);
+
+/* trace_memory.c */
+struct value place_of_variable(struct tracer *t, const struct node *name);
+struct capture *address_capture(struct tracer *t, struct symbol *variable);
+struct value captured_value(struct capture *capture);
+struct value load(struct tracer *t, const struct node *node, struct value place);
+void store(struct tracer *t, const struct node *node, struct value place, struct value value);
+struct access *record_access(struct tracer *t, const struct node *node, struct value place, const struct type *type, bool writes);
+/* A pointer goes where the trace cannot follow it. */
+void escape(struct tracer *t, const struct node *node, struct value pointer);
+void finish_filling(struct tracer *t, const struct atom *counter);
+const char *capture_lengths(struct tracer *t, struct symbol *variable);
+
+/* trace_expression.c */
+struct value evaluate(struct tracer *t, const struct node *node);
+struct value locate(struct tracer *t, const struct node *node);
+struct value convert(struct tracer *t, struct value value, const struct type *from, const struct type *to);
+const struct poly *size_of(const struct type *type, const char *lengths);
+/* Traces one of two pieces of code; either may be null. */
+struct value trace_choice(struct tracer *t, const struct node *first, const struct node *second);
+
+/* trace_statement.c */
+struct value trace(struct tracer *t, const struct node *node);
+/* Evaluates a header's start and bound, and finds its trip count if it can. */
+void trace_bounds(struct tracer *t, struct header *header);
+/* Gives a header's index its value on an arbitrary trip, and returns the atom that varies, if it is known. */
+const struct atom *bind_index(struct tracer *t, const struct header *header, enum atom_kind kind);
+
+/* trace_call.c */
+struct value trace_call(struct tracer *t, const struct node *call);
+
+#endif

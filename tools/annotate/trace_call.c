@@ -1,0 +1,185 @@
+/* Calls. A function with a body is traced afresh for each call, with that call's arguments. */
+#include "config.h"
+
+#include "library.h"
+#include "trace.h"
+
+enum { MAX_INSTANCES = 2000, UNKNOWN_CALL_COST = 20 };
+
+static const struct value unknown;
+static const struct type any_bytes = {TYPE_INTEGER, "char", .size = -1};
+
+static bool reaches(const struct node *code, const struct symbol *function, string_list *seen)
+{
+    EACH_NODE (node, code) {
+        const struct symbol *callee = called_function(node);
+        if (callee == function || (callee && callee->definition && list_add_once(seen, callee->name) &&
+                                   reaches(callee->definition, function, seen)))
+            return true;
+    }
+    return false;
+}
+
+static void bind_parameters(struct tracer *t, const struct node *call, const struct value *arguments, bool known)
+{
+    int index = 1;
+    EACH (parameter, t->instance->function->definition->children) {
+        if (parameter->kind != NODE_VARIABLE)
+            continue;
+        struct value value = unknown;
+        if (index < call->children.count && known)
+            value = convert(t, arguments[index], child(call, index)->type, parameter->symbol->type);
+        value.lengths = NULL;
+        EACH (length, parameter->children)
+            if (length->kind != NODE_VARIABLE)
+                evaluate(t, length);
+        bind(t, parameter->symbol, value, true);
+        index++;
+    }
+}
+
+static struct value trace_body(struct tracer *t, struct instance *callee, const struct node *call, const struct value *arguments)
+{
+    struct tracer caller = *t;
+    struct target exit = {.state.unreachable = true};
+    struct value result = unknown;
+    t->instance = callee;
+    t->break_target = t->continue_target = NULL;
+    t->return_target = &exit;
+    t->result = &result;
+    PUSH(t->calls, callee);
+    bind_parameters(t, call, arguments, !callee->recursive);
+    struct state entry = copy_state(&t->state);
+    t->label_state = &entry;
+    trace(t, last_child(callee->function->definition));
+    merge_state(t, &t->state, &exit.state);
+    caller.state = t->state;
+    caller.has_stored = t->has_stored;
+    caller.found_temporary = t->found_temporary;
+    *t = caller;
+    return result;
+}
+
+static struct value call_defined(struct tracer *t, const struct node *call, struct symbol *function, const struct value *arguments)
+{
+    string_list seen = {0};
+    bool recursive = reaches(function->definition, function, &seen);
+    for (int i = 1; recursive && i < call->children.count; i++)
+        escape(t, call, arguments[i]);
+    EACH (active, t->calls)
+        if (active->function == function) {
+            add_edit(t->instance, call, NULL)->callee = active;
+            return unknown;
+        }
+    if (t->loop->instances.count > MAX_INSTANCES) {
+        complain(t->loop->problems, t->loop->statement->first, NULL, "the loop makes too many nested calls to follow");
+        return unknown;
+    }
+    struct instance *callee = NEW(struct instance);
+    *callee = (struct instance){.function = function, .recursive = recursive};
+    if (recursive) {
+        cpu_only(t, call, format("'%s' is recursive", function->name));
+        t->loop->inner_trips = NULL;
+    }
+    if (!t->in_header)
+        PUSH(t->loop->instances, callee);
+    add_edit(t->instance, call, NULL)->callee = callee;
+    return trace_body(t, callee, call, arguments);
+}
+
+/* Stands for the object that an argument points to. */
+static const struct node *pointee(const struct node *argument, const struct type *type)
+{
+    struct node *object = NEW(struct node);
+    *object = (struct node){NODE_OTHER, argument->first, argument->last, type, .parent = argument->parent};
+    return object;
+}
+
+static void read_through(struct tracer *t, const struct node *argument, struct value pointer, const struct type *type)
+{
+    if (type->size < 0)
+        pointer.poly = NULL;
+    if (pointer.local)
+        load(t, pointee(argument, type), pointer);
+    else if (!pointer.harmless)
+        record_access(t, bare(argument), pointer, type, false);
+}
+
+static void call_memory_function(struct tracer *t, const struct node *call, const char *name, const struct value *arguments)
+{
+    struct type *bytes = NEW(struct type);
+    *bytes = (struct type){TYPE_OTHER, "bytes", .size = -1};
+    if (!poly_is_constant(arguments[3].poly, &bytes->size))
+        cpu_only(t, call, format("the size given to '%s' is not a constant", name));
+    if (!equal(name, "memset"))
+        read_through(t, child(call, 2), arguments[2], bytes);
+    store(t, pointee(child(call, 1), bytes), arguments[1], unknown);
+    list_add_once(&t->loop->library_calls, called_function(call)->name);
+}
+
+static void call_library(struct tracer *t, const struct node *call, const struct library_function *known, const struct value *arguments)
+{
+    const char *name = called_function(call)->name;
+    t->loop->cost += t->weight * known->cost;
+    if (known->gpu == GPU_NONE)
+        cpu_only(t, call, format("the GPU has no '%s'", name));
+    if (!t->in_header)
+        list_add_once(&t->loop->library_calls, name);
+    if (among(without_builtin(name), "fmax fmaxf fmin fminf sqrt sqrtf"))
+        add_edit(t->instance, bare(child(call, 0)), format("redux_%s", without_builtin(name)));
+    for (int i = 1; i < call->children.count; i++) {
+        const struct type *type = child(call, i)->type;
+        if (type->kind == TYPE_POINTER && !type->element->is_const && type->element->size > 0 && !arguments[i].harmless)
+            store(t, pointee(child(call, i), type->element), arguments[i], unknown);
+    }
+}
+
+/* A pure function may read whatever it can reach; the C library's read only what they are given. */
+static void call_opaque(struct tracer *t, const struct node *call, const struct symbol *function, const struct value *arguments)
+{
+    const char *name = spell(bare(child(call, 0)));
+    bool aborts = function && among(function->name, "__assert_fail __assert_rtn");
+    bool pure = function && (function->is_pure || function->is_const || among(function->name, "strlen strcmp strncmp memcmp"));
+    if (!pure && !aborts && !t->loop->directive->independent) {
+        complain(t->loop->problems, call->first,
+                 function && function->is_system ? NULL : "if calls to it do not affect each other, declare it __attribute__((pure)) or add 'independent'",
+                 "the call to '%s'%s may have side effects", name, t->instance->function ? format(" in '%s'", t->instance->function->name) : "");
+        return;
+    }
+    cpu_only(t, call, aborts ? "it holds an assertion" : format("'%s' has no body in this file", name));
+    t->loop->cost += t->weight * UNKNOWN_CALL_COST;
+    if (function && !function->is_system && !function->is_const)
+        t->loop->inner_trips = NULL;
+    if (aborts || (pure && function->is_const))
+        return;
+    for (int i = 1; i < call->children.count; i++) {
+        if (child(call, i)->type->kind != TYPE_POINTER)
+            continue;
+        struct binding *binding = arguments[i].local && !pure ? find_binding(&t->state, arguments[i].local) : NULL;
+        if (binding)
+            binding->value = unknown;
+        read_through(t, child(call, i), arguments[i], &any_bytes);
+    }
+    if (pure && !function->is_system)
+        record_access(t, call, unknown, &any_bytes, false);
+}
+
+struct value trace_call(struct tracer *t, const struct node *call)
+{
+    struct symbol *function = called_function(call);
+    struct value *arguments = allocate(sizeof *arguments * (size_t)call->children.count);
+    for (int i = function ? 1 : 0; i < call->children.count; i++)
+        arguments[i] = evaluate(t, child(call, i));
+    const char *name = function ? without_builtin(function->name) : "";
+    bool from_library = function && (!function->definition || function->is_system);
+    const struct library_function *known = from_library ? find_library_function(name) : NULL;
+    if (known)
+        call_library(t, call, known, arguments);
+    else if (from_library && among(name, "memcpy memmove memset") && call->children.count == 4)
+        call_memory_function(t, call, name, arguments);
+    else if (function && function->definition && !(function->is_system && function->is_pure))
+        return call_defined(t, call, function, arguments);
+    else
+        call_opaque(t, call, function, arguments);
+    return known && equal(name, "assume_aligned") ? arguments[1] : unknown;
+}

@@ -1,0 +1,350 @@
+/* Symbolic evaluation of expressions. */
+#include "config.h"
+
+#include "trace.h"
+
+static const struct value unknown;
+
+const struct poly *size_of(const struct type *type, const char *lengths)
+{
+    if (type->size >= 0 || equal(type->name, "void"))
+        return poly_constant(type->size >= 0 ? type->size : 1);
+    if (type->kind != TYPE_ARRAY || type->length == LENGTH_UNKNOWN || (type->length == LENGTH_VARIABLE && !lengths))
+        return NULL;
+    const struct poly *length =
+        type->length >= 0 ? poly_constant(type->length) : poly_invariant(format("%s%d", lengths, rank_of(type)));
+    return poly_multiply(length, size_of(type->element, lengths));
+}
+
+struct value convert(struct tracer *t, struct value value, const struct type *from, const struct type *to)
+{
+    if (to->kind == TYPE_POINTER && is_integer(from)) {
+        int64_t constant;
+        return (struct value){.harmless = poly_is_constant(value.poly, &constant) && !constant};
+    }
+    if (to->kind == TYPE_POINTER || to->kind == TYPE_RECORD)
+        return value;
+    if (to->kind == TYPE_BOOL)
+        return somewhere_in(t, "redux_range(0, 1)");
+    if (!is_integer(to) || !is_integer(from))
+        return unknown;
+    if (to->size > from->size)
+        value = settle(value, from);
+    if (holds_all(to, from) || to->size == 8)
+        return value;
+    if (to->size < 4)
+        return to->size == 1 && !to->is_signed ? somewhere_in(t, "redux_range(0, 255)") : unknown;
+    value.wraps = true;
+    return value;
+}
+
+static struct value advance(struct value pointer, const struct type *type, struct value count, const struct type *count_type, bool back)
+{
+    count = settle(count, count_type);
+    const struct poly *bytes = poly_multiply(count.poly, size_of(type->element, pointer.lengths));
+    pointer.poly = back ? poly_subtract(pointer.poly, bytes) : poly_add(pointer.poly, bytes);
+    pointer.assumptions = join_assumptions(count.assumptions, pointer.assumptions);
+    return pointer;
+}
+
+static struct value exact(struct value value, const struct type *type)
+{
+    value = settle(value, type);
+    return type->is_signed || type->size < 8 ? value : assume(value, 0, INT64_MAX);
+}
+
+/* Operators that polynomials cannot express still have limits, and are invariant if their operands are. */
+static struct value bounded(struct tracer *t, const char *symbol, struct value a, struct value b, const struct type *type)
+{
+    int64_t constant;
+    if (equal(symbol, "&") && !poly_is_constant(b.poly, &constant))
+        b = a;
+    if (equal(symbol, "&"))
+        return poly_is_constant(b.poly, &constant) && constant >= 0 && constant <= INT32_MAX
+                   ? somewhere_in(t, format("redux_range(0, %d)", (int)constant)) : unknown;
+    bool remainder = equal(symbol, "%");
+    a = remainder && !type->is_signed && !poly_is_invariant(a.poly) ? (struct value){0} : exact(a, type);
+    b = exact(b, type);
+    struct value result = unknown;
+    if (poly_is_invariant(a.poly) && poly_is_invariant(b.poly))
+        result.poly = poly_invariant(format("redux_%s(%s, %s)", remainder ? "remainder" : "quotient", poly_text(a.poly), poly_text(b.poly)));
+    else if (remainder && poly_is_invariant(b.poly))
+        result = somewhere_in(t, format("redux_remainders(%s, %s)", a.poly ? poly_span(a.poly) : type->is_signed ? "redux_point(-1)" : "redux_point(0)", poly_text(b.poly)));
+    else if (a.poly && poly_is_invariant(b.poly))
+        result = somewhere_in(t, format("redux_quotients(%s, %s)", poly_span(a.poly), poly_text(b.poly)));
+    result.assumptions = join_assumptions(a.poly ? a.assumptions : NULL, b.assumptions);
+    return result;
+}
+
+static struct value integer_operation(struct tracer *t, const char *symbol, struct value a, struct value b, const struct type *type)
+{
+    int64_t shift;
+    if (among(symbol, "<< >>") && poly_is_constant(b.poly, &shift) && shift >= 0 && shift < 32) {
+        b = (struct value){.poly = poly_constant((int64_t)1 << shift)};
+        a = symbol[0] == '>' ? assume(settle(a, type), 0, INT64_MAX) : a;
+        /* Bit mixers wrap on purpose. */
+        if (symbol[0] == '>' && !type->is_signed && shift > 4 && !poly_is_invariant(a.poly))
+            return unknown;
+        symbol = symbol[0] == '<' ? "*" : "/";
+    }
+    if (among(symbol, "/ % &"))
+        return bounded(t, symbol, a, b, type);
+    struct value result = {.assumptions = join_assumptions(a.assumptions, b.assumptions)};
+    result.wraps = type->size == 4 && (a.wraps || b.wraps || !type->is_signed);
+    if (among(symbol, "+ -"))
+        result.poly = symbol[0] == '+' ? poly_add(a.poly, b.poly) : poly_subtract(a.poly, b.poly);
+    else if (equal(symbol, "*") && (poly_is_invariant(a.poly) || poly_is_invariant(b.poly)))
+        result.poly = poly_multiply(a.poly, b.poly);
+    else if (equal(symbol, "*") && a.poly && b.poly)
+        result.poly = somewhere_in(t, format("redux_products(%s, %s)", poly_span(a.poly), poly_span(b.poly))).poly;
+    return result;
+}
+
+/* On the GPU each array may have moved by itself. */
+static void check_same_array(struct tracer *t, const struct node *node, struct value a, struct value b)
+{
+    if (!a.harmless && !b.harmless && (a.root != b.root || (!a.root && !a.local)))
+        cpu_only(t, node, format("'%s' relates the addresses of different pointers", spell(node)));
+}
+
+static struct value operate(struct tracer *t, const struct node *node, const char *symbol, struct value a, struct value b)
+{
+    const struct type *left = child(node, 0)->type, *right = node->children.count > 1 ? child(node, 1)->type : &wide_integer;
+    enum { DIVISION_COST = 4 };
+    t->loop->cost += t->weight * (among(symbol, "/ %") ? DIVISION_COST : 1);
+    if (left->kind == TYPE_POINTER && right->kind == TYPE_POINTER)
+        check_same_array(t, node, a, b);
+    if (among(symbol, "< <= > >= == !="))
+        return somewhere_in(t, "redux_range(0, 1)");
+    if (node->type->kind == TYPE_POINTER)
+        return left->kind == TYPE_POINTER ? advance(a, left, b, right, symbol[0] == '-') : advance(b, right, a, left, false);
+    if (node->type->kind == TYPE_COMPLEX && right->kind == TYPE_COMPLEX && equal(symbol, "/"))
+        cpu_only(t, node, "it divides by a complex number");
+    if (!is_integer(left) || !is_integer(right))
+        return unknown;
+    if (node->kind == NODE_BINARY)
+        return integer_operation(t, symbol, a, b, node->type);
+    /* A compound assignment computes in a type that the tree does not show. */
+    bool linear = among(symbol, "+ - *") && left->size >= 4;
+    return linear ? integer_operation(t, symbol, a, convert(t, b, right, left), left) : unknown;
+}
+
+static struct value locate_element(struct tracer *t, const struct node *node)
+{
+    int side = child(node, 0)->type->kind == TYPE_POINTER ? 0 : 1;
+    const struct node *base = child(node, side), *subscript = child(node, 1 - side);
+    if (base->type->kind != TYPE_POINTER) { /* an element of a vector */
+        evaluate(t, child(node, 1));
+        struct value place = locate(t, child(node, 0));
+        place.poly = NULL;
+        return place;
+    }
+    struct value pointer = evaluate(t, base), index = evaluate(t, subscript);
+    const struct type *array = bare(base)->type;
+    bool vague = !index.poly || (poly_has(index.poly, ATOM_LOOSE) && !poly_has(index.poly, ATOM_PARALLEL));
+    if (vague && array->kind == TYPE_ARRAY && array->length > 1)
+        index = somewhere_in(t, format("redux_range(0, %lld)", (long long)array->length - 1));
+    return advance(pointer, base->type, index, subscript->type, false);
+}
+
+static struct value locate_member(struct tracer *t, const struct node *node)
+{
+    const struct node *base = child(node, 0);
+    struct value place = base->type->kind == TYPE_POINTER ? evaluate(t, base) : locate(t, base);
+    /* A bit-field is read and written with its neighbours. */
+    int64_t offset = node->is_bit_field ? node->value - node->value % node->type->size : node->value;
+    place.poly = poly_add(place.poly, poly_constant(offset));
+    return place;
+}
+
+struct value locate(struct tracer *t, const struct node *node)
+{
+    if (node->kind == NODE_PARENS || is_operator(node, NODE_UNARY, "__extension__"))
+        return locate(t, child(node, 0));
+    if (node->kind == NODE_NAME && node->symbol->kind == SYMBOL_VARIABLE)
+        return place_of_variable(t, node);
+    if (node->kind == NODE_SUBSCRIPT)
+        return locate_element(t, node);
+    if (node->kind == NODE_MEMBER)
+        return locate_member(t, node);
+    if (is_operator(node, NODE_UNARY, "*"))
+        return evaluate(t, child(node, 0));
+    if (is_operator(node, NODE_UNARY, "__real__ __imag__ __real __imag")) {
+        struct value place = locate(t, child(node, 0));
+        place.poly = poly_add(place.poly, poly_constant(node->text[2] == 'i' ? node->type->size : 0));
+        return place;
+    }
+    if (node->kind == NODE_NAME)
+        cpu_only(t, node, format("it takes the address of function '%s'", node->symbol->name));
+    else
+        evaluate(t, node); /* a literal, or a struct that a call returns */
+    return (struct value){.harmless = true};
+}
+
+static struct value evaluate_lvalue(struct tracer *t, const struct node *node)
+{
+    if (!t->instance->function && accumulator_at(t->loop, node))
+        return unknown;
+    struct value place = locate(t, node);
+    if (node->type->kind == TYPE_ARRAY || node->type->kind == TYPE_FUNCTION)
+        return place;
+    t->loop->cost += node->kind == NODE_NAME ? 0 : t->weight;
+    return load(t, node, place);
+}
+
+static struct value evaluate_assignment(struct tracer *t, const struct node *node)
+{
+    const struct node *target = assigned_by(node);
+    struct value value = node->kind == NODE_ASSIGN ? evaluate(t, child(node, 1)) : (struct value){.poly = poly_constant(1)};
+    if (!t->instance->function && accumulator_at(t->loop, target)) {
+        if (target->type->kind == TYPE_POINTER)
+            cpu_only(t, node, format("its result '%s' is a pointer", spell(target)));
+        t->loop->cost += t->weight;
+        return unknown;
+    }
+    struct value place = locate(t, target), before = unknown;
+    if (!equal(node->text, "=")) {
+        /* What is about to change cannot be captured. */
+        if (place.local)
+            before = load(t, target, place);
+        else
+            record_access(t, target, place, target->type, false);
+        value = operate(t, node, substring(node->text, node->text[1] && node->text[2] ? 2 : 1), before, value);
+    }
+    store(t, target, place, value);
+    return node->kind == NODE_POSTFIX ? before : value;
+}
+
+struct value trace_choice(struct tracer *t, const struct node *first, const struct node *second)
+{
+    struct state before = copy_state(&t->state);
+    t->conditions++;
+    struct value a = first ? trace(t, first) : unknown;
+    struct state after_first = t->state;
+    t->state = before;
+    struct value b = second ? trace(t, second) : unknown;
+    t->conditions--;
+    merge_state(t, &t->state, &after_first);
+    return second ? merge_values(t, a, b) : unknown;
+}
+
+static struct value evaluate_binary(struct tracer *t, const struct node *node)
+{
+    struct value left = evaluate(t, child(node, 0));
+    if (among(node->text, "&& ||")) {
+        trace_choice(t, child(node, 1), NULL);
+        return unknown;
+    }
+    struct value right = evaluate(t, child(node, 1));
+    return equal(node->text, ",") ? right : operate(t, node, node->text, left, right);
+}
+
+static struct value evaluate_unary(struct tracer *t, const struct node *node)
+{
+    if (equal(node->text, "&")) {
+        struct value place = locate(t, child(node, 0));
+        t->loop->has_private_memory |= place.local != NULL;
+        return place;
+    }
+    if (equal(node->text, "*"))
+        return evaluate_lvalue(t, node);
+    struct value value = evaluate(t, child(node, 0));
+    if (equal(node->text, "-") && is_integer(node->type))
+        return integer_operation(t, "-", (struct value){.poly = poly_constant(0)}, value, node->type);
+    return among(node->text, "+ __extension__") ? value : unknown;
+}
+
+/* The operand of sizeof or typeof is not evaluated, and may name what the copy cannot see. */
+static bool is_type_operand(struct tracer *t, const struct node *node)
+{
+    if (node->kind != NODE_PARENS || !among(node->first[-1].text, "typeof __typeof __typeof__"))
+        return false;
+    add_edit(t->instance, node, format("(%s)", type_name(node->type)));
+    return true;
+}
+
+static struct value evaluate_children(struct tracer *t, const struct node *node)
+{
+    /* These may evaluate only some of their operands. */
+    bool chooses = node->kind == NODE_OTHER && !token_is(node->first, "{");
+    EACH (part, node->children) {
+        if (chooses)
+            t->conditions++;
+        struct state before = copy_state(&t->state);
+        escape(t, part, evaluate(t, part));
+        if (chooses) {
+            merge_state(t, &t->state, &before);
+            t->conditions--;
+        }
+    }
+    t->loop->has_private_memory |= node->type->kind == TYPE_ARRAY;
+    return (struct value){.harmless = node->type->kind == TYPE_ARRAY};
+}
+
+static struct value evaluate_cast(struct tracer *t, const struct node *node)
+{
+    const struct node *operand = last_child(node);
+    for (int i = 0; i + 1 < node->children.count; i++)
+        evaluate(t, child(node, i));
+    if (operand->type->kind == TYPE_POINTER && node->type->kind == TYPE_INTEGER)
+        cpu_only(t, node, format("it uses the address '%s' as a number", spell(operand)));
+    struct value value = convert(t, evaluate(t, operand), operand->type, node->type);
+    if (!node->is_implicit)
+        value.lengths = NULL;
+    return value;
+}
+
+static struct value evaluate_constant(struct tracer *t, const struct node *node)
+{
+    EACH_NODE (part, node)
+        if (part->kind == NODE_SIZEOF && part->is_constant && (find_kind(part, NODE_NAME) || find_kind(part, NODE_STRING)))
+            add_edit(t->instance, part, format("((%s)%lld)", part->type->name, (long long)part->value));
+    return (struct value){.poly = poly_constant(node->value)};
+}
+
+static struct value evaluate_variable_size(struct tracer *t, const struct node *node)
+{
+    const struct node *name = find_kind(node, NODE_NAME);
+    bool of_expression = node->children.count == 1 && child(node, 0)->type->kind == TYPE_ARRAY;
+    if (!of_expression || !name || find_binding(&t->state, name->symbol))
+        return evaluate_children(t, node);
+    const struct poly *size = size_of(child(node, 0)->type, capture_lengths(t, name->symbol));
+    if (size)
+        add_edit(t->instance, node, format("((%s)(%s))", node->type->name, poly_text(size)));
+    return (struct value){.poly = size};
+}
+
+struct value evaluate(struct tracer *t, const struct node *node)
+{
+    if (is_type_operand(t, node))
+        return unknown;
+    if (node->is_constant)
+        return evaluate_constant(t, node);
+    if (is_long_double(node->type) || (node->type->kind == TYPE_OTHER && node->type->size > 0))
+        cpu_only(t, node, format("the GPU has no '%s'", node->type->name));
+    if (assigned_by(node))
+        return evaluate_assignment(t, node);
+    switch (node->kind) {
+    case NODE_NAME: return node->symbol->kind == SYMBOL_VARIABLE ? evaluate_lvalue(t, node) : locate(t, node);
+    case NODE_SUBSCRIPT:
+    case NODE_MEMBER: return evaluate_lvalue(t, node);
+    case NODE_PARENS: return evaluate(t, child(node, 0));
+    case NODE_CAST: return evaluate_cast(t, node);
+    case NODE_UNARY: return evaluate_unary(t, node);
+    case NODE_BINARY: return evaluate_binary(t, node);
+    case NODE_CALL: return trace_call(t, node);
+    case NODE_SIZEOF: return evaluate_variable_size(t, node);
+    case NODE_STATEMENT_EXPRESSION: return trace(t, child(node, 0));
+    case NODE_CONDITIONAL:
+        evaluate(t, child(node, 0));
+        return trace_choice(t, child(node, 1), child(node, 2));
+    case NODE_STRING:
+        if (node->first->kind == TOKEN_NAME)
+            add_edit(t->instance, node, quoted(enclosing(node, NODE_FUNCTION)->symbol->name));
+        return (struct value){.harmless = true};
+    case NODE_UNSUPPORTED:
+        complain(t->loop->problems, node->first, NULL, "'%s' has effects that cannot be reordered", node->first->text);
+        return unknown;
+    default: return evaluate_children(t, node);
+    }
+}

@@ -1,0 +1,310 @@
+/* Loads and stores. A load whose address is the same for every term becomes a capture, which is how pointers held
+ * in structs reach the GPU; a store to a variable from outside makes that variable one of the term's own. */
+#include "config.h"
+
+#include "trace.h"
+
+#include <string.h>
+
+static struct capture *find_capture(const struct loop *loop, enum capture_kind kind, const struct symbol *variable)
+{
+    EACH (capture, loop->captures)
+        if (capture->kind == kind && capture->variable == variable)
+            return capture;
+    return NULL;
+}
+
+const char *capture_lengths(struct tracer *t, struct symbol *variable)
+{
+    const char *prefix = NULL, *array = variable->name;
+    for (const struct type *type = variable->type; !type->name; type = type->element, array = format("%s[0]", array)) {
+        if (type->kind != TYPE_ARRAY || type->length != LENGTH_VARIABLE)
+            continue;
+        prefix = format("redux_%s_length", variable->name);
+        const char *name = format("%s%d", prefix, rank_of(type));
+        bool known = false;
+        EACH (capture, t->loop->captures)
+            known |= equal(capture->name, name);
+        if (!known)
+            add_capture(t->loop, CAPTURE_GIVEN, format("sizeof %s[0] ? sizeof(%s) / sizeof %s[0] : 0", array, array, array), &wide_integer)->name = name;
+    }
+    return prefix ? format("redux_c->%s", prefix) : NULL;
+}
+
+static struct capture *variable_capture(struct tracer *t, enum capture_kind kind, struct symbol *variable)
+{
+    struct capture *capture = find_capture(t->loop, kind, variable);
+    if (capture)
+        return capture;
+    bool needs_prefix = kind == CAPTURE_ADDRESS && variable->type->kind != TYPE_ARRAY;
+    capture = add_capture(t->loop, kind, format("%s%s", needs_prefix ? "redux at " : "", variable->name),
+                          kind == CAPTURE_VALUE ? variable->type : pointer_to(variable->type));
+    capture->text = variable->name;
+    capture->variable = variable;
+    capture->lengths = capture_lengths(t, variable);
+    return capture;
+}
+
+struct capture *address_capture(struct tracer *t, struct symbol *variable)
+{
+    return variable_capture(t, CAPTURE_ADDRESS, variable);
+}
+
+struct value captured_value(struct capture *capture)
+{
+    if (capture->type->kind == TYPE_POINTER)
+        return (struct value){.poly = poly_constant(0), .root = capture, .lengths = capture->lengths};
+    if (is_integer(capture->type))
+        return (struct value){.poly = poly_invariant(format("(redux_i64)redux_c->%s", capture->name))};
+    return (struct value){0};
+}
+
+static const char *where(const struct tracer *t)
+{
+    return t->instance->function ? format(" by '%s'", t->instance->function->name) : "";
+}
+
+static bool check_shared_use(struct tracer *t, const struct node *name)
+{
+    const struct symbol *variable = name->symbol;
+    EACH (accumulator, t->loop->accumulators)
+        if (accumulator->variable == variable && accumulator->operation != OP_LAST)
+            return complain(t->loop->problems, name->first, "a reduction can only update its accumulator; use the result after the loop",
+                            "accumulator '%s' is read%s while the loop runs", variable->name, where(t));
+    if (!find_binding(&t->state, variable))
+        return true;
+    if (t->in_header)
+        return complain(t->loop->problems, name->first, NULL, "the loop changes '%s', which its bound or step depends on", variable->name);
+    if (t->instance->function && variable->file_scope)
+        return complain(t->loop->problems, name->first, "pass it as an argument",
+                        "'%s' changes from one iteration to the next, and is shared with '%s'", variable->name, t->instance->function->name);
+    return true;
+}
+
+static void name_capture(struct tracer *t, const struct node *node, struct capture *capture)
+{
+    const struct type *type = capture->type->element;
+    bool decays = node->parent->is_implicit && capture->kind == CAPTURE_ADDRESS && type->kind == TYPE_ARRAY;
+    add_edit(t->instance, node, capture->kind == CAPTURE_ADDRESS && !decays ? "(*&)" : "&")->capture = capture;
+}
+
+struct value place_of_variable(struct tracer *t, const struct node *name)
+{
+    struct symbol *variable = name->symbol;
+    bool of_callee = t->instance->function && !variable->file_scope && !variable->is_external;
+    bool shared_checked = (t->in_header && of_callee) || check_shared_use(t, name);
+    if (find_binding(&t->state, variable) || of_callee || !shared_checked)
+        return (struct value){.poly = poly_constant(0), .local = variable};
+    struct capture *capture = address_capture(t, variable);
+    name_capture(t, name, capture);
+    return captured_value(capture);
+}
+
+struct access *record_access(struct tracer *t, const struct node *node, struct value place, const struct type *type, bool writes)
+{
+    struct access *access = NEW(struct access);
+    bool conditional = t->conditions || t->jumps;
+    *access = (struct access){t->in_header ? ACCESS_FIXED : ACCESS_ELEMENT, place.root, type->size > 0 && place.root ? place.poly : NULL,
+                              type->size, type, node, writes, conditional || t->inner_loops || poly_has(place.poly, ATOM_LOOSE),
+                              conditional, t->has_stored, t->instance->function != NULL, false};
+    rely_on(t, &place, access->guarded);
+    t->has_stored |= writes;
+    PUSH(t->loop->accesses, access);
+    return access;
+}
+
+/* The 64ths of a variable that some bytes touch, or that they cover. */
+static uint64_t parts_of(const struct symbol *variable, const struct poly *offset, int64_t size, bool covered)
+{
+    int64_t start, whole = variable->type->size, unit = (whole + 63) / 64;
+    if (!poly_is_constant(offset, &start) || whole <= 0 || size <= 0)
+        return covered ? 0 : UINT64_MAX;
+    uint64_t parts = 0;
+    for (int64_t part = 0; part < 64; part++) {
+        int64_t low = part * unit, high = low + unit < whole ? low + unit : whole;
+        if (low >= whole ? covered : covered ? start <= low && high <= start + size : start < high && low < start + size)
+            parts |= (uint64_t)1 << part;
+    }
+    return parts;
+}
+
+void finish_filling(struct tracer *t, const struct atom *counter)
+{
+    for (int i = 0; i < t->state.bindings.count; i++) {
+        struct binding *binding = &t->state.bindings.items[i];
+        const struct type *element = binding->variable->type->element;
+        int64_t stride;
+        if (counter && binding->filling && poly_is_constant(poly_coefficient(binding->filling, counter), &stride) &&
+            element && stride == element->size)
+            binding->assigned |= parts_of(binding->variable, poly_without(binding->filling, counter), stride * counter->count, true);
+        binding->filling = NULL;
+    }
+}
+
+static void check_assigned(struct tracer *t, const struct node *node, struct value place, int64_t size)
+{
+    struct temporary *temporary = find_temporary(t->loop, place.local);
+    const struct binding *binding = find_binding(&t->state, place.local);
+    if (!temporary || !binding || t->state.unreachable)
+        return;
+    temporary->is_read = true;
+    if (temporary->declared_private || poly_equal(binding->filling, place.poly) ||
+        !(parts_of(place.local, place.poly, size, false) & ~binding->assigned))
+        return;
+    const char *name = place.local->name;
+    complain(t->loop->problems, node->first,
+             format("if '%s' is an accumulator, name it in a clause; if each iteration does set it first, add private(%s)", name, name),
+             "'%s' may carry a value from one iteration to the next", name);
+}
+
+void escape(struct tracer *t, const struct node *node, struct value pointer)
+{
+    if (!pointer.local)
+        return;
+    pointer.poly = NULL;
+    check_assigned(t, node, pointer, 0);
+}
+
+static bool can_hoist(const struct tracer *t, const struct node *node, const struct value *place)
+{
+    const struct type *type = node->type;
+    if (!poly_is_invariant(place->poly) || !is_scalar(type) || node->is_bit_field || place->root->on_device ||
+        has_assignment(node) || find_kind(node, NODE_CALL) || (t->calls.count && t->calls.items[t->calls.count - 1]->recursive))
+        return false;
+    /* A floating element of an array may well be on the GPU, and no address depends on it. */
+    bool in_variable = place->root->kind == CAPTURE_ADDRESS && place->root->variable->type->kind != TYPE_ARRAY;
+    return in_variable || type->kind == TYPE_POINTER || node->kind == NODE_MEMBER || (is_integer(type) && !t->conditions);
+}
+
+static struct capture *hoist(struct tracer *t, const struct node *node, struct value place)
+{
+    struct access *access = record_access(t, node, place, node->type, false);
+    struct symbol *variable = place.root->kind == CAPTURE_ADDRESS ? place.root->variable : NULL;
+    access->kind = ACCESS_FIXED;
+    int64_t offset;
+    if (variable && poly_is_constant(place.poly, &offset) && !offset && is_scalar(variable->type) &&
+        equal(type_name(variable->type), type_name(node->type)))
+        return variable_capture(t, CAPTURE_VALUE, variable);
+    EACH (capture, t->loop->captures)
+        if (capture->kind == CAPTURE_LOAD && capture->source->kind == ACCESS_FIXED && capture->source->root == place.root && poly_equal(capture->source->offset, place.poly) &&
+            equal(type_name(capture->type), type_name(node->type))) {
+            capture->source->conditional &= access->conditional;
+            return capture;
+        }
+    struct capture *capture = add_capture(t->loop, CAPTURE_LOAD, format("redux %s", spell(node)), node->type);
+    capture->text = spell(node);
+    capture->source = access;
+    return capture;
+}
+
+static void mark_device_pointer(struct tracer *t, struct capture *capture)
+{
+    token_list tokens = lex(capture->text, strlen(capture->text), "");
+    EACH (operand, t->loop->directive->device_pointers)
+        capture->on_device |= equal(operand->key, designator_key(tokens.items, tokens.items + tokens.count));
+}
+
+static struct value load_shared(struct tracer *t, const struct node *node, struct value place)
+{
+    if (place.root && can_hoist(t, node, &place)) {
+        struct capture *capture = hoist(t, node, place);
+        mark_device_pointer(t, capture);
+        name_capture(t, node, capture);
+        return captured_value(capture);
+    }
+    record_access(t, node, place, node->type, false);
+    place.is_copy = node->type->kind == TYPE_RECORD && place.root && poly_is_invariant(place.poly);
+    return place.is_copy ? place : (struct value){0};
+}
+
+static struct value load_local(struct tracer *t, const struct node *node, struct value place)
+{
+    const struct binding *binding = find_binding(&t->state, place.local);
+    int64_t offset;
+    check_assigned(t, node, place, node->type->size);
+    if (!binding || !poly_is_constant(place.poly, &offset))
+        return (struct value){0};
+    struct value value = binding->value;
+    if (!offset && equal(type_name(node->type), type_name(place.local->type)))
+        return value;
+    if (!value.is_copy)
+        return (struct value){0};
+    value.poly = poly_add(value.poly, place.poly);
+    value.is_copy = false;
+    return can_hoist(t, node, &value) ? load_shared(t, node, value) : (struct value){0};
+}
+
+struct value load(struct tracer *t, const struct node *node, struct value place)
+{
+    if (node->type->is_volatile)
+        complain(t->loop->problems, node->first, "copy it to a plain variable before the loop",
+                 "'%s' is volatile or atomic, so every access must happen in order", spell(node));
+    struct value value = place.harmless ? (struct value){0} : place.local ? load_local(t, node, place) : load_shared(t, node, place);
+    if (!value.poly && is_integer(node->type) && node->type->size == 1)
+        return somewhere_in(t, node->type->is_signed ? "redux_range(-128, 127)" : "redux_range(0, 255)");
+    return value;
+}
+
+static void store_local(struct tracer *t, const struct node *node, struct value place, struct value value)
+{
+    struct symbol *variable = place.local;
+    struct binding *binding = find_binding(&t->state, variable);
+    struct temporary *temporary = find_temporary(t->loop, variable);
+    if (variable->is_static && !temporary && variable != t->loop->inductions.items[0]->variable)
+        complain(t->loop->problems, node->first, "every iteration shares a static variable",
+                 "'%s' is static, and is changed%s on each iteration", variable->name, where(t));
+    if (temporary && named_variable(node) == variable)
+        PUSH(temporary->assignments, node->parent);
+    else if (temporary)
+        temporary->set_indirectly = true;
+    EACH (header, t->loop->headers)
+        if (header->index.variable == variable)
+            complain(t->loop->problems, node->first, "only the loop's header may advance its index",
+                     "the body changes the loop variable '%s'", variable->name);
+    if (!binding)
+        return;
+    int64_t offset;
+    bool whole = poly_is_constant(place.poly, &offset) && !offset && equal(type_name(node->type), type_name(variable->type));
+    if (!whole)
+        escape(t, node, value);
+    binding->value = whole ? value : (struct value){0};
+    binding->assigned |= node->is_bit_field ? 0 : parts_of(variable, place.poly, node->type->size, true);
+    if (poly_has(place.poly, ATOM_INNER) && !poly_has(place.poly, ATOM_LOOSE) && variable->type->element &&
+        node->type->size == variable->type->element->size)
+        binding->filling = place.poly;
+}
+
+/* Whether a store to a variable from outside is to scratch space, rather than to this term's part of an array. */
+static bool is_scratch(const struct tracer *t, const struct symbol *variable, const struct value *place)
+{
+    if (is_scalar(variable->type) || variable->type->kind == TYPE_COMPLEX)
+        return true;
+    return place->poly && !poly_has(place->poly, ATOM_PARALLEL) && !poly_has(place->poly, ATOM_LOOSE) &&
+           variable->type->size > 0 && !is_read_after(variable, t->loop->statement);
+}
+
+void store(struct tracer *t, const struct node *node, struct value place, struct value value)
+{
+    struct symbol *variable = place.root && place.root->kind == CAPTURE_ADDRESS ? place.root->variable : NULL;
+    if (node->type->is_volatile)
+        load(t, node, place);
+    if (place.local) {
+        store_local(t, node, place, value);
+    } else if (t->in_header) {
+        complain(t->loop->problems, node->first, "compute it before the loop", "the loop's header changes '%s'%s", spell(node), where(t));
+    } else if (variable && t->instance->function && variable->file_scope && !poly_has(place.poly, ATOM_PARALLEL) && mentions(node, variable)) {
+        complain(t->loop->problems, node->first, "calls must not depend on each other's effects",
+                 "global '%s' is changed%s on each iteration", variable->name, where(t));
+    } else if (variable && is_scratch(t, variable, &place)) {
+        struct temporary *temporary = NEW(struct temporary);
+        temporary->variable = variable;
+        if (!find_temporary(t->loop, variable))
+            PUSH(t->loop->temporaries, temporary);
+        t->found_temporary = true;
+    } else {
+        if (node->type->kind == TYPE_POINTER && !value.harmless)
+            cpu_only(t, node, format("it stores a pointer in '%s'", spell(node)));
+        escape(t, node, value);
+        record_access(t, node, place, node->type, true);
+    }
+}

@@ -1,0 +1,264 @@
+/* Symbolic execution of statements. An inner loop is traced once, for an arbitrary trip. */
+#include "config.h"
+
+#include "trace.h"
+
+enum { GUESSED_TRIPS = 64, MAX_WEIGHT = 1 << 16 };
+
+static const struct value unknown;
+
+static struct target new_target(void)
+{
+    return (struct target){.state.unreachable = true};
+}
+
+static void jump(struct tracer *t, struct target *target)
+{
+    if (target) {
+        merge_state(t, &target->state, &t->state);
+        target->jumps++;
+    }
+    t->jumps++;
+    t->state.unreachable = true;
+}
+
+static void arrive(struct tracer *t, const struct target *target)
+{
+    merge_state(t, &t->state, &target->state);
+    t->jumps -= target->jumps;
+}
+
+static void trace_variable(struct tracer *t, const struct node *node)
+{
+    struct value value = unknown;
+    if (node->symbol->is_external)
+        return;
+    if (!node->symbol->is_static)
+        bind(t, node->symbol, unknown, true);
+    EACH (part, node->children)
+        value = evaluate(t, part);
+    t->loop->has_private_memory |= node->type->kind == TYPE_ARRAY && !node->symbol->is_static;
+    if (node->type->kind == TYPE_ARRAY && node->type->size < 0)
+        cpu_only(t, node, format("'%s' is a variable-length array", node->symbol->name));
+    if (node->initializer && node->type->kind != TYPE_ARRAY)
+        bind(t, node->symbol, value, true);
+    else
+        bind(t, node->symbol, unknown, true);
+}
+
+void trace_bounds(struct tracer *t, struct header *header)
+{
+    const struct type *index_type = header->index.variable->type, *compared = header->bound->type;
+    const struct binding *index = find_binding(&t->state, header->index.variable);
+    int64_t step;
+    struct value first = settle(index ? index->value : unknown, index_type);
+    struct value bound = settle(evaluate(t, header->bound), compared);
+    header->first = header->count = NULL;
+    if (!constant_step(&header->index, &step) || !is_integer(compared) || index_type->size < 4 ||
+        (equal(header->relation, "!=") && step != 1 && step != -1))
+        return;
+    struct value tested = first;
+    tested.poly = poly_add(first.poly, poly_constant(header->offset));
+    if (!compared->is_signed) {
+        tested = assume(tested, 0, INT64_MAX);
+        bound = assume(bound, step < 0 && equal(header->relation, ">=") ? -step : 0, INT64_MAX);
+    }
+    /* Here `count` is how far the index has to go, in steps of one. */
+    struct value distance = {.poly = poly_scale(poly_subtract(bound.poly, tested.poly), step < 0 ? -1 : 1)};
+    distance.poly = poly_add(distance.poly, poly_constant(among(header->relation, "<= >=")));
+    distance.assumptions = join_assumptions(tested.assumptions, bound.assumptions);
+    if (equal(header->relation, "!="))
+        distance = assume(distance, 0, INT64_MAX);
+    rely_on(t, &distance, t->conditions || t->jumps);
+    header->count = distance.poly;
+    header->first = distance.poly ? first.poly : NULL;
+}
+
+const struct atom *bind_index(struct tracer *t, const struct header *header, enum atom_kind kind)
+{
+    int64_t step, trips;
+    if (!header->count || !constant_step(&header->index, &step))
+        return NULL;
+    struct atom *atom;
+    struct value index = {0};
+    if (poly_is_invariant(header->first) || poly_is_invariant(header->count)) {
+        const char *counts = format("redux_counter(%s, %d)", poly_span(header->count), (int)(step < 0 ? -step : step));
+        atom = (struct atom *)add_atom(t, kind, counts);
+        atom->count = constant_trips(header, &trips) ? trips : 0;
+        index.poly = poly_add(header->first, poly_scale(poly_atom(atom), step));
+    } else { /* in `for (j = i; j < n; j++)`, j's own limits are tighter than those of i plus a counter */
+        const struct poly *last = poly_add(header->first, poly_scale(poly_add(header->count, poly_constant(-1)), step < 0 ? -1 : 1));
+        atom = (struct atom *)add_atom(t, kind, format("redux_between(%s, %s)", poly_span(step < 0 ? last : header->first), poly_span(step < 0 ? header->first : last)));
+        index.poly = poly_atom(atom);
+    }
+    bind(t, header->index.variable, index, true);
+    return atom;
+}
+
+static void count_trips(struct tracer *t, const struct header *header, bool short_loop)
+{
+    if (!short_loop && !t->in_header)
+        t->loop->inner_trips = header && !t->inner_loops && poly_is_invariant(header->count) ? poly_add(t->loop->inner_trips, header->count) : NULL;
+}
+
+/* Traces the body from the state at the top of a trip, and leaves the state at its end. */
+static void trace_trip(struct tracer *t, const struct node *body, int64_t trips)
+{
+    struct target *outer = t->continue_target, next = new_target();
+    unsigned weight = t->weight;
+    t->continue_target = &next;
+    t->weight *= trips > 0 && trips < MAX_WEIGHT ? (unsigned)trips : GUESSED_TRIPS;
+    t->weight = t->weight > MAX_WEIGHT ? MAX_WEIGHT : t->weight;
+    trace(t, body);
+    arrive(t, &next);
+    t->weight = weight;
+    t->continue_target = outer;
+}
+
+static void trace_for(struct tracer *t, const struct node *node, const struct target *exit)
+{
+    const struct node *body = child(node, FOR_BODY);
+    struct header *header = match_header(node, NULL);
+    int64_t trips = 0;
+    trace(t, child(node, FOR_INIT));
+    const struct binding *index = header ? find_binding(&t->state, header->index.variable) : NULL;
+    struct binding start = index ? *index : (struct binding){0};
+    for (int part = FOR_CONDITION; part <= FOR_BODY; part++)
+        forget_changes(t, child(node, part));
+    const struct atom *counter = NULL;
+    if (index && start.assigned == UINT64_MAX && !assigns(body, start.variable) && !address_is_taken(start.variable) &&
+        is_integer(start.variable->type)) {
+        bind(t, start.variable, start.value, true);
+        trace_bounds(t, header);
+        bind(t, start.variable, unknown, true);
+    } else {
+        trace(t, child(node, FOR_CONDITION));
+        header = NULL;
+    }
+    struct state skipped = copy_state(&t->state);
+    if (header)
+        counter = bind_index(t, header, ATOM_INNER);
+    bool entered = constant_trips(header, &trips) && trips > 0;
+    count_trips(t, header, entered && trips <= SHORT_LOOP);
+    /* Only a counted loop's being empty is no sign that its pointers are bad. */
+    int *uncertainty = header ? &t->inner_loops : &t->conditions, doubt = !entered || find_kind(body, NODE_BREAK);
+    *uncertainty += doubt;
+    trace_trip(t, body, trips);
+    trace(t, child(node, FOR_STEP));
+    *uncertainty -= doubt;
+    finish_filling(t, entered && !exit->jumps ? counter : NULL);
+    for (int part = FOR_CONDITION; part <= FOR_BODY; part++)
+        forget_changes(t, child(node, part));
+    if (!entered)
+        merge_state(t, &t->state, &skipped);
+}
+
+static void trace_while(struct tracer *t, const struct node *node)
+{
+    int64_t constant;
+    bool once = node->kind == NODE_DO && constant_value(child(node, 1), &constant) && !constant;
+    if (!once) {
+        forget_changes(t, node);
+        count_trips(t, NULL, false);
+    }
+    if (node->kind == NODE_DO) {
+        trace_trip(t, child(node, 0), once);
+        trace(t, child(node, 1));
+        return;
+    }
+    trace(t, child(node, 0));
+    struct state skipped = copy_state(&t->state);
+    t->conditions++;
+    trace_trip(t, child(node, 1), 0);
+    t->conditions--;
+    t->state = skipped;
+}
+
+static void trace_switch(struct tracer *t, const struct node *node)
+{
+    const struct state *outer = t->switch_state;
+    evaluate(t, child(node, 0));
+    struct state entry = copy_state(&t->state);
+    bool has_default = false;
+    EACH_NODE (label, node)
+        has_default |= token_is(label->first, "default") && label->kind == NODE_CASE && enclosing(label, NODE_SWITCH) == node;
+    t->switch_state = &entry;
+    t->state.unreachable = true;
+    t->conditions++;
+    trace(t, child(node, 1));
+    t->conditions--;
+    t->switch_state = outer;
+    if (!has_default)
+        merge_state(t, &t->state, &entry);
+}
+
+static void trace_breakable(struct tracer *t, const struct node *node)
+{
+    struct target *outer = t->break_target, exit = new_target();
+    t->break_target = &exit;
+    if (node->kind == NODE_FOR)
+        trace_for(t, node, &exit);
+    else if (node->kind == NODE_SWITCH)
+        trace_switch(t, node);
+    else
+        trace_while(t, node);
+    arrive(t, &exit);
+    if (exit.jumps && node->kind != NODE_SWITCH)
+        forget_changes(t, node);
+    t->break_target = outer;
+}
+
+/* Any goto may lead here, so only what held at the start of the term, or of the function, still does. */
+static void trace_label(struct tracer *t)
+{
+    const struct symbol *function = t->instance->function;
+    t->state.unreachable = false;
+    merge_state(t, &t->state, t->label_state);
+    forget_changes(t, function ? function->definition : t->loop->body);
+    t->loop->inner_trips = NULL;
+}
+
+static void trace_return(struct tracer *t, const struct node *node)
+{
+    struct value value = node->children.count ? evaluate(t, child(node, 0)) : unknown;
+    if (t->result)
+        *t->result = t->return_target->jumps ? merge_values(t, *t->result, value) : value;
+    jump(t, t->return_target);
+}
+
+struct value trace(struct tracer *t, const struct node *node)
+{
+    struct value value = unknown;
+    switch (node->kind) {
+    case NODE_BLOCK:
+    case NODE_DECLARATIONS:
+        EACH (statement, node->children)
+            value = trace(t, statement);
+        break;
+    case NODE_VARIABLE: trace_variable(t, node); break;
+    case NODE_IF:
+        evaluate(t, child(node, 0));
+        trace_choice(t, child(node, 1), node->children.count > 2 ? child(node, 2) : NULL);
+        break;
+    case NODE_FOR:
+    case NODE_WHILE:
+    case NODE_DO:
+    case NODE_SWITCH: trace_breakable(t, node); break;
+    case NODE_CASE:
+        if (t->switch_state)
+            merge_state(t, &t->state, t->switch_state);
+        return trace(t, last_child(node));
+    case NODE_LABEL:
+        trace_label(t);
+        return trace(t, last_child(node));
+    case NODE_GOTO: jump(t, NULL); break;
+    case NODE_BREAK: jump(t, t->break_target); break;
+    case NODE_CONTINUE: jump(t, t->continue_target); break;
+    case NODE_RETURN: trace_return(t, node); break;
+    case NODE_TYPE:
+    case NODE_FUNCTION:
+    case NODE_EMPTY: break;
+    default: return evaluate(t, node);
+    }
+    return value;
+}
