@@ -1,5 +1,6 @@
-/* Small helpers for the files that redux-annotate writes, and for their GPU code. Programs do not use it by hand.
- * Like redux-loop.h, it suits any C dialect and declares only names that start with redux_ or REDUX_. */
+/* Small helpers for the files that redux-annotate writes, and for their GPU code. Programs do not use it by
+ * hand. Like redux-loop.h, it suits any C dialect and declares only names that start with redux_ or REDUX_.
+ */
 #ifndef REDUX_INLINE_H
 #define REDUX_INLINE_H
 
@@ -10,15 +11,18 @@
 #define REDUX_DIRECT() __atomic_load_n(&redux_loop_direct, __ATOMIC_RELAXED)
 #define REDUX_LIKELY(condition) __builtin_expect(!!(condition), 1)
 
-/* A loop's code is fixed when the file is rewritten. These stop the build if what it was made from has changed. */
-#define REDUX_UNCHANGED(name, condition) \
-    __extension__ _Static_assert(condition, name " has changed since redux-annotate ran; run it again with these flags")
+/* A loop's code is fixed when the file is rewritten. These stop the build if what it was made from has
+ * changed. */
+#define REDUX_UNCHANGED(name, condition)                                                                     \
+    __extension__ _Static_assert(condition, name                                                             \
+                                 " has changed since redux-annotate ran; run it again with these flags")
 #define REDUX_SPELLING(tokens) #tokens
 #define REDUX_EXPANSION(tokens) REDUX_SPELLING(tokens)
 #define REDUX_SAME_TOKENS(a, b) (__builtin_strcmp(REDUX_EXPANSION(a), REDUX_EXPANSION(b)) == 0)
 #define REDUX_HAS_TYPE(object, type) __builtin_types_compatible_p(__typeof__(object), type)
 
-/* Whether the compiler may fuse a product into a sum, and a fence for the products of a loop that runs in place. */
+/* Whether the compiler may fuse a product into a sum, and a fence for the products of a loop that runs in
+ * place. */
 #if defined __FMA__ || defined __FMA4__ || defined __AVX512F__
 #define REDUX_FUSES 1
 #define REDUX_FENCE(value) __asm__("" : "+x"(value))
@@ -203,12 +207,15 @@ REDUX_INLINE struct redux_span redux_counter(struct redux_span redux_distance, r
 }
 
 /* a + b * factor */
-REDUX_INLINE struct redux_span redux_sweep(struct redux_span redux_a, struct redux_span redux_b, redux_i64 redux_factor)
+REDUX_INLINE struct redux_span redux_sweep(struct redux_span redux_a, struct redux_span redux_b,
+                                           redux_i64 redux_factor)
 {
     redux_u64 redux_low = (redux_u64)redux_b.redux_low * (redux_u64)redux_factor;
     redux_u64 redux_high = (redux_u64)redux_b.redux_high * (redux_u64)redux_factor;
-    redux_a.redux_low = (redux_i64)((redux_u64)redux_a.redux_low + (redux_factor < 0 ? redux_high : redux_low));
-    redux_a.redux_high = (redux_i64)((redux_u64)redux_a.redux_high + (redux_factor < 0 ? redux_low : redux_high));
+    redux_a.redux_low =
+        (redux_i64)((redux_u64)redux_a.redux_low + (redux_factor < 0 ? redux_high : redux_low));
+    redux_a.redux_high =
+        (redux_i64)((redux_u64)redux_a.redux_high + (redux_factor < 0 ? redux_low : redux_high));
     return redux_a;
 }
 
@@ -220,7 +227,8 @@ REDUX_INLINE struct redux_span redux_products(struct redux_span redux_a, struct 
 
 REDUX_INLINE struct redux_span redux_quotients(struct redux_span redux_a, redux_i64 redux_b)
 {
-    return redux_range(redux_quotient(redux_a.redux_low, redux_b), redux_quotient(redux_a.redux_high, redux_b));
+    return redux_range(redux_quotient(redux_a.redux_low, redux_b),
+                       redux_quotient(redux_a.redux_high, redux_b));
 }
 
 REDUX_INLINE struct redux_span redux_remainders(struct redux_span redux_a, redux_i64 redux_b)
@@ -262,9 +270,10 @@ REDUX_INLINE redux_i64 redux_magnitude(redux_i64 redux_a)
     return redux_a < 0 ? -redux_a : redux_a;
 }
 
-/* Whether a block of bytes, moved along some axes, never covers a byte twice: each stride must clear everything
- * that the smaller ones reach. */
-REDUX_INLINE int redux_never_twice(struct redux_span redux_block, const struct redux_axis *redux_axes, int redux_count)
+/* Whether a block of bytes, moved along some axes, never covers a byte twice: each stride must clear
+ * everything that the smaller ones reach. */
+REDUX_INLINE int redux_never_twice(struct redux_span redux_block, const struct redux_axis *redux_axes,
+                                   int redux_count)
 {
     int redux_i, redux_j;
     for (redux_i = 0; redux_i < redux_count; redux_i++) {
@@ -276,14 +285,15 @@ REDUX_INLINE int redux_never_twice(struct redux_span redux_block, const struct r
                 redux_reach += redux_magnitude(redux_other->redux_stride) *
                                (redux_other->redux_span.redux_high - redux_other->redux_span.redux_low);
         }
-        if (redux_stride <= redux_reach && redux_axes[redux_i].redux_span.redux_high > redux_axes[redux_i].redux_span.redux_low)
+        if (redux_stride <= redux_reach &&
+            redux_axes[redux_i].redux_span.redux_high > redux_axes[redux_i].redux_span.redux_low)
             return 0;
     }
     return 1;
 }
 
-REDUX_INLINE void redux_set_extent(struct redux_extent *redux_e, const char *redux_name, unsigned redux_capture,
-                                   unsigned redux_access, struct redux_span redux_s)
+REDUX_INLINE void redux_set_extent(struct redux_extent *redux_e, const char *redux_name,
+                                   unsigned redux_capture, unsigned redux_access, struct redux_span redux_s)
 {
     redux_e->redux_name = redux_name;
     redux_e->redux_capture = redux_capture;
@@ -292,8 +302,8 @@ REDUX_INLINE void redux_set_extent(struct redux_extent *redux_e, const char *red
     redux_e->redux_high = redux_s.redux_high < redux_s.redux_low ? redux_s.redux_low : redux_s.redux_high + 1;
 }
 
-REDUX_INLINE void redux_set_section(struct redux_section *redux_s, const char *redux_name, const void *redux_start,
-                                    redux_i64 redux_size, unsigned redux_access)
+REDUX_INLINE void redux_set_section(struct redux_section *redux_s, const char *redux_name,
+                                    const void *redux_start, redux_i64 redux_size, unsigned redux_access)
 {
     redux_s->redux_name = redux_name;
     redux_s->redux_start = redux_start;
@@ -302,9 +312,10 @@ REDUX_INLINE void redux_set_section(struct redux_section *redux_s, const char *r
 }
 
 /* Returns 0 if the caller is to run the loop in place. */
-REDUX_INLINE int redux_call_library(const struct redux_loop *redux_l, const void *redux_captures, redux_u64 redux_rows,
-                                    redux_u64 redux_length, unsigned redux_flags, const struct redux_extent *redux_extents,
-                                    unsigned redux_extent_count, union redux_word *redux_words)
+REDUX_INLINE int redux_call_library(const struct redux_loop *redux_l, const void *redux_captures,
+                                    redux_u64 redux_rows, redux_u64 redux_length, unsigned redux_flags,
+                                    const struct redux_extent *redux_extents, unsigned redux_extent_count,
+                                    union redux_word *redux_words)
 {
     struct redux_call redux_c = {0, 0, 0, 0, 0, 0};
     redux_c.redux_captures = redux_captures;
@@ -317,8 +328,10 @@ REDUX_INLINE int redux_call_library(const struct redux_loop *redux_l, const void
     return !(redux_flags & REDUX_CALL_IN_PLACE);
 }
 
-/* Reads a value ahead of the loop. If `sure` is zero, the loop might not have read it, or it may be on the GPU. */
-REDUX_INLINE void redux_fetch(void *redux_to, const void *redux_base, redux_i64 redux_offset, unsigned redux_size, int redux_sure)
+/* Reads a value ahead of the loop. If `sure` is zero, the loop might not have read it, or it may be on the
+ * GPU. */
+REDUX_INLINE void redux_fetch(void *redux_to, const void *redux_base, redux_i64 redux_offset,
+                              unsigned redux_size, int redux_sure)
 {
     if (!redux_base)
         __builtin_memset(redux_to, 0, redux_size);
@@ -329,8 +342,8 @@ REDUX_INLINE void redux_fetch(void *redux_to, const void *redux_base, redux_i64 
 }
 
 /* Writes a result back, unless it is what the loop started with: the loop might not have touched it. */
-REDUX_INLINE void redux_deliver(void *redux_base, redux_i64 redux_offset, const void *redux_value, const void *redux_start,
-                                unsigned redux_size, int redux_sure)
+REDUX_INLINE void redux_deliver(void *redux_base, redux_i64 redux_offset, const void *redux_value,
+                                const void *redux_start, unsigned redux_size, int redux_sure)
 {
     if (!redux_base || (redux_start && __builtin_memcmp(redux_value, redux_start, redux_size) == 0))
         return;

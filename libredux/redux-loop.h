@@ -71,10 +71,10 @@ struct redux_accumulator {
 enum {
     REDUX_READS = 1,
     REDUX_WRITES = 2,
-    REDUX_WRITES_ALL = 4,  /* every byte of the extent is stored to */
-    REDUX_GUARDED = 8,     /* the loop may skip parts of the extent, which then need not exist */
-    REDUX_UNBOUNDED = 16,  /* the extent is not known: the loop cannot take a copy */
-    REDUX_DEVICE_PTR = 32  /* the host must not touch it */
+    REDUX_WRITES_ALL = 4, /* every byte of the extent is stored to */
+    REDUX_GUARDED = 8,    /* the loop may skip parts of the extent, which then need not exist */
+    REDUX_UNBOUNDED = 16, /* the extent is not known: the loop cannot take a copy */
+    REDUX_DEVICE_PTR = 32 /* the host must not touch it */
 };
 
 /* The memory that a loop reaches through one captured pointer: the bytes from pointer + low up to, but not
@@ -135,14 +135,15 @@ struct redux_loop {
     /* Runs the whole loop as written, and leaves the final values. */
     void (*redux_serial)(const void *, union redux_word *);
     const struct redux_gpu_code *redux_gpu; /* NULL if the loop is CPU only */
-    void **redux_plan;                      /* a static pointer, initially NULL, that belongs to the library */
+    void **redux_plan; /* a static pointer, initially NULL, that belongs to the library */
 };
 
 /* Bits of redux_call.redux_flags. */
 enum {
     REDUX_CALL_IN_ORDER = 1, /* the pointers overlap: run as written */
     REDUX_CALL_IF_FALSE = 2, /* run as written, on the CPU if it can reach the data */
-    REDUX_CALL_IN_PLACE = 4  /* the caller is about to run the original loop: only log it, and ready its data */
+    REDUX_CALL_IN_PLACE =
+        4 /* the caller is about to run the original loop: only log it, and ready its data */
 };
 
 /* One execution of a loop. */
@@ -161,8 +162,8 @@ REDUX_LOOP_API void redux_loop_run(const struct redux_loop *, const struct redux
  * logging, checking or a forced GPU. Read it with a relaxed atomic load. */
 REDUX_LOOP_API extern int redux_loop_direct;
 
-/* Reads a few bytes that a loop needs before it starts, wherever their current value is. The loop itself might
- * never have read them, so bytes that do not exist are zero. */
+/* Reads a few bytes that a loop needs before it starts, wherever their current value is. The loop itself
+ * might never have read them, so bytes that do not exist are zero. */
 REDUX_LOOP_API void redux_loop_fetch(void * /* to */, const void * /* from */, unsigned /* size */);
 /* Stores a result in the host's memory, and in any data region that holds it. */
 REDUX_LOOP_API void redux_loop_store(void * /* to */, const void * /* from */, unsigned /* size */);

@@ -1,5 +1,5 @@
-/* The compiler's options for outlined loops. A rewritten file includes this before them, with REDUX_ENTER defined,
- * and again after them. The loops as written still get all the warnings that the user asked for. */
+/* The compiler's options for outlined loops. A rewritten file includes this before them, with REDUX_ENTER
+ * defined, and again after them. The loops as written still get all the warnings that the user asked for. */
 #ifdef REDUX_ENTER
 #undef REDUX_ENTER
 
@@ -54,7 +54,8 @@
 #pragma GCC push_options
 /* A type that is local to a function is declared again in its outlined loop, hence no-strict-aliasing. */
 #ifdef __OPTIMIZE__
-#pragma GCC optimize("O3", "fp-contract=off", "no-trapping-math", "no-math-errno", "no-strict-aliasing", "no-loop-unroll-and-jam")
+#pragma GCC optimize("O3", "fp-contract=off", "no-trapping-math", "no-math-errno", "no-strict-aliasing",     \
+                     "no-loop-unroll-and-jam")
 #endif
 #endif
 

@@ -11,74 +11,115 @@
  *   REDUX_(pack), REDUX_(unpack)  to and from words        REDUX_(find_row)  a row's indices and length
  */
 
+#ifndef REDUX_TEMPLATE_NAMES
+#define REDUX_TEMPLATE_NAMES
+#define redux_own_accumulators REDUX_(accumulators)
+#define redux_own_as_written REDUX_(as_written)
+#define redux_own_begin REDUX_(begin)
+#define redux_own_captures REDUX_(captures)
+#define redux_own_close REDUX_(close)
+#define redux_own_close_lane REDUX_(close_lane)
+#define redux_own_combine REDUX_(combine)
+#define redux_own_conclude REDUX_(conclude)
+#define redux_own_find_row REDUX_(find_row)
+#define redux_own_finish REDUX_(finish)
+#define redux_own_fold REDUX_(fold)
+#define redux_own_get REDUX_(get)
+#define redux_own_lanes REDUX_(lanes)
+#define redux_own_load REDUX_(load)
+#define redux_own_loads REDUX_(loads)
+#define redux_own_loop REDUX_(loop)
+#define redux_own_merge REDUX_(merge)
+#define redux_own_open_lane REDUX_(open_lane)
+#define redux_own_pack REDUX_(pack)
+#define redux_own_plan REDUX_(plan)
+#define redux_own_receive REDUX_(receive)
+#define redux_own_row_number REDUX_(row_number)
+#define redux_own_rows REDUX_(rows)
+#define redux_own_run_small REDUX_(run_small)
+#define redux_own_send REDUX_(send)
+#define redux_own_serial REDUX_(serial)
+#define redux_own_set REDUX_(set)
+#define redux_own_start REDUX_(start)
+#define redux_own_state REDUX_(state)
+#define redux_own_sweep REDUX_(sweep)
+#define redux_own_term REDUX_(term)
+#define redux_own_tile REDUX_(tile)
+#define redux_own_unpack REDUX_(unpack)
+#define redux_own_whole_row REDUX_(whole_row)
+#endif
+
 /* One whole row, left to right. */
-REDUX_INLINE void REDUX_(whole_row)(const struct REDUX_(captures) * redux_c, struct REDUX_(state) * redux_a,
-                                    redux_u64 redux_number, int redux_in_order)
+REDUX_INLINE void redux_own_whole_row(const struct redux_own_captures *redux_c,
+                                      struct redux_own_state *redux_a, redux_u64 redux_number,
+                                      int redux_in_order)
 {
     struct redux_row redux_row;
     redux_u64 redux_at;
-    REDUX_(find_row)(redux_c, redux_number, &redux_row);
+    redux_own_find_row(redux_c, redux_number, &redux_row);
     for (redux_at = 0; redux_at < redux_row.redux_length; redux_at++)
-        REDUX_(term)(redux_c, redux_a, &redux_row, REDUX_FORM == 1 ? redux_number : redux_at, 0, redux_in_order, 0);
+        redux_own_term(redux_c, redux_a, &redux_row, REDUX_FORM == 1 ? redux_number : redux_at, 0,
+                       redux_in_order, 0);
 }
 
-REDUX_INLINE void REDUX_(as_written)(const struct REDUX_(captures) * redux_c, union redux_word *redux_words)
+REDUX_INLINE void redux_own_as_written(const struct redux_own_captures *redux_c,
+                                       union redux_word *redux_words)
 {
-    struct REDUX_(state) redux_a;
+    struct redux_own_state redux_a;
     redux_u64 redux_number;
-    REDUX_(start)(redux_c, &redux_a);
+    redux_own_start(redux_c, &redux_a);
     for (redux_number = 0; redux_number < (REDUX_FORM == 0 ? 1 : redux_c->redux_rows); redux_number++)
-        REDUX_(whole_row)(redux_c, &redux_a, redux_number, 1);
-    REDUX_(pack)(&redux_a, redux_words);
+        redux_own_whole_row(redux_c, &redux_a, redux_number, 1);
+    redux_own_pack(&redux_a, redux_words);
 }
 
 #ifndef __NVPTX__
 
-REDUX_STATIC void REDUX_(serial)(const void *redux_captures, union redux_word *redux_words)
+REDUX_STATIC void redux_own_serial(const void *redux_captures, union redux_word *redux_words)
 {
-    const struct REDUX_(captures) redux_c = *(const struct REDUX_(captures) *)redux_captures;
-    REDUX_(as_written)(&redux_c, redux_words);
+    const struct redux_own_captures redux_c = *(const struct redux_own_captures *)redux_captures;
+    redux_own_as_written(&redux_c, redux_words);
 }
 
-REDUX_STATIC void REDUX_(combine)(union redux_word *redux_left, const union redux_word *redux_right)
+REDUX_STATIC void redux_own_combine(union redux_word *redux_left, const union redux_word *redux_right)
 {
-    struct REDUX_(state) redux_a, redux_b;
-    REDUX_(unpack)(&redux_a, redux_left);
-    REDUX_(unpack)(&redux_b, redux_right);
-    REDUX_(merge)(&redux_a, &redux_b);
-    REDUX_(pack)(&redux_a, redux_left);
+    struct redux_own_state redux_a, redux_b;
+    redux_own_unpack(&redux_a, redux_left);
+    redux_own_unpack(&redux_b, redux_right);
+    redux_own_merge(&redux_a, &redux_b);
+    redux_own_pack(&redux_a, redux_left);
 }
 
-static __inline__ int REDUX_(finish)(const void *redux_captures, union redux_word *redux_words)
+static __inline__ int redux_own_finish(const void *redux_captures, union redux_word *redux_words)
 {
-    struct REDUX_(state) redux_a;
+    struct redux_own_state redux_a;
     int redux_again;
-    REDUX_(unpack)(&redux_a, redux_words);
-    redux_again = REDUX_(conclude)((const struct REDUX_(captures) *)redux_captures, &redux_a);
-    REDUX_(pack)(&redux_a, redux_words);
+    redux_own_unpack(&redux_a, redux_words);
+    redux_again = redux_own_conclude((const struct redux_own_captures *)redux_captures, &redux_a);
+    redux_own_pack(&redux_a, redux_words);
     return redux_again;
 }
 
 #if REDUX_FORM != 0
-REDUX_STATIC void REDUX_(rows)(const void *redux_captures, redux_u64 redux_first, unsigned redux_count,
-                               union redux_word *redux_words)
+REDUX_STATIC void redux_own_rows(const void *redux_captures, redux_u64 redux_first, unsigned redux_count,
+                                 union redux_word *redux_words)
 {
-    const struct REDUX_(captures) redux_c = *(const struct REDUX_(captures) *)redux_captures;
-    struct REDUX_(state) redux_totals[32], redux_a;
+    const struct redux_own_captures redux_c = *(const struct redux_own_captures *)redux_captures;
+    struct redux_own_state redux_totals[32], redux_a;
     unsigned redux_k, redux_gap;
-    REDUX_(begin)(&redux_c, &redux_totals[0]);
+    redux_own_begin(&redux_c, &redux_totals[0]);
     for (redux_k = 0; redux_k < redux_count; redux_k++) {
-        REDUX_(begin)(&redux_c, &redux_a);
-        REDUX_(whole_row)(&redux_c, &redux_a, redux_first + redux_k, 0);
-        REDUX_(close)(&redux_a);
+        redux_own_begin(&redux_c, &redux_a);
+        redux_own_whole_row(&redux_c, &redux_a, redux_first + redux_k, 0);
+        redux_own_close(&redux_a);
         redux_totals[redux_k] = redux_a;
     }
     for (redux_gap = 1; redux_gap < redux_count; redux_gap *= 2)
         for (redux_k = 0; redux_k + redux_gap < redux_count; redux_k += 2 * redux_gap)
-            REDUX_(merge)(&redux_totals[redux_k], &redux_totals[redux_k + redux_gap]);
-    REDUX_(pack)(&redux_totals[0], redux_words);
+            redux_own_merge(&redux_totals[redux_k], &redux_totals[redux_k + redux_gap]);
+    redux_own_pack(&redux_totals[0], redux_words);
 }
-#define REDUX_ROWS REDUX_(rows)
+#define REDUX_ROWS redux_own_rows
 #else
 #define REDUX_ROWS 0
 #endif
@@ -97,94 +138,95 @@ REDUX_STATIC void REDUX_(rows)(const void *redux_captures, redux_u64 redux_first
 #define REDUX_LANES_ARE_INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
-struct REDUX_(lanes) {
+struct redux_own_lanes {
     REDUX_FIELDS(REDUX_LANE_ARRAY)
 };
 
-REDUX_INLINE void REDUX_(get)(const struct REDUX_(lanes) * redux_lanes, int redux_lane, struct REDUX_(state) * redux_a)
-{
-    REDUX_FIELDS(REDUX_GET_LANE)
-}
+REDUX_INLINE void redux_own_get(const struct redux_own_lanes *redux_lanes, int redux_lane,
+                                struct redux_own_state *redux_a){REDUX_FIELDS(REDUX_GET_LANE)}
 
-REDUX_INLINE void REDUX_(set)(struct REDUX_(lanes) * redux_lanes, int redux_lane, const struct REDUX_(state) * redux_a)
-{
-    REDUX_FIELDS(REDUX_SET_LANE)
-}
+REDUX_INLINE void redux_own_set(struct redux_own_lanes *redux_lanes, int redux_lane,
+                                const struct redux_own_state *redux_a){REDUX_FIELDS(REDUX_SET_LANE)}
 
 /* Gives the first `width` lanes one term each. */
-REDUX_INLINE void REDUX_(sweep)(const struct REDUX_(captures) * redux_c, struct REDUX_(lanes) * redux_lanes,
-                                const struct redux_row *redux_row, redux_u64 redux_first, int redux_width)
+REDUX_INLINE
+    void redux_own_sweep(const struct redux_own_captures *redux_c, struct redux_own_lanes *redux_lanes,
+                         const struct redux_row *redux_row, redux_u64 redux_first, int redux_width)
 {
     int redux_lane;
     REDUX_LANES_ARE_INDEPENDENT
     for (redux_lane = 0; redux_lane < redux_width; redux_lane++) {
-        struct REDUX_(state) redux_a;
-        REDUX_(get)(redux_lanes, redux_lane, &redux_a);
-        REDUX_(term)(redux_c, &redux_a, redux_row, redux_first, redux_lane, 0, 0);
-        REDUX_(set)(redux_lanes, redux_lane, &redux_a);
+        struct redux_own_state redux_a;
+        redux_own_get(redux_lanes, redux_lane, &redux_a);
+        redux_own_term(redux_c, &redux_a, redux_row, redux_first, redux_lane, 0, 0);
+        redux_own_set(redux_lanes, redux_lane, &redux_a);
     }
 }
 
-REDUX_INLINE void REDUX_(fold)(struct REDUX_(lanes) * redux_lanes, int redux_half)
+REDUX_INLINE void redux_own_fold(struct redux_own_lanes *redux_lanes, int redux_half)
 {
     int redux_lane;
 #ifndef __clang__
 #pragma GCC unroll 1 /* unrolled, it would not be vectorised */
 #endif
     for (redux_lane = 0; redux_lane < redux_half; redux_lane++) {
-        struct REDUX_(state) redux_a, redux_b;
-        REDUX_(get)(redux_lanes, redux_lane, &redux_a);
-        REDUX_(get)(redux_lanes, redux_lane + redux_half, &redux_b);
-        REDUX_(merge)(&redux_a, &redux_b);
-        REDUX_(set)(redux_lanes, redux_lane, &redux_a);
+        struct redux_own_state redux_a, redux_b;
+        redux_own_get(redux_lanes, redux_lane, &redux_a);
+        redux_own_get(redux_lanes, redux_lane + redux_half, &redux_b);
+        redux_own_merge(&redux_a, &redux_b);
+        redux_own_set(redux_lanes, redux_lane, &redux_a);
     }
 }
 
-REDUX_INLINE void REDUX_(tile)(const void *redux_captures, redux_u64 redux_number, redux_u64 redux_first,
-                               unsigned redux_count, union redux_word *redux_words)
+REDUX_INLINE void redux_own_tile(const void *redux_captures, redux_u64 redux_number, redux_u64 redux_first,
+                                 unsigned redux_count, union redux_word *redux_words)
 {
-    const struct REDUX_(captures) redux_c = *(const struct REDUX_(captures) *)redux_captures;
-    struct REDUX_(lanes) redux_lanes;
-    struct REDUX_(state) redux_a;
+    const struct redux_own_captures redux_c = *(const struct redux_own_captures *)redux_captures;
+    struct redux_own_lanes redux_lanes;
+    struct redux_own_state redux_a;
     struct redux_row redux_row;
     int redux_lane;
-    REDUX_(find_row)(&redux_c, redux_number, &redux_row);
+    redux_own_find_row(&redux_c, redux_number, &redux_row);
     if (REDUX_FORM == 2 && redux_first + redux_count > redux_row.redux_length)
-        redux_count = redux_first < redux_row.redux_length ? (unsigned)(redux_row.redux_length - redux_first) : 0;
-    REDUX_(begin)(&redux_c, &redux_a);
+        redux_count =
+            redux_first < redux_row.redux_length ? (unsigned)(redux_row.redux_length - redux_first) : 0;
+    redux_own_begin(&redux_c, &redux_a);
     for (redux_lane = 0; redux_lane < 32; redux_lane++)
-        REDUX_(set)(&redux_lanes, redux_lane, &redux_a);
+        redux_own_set(&redux_lanes, redux_lane, &redux_a);
     for (; redux_count >= 32; redux_count -= 32, redux_first += 32)
-        REDUX_(sweep)(&redux_c, &redux_lanes, &redux_row, redux_first, 32);
-    REDUX_(sweep)(&redux_c, &redux_lanes, &redux_row, redux_first, (int)redux_count);
+        redux_own_sweep(&redux_c, &redux_lanes, &redux_row, redux_first, 32);
+    redux_own_sweep(&redux_c, &redux_lanes, &redux_row, redux_first, (int)redux_count);
     for (redux_lane = 0; redux_lane < 32; redux_lane++) {
-        REDUX_(get)(&redux_lanes, redux_lane, &redux_a);
-        REDUX_(close)(&redux_a);
-        REDUX_(set)(&redux_lanes, redux_lane, &redux_a);
+        redux_own_get(&redux_lanes, redux_lane, &redux_a);
+        redux_own_close(&redux_a);
+        redux_own_set(&redux_lanes, redux_lane, &redux_a);
     }
-    REDUX_(fold)(&redux_lanes, 16);
-    REDUX_(fold)(&redux_lanes, 8);
-    REDUX_(fold)(&redux_lanes, 4);
-    REDUX_(fold)(&redux_lanes, 2);
-    REDUX_(fold)(&redux_lanes, 1);
-    REDUX_(get)(&redux_lanes, 0, &redux_a);
-    REDUX_(pack)(&redux_a, redux_words);
+    redux_own_fold(&redux_lanes, 16);
+    redux_own_fold(&redux_lanes, 8);
+    redux_own_fold(&redux_lanes, 4);
+    redux_own_fold(&redux_lanes, 2);
+    redux_own_fold(&redux_lanes, 1);
+    redux_own_get(&redux_lanes, 0, &redux_a);
+    redux_own_pack(&redux_a, redux_words);
 }
 
-#define REDUX_TILE_FOR(name, attributes) \
-    attributes static void REDUX_(name)(const void *redux_c, redux_u64 redux_number, redux_u64 redux_first, \
-                                        unsigned redux_count, union redux_word *redux_words) \
-    { \
-        REDUX_(tile)(redux_c, redux_number, redux_first, redux_count, redux_words); \
+#define REDUX_TILE_FOR(name, attributes)                                                                     \
+    attributes static void REDUX_(name)(const void *redux_c, redux_u64 redux_number, redux_u64 redux_first,  \
+                                        unsigned redux_count, union redux_word *redux_words)                 \
+    {                                                                                                        \
+        redux_own_tile(redux_c, redux_number, redux_first, redux_count, redux_words);                        \
     }
 
 REDUX_TILE_FOR(generic, __attribute__((__unused__)))
 #if defined __x86_64__ && defined __OPTIMIZE__
 REDUX_TILE_FOR(avx2, __attribute__((__target__("avx2,fma,bmi2"))))
 #ifdef __clang__
-REDUX_TILE_FOR(avx512, __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2"), __min_vector_width__(512))))
+REDUX_TILE_FOR(avx512, __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2"),
+                                      __min_vector_width__(512))))
 #else
-REDUX_TILE_FOR(avx512, __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2,prefer-vector-width=512"))))
+REDUX_TILE_FOR(
+    avx512,
+    __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2,prefer-vector-width=512"))))
 #endif
 #define REDUX_TILE(level) REDUX_(level)
 #else
@@ -194,35 +236,37 @@ REDUX_TILE_FOR(avx512, __attribute__((__target__("avx512f,avx512bw,avx512dq,avx5
 #define REDUX_TILE(level) 0
 #endif
 
-static void *REDUX_(plan);
+static void *redux_own_plan;
 
-static const struct redux_loop REDUX_(loop) = {
+static const struct redux_loop redux_own_loop = {
     REDUX_LOOP_VERSION,
     REDUX_WHERE,
     REDUX_FORM,
     REDUX_PREFER,
     REDUX_COST,
-    sizeof(struct REDUX_(captures)),
-    sizeof REDUX_(accumulators) / sizeof REDUX_(accumulators)[0],
-    REDUX_(accumulators),
+    sizeof(struct redux_own_captures),
+    sizeof redux_own_accumulators / sizeof redux_own_accumulators[0],
+    redux_own_accumulators,
     {{REDUX_TILE(generic), REDUX_ROWS}, {REDUX_TILE(avx2), REDUX_ROWS}, {REDUX_TILE(avx512), REDUX_ROWS}},
-    REDUX_(combine),
-    REDUX_(finish),
-    REDUX_(serial),
+    redux_own_combine,
+    redux_own_finish,
+    redux_own_serial,
     REDUX_GPU,
-    &REDUX_(plan)};
+    &redux_own_plan};
 
 /* Runs a small loop over host data without the library: one tile, or up to 32 rows. */
-REDUX_INLINE void REDUX_(run_small)(const struct REDUX_(captures) * redux_c, int redux_level, union redux_word *redux_words)
+REDUX_INLINE void redux_own_run_small(const struct redux_own_captures *redux_c, int redux_level,
+                                      union redux_word *redux_words)
 {
 #if REDUX_FORM == 0
-    REDUX_(loop).redux_cpu[redux_level - 1].redux_tile(redux_c, 0, 0, (unsigned)redux_c->redux_trips, redux_words);
+    redux_own_loop.redux_cpu[redux_level - 1].redux_tile(redux_c, 0, 0, (unsigned)redux_c->redux_trips,
+                                                         redux_words);
 #else
     (void)redux_level;
-    REDUX_(rows)(redux_c, 0, (unsigned)redux_c->redux_rows, redux_words);
+    redux_own_rows(redux_c, 0, (unsigned)redux_c->redux_rows, redux_words);
 #endif
-    if (REDUX_(finish)(redux_c, redux_words))
-        REDUX_(serial)(redux_c, redux_words);
+    if (redux_own_finish(redux_c, redux_words))
+        redux_own_serial(redux_c, redux_words);
 }
 
 #undef REDUX_LANES_ARE_INDEPENDENT
@@ -237,9 +281,9 @@ REDUX_INLINE void REDUX_(run_small)(const struct REDUX_(captures) * redux_c, int
 #undef REDUX_VECTORISE
 #undef REDUX_
 
-#else /* The blocks that redux-loop.h describes. The rewriter adds REDUX_(receive), REDUX_(send) and REDUX_(load). */
+#else /* The blocks that redux-loop.h describes. The rewriter adds receive, send and load. */
 
-REDUX_INLINE redux_u64 REDUX_(row_number)(void)
+REDUX_INLINE redux_u64 redux_own_row_number(void)
 {
     redux_u64 redux_number;
     __asm__("mov.b64 %0, %%redux_row;" : "=l"(redux_number));
@@ -247,72 +291,74 @@ REDUX_INLINE redux_u64 REDUX_(row_number)(void)
 }
 
 /* All the loads of a batch of terms are issued before the first of them is used. */
-#define REDUX_LANE(unroll) \
-    void redux_block_lane##unroll(void) \
-    { \
-        struct REDUX_(captures) redux_c; \
-        struct REDUX_(state) redux_a; \
-        struct REDUX_(loads) redux_loads[unroll]; \
-        struct redux_row redux_row; \
-        redux_u64 redux_first; \
-        unsigned redux_count = REDUX_(open_lane)(&redux_c, &redux_a, &redux_row, &redux_first); \
-        _Pragma("nounroll") for (; redux_count >= (unroll); redux_count -= (unroll), redux_first += 32 * (unroll)) \
-        { \
-            _Pragma("unroll") for (int redux_k = 0; redux_k < (unroll); redux_k++) \
-                REDUX_(load)(&redux_c, &redux_row, redux_first, 32 * redux_k, &redux_loads[redux_k]); \
-            _Pragma("unroll") for (int redux_k = 0; redux_k < (unroll); redux_k++) \
-                REDUX_(term)(&redux_c, &redux_a, &redux_row, redux_first, 32 * redux_k, 0, &redux_loads[redux_k]); \
-        } \
-        REDUX_(close_lane)(&redux_c, &redux_a, &redux_row, redux_first, redux_count); \
+#define REDUX_LANE(unroll)                                                                                   \
+    void redux_block_lane##unroll(void)                                                                      \
+    {                                                                                                        \
+        struct redux_own_captures redux_c;                                                                   \
+        struct redux_own_state redux_a;                                                                      \
+        struct redux_own_loads redux_loads[unroll];                                                          \
+        struct redux_row redux_row;                                                                          \
+        redux_u64 redux_first;                                                                               \
+        unsigned redux_count = redux_own_open_lane(&redux_c, &redux_a, &redux_row, &redux_first);            \
+        _Pragma("nounroll") for (; redux_count >= (unroll);                                                  \
+                                 redux_count -= (unroll), redux_first += 32 * (unroll))                      \
+        {                                                                                                    \
+            _Pragma("unroll") for (int redux_k = 0; redux_k < (unroll); redux_k++)                           \
+                redux_own_load(&redux_c, &redux_row, redux_first, 32 * redux_k, &redux_loads[redux_k]);      \
+            _Pragma("unroll") for (int redux_k = 0; redux_k < (unroll); redux_k++) redux_own_term(           \
+                &redux_c, &redux_a, &redux_row, redux_first, 32 * redux_k, 0, &redux_loads[redux_k]);        \
+        }                                                                                                    \
+        redux_own_close_lane(&redux_c, &redux_a, &redux_row, redux_first, redux_count);                      \
     }
 
-REDUX_INLINE unsigned REDUX_(open_lane)(struct REDUX_(captures) * redux_c, struct REDUX_(state) * redux_a,
-                                        struct redux_row *redux_row, redux_u64 *redux_first)
+REDUX_INLINE unsigned redux_own_open_lane(struct redux_own_captures *redux_c, struct redux_own_state *redux_a,
+                                          struct redux_row *redux_row, redux_u64 *redux_first)
 {
     unsigned redux_count;
     __asm__("mov.b64 %0, %%redux_first;" : "=l"(*redux_first));
     __asm__("mov.b32 %0, %%redux_count;" : "=r"(redux_count));
-    REDUX_(receive)(redux_c);
-    REDUX_(begin)(redux_c, redux_a);
-    REDUX_(find_row)(redux_c, REDUX_FORM == 2 ? REDUX_(row_number)() : 0, redux_row);
+    redux_own_receive(redux_c);
+    redux_own_begin(redux_c, redux_a);
+    redux_own_find_row(redux_c, REDUX_FORM == 2 ? redux_own_row_number() : 0, redux_row);
     redux_u64 redux_left = redux_steps((redux_i64)(redux_row->redux_length - *redux_first), 32);
     return REDUX_FORM == 2 && redux_left < redux_count ? (unsigned)redux_left : redux_count;
 }
 
-REDUX_INLINE void REDUX_(close_lane)(const struct REDUX_(captures) * redux_c, struct REDUX_(state) * redux_a,
-                                     const struct redux_row *redux_row, redux_u64 redux_first, unsigned redux_count)
+REDUX_INLINE void redux_own_close_lane(const struct redux_own_captures *redux_c,
+                                       struct redux_own_state *redux_a, const struct redux_row *redux_row,
+                                       redux_u64 redux_first, unsigned redux_count)
 {
     union redux_word redux_words[REDUX_WORDS];
 #pragma unroll REDUX_TAIL
     for (; redux_count; redux_count--, redux_first += 32)
-        REDUX_(term)(redux_c, redux_a, redux_row, redux_first, 0, 0, 0);
-    REDUX_(close)(redux_a);
-    REDUX_(pack)(redux_a, redux_words);
-    REDUX_(send)(redux_words);
+        redux_own_term(redux_c, redux_a, redux_row, redux_first, 0, 0, 0);
+    redux_own_close(redux_a);
+    redux_own_pack(redux_a, redux_words);
+    redux_own_send(redux_words);
 }
 
 #if REDUX_FORM != 0
 void redux_block_row(void)
 {
-    struct REDUX_(captures) redux_c;
-    struct REDUX_(state) redux_a;
+    struct redux_own_captures redux_c;
+    struct redux_own_state redux_a;
     union redux_word redux_words[REDUX_WORDS];
-    REDUX_(receive)(&redux_c);
-    REDUX_(begin)(&redux_c, &redux_a);
-    REDUX_(whole_row)(&redux_c, &redux_a, REDUX_(row_number)(), 0);
-    REDUX_(close)(&redux_a);
-    REDUX_(pack)(&redux_a, redux_words);
-    REDUX_(send)(redux_words);
+    redux_own_receive(&redux_c);
+    redux_own_begin(&redux_c, &redux_a);
+    redux_own_whole_row(&redux_c, &redux_a, redux_own_row_number(), 0);
+    redux_own_close(&redux_a);
+    redux_own_pack(&redux_a, redux_words);
+    redux_own_send(redux_words);
 }
 #endif
 
 void redux_block_serial(void)
 {
-    struct REDUX_(captures) redux_c;
+    struct redux_own_captures redux_c;
     union redux_word redux_words[REDUX_WORDS];
-    REDUX_(receive)(&redux_c);
-    REDUX_(as_written)(&redux_c, redux_words);
-    REDUX_(send)(redux_words);
+    redux_own_receive(&redux_c);
+    redux_own_as_written(&redux_c, redux_words);
+    redux_own_send(redux_words);
 }
 
 #endif

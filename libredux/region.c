@@ -184,7 +184,8 @@ bool rdx_region_locate(struct rdx_array *array)
     struct mapping *mapping = find_overlap(range_of(array));
     if (mapping && mapping->newer_on_host)
         mapping->newer_on_host = transfer(mapping, range_of(&mapping->array), TO_GPU) != REDUX_OK;
-    const bool held = mapping && !mapping->newer_on_host && contains(range_of(&mapping->array), range_of(array));
+    const bool held =
+        mapping && !mapping->newer_on_host && contains(range_of(&mapping->array), range_of(array));
     if (held) {
         array->memory = RDX_MEMORY_REGION;
         array->context = mapping->array.context;

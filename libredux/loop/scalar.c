@@ -14,7 +14,8 @@
 
 static struct rdx_array describe(const void *start, unsigned size, unsigned access)
 {
-    return (struct rdx_array){.name = "a loop's variable", .start = (uintptr_t)start, .bytes = size, .access = access};
+    return (struct rdx_array){
+        .name = "a loop's variable", .start = (uintptr_t)start, .bytes = size, .access = access};
 }
 
 /* The kernel does the reading, so a bad address is an error and not a signal. */
@@ -29,7 +30,8 @@ static bool read_host(void *to, const void *from, unsigned size)
         memcpy(to, from, size);
         return true;
     }
-    const bool readable = write(ends[1], from, size) == (ssize_t)size && read(ends[0], to, size) == (ssize_t)size;
+    const bool readable =
+        write(ends[1], from, size) == (ssize_t)size && read(ends[0], to, size) == (ssize_t)size;
     close(ends[0]);
     close(ends[1]);
     return readable;
@@ -43,7 +45,8 @@ static redux_status read_device(void *to, struct rdx_array *array)
     if (status != REDUX_OK || array->memory < RDX_MEMORY_MANAGED ||
         (status = rdx_queue_open(&queue, NULL, false, array, 1)) != REDUX_OK)
         return status;
-    status = rdx_cuda_check(rdx_cu.download(to, array->start, array->bytes, NULL), "reading a loop's variable");
+    status =
+        rdx_cuda_check(rdx_cu.download(to, array->start, array->bytes, NULL), "reading a loop's variable");
     status = status != REDUX_OK ? status : rdx_queue_wait(&queue);
     rdx_queue_close(&queue);
     return status;

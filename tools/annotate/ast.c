@@ -29,7 +29,8 @@ struct symbol *named_variable(const struct node *node)
 struct symbol *called_function(const struct node *call)
 {
     const struct node *name = call->kind == NODE_CALL ? bare(child(call, 0)) : call;
-    return name != call && name->kind == NODE_NAME && name->symbol->kind == SYMBOL_FUNCTION ? name->symbol : NULL;
+    return name != call && name->kind == NODE_NAME && name->symbol->kind == SYMBOL_FUNCTION ? name->symbol
+                                                                                            : NULL;
 }
 
 bool is_operator(const struct node *node, enum node_kind kind, const char *operators)
@@ -44,7 +45,8 @@ bool is_loop(const struct node *node)
 
 struct node *assigned_by(const struct node *node)
 {
-    bool changes = node->kind == NODE_ASSIGN || node->kind == NODE_POSTFIX || is_operator(node, NODE_UNARY, "++ --");
+    bool changes =
+        node->kind == NODE_ASSIGN || node->kind == NODE_POSTFIX || is_operator(node, NODE_UNARY, "++ --");
     return changes ? bare(child(node, 0)) : NULL;
 }
 
@@ -99,7 +101,8 @@ bool assigns(const struct node *root, const struct symbol *symbol)
     EACH_NODE (node, root) {
         if (assigned_by(node) && named_variable(assigned_by(node)) == symbol)
             return true;
-        if (node->kind == NODE_NAME && node->symbol == symbol && is_scalar(symbol->type) && takes_address(node))
+        if (node->kind == NODE_NAME && node->symbol == symbol && is_scalar(symbol->type) &&
+            takes_address(node))
             return true;
     }
     return false;
@@ -121,7 +124,8 @@ bool takes_address(const struct node *use)
             above = above->parent;
         else if (decays || is_operator(above, NODE_UNARY, "&"))
             return true;
-        else if (above->kind != NODE_PARENS && (above->kind != NODE_MEMBER || use->type->kind == TYPE_POINTER))
+        else if (above->kind != NODE_PARENS &&
+                 (above->kind != NODE_MEMBER || use->type->kind == TYPE_POINTER))
             break;
     }
     return false;
@@ -207,7 +211,8 @@ static struct symbol *declared_before(const node_list *nodes, const struct token
 {
     struct symbol *found = NULL;
     EACH (node, *nodes) {
-        struct symbol *inner = node->kind == NODE_DECLARATIONS ? declared_before(&node->children, limit, name) : NULL;
+        struct symbol *inner =
+            node->kind == NODE_DECLARATIONS ? declared_before(&node->children, limit, name) : NULL;
         if (node->kind == NODE_VARIABLE && node->first < limit && equal(node->symbol->name, name))
             inner = node->symbol;
         found = inner ? inner : found;
@@ -276,7 +281,8 @@ const char *declare(const struct type *type, const char *name, const char *lengt
         name = type->length < 0 ? format("%s[]", name) : format("%s[%lld]", name, (long long)type->length);
     if (element->is_const && element->kind == TYPE_POINTER)
         name = format("const %s", name);
-    return format("%s%s", element->is_const && element->name ? "const " : "", declare(element, name, lengths));
+    return format("%s%s", element->is_const && element->name ? "const " : "",
+                  declare(element, name, lengths));
 }
 
 const char *type_name(const struct type *type)

@@ -123,7 +123,8 @@ bool contains(const struct node *outer, const struct node *inner);
 bool declared_in(const struct symbol *symbol, const struct node *node);
 /* The next node in source order, within `root`. */
 struct node *next_node(const struct node *node, const struct node *root);
-#define EACH_NODE(item, root) for (struct node *item = (struct node *)(root); item; item = next_node(item, root))
+#define EACH_NODE(item, root)                                                                                \
+    for (struct node *item = (struct node *)(root); item; item = next_node(item, root))
 struct node *find_kind(const struct node *root, enum node_kind kind);
 struct node *enclosing(const struct node *node, enum node_kind kind);
 bool mentions(const struct node *root, const struct symbol *symbol);
@@ -150,7 +151,8 @@ bool holds_all(const struct type *to, const struct type *from);
 const struct type *pointer_to(const struct type *element);
 /* How many levels of arrays a type has. */
 int rank_of(const struct type *type);
-/* A declaration of `name`, without its own qualifiers. The length of a variable array of rank R is `lengths`R. */
+/* A declaration of `name`, without its own qualifiers. The length of a variable array of rank R is
+ * `lengths`R. */
 const char *declare(const struct type *type, const char *name, const char *lengths);
 const char *type_name(const struct type *type);
 

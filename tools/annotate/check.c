@@ -1,5 +1,5 @@
-/* The check pass: no iteration may leave the loop, or touch what another one stores. What cannot be settled here
- * becomes a hazard, which the rewritten file tests each time that the loop runs. */
+/* The check pass: no iteration may leave the loop, or touch what another one stores. What cannot be settled
+ * here becomes a hazard, which the rewritten file tests each time that the loop runs. */
 #include "config.h"
 
 #include "model.h"
@@ -24,12 +24,14 @@ void check_control(struct loop *loop)
     const struct node *whole = loop->statement;
     EACH_NODE (node, enclosing(whole, NODE_FUNCTION)) {
         bool inside = contains(whole, node);
-        bool leaves = node->kind == NODE_RETURN || (node->kind == NODE_BREAK && break_target(node) == whole) ||
+        bool leaves = node->kind == NODE_RETURN ||
+                      (node->kind == NODE_BREAK && break_target(node) == whole) ||
                       (node->kind == NODE_GOTO && !has_label(loop->body, node->text));
         bool enters = inside ? node->kind == NODE_CASE && !contains(whole, enclosing(node, NODE_SWITCH))
                              : node->kind == NODE_GOTO && has_label(whole, node->text);
         if (inside && leaves)
-            complain(loop->problems, node->first, "every iteration must run; set a flag under 'or' or 'min' instead",
+            complain(loop->problems, node->first,
+                     "every iteration must run; set a flag under 'or' or 'min' instead",
                      "'%s' leaves the loop early", node->first->text);
         if (enters)
             complain(loop->problems, node->first, NULL, "'%s' jumps into the loop", node->first->text);
@@ -75,7 +77,8 @@ static bool may_meet(const struct loop *loop, const struct access *a, const stru
         const struct type *type = variable ? variable->type : NULL;
         while (type && type->kind == TYPE_ARRAY)
             type = type->element;
-        if (variable && (type->is_const || !is_exposed(loop, variable, !other->root && one->kind != ACCESS_RESULT)))
+        if (variable &&
+            (type->is_const || !is_exposed(loop, variable, !other->root && one->kind != ACCESS_RESULT)))
             return false;
     }
     if (is_bounded(a) && is_bounded(b))
@@ -124,7 +127,8 @@ static bool is_neighbour(const struct access *store, const struct access *other)
 static bool tells_terms_apart(const struct loop *loop, const struct access *store)
 {
     EACH (atom, loop->atoms)
-        if (atom->kind == ATOM_PARALLEL && (!store->offset || !poly_coefficient(store->offset, atom)->terms.count))
+        if (atom->kind == ATOM_PARALLEL &&
+            (!store->offset || !poly_coefficient(store->offset, atom)->terms.count))
             return false;
     return true;
 }
@@ -135,20 +139,27 @@ static bool check_same_array(struct loop *loop, const struct access *store, cons
     int64_t gap;
     bool vouched = loop->directive->independent;
     if (store->kind == ACCESS_RESULT || other->kind == ACCESS_RESULT) {
-        const struct access *result = store->kind == ACCESS_RESULT ? store : other, *use = result == store ? other : store;
+        const struct access *result = store->kind == ACCESS_RESULT ? store : other,
+                            *use = result == store ? other : store;
         if (!poly_is_constant(poly_subtract(use->offset, result->offset), &gap))
             return true;
         if (gap < result->size && -gap < use->size)
-            complain(loop->problems, use->node->first, "a reduction can only update its accumulator; use the result after the loop",
-                     "'%s' reaches accumulator '%s' while the loop runs", spell(use->node), spell(result->node));
+            complain(loop->problems, use->node->first,
+                     "a reduction can only update its accumulator; use the result after the loop",
+                     "'%s' reaches accumulator '%s' while the loop runs", spell(use->node),
+                     spell(result->node));
         return false;
     }
-    if (other->kind == ACCESS_ELEMENT && is_neighbour(store, other) && !(vouched && (store->conditional || other->conditional)))
-        return complain(loop->problems, other->node->first, "iterations must not depend on each other; store to another array",
-                        "'%s' is also stored to by another iteration, as '%s'", spell(other->node), spell(store->node));
+    if (other->kind == ACCESS_ELEMENT && is_neighbour(store, other) &&
+        !(vouched && (store->conditional || other->conditional)))
+        return complain(loop->problems, other->node->first,
+                        "iterations must not depend on each other; store to another array",
+                        "'%s' is also stored to by another iteration, as '%s'", spell(other->node),
+                        spell(store->node));
     if (!vouched && !other->offset && other->kind == ACCESS_ELEMENT)
         return complain(loop->problems, other->node->first, "if it never is, add 'independent'",
-                        "'%s' may be an element of '%s' that another iteration stores", spell(other->node), name_of(store));
+                        "'%s' may be an element of '%s' that another iteration stores", spell(other->node),
+                        name_of(store));
     return !vouched;
 }
 
@@ -158,8 +169,9 @@ static void add_hazard(struct loop *loop, const struct access *store, const stru
     struct hazard fresh = {store, other, elements && store->offset && other->offset};
     EACH (known, loop->hazards) {
         const struct access *a = known->store, *b = known->other;
-        if (a->root == store->root && b->root == other->root && poly_equal(a->offset, store->offset) && a->size == store->size &&
-            poly_equal(b->offset, other->offset) && b->size == other->size && b->kind == other->kind && a->kind == store->kind &&
+        if (a->root == store->root && b->root == other->root && poly_equal(a->offset, store->offset) &&
+            a->size == store->size && poly_equal(b->offset, other->offset) && b->size == other->size &&
+            b->kind == other->kind && a->kind == store->kind &&
             known->same_term_allowed == fresh.same_term_allowed)
             return;
     }
@@ -170,15 +182,20 @@ static void add_hazard(struct loop *loop, const struct access *store, const stru
 
 static void check_pair(struct loop *loop, const struct access *store, const struct access *other)
 {
-    if (!may_meet(loop, store, other) || (store->root && store->root == other->root && !check_same_array(loop, store, other)))
+    if (!may_meet(loop, store, other) ||
+        (store->root && store->root == other->root && !check_same_array(loop, store, other)))
         return;
     if (is_bounded(store) && is_bounded(other)) {
         add_hazard(loop, store, other);
     } else if (!loop->directive->independent) {
-        const struct access *vague = is_bounded(store) ? other : store, *known = vague == store ? other : store;
-        const char *extent = vague->root ? format("give its extent with in(%s[0:length]), or ", vague->root->text) : "";
-        run_in_order(loop, vague->node, format("'%s' may overlap '%s'", spell(vague->node), known == vague ? "itself" : name_of(known)),
-                     format("%sadd 'independent' if it never does", extent));
+        const struct access *vague = is_bounded(store) ? other : store,
+                            *known = vague == store ? other : store;
+        const char *extent =
+            vague->root ? format("give its extent with in(%s[0:length]), or ", vague->root->text) : "";
+        run_in_order(
+            loop, vague->node,
+            format("'%s' may overlap '%s'", spell(vague->node), known == vague ? "itself" : name_of(known)),
+            format("%sadd 'independent' if it never does", extent));
     }
 }
 
@@ -192,8 +209,8 @@ static bool check_store(struct loop *loop, const struct access *store)
     return complain(loop->problems, store->node->first,
                     data_dependent ? "if no two iterations store to the same element, add 'independent'"
                                    : "name it in a reduction clause, or in private() if it is scratch space",
-                    "different iterations %s to the same part of '%s', in '%s'", data_dependent ? "may store" : "store",
-                    name_of(store), spell(store->node));
+                    "different iterations %s to the same part of '%s', in '%s'",
+                    data_dependent ? "may store" : "store", name_of(store), spell(store->node));
 }
 
 static bool is_repeatable(const struct loop *loop)
@@ -201,7 +218,8 @@ static bool is_repeatable(const struct loop *loop)
     EACH (store, loop->accesses)
         EACH (other, loop->accesses)
             if (store->kind == ACCESS_ELEMENT && store->writes && !other->writes &&
-                (store->root == other->root || !store->root || (loop->directive->independent && !is_bounded(other))))
+                (store->root == other->root || !store->root ||
+                 (loop->directive->independent && !is_bounded(other))))
                 return false;
     return !loop->directive->independent || !loop->cpu_only; /* an unknown function may store */
 }
@@ -211,7 +229,9 @@ static void check_reach(struct loop *loop, const struct access *access)
     if (access->kind != ACCESS_ELEMENT)
         return;
     if (!access->root)
-        keep_on_cpu(loop, access->node->first, format("'%s' goes through a pointer that differs from term to term", spell(access->node)));
+        keep_on_cpu(
+            loop, access->node->first,
+            format("'%s' goes through a pointer that differs from term to term", spell(access->node)));
 }
 
 void check_memory(struct loop *loop)
@@ -232,6 +252,8 @@ void check_memory(struct loop *loop)
     EACH (accumulator, loop->accumulators)
         if (may_need_rerun(accumulator) && !loop->repeatable)
             run_in_order(loop, accumulator->updates.items[0]->assignment,
-                         format("a NaN, or a term that does not fit, would reset '%s', and the loop changes what it reads", accumulator->text),
+                         format("a NaN, or a term that does not fit, would reset '%s', and the loop changes "
+                                "what it reads",
+                                accumulator->text),
                          "write the update with 'if', in the type of its terms");
 }

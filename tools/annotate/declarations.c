@@ -1,5 +1,5 @@
-/* Finds the definitions of the types and enumerators that generated code names. An outlined loop needs those of its
- * function; GPU code, which cannot include the host's headers, needs those at file scope too. */
+/* Finds the definitions of the types and enumerators that generated code names. An outlined loop needs those
+ * of its function; GPU code, which cannot include the host's headers, needs those at file scope too. */
 #include "config.h"
 
 #include "emit.h"
@@ -63,7 +63,8 @@ static bool is_hidden(const node_list *types, int index)
 {
     const struct node *type = types->items[index];
     for (int i = index + 1; i < types->count; i++)
-        if (type->parent && *type->text && equal(types->items[i]->text, type->text) && token_is(types->items[i]->first, type->first->text) &&
+        if (type->parent && *type->text && equal(types->items[i]->text, type->text) &&
+            token_is(types->items[i]->first, type->first->text) &&
             types->items[i]->parent->parent != type->parent->parent)
             return true;
     return false;

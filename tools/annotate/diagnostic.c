@@ -1,4 +1,5 @@
-/* Prints messages. The preprocessor keeps lines but not columns, so a caret finds its token again by spelling. */
+/* Prints messages. The preprocessor keeps lines but not columns, so a caret finds its token again by
+ * spelling. */
 #include "config.h"
 
 #include "diagnostic.h"
@@ -47,8 +48,10 @@ static bool holds(const token_list *tokens, const struct token *token)
     return (uintptr_t)token - (uintptr_t)tokens->items < sizeof *token * (size_t)tokens->count;
 }
 
-/* The token with the same spelling and rank on the same line; failing that, a macro there, or the line's first. */
-static const struct token *as_written(const struct source *source, const token_list *written, const struct token *token)
+/* The token with the same spelling and rank on the same line; failing that, a macro there, or the line's
+ * first. */
+static const struct token *as_written(const struct source *source, const token_list *written,
+                                      const struct token *token)
 {
     if (holds(written, token))
         return token;

@@ -32,7 +32,8 @@ static const struct token *locate(const struct parser *p, const struct token *wo
     if (!d->range.first)
         return d->pragma->hash;
     bool written = index >= 0 && index + 2 <= d->range.last - d->range.first;
-    return written && token_is(d->range.first + 2 + index, word->text) ? d->range.first + 2 + index : d->range.first;
+    return written && token_is(d->range.first + 2 + index, word->text) ? d->range.first + 2 + index
+                                                                       : d->range.first;
 }
 
 static void reject(struct parser *p, const struct token *word, const char *advice, const char *message)
@@ -49,10 +50,12 @@ const char *designator_key(const struct token *first, const struct token *end)
     return text_string(&key);
 }
 
-static void expand(const struct parser *p, const struct token *at, const struct token *end, token_list *out, int depth)
+static void expand(const struct parser *p, const struct token *at, const struct token *end, token_list *out,
+                   int depth)
 {
     for (; at < end; at++) {
-        const struct macro *macro = source_macro(&p->program->source, at->text, p->directive->pragma->position);
+        const struct macro *macro =
+            source_macro(&p->program->source, at->text, p->directive->pragma->position);
         if (macro && !macro->parameters && depth < 8)
             expand(p, macro->body, macro->end, out, depth + 1);
         else
@@ -83,7 +86,8 @@ static const struct token *find_outer(const struct token *at, const struct token
 static bool is_declared(const struct parser *p, const struct token *word)
 {
     const struct source *source = &p->program->source;
-    if (source_macro(source, word->text, p->directive->pragma->position) || among(word->text, "sizeof defined"))
+    if (source_macro(source, word->text, p->directive->pragma->position) ||
+        among(word->text, "sizeof defined"))
         return true;
     for (const struct token *at = source->code.items; at < p->directive->pragma->position; at++)
         if (token_is(at, word->text))
@@ -163,8 +167,8 @@ static void parse_reduction(struct parser *p, unsigned operation)
     operand_list operands = parse_operands(p);
     EACH (operand, operands) {
         if (operand->section.count)
-            complain(&p->directive->problems, operand->at, NULL, "array sections such as '%s[...]' cannot be accumulators yet",
-                     operand->text);
+            complain(&p->directive->problems, operand->at, NULL,
+                     "array sections such as '%s[...]' cannot be accumulators yet", operand->text);
         if (reduction && operation >= OP_ARGMIN) {
             PUSH(reduction->companions, operand);
             continue;
@@ -174,7 +178,9 @@ static void parse_reduction(struct parser *p, unsigned operation)
         PUSH(p->directive->reductions, reduction);
     }
     if (operation >= OP_ARGMIN && operands.count == 1)
-        reject(p, p->name, NULL, format("'%s' takes the value and then its index, as in %s(best, where)", p->name->text, p->name->text));
+        reject(p, p->name, NULL,
+               format("'%s' takes the value and then its index, as in %s(best, where)", p->name->text,
+                      p->name->text));
 }
 
 /* Returns the words before a colon, and leaves what follows as the arguments. */
@@ -270,22 +276,35 @@ static void parse_unsupported(struct parser *p, unsigned unused)
 
 enum { BOTH = REDUX_READS | REDUX_WRITES };
 
-static const struct clause loop_clauses[] = {
-    {"sum", parse_reduction, OP_SUM},       {"prod", parse_reduction, OP_PROD},
-    {"min", parse_reduction, OP_MIN},       {"max", parse_reduction, OP_MAX},
-    {"and", parse_reduction, OP_AND},       {"or", parse_reduction, OP_OR},
-    {"bitand", parse_reduction, OP_BITAND}, {"bitor", parse_reduction, OP_BITOR},
-    {"bitxor", parse_reduction, OP_BITXOR}, {"argmin", parse_reduction, OP_ARGMIN},
-    {"argmax", parse_reduction, OP_ARGMAX}, {"reduction", parse_operator_reduction, 0},
-    {"collapse", parse_collapse, 0},        {"private", parse_variables, 0},
-    {"if", parse_condition, 0},             {"in", parse_arrays, REDUX_READS},
-    {"out", parse_arrays, REDUX_WRITES},    {"inout", parse_arrays, BOTH},
-    {"device", parse_device, 0},            {"deviceptr", parse_variables, 1},
-    {"independent", parse_independent, 0},  {"exact", parse_unsupported, 0},
-    {"comm", parse_unsupported, 0},         {0}};
+static const struct clause loop_clauses[] = {{"sum", parse_reduction, OP_SUM},
+                                             {"prod", parse_reduction, OP_PROD},
+                                             {"min", parse_reduction, OP_MIN},
+                                             {"max", parse_reduction, OP_MAX},
+                                             {"and", parse_reduction, OP_AND},
+                                             {"or", parse_reduction, OP_OR},
+                                             {"bitand", parse_reduction, OP_BITAND},
+                                             {"bitor", parse_reduction, OP_BITOR},
+                                             {"bitxor", parse_reduction, OP_BITXOR},
+                                             {"argmin", parse_reduction, OP_ARGMIN},
+                                             {"argmax", parse_reduction, OP_ARGMAX},
+                                             {"reduction", parse_operator_reduction, 0},
+                                             {"collapse", parse_collapse, 0},
+                                             {"private", parse_variables, 0},
+                                             {"if", parse_condition, 0},
+                                             {"in", parse_arrays, REDUX_READS},
+                                             {"out", parse_arrays, REDUX_WRITES},
+                                             {"inout", parse_arrays, BOTH},
+                                             {"device", parse_device, 0},
+                                             {"deviceptr", parse_variables, 1},
+                                             {"independent", parse_independent, 0},
+                                             {"exact", parse_unsupported, 0},
+                                             {"comm", parse_unsupported, 0},
+                                             {0}};
 
-static const struct clause data_clauses[] = {
-    {"in", parse_arrays, REDUX_READS}, {"out", parse_arrays, REDUX_WRITES}, {"inout", parse_arrays, BOTH}, {0}};
+static const struct clause data_clauses[] = {{"in", parse_arrays, REDUX_READS},
+                                             {"out", parse_arrays, REDUX_WRITES},
+                                             {"inout", parse_arrays, BOTH},
+                                             {0}};
 
 static const struct clause update_clauses[] = {
     {"device", parse_arrays, REDUX_READS}, {"host", parse_arrays, REDUX_WRITES}, {0}};
@@ -297,9 +316,12 @@ static const struct clause foreign_clauses[] = {
     {"private", parse_variables, 0},
     {"if", parse_condition, 0},
     {"is_device_ptr deviceptr", parse_variables, 1},
-    {"map copy copyin copyout create present pcopy pcopyin pcopyout present_or_copy present_or_copyin", parse_arrays, BOTH},
-    {"target teams distribute parallel for simd loop kernels default shared firstprivate lastprivate linear schedule "
-     "dist_schedule num_threads num_teams thread_limit proc_bind order safelen simdlen aligned nontemporal defaultmap "
+    {"map copy copyin copyout create present pcopy pcopyin pcopyout present_or_copy present_or_copyin",
+     parse_arrays, BOTH},
+    {"target teams distribute parallel for simd loop kernels default shared firstprivate lastprivate linear "
+     "schedule "
+     "dist_schedule num_threads num_teams thread_limit proc_bind order safelen simdlen aligned nontemporal "
+     "defaultmap "
      "gang worker vector independent auto num_gangs num_workers vector_length tile",
      NULL, 0},
     {0}};
@@ -324,7 +346,8 @@ static void reject_unknown(struct parser *p, const struct clause *table)
             if (edit_distance(p->name->text, clause->names, limit) <= limit)
                 advice = format("did you mean '%s'?", clause->names);
     bool foreign = table == foreign_clauses;
-    reject(p, p->name, foreign ? NULL : advice, format(foreign ? "redux has nothing like '%s'" : "unknown clause '%s'", p->name->text));
+    reject(p, p->name, foreign ? NULL : advice,
+           format(foreign ? "redux has nothing like '%s'" : "unknown clause '%s'", p->name->text));
 }
 
 static void parse_clauses(struct parser *p, const struct token *at, const struct clause *table)
@@ -354,7 +377,8 @@ static void parse_clauses(struct parser *p, const struct token *at, const struct
 
 static bool has_word(const struct pragma *pragma, const char *words)
 {
-    for (const struct token *at = pragma->words.items; at->kind != TOKEN_END; at = closing_bracket(at), at += at->kind != TOKEN_END)
+    for (const struct token *at = pragma->words.items; at->kind != TOKEN_END;
+         at = closing_bracket(at), at += at->kind != TOKEN_END)
         if (among(at->text, words))
             return true;
     return false;
@@ -377,7 +401,9 @@ static void parse_foreign(struct parser *p, const struct token *words)
 static void parse_own(struct parser *p, const struct token *words)
 {
     struct directive *d = p->directive;
-    d->kind = token_is(words + 1, "data") ? DIRECTIVE_DATA : token_is(words + 1, "update") ? DIRECTIVE_UPDATE : DIRECTIVE_LOOP;
+    d->kind = token_is(words + 1, "data")     ? DIRECTIVE_DATA
+              : token_is(words + 1, "update") ? DIRECTIVE_UPDATE
+                                              : DIRECTIVE_LOOP;
     if (d->kind == DIRECTIVE_LOOP)
         parse_clauses(p, words + 1, loop_clauses);
     else
@@ -393,7 +419,8 @@ static void parse_own(struct parser *p, const struct token *words)
 struct node *statement_after(const struct program *program, const struct pragma *pragma)
 {
     EACH (function, program->declarations) {
-        if (function->kind != NODE_FUNCTION || pragma->position <= function->first || pragma->position > function->last)
+        if (function->kind != NODE_FUNCTION || pragma->position <= function->first ||
+            pragma->position > function->last)
             continue;
         EACH_NODE (node, function)
             if (node->first == pragma->position && node->last >= node->first)
@@ -405,12 +432,14 @@ struct node *statement_after(const struct program *program, const struct pragma 
 struct directive *parse_directive(const struct program *program, const struct pragma *pragma)
 {
     const struct token *words = pragma->words.items;
-    bool foreign = among(words->text, "omp acc") && has_word(pragma, "reduction") && !token_is(words + 1, "declare");
+    bool foreign =
+        among(words->text, "omp acc") && has_word(pragma, "reduction") && !token_is(words + 1, "declare");
     if (!foreign && !token_is(words, "redux"))
         return NULL;
     struct parser parser = {program, NEW(struct directive), NULL, NULL, NULL};
     struct directive *d = parser.directive;
-    *d = (struct directive){.pragma = pragma, .statement = statement_after(program, pragma), .device = "AUTO"};
+    *d =
+        (struct directive){.pragma = pragma, .statement = statement_after(program, pragma), .device = "AUTO"};
     if (pragma->hash->included || !source_find_pragma(&program->source, pragma, &d->range))
         d->range = (struct range){0};
     if (foreign)

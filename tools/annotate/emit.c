@@ -11,25 +11,31 @@ void prepare_loop(struct loop *loop)
     edit_updates(loop);
 }
 
-/* Pointers are all `void *`, so that the struct can stand at the top of the file, ahead of the user's types. */
+/* Pointers are all `void *`, so that the struct can stand at the top of the file, ahead of the user's types.
+ */
 const char *emit_captures(const struct loop *loop, const char *code)
 {
     struct text out = {0};
-    put(&out, "struct redux_%d_captures {\n    redux_u64 redux_trips, redux_rows, redux_length", loop->number);
+    put(&out, "struct redux_%d_captures {\n    redux_u64 redux_trips, redux_rows, redux_length",
+        loop->number);
     for (int level = 1; level + 1 < loop->headers.count; level++)
         put(&out, ", redux_trips%d", level);
     put(&out, ";\n%s", has_word(code, "redux_anywhere") ? "    void *redux_anywhere;\n" : "");
     EACH (capture, loop->captures)
         if (uses_capture(code, capture))
-            put(&out, "    %s%s;\n", capture->type->kind == TYPE_POINTER ? "void *" : format("%s ", capture->type->name), capture->name);
+            put(&out, "    %s%s;\n",
+                capture->type->kind == TYPE_POINTER ? "void *" : format("%s ", capture->type->name),
+                capture->name);
     put(&out, "};\n");
     return out.bytes;
 }
 
 void emit_template_macros(struct text *out, const struct loop *loop)
 {
-    put(out, "#define REDUX_(redux_name) redux_%d_##redux_name\n#define REDUX_FORM %d\n#define REDUX_VECTORISE %d\n", loop->number,
-        (int)loop->form, !loop->has_private_memory);
+    put(out,
+        "#define REDUX_(redux_name) redux_%d_##redux_name\n#define REDUX_FORM %d\n#define REDUX_VECTORISE "
+        "%d\n",
+        loop->number, (int)loop->form, !loop->has_private_memory);
 }
 
 /* C89 promises string literals of only 509 characters. */
@@ -64,8 +70,9 @@ static const char *emit_gpu_code(struct text *out, const struct loop *loop)
     const char *shared = emit_ptx(out, format("redux_%d_ptx_shared", loop->number), loop->gpu->shared);
     for (int i = 0; i < BLOCKS; i++)
         blocks[i] = emit_ptx(out, format("redux_%d_ptx_%s", loop->number, names[i]), loop->gpu->blocks[i]);
-    put(out, "static const struct redux_gpu_code redux_%d_gpu = {\n    %s, {%s, %s, %s, %s}, %s, %s};\n\n", loop->number, shared, blocks[0],
-        blocks[1], blocks[2], blocks[3], blocks[BLOCK_ROW], blocks[BLOCK_SERIAL]);
+    put(out, "static const struct redux_gpu_code redux_%d_gpu = {\n    %s, {%s, %s, %s, %s}, %s, %s};\n\n",
+        loop->number, shared, blocks[0], blocks[1], blocks[2], blocks[3], blocks[BLOCK_ROW],
+        blocks[BLOCK_SERIAL]);
     return format("&redux_%d_gpu", loop->number);
 }
 
@@ -82,11 +89,16 @@ struct loop_text emit_loop(struct loop *loop)
     emit_descriptors(&end, loop);
     const char *gpu = emit_gpu_code(&end, loop);
     emit_template_macros(&end, loop);
-    put(&end, "#define REDUX_WHERE %s\n#define REDUX_PREFER REDUX_PREFER_%s\n#define REDUX_COST %u\n#define REDUX_GPU %s\n"
-              "#include <redux-template.h>\n\n%s", where, loop->directive->device, loop->cost, gpu, run);
-    const char *top = format("__extension__ %sREDUX_STATIC __attribute__((__noinline__)) int redux_%d_run(struct redux_%d_captures *, unsigned, union redux_word *);\n",
+    put(&end,
+        "#define REDUX_WHERE %s\n#define REDUX_PREFER REDUX_PREFER_%s\n#define REDUX_COST %u\n#define "
+        "REDUX_GPU %s\n"
+        "#include <redux-template.h>\n\n%s",
+        where, loop->directive->device, loop->cost, gpu, run);
+    const char *top = format("__extension__ %sREDUX_STATIC __attribute__((__noinline__)) int "
+                             "redux_%d_run(struct redux_%d_captures *, unsigned, union redux_word *);\n",
                              emit_captures(loop, all), n, n);
-    return (struct loop_text){top, emit_site(loop, all, emit_guards(loop, code.bytes, true)), end.bytes, emit_guards(loop, code.bytes, false)};
+    return (struct loop_text){top, emit_site(loop, all, emit_guards(loop, code.bytes, true)), end.bytes,
+                              emit_guards(loop, code.bytes, false)};
 }
 
 /* The outlined code has been preprocessed once, and must not be again. */

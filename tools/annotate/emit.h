@@ -1,6 +1,6 @@
-/* The emit pass. Each directive is replaced by code that decides, at run time, whether the loop below it runs as
- * written; the loop itself stays as it is. The loop's outlined code goes at the end of the file, where everything
- * that it and its callees use has been declared. */
+/* The emit pass. Each directive is replaced by code that decides, at run time, whether the loop below it runs
+ * as written; the loop itself stays as it is. The loop's outlined code goes at the end of the file, where
+ * everything that it and its callees use has been declared. */
 #ifndef ANNOTATE_EMIT_H
 #define ANNOTATE_EMIT_H
 
@@ -25,11 +25,11 @@ struct printer {
     struct loop *loop;
     struct instance *instance;
     struct text out;
-    LIST(struct capture *) locals;     /* that the text names */
-    LIST(const struct edit *) active;  /* being printed */
-    struct text *functions;            /* receives the copies of the functions called */
+    LIST(struct capture *) locals;    /* that the text names */
+    LIST(const struct edit *) active; /* being printed */
+    struct text *functions;           /* receives the copies of the functions called */
     int line;
- bool flat; /* variable arrays are declared as their elements */
+    bool flat; /* variable arrays are declared as their elements */
 };
 
 void print_tokens(struct printer *p, const struct token *first, const struct token *last);

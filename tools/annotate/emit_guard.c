@@ -1,5 +1,5 @@
-/* A loop's outlined code is made from one preprocessing of the file. These assertions stop the build if a macro,
- * type or layout that it reaches is different when the file is compiled. */
+/* A loop's outlined code is made from one preprocessing of the file. These assertions stop the build if a
+ * macro, type or layout that it reaches is different when the file is compiled. */
 #include "config.h"
 
 #include "emit.h"
@@ -16,7 +16,8 @@ static bool can_name(const struct type *type)
 {
     while (!type->name && type->length != LENGTH_VARIABLE)
         type = type->element;
-    return type->name && !type->fields && type->kind != TYPE_OTHER && type->kind != TYPE_FUNCTION && !type->is_volatile;
+    return type->name && !type->fields && type->kind != TYPE_OTHER && type->kind != TYPE_FUNCTION &&
+           !type->is_volatile;
 }
 
 /* An enum counts as its integer type only at the top. */
@@ -28,7 +29,8 @@ static void guard_object(struct text *out, const char *what, const char *object,
     }
     if (type->size > 0 && type->kind != TYPE_POINTER)
         assert_unchanged(out, what, format("sizeof(%s) == %lld", object, (long long)type->size));
-    if (!type->name && type->element->kind != TYPE_RECORD && type->element->kind != TYPE_FUNCTION && type->element->kind != TYPE_OTHER)
+    if (!type->name && type->element->kind != TYPE_RECORD && type->element->kind != TYPE_FUNCTION &&
+        type->element->kind != TYPE_OTHER)
         guard_object(out, what, format("%s[0]", object), type->element);
 }
 
@@ -41,7 +43,9 @@ static void guard_record(struct text *out, const struct node *record)
     EACH (field, record->children) {
         if (field->kind != NODE_FIELD || field->is_bit_field || !*field->text)
             continue;
-        assert_unchanged(out, name, format("__builtin_offsetof(%s, %s) == %lld", name, field->text, (long long)field->value));
+        assert_unchanged(
+            out, name,
+            format("__builtin_offsetof(%s, %s) == %lld", name, field->text, (long long)field->value));
         guard_object(out, name, format("((%s *)0)->%s", name, field->text), field->type);
     }
 }
@@ -58,7 +62,8 @@ const char *guard_types(const node_list *types)
             guard_record(&out, type);
         EACH (constant, type->children)
             if (constant->kind == NODE_ENUMERATOR && constant->value == (int32_t)constant->value)
-                assert_unchanged(&out, constant->text, format("%s == %d", constant->text, (int)constant->value));
+                assert_unchanged(&out, constant->text,
+                                 format("%s == %d", constant->text, (int)constant->value));
     }
     return text_string(&out);
 }
@@ -85,7 +90,8 @@ static void use_condition(struct macro_search *search, const struct token *hash,
 {
     for (const struct token *at = hash + 2; at < next_line(hash); at++) {
         const char *name = at->text;
-        if (at->kind != TOKEN_NAME || equal(name, "defined") || (name[0] == '_' && (name[1] == '_' || isupper((unsigned char)name[1]))))
+        if (at->kind != TOKEN_NAME || equal(name, "defined") ||
+            (name[0] == '_' && (name[1] == '_' || isupper((unsigned char)name[1]))))
             continue;
         list_add_once(&search->tested, name);
         use_macro(search, name, position);
@@ -106,7 +112,8 @@ static void search_lines(struct macro_search *search, const struct token *first,
         bool inside = at->line >= first->line, directive = at->in_directive && at->starts_line;
         if (directive && among(at[1].text, "if ifdef ifndef elif"))
             PUSH(open, at);
-        while (directive && !inside && token_is(at + 1, "endif") && open.count && token_is(open.items[--open.count] + 1, "elif"))
+        while (directive && !inside && token_is(at + 1, "endif") && open.count &&
+               token_is(open.items[--open.count] + 1, "elif"))
             continue;
         if (inside && at->kind == TOKEN_NAME && !at->in_directive)
             use_macro(search, at->text, last);
@@ -118,30 +125,38 @@ static void search_lines(struct macro_search *search, const struct token *first,
 /* Comparing expansions, rather than definitions, lets the compiler do the expanding. */
 static void guard_expansion(struct text *out, const struct macro *macro)
 {
-    const char *call = macro->parameters ? format("%s%s", macro->name, spell_tokens(macro->parameters, macro->body)) : macro->name;
+    const char *call = macro->parameters
+                           ? format("%s%s", macro->name, spell_tokens(macro->parameters, macro->body))
+                           : macro->name;
     const char *body = spell_tokens(macro->body, macro->end);
     int depth = 0;
     for (const struct token *at = macro->body; at < macro->end && depth >= 0; at++)
         depth += token_is(at, "(") - token_is(at, ")");
-    if (!depth && !strchr(body, '#') && !strstr(call, "...") && !strstr(body, "_Pragma") && !strstr(body, "__COUNTER__") && !has_word(body, macro->name))
+    if (!depth && !strchr(body, '#') && !strstr(call, "...") && !strstr(body, "_Pragma") &&
+        !strstr(body, "__COUNTER__") && !has_word(body, macro->name))
         assert_unchanged(out, macro->name, format("REDUX_SAME_TOKENS((%s), (%s))", call, body));
 }
 
 static void guard_macros(struct text *out, const struct loop *loop, const node_list *types, bool at_site)
 {
     const struct source *source = &loop->program->source;
-    const struct token *end = source->code.items + source->code.count, *here = at_site ? loop->statement->first : end;
+    const struct token *end = source->code.items + source->code.count,
+                       *here = at_site ? loop->statement->first : end;
     struct macro_search search = {.source = source};
     search_lines(&search, loop->statement->first, end_of_statement(loop->statement));
     EACH (instance, loop->instances)
         if (instance->function)
-            search_lines(&search, instance->function->definition->first, instance->function->definition->last);
+            search_lines(&search, instance->function->definition->first,
+                         instance->function->definition->last);
     EACH (type, *types)
         search_lines(&search, type->first, type->last);
     EACH (name, search.tested) {
         const struct macro *macro = source_macro(source, name, end);
         if (!at_site && !(macro && macro->system))
-            put(out, "#if%sdef %s\n#error \"'%s' has changed since redux-annotate ran; run it again with these flags\"\n#endif\n", macro ? "n" : "", name, name);
+            put(out,
+                "#if%sdef %s\n#error \"'%s' has changed since redux-annotate ran; run it again with these "
+                "flags\"\n#endif\n",
+                macro ? "n" : "", name, name);
     }
     EACH (name, search.used) {
         const struct macro *macro = source_macro(source, name, here);
@@ -160,7 +175,8 @@ const char *emit_guards(const struct loop *loop, const char *code, bool at_site)
     string_list seen = {0};
     EACH (capture, loop->captures) {
         const struct symbol *variable = capture->variable;
-        if (variable && variable->file_scope != at_site && !variable->is_system && list_add_once(&seen, variable->name))
+        if (variable && variable->file_scope != at_site && !variable->is_system &&
+            list_add_once(&seen, variable->name))
             guard_object(&out, variable->name, variable->name, variable->type);
     }
     guard_macros(&out, loop, &types, at_site);

@@ -1,5 +1,5 @@
-/* A loop's run function: completes the captures, works out the shape and the extents, tests the hazards, and then
- * runs a small loop itself or calls the library. It returns 0 if the loop is to run in place. */
+/* A loop's run function: completes the captures, works out the shape and the extents, tests the hazards, and
+ * then runs a small loop itself or calls the library. It returns 0 if the loop is to run in place. */
 #include "config.h"
 
 #include "emit.h"
@@ -38,7 +38,8 @@ static const char *bytes_of(const struct access *access)
     if (root->kind == CAPTURE_ADDRESS && root->type->element->size > 0)
         limits = format("redux_range(0, %lld)", (long long)root->type->element->size - 1);
     if (root->given_low && (!access->offset || poly_has(access->offset, ATOM_LOOSE)))
-        limits = format("redux_range(redux_c->%s, redux_c->%s - 1)", root->given_low->name, root->given_high->name);
+        limits = format("redux_range(redux_c->%s, redux_c->%s - 1)", root->given_low->name,
+                        root->given_high->name);
     if (!access->offset)
         return limits;
     const char *bytes = format("redux_bytes(%s, %lld)", poly_span(access->offset), (long long)access->size);
@@ -52,11 +53,12 @@ static const char *addresses_of(const struct access *access)
 
 static const char *block_of(const struct access *access, const struct poly *rest)
 {
-    return format("redux_from(redux_c->%s, redux_bytes(%s, %lld))", access->root->name, poly_span(rest), (long long)access->size);
+    return format("redux_from(redux_c->%s, redux_bytes(%s, %lld))", access->root->name, poly_span(rest),
+                  (long long)access->size);
 }
 
-/* Two accesses that move alike along every axis meet only within a term, if the block that they span never covers a
- * byte twice. Inner loops are either part of the block, as for rows, or axes too, as for columns. */
+/* Two accesses that move alike along every axis meet only within a term, if the block that they span never
+ * covers a byte twice. Inner loops are either part of the block, as for rows, or axes too, as for columns. */
 static const char *in_step(const struct loop *loop, const struct hazard *hazard, bool inner_axes)
 {
     const struct poly *a = hazard->store->offset, *b = hazard->other->offset;
@@ -72,21 +74,25 @@ static const char *in_step(const struct loop *loop, const struct hazard *hazard,
             put(&alike, "%s == %s && ", poly_text(stride), poly_text(other));
         else if (difference)
             return NULL;
-        put(&axes, "%s{%s, {%s.redux_low, %s.redux_high}}", count++ ? ", " : "", poly_text(stride), atom->text, atom->text);
+        put(&axes, "%s{%s, {%s.redux_low, %s.redux_high}}", count++ ? ", " : "", poly_text(stride),
+            atom->text, atom->text);
         inner += shared;
         a = poly_without(a, atom);
         b = poly_without(b, atom);
     }
     if (inner_axes && !inner)
         return NULL;
-    return format("(%sredux_never_twice(redux_hull(%s,\n              %s),\n              (const struct redux_axis[]){%s}, %d))",
-                  text_string(&alike), block_of(hazard->store, a), block_of(hazard->other, b), axes.bytes, count);
+    return format("(%sredux_never_twice(redux_hull(%s,\n              %s),\n              (const struct "
+                  "redux_axis[]){%s}, %d))",
+                  text_string(&alike), block_of(hazard->store, a), block_of(hazard->other, b), axes.bytes,
+                  count);
 }
 
 static bool may_rerun(const struct loop *loop)
 {
     EACH (a, loop->accumulators)
-        if (may_need_rerun(a) || (a->type->kind == TYPE_FLOAT && a->operation >= OP_PROD && a->operation <= OP_MAX))
+        if (may_need_rerun(a) ||
+            (a->type->kind == TYPE_FLOAT && a->operation >= OP_PROD && a->operation <= OP_MAX))
             return loop->repeatable;
     return false;
 }
@@ -107,14 +113,16 @@ static void emit_hazard(struct text *out, const struct loop *loop, const struct 
 {
     string_list tests = {0};
     if (hazard->store != hazard->other)
-        PUSH(tests, format("redux_apart(%s,\n              %s)", addresses_of(hazard->store), addresses_of(hazard->other)));
+        PUSH(tests, format("redux_apart(%s,\n              %s)", addresses_of(hazard->store),
+                           addresses_of(hazard->other)));
     for (int inner_axes = 0; inner_axes < 2 && !must_be_apart(loop, hazard); inner_axes++)
         if (in_step(loop, hazard, inner_axes))
             PUSH(tests, in_step(loop, hazard, inner_axes));
     put(out, "    if (!(%s", tests.count ? "" : "0");
     for (int i = 0; i < tests.count; i++)
         put(out, "%s%s", i ? " ||\n          " : "", tests.items[i]);
-    bool elements = hazard->store->kind == ACCESS_ELEMENT && hazard->other->kind == ACCESS_ELEMENT && !hazard->other->once_per_row;
+    bool elements = hazard->store->kind == ACCESS_ELEMENT && hazard->other->kind == ACCESS_ELEMENT &&
+                    !hazard->other->once_per_row;
     put(out, "))\n        redux_flags |= REDUX_CALL_IN_%s;\n", elements ? "ORDER" : "PLACE");
 }
 
@@ -122,8 +130,10 @@ static void emit_conditions(struct text *out, const struct loop *loop)
 {
     string_list seen = {0};
     EACH (assumption, loop->assumptions) {
-        const char *high = assumption->high == INT64_MAX ? "__INT64_MAX__" : format("%lld", (long long)assumption->high);
-        const char *test = format("redux_within(%s, %lld, %s)", poly_span(assumption->value), (long long)assumption->low, high);
+        const char *high =
+            assumption->high == INT64_MAX ? "__INT64_MAX__" : format("%lld", (long long)assumption->high);
+        const char *test = format("redux_within(%s, %lld, %s)", poly_span(assumption->value),
+                                  (long long)assumption->low, high);
         if (list_add_once(&seen, test))
             put(out, "    if (!%s)\n        redux_flags |= REDUX_CALL_IN_PLACE;\n", test);
     }
@@ -132,7 +142,8 @@ static void emit_conditions(struct text *out, const struct loop *loop)
     EACH (a, loop->accumulators) {
         const char *start = a->start ? format("redux_c->%s", a->start->name) : NULL;
         if (a->rival && seeks_maximum(a))
-            put(out, "    if (!(redux_c->%s <= %s))\n        redux_flags |= REDUX_CALL_IN_ORDER;\n", a->rival->start->name, start);
+            put(out, "    if (!(redux_c->%s <= %s))\n        redux_flags |= REDUX_CALL_IN_ORDER;\n",
+                a->rival->start->name, start);
         if (is_extremum(a) && a->type->kind == TYPE_FLOAT && !loop->repeatable)
             put(out, "    if (%s != %s)\n        redux_flags |= REDUX_CALL_IN_ORDER;\n", start, start);
     }
@@ -144,12 +155,14 @@ static void emit_shape(struct text *out, const struct loop *loop)
 {
     put(out, "    redux_c->redux_rows = %s;\n", loop->form == FORM_LIGHT ? "1" : "redux_c->redux_trips");
     if (loop->form != FORM_NEST)
-        put(out, "    redux_c->redux_length = %s;\n", loop->form == FORM_LIGHT ? "redux_c->redux_trips" : "1");
+        put(out, "    redux_c->redux_length = %s;\n",
+            loop->form == FORM_LIGHT ? "redux_c->redux_trips" : "1");
     for (int level = 1; level < loop->headers.count; level++) {
         const struct header *header = loop->headers.items[level];
         int64_t step;
         constant_step(&header->index, &step);
-        const char *span = poly_span(header->count), *trips = format("redux_steps(%s.redux_high, %d)", span, abs((int)step));
+        const char *span = poly_span(header->count),
+                   *trips = format("redux_steps(%s.redux_high, %d)", span, abs((int)step));
         if (level + 1 < loop->headers.count) {
             put(out, "    redux_c->redux_rows *= redux_c->redux_trips%d = %s;\n", level, trips);
             continue;
@@ -158,7 +171,10 @@ static void emit_shape(struct text *out, const struct loop *loop)
         EACH (a, loop->accumulators)
             keeps_last |= a->operation == OP_LAST;
         put(out, "    redux_c->redux_length = %s;\n", trips);
-        put(out, "    if (!redux_c->redux_rows || %s.redux_%s <= 0)\n        redux_flags |= REDUX_CALL_IN_PLACE;\n", span, keeps_last ? "low" : "high");
+        put(out,
+            "    if (!redux_c->redux_rows || %s.redux_%s <= 0)\n        redux_flags |= "
+            "REDUX_CALL_IN_PLACE;\n",
+            span, keeps_last ? "low" : "high");
     }
 }
 
@@ -169,8 +185,10 @@ static bool covers_extent(const struct loop *loop, const struct access *store)
     EACH (other, loop->accesses)
         if (other != store && other->root == store->root && other->kind == ACCESS_ELEMENT)
             return false;
-    return !store->guarded && !store->node->is_bit_field && atoms.count == 1 && atoms.items[0]->kind == ATOM_PARALLEL &&
-           poly_is_constant(poly_coefficient(store->offset, atoms.items[0]), &stride) && llabs(stride) == store->size;
+    return !store->guarded && !store->node->is_bit_field && atoms.count == 1 &&
+           atoms.items[0]->kind == ATOM_PARALLEL &&
+           poly_is_constant(poly_coefficient(store->offset, atoms.items[0]), &stride) &&
+           llabs(stride) == store->size;
 }
 
 /* Whether the loop is sure to reach the same bytes elsewhere. */
@@ -192,7 +210,8 @@ static int emit_extent(struct text *out, const struct loop *loop, const struct c
         list_add_once(&flags, access->writes ? "REDUX_WRITES" : "REDUX_READS");
         if (access->writes && covers_extent(loop, access))
             list_add_once(&flags, "REDUX_WRITES_ALL");
-        if (!is_reached_anyway(loop, access) && !(root && root->kind == CAPTURE_ADDRESS && root->type->element->size > 0))
+        if (!is_reached_anyway(loop, access) &&
+            !(root && root->kind == CAPTURE_ADDRESS && root->type->element->size > 0))
             list_add_once(&flags, "REDUX_GUARDED");
         if (is_bounded(access))
             list_add_once(&spans, bytes_of(access));
@@ -210,8 +229,11 @@ static int emit_extent(struct text *out, const struct loop *loop, const struct c
         span = format("redux_hull(%s,\n            %s)", span, spans.items[i]);
     for (int i = 1; i < flags.count; i++)
         access = format("%s | %s", access, flags.items[i]);
-    put(out, "        redux_set_extent(&redux_extents[%d], %s, (unsigned)((char *)&redux_c->%s - (char *)redux_c),\n            %s, %s);\n",
-        index, quoted(root ? root->text : "a computed pointer"), root ? root->name : "redux_anywhere", access, span);
+    put(out,
+        "        redux_set_extent(&redux_extents[%d], %s, (unsigned)((char *)&redux_c->%s - (char "
+        "*)redux_c),\n            %s, %s);\n",
+        index, quoted(root ? root->text : "a computed pointer"), root ? root->name : "redux_anywhere", access,
+        span);
     return 1;
 }
 
@@ -219,10 +241,12 @@ static int emit_extent(struct text *out, const struct loop *loop, const struct c
 static const char *small_test(const struct loop *loop)
 {
     enum { SMALL_WORK = 1 << 15 };
-    if (has_device_pointers(loop) || equal(loop->directive->device, "GPU") || (loop->form == FORM_HEAVY && !loop->inner_trips))
+    if (has_device_pointers(loop) || equal(loop->directive->device, "GPU") ||
+        (loop->form == FORM_HEAVY && !loop->inner_trips))
         return NULL;
     if (loop->form == FORM_LIGHT)
-        return format("redux_c->redux_trips <= %u", loop->cost > SMALL_WORK / 1024 ? SMALL_WORK / loop->cost : 1024);
+        return format("redux_c->redux_trips <= %u",
+                      loop->cost > SMALL_WORK / 1024 ? SMALL_WORK / loop->cost : 1024);
     if (loop->form == FORM_NEST)
         return "redux_c->redux_rows <= 32 && redux_c->redux_length <= 32";
     return format("redux_c->redux_rows <= 32 && %s <= 128", poly_text(loop->inner_trips));
@@ -237,21 +261,29 @@ static int emit_dispatch(struct text *out, const struct loop *loop)
     if (loop->form != FORM_HEAVY) {
         put(out, "    if (redux_c->redux_rows * redux_c->redux_length <= 32 && !redux_flags) {\n");
         if (fuses && !has_device_pointers(loop))
-            put(out, "        if (REDUX_FUSES && redux_level) {\n            redux_%d_serial(redux_c, redux_words);\n            goto redux_done;\n        }\n", n);
+            put(out,
+                "        if (REDUX_FUSES && redux_level) {\n            redux_%d_serial(redux_c, "
+                "redux_words);\n            goto redux_done;\n        }\n",
+                n);
         put(out, "        redux_flags = %s;\n    }\n", loop->form == FORM_NEST ? "REDUX_CALL_IN_ORDER" : "0");
     }
     if (!has_device_pointers(loop))
         put(out, "    if (redux_level && redux_flags)\n        return 0;\n");
     put(out, "    ");
     if (small_test(loop))
-        put(out, "if (redux_level && %s%s) {\n        redux_%d_run_small(redux_c, redux_level, redux_words);\n    } else ", small_test(loop),
-            loop->form == FORM_LIGHT ? " && redux_c->redux_trips > 32" : "", n);
+        put(out,
+            "if (redux_level && %s%s) {\n        redux_%d_run_small(redux_c, redux_level, redux_words);\n    "
+            "} else ",
+            small_test(loop), loop->form == FORM_LIGHT ? " && redux_c->redux_trips > 32" : "", n);
     put(out, "{\n");
     EACH (capture, loop->captures)
         extents += emit_extent(out, loop, capture, extents);
     extents += emit_extent(out, loop, NULL, extents);
-    put(out, "        if (!redux_call_library(&redux_%d_loop, redux_c, redux_c->redux_rows, redux_c->redux_length, redux_flags,\n"
-             "                redux_extents, %d, redux_words))\n            return 0;\n    }\nredux_done:\n", n, extents);
+    put(out,
+        "        if (!redux_call_library(&redux_%d_loop, redux_c, redux_c->redux_rows, "
+        "redux_c->redux_length, redux_flags,\n"
+        "                redux_extents, %d, redux_words))\n            return 0;\n    }\nredux_done:\n",
+        n, extents);
     return extents;
 }
 
@@ -272,8 +304,9 @@ static bool surely_exists(const struct loop *loop, const struct access *access)
 
 static const char *fetch(const struct loop *loop, const struct capture *capture, const struct access *from)
 {
-    return format("    redux_fetch(&redux_c->%s, redux_c->%s, %s, %d, %s);\n", capture->name, from->root->name, poly_text(from->offset),
-                  (int)from->size, surely_exists(loop, from) ? "redux_level" : "0");
+    return format("    redux_fetch(&redux_c->%s, redux_c->%s, %s, %d, %s);\n", capture->name,
+                  from->root->name, poly_text(from->offset), (int)from->size,
+                  surely_exists(loop, from) ? "redux_level" : "0");
 }
 
 static void emit_results(struct text *out, const struct loop *loop)
@@ -282,9 +315,13 @@ static void emit_results(struct text *out, const struct loop *loop)
         if (!a->place)
             continue;
         const char *type = a->type->kind == TYPE_POINTER ? "redux_pointer" : a->type->name;
-        put(out, "    %s{\n        %s redux_value = %s;\n", final_condition(a) ? format("if (%s) ", final_condition(a)) : "", type, final_value(a));
-        put(out, "        redux_deliver(redux_c->%s, %s, &redux_value, %s, sizeof redux_value, redux_level);\n    }\n", a->place->root->name,
-            poly_text(a->place->offset), a->start ? format("&redux_c->%s", a->start->name) : "0");
+        put(out, "    %s{\n        %s redux_value = %s;\n",
+            final_condition(a) ? format("if (%s) ", final_condition(a)) : "", type, final_value(a));
+        put(out,
+            "        redux_deliver(redux_c->%s, %s, &redux_value, %s, sizeof redux_value, redux_level);\n    "
+            "}\n",
+            a->place->root->name, poly_text(a->place->offset),
+            a->start ? format("&redux_c->%s", a->start->name) : "0");
     }
 }
 
@@ -324,9 +361,12 @@ const char *emit_run(const struct loop *loop, const char *other_code)
     int extents = emit_dispatch(&body, loop);
     emit_results(&body, loop);
     const char *code = with_captures(loop, with_spans(loop, body.bytes, &declarations), other_code);
-    return format("static int redux_%d_run(struct redux_%d_captures *redux_c, unsigned redux_flags, union redux_word *redux_words)\n{\n"
-                  "    const int redux_level = REDUX_DIRECT();\n    struct redux_extent redux_extents[%d];\n%s"
-                  "    if (!redux_c->redux_trips)\n        return redux_call_library(&redux_%d_loop, redux_c, 0, 0, REDUX_CALL_IN_PLACE, 0, 0, redux_words);\n"
-                  "%s    return 1;\n}\n",
-                  n, n, extents ? extents : 1, text_string(&declarations), n, code);
+    return format(
+        "static int redux_%d_run(struct redux_%d_captures *redux_c, unsigned redux_flags, union redux_word "
+        "*redux_words)\n{\n"
+        "    const int redux_level = REDUX_DIRECT();\n    struct redux_extent redux_extents[%d];\n%s"
+        "    if (!redux_c->redux_trips)\n        return redux_call_library(&redux_%d_loop, redux_c, 0, 0, "
+        "REDUX_CALL_IN_PLACE, 0, 0, redux_words);\n"
+        "%s    return 1;\n}\n",
+        n, n, extents ? extents : 1, text_string(&declarations), n, code);
 }

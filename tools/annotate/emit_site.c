@@ -1,5 +1,5 @@
-/* What takes a directive's place. For a loop it is `switch (({ ... })) case 0:`, which makes the loop below it the
- * fallback, needs no closing text, and cannot capture a following `else`. */
+/* What takes a directive's place. For a loop it is `switch (({ ... })) case 0:`, which makes the loop below
+ * it the fallback, needs no closing text, and cannot capture a following `else`. */
 #include "config.h"
 
 #include "emit.h"
@@ -26,7 +26,8 @@ bool multiplies_floats(const struct node *root)
     return false;
 }
 
-/* The loop with each product fenced, so that it cannot fuse with a sum; null if some product is out of reach. */
+/* The loop with each product fenced, so that it cannot fuse with a sum; null if some product is out of reach.
+ */
 static const char *fenced_copy(struct loop *loop)
 {
     struct instance fences = {0};
@@ -71,7 +72,8 @@ static const char *advanced(const struct induction *induction, const char *trips
 static const char *tested(const struct header *header, const char *index)
 {
     const char *sum = header->offset ? format("(%s + %lld)", index, (long long)header->offset) : index;
-    bool converts = is_integer(header->bound->type) && !equal(header->bound->type->name, header->index.variable->type->name);
+    bool converts = is_integer(header->bound->type) &&
+                    !equal(header->bound->type->name, header->index.variable->type->name);
     return converts ? format("(%s)%s", header->bound->type->name, sum) : sum;
 }
 
@@ -89,42 +91,53 @@ static const char *count_trips(const struct header *header)
         distance = format("(redux_u64)(unsigned)(%s)", distance);
     const char *stride = known ? format("%d", abs((int)constant)) : format("%s%s", down ? "-" : "", step);
     bool inclusive = among(header->relation, "<= >=");
-    const char *trips = equal(stride, "1") ? format("%s%s", distance, inclusive ? " + 1" : "")
-                                           : format("(%s%s) / (redux_u64)%s + 1", distance, inclusive ? "" : " - 1", stride);
-    return format("%s %s redux_bound%s ? %s : 0", index, header->relation, known ? "" : format(" && %s > 0", stride), trips);
+    const char *trips = equal(stride, "1")
+                            ? format("%s%s", distance, inclusive ? " + 1" : "")
+                            : format("(%s%s) / (redux_u64)%s + 1", distance, inclusive ? "" : " - 1", stride);
+    return format("%s %s redux_bound%s ? %s : 0", index, header->relation,
+                  known ? "" : format(" && %s > 0", stride), trips);
 }
 
 /* The count is right only if the index ends the loop without wrapping around on the way. */
 static const char *is_regular(const struct header *header)
 {
-    const char *name = header->index.variable->name, *last = advanced(&header->index, "(redux_c.redux_trips - 1)");
+    const char *name = header->index.variable->name,
+               *last = advanced(&header->index, "(redux_c.redux_trips - 1)");
     const char *stops = format("!(%s %s redux_bound)", tested(header, "redux_end"), header->relation);
     if (header->bound->type->kind == TYPE_POINTER)
         return stops;
-    return format("%s &&\n                    (%s == %s || (%s > %s) == (%s > 0))", stops, last, name, last, name, step_of(&header->index));
+    return format("%s &&\n                    (%s == %s || (%s > %s) == (%s > 0))", stops, last, name, last,
+                  name, step_of(&header->index));
 }
 
 static void emit_call(struct text *out, const struct loop *loop, const char *code)
 {
     const struct header *header = loop->headers.items[0];
     int n = loop->number;
-    put(out, "            struct redux_%d_captures redux_c;\n            union redux_word redux_words[%d];\n", n, loop->words);
-    put(out, "            const __typeof__(%s) redux_end = %s;\n            redux_c.redux_trips = redux_trips;\n",
+    put(out, "            struct redux_%d_captures redux_c;\n            union redux_word redux_words[%d];\n",
+        n, loop->words);
+    put(out,
+        "            const __typeof__(%s) redux_end = %s;\n            redux_c.redux_trips = redux_trips;\n",
         header->index.variable->name, advanced(&header->index, "redux_trips"));
     EACH (capture, loop->captures)
         if (is_set_at_site(capture) && uses_capture(code, capture))
             put(out, "            redux_c.%s = %s;\n", capture->name, capture_source(capture));
-    put(out, "            redux_done = redux_%d_run(&redux_c, %s\n                ? %s : REDUX_CALL_IN_PLACE, redux_words);\n", n, is_regular(header),
-        loop->directive->condition ? "(redux_wanted ? 0 : REDUX_CALL_IF_FALSE)" : "0");
+    put(out,
+        "            redux_done = redux_%d_run(&redux_c, %s\n                ? %s : REDUX_CALL_IN_PLACE, "
+        "redux_words);\n",
+        n, is_regular(header), loop->directive->condition ? "(redux_wanted ? 0 : REDUX_CALL_IF_FALSE)" : "0");
     put(out, "            if (redux_done) {\n");
     for (int i = loop->inductions.count - 1; i >= 0; i--) {
         const struct induction *induction = loop->inductions.items[i];
         if (!declared_in(induction->variable, loop->statement))
-            put(out, "                %s = %s;\n", induction->variable->name, i ? advanced(induction, "redux_trips") : "redux_end");
+            put(out, "                %s = %s;\n", induction->variable->name,
+                i ? advanced(induction, "redux_trips") : "redux_end");
     }
     EACH (a, loop->accumulators)
         if (a->variable)
-            put(out, "                %s%s = %s;\n", final_condition(a) ? format("if (%s)\n                    ", final_condition(a)) : "", a->text, final_value(a));
+            put(out, "                %s%s = %s;\n",
+                final_condition(a) ? format("if (%s)\n                    ", final_condition(a)) : "",
+                a->text, final_value(a));
     put(out, "            }\n");
 }
 
@@ -135,7 +148,8 @@ static void emit_short_case(struct text *out, struct loop *loop)
         fuses |= multiplies_floats(instance->function ? instance->function->definition : loop->statement);
     const char *copy = fuses ? fenced_copy(loop) : NULL;
     int limit = order_matters(loop) || loop->cost > SHORT_LOOP ? SHORT_LOOP : ORDER_FREE_SHORT_LOOP;
-    put(out, "if (%sREDUX_LIKELY(redux_trips <= %d && REDUX_DIRECT())) {\n", fuses && !copy ? "!REDUX_FUSES && " : "", limit);
+    put(out, "if (%sREDUX_LIKELY(redux_trips <= %d && REDUX_DIRECT())) {\n",
+        fuses && !copy ? "!REDUX_FUSES && " : "", limit);
     if (copy)
         put(out, "#if REDUX_FUSES\n            %s\n            redux_done = 1;\n#endif\n", copy);
     else
@@ -155,9 +169,11 @@ const char *emit_site(struct loop *loop, const char *code, const char *guards)
     if (init->kind != NODE_EMPTY)
         put(&out, "    %s\n", spell_tokens(init->first, end_of_statement(init) + 1));
     if (compared->kind == TYPE_POINTER)
-        put(&out, "    {\n        const __typeof__(%s) redux_bound = (__typeof__(%s))(%s);\n", header->index.variable->name, header->index.variable->name, spell(header->bound));
+        put(&out, "    {\n        const __typeof__(%s) redux_bound = (__typeof__(%s))(%s);\n",
+            header->index.variable->name, header->index.variable->name, spell(header->bound));
     else
-        put(&out, "    {\n        const %s redux_bound = (%s)(%s);\n", compared->name, compared->name, spell(header->bound));
+        put(&out, "    {\n        const %s redux_bound = (%s)(%s);\n", compared->name, compared->name,
+            spell(header->bound));
     put(&out, "        const redux_u64 redux_trips = %s;\n%s        ", count_trips(header), guards);
     if (loop->form == FORM_LIGHT && !has_device_pointers(loop))
         emit_short_case(&out, loop);
@@ -177,8 +193,11 @@ static void emit_section(struct text *out, const struct operand *array, int inde
     } else {
         start = format("&(%s)", start);
     }
-    put(out, "    redux_set_section(&redux_sections[%d], %s, %s, %s, %s);\n", index, quoted(array->text), start, size,
-        array->access == REDUX_READS ? "REDUX_READS" : array->access == REDUX_WRITES ? "REDUX_WRITES" : "REDUX_READS | REDUX_WRITES");
+    put(out, "    redux_set_section(&redux_sections[%d], %s, %s, %s, %s);\n", index, quoted(array->text),
+        start, size,
+        array->access == REDUX_READS    ? "REDUX_READS"
+        : array->access == REDUX_WRITES ? "REDUX_WRITES"
+                                        : "REDUX_READS | REDUX_WRITES");
 }
 
 /* A region is a variable, whose cleanup closes it however control leaves the block. */
@@ -188,11 +207,15 @@ const char *emit_data(const struct directive *directive, int number)
     bool opens = directive->kind == DIRECTIVE_DATA;
     int count = 0;
     if (opens)
-        put(&out, "struct redux_region *redux_region%d __attribute__((__cleanup__(redux_region_close), __unused__)) = ", number);
+        put(&out,
+            "struct redux_region *redux_region%d __attribute__((__cleanup__(redux_region_close), "
+            "__unused__)) = ",
+            number);
     put(&out, "__extension__({\n    struct redux_section redux_sections[%d];\n", directive->arrays.count);
     EACH (array, directive->arrays)
         emit_section(&out, array, count++);
     const struct token *at = directive->pragma->hash;
-    put(&out, "    redux_region_%s(%s, redux_sections, %d);\n});", opens ? "open" : "update", quoted(format("%s:%d", at->file, at->line)), count);
+    put(&out, "    redux_region_%s(%s, redux_sections, %d);\n});", opens ? "open" : "update",
+        quoted(format("%s:%d", at->file, at->line)), count);
     return out.bytes;
 }

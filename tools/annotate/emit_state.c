@@ -1,5 +1,6 @@
-/* Accumulators as a state: its fields and words, its identity, and how two states merge. Updates keep the user's
- * own text wherever that is right for a lane, so one copy of the body serves lanes and the loop as written. */
+/* Accumulators as a state: its fields and words, its identity, and how two states merge. Updates keep the
+ * user's own text wherever that is right for a lane, so one copy of the body serves lanes and the loop as
+ * written. */
 #include "config.h"
 
 #include "emit.h"
@@ -39,10 +40,12 @@ static bool by_library_only(const struct accumulator *a)
     return true;
 }
 
-/* Of equal zeros the loop keeps the first or the last, which lanes cannot tell; fmin and fmax may keep either. */
+/* Of equal zeros the loop keeps the first or the last, which lanes cannot tell; fmin and fmax may keep
+ * either. */
 static bool watches_zeros(const struct loop *loop, const struct accumulator *a)
 {
-    return is_extremum(a) && !has_rank(a) && a->type->kind == TYPE_FLOAT && loop->repeatable && !by_library_only(a);
+    return is_extremum(a) && !has_rank(a) && a->type->kind == TYPE_FLOAT && loop->repeatable &&
+           !by_library_only(a);
 }
 
 static bool has_notes(const struct loop *loop, const struct accumulator *a)
@@ -80,14 +83,18 @@ static const char *identity(const struct accumulator *a)
         return worst_value(a);
     if (a->operation == OP_SUM && !is_integer(a->type))
         return a->type->kind == TYPE_COMPLEX ? format("-(%s)0", a->type->name) : "-0.0f";
-    return a->operation == OP_PROD ? "1" : a->operation == OP_BITAND ? format("(%s)-1", work_type(a)->name) : "0";
+    return a->operation == OP_PROD     ? "1"
+           : a->operation == OP_BITAND ? format("(%s)-1", work_type(a)->name)
+                                       : "0";
 }
 
-static void add_field(field_list *fields, const char *name, const struct type *type, const char *identity_text, const char *start)
+static void add_field(field_list *fields, const char *name, const struct type *type,
+                      const char *identity_text, const char *start)
 {
     const struct field *last = fields->count ? &fields->items[fields->count - 1] : NULL;
-    struct field field = {name, type->kind == TYPE_POINTER ? "redux_pointer" : type->name, identity_text, start, type,
-                          last ? last->word + words_of(last->stored) : 0};
+    struct field field = {name,          type->kind == TYPE_POINTER ? "redux_pointer" : type->name,
+                          identity_text, start,
+                          type,          last ? last->word + words_of(last->stored) : 0};
     PUSH(*fields, field);
 }
 
@@ -99,7 +106,8 @@ static field_list fields_of(const struct loop *loop)
             continue;
         if (a->operation == OP_LAST)
             add_field(&fields, format("redux_%s_rank", a->name), &rank_type, "0", "0");
-        add_field(&fields, a->name, work_type(a), identity(a), a->start ? format("redux_c->%s", a->start->name) : "0");
+        add_field(&fields, a->name, work_type(a), identity(a),
+                  a->start ? format("redux_c->%s", a->start->name) : "0");
         a->word = fields.items[fields.count - 1].word;
         if (is_scaled(a))
             add_field(&fields, format("redux_%s_exponent", a->name), &wide_integer, "0", "0");
@@ -141,11 +149,13 @@ static const char *word_type(const struct type *type)
 static const char *read_word(const struct type *type, int word)
 {
     if (type->kind == TYPE_COMPLEX)
-        return format("__extension__({ %s redux_z; __real__ redux_z = %s; __imag__ redux_z = %s; redux_z; })", type->name,
-                      read_word(type->element, word), read_word(type->element, word + words_of(type->element)));
+        return format("__extension__({ %s redux_z; __real__ redux_z = %s; __imag__ redux_z = %s; redux_z; })",
+                      type->name, read_word(type->element, word),
+                      read_word(type->element, word + words_of(type->element)));
     if (is_long_double(type))
         return format("redux_get_long_double(redux_words + %d)", word);
-    return format("%sredux_words[%d].redux_%s", type->kind == TYPE_POINTER ? "(void *)(__UINTPTR_TYPE__)" : "", word, member_for(type));
+    return format("%sredux_words[%d].redux_%s",
+                  type->kind == TYPE_POINTER ? "(void *)(__UINTPTR_TYPE__)" : "", word, member_for(type));
 }
 
 static void write_word(struct text *out, const struct type *type, int word, const char *value)
@@ -158,14 +168,17 @@ static void write_word(struct text *out, const struct type *type, int word, cons
     } else {
         if (type->size < 8)
             put(out, "    redux_words[%d].redux_u = 0;\n", word);
-        put(out, "    redux_words[%d].redux_%s = %s%s;\n", word, member_for(type), type->kind == TYPE_POINTER ? "(__UINTPTR_TYPE__)" : "", value);
+        put(out, "    redux_words[%d].redux_%s = %s%s;\n", word, member_for(type),
+            type->kind == TYPE_POINTER ? "(__UINTPTR_TYPE__)" : "", value);
     }
 }
 
 const char *final_value(const struct accumulator *a)
 {
     const char *value = read_word(work_type(a), a->word);
-    return a->type->kind == TYPE_INTEGER || a->type->kind == TYPE_BOOL ? format("(%s)%s", a->type->name, value) : value;
+    return a->type->kind == TYPE_INTEGER || a->type->kind == TYPE_BOOL
+               ? format("(%s)%s", a->type->name, value)
+               : value;
 }
 
 const char *final_condition(const struct accumulator *a)
@@ -193,14 +206,16 @@ static const char *suffix(const struct type *type)
     return type->size == 4 ? "f" : "";
 }
 
-/* A term that the lanes cannot treat as the loop would: a NaN that would reset it, or a value that does not fit. */
+/* A term that the lanes cannot treat as the loop would: a NaN that would reset it, or a value that does not
+ * fit. */
 static const char *doubt(const struct accumulator *a, const struct update *update)
 {
     const char *compared = update->compared->name, *kept = a->type->name;
     if (!update->may_not_fit)
         return "redux_t != redux_t";
     const char *negative = a->type->is_signed && is_integer(update->compared) && !update->compared->is_signed
-                               ? format(" | ((%s)redux_t < 0)", kept) : "";
+                               ? format(" | ((%s)redux_t < 0)", kept)
+                               : "";
     return format("((%s)(%s)redux_t != redux_t)%s", compared, kept, negative);
 }
 
@@ -209,8 +224,9 @@ static void edit_extremum(struct loop *loop, const struct accumulator *a, const 
     struct instance *body = loop->instances.items[0];
     const char *value = format("redux_a->%s", a->name), *kept = a->type->name;
     if (has_rank(a))
-        add_edit(body, update->assignment, format("(redux_a->redux_%s_rank = %s, @)", a->name,
-                                                  update->ties_replace ? "redux_position + 1" : "~redux_position"));
+        add_edit(body, update->assignment,
+                 format("(redux_a->redux_%s_rank = %s, @)", a->name,
+                        update->ties_replace ? "redux_position + 1" : "~redux_position"));
     bool doubtful = update->nan_replaces || update->may_not_fit;
     if (!doubtful && !(update->by_library && update->term && a->type->kind == TYPE_FLOAT))
         return;
@@ -219,7 +235,8 @@ static void edit_extremum(struct loop *loop, const struct accumulator *a, const 
     const char *result = update->comparison ? test : format("%s ? (%s)redux_t : %s", test, kept, value);
     const char *pattern = format("(redux_in_order ? (%s)(@) : __extension__({ %s redux_t = ($); %s%s; }))",
                                  update->comparison ? "int" : kept, update->compared->name, note, result);
-    add_edit(body, update->comparison ? update->comparison : child(update->assignment, 1), pattern)->other = update->term;
+    add_edit(body, update->comparison ? update->comparison : child(update->assignment, 1), pattern)->other =
+        update->term;
 }
 
 /* The update works on a fresh flag, so it never depends on the lane's past. */
@@ -227,7 +244,8 @@ static void edit_logical(struct loop *loop, const struct accumulator *a, const s
 {
     bool is_or = a->operation == OP_OR;
     add_edit(loop->instances.items[0], update->assignment,
-             format("__extension__({ %s redux_flag = redux_in_order ? redux_a->%s : %d; @; redux_a->%s = redux_in_order ? "
+             format("__extension__({ %s redux_flag = redux_in_order ? redux_a->%s : %d; @; redux_a->%s = "
+                    "redux_in_order ? "
                     "redux_flag : redux_a->%s | REDUX_TESTED | %sredux_flag; })",
                     a->type->name, a->name, !is_or, a->name, a->name, is_or ? "!!" : "!"));
 }
@@ -259,22 +277,30 @@ void emit_term_end(struct text *out, const struct loop *loop)
     EACH (a, loop->accumulators) {
         const char *name = a->name;
         if (is_scaled(a))
-            put(out, "    if (!redux_in_order)\n        redux_normalise%s(&redux_a->%s, &redux_a->redux_%s_exponent);\n", suffix(a->type), name, name);
+            put(out,
+                "    if (!redux_in_order)\n        redux_normalise%s(&redux_a->%s, "
+                "&redux_a->redux_%s_exponent);\n",
+                suffix(a->type), name, name);
         if (a->operation != OP_LAST)
             continue;
-        put(out, a->every_term ? "    redux_a->redux_%s_rank = redux_position + 1;\n" : "    if (redux_a->redux_%s_rank == redux_position + 1)\n    ", name);
-        put(out, "    redux_a->%s = %s%s%s;\n", name, a->type->kind == TYPE_POINTER ? "(void *)" : "", a->variable->name,
-            a->final_step ? format(" + %d", (int)a->final_step) : "");
+        put(out,
+            a->every_term ? "    redux_a->redux_%s_rank = redux_position + 1;\n"
+                          : "    if (redux_a->redux_%s_rank == redux_position + 1)\n    ",
+            name);
+        put(out, "    redux_a->%s = %s%s%s;\n", name, a->type->kind == TYPE_POINTER ? "(void *)" : "",
+            a->variable->name, a->final_step ? format(" + %d", (int)a->final_step) : "");
     }
 }
 
 static void emit_ranked_merge(struct text *out, const struct loop *loop, const struct accumulator *a)
 {
-    const char *name = a->name, *later = format("redux_b->redux_%s_rank > redux_a->redux_%s_rank", name, name);
+    const char *name = a->name,
+               *later = format("redux_b->redux_%s_rank > redux_a->redux_%s_rank", name, name);
     if (a->operation == OP_LAST)
         put(out, "    if (%s) {\n", later);
     else
-        put(out, "    if ((redux_b->%s %s redux_a->%s) | ((redux_b->%s == redux_a->%s) & (%s))) {\n", name, better(a, false), name, name, name, later);
+        put(out, "    if ((redux_b->%s %s redux_a->%s) | ((redux_b->%s == redux_a->%s) & (%s))) {\n", name,
+            better(a, false), name, name, name, later);
     put(out, "        redux_a->redux_%s_rank = redux_b->redux_%s_rank;\n", name, name);
     EACH (part, loop->accumulators)
         if (part == a || part->leader == a)
@@ -299,12 +325,15 @@ static void emit_merge(struct text *out, const struct loop *loop, const struct a
     if (has_rank(a))
         emit_ranked_merge(out, loop, a);
     else if (is_extremum(a))
-        put(out, "    redux_a->%s = redux_b->%s %s redux_a->%s ? redux_b->%s : redux_a->%s;\n", name, name, better(a, false), name, name, name);
+        put(out, "    redux_a->%s = redux_b->%s %s redux_a->%s ? redux_b->%s : redux_a->%s;\n", name, name,
+            better(a, false), name, name, name);
     else
         put(out, "    redux_a->%s %s= redux_b->%s;\n", name, merge_operator(a), name);
     if (is_scaled(a))
-        put(out, "    redux_a->redux_%s_exponent += redux_b->redux_%s_exponent;\n"
-                 "    redux_normalise%s(&redux_a->%s, &redux_a->redux_%s_exponent);\n", name, name, suffix(a->type), name, name);
+        put(out,
+            "    redux_a->redux_%s_exponent += redux_b->redux_%s_exponent;\n"
+            "    redux_normalise%s(&redux_a->%s, &redux_a->redux_%s_exponent);\n",
+            name, name, suffix(a->type), name, name);
     if (has_notes(loop, a))
         put(out, "    redux_a->redux_%s_notes |= redux_b->redux_%s_notes;\n", name, name);
 }
@@ -313,11 +342,15 @@ static void emit_close(struct text *out, const struct loop *loop, const struct a
 {
     const char *name = a->name;
     if (watches_zeros(loop, a))
-        put(out, "    redux_a->redux_%s_notes |= redux_a->%s != 0 ? 0\n        : __builtin_copysign%s(1, redux_a->%s) < 0 ? "
-                 "REDUX_SAW_MINUS_ZERO : REDUX_SAW_PLUS_ZERO;\n", name, name, suffix(a->type), name);
+        put(out,
+            "    redux_a->redux_%s_notes |= redux_a->%s != 0 ? 0\n        : __builtin_copysign%s(1, "
+            "redux_a->%s) < 0 ? "
+            "REDUX_SAW_MINUS_ZERO : REDUX_SAW_PLUS_ZERO;\n",
+            name, name, suffix(a->type), name);
 }
 
-static void conclude_extremum(struct text *out, const struct loop *loop, const struct accumulator *a, const char *start)
+static void conclude_extremum(struct text *out, const struct loop *loop, const struct accumulator *a,
+                              const char *start)
 {
     const char *name = a->name, *value = format("redux_a->%s", name);
     bool or_equal = a->updates.items[0]->ties_replace, by_library = false, unsigned_test = false;
@@ -326,14 +359,21 @@ static void conclude_extremum(struct text *out, const struct loop *loop, const s
         unsigned_test |= update->may_not_fit && is_integer(update->compared) && !update->compared->is_signed;
     }
     if (may_need_rerun(a))
-        put(out, "    redux_again |= (redux_a->redux_%s_notes & REDUX_SAW_DOUBT) || %s != %s%s;\n", name, start, start,
-            unsigned_test && a->type->is_signed ? format(" || %s < 0", start) : "");
+        put(out, "    redux_again |= (redux_a->redux_%s_notes & REDUX_SAW_DOUBT) || %s != %s%s;\n", name,
+            start, start, unsigned_test && a->type->is_signed ? format(" || %s < 0", start) : "");
     if (watches_zeros(loop, a))
-        put(out, "    redux_again |= %s == 0 && (redux_a->redux_%s_notes & REDUX_SAW_BOTH_ZEROS) == REDUX_SAW_BOTH_ZEROS;\n", value, name);
+        put(out,
+            "    redux_again |= %s == 0 && (redux_a->redux_%s_notes & REDUX_SAW_BOTH_ZEROS) == "
+            "REDUX_SAW_BOTH_ZEROS;\n",
+            value, name);
     if (by_library && loop->repeatable)
-        put(out, "    redux_again |= %s != %s && %s;\n", start, start, by_library_only(a) ? format("%s == %s", value, worst_value(a)) : "1");
+        put(out, "    redux_again |= %s != %s && %s;\n", start, start,
+            by_library_only(a) ? format("%s == %s", value, worst_value(a)) : "1");
     put(out, "    if (!(%s %s %s%s)) {\n        %s = %s;\n", value, better(a, or_equal), start,
-        by_library ? format(" || %s != %s", start, start) : has_rank(a) ? format(" && redux_a->redux_%s_rank", name) : "", value, start);
+        by_library    ? format(" || %s != %s", start, start)
+        : has_rank(a) ? format(" && redux_a->redux_%s_rank", name)
+                      : "",
+        value, start);
     if (has_rank(a))
         put(out, "        redux_a->redux_%s_rank = 0;\n", name);
     put(out, "    }\n");
@@ -347,12 +387,15 @@ static void emit_conclude(struct text *out, const struct loop *loop, const struc
     if (is_extremum(a)) {
         conclude_extremum(out, loop, a, start);
     } else if (is_logical(a)) {
-        put(out, "    %s = %s & REDUX_DECIDED ? (%s)%lld : %s ? %s != 0 : %s;\n", value, value, a->type->name, (long long)a->flag, value, start, start);
+        put(out, "    %s = %s & REDUX_DECIDED ? (%s)%lld : %s ? %s != 0 : %s;\n", value, value, a->type->name,
+            (long long)a->flag, value, start, start);
     } else if (is_scaled(a)) {
         const char *exponent = format("redux_a->redux_%s_exponent", a->name);
         if (loop->repeatable) /* a single huge factor can overflow a lane */
             put(out, "    redux_again |= %s - %s != 0;\n", value, value);
-        put(out, "    {\n        %s redux_x = %s;\n        redux_normalise%s(&redux_x, &%s);\n        %s = (%s)redux_scaled(redux_x * %s, %s);\n    }\n",
+        put(out,
+            "    {\n        %s redux_x = %s;\n        redux_normalise%s(&redux_x, &%s);\n        %s = "
+            "(%s)redux_scaled(redux_x * %s, %s);\n    }\n",
             a->type->name, start, suffix(a->type), exponent, value, a->type->name, value, exponent);
     } else {
         put(out, "    %s = %s %s %s;\n", value, start, merge_operator(a), value);
@@ -382,28 +425,36 @@ void emit_state(struct text *out, const struct loop *loop)
         put(&unpack, "    redux_a->%s = %s;\n", field->name, read_word(field->stored, field->word));
     }
     int n = loop->number;
-    const char *state = format("struct redux_%d_state *", n), *captures = format("const struct redux_%d_captures *redux_c", n);
+    const char *state = format("struct redux_%d_state *", n),
+               *captures = format("const struct redux_%d_captures *redux_c", n);
     put(out, "struct redux_%d_state {\n%s};\n#define REDUX_FIELDS(REDUX_F)", n, members.bytes);
     for (int i = 0; i < fields.count; i++)
         put(out, " REDUX_F(%s, %s)", fields.items[i].type, fields.items[i].name);
-    put(out, "\n\nREDUX_INLINE void redux_%d_begin(%s, %sredux_a)\n{\n%s}\n\n", n, captures, state, begin.bytes);
+    put(out, "\n\nREDUX_INLINE void redux_%d_begin(%s, %sredux_a)\n{\n%s}\n\n", n, captures, state,
+        begin.bytes);
     put(out, "REDUX_INLINE void redux_%d_start(%s, %sredux_a)\n{\n%s}\n\n", n, captures, state, start.bytes);
-    put(out, "REDUX_INLINE void redux_%d_pack(const %sredux_a, union redux_word *redux_words)\n{\n%s}\n\n", n, state, pack.bytes);
-    put(out, "REDUX_INLINE void redux_%d_unpack(%sredux_a, const union redux_word *redux_words)\n{\n%s}\n\n", n, state, unpack.bytes);
+    put(out, "REDUX_INLINE void redux_%d_pack(const %sredux_a, union redux_word *redux_words)\n{\n%s}\n\n", n,
+        state, pack.bytes);
+    put(out, "REDUX_INLINE void redux_%d_unpack(%sredux_a, const union redux_word *redux_words)\n{\n%s}\n\n",
+        n, state, unpack.bytes);
     emit_function(out, loop, format("void redux_%d_close(%sredux_a)", n, state), emit_close);
-    emit_function(out, loop, format("void redux_%d_merge(%sredux_a, const %sredux_b)", n, state, state), emit_merge);
-    emit_function(out, loop, format("int redux_%d_conclude(%s, %sredux_a)", n, captures, state), emit_conclude);
+    emit_function(out, loop, format("void redux_%d_merge(%sredux_a, const %sredux_b)", n, state, state),
+                  emit_merge);
+    emit_function(out, loop, format("int redux_%d_conclude(%s, %sredux_a)", n, captures, state),
+                  emit_conclude);
 }
 
 void emit_descriptors(struct text *out, const struct loop *loop)
 {
-    static const char *const folds[] = {"SUM", "PROD", "MIN", "MAX", "BITOR", "BITOR", "BITAND", "BITOR", "BITXOR", "ARGMIN", "ARGMAX", "LAST"};
+    static const char *const folds[] = {"SUM",    "PROD",  "MIN",    "MAX",    "BITOR",  "BITOR",
+                                        "BITAND", "BITOR", "BITXOR", "ARGMIN", "ARGMAX", "LAST"};
     put(out, "static const struct redux_accumulator redux_%d_accumulators[] = {\n", loop->number);
     EACH (a, loop->accumulators) {
         if (a->leader)
             continue;
         const struct type *type = a->operation == OP_LAST ? &rank_type : work_type(a);
-        int parts = type->kind == TYPE_COMPLEX ? 2 : 1, words = words_of(type) / parts + is_scaled(a) + has_rank(a);
+        int parts = type->kind == TYPE_COMPLEX ? 2 : 1,
+            words = words_of(type) / parts + is_scaled(a) + has_rank(a);
         EACH (index, loop->accumulators)
             words += index->leader == a;
         for (int part = 0; part < parts; part++)

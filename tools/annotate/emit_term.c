@@ -10,7 +10,8 @@ static bool stores_before(const struct loop *loop, const struct access *load)
     EACH (access, loop->accesses) {
         if (access == load)
             break;
-        if (access->writes && access->kind == ACCESS_ELEMENT && (access->root == load->root || !access->offset || !access->root))
+        if (access->writes && access->kind == ACCESS_ELEMENT &&
+            (access->root == load->root || !access->offset || !access->root))
             return true;
     }
     return false;
@@ -19,17 +20,18 @@ static bool stores_before(const struct loop *loop, const struct access *load)
 bool is_preloaded(const struct loop *loop, const struct access *access)
 {
     const struct node *node = access->node;
-    if (loop->form == FORM_HEAVY || loop->cpu_only || access->kind != ACCESS_ELEMENT || access->writes || access->guarded ||
-        access->in_callee || !access->offset || access->type != node->type || !is_scalar(node->type) ||
-        node->type->kind == TYPE_POINTER || node->is_bit_field || has_assignment(node) || !contains(loop->body, node))
+    if (loop->form == FORM_HEAVY || loop->cpu_only || access->kind != ACCESS_ELEMENT || access->writes ||
+        access->guarded || access->in_callee || !access->offset || access->type != node->type ||
+        !is_scalar(node->type) || node->type->kind == TYPE_POINTER || node->is_bit_field ||
+        has_assignment(node) || !contains(loop->body, node))
         return false;
     atom_list atoms = poly_varying(access->offset);
     EACH (atom, atoms)
         if (!atom->value)
             return false;
     const struct node *above = node->parent;
-    return (above->is_implicit || (above->kind == NODE_ASSIGN && child(above, 0) == node)) && !stores_before(loop, access) &&
-           atoms.count;
+    return (above->is_implicit || (above->kind == NODE_ASSIGN && child(above, 0) == node)) &&
+           !stores_before(loop, access) && atoms.count;
 }
 
 /* Defines the loads that a GPU lane makes ahead, and edits the body to use them. */
@@ -43,19 +45,26 @@ static void emit_loads(struct text *out, struct loop *loop)
         const struct node *node = access->node, *above = node->parent;
         const char *type = node->type->name, *loaded = format("redux_loads->redux_%d", count);
         put(&members, "    %s redux_%d;\n", type, count++);
-        put(&loads, "    %s = *(const %s *)((const char *)redux_c->%s + (%s));\n", loaded, type, access->root->name, poly_text(access->offset));
+        put(&loads, "    %s = *(const %s *)((const char *)redux_c->%s + (%s));\n", loaded, type,
+            access->root->name, poly_text(access->offset));
         if (above->is_implicit) {
             add_edit(loop->instances.items[0], node, format("(redux_loads ? %s : @)", loaded));
             continue;
         }
-        const char *store = format("*(%s *)((char *)redux_c->%s + (%s))", type, access->root->name, poly_text(access->offset));
+        const char *store = format("*(%s *)((char *)redux_c->%s + (%s))", type, access->root->name,
+                                   poly_text(access->offset));
         const char *symbol = substring(above->text, above->text[2] ? 2 : 1);
-        add_edit(loop->instances.items[0], above, format("(redux_loads ? (%s = %s %s ($)) : (@))", store, loaded, symbol))->other = child(above, 1);
+        add_edit(loop->instances.items[0], above,
+                 format("(redux_loads ? (%s = %s %s ($)) : (@))", store, loaded, symbol))
+            ->other = child(above, 1);
     }
     put(out, "struct redux_%d_loads {\n%s};\n\n", n, text_string(&members));
-    put(out, "REDUX_INLINE void redux_%d_load(const struct redux_%d_captures *redux_c, const struct redux_row *redux_row,\n"
-             "    redux_u64 redux_base, int redux_offset, struct redux_%d_loads *redux_loads)\n{\n"
-             "    const redux_i64 redux_place = (redux_i64)redux_base + redux_offset;\n%s}\n\n", n, n, n, text_string(&loads));
+    put(out,
+        "REDUX_INLINE void redux_%d_load(const struct redux_%d_captures *redux_c, const struct redux_row "
+        "*redux_row,\n"
+        "    redux_u64 redux_base, int redux_offset, struct redux_%d_loads *redux_loads)\n{\n"
+        "    const redux_i64 redux_place = (redux_i64)redux_base + redux_offset;\n%s}\n\n",
+        n, n, n, text_string(&loads));
 }
 
 /* clang has no variable arrays for the GPU, so their subscripts are spelled out. */
@@ -63,32 +72,38 @@ static void flatten_subscripts(struct loop *loop)
 {
     EACH_NODE (node, loop->statement) {
         const struct type *object = node->type->kind == TYPE_POINTER ? node->type->element : node->type;
-        if (object->kind != TYPE_ARRAY || object->size >= 0 || node->kind == NODE_NAME || node != bare(node) ||
-            node->kind == NODE_MEMBER || node->kind == NODE_VARIABLE)
+        if (object->kind != TYPE_ARRAY || object->size >= 0 || node->kind == NODE_NAME ||
+            node != bare(node) || node->kind == NODE_MEMBER || node->kind == NODE_VARIABLE)
             continue;
         const struct node *name = node;
         while (name->kind == NODE_SUBSCRIPT)
             name = bare(child(name, 0));
         if (name == node || name->kind != NODE_NAME) {
-            keep_on_cpu(loop, node->first, format("'%s' is more than a subscript of a variable-length array", spell(node)));
+            keep_on_cpu(loop, node->first,
+                        format("'%s' is more than a subscript of a variable-length array", spell(node)));
             continue;
         }
         const char *count = "1";
         for (; object->kind == TYPE_ARRAY && object->size < 0; object = object->element)
             count = object->length >= 0 ? format("%s * %lld", count, (long long)object->length)
-                                        : format("%s * redux_c->redux_%s_length%d", count, name->symbol->name, rank_of(object));
-        struct edit *edit = add_edit(loop->instances.items[0], node, format("($ + (redux_i64)(#) * %s)", count));
+                                        : format("%s * redux_c->redux_%s_length%d", count, name->symbol->name,
+                                                 rank_of(object));
+        struct edit *edit =
+            add_edit(loop->instances.items[0], node, format("($ + (redux_i64)(#) * %s)", count));
         edit->other = child(node, 0);
         edit->second = child(node, 1);
     }
 }
 
-/* The lane's offset is added last, and in the variable's own type: compilers then see consecutive elements. */
-static const char *stepped(const struct type *type, const char *lengths, const char *first, const char *step, const char *base, bool by_lane)
+/* The lane's offset is added last, and in the variable's own type: compilers then see consecutive elements.
+ */
+static const char *stepped(const struct type *type, const char *lengths, const char *first, const char *step,
+                           const char *base, bool by_lane)
 {
     const char *name = declare(type, "", lengths), *times = equal(step, "1") ? "" : format("%s * ", step);
     if (type->kind == TYPE_POINTER)
-        return format("(%s)%s + %s(redux_i64)%s%s", name, first, times, base, by_lane ? format(" + %s(redux_i64)redux_offset", times) : "");
+        return format("(%s)%s + %s(redux_i64)%s%s", name, first, times, base,
+                      by_lane ? format(" + %s(redux_i64)redux_offset", times) : "");
     const char *start = format("(%s)((redux_u64)%s + %s%s)", name, first, times, base);
     return by_lane ? format("%s + (%s)(%sredux_offset)", start, name, times) : start;
 }
@@ -96,7 +111,8 @@ static const char *stepped(const struct type *type, const char *lengths, const c
 static const char *step_text(const struct induction *induction)
 {
     int64_t step;
-    return constant_step(induction, &step) ? format("%d", (int)step) : format("redux_c->%s", induction->step->name);
+    return constant_step(induction, &step) ? format("%d", (int)step)
+                                           : format("redux_c->%s", induction->step->name);
 }
 
 static void declare_own_variables(struct text *out, const struct loop *loop)
@@ -106,7 +122,8 @@ static void declare_own_variables(struct text *out, const struct loop *loop)
     EACH (induction, loop->inductions) {
         const struct type *type = induction->variable->type;
         const char *lengths = induction->first->lengths;
-        put(out, "%s    %s = %s;\n", define_unnamed(type, &defined), declare(type, induction->variable->name, lengths),
+        put(out, "%s    %s = %s;\n", define_unnamed(type, &defined),
+            declare(type, induction->variable->name, lengths),
             stepped(type, lengths, format("redux_c->%s", induction->first->name), step_text(induction),
                     nest ? "redux_row->redux_at[0]" : "redux_base", !nest));
     }
@@ -117,7 +134,8 @@ static void declare_own_variables(struct text *out, const struct loop *loop)
     }
 }
 
-static void print_statement(struct printer *p, const struct node *statement, const char *before, const char *after)
+static void print_statement(struct printer *p, const struct node *statement, const char *before,
+                            const char *after)
 {
     put(&p->out, "%s    %s", line_directive(statement->first), before);
     p->line = statement->first->line;
@@ -136,7 +154,8 @@ static void print_inner_header(struct printer *p, int level)
         print_statement(p, statement, "", "");
     put(&p->out, "    {\n    const %s redux_first%d = ", index->type->name, level);
     print_tokens(p, header->start->first, header->start->last);
-    put(&p->out, ";\n    %s = %s;\n", declared_in(index, header->loop) ? declare(index->type, index->name, NULL) : index->name,
+    put(&p->out, ";\n    %s = %s;\n",
+        declared_in(index, header->loop) ? declare(index->type, index->name, NULL) : index->name,
         stepped(index->type, NULL, format("redux_first%d", level), step_text(&header->index),
                 innermost ? "redux_base" : format("redux_row->redux_at[%d]", level), innermost));
 }
@@ -144,10 +163,16 @@ static void print_inner_header(struct printer *p, int level)
 static void emit_find_row(struct text *out, const struct loop *loop)
 {
     int n = loop->number, last = loop->headers.count - 1;
-    put(out, "REDUX_INLINE void redux_%d_find_row(const struct redux_%d_captures *redux_c, redux_u64 redux_number,\n"
-             "    struct redux_row *redux_row)\n{\n    redux_row->redux_number = redux_number;\n", n, n);
+    put(out,
+        "REDUX_INLINE void redux_%d_find_row(const struct redux_%d_captures *redux_c, redux_u64 "
+        "redux_number,\n"
+        "    struct redux_row *redux_row)\n{\n    redux_row->redux_number = redux_number;\n",
+        n, n);
     for (int level = last - 1; level > 0; level--)
-        put(out, "    redux_row->redux_at[%d] = redux_number %% redux_c->redux_trips%d;\n    redux_number /= redux_c->redux_trips%d;\n", level, level, level);
+        put(out,
+            "    redux_row->redux_at[%d] = redux_number %% redux_c->redux_trips%d;\n    redux_number /= "
+            "redux_c->redux_trips%d;\n",
+            level, level, level);
     const char *length = loop->form == FORM_LIGHT ? "redux_c->redux_trips" : "1";
     if (last) {
         int64_t step;
@@ -166,10 +191,10 @@ const char *emit_term(struct loop *loop, bool for_gpu)
     EACH (instance, loop->instances)
         instance->name = NULL;
     if (for_gpu) {
- flatten_subscripts(loop);
- emit_loads(&out, loop);
-}
- struct printer p = {loop, body, .functions = &out, .flat = for_gpu};
+        flatten_subscripts(loop);
+        emit_loads(&out, loop);
+    }
+    struct printer p = {loop, body, .functions = &out, .flat = for_gpu};
     for (int level = 1; level < loop->headers.count; level++)
         print_inner_header(&p, level);
     print_statement(&p, loop->body, "do ", " while (0);");
@@ -179,9 +204,13 @@ const char *emit_term(struct loop *loop, bool for_gpu)
     emit_term_end(&p.out, loop);
     declare_own_variables(&own, loop);
     const char *code = format("%s%s%s", print_locals(&p), text_string(&own), p.out.bytes);
-    put(&out, "REDUX_INLINE void redux_%d_term(const struct redux_%d_captures *redux_c, struct redux_%d_state *redux_a,\n"
-              "    const struct redux_row *redux_row, redux_u64 redux_base, int redux_offset, int redux_in_order,\n    const %s *redux_loads)\n{\n%s",
-        n, n, n, for_gpu ? format("struct redux_%d_loads", n) : "void", reached_types(loop, code, false, NULL));
+    put(&out,
+        "REDUX_INLINE void redux_%d_term(const struct redux_%d_captures *redux_c, struct redux_%d_state "
+        "*redux_a,\n"
+        "    const struct redux_row *redux_row, redux_u64 redux_base, int redux_offset, int "
+        "redux_in_order,\n    const %s *redux_loads)\n{\n%s",
+        n, n, n, for_gpu ? format("struct redux_%d_loads", n) : "void",
+        reached_types(loop, code, false, NULL));
     if (has_word(code, "redux_place"))
         put(&out, "    const redux_i64 redux_place = (redux_i64)redux_base + redux_offset;\n");
     if (has_word(code, "redux_position"))

@@ -37,8 +37,14 @@ static const char *describe_root(const struct loop *loop, const struct capture *
     }
     if (!reads && !writes)
         return NULL;
-    return format("%s: %s, %s", root->text, !writes ? "read" : reads ? "read and written" : "written",
-                  root->on_device ? "in device memory" : !bounded ? "extent unknown" : inferred ? "extent inferred" : "extent given");
+    return format("%s: %s, %s", root->text,
+                  !writes ? "read"
+                  : reads ? "read and written"
+                          : "written",
+                  root->on_device ? "in device memory"
+                  : !bounded      ? "extent unknown"
+                  : inferred      ? "extent inferred"
+                                  : "extent given");
 }
 
 static const char *describe_gpu(const struct loop *loop)
@@ -47,14 +53,16 @@ static const char *describe_gpu(const struct loop *loop)
         return format("no, CPU only: %s (line %d)", loop->cpu_only->message, loop->cpu_only->at->line);
     EACH (access, loop->accesses)
         if (access->kind == ACCESS_ELEMENT && !is_bounded(access) && !access->root->on_device)
-            return format("only if '%s' is there already, since the extent of '%s' is unknown; give it with in(%s[0:length])",
+            return format("only if '%s' is there already, since the extent of '%s' is unknown; give it with "
+                          "in(%s[0:length])",
                           access->root->text, spell(access->node), access->root->text);
     return "yes";
 }
 
 void explain(const struct loop *loop)
 {
-    static const char *const forms[] = {"light: each iteration is a term", "heavy: each iteration is a row with its own total",
+    static const char *const forms[] = {"light: each iteration is a term",
+                                        "heavy: each iteration is a row with its own total",
                                         "nest: the innermost loop's iterations are the terms"};
     const struct token *at = loop->directive->pragma->hash;
     string_list accumulators = {0}, own = {0}, arrays = {0}, checks = {0};
@@ -75,8 +83,10 @@ void explain(const struct loop *loop)
     EACH (hazard, loop->hazards)
         list_add_once(&checks, hazard->store->root == hazard->other->root
                                    ? format("the uses of %s do not collide", hazard->store->root->text)
-                                   : format("%s does not overlap %s", hazard->store->root->text, hazard->other->root->text));
-    printf("%s:%d: loop over '%s'\n  %-14s%s\n", at->file, at->line, loop->inductions.items[0]->variable->name, "form:", forms[loop->form]);
+                                   : format("%s does not overlap %s", hazard->store->root->text,
+                                            hazard->other->root->text));
+    printf("%s:%d: loop over '%s'\n  %-14s%s\n", at->file, at->line,
+           loop->inductions.items[0]->variable->name, "form:", forms[loop->form]);
     print_item("accumulators:", &accumulators);
     print_item("private:", &own);
     print_item("arrays:", &arrays);

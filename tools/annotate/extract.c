@@ -1,5 +1,5 @@
-/* The extract pass: parses the preprocessed text with libclang and copies the tree into plain structs. With macros
- * gone, every node is a run of tokens and its operator can be read from them. */
+/* The extract pass: parses the preprocessed text with libclang and copies the tree into plain structs. With
+ * macros gone, every node is a run of tokens and its operator can be read from them. */
 #include "config.h"
 
 #include "ast.h"
@@ -95,8 +95,8 @@ static void describe_type(struct extractor *x, struct type *type, CXType from)
     if (from.kind == CXType_Enum)
         from = clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(from)));
     type->name = unqualified_name(from);
-    bool sized = from.kind == CXType_Record || from.kind == CXType_ConstantArray || from.kind == CXType_Pointer ||
-                 from.kind == CXType_Complex || from.kind == CXType_Vector ||
+    bool sized = from.kind == CXType_Record || from.kind == CXType_ConstantArray ||
+                 from.kind == CXType_Pointer || from.kind == CXType_Complex || from.kind == CXType_Vector ||
                  (from.kind >= CXType_Bool && from.kind <= CXType_LongDouble);
     type->size = sized ? clang_Type_getSizeOf(from) : -1;
     if (from.kind == CXType_Bool) {
@@ -140,7 +140,9 @@ static const struct type *convert_type(struct extractor *x, CXType from)
 /* libclang shows a parameter declared as an array with that type, wherever its value goes. */
 static const struct type *decayed(const struct type *type)
 {
-    return type->kind == TYPE_ARRAY ? pointer_to(type->element) : type->kind == TYPE_FUNCTION ? pointer_to(type) : type;
+    return type->kind == TYPE_ARRAY      ? pointer_to(type->element)
+           : type->kind == TYPE_FUNCTION ? pointer_to(type)
+                                         : type;
 }
 
 static struct symbol *convert_symbol(struct extractor *x, CXCursor cursor)
@@ -295,8 +297,10 @@ static void correct_member_offset(struct node *node, CXCursor cursor)
     clang_visitChildren(cursor, take_first, &base);
     CXType record = clang_getCanonicalType(clang_getCursorType(base));
     if (record.kind != CXType_Record)
-        record = record.kind == CXType_Pointer ? clang_getPointeeType(record) : clang_getArrayElementType(record);
-    long long bits = *node->text && record.kind == CXType_Record ? clang_Type_getOffsetOf(record, node->text) : -1;
+        record =
+            record.kind == CXType_Pointer ? clang_getPointeeType(record) : clang_getArrayElementType(record);
+    long long bits =
+        *node->text && record.kind == CXType_Record ? clang_Type_getOffsetOf(record, node->text) : -1;
     if (bits >= 0)
         node->value = bits / CHAR_BIT;
 }
@@ -304,7 +308,8 @@ static void correct_member_offset(struct node *node, CXCursor cursor)
 static void complete_other(struct node *node, CXCursor cursor)
 {
     const char *word = node->first->text;
-    bool wraps = node->children.count == 1 && child(node, 0)->first == node->first && child(node, 0)->last == node->last;
+    bool wraps = node->children.count == 1 && child(node, 0)->first == node->first &&
+                 child(node, 0)->last == node->last;
     if (cursor.kind == CXCursor_UnexposedExpr && among(word, "__func__ __FUNCTION__ __PRETTY_FUNCTION__") &&
         node->first == node->last && node->type->kind == TYPE_ARRAY) {
         node->kind = NODE_STRING;
@@ -312,7 +317,8 @@ static void complete_other(struct node *node, CXCursor cursor)
     } else if (cursor.kind == CXCursor_UnexposedExpr && wraps) {
         node->kind = NODE_CAST;
         node->is_implicit = true;
-    } else if (equal(word, "__builtin_va_arg") || starts_with(word, "__atomic_") || starts_with(word, "__c11_atomic")) {
+    } else if (equal(word, "__builtin_va_arg") || starts_with(word, "__atomic_") ||
+               starts_with(word, "__c11_atomic")) {
         node->kind = NODE_UNSUPPORTED;
     } else if (cursor.kind == CXCursor_UnexposedStmt) {
         node->kind = NODE_BLOCK;
@@ -340,7 +346,8 @@ static void complete_declaration(struct node *node, CXCursor cursor)
         node->is_bit_field = clang_Cursor_isBitField(cursor);
     } else if (node->kind == NODE_FUNCTION && clang_isCursorDefinition(cursor) && node->children.count) {
         node->symbol->definition = node;
-    } else if (node->kind == NODE_VARIABLE && node->children.count && token_is(last_child(node)->first - 1, "=")) {
+    } else if (node->kind == NODE_VARIABLE && node->children.count &&
+               token_is(last_child(node)->first - 1, "=")) {
         node->initializer = last_child(node);
     }
 }
@@ -366,7 +373,8 @@ static void complete(struct extractor *x, struct node *node, CXCursor cursor)
     if (clang_isDeclaration(cursor.kind))
         complete_declaration(node, cursor);
     if (node->kind == NODE_CAST || node->kind == NODE_BINARY || node->kind == NODE_ASSIGN ||
-        node->kind == NODE_CONDITIONAL || node->kind == NODE_POSTFIX || is_operator(node, NODE_UNARY, "++ --"))
+        node->kind == NODE_CONDITIONAL || node->kind == NODE_POSTFIX ||
+        is_operator(node, NODE_UNARY, "++ --"))
         node->type = decayed(node->type);
     if (clang_isExpression(cursor.kind) && node->kind != NODE_NAME && node->kind != NODE_CALL)
         evaluate(node, cursor);
@@ -435,13 +443,16 @@ bool extract_program(struct program *program, const struct flags *flags)
     EACH (flag, flags->language)
         PUSH(arguments, flag);
     const struct source *source = &program->source;
-    struct CXUnsavedFile file = {"preprocessed.c", text_string(&source->preprocessed), source->preprocessed.length};
+    struct CXUnsavedFile file = {"preprocessed.c", text_string(&source->preprocessed),
+                                 source->preprocessed.length};
     CXIndex index = clang_createIndex(0, 0);
-    CXTranslationUnit unit = clang_parseTranslationUnit(index, file.Filename, arguments.items, arguments.count, &file, 1, 0);
+    CXTranslationUnit unit =
+        clang_parseTranslationUnit(index, file.Filename, arguments.items, arguments.count, &file, 1, 0);
     struct extractor *x = NEW(struct extractor);
     x->program = program;
     x->symbols = allocate(sizeof(void *) * ((size_t)source->code.count + 1));
-    bool parsed = unit ? report_errors(x, unit) : fail("libclang cannot parse '%s' with these flags", source->path);
+    bool parsed =
+        unit ? report_errors(x, unit) : fail("libclang cannot parse '%s' with these flags", source->path);
     if (parsed)
         clang_visitChildren(clang_getTranslationUnitCursor(unit), convert, x);
     clang_disposeTranslationUnit(unit);

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char *const path_flags[] = {"-I",       "-isystem", "-iquote",   "-idirafter", "-include",
+static const char *const path_flags[] = {"-I",       "-isystem",  "-iquote",    "-idirafter", "-include",
                                          "-imacros", "-isysroot", "--sysroot=", "--sysroot"};
 
 static const char language_flags[] =
@@ -18,8 +18,9 @@ static const char macro_flags[] = "-nostdinc -pthread -trigraphs -undef -fPIC -f
 
 bool flag_takes_value(const char *flag)
 {
-    return among(flag, "-D -U -I -isystem -iquote -idirafter -include -imacros -isysroot --sysroot -o -x -MF -MT "
-                       "-MQ -L -l -T -u -z -Xlinker -Xassembler -Xpreprocessor -Xclang -mllvm --param -target");
+    return among(flag,
+                 "-D -U -I -isystem -iquote -idirafter -include -imacros -isysroot --sysroot -o -x -MF -MT "
+                 "-MQ -L -l -T -u -z -Xlinker -Xassembler -Xpreprocessor -Xclang -mllvm --param -target");
 }
 
 static const char *resolve(const char *flag, const char *path, const char *directory)

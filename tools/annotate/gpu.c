@@ -27,8 +27,10 @@ void start_gpu_compiler(struct loop *loop, const struct flags *flags)
         return;
     string_list command = {0};
     PUSH(command, clang_program());
-    add_words(&command, "--target=nvptx64-nvidia-cuda -march=sm_60 -Xclang -target-feature -Xclang +ptx63 -nostdinc -std=gnu11 -w "
-                        "-O2 -ffp-contract=off -fno-math-errno -fno-strict-aliasing -fno-verbose-asm -S -o - -xc -");
+    add_words(&command,
+              "--target=nvptx64-nvidia-cuda -march=sm_60 -Xclang -target-feature -Xclang +ptx63 -nostdinc "
+              "-std=gnu11 -w "
+              "-O2 -ffp-contract=off -fno-math-errno -fno-strict-aliasing -fno-verbose-asm -S -o - -xc -");
 #ifdef __CHAR_UNSIGNED__
     PUSH(command, "-funsigned-char");
 #endif
@@ -103,7 +105,8 @@ static const char *cut_ptx(struct gpu_code *gpu, const char *ptx)
             return format("the GPU has no '%s'", strrchr(line, ' ') + 1);
         if (block >= 0)
             at = cut_block(&lines, at, &gpu->blocks[block]);
-        else if (!starts_with(line, ".version") && !starts_with(line, ".target") && !starts_with(line, ".address_size"))
+        else if (!starts_with(line, ".version") && !starts_with(line, ".target") &&
+                 !starts_with(line, ".address_size"))
             put(&shared, "%s\n", line + (starts_with(line, ".visible ") ? strlen(".visible ") : 0));
     }
     gpu->shared = shared.bytes;
@@ -136,20 +139,24 @@ void print_ptx(struct text *out, const struct loop *loop)
     const struct token *at = loop->directive->pragma->hash;
     const char *where = quoted(format("%s:%d", at->file, at->line));
     if (!out->length)
- put(out, ".version 6.3\n.target sm_60\n.address_size 64\n");
- if (!loop->gpu) {
- put(out, "// %s: CPU only\n", where);
+        put(out, ".version 6.3\n.target sm_60\n.address_size 64\n");
+    if (!loop->gpu) {
+        put(out, "// %s: CPU only\n", where);
         return;
     }
     put(out, "\n// %s\n%s", where, loop->gpu->shared ? loop->gpu->shared : "");
     for (int block = 0; block < BLOCKS; block++) {
         if (!loop->gpu->blocks[block])
             continue;
-        put(out, "\n.visible .entry redux_%d_%s(.param .align 8 .b8 redux_captures[%d], .param .b64 redux_state)\n{\n"
-                 ".reg .b64 %%redux_row, %%redux_first, %%redux_out, %%redux_word<%d>;\n.reg .b32 %%redux_count;\n"
-                 "ld.param.b64 %%redux_out, [redux_state];\nld.v2.b64 {%%redux_row, %%redux_first}, [%%redux_out];\n"
-                 "ld.b32 %%redux_count, [%%redux_out+16];\n%s",
-            loop->number, block_names[block], 16 * (loop->captures.count + MAX_NEST), loop->words, loop->gpu->blocks[block]);
+        put(out,
+            "\n.visible .entry redux_%d_%s(.param .align 8 .b8 redux_captures[%d], .param .b64 "
+            "redux_state)\n{\n"
+            ".reg .b64 %%redux_row, %%redux_first, %%redux_out, %%redux_word<%d>;\n.reg .b32 %%redux_count;\n"
+            "ld.param.b64 %%redux_out, [redux_state];\nld.v2.b64 {%%redux_row, %%redux_first}, "
+            "[%%redux_out];\n"
+            "ld.b32 %%redux_count, [%%redux_out+16];\n%s",
+            loop->number, block_names[block], 16 * (loop->captures.count + MAX_NEST), loop->words,
+            loop->gpu->blocks[block]);
         for (int word = 0; word < loop->words; word++)
             put(out, "st.b64 [%%redux_out+%d], %%redux_word%d;\n", 8 * word, word);
         put(out, "}\n");

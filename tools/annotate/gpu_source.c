@@ -19,11 +19,14 @@ static const char *const template_lines[] = {
 
 /* clang calls these when the plain formula gives NaN twice. They recover an infinity, as C's Annex G asks. */
 static const char complex_product[] =
-    "#define REDUX_BOX(x, y) (x = __builtin_copysign(__builtin_isinf(x), x), y = __builtin_copysign(__builtin_isinf(y), y))\n"
+    "#define REDUX_BOX(x, y) (x = __builtin_copysign(__builtin_isinf(x), x), y = "
+    "__builtin_copysign(__builtin_isinf(y), y))\n"
     "#define REDUX_ZERO_NAN(x) (x = x != x ? __builtin_copysign(0, x) : x)\n"
     "#define REDUX_COMPLEX_PRODUCT(name, T) T _Complex name(T a, T b, T c, T d) { \\\n"
-    "    int left = __builtin_isinf(a) || __builtin_isinf(b), right = __builtin_isinf(c) || __builtin_isinf(d); \\\n"
-    "    int overflow = __builtin_isinf(a * c) || __builtin_isinf(b * d) || __builtin_isinf(a * d) || __builtin_isinf(b * c); \\\n"
+    "    int left = __builtin_isinf(a) || __builtin_isinf(b), right = __builtin_isinf(c) || "
+    "__builtin_isinf(d); \\\n"
+    "    int overflow = __builtin_isinf(a * c) || __builtin_isinf(b * d) || __builtin_isinf(a * d) || "
+    "__builtin_isinf(b * c); \\\n"
     "    T scale = left || right || overflow ? __builtin_inff() : 1; \\\n"
     "    if (left) REDUX_BOX(a, b); \\\n"
     "    if (right) REDUX_BOX(c, d); \\\n"
@@ -59,7 +62,8 @@ static bool declare_library_function(struct text *out, struct loop *loop, const 
         return true;
     }
     if (!libdevice_path()) {
-        keep_on_cpu(loop, call->first, format("'%s' needs CUDA's libdevice, which was not found; set REDUX_LIBDEVICE", name));
+        keep_on_cpu(loop, call->first,
+                    format("'%s' needs CUDA's libdevice, which was not found; set REDUX_LIBDEVICE", name));
         return false;
     }
     struct text parameters = {0};
@@ -67,13 +71,17 @@ static bool declare_library_function(struct text *out, struct loop *loop, const 
         put(&parameters, "%s%s", i > 1 ? ", " : "", type_name(child(call, i)->type));
     if (starts_with(plain, "cabs") || starts_with(plain, "carg")) {
         const char *real = call->type->name, *function = plain[2] == 'b' ? "hypot" : "atan2";
-        put(out, "%s __nv_%s%s(%s, %s);\nREDUX_INLINE %s redux_%s(%s z) { return __nv_%s%s(__imag__ z, __real__ z); }\n#define %s redux_%s\n",
+        put(out,
+            "%s __nv_%s%s(%s, %s);\nREDUX_INLINE %s redux_%s(%s z) { return __nv_%s%s(__imag__ z, __real__ "
+            "z); }\n#define %s redux_%s\n",
             real, function, f, real, real, real, plain, parameters.bytes, function, f, name, plain);
         return true;
     }
-    const char *target = starts_with(plain, "lr") ? format("l%s", plain) : plain; /* libdevice has only the long long ones */
-    put(out, "%s __nv_%s(%s);\n#define %s __nv_%s\n", starts_with(target, "llr") ? "long long" : type_name(call->type), target,
-        text_string(&parameters), name, target);
+    const char *target =
+        starts_with(plain, "lr") ? format("l%s", plain) : plain; /* libdevice has only the long long ones */
+    put(out, "%s __nv_%s(%s);\n#define %s __nv_%s\n",
+        starts_with(target, "llr") ? "long long" : type_name(call->type), target, text_string(&parameters),
+        name, target);
     return true;
 }
 
@@ -81,21 +89,29 @@ static bool declare_library_function(struct text *out, struct loop *loop, const 
 static void emit_receive(struct text *out, const struct loop *loop, const char *members)
 {
     int n = loop->number;
-    put(out, "#define REDUX_WORD(member, k) ({ redux_u64 w; __asm__(\"ld.param.b64 %%0, [redux_captures+%%1];\" : \"=l\"(w) : \\\n"
-             "    \"n\"((__builtin_offsetof(struct redux_%d_captures, member) & ~7) + 8 * (k))); w; })\n"
-             "#define REDUX_VALUE(member) { redux_u64 w[2] = {REDUX_WORD(member, 0), REDUX_WORD(member, 1)}; \\\n"
-             "    __builtin_memcpy(&redux_c->member, (char *)w + __builtin_offsetof(struct redux_%d_captures, member) %% 8, sizeof redux_c->member); }\n"
-             "#define REDUX_POINTER(member) redux_c->member = (void *)(__attribute__((address_space(1))) void *)REDUX_WORD(member, 0);\n"
-             "REDUX_INLINE void redux_%d_receive(struct redux_%d_captures *redux_c)\n{\n"
-             "    REDUX_VALUE(redux_trips) REDUX_VALUE(redux_rows) REDUX_VALUE(redux_length)\n", n, n, n, n);
+    put(out,
+        "#define REDUX_WORD(member, k) ({ redux_u64 w; __asm__(\"ld.param.b64 %%0, [redux_captures+%%1];\" : "
+        "\"=l\"(w) : \\\n"
+        "    \"n\"((__builtin_offsetof(struct redux_%d_captures, member) & ~7) + 8 * (k))); w; })\n"
+        "#define REDUX_VALUE(member) { redux_u64 w[2] = {REDUX_WORD(member, 0), REDUX_WORD(member, 1)}; \\\n"
+        "    __builtin_memcpy(&redux_c->member, (char *)w + __builtin_offsetof(struct redux_%d_captures, "
+        "member) %% 8, sizeof redux_c->member); }\n"
+        "#define REDUX_POINTER(member) redux_c->member = (void *)(__attribute__((address_space(1))) void "
+        "*)REDUX_WORD(member, 0);\n"
+        "REDUX_INLINE void redux_%d_receive(struct redux_%d_captures *redux_c)\n{\n"
+        "    REDUX_VALUE(redux_trips) REDUX_VALUE(redux_rows) REDUX_VALUE(redux_length)\n",
+        n, n, n, n);
     for (int level = 1; level + 1 < loop->headers.count; level++)
         put(out, "    REDUX_VALUE(redux_trips%d)\n", level);
     EACH (capture, loop->captures)
         if (uses_capture(members, capture))
-            put(out, "    REDUX_%s(%s)\n", capture->type->kind == TYPE_POINTER ? "POINTER" : "VALUE", capture->name);
+            put(out, "    REDUX_%s(%s)\n", capture->type->kind == TYPE_POINTER ? "POINTER" : "VALUE",
+                capture->name);
     put(out, "}\n\nREDUX_INLINE void redux_%d_send(const union redux_word *redux_words)\n{\n", n);
     for (int word = 0; word < loop->words; word++)
-        put(out, "    __asm__ volatile(\"mov.b64 %%%%redux_word%d, %%0;\" : : \"l\"(redux_words[%d].redux_u));\n", word, word);
+        put(out,
+            "    __asm__ volatile(\"mov.b64 %%%%redux_word%d, %%0;\" : : \"l\"(redux_words[%d].redux_u));\n",
+            word, word);
     put(out, "}\n\n");
 }
 
@@ -107,10 +123,12 @@ static void emit_lanes(struct text *out, const struct loop *loop)
     int64_t bytes = 0;
     EACH (access, loop->accesses)
         if (access->kind == ACCESS_ELEMENT && !access->writes &&
-            (!access->offset || list_add_once(&places, format("%s %s", access->root->name, poly_span(access->offset)))))
+            (!access->offset ||
+             list_add_once(&places, format("%s %s", access->root->name, poly_span(access->offset)))))
             bytes += access->size < 4 ? 4 : access->size;
     unsigned unroll = 32;
-    while (unroll > 4 && (unroll * bytes > MAX_BYTES_IN_FLIGHT || unroll * loop->cost > MAX_UNROLLED_COST || !bytes))
+    while (unroll > 4 &&
+           (unroll * bytes > MAX_BYTES_IN_FLIGHT || unroll * loop->cost > MAX_UNROLLED_COST || !bytes))
         unroll /= 2;
     if (loop->form != FORM_HEAVY)
         put(out, "REDUX_LANE(%u)\n", unroll);
@@ -134,17 +152,19 @@ const char *gpu_source(struct loop *loop)
             return NULL;
     emit_state(&state, loop);
     /* The struct must be the host's, whichever members this code uses. */
-    const char *host = format("%s%s", state.bytes, emit_term(loop, false)), *members = format("%s%s", host, emit_run(loop, host));
+    const char *host = format("%s%s", state.bytes, emit_term(loop, false)),
+               *members = format("%s%s", host, emit_run(loop, host));
     const char *code = format("%s%s%s", emit_captures(loop, members), state.bytes, emit_term(loop, true));
     node_list types = {0};
     put(&out, "%s", reached_types(loop, code, true, &types));
     put(&out, "%s%s", guard_types(&types), code);
     if (strstr(code, "_Complex"))
-        put(&out, "%sREDUX_COMPLEX_PRODUCT(__muldc3, double)\nREDUX_COMPLEX_PRODUCT(__mulsc3, float)\n", complex_product);
+        put(&out, "%sREDUX_COMPLEX_PRODUCT(__muldc3, double)\nREDUX_COMPLEX_PRODUCT(__mulsc3, float)\n",
+            complex_product);
     emit_receive(&out, loop, members);
     emit_template_macros(&out, loop);
     put(&out, "#define REDUX_WORDS %d\n#define REDUX_TAIL %d\n", loop->words, loop->cost < CHEAP ? 4 : 1);
     put_lines(&out, template_lines);
     emit_lanes(&out, loop);
- return loop->cpu_only ? NULL : out.bytes;
+    return loop->cpu_only ? NULL : out.bytes;
 }

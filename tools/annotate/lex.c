@@ -1,5 +1,5 @@
-/* The lexer. It follows #line directives and line markers, so a token of the preprocessed text and its source in
- * the original have the same file and line. */
+/* The lexer. It follows #line directives and line markers, so a token of the preprocessed text and its source
+ * in the original have the same file and line. */
 #include "config.h"
 
 #include "lex.h"
@@ -107,7 +107,9 @@ static size_t literal_length(const char *at)
 {
     size_t length = 1;
     while (at[length] && at[length] != at[0] && at[length] != '\n')
-        length += splice_length(at + length) ? splice_length(at + length) : at[length] == '\\' && at[length + 1] ? 2 : 1;
+        length += splice_length(at + length)             ? splice_length(at + length)
+                  : at[length] == '\\' && at[length + 1] ? 2
+                                                         : 1;
     return length + (at[length] == at[0]);
 }
 
@@ -116,7 +118,8 @@ static size_t measure(const char *at, enum token_kind *kind)
     size_t length = 0;
     if (isdigit((unsigned char)at[at[0] == '.'])) {
         *kind = TOKEN_NUMBER;
-        for (length = 1; in_name(at[length]) || at[length] == '.' || (at[length] == '\'' && in_name(at[length + 1])) ||
+        for (length = 1; in_name(at[length]) || at[length] == '.' ||
+                         (at[length] == '\'' && in_name(at[length + 1])) ||
                          ((at[length] == '+' || at[length] == '-') && strchr("eEpP", at[length - 1]));)
             length++;
         return length;
@@ -154,7 +157,8 @@ static void take_token(struct lexer *lexer)
 
 token_list lex(const char *bytes, size_t length, const char *file)
 {
-    struct lexer lexer = {bytes, bytes, bytes + length, .next = {.file = file, .line = 1, .starts_line = true}};
+    struct lexer lexer = {bytes, bytes, bytes + length,
+                          .next = {.file = file, .line = 1, .starts_line = true}};
     if (starts_with(bytes, "\xEF\xBB\xBF"))
         lexer.at += 3;
     while (lexer.at < lexer.end)

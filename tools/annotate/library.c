@@ -6,19 +6,25 @@
 #include <string.h>
 
 static const struct library_function functions[] = {
-    {"fabs fmin fmax fma copysign floor ceil trunc rint nearbyint creal cimag conj abs labs llabs", GPU_BUILTIN, 1},
+    {"fabs fmin fmax fma copysign floor ceil trunc rint nearbyint creal cimag conj abs labs llabs",
+     GPU_BUILTIN, 1},
     {"sqrt", GPU_BUILTIN, 4},
     /* What the macros of <math.h> expand to, and the compilers' own. */
-    {"isnan isinf isinf_sign isfinite isnormal signbit fpclassify isgreater isgreaterequal isless islessequal "
-     "islessgreater isunordered nan inf huge_val complex expect constant_p unreachable prefetch assume_aligned "
+    {"isnan isinf isinf_sign isfinite isnormal signbit fpclassify isgreater isgreaterequal isless "
+     "islessequal "
+     "islessgreater isunordered nan inf huge_val complex expect constant_p unreachable prefetch "
+     "assume_aligned "
      "popcount popcountll parity parityll clz clzll ctz ctzll ffs ffsll bswap16 bswap32 bswap64",
      GPU_BUILTIN, 1},
     {"round lround llround lrint llrint fdim ldexp scalbn ilogb logb nextafter modf frexp", GPU_LIBDEVICE, 4},
-    {"exp exp2 exp10 expm1 log log2 log10 log1p pow cbrt hypot sin cos tan sincos asin acos atan atan2 sinh cosh tanh "
+    {"exp exp2 exp10 expm1 log log2 log10 log1p pow cbrt hypot sin cos tan sincos asin acos atan atan2 sinh "
+     "cosh tanh "
      "asinh acosh atanh erf erfc tgamma lgamma fmod remainder j0 j1 jn y0 y1 yn cabs carg",
      GPU_LIBDEVICE, 25},
     {"cexp clog cpow csqrt csin ccos ctan casin cacos catan csinh ccosh ctanh cproj", GPU_NONE, 50},
-    {"isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit tolower toupper", GPU_NONE, 2},
+    {"isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit "
+     "tolower toupper",
+     GPU_NONE, 2},
 };
 
 const char *without_builtin(const char *name)

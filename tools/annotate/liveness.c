@@ -15,8 +15,10 @@ static bool overwrites(const struct node *statement, const struct symbol *variab
     if (statement->kind == NODE_FOR)
         return overwrites(child(statement, FOR_INIT), variable);
     if (statement->kind == NODE_IF)
-        return statement->children.count == 3 && overwrites(child(statement, 1), variable) && overwrites(child(statement, 2), variable);
-    if (statement->kind == NODE_BLOCK || statement->kind == NODE_DECLARATIONS || is_operator(statement, NODE_BINARY, ",")) {
+        return statement->children.count == 3 && overwrites(child(statement, 1), variable) &&
+               overwrites(child(statement, 2), variable);
+    if (statement->kind == NODE_BLOCK || statement->kind == NODE_DECLARATIONS ||
+        is_operator(statement, NODE_BINARY, ",")) {
         EACH (part, statement->children)
             if (overwrites(part, variable))
                 return true;
@@ -29,7 +31,8 @@ static bool overwrites(const struct node *statement, const struct symbol *variab
 static bool may_be_entered(const struct node *statement)
 {
     EACH_NODE (node, statement)
-        if (node->kind == NODE_LABEL || (node->kind == NODE_CASE && !contains(statement, enclosing(node, NODE_SWITCH))))
+        if (node->kind == NODE_LABEL ||
+            (node->kind == NODE_CASE && !contains(statement, enclosing(node, NODE_SWITCH))))
             return true;
     return false;
 }
@@ -39,9 +42,11 @@ static bool is_shielded(const struct node *use, const struct node *loop)
 {
     for (const struct node *part = use; part->parent && !contains(part, loop); part = part->parent) {
         const struct node *above = part->parent;
-        if (part->kind == NODE_LABEL || (part->kind == NODE_CASE && contains(enclosing(part, NODE_SWITCH), loop)))
+        if (part->kind == NODE_LABEL ||
+            (part->kind == NODE_CASE && contains(enclosing(part, NODE_SWITCH), loop)))
             return false;
-        if (above->kind == NODE_FOR && part != child(above, FOR_INIT) && !contains(above, loop) && overwrites(above, use->symbol))
+        if (above->kind == NODE_FOR && part != child(above, FOR_INIT) && !contains(above, loop) &&
+            overwrites(above, use->symbol))
             return true;
         for (int i = above->kind == NODE_BLOCK ? above->children.count - 1 : -1; i >= 0; i--) {
             const struct node *earlier = child(above, i);

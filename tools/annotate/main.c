@@ -64,17 +64,21 @@ static bool parse_arguments(struct options *options, char **arguments, string_li
 static bool is_same_file(const char *a, const char *b)
 {
     struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
-/* Text that was left inactive by #if is still there, so a directive in a rewritten file is only worth a warning. */
+/* Text that was left inactive by #if is still there, so a directive in a rewritten file is only worth a
+ * warning. */
 static void warn_of_directives(const struct source *source)
 {
     int conditionals = 0;
     for (const struct token *at = source->written.items; at->kind != TOKEN_END; at = next_line(at)) {
         conditionals += at->in_directive * (among(at[1].text, "if ifdef ifndef") - token_is(at + 1, "endif"));
         if (at->in_directive && !conditionals && token_is(at + 1, "pragma") && token_is(at + 2, "redux"))
-            report(source, "warning", &(struct problem){at, "this directive has no effect: the file is rewritten already", "add it to the original"});
+            report(source, "warning",
+                   &(struct problem){at, "this directive has no effect: the file is rewritten already",
+                                     "add it to the original"});
     }
 }
 
@@ -104,7 +108,8 @@ static bool deliver(const struct options *options, const struct text *out)
         fwrite(text_string(out), 1, out->length, stdout);
     if (fflush(stdout) != 0 || ferror(stdout))
         return fail("cannot write to standard output: %s", strerror(errno));
-    return !to_file || write_file(options->output, out) || fail("cannot write '%s': %s", options->output, strerror(errno));
+    return !to_file || write_file(options->output, out) ||
+           fail("cannot write '%s': %s", options->output, strerror(errno));
 }
 
 int main(int count, char **arguments)

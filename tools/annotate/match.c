@@ -1,5 +1,5 @@
-/* The match pass, second part: finds each accumulator's updates, and shows that they apply the clause's operator
- * and nothing else. Any other mention of an accumulator is left for the trace to refuse. */
+/* The match pass, second part: finds each accumulator's updates, and shows that they apply the clause's
+ * operator and nothing else. Any other mention of an accumulator is left for the trace to refuse. */
 #include "config.h"
 
 #include "model.h"
@@ -20,14 +20,18 @@ bool reads_accumulator(const struct accumulator *accumulator, const struct node 
     return false;
 }
 
-static bool contradict(struct loop *loop, const struct accumulator *accumulator, const struct node *assignment)
+static bool contradict(struct loop *loop, const struct accumulator *accumulator,
+                       const struct node *assignment)
 {
-    static const char *const examples[] = {"v += term", "v *= term", "", "", "v = v && test", "v = v || test",
-                                           "v &= term", "v |= term", "v ^= term"};
+    static const char *const examples[] = {"v += term", "v *= term",     "",
+                                           "",          "v = v && test", "v = v || test",
+                                           "v &= term", "v |= term",     "v ^= term"};
     const char *name = operation_names[accumulator->operation];
     return complain(loop->problems, assignment->first,
-                    format("an update for '%s' looks like '%s', where the rest does not use v", name, examples[accumulator->operation]),
-                    "'%s' is declared '%s', but '%s' is not such an update", accumulator->text, name, spell(assignment));
+                    format("an update for '%s' looks like '%s', where the rest does not use v", name,
+                           examples[accumulator->operation]),
+                    "'%s' is declared '%s', but '%s' is not such an update", accumulator->text, name,
+                    spell(assignment));
 }
 
 static const char *operators_of(const struct accumulator *accumulator)
@@ -47,12 +51,15 @@ static bool is_truth_value(const struct node *node)
 {
     node = bare(node);
     return node->type->kind == TYPE_BOOL || is_operator(node, NODE_BINARY, "< <= > >= == != && ||") ||
-           is_operator(node, NODE_UNARY, "!") || (node->is_constant && (node->value == 0 || node->value == 1)) ||
-           (is_operator(node, NODE_BINARY, "& | ^") && is_truth_value(child(node, 0)) && is_truth_value(child(node, 1))) ||
+           is_operator(node, NODE_UNARY, "!") ||
+           (node->is_constant && (node->value == 0 || node->value == 1)) ||
+           (is_operator(node, NODE_BINARY, "& | ^") && is_truth_value(child(node, 0)) &&
+            is_truth_value(child(node, 1))) ||
            (is_operator(node, NODE_BINARY, "&") && child(node, 1)->is_constant && child(node, 1)->value == 1);
 }
 
-/* Whether arithmetic in this type keeps all that the accumulator holds, and converts back without regard to order. */
+/* Whether arithmetic in this type keeps all that the accumulator holds, and converts back without regard to
+ * order. */
 static bool carries(const struct accumulator *accumulator, const struct type *type)
 {
     if (is_integer(accumulator->type))
@@ -79,15 +86,17 @@ static bool match_path(struct accumulator *accumulator, struct node *node)
         return !reads_accumulator(accumulator, child(node, 0)) && match_path(accumulator, child(node, 1)) &&
                match_path(accumulator, child(node, 2));
     const struct symbol *callee = called_function(node);
-    if (callee && !callee->definition && among(callee->name, "fma fmaf fmal") && accumulator->operation == OP_SUM)
-        return !reads_accumulator(accumulator, child(node, 1)) && !reads_accumulator(accumulator, child(node, 2)) &&
-               match_path(accumulator, child(node, 3));
+    if (callee && !callee->definition && among(callee->name, "fma fmaf fmal") &&
+        accumulator->operation == OP_SUM)
+        return !reads_accumulator(accumulator, child(node, 1)) &&
+               !reads_accumulator(accumulator, child(node, 2)) && match_path(accumulator, child(node, 3));
     if (!is_operator(node, NODE_BINARY, operators_of(accumulator)))
         return false;
     int side = reads_accumulator(accumulator, child(node, 1));
     if (side && (among(node->text, "- /") || reads_accumulator(accumulator, child(node, 0))))
         return false;
-    if (accumulator->type->kind == TYPE_BOOL && accumulator->operation == OP_BITXOR && !is_truth_value(child(node, !side)))
+    if (accumulator->type->kind == TYPE_BOOL && accumulator->operation == OP_BITXOR &&
+        !is_truth_value(child(node, !side)))
         return false;
     return match_path(accumulator, child(node, side));
 }
@@ -102,8 +111,10 @@ static bool match_arithmetic(struct loop *loop, struct accumulator *accumulator,
     const char *symbol = substring(assignment->text, 1);
     add_update(accumulator, assignment);
     if (is_integer(accumulator->type) && has_float_term(assignment))
-        return complain(loop->problems, assignment->first, "cast the term to an integer, or make the accumulator floating",
-                        "integer '%s' is truncated at each update, so its value depends on the order", accumulator->text);
+        return complain(loop->problems, assignment->first,
+                        "cast the term to an integer, or make the accumulator floating",
+                        "integer '%s' is truncated at each update, so its value depends on the order",
+                        accumulator->text);
     if (equal(symbol, "="))
         return match_path(accumulator, child(assignment, 1)) || contradict(loop, accumulator, assignment);
     const struct node *term = assignment->kind == NODE_ASSIGN ? child(assignment, 1) : NULL;
@@ -157,8 +168,8 @@ static bool match_logical(struct loop *loop, struct accumulator *accumulator, st
 
 static bool uses_bit_operator(const struct node *assignment, const char *symbol)
 {
-    return assignment->kind == NODE_ASSIGN &&
-           (starts_with(assignment->text, symbol) || is_operator(bare(child(assignment, 1)), NODE_BINARY, symbol));
+    return assignment->kind == NODE_ASSIGN && (starts_with(assignment->text, symbol) ||
+                                               is_operator(bare(child(assignment, 1)), NODE_BINARY, symbol));
 }
 
 static bool assigns_constant(const struct node *assignment)
@@ -166,8 +177,8 @@ static bool assigns_constant(const struct node *assignment)
     return is_operator(assignment, NODE_ASSIGN, "=") && child(assignment, 1)->is_constant;
 }
 
-/* Flags are kept with & and | under `and` and `or`, and set outright under `bitand` and `bitor`. The updates, not
- * the clause, decide what the loop computes. */
+/* Flags are kept with & and | under `and` and `or`, and set outright under `bitand` and `bitor`. The updates,
+ * not the clause, decide what the loop computes. */
 static void settle_flag_operation(struct accumulator *accumulator, const node_list *assignments)
 {
     enum operation operation = accumulator->operation;
@@ -205,8 +216,8 @@ static const struct node *evident_accumulator(const struct loop *loop, const str
     const struct node *found = NULL;
     EACH_NODE (node, loop->body) {
         const struct node *target = assigned_by(node);
-        if (!target || node->kind != NODE_ASSIGN || !mentions(child(node, 1), array) || !named_variable(target) ||
-            declared_in(target->symbol, loop->statement))
+        if (!target || node->kind != NODE_ASSIGN || !mentions(child(node, 1), array) ||
+            !named_variable(target) || declared_in(target->symbol, loop->statement))
             continue;
         const struct node *test = enclosing(node, NODE_IF);
         if (equal(node->text, "=") && !mentions(child(node, 1), target->symbol) &&
@@ -225,10 +236,13 @@ static bool check_type(struct loop *loop, const struct accumulator *accumulator,
     enum operation operation = accumulator->operation;
     const char *name = operation_names[operation];
     if (type->is_volatile)
-        return complain(loop->problems, accumulator->at, "accumulate in a plain variable, and store it afterwards",
-                        "accumulator '%s' is volatile or atomic, so every update must happen in order", accumulator->text);
+        return complain(loop->problems, accumulator->at,
+                        "accumulate in a plain variable, and store it afterwards",
+                        "accumulator '%s' is volatile or atomic, so every update must happen in order",
+                        accumulator->text);
     if (target->is_bit_field)
-        return complain(loop->problems, accumulator->at, NULL, "accumulator '%s' is a bit-field", accumulator->text);
+        return complain(loop->problems, accumulator->at, NULL, "accumulator '%s' is a bit-field",
+                        accumulator->text);
     bool fits = is_integer(type);
     if (accumulator->leader)
         fits = is_scalar(type) && type->size <= 8;
@@ -237,27 +251,31 @@ static bool check_type(struct loop *loop, const struct accumulator *accumulator,
                (type->kind == TYPE_COMPLEX && type->element->kind == TYPE_FLOAT);
     else if (is_extremum(accumulator))
         fits |= type->kind == TYPE_FLOAT;
-    return fits || complain(loop->problems, accumulator->at, NULL, "'%s' has type '%s', which '%s' cannot reduce",
-                            accumulator->text, type_name(type), name);
+    return fits ||
+           complain(loop->problems, accumulator->at, NULL, "'%s' has type '%s', which '%s' cannot reduce",
+                    accumulator->text, type_name(type), name);
 }
 
-static struct accumulator *declare_accumulator(struct loop *loop, enum operation operation, const struct operand *operand,
-                                               struct accumulator *leader)
+static struct accumulator *declare_accumulator(struct loop *loop, enum operation operation,
+                                               const struct operand *operand, struct accumulator *leader)
 {
     node_list assignments = assignments_to(loop, operand->key);
     const struct node *target = assignments.count ? assigned_by(assignments.items[0]) : NULL;
     const struct symbol *named = look_up(loop->program, loop->statement, operand->name);
-    if (!target && equal(operand->key, operand->name) && named->type->element && named->type->kind != TYPE_COMPLEX)
+    if (!target && equal(operand->key, operand->name) && named->type->element &&
+        named->type->kind != TYPE_COMPLEX)
         target = evident_accumulator(loop, named);
     if (!target) {
-        complain(loop->problems, operand->at, "name the accumulator as the body writes it", "the loop does not update '%s'", operand->text);
+        complain(loop->problems, operand->at, "name the accumulator as the body writes it",
+                 "the loop does not update '%s'", operand->text);
         return NULL;
     }
     EACH (other, loop->accumulators) {
         if (!is_designator(other, target))
             continue;
         if (assignments.count || other->operation != operation)
-            complain(loop->problems, operand->at, NULL, "'%s' is named in more than one clause", spell(target));
+            complain(loop->problems, operand->at, NULL, "'%s' is named in more than one clause",
+                     spell(target));
         return NULL;
     }
     struct accumulator *accumulator = add_accumulator(loop, operation, spell(target), target->type);
@@ -282,10 +300,12 @@ static void match_updates(struct loop *loop, struct accumulator *accumulator)
             EACH (update, accumulator->updates)
                 matched |= update->assignment == assignment;
             if (!matched)
-                complain(loop->problems, assignment->first, NULL, "'%s' is set apart from '%s', the value that it goes with",
-                         accumulator->text, accumulator->leader->text);
+                complain(loop->problems, assignment->first, NULL,
+                         "'%s' is set apart from '%s', the value that it goes with", accumulator->text,
+                         accumulator->leader->text);
         } else if (!is_discarded(assignment)) {
-            complain(loop->problems, assignment->first, NULL, "the running value of accumulator '%s' is used", accumulator->text);
+            complain(loop->problems, assignment->first, NULL, "the running value of accumulator '%s' is used",
+                     accumulator->text);
         } else if (is_extremum(accumulator)) {
             match_extremum(loop, accumulator, assignment);
         } else if (accumulator->operation == OP_AND || accumulator->operation == OP_OR) {

@@ -1,5 +1,5 @@
-/* The match pass, third part: the many spellings of min, max, argmin and argmax. Each comes down to a term, and
- * to what happens on a tie and on NaN. */
+/* The match pass, third part: the many spellings of min, max, argmin and argmax. Each comes down to a term,
+ * and to what happens on a tie and on NaN. */
 #include "config.h"
 
 #include "model.h"
@@ -62,7 +62,8 @@ static bool match_comparison(struct choice *choice, struct node *test, bool when
     struct node *term = resolve(choice, child(test, side));
     taken = resolve(choice, taken);
     if (reads_accumulator(choice->accumulator, term) ||
-        !(same_term(term, taken) || same_term(term, without_cast(choice, taken))) || !is_kept(choice, child(test, !side)))
+        !(same_term(term, taken) || same_term(term, without_cast(choice, taken))) ||
+        !is_kept(choice, child(test, !side)))
         return false;
     struct update *update = choice->update;
     update->term = bare(term);
@@ -73,7 +74,8 @@ static bool match_comparison(struct choice *choice, struct node *test, bool when
     return true;
 }
 
-static bool match_either(struct choice *choice, struct node *test, struct node *if_true, struct node *if_false)
+static bool match_either(struct choice *choice, struct node *test, struct node *if_true,
+                         struct node *if_false)
 {
     if (is_kept(choice, if_false))
         return match_comparison(choice, test, true, if_true);
@@ -83,13 +85,16 @@ static bool match_either(struct choice *choice, struct node *test, struct node *
 static struct node *returned(const struct node *statement)
 {
     node_list parts = flatten(statement);
-    return parts.count == 1 && parts.items[0]->kind == NODE_RETURN && parts.items[0]->children.count ? child(parts.items[0], 0) : NULL;
+    return parts.count == 1 && parts.items[0]->kind == NODE_RETURN && parts.items[0]->children.count
+               ? child(parts.items[0], 0)
+               : NULL;
 }
 
 static bool match_ternary(struct choice *choice, struct node *node)
 {
     node = bare(node);
-    return node->kind == NODE_CONDITIONAL && match_either(choice, child(node, 0), child(node, 1), child(node, 2));
+    return node->kind == NODE_CONDITIONAL &&
+           match_either(choice, child(node, 0), child(node, 1), child(node, 2));
 }
 
 static bool add_alias(struct choice *choice, const struct symbol *name, struct node *value)
@@ -109,10 +114,12 @@ static bool add_alias(struct choice *choice, const struct symbol *name, struct n
 /* A function of the program's own that returns one of its two arguments. */
 static bool match_helper(struct choice *choice, struct node *call, const struct node *function)
 {
-    if (function->children.count != 3 || call->children.count != 3 || !holds_all(call->type, choice->accumulator->type))
+    if (function->children.count != 3 || call->children.count != 3 ||
+        !holds_all(call->type, choice->accumulator->type))
         return false;
     for (int i = 0; i < 2; i++)
-        if (child(function, i)->kind != NODE_VARIABLE || !add_alias(choice, child(function, i)->symbol, child(call, i + 1)))
+        if (child(function, i)->kind != NODE_VARIABLE ||
+            !add_alias(choice, child(function, i)->symbol, child(call, i + 1)))
             return false;
     node_list body = flatten(last_child(function));
     if (body.count == 1 && returned(body.items[0]))
@@ -120,7 +127,8 @@ static bool match_helper(struct choice *choice, struct node *call, const struct 
     if (!body.count || body.items[0]->kind != NODE_IF || body.count + body.items[0]->children.count != 4)
         return false;
     const struct node *test = body.items[0];
-    struct node *if_true = returned(child(test, 1)), *if_false = returned(body.count == 2 ? body.items[1] : child(test, 2));
+    struct node *if_true = returned(child(test, 1)),
+                *if_false = returned(body.count == 2 ? body.items[1] : child(test, 2));
     return if_true && if_false && match_either(choice, child(test, 0), if_true, if_false);
 }
 
@@ -131,7 +139,8 @@ static bool match_statement_macro(struct choice *choice, const struct node *bloc
         if (child(block, i)->kind != NODE_DECLARATIONS)
             return false;
         EACH (variable, child(block, i)->children)
-            if (variable->kind != NODE_VARIABLE || !add_alias(choice, variable->symbol, variable->initializer))
+            if (variable->kind != NODE_VARIABLE ||
+                !add_alias(choice, variable->symbol, variable->initializer))
                 return false;
     }
     return block->children.count && match_ternary(choice, last_child(block));
@@ -142,14 +151,16 @@ static bool match_library(struct choice *choice, struct node *call)
     const struct symbol *callee = called_function(call);
     bool larger = seeks_maximum(choice->accumulator);
     if (!callee || callee->definition || call->children.count != 3 ||
-        !among(callee->name, larger ? "fmax fmaxf fmaxl" : "fmin fminf fminl") || !holds_all(call->type, choice->accumulator->type))
+        !among(callee->name, larger ? "fmax fmaxf fmaxl" : "fmin fminf fminl") ||
+        !holds_all(call->type, choice->accumulator->type))
         return false;
     int side = reads_accumulator(choice->accumulator, child(call, 1)) ? 1 : 2;
     struct node *term = child(call, 3 - side);
     choice->keeps_larger = larger;
     choice->update->by_library = true;
     choice->update->compared = call->type;
-    if (reads_accumulator(choice->accumulator, term) || (is_integer(choice->accumulator->type) && !holds_all(choice->accumulator->type, bare(term)->type)))
+    if (reads_accumulator(choice->accumulator, term) ||
+        (is_integer(choice->accumulator->type) && !holds_all(choice->accumulator->type, bare(term)->type)))
         return false;
     if (!is_kept(choice, child(call, side)))
         return match_library(choice, bare(child(call, side))); /* leaves the term null: there are several */
@@ -163,7 +174,8 @@ static bool match_assigned_choice(struct choice *choice, struct node *value)
     value = bare(without_cast(choice, value));
     const struct symbol *callee = called_function(value);
     if (callee)
-        return callee->definition ? match_helper(choice, value, callee->definition) : match_library(choice, value);
+        return callee->definition ? match_helper(choice, value, callee->definition)
+                                  : match_library(choice, value);
     if (value->kind == NODE_STATEMENT_EXPRESSION)
         return match_statement_macro(choice, child(value, 0));
     return match_ternary(choice, value);
@@ -199,15 +211,17 @@ static bool match_branch(struct loop *loop, struct choice *choice, const struct 
         if (statement == choice->update->assignment)
             continue;
         if (!index || index->leader != value || has_assignment(child(statement, 1)))
-            return complain(loop->problems, statement->first,
-                            format("to keep what goes with the best value, write %s(%s, ...) and only assign there",
-                                   seeks_maximum(value) ? "argmax" : "argmin", value->text),
-                            "'%s' depends on the running value of '%s'", spell(statement), value->text);
+            return complain(
+                loop->problems, statement->first,
+                format("to keep what goes with the best value, write %s(%s, ...) and only assign there",
+                       seeks_maximum(value) ? "argmax" : "argmin", value->text),
+                "'%s' depends on the running value of '%s'", spell(statement), value->text);
         add_update(index, statement);
     }
     EACH (index, loop->accumulators)
         if (index->leader == value && index->updates.count != value->updates.count)
-            return complain(loop->problems, branch->first, NULL, "'%s' is not set once each time that '%s' is", index->text, value->text);
+            return complain(loop->problems, branch->first, NULL,
+                            "'%s' is not set once each time that '%s' is", index->text, value->text);
     return true;
 }
 
@@ -223,17 +237,20 @@ static bool match_rival(struct loop *loop, struct choice *choice, const struct n
         node_list statements = flatten(child(other, 1));
         EACH (statement, statements) {
             struct accumulator *set = assigned_accumulator(loop, statement);
-            if (set && is_extremum(set) && same_expression(child(statement, 1), child(choice->update->assignment, 1)) &&
+            if (set && is_extremum(set) &&
+                same_expression(child(statement, 1), child(choice->update->assignment, 1)) &&
                 !reads_accumulator(set, child(statement, 1)) && reads_accumulator(set, child(other, 0)))
                 rival = set;
         }
     }
-    if (!rival || seeks_maximum(rival) == seeks_maximum(value) || !equal(rival->type->name, value->type->name) ||
-        !holds_all(value->type, choice->update->term->type) || choice->update->nan_replaces ||
-        (value->rival && value->rival != rival) || (rival->rival && rival->rival != value) ||
+    if (!rival || seeks_maximum(rival) == seeks_maximum(value) ||
+        !equal(rival->type->name, value->type->name) || !holds_all(value->type, choice->update->term->type) ||
+        choice->update->nan_replaces || (value->rival && value->rival != rival) ||
+        (rival->rival && rival->rival != value) ||
         (rival->operation >= OP_ARGMIN && !is_operator(bare(child(other, 0)), NODE_BINARY, "< >")) ||
         has_assignment(child(other, 0)))
-        return complain(loop->problems, other->first, "drop the 'else'", "the 'else' branch depends on the running value of '%s'", value->text);
+        return complain(loop->problems, other->first, "drop the 'else'",
+                        "the 'else' branch depends on the running value of '%s'", value->text);
     value->rival = rival;
     rival->rival = value;
     return true;
@@ -244,7 +261,8 @@ static const struct node *controlling_if(const struct node *statement)
     while (statement->parent->kind == NODE_BLOCK || statement->parent->kind == NODE_PARENS ||
            is_operator(statement->parent, NODE_BINARY, ","))
         statement = statement->parent;
-    return statement->parent->kind == NODE_IF && statement == child(statement->parent, 1) ? statement->parent : NULL;
+    return statement->parent->kind == NODE_IF && statement == child(statement->parent, 1) ? statement->parent
+                                                                                          : NULL;
 }
 
 /* Converting terms to the accumulator's type must not change their order. */
@@ -260,22 +278,27 @@ static bool check_conversions(struct loop *loop, struct choice *choice)
     if (holds_all(value->type, term) && holds_all(update->compared, value->type))
         return true;
     /* Truncation keeps the order too. */
-    update->may_not_fit = term->kind != TYPE_FLOAT || value->operation >= OP_ARGMIN || value->type->kind == TYPE_BOOL;
+    update->may_not_fit =
+        term->kind != TYPE_FLOAT || value->operation >= OP_ARGMIN || value->type->kind == TYPE_BOOL;
     return (is_integer(update->compared) || holds_all(update->compared, value->type)) ||
            complain(loop->problems, update->assignment->first, "give it the type of its terms",
-                    "'%s' is compared as '%s', which cannot hold all its values", value->text, update->compared->name);
+                    "'%s' is compared as '%s', which cannot hold all its values", value->text,
+                    update->compared->name);
 }
 
 static bool check_direction(struct loop *loop, const struct choice *choice)
 {
     const struct accumulator *value = choice->accumulator;
-    const struct node *at = choice->update->comparison ? choice->update->comparison : choice->update->assignment;
+    const struct node *at =
+        choice->update->comparison ? choice->update->comparison : choice->update->assignment;
     if (choice->keeps_larger != seeks_maximum(value))
         return complain(loop->problems, at->first, "change the clause or the comparison",
                         "'%s' is declared '%s', but this keeps the %s value", value->text,
                         operation_names[value->operation], choice->keeps_larger ? "larger" : "smaller");
-    if (value->operation >= OP_ARGMIN && choice->update->ties_replace != value->updates.items[0]->ties_replace)
-        return complain(loop->problems, at->first, NULL, "the updates of '%s' settle ties in different ways", value->text);
+    if (value->operation >= OP_ARGMIN &&
+        choice->update->ties_replace != value->updates.items[0]->ties_replace)
+        return complain(loop->problems, at->first, NULL, "the updates of '%s' settle ties in different ways",
+                        value->text);
     return true;
 }
 
@@ -295,11 +318,14 @@ bool match_extremum(struct loop *loop, struct accumulator *accumulator, struct n
     if (!matched)
         return complain(loop->problems, assignment->first,
                         format("an update for '%s' looks like 'if (term %c v) { v = term;%s }'", name,
-                               seeks_maximum(accumulator) ? '>' : '<', accumulator->operation < OP_ARGMIN ? "" : " index = i;"),
-                        "'%s' is declared '%s', but '%s' is not such an update", accumulator->text, name, spell(assignment));
+                               seeks_maximum(accumulator) ? '>' : '<',
+                               accumulator->operation < OP_ARGMIN ? "" : " index = i;"),
+                        "'%s' is declared '%s', but '%s' is not such an update", accumulator->text, name,
+                        spell(assignment));
     if (!check_direction(loop, &choice) || !check_conversions(loop, &choice))
         return false;
     if (!choice.update->comparison)
         return true;
-    return match_branch(loop, &choice, child(test, 1)) && (test->children.count < 3 || match_rival(loop, &choice, test));
+    return match_branch(loop, &choice, child(test, 1)) &&
+           (test->children.count < 3 || match_rival(loop, &choice, test));
 }

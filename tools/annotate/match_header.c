@@ -31,7 +31,8 @@ static bool match_step(struct node *node, struct induction *induction)
 bool constant_step(const struct induction *induction, int64_t *step)
 {
     *step = 1;
-    if (induction->amount && (!constant_value(induction->amount, step) || *step > INT32_MAX || *step < -INT32_MAX))
+    if (induction->amount &&
+        (!constant_value(induction->amount, step) || *step > INT32_MAX || *step < -INT32_MAX))
         return false;
     *step = induction->subtracts ? -*step : *step;
     return true;
@@ -62,7 +63,8 @@ static bool match_condition(struct header *header)
         header->bound = child(test, 1 - side);
         header->relation = side ? mirrored(test->text) : test->text;
         if (match_tested(child(test, side), header) && !mentions(header->bound, header->index.variable))
-            return header->bound->type->kind == header->index.variable->type->kind && !has_assignment(header->bound);
+            return header->bound->type->kind == header->index.variable->type->kind &&
+                   !has_assignment(header->bound);
     }
     return false;
 }
@@ -104,12 +106,14 @@ struct header *match_header(const struct node *statement, problem_list *why)
         match_start(header);
         if (runs_towards_bound(header))
             return header;
-        complain(why, step->first, header_advice, "'%s' does not move towards its bound", header->index.variable->name);
+        complain(why, step->first, header_advice, "'%s' does not move towards its bound",
+                 header->index.variable->name);
         return NULL;
     }
     if (stepped)
         complain(why, child(statement, FOR_CONDITION)->first, header_advice,
-                 "the 'for' loop's condition does not compare '%s' with a fixed integer or pointer bound", stepped->name);
+                 "the 'for' loop's condition does not compare '%s' with a fixed integer or pointer bound",
+                 stepped->name);
     else
         complain(why, child(statement, FOR_STEP)->first, header_advice,
                  "the 'for' loop does not advance an integer or a pointer by a fixed step%s",
@@ -120,12 +124,15 @@ struct header *match_header(const struct node *statement, problem_list *why)
 bool constant_trips(const struct header *header, int64_t *trips)
 {
     int64_t start, bound, step;
-    if (!header || !header->start || !constant_value(header->start, &start) || !constant_value(header->bound, &bound) ||
-        !constant_step(&header->index, &step) || assigns(child(header->loop, FOR_BODY), header->index.variable))
+    if (!header || !header->start || !constant_value(header->start, &start) ||
+        !constant_value(header->bound, &bound) || !constant_step(&header->index, &step) ||
+        assigns(child(header->loop, FOR_BODY), header->index.variable))
         return false;
-    if (start != (int32_t)start || bound != (int32_t)bound || (start + header->offset < 0 && !header->bound->type->is_signed))
+    if (start != (int32_t)start || bound != (int32_t)bound ||
+        (start + header->offset < 0 && !header->bound->type->is_signed))
         return false;
-    int64_t distance = (bound - start - header->offset) * (step < 0 ? -1 : 1), stride = step < 0 ? -step : step;
+    int64_t distance = (bound - start - header->offset) * (step < 0 ? -1 : 1),
+            stride = step < 0 ? -step : step;
     distance += among(header->relation, "<= >=");
     *trips = distance > 0 ? (distance + stride - 1) / stride : 0;
     return true;
@@ -145,8 +152,8 @@ static bool holds_long_loop(const struct node *root, int depth)
     enum { MAX_CALL_DEPTH = 8 };
     EACH_NODE (node, root) {
         const struct symbol *callee = called_function(node);
-        if (is_long_loop(node) ||
-            (callee && callee->definition && depth < MAX_CALL_DEPTH && holds_long_loop(callee->definition, depth + 1)))
+        if (is_long_loop(node) || (callee && callee->definition && depth < MAX_CALL_DEPTH &&
+                                   holds_long_loop(callee->definition, depth + 1)))
             return true;
     }
     return false;
@@ -196,10 +203,12 @@ static struct header *match_inner(const struct loop *loop, struct header *outer)
     struct node *inner = body->kind == NODE_BLOCK && body->children.count ? last_child(body) : body;
     struct header *header = match_header(inner, NULL);
     int64_t step;
-    if (!header || !header->start || !is_long_loop(inner) || !constant_step(&header->index, &step) || breaks_out(inner))
+    if (!header || !header->start || !is_long_loop(inner) || !constant_step(&header->index, &step) ||
+        breaks_out(inner))
         return NULL;
     const struct node *init = child(inner, FOR_INIT);
-    bool sets_only_index = flatten(init).count == 1 && (init->kind != NODE_DECLARATIONS || init->children.count == 1);
+    bool sets_only_index =
+        flatten(init).count == 1 && (init->kind != NODE_DECLARATIONS || init->children.count == 1);
     if (!sets_only_index || has_assignment(header->start) || flatten(child(inner, FOR_STEP)).count != 1 ||
         !is_integer(header->bound->type) || assigns(child(inner, FOR_BODY), header->index.variable))
         return NULL;
@@ -219,8 +228,8 @@ static void check_collapse(struct loop *loop)
     for (int depth = 1; level && depth < loop->directive->collapse; depth++)
         level = find_kind(child(level, FOR_BODY), NODE_FOR);
     if (!level)
-        complain(loop->problems, loop->statement->first, NULL, "'collapse(%d)' needs that many nested 'for' loops",
-                 loop->directive->collapse);
+        complain(loop->problems, loop->statement->first, NULL,
+                 "'collapse(%d)' needs that many nested 'for' loops", loop->directive->collapse);
 }
 
 bool match_shape(struct loop *loop, bool may_nest)
@@ -248,9 +257,10 @@ static bool runs_once_per_iteration(const struct loop *loop, const struct node *
 {
     for (const struct node *part = update; part->parent != loop->statement; part = part->parent) {
         const struct node *above = part->parent;
-        bool chooses = above->kind == NODE_IF || above->kind == NODE_CONDITIONAL || above->kind == NODE_SWITCH ||
-                       is_operator(above, NODE_BINARY, "&& ||");
-        if ((chooses && part != child(above, 0)) || is_loop(above) || above->kind == NODE_SIZEOF || above->kind == NODE_OTHER)
+        bool chooses = above->kind == NODE_IF || above->kind == NODE_CONDITIONAL ||
+                       above->kind == NODE_SWITCH || is_operator(above, NODE_BINARY, "&& ||");
+        if ((chooses && part != child(above, 0)) || is_loop(above) || above->kind == NODE_SIZEOF ||
+            above->kind == NODE_OTHER)
             return false;
     }
     if (!contains(loop->body, update))
@@ -292,7 +302,8 @@ static bool match_induction(struct loop *loop, struct node *node)
     struct induction *induction = NEW(struct induction);
     if (!match_step(node, induction) || accumulator_at(loop, assigned_by(node)) ||
         declared_in(induction->variable, loop->body) || induction->variable->is_static ||
-        !runs_once_per_iteration(loop, node) || !is_only_change(loop, induction) || !has_fixed_amount(loop, induction))
+        !runs_once_per_iteration(loop, node) || !is_only_change(loop, induction) ||
+        !has_fixed_amount(loop, induction))
         return false;
     PUSH(loop->inductions, induction);
     return true;

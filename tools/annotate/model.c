@@ -41,7 +41,8 @@ static const char *unique_name(const struct loop *loop, const char *text, bool a
     return name;
 }
 
-struct capture *add_capture(struct loop *loop, enum capture_kind kind, const char *text, const struct type *type)
+struct capture *add_capture(struct loop *loop, enum capture_kind kind, const char *text,
+                            const struct type *type)
 {
     struct capture *capture = NEW(struct capture);
     *capture = (struct capture){kind, unique_name(loop, text, true), text, .type = type};
@@ -49,7 +50,8 @@ struct capture *add_capture(struct loop *loop, enum capture_kind kind, const cha
     return capture;
 }
 
-struct accumulator *add_accumulator(struct loop *loop, enum operation operation, const char *text, const struct type *type)
+struct accumulator *add_accumulator(struct loop *loop, enum operation operation, const char *text,
+                                    const struct type *type)
 {
     struct accumulator *accumulator = NEW(struct accumulator);
     *accumulator = (struct accumulator){operation, text, unique_name(loop, text, false), .type = type};
@@ -87,7 +89,8 @@ struct accumulator *accumulator_at(const struct loop *loop, const struct node *n
 bool is_extremum(const struct accumulator *accumulator)
 {
     enum operation operation = accumulator->operation;
-    return !accumulator->leader && (operation == OP_MIN || operation == OP_ARGMIN || seeks_maximum(accumulator));
+    return !accumulator->leader &&
+           (operation == OP_MIN || operation == OP_ARGMIN || seeks_maximum(accumulator));
 }
 
 bool seeks_maximum(const struct accumulator *accumulator)
@@ -122,7 +125,8 @@ void keep_on_cpu(struct loop *loop, const struct token *at, const char *reason)
 bool is_bounded(const struct access *access)
 {
     const struct capture *root = access->root;
-    return root && (access->offset || root->given_low || (root->kind == CAPTURE_ADDRESS && root->type->element->size > 0));
+    return root && (access->offset || root->given_low ||
+                    (root->kind == CAPTURE_ADDRESS && root->type->element->size > 0));
 }
 
 bool has_stores(const struct loop *loop)
@@ -133,7 +137,8 @@ bool has_stores(const struct loop *loop)
     return false;
 }
 
-static struct loop *attempt(const struct program *program, struct directive *directive, int number, bool may_nest)
+static struct loop *attempt(const struct program *program, struct directive *directive, int number,
+                            bool may_nest)
 {
     struct loop *loop = NEW(struct loop);
     *loop = (struct loop){program, directive, directive->statement, &directive->problems, .number = number};

@@ -56,10 +56,10 @@ struct accumulator {
     struct accumulator *rival;  /* a max tested only when this min's test fails, or the reverse */
     struct access *place;       /* where it lives, if not in a plain variable */
     struct capture *start;
-    int64_t flag;        /* and, or: the value that it takes once decided */
-    bool every_term;     /* last: each term sets it */
-    int64_t final_step;  /* last, of a nest's index: what the header adds after the last term */
-    int word;            /* the first that it has in the state */
+    int64_t flag;       /* and, or: the value that it takes once decided */
+    bool every_term;    /* last: each term sets it */
+    int64_t final_step; /* last, of a nest's index: what the header adds after the last term */
+    int word;           /* the first that it has in the state */
 };
 
 enum capture_kind {
@@ -76,9 +76,9 @@ struct capture {
     const char *text; /* as the user would write it */
     const struct type *type;
     struct symbol *variable;
-    struct access *source;                 /* of a load */
+    struct access *source;                  /* of a load */
     struct capture *given_low, *given_high; /* byte offsets from a data clause */
-    const char *lengths;                   /* the prefix of the captures that size its variable arrays */
+    const char *lengths;                    /* the prefix of the captures that size its variable arrays */
     bool on_device;
 };
 
@@ -114,8 +114,8 @@ struct assumption {
 struct edit {
     const struct node *node, *other, *second;
     const char *pattern;
-    struct capture *capture;  /* that the pattern names */
-    struct instance *callee;  /* for a call */
+    struct capture *capture; /* that the pattern names */
+    struct instance *callee; /* for a call */
 };
 
 /* The loop's body, or a function as one call reaches it. */
@@ -147,8 +147,8 @@ struct loop {
 
     /* match */
     enum form form;
-    LIST(struct header *) headers; /* the annotated loop's, then those of a nest */
-    struct node *body;             /* of one term */
+    LIST(struct header *) headers;       /* the annotated loop's, then those of a nest */
+    struct node *body;                   /* of one term */
     LIST(struct induction *) inductions; /* the index first */
     LIST(struct accumulator *) accumulators;
 
@@ -195,14 +195,16 @@ bool is_read_after(const struct symbol *variable, const struct node *loop);
 bool is_designator(const struct accumulator *accumulator, const struct node *node);
 bool reads_accumulator(const struct accumulator *accumulator, const struct node *root);
 struct accumulator *accumulator_at(const struct loop *loop, const struct node *node);
-struct accumulator *add_accumulator(struct loop *loop, enum operation operation, const char *text, const struct type *type);
+struct accumulator *add_accumulator(struct loop *loop, enum operation operation, const char *text,
+                                    const struct type *type);
 struct update *add_update(struct accumulator *accumulator, struct node *assignment);
 bool is_extremum(const struct accumulator *accumulator);
 bool seeks_maximum(const struct accumulator *accumulator);
 /* Whether some terms force the loop to be run again as written. */
 bool may_need_rerun(const struct accumulator *accumulator);
 struct temporary *find_temporary(const struct loop *loop, const struct symbol *variable);
-struct capture *add_capture(struct loop *loop, enum capture_kind kind, const char *text, const struct type *type);
+struct capture *add_capture(struct loop *loop, enum capture_kind kind, const char *text,
+                            const struct type *type);
 struct edit *add_edit(struct instance *instance, const struct node *node, const char *pattern);
 void keep_on_cpu(struct loop *loop, const struct token *at, const char *reason);
 bool is_bounded(const struct access *access);

@@ -88,7 +88,8 @@ static struct monomial multiply_terms(struct monomial a, const struct monomial *
 const struct poly *poly_multiply(const struct poly *a, const struct poly *b)
 {
     enum { MAX_TERMS = 64 };
-    if (!a || !b || (!poly_is_invariant(a) && !poly_is_invariant(b)) || a->terms.count * b->terms.count > MAX_TERMS)
+    if (!a || !b || (!poly_is_invariant(a) && !poly_is_invariant(b)) ||
+        a->terms.count * b->terms.count > MAX_TERMS)
         return NULL;
     struct poly *product = NEW(struct poly);
     for (int i = 0; i < a->terms.count; i++)
@@ -187,7 +188,8 @@ const char *poly_text(const struct poly *a)
             times = " * ";
         }
         for (int j = 0; j < term->degree; j++, times = " * ")
-            put(&out, "%s%s", times, term->atoms[j]->kind == ATOM_INVARIANT ? term->atoms[j]->text : term->atoms[j]->value);
+            put(&out, "%s%s", times,
+                term->atoms[j]->kind == ATOM_INVARIANT ? term->atoms[j]->text : term->atoms[j]->value);
     }
     return out.length ? out.bytes : "0";
 }

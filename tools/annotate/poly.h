@@ -1,5 +1,6 @@
-/* Integer values as polynomials over atoms. An atom is either invariant, the same throughout one execution of the
- * loop, or varies over a span that is known when the loop starts. Polynomials are linear in the varying atoms.
+/* Integer values as polynomials over atoms. An atom is either invariant, the same throughout one execution of
+ * the loop, or varies over a span that is known when the loop starts. Polynomials are linear in the varying
+ * atoms.
  *
  * A null polynomial is a value about which nothing is known, and arithmetic on it gives null. */
 #ifndef ANNOTATE_POLY_H

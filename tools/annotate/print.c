@@ -1,5 +1,6 @@
-/* Prints preprocessed tokens with a loop's edits applied, on the lines that they came from. A call prints as a
- * call to a private copy of the function, which sees the captures and is compiled with the loop's own options. */
+/* Prints preprocessed tokens with a loop's edits applied, on the lines that they came from. A call prints as
+ * a call to a private copy of the function, which sees the captures and is compiled with the loop's own
+ * options. */
 #include "config.h"
 
 #include "emit.h"
@@ -68,7 +69,8 @@ static bool is_active(const struct printer *p, const struct edit *edit)
 }
 
 /* The widest edit that starts here; of equals, the latest. */
-static const struct edit *edit_at(const struct printer *p, const struct token *first, const struct token *limit)
+static const struct edit *edit_at(const struct printer *p, const struct token *first,
+                                  const struct token *limit)
 {
     const struct edit *best = NULL;
     EACH (edit, p->instance->edits)
@@ -86,14 +88,16 @@ static const struct type *local_type(const struct printer *p, const struct captu
             object = object->element;
         return pointer_to(object);
     }
-    return capture->kind == CAPTURE_ADDRESS && object->kind == TYPE_ARRAY ? pointer_to(object->element) : capture->type;
+    return capture->kind == CAPTURE_ADDRESS && object->kind == TYPE_ARRAY ? pointer_to(object->element)
+                                                                          : capture->type;
 }
 
 static void print_capture(struct printer *p, const struct edit *edit)
 {
     struct capture *capture = edit->capture;
     bool known = false;
-    if (capture->kind == CAPTURE_VALUE && edit->node->kind != NODE_NAME) { /* its name may mean something else here */
+    if (capture->kind == CAPTURE_VALUE &&
+        edit->node->kind != NODE_NAME) { /* its name may mean something else here */
         put(&p->out, "((%s)redux_c->%s)", declare(capture->type, "", capture->lengths), capture->name);
         return;
     }
@@ -121,9 +125,10 @@ const char *print_locals(struct printer *p)
     string_list defined = {0};
     EACH (capture, p->locals) {
         const struct type *type = local_type(p, capture);
-        const char *cast = type->kind == TYPE_POINTER ? format("(%s)", declare(type, "", capture->lengths)) : "";
-        put(&out, "%s    %s = %sredux_c->%s;\n", define_unnamed(type, &defined), declare(type, capture->name, capture->lengths),
-            cast, capture->name);
+        const char *cast =
+            type->kind == TYPE_POINTER ? format("(%s)", declare(type, "", capture->lengths)) : "";
+        put(&out, "%s    %s = %sredux_c->%s;\n", define_unnamed(type, &defined),
+            declare(type, capture->name, capture->lengths), cast, capture->name);
     }
     return text_string(&out);
 }
@@ -141,7 +146,9 @@ static const char *print_parameters(const struct printer *p, const struct node *
         if (parameter->kind != NODE_VARIABLE)
             continue;
         const struct symbol *symbol = parameter->symbol;
-        put(&out, ", %s", is_variably_modified(symbol->type) ? spell(parameter) : declare(symbol->type, symbol->name, NULL));
+        put(&out, ", %s",
+            is_variably_modified(symbol->type) ? spell(parameter)
+                                               : declare(symbol->type, symbol->name, NULL));
     }
     return out.bytes;
 }
@@ -162,11 +169,14 @@ static const char *print_callee(struct printer *caller, struct instance *callee)
                               declare(result, format("%s(%s)", callee->name, parameters), NULL));
     if (callee->recursive)
         put(caller->functions, "%s;\n", head);
-    struct printer p = {caller->loop, callee, .functions = caller->functions, .line = last_child(function)->first->line};
+    struct printer p = {caller->loop, callee, .functions = caller->functions,
+                        .line = last_child(function)->first->line};
     print_node(&p, last_child(function));
-    callee->text = format("{\n%s%s%s\n}\n", print_locals(&p), line_directive(last_child(function)->first), p.out.bytes);
+    callee->text =
+        format("{\n%s%s%s\n}\n", print_locals(&p), line_directive(last_child(function)->first), p.out.bytes);
     EACH (other, caller->loop->instances)
-        if (other != callee && other->function == callee->function && other->name && equal(other->text, callee->text))
+        if (other != callee && other->function == callee->function && other->name &&
+            equal(other->text, callee->text))
             return callee->name = other->name;
     put(caller->functions, "%s\n%s\n", head, callee->text);
     return callee->name;
@@ -189,8 +199,8 @@ static void print_edit(struct printer *p, const struct edit *edit)
         else if (*at == '$' && edit->other)
             print_tokens(p, edit->other->first, edit->other->last);
         else if (*at == '#' && edit->second)
- print_tokens(p, edit->second->first, edit->second->last);
- else if (*at == '&' && edit->capture)
+            print_tokens(p, edit->second->first, edit->second->last);
+        else if (*at == '&' && edit->capture)
             print_capture(p, edit);
         else
             text_append(&p->out, at, 1);

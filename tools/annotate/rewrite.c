@@ -40,7 +40,8 @@ bool is_rewritten(const struct text *text)
 static bool is_wanted(const struct pragma *pragma, const struct options *options)
 {
     const struct token *word = pragma->words.items;
-    return token_is(word, "redux") || (options->openmp && token_is(word, "omp")) || (options->openacc && token_is(word, "acc"));
+    return token_is(word, "redux") || (options->openmp && token_is(word, "omp")) ||
+           (options->openacc && token_is(word, "acc"));
 }
 
 bool has_directives(const struct source *source, const struct options *options)
@@ -86,22 +87,27 @@ static bool is_foreign(const struct pragma *pragma)
     return among(pragma->words.items->text, "omp acc");
 }
 
-/* A hint about an inner loop goes with the directive that is taken; anything else has a meaning of its own. */
+/* A hint about an inner loop goes with the directive that is taken; anything else has a meaning of its own.
+ */
 static bool is_inner_hint(const struct pragma *pragma)
 {
     const struct token *words = pragma->words.items;
-    return token_is(words, "redux") ? !among(words[1].text, "data update")
-                                    : among(words[1].text, "loop simd") || (among(words[1].text, "parallel") && has_pragma_word(pragma, "for"));
+    return token_is(words, "redux")
+               ? !among(words[1].text, "data update")
+               : among(words[1].text, "loop simd") ||
+                     (among(words[1].text, "parallel") && has_pragma_word(pragma, "for"));
 }
 
 static bool is_enabled(const struct rewriter *r, const struct pragma *pragma)
 {
-    return source_macro(r->source, token_is(pragma->words.items, "omp") ? "_OPENMP" : "_OPENACC", pragma->position);
+    return source_macro(r->source, token_is(pragma->words.items, "omp") ? "_OPENMP" : "_OPENACC",
+                        pragma->position);
 }
 
 static void check_neighbour(const struct rewriter *r, struct directive *d, const struct pragma *other)
 {
-    const char *name = spell_tokens(other->words.items, other->words.items + (other->words.count > 1 ? 2 : 1));
+    const char *name =
+        spell_tokens(other->words.items, other->words.items + (other->words.count > 1 ? 2 : 1));
     bool own = d->dialect == DIALECT_REDUX;
     if (is_inside(other, d->statement)) {
         if (!is_inner_hint(other))
@@ -114,10 +120,13 @@ static void check_neighbour(const struct rewriter *r, struct directive *d, const
     bool around = other->hash < d->pragma->hash && contains(region, d->statement);
     if (region == d->statement && has_pragma_word(other, "for simd loop distribute") && (own || !around))
         complain(&d->problems, other->hash, "keep one of the two", "the loop also has '#pragma %s'", name);
-    else if (has_pragma_word(other, "data") && !own && is_enabled(r, other) && (d->dialect == DIALECT_OPENACC || has_pragma_word(d->pragma, "target")))
-        complain(&d->problems, place_of(d), NULL, "'#pragma %s' may keep the loop's data in that runtime's device memory", name);
+    else if (has_pragma_word(other, "data") && !own && is_enabled(r, other) &&
+             (d->dialect == DIALECT_OPENACC || has_pragma_word(d->pragma, "target")))
+        complain(&d->problems, place_of(d), NULL,
+                 "'#pragma %s' may keep the loop's data in that runtime's device memory", name);
     else if (around && !own && !has_pragma_word(other, "data"))
-        complain(&d->problems, place_of(d), NULL, "it is inside '#pragma %s', whose meaning could change", name);
+        complain(&d->problems, place_of(d), NULL, "it is inside '#pragma %s', whose meaning could change",
+                 name);
 }
 
 /* OpenMP gives the loop copies of these, and leaves the variables as they were. */
@@ -133,12 +142,15 @@ static void check_foreign_privates(const struct rewriter *r, struct directive *d
 static void take_loop(struct rewriter *r, struct directive *d)
 {
     if (!d->statement || d->statement->kind != NODE_FOR) {
-        complain(&d->problems, d->statement ? d->statement->first : place_of(d), NULL, "expected a 'for' loop after the directive");
+        complain(&d->problems, d->statement ? d->statement->first : place_of(d), NULL,
+                 "expected a 'for' loop after the directive");
         return;
     }
     EACH (other, r->source->pragmas) {
-        if (other != d->pragma && other->position == d->pragma->position && token_is(other->words.items, "redux") && is_inner_hint(other))
-            complain(&d->problems, place_of(d), "put all its clauses in one", "the loop has more than one directive");
+        if (other != d->pragma && other->position == d->pragma->position &&
+            token_is(other->words.items, "redux") && is_inner_hint(other))
+            complain(&d->problems, place_of(d), "put all its clauses in one",
+                     "the loop has more than one directive");
         else if (other != d->pragma && (is_foreign(other) || token_is(other->words.items, "redux")))
             check_neighbour(r, d, other);
     }
@@ -172,7 +184,8 @@ static const struct token *find_written_end(const struct rewriter *r, const stru
     int after = 0;
     for (const struct token *at = last + 1; at->line == last->line && at->kind != TOKEN_END; at++)
         after += token_is(at, last->text);
-    for (const struct token *at = r->source->written.items + r->source->written.count; at-- > r->source->written.items;)
+    for (const struct token *at = r->source->written.items + r->source->written.count;
+         at-- > r->source->written.items;)
         if (at->line == last->line && !at->in_directive && token_is(at, last->text) && after-- == 0)
             return at;
     return NULL;
@@ -184,11 +197,13 @@ static void check_arrays(const struct rewriter *r, struct directive *d)
         const struct symbol *variable = d->statement ? look_up(r->program, d->statement, array->name) : NULL;
         const struct type *type = variable && equal(array->key, array->name) ? variable->type : NULL;
         if (type && type->kind == TYPE_POINTER && !array->section.count)
-            complain(&d->problems, array->at, format("write %s[0:length]", array->text), "the extent of '%s' is not known", array->text);
+            complain(&d->problems, array->at, format("write %s[0:length]", array->text),
+                     "the extent of '%s' is not known", array->text);
         else if (type && array->section.count && type->kind != TYPE_POINTER && type->kind != TYPE_ARRAY)
             complain(&d->problems, array->at, NULL, "'%s' is not an array or a pointer", array->text);
         else if (type && array->section.count > 1 && type->element->kind != TYPE_ARRAY)
-            complain(&d->problems, array->at, "name each row by itself", "the rows of '%s' are not contiguous", array->text);
+            complain(&d->problems, array->at, "name each row by itself",
+                     "the rows of '%s' are not contiguous", array->text);
     }
 }
 
@@ -206,18 +221,24 @@ static void take_data(struct rewriter *r, struct directive *d)
     const char *text = emit_data(d, ++r->regions);
     check_arrays(r, d);
     if (d->kind == DIRECTIVE_UPDATE) {
-        if (!is_in_function(r, d->pragma) || (statement && statement->parent->kind != NODE_BLOCK && statement->parent->kind != NODE_CASE && statement->parent->kind != NODE_LABEL))
-            complain(&d->problems, place_of(d), "put braces around it", "'update' must stand among the statements of a block");
+        if (!is_in_function(r, d->pragma) ||
+            (statement && statement->parent->kind != NODE_BLOCK && statement->parent->kind != NODE_CASE &&
+             statement->parent->kind != NODE_LABEL))
+            complain(&d->problems, place_of(d), "put braces around it",
+                     "'update' must stand among the statements of a block");
         replace(r, &d->range, text);
         return;
     }
     const struct token *next = skip_directives(d->range.last + 1);
-    if (statement && statement->kind == NODE_BLOCK && token_is(next, "{") && next->line == statement->first->line) {
+    if (statement && statement->kind == NODE_BLOCK && token_is(next, "{") &&
+        next->line == statement->first->line) {
         replace(r, &d->range, "");
         append(r, next, text);
         return;
     }
-    const struct token *end = statement && statement->kind != NODE_DECLARATIONS ? find_written_end(r, end_of_statement(statement)) : NULL;
+    const struct token *end = statement && statement->kind != NODE_DECLARATIONS
+                                  ? find_written_end(r, end_of_statement(statement))
+                                  : NULL;
     if (!end) {
         complain(&d->problems, place_of(d), NULL, "expected a block after 'data'");
         return;
@@ -235,7 +256,9 @@ static bool is_within_taken_loop(struct rewriter *r, const struct pragma *pragma
         if (!pragma->hash->included && source_find_pragma(r->source, pragma, &range))
             replace(r, &range, "");
         if (token_is(pragma->words.items, "redux"))
-            report(r->source, "note", &(struct problem){pragma->hash, "this loop runs as part of the annotated loop around it", NULL});
+            report(r->source, "note",
+                   &(struct problem){pragma->hash, "this loop runs as part of the annotated loop around it",
+                                     NULL});
         return true;
     }
     return false;
@@ -248,11 +271,13 @@ static void take_pragma(struct rewriter *r, const struct pragma *pragma)
         return;
     bool own = d->dialect == DIALECT_REDUX;
     if (!d->range.first && !d->problems.count) {
-        struct problem problem = {pragma->hash, "this directive is not rewritten, and has no effect: it is part of a larger macro",
-                                  "give the directive a line, or a macro, of its own"};
+        struct problem problem = {
+            pragma->hash, "this directive is not rewritten, and has no effect: it is part of a larger macro",
+            "give the directive a line, or a macro, of its own"};
         if (pragma->hash->included)
-            problem = (struct problem){pragma->hash, "this directive is not rewritten, and has no effect: it is in an included file",
-                                       "move the function to a source file, or run redux-annotate on that file"};
+            problem = (struct problem){
+                pragma->hash, "this directive is not rewritten, and has no effect: it is in an included file",
+                "move the function to a source file, or run redux-annotate on that file"};
         report(r->source, own ? "warning" : "note", &problem);
         return;
     }
@@ -262,7 +287,10 @@ static void take_pragma(struct rewriter *r, const struct pragma *pragma)
         take_data(r, d);
     for (int i = 0; i < d->problems.count && (own || !i); i++) {
         const struct problem *problem = d->problems.items[i];
-        struct problem note = {problem->at, format("the directive on line %d is left as it is: %s", pragma->hash->line, problem->message), NULL};
+        struct problem note = {
+            problem->at,
+            format("the directive on line %d is left as it is: %s", pragma->hash->line, problem->message),
+            NULL};
         report(r->source, own ? "error" : "note", own ? problem : &note);
     }
 }
@@ -309,11 +337,13 @@ static void assemble(struct rewriter *r, struct text *out)
         *out = r->source->original;
         return;
     }
-    put(out, "%s%s#include <redux-inline.h>\n%s#line 1 %s\n", mark_length(&r->source->original) ? byte_order_mark : "", banner,
-        text_string(&top), quoted(r->source->path));
+    put(out, "%s%s#include <redux-inline.h>\n%s#line 1 %s\n",
+        mark_length(&r->source->original) ? byte_order_mark : "", banner, text_string(&top),
+        quoted(r->source->path));
     apply_splices(r, out);
     if (r->loops.count)
-        put(out, "\n\n#define REDUX_ENTER\n#include <redux-options.h>\n%s%s%s%s", text_string(&guards), emit_prologue(r->program, end.bytes), end.bytes, emit_epilogue);
+        put(out, "\n\n#define REDUX_ENTER\n#include <redux-options.h>\n%s%s%s%s", text_string(&guards),
+            emit_prologue(r->program, end.bytes), end.bytes, emit_epilogue);
 }
 
 static void compile_for_gpu(struct rewriter *r)
@@ -329,7 +359,11 @@ static void compile_for_gpu(struct rewriter *r)
     }
     EACH (loop, r->loops)
         if (!loop->gpu && has_device_pointers(loop))
-            report(r->source, "error", &(struct problem){loop->cpu_only->at, format("the loop has device pointers, but cannot run on the GPU: %s", loop->cpu_only->message), NULL});
+            report(r->source, "error",
+                   &(struct problem){loop->cpu_only->at,
+                                     format("the loop has device pointers, but cannot run on the GPU: %s",
+                                            loop->cpu_only->message),
+                                     NULL});
 }
 
 bool rewrite(const struct program *program, const struct options *options, struct text *out)

@@ -1,4 +1,5 @@
-/* Preprocesses the file, sorts the result into code, macros and pragmas, and traces pragmas back to the original. */
+/* Preprocesses the file, sorts the result into code, macros and pragmas, and traces pragmas back to the
+ * original. */
 #include "config.h"
 
 #include "source.h"
@@ -152,7 +153,8 @@ static const struct token *pragma_operator(const struct source *source, const st
 
 static bool covers(const struct range *range, const struct token *hash)
 {
-    bool same_file = equal(range->first->file, hash->file) || equal(format("./%s", range->first->file), hash->file);
+    bool same_file =
+        equal(range->first->file, hash->file) || equal(format("./%s", range->first->file), hash->file);
     return range->first->line <= hash->line && hash->line <= range->last->line && same_file;
 }
 
@@ -160,7 +162,8 @@ static int earlier_pragmas_on_line(const struct source *source, const struct pra
 {
     int count = 0;
     for (struct pragma **other = source->pragmas.items; *other != pragma; other++)
-        count += (*other)->hash->line == pragma->hash->line && equal((*other)->hash->file, pragma->hash->file);
+        count +=
+            (*other)->hash->line == pragma->hash->line && equal((*other)->hash->file, pragma->hash->file);
     return count;
 }
 

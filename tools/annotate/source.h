@@ -1,5 +1,5 @@
-/* The file being rewritten, as written and as preprocessed. Analysis reads the preprocessed tokens, where no macro
- * hides anything; edits and carets go to the original. */
+/* The file being rewritten, as written and as preprocessed. Analysis reads the preprocessed tokens, where no
+ * macro hides anything; edits and carets go to the original. */
 #ifndef ANNOTATE_SOURCE_H
 #define ANNOTATE_SOURCE_H
 

@@ -1,4 +1,5 @@
-/* The trace pass over a whole loop: its header, its accumulators' places, one term, and what the term leaves. */
+/* The trace pass over a whole loop: its header, its accumulators' places, one term, and what the term leaves.
+ */
 #include "config.h"
 
 #include "trace.h"
@@ -22,12 +23,14 @@ static void check_start(struct tracer *t)
             continue;
         bool repeatable = !has_assignment(value);
         EACH_NODE (node, init)
-            repeatable &= !(assigned_by(node) && node->last >= value->last && named_variable(assigned_by(node)) &&
-                            mentions(value, named_variable(assigned_by(node))));
+            repeatable &=
+                !(assigned_by(node) && node->last >= value->last && named_variable(assigned_by(node)) &&
+                  mentions(value, named_variable(assigned_by(node))));
         if (repeatable)
             evaluate(t, value);
         else
-            complain(loop->problems, part->first, "move it before the directive", "'%s' in the loop's header changes what it reads", spell(part));
+            complain(loop->problems, part->first, "move it before the directive",
+                     "'%s' in the loop's header changes what it reads", spell(part));
     }
     *loop = before;
     t->state = (struct state){0};
@@ -35,7 +38,8 @@ static void check_start(struct tracer *t)
 
 static void watch(struct tracer *t, struct symbol *variable, const struct node *at)
 {
-    record_access(t, at, captured_value(address_capture(t, variable)), variable->type, true)->kind = ACCESS_RESULT;
+    record_access(t, at, captured_value(address_capture(t, variable)), variable->type, true)->kind =
+        ACCESS_RESULT;
 }
 
 static struct value trace_induction(struct tracer *t, struct induction *induction, const struct atom *counter)
@@ -47,13 +51,17 @@ static struct value trace_induction(struct tracer *t, struct induction *inductio
     induction->first->variable = variable;
     induction->first->lengths = capture_lengths(t, variable);
     EACH (operand, t->loop->directive->device_pointers)
-        induction->first->on_device |= equal(operand->key, variable->name) ||
-                                       (header->start && induction == &header->index && mentions(header->start, look_up(t->loop->program, t->loop->statement, operand->name)));
+        induction->first->on_device |=
+            equal(operand->key, variable->name) ||
+            (header->start && induction == &header->index &&
+             mentions(header->start, look_up(t->loop->program, t->loop->statement, operand->name)));
     induction->step = NULL;
     if (!constant_step(induction, &step)) {
         evaluate(t, induction->amount);
-        const char *text = format("%s(redux_i64)(%s)", induction->subtracts ? "-" : "", spell(induction->amount));
-        induction->step = add_capture(t->loop, CAPTURE_GIVEN, format("redux %s step", variable->name), &wide_integer);
+        const char *text =
+            format("%s(redux_i64)(%s)", induction->subtracts ? "-" : "", spell(induction->amount));
+        induction->step =
+            add_capture(t->loop, CAPTURE_GIVEN, format("redux %s step", variable->name), &wide_integer);
         induction->step->text = text;
     }
     struct value value = captured_value(induction->first);
@@ -80,17 +88,21 @@ static void trace_place(struct tracer *t, struct accumulator *accumulator)
     } else {
         problem_list *problems = t->loop->problems, ignored = {0};
         t->loop->problems = &ignored;
-        t->conditions = !contains(t->loop->body, designator) || enclosing(designator, NODE_IF) != enclosing(t->loop->statement, NODE_IF);
+        t->conditions = !contains(t->loop->body, designator) ||
+                        enclosing(designator, NODE_IF) != enclosing(t->loop->statement, NODE_IF);
         struct value place = locate(t, designator);
         t->loop->problems = problems;
         bool local = false;
         EACH_NODE (node, designator)
-            local |= node->kind == NODE_NAME && declared_in(node->symbol, child(t->loop->statement, FOR_BODY));
-        if (ignored.count || local || !place.root || !poly_is_invariant(place.poly) || has_assignment(designator))
+            local |=
+                node->kind == NODE_NAME && declared_in(node->symbol, child(t->loop->statement, FOR_BODY));
+        if (ignored.count || local || !place.root || !poly_is_invariant(place.poly) ||
+            has_assignment(designator))
             complain(problems, designator->first, "annotate an inner loop, or accumulate in a variable",
                      "accumulator '%s' is not the same object on every iteration", accumulator->text);
         else if (place.root->on_device)
-            complain(problems, designator->first, "accumulate in a variable", "accumulator '%s' is in device memory", accumulator->text);
+            complain(problems, designator->first, "accumulate in a variable",
+                     "accumulator '%s' is in device memory", accumulator->text);
         accumulator->place = record_access(t, designator, place, accumulator->type, true);
         accumulator->place->kind = ACCESS_RESULT;
         t->conditions = 0;
@@ -101,7 +113,8 @@ static void trace_place(struct tracer *t, struct accumulator *accumulator)
         keep_on_cpu(t->loop, designator->first, "the GPU has no complex product");
     if (accumulator->leader)
         return;
-    accumulator->start = add_capture(t->loop, accumulator->place ? CAPTURE_LOAD : CAPTURE_GIVEN, format("redux %s start", accumulator->name), accumulator->type);
+    accumulator->start = add_capture(t->loop, accumulator->place ? CAPTURE_LOAD : CAPTURE_GIVEN,
+                                     format("redux %s start", accumulator->name), accumulator->type);
     accumulator->start->text = accumulator->text;
     accumulator->start->source = accumulator->place;
 }
@@ -118,19 +131,22 @@ static void trace_nest(struct tracer *t)
             trace(t, statement);
         bind(t, header->index.variable, evaluate(t, header->start), true);
         trace_bounds(t, header);
-        bool regular = header->count && !t->has_stored && !poly_has(header->count, ATOM_LOOSE) && !poly_has(header->first, ATOM_LOOSE) &&
+        bool regular = header->count && !t->has_stored && !poly_has(header->count, ATOM_LOOSE) &&
+                       !poly_has(header->first, ATOM_LOOSE) &&
                        (innermost || (poly_is_invariant(header->count) && poly_is_invariant(header->first)));
         if (!regular) {
             complain(loop->problems, header->loop->first, NULL, "the inner loop's bounds are not affine");
             return;
         }
-        for (; accesses < loop->accesses.count; accesses++) /* what a row reads once, no term of it may change */
+        for (; accesses < loop->accesses.count;
+             accesses++) /* what a row reads once, no term of it may change */
             if (loop->accesses.items[accesses]->kind == ACCESS_ELEMENT)
                 loop->accesses.items[accesses]->once_per_row = true;
         struct atom *atom = (struct atom *)bind_index(t, header, ATOM_PARALLEL);
         atom->value = format("(redux_i64)redux_row->redux_at[%d]", level);
         if (innermost)
-            atom->value = poly_is_invariant(header->first) || poly_is_invariant(header->count) ? "redux_place" : NULL;
+            atom->value =
+                poly_is_invariant(header->first) || poly_is_invariant(header->count) ? "redux_place" : NULL;
         t->inner_loops += !poly_is_invariant(header->count);
     }
 }
@@ -140,15 +156,20 @@ static void keep_last_value(struct tracer *t, struct temporary *temporary)
     struct loop *loop = t->loop;
     struct symbol *variable = temporary->variable;
     const struct binding *binding = find_binding(&t->state, variable);
-    bool always = binding->assigned == UINT64_MAX, fits = is_scalar(variable->type) && variable->type->size <= 8;
+    bool always = binding->assigned == UINT64_MAX,
+         fits = is_scalar(variable->type) && variable->type->size <= 8;
     if (!is_read_after(variable, loop->statement))
         return;
     if (!fits || (!always && (temporary->set_indirectly || !temporary->is_read))) {
-        const struct node *at = temporary->assignments.count ? temporary->assignments.items[0] : loop->statement;
+        const struct node *at =
+            temporary->assignments.count ? temporary->assignments.items[0] : loop->statement;
         if (!temporary->declared_private)
             complain(loop->problems, at->first,
-                     format("name '%s' in a reduction clause, or in private() if its value after the loop does not matter", variable->name),
-                     "'%s' is set by %s, and may be read after the loop", variable->name, always ? "every iteration" : "only some iterations");
+                     format("name '%s' in a reduction clause, or in private() if its value after the loop "
+                            "does not matter",
+                            variable->name),
+                     "'%s' is set by %s, and may be read after the loop", variable->name,
+                     always ? "every iteration" : "only some iterations");
         return;
     }
     struct accumulator *last = add_accumulator(loop, OP_LAST, variable->name, variable->type);
@@ -158,7 +179,8 @@ static void keep_last_value(struct tracer *t, struct temporary *temporary)
         if (header->index.variable == variable)
             constant_step(&header->index, &last->final_step);
     if (variable->type->kind == TYPE_POINTER)
-        keep_on_cpu(loop, loop->statement->first, format("the pointer '%s' may be read after the loop", variable->name));
+        keep_on_cpu(loop, loop->statement->first,
+                    format("the pointer '%s' may be read after the loop", variable->name));
 }
 
 static void add_temporary(struct loop *loop, struct symbol *variable, bool declared)
@@ -185,7 +207,8 @@ static void bind_temporaries(struct tracer *t)
         add_temporary(loop, header->index.variable, false);
     EACH (temporary, loop->temporaries) {
         struct symbol *variable = temporary->variable;
-        *temporary = (struct temporary){.variable = variable, .declared_private = temporary->declared_private};
+        *temporary =
+            (struct temporary){.variable = variable, .declared_private = temporary->declared_private};
         bind(t, variable, unknown, false);
         loop->has_private_memory |= variable->type->kind == TYPE_ARRAY;
         if (capture_lengths(t, variable) && variable->type->kind == TYPE_ARRAY)
@@ -213,10 +236,13 @@ static void trace_data_clauses(struct loop *loop)
                 continue;
             const struct dimension *rows = operand->section.items;
             const char *size = format("(redux_i64)sizeof (%s)[0]", operand->text);
-            root->given_low = add_capture(loop, CAPTURE_GIVEN, format("redux %s low", root->name), &wide_integer);
+            root->given_low =
+                add_capture(loop, CAPTURE_GIVEN, format("redux %s low", root->name), &wide_integer);
             root->given_low->text = format("(redux_i64)(%s) * %s", rows->low, size);
-            root->given_high = add_capture(loop, CAPTURE_GIVEN, format("redux %s high", root->name), &wide_integer);
-            root->given_high->text = format("((redux_i64)(%s) + (redux_i64)(%s)) * %s", rows->low, rows->length, size);
+            root->given_high =
+                add_capture(loop, CAPTURE_GIVEN, format("redux %s high", root->name), &wide_integer);
+            root->given_high->text =
+                format("((redux_i64)(%s) + (redux_i64)(%s)) * %s", rows->low, rows->length, size);
         }
     }
 }
@@ -224,7 +250,8 @@ static void trace_data_clauses(struct loop *loop)
 static void trace_header(struct tracer *t)
 {
     struct loop *loop = t->loop;
-    struct atom *counter = (struct atom *)add_atom(t, ATOM_PARALLEL, "redux_range(0, (redux_i64)redux_c->redux_trips - 1)");
+    struct atom *counter =
+        (struct atom *)add_atom(t, ATOM_PARALLEL, "redux_range(0, (redux_i64)redux_c->redux_trips - 1)");
     counter->value = loop->form == FORM_NEST ? "(redux_i64)redux_row->redux_at[0]" : "redux_place";
     constant_trips(loop->headers.items[0], &counter->count);
     t->in_header = true;

@@ -1,5 +1,5 @@
-/* The trace pass runs one term of the loop, and the functions that it calls, on symbolic values. It finds what
- * the term takes from outside, every access to memory, and which variables are its own. */
+/* The trace pass runs one term of the loop, and the functions that it calls, on symbolic values. It finds
+ * what the term takes from outside, every access to memory, and which variables are its own. */
 #ifndef ANNOTATE_TRACE_H
 #define ANNOTATE_TRACE_H
 
@@ -77,7 +77,8 @@ struct capture *address_capture(struct tracer *t, struct symbol *variable);
 struct value captured_value(struct capture *capture);
 struct value load(struct tracer *t, const struct node *node, struct value place);
 void store(struct tracer *t, const struct node *node, struct value place, struct value value);
-struct access *record_access(struct tracer *t, const struct node *node, struct value place, const struct type *type, bool writes);
+struct access *record_access(struct tracer *t, const struct node *node, struct value place,
+                             const struct type *type, bool writes);
 /* A pointer goes where the trace cannot follow it. */
 void escape(struct tracer *t, const struct node *node, struct value pointer);
 void finish_filling(struct tracer *t, const struct atom *counter);

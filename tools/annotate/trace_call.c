@@ -20,7 +20,8 @@ static bool reaches(const struct node *code, const struct symbol *function, stri
     return false;
 }
 
-static void bind_parameters(struct tracer *t, const struct node *call, const struct value *arguments, bool known)
+static void bind_parameters(struct tracer *t, const struct node *call, const struct value *arguments,
+                            bool known)
 {
     int index = 1;
     EACH (parameter, t->instance->function->definition->children) {
@@ -38,7 +39,8 @@ static void bind_parameters(struct tracer *t, const struct node *call, const str
     }
 }
 
-static struct value trace_body(struct tracer *t, struct instance *callee, const struct node *call, const struct value *arguments)
+static struct value trace_body(struct tracer *t, struct instance *callee, const struct node *call,
+                               const struct value *arguments)
 {
     struct tracer caller = *t;
     struct target exit = {.state.unreachable = true};
@@ -60,7 +62,8 @@ static struct value trace_body(struct tracer *t, struct instance *callee, const 
     return result;
 }
 
-static struct value call_defined(struct tracer *t, const struct node *call, struct symbol *function, const struct value *arguments)
+static struct value call_defined(struct tracer *t, const struct node *call, struct symbol *function,
+                                 const struct value *arguments)
 {
     string_list seen = {0};
     bool recursive = reaches(function->definition, function, &seen);
@@ -72,7 +75,8 @@ static struct value call_defined(struct tracer *t, const struct node *call, stru
             return unknown;
         }
     if (t->loop->instances.count > MAX_INSTANCES) {
-        complain(t->loop->problems, t->loop->statement->first, NULL, "the loop makes too many nested calls to follow");
+        complain(t->loop->problems, t->loop->statement->first, NULL,
+                 "the loop makes too many nested calls to follow");
         return unknown;
     }
     struct instance *callee = NEW(struct instance);
@@ -95,7 +99,8 @@ static const struct node *pointee(const struct node *argument, const struct type
     return object;
 }
 
-static void read_through(struct tracer *t, const struct node *argument, struct value pointer, const struct type *type)
+static void read_through(struct tracer *t, const struct node *argument, struct value pointer,
+                         const struct type *type)
 {
     if (type->size < 0)
         pointer.poly = NULL;
@@ -105,7 +110,8 @@ static void read_through(struct tracer *t, const struct node *argument, struct v
         record_access(t, bare(argument), pointer, type, false);
 }
 
-static void call_memory_function(struct tracer *t, const struct node *call, const char *name, const struct value *arguments)
+static void call_memory_function(struct tracer *t, const struct node *call, const char *name,
+                                 const struct value *arguments)
 {
     struct type *bytes = NEW(struct type);
     *bytes = (struct type){TYPE_OTHER, "bytes", .size = -1};
@@ -117,7 +123,8 @@ static void call_memory_function(struct tracer *t, const struct node *call, cons
     list_add_once(&t->loop->library_calls, called_function(call)->name);
 }
 
-static void call_library(struct tracer *t, const struct node *call, const struct library_function *known, const struct value *arguments)
+static void call_library(struct tracer *t, const struct node *call, const struct library_function *known,
+                         const struct value *arguments)
 {
     const char *name = called_function(call)->name;
     t->loop->cost += t->weight * known->cost;
@@ -129,21 +136,27 @@ static void call_library(struct tracer *t, const struct node *call, const struct
         add_edit(t->instance, bare(child(call, 0)), format("redux_%s", without_builtin(name)));
     for (int i = 1; i < call->children.count; i++) {
         const struct type *type = child(call, i)->type;
-        if (type->kind == TYPE_POINTER && !type->element->is_const && type->element->size > 0 && !arguments[i].harmless)
+        if (type->kind == TYPE_POINTER && !type->element->is_const && type->element->size > 0 &&
+            !arguments[i].harmless)
             store(t, pointee(child(call, i), type->element), arguments[i], unknown);
     }
 }
 
 /* A pure function may read whatever it can reach; the C library's read only what they are given. */
-static void call_opaque(struct tracer *t, const struct node *call, const struct symbol *function, const struct value *arguments)
+static void call_opaque(struct tracer *t, const struct node *call, const struct symbol *function,
+                        const struct value *arguments)
 {
     const char *name = spell(bare(child(call, 0)));
     bool aborts = function && among(function->name, "__assert_fail __assert_rtn");
-    bool pure = function && (function->is_pure || function->is_const || among(function->name, "strlen strcmp strncmp memcmp"));
+    bool pure = function && (function->is_pure || function->is_const ||
+                             among(function->name, "strlen strcmp strncmp memcmp"));
     if (!pure && !aborts && !t->loop->directive->independent) {
         complain(t->loop->problems, call->first,
-                 function && function->is_system ? NULL : "if calls to it do not affect each other, declare it __attribute__((pure)) or add 'independent'",
-                 "the call to '%s'%s may have side effects", name, t->instance->function ? format(" in '%s'", t->instance->function->name) : "");
+                 function && function->is_system ? NULL
+                                                 : "if calls to it do not affect each other, declare it "
+                                                   "__attribute__((pure)) or add 'independent'",
+                 "the call to '%s'%s may have side effects", name,
+                 t->instance->function ? format(" in '%s'", t->instance->function->name) : "");
         return;
     }
     cpu_only(t, call, aborts ? "it holds an assertion" : format("'%s' has no body in this file", name));
@@ -155,7 +168,8 @@ static void call_opaque(struct tracer *t, const struct node *call, const struct 
     for (int i = 1; i < call->children.count; i++) {
         if (child(call, i)->type->kind != TYPE_POINTER)
             continue;
-        struct binding *binding = arguments[i].local && !pure ? find_binding(&t->state, arguments[i].local) : NULL;
+        struct binding *binding =
+            arguments[i].local && !pure ? find_binding(&t->state, arguments[i].local) : NULL;
         if (binding)
             binding->value = unknown;
         read_through(t, child(call, i), arguments[i], &any_bytes);

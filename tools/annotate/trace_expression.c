@@ -9,10 +9,11 @@ const struct poly *size_of(const struct type *type, const char *lengths)
 {
     if (type->size >= 0 || equal(type->name, "void"))
         return poly_constant(type->size >= 0 ? type->size : 1);
-    if (type->kind != TYPE_ARRAY || type->length == LENGTH_UNKNOWN || (type->length == LENGTH_VARIABLE && !lengths))
+    if (type->kind != TYPE_ARRAY || type->length == LENGTH_UNKNOWN ||
+        (type->length == LENGTH_VARIABLE && !lengths))
         return NULL;
-    const struct poly *length =
-        type->length >= 0 ? poly_constant(type->length) : poly_invariant(format("%s%d", lengths, rank_of(type)));
+    const struct poly *length = type->length >= 0 ? poly_constant(type->length)
+                                                  : poly_invariant(format("%s%d", lengths, rank_of(type)));
     return poly_multiply(length, size_of(type->element, lengths));
 }
 
@@ -38,7 +39,8 @@ struct value convert(struct tracer *t, struct value value, const struct type *fr
     return value;
 }
 
-static struct value advance(struct value pointer, const struct type *type, struct value count, const struct type *count_type, bool back)
+static struct value advance(struct value pointer, const struct type *type, struct value count,
+                            const struct type *count_type, bool back)
 {
     count = settle(count, count_type);
     const struct poly *bytes = poly_multiply(count.poly, size_of(type->element, pointer.lengths));
@@ -54,29 +56,37 @@ static struct value exact(struct value value, const struct type *type)
 }
 
 /* Operators that polynomials cannot express still have limits, and are invariant if their operands are. */
-static struct value bounded(struct tracer *t, const char *symbol, struct value a, struct value b, const struct type *type)
+static struct value bounded(struct tracer *t, const char *symbol, struct value a, struct value b,
+                            const struct type *type)
 {
     int64_t constant;
     if (equal(symbol, "&") && !poly_is_constant(b.poly, &constant))
         b = a;
     if (equal(symbol, "&"))
         return poly_is_constant(b.poly, &constant) && constant >= 0 && constant <= INT32_MAX
-                   ? somewhere_in(t, format("redux_range(0, %d)", (int)constant)) : unknown;
+                   ? somewhere_in(t, format("redux_range(0, %d)", (int)constant))
+                   : unknown;
     bool remainder = equal(symbol, "%");
     a = remainder && !type->is_signed && !poly_is_invariant(a.poly) ? (struct value){0} : exact(a, type);
     b = exact(b, type);
     struct value result = unknown;
     if (poly_is_invariant(a.poly) && poly_is_invariant(b.poly))
-        result.poly = poly_invariant(format("redux_%s(%s, %s)", remainder ? "remainder" : "quotient", poly_text(a.poly), poly_text(b.poly)));
+        result.poly = poly_invariant(format("redux_%s(%s, %s)", remainder ? "remainder" : "quotient",
+                                            poly_text(a.poly), poly_text(b.poly)));
     else if (remainder && poly_is_invariant(b.poly))
-        result = somewhere_in(t, format("redux_remainders(%s, %s)", a.poly ? poly_span(a.poly) : type->is_signed ? "redux_point(-1)" : "redux_point(0)", poly_text(b.poly)));
+        result = somewhere_in(t, format("redux_remainders(%s, %s)",
+                                        a.poly            ? poly_span(a.poly)
+                                        : type->is_signed ? "redux_point(-1)"
+                                                          : "redux_point(0)",
+                                        poly_text(b.poly)));
     else if (a.poly && poly_is_invariant(b.poly))
         result = somewhere_in(t, format("redux_quotients(%s, %s)", poly_span(a.poly), poly_text(b.poly)));
     result.assumptions = join_assumptions(a.poly ? a.assumptions : NULL, b.assumptions);
     return result;
 }
 
-static struct value integer_operation(struct tracer *t, const char *symbol, struct value a, struct value b, const struct type *type)
+static struct value integer_operation(struct tracer *t, const char *symbol, struct value a, struct value b,
+                                      const struct type *type)
 {
     int64_t shift;
     if (among(symbol, "<< >>") && poly_is_constant(b.poly, &shift) && shift >= 0 && shift < 32) {
@@ -96,7 +106,8 @@ static struct value integer_operation(struct tracer *t, const char *symbol, stru
     else if (equal(symbol, "*") && (poly_is_invariant(a.poly) || poly_is_invariant(b.poly)))
         result.poly = poly_multiply(a.poly, b.poly);
     else if (equal(symbol, "*") && a.poly && b.poly)
-        result.poly = somewhere_in(t, format("redux_products(%s, %s)", poly_span(a.poly), poly_span(b.poly))).poly;
+        result.poly =
+            somewhere_in(t, format("redux_products(%s, %s)", poly_span(a.poly), poly_span(b.poly))).poly;
     return result;
 }
 
@@ -107,9 +118,11 @@ static void check_same_array(struct tracer *t, const struct node *node, struct v
         cpu_only(t, node, format("'%s' relates the addresses of different pointers", spell(node)));
 }
 
-static struct value operate(struct tracer *t, const struct node *node, const char *symbol, struct value a, struct value b)
+static struct value operate(struct tracer *t, const struct node *node, const char *symbol, struct value a,
+                            struct value b)
 {
-    const struct type *left = child(node, 0)->type, *right = node->children.count > 1 ? child(node, 1)->type : &wide_integer;
+    const struct type *left = child(node, 0)->type,
+                      *right = node->children.count > 1 ? child(node, 1)->type : &wide_integer;
     enum { DIVISION_COST = 4 };
     t->loop->cost += t->weight * (among(symbol, "/ %") ? DIVISION_COST : 1);
     if (left->kind == TYPE_POINTER && right->kind == TYPE_POINTER)
@@ -117,7 +130,8 @@ static struct value operate(struct tracer *t, const struct node *node, const cha
     if (among(symbol, "< <= > >= == !="))
         return somewhere_in(t, "redux_range(0, 1)");
     if (node->type->kind == TYPE_POINTER)
-        return left->kind == TYPE_POINTER ? advance(a, left, b, right, symbol[0] == '-') : advance(b, right, a, left, false);
+        return left->kind == TYPE_POINTER ? advance(a, left, b, right, symbol[0] == '-')
+                                          : advance(b, right, a, left, false);
     if (node->type->kind == TYPE_COMPLEX && right->kind == TYPE_COMPLEX && equal(symbol, "/"))
         cpu_only(t, node, "it divides by a complex number");
     if (!is_integer(left) || !is_integer(right))
@@ -195,7 +209,8 @@ static struct value evaluate_lvalue(struct tracer *t, const struct node *node)
 static struct value evaluate_assignment(struct tracer *t, const struct node *node)
 {
     const struct node *target = assigned_by(node);
-    struct value value = node->kind == NODE_ASSIGN ? evaluate(t, child(node, 1)) : (struct value){.poly = poly_constant(1)};
+    struct value value =
+        node->kind == NODE_ASSIGN ? evaluate(t, child(node, 1)) : (struct value){.poly = poly_constant(1)};
     if (!t->instance->function && accumulator_at(t->loop, target)) {
         if (target->type->kind == TYPE_POINTER)
             cpu_only(t, node, format("its result '%s' is a pointer", spell(target)));
@@ -209,7 +224,8 @@ static struct value evaluate_assignment(struct tracer *t, const struct node *nod
             before = load(t, target, place);
         else
             record_access(t, target, place, target->type, false);
-        value = operate(t, node, substring(node->text, node->text[1] && node->text[2] ? 2 : 1), before, value);
+        value =
+            operate(t, node, substring(node->text, node->text[1] && node->text[2] ? 2 : 1), before, value);
     }
     store(t, target, place, value);
     return node->kind == NODE_POSTFIX ? before : value;
@@ -297,7 +313,8 @@ static struct value evaluate_cast(struct tracer *t, const struct node *node)
 static struct value evaluate_constant(struct tracer *t, const struct node *node)
 {
     EACH_NODE (part, node)
-        if (part->kind == NODE_SIZEOF && part->is_constant && (find_kind(part, NODE_NAME) || find_kind(part, NODE_STRING)))
+        if (part->kind == NODE_SIZEOF && part->is_constant &&
+            (find_kind(part, NODE_NAME) || find_kind(part, NODE_STRING)))
             add_edit(t->instance, part, format("((%s)%lld)", part->type->name, (long long)part->value));
     return (struct value){.poly = poly_constant(node->value)};
 }
@@ -343,7 +360,8 @@ struct value evaluate(struct tracer *t, const struct node *node)
             add_edit(t->instance, node, quoted(enclosing(node, NODE_FUNCTION)->symbol->name));
         return (struct value){.harmless = true};
     case NODE_UNSUPPORTED:
-        complain(t->loop->problems, node->first, NULL, "'%s' has effects that cannot be reordered", node->first->text);
+        complain(t->loop->problems, node->first, NULL, "'%s' has effects that cannot be reordered",
+                 node->first->text);
         return unknown;
     default: return evaluate_children(t, node);
     }

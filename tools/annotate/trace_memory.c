@@ -1,12 +1,14 @@
-/* Loads and stores. A load whose address is the same for every term becomes a capture, which is how pointers held
- * in structs reach the GPU; a store to a variable from outside makes that variable one of the term's own. */
+/* Loads and stores. A load whose address is the same for every term becomes a capture, which is how pointers
+ * held in structs reach the GPU; a store to a variable from outside makes that variable one of the term's
+ * own. */
 #include "config.h"
 
 #include "trace.h"
 
 #include <string.h>
 
-static struct capture *find_capture(const struct loop *loop, enum capture_kind kind, const struct symbol *variable)
+static struct capture *find_capture(const struct loop *loop, enum capture_kind kind,
+                                    const struct symbol *variable)
 {
     EACH (capture, loop->captures)
         if (capture->kind == kind && capture->variable == variable)
@@ -17,7 +19,8 @@ static struct capture *find_capture(const struct loop *loop, enum capture_kind k
 const char *capture_lengths(struct tracer *t, struct symbol *variable)
 {
     const char *prefix = NULL, *array = variable->name;
-    for (const struct type *type = variable->type; !type->name; type = type->element, array = format("%s[0]", array)) {
+    for (const struct type *type = variable->type; !type->name;
+         type = type->element, array = format("%s[0]", array)) {
         if (type->kind != TYPE_ARRAY || type->length != LENGTH_VARIABLE)
             continue;
         prefix = format("redux_%s_length", variable->name);
@@ -26,7 +29,10 @@ const char *capture_lengths(struct tracer *t, struct symbol *variable)
         EACH (capture, t->loop->captures)
             known |= equal(capture->name, name);
         if (!known)
-            add_capture(t->loop, CAPTURE_GIVEN, format("sizeof %s[0] ? sizeof(%s) / sizeof %s[0] : 0", array, array, array), &wide_integer)->name = name;
+            add_capture(t->loop, CAPTURE_GIVEN,
+                        format("sizeof %s[0] ? sizeof(%s) / sizeof %s[0] : 0", array, array, array),
+                        &wide_integer)
+                ->name = name;
     }
     return prefix ? format("redux_c->%s", prefix) : NULL;
 }
@@ -69,15 +75,18 @@ static bool check_shared_use(struct tracer *t, const struct node *name)
     const struct symbol *variable = name->symbol;
     EACH (accumulator, t->loop->accumulators)
         if (accumulator->variable == variable && accumulator->operation != OP_LAST)
-            return complain(t->loop->problems, name->first, "a reduction can only update its accumulator; use the result after the loop",
+            return complain(t->loop->problems, name->first,
+                            "a reduction can only update its accumulator; use the result after the loop",
                             "accumulator '%s' is read%s while the loop runs", variable->name, where(t));
     if (!find_binding(&t->state, variable))
         return true;
     if (t->in_header)
-        return complain(t->loop->problems, name->first, NULL, "the loop changes '%s', which its bound or step depends on", variable->name);
+        return complain(t->loop->problems, name->first, NULL,
+                        "the loop changes '%s', which its bound or step depends on", variable->name);
     if (t->instance->function && variable->file_scope)
         return complain(t->loop->problems, name->first, "pass it as an argument",
-                        "'%s' changes from one iteration to the next, and is shared with '%s'", variable->name, t->instance->function->name);
+                        "'%s' changes from one iteration to the next, and is shared with '%s'",
+                        variable->name, t->instance->function->name);
     return true;
 }
 
@@ -85,7 +94,8 @@ static void name_capture(struct tracer *t, const struct node *node, struct captu
 {
     const struct type *type = capture->type->element;
     bool decays = node->parent->is_implicit && capture->kind == CAPTURE_ADDRESS && type->kind == TYPE_ARRAY;
-    add_edit(t->instance, node, capture->kind == CAPTURE_ADDRESS && !decays ? "(*&)" : "&")->capture = capture;
+    add_edit(t->instance, node, capture->kind == CAPTURE_ADDRESS && !decays ? "(*&)" : "&")->capture =
+        capture;
 }
 
 struct value place_of_variable(struct tracer *t, const struct node *name)
@@ -100,13 +110,23 @@ struct value place_of_variable(struct tracer *t, const struct node *name)
     return captured_value(capture);
 }
 
-struct access *record_access(struct tracer *t, const struct node *node, struct value place, const struct type *type, bool writes)
+struct access *record_access(struct tracer *t, const struct node *node, struct value place,
+                             const struct type *type, bool writes)
 {
     struct access *access = NEW(struct access);
     bool conditional = t->conditions || t->jumps;
-    *access = (struct access){t->in_header ? ACCESS_FIXED : ACCESS_ELEMENT, place.root, type->size > 0 && place.root ? place.poly : NULL,
-                              type->size, type, node, writes, conditional || t->inner_loops || poly_has(place.poly, ATOM_LOOSE),
-                              conditional, t->has_stored, t->instance->function != NULL, false};
+    *access = (struct access){t->in_header ? ACCESS_FIXED : ACCESS_ELEMENT,
+                              place.root,
+                              type->size > 0 && place.root ? place.poly : NULL,
+                              type->size,
+                              type,
+                              node,
+                              writes,
+                              conditional || t->inner_loops || poly_has(place.poly, ATOM_LOOSE),
+                              conditional,
+                              t->has_stored,
+                              t->instance->function != NULL,
+                              false};
     rely_on(t, &place, access->guarded);
     t->has_stored |= writes;
     PUSH(t->loop->accesses, access);
@@ -122,7 +142,9 @@ static uint64_t parts_of(const struct symbol *variable, const struct poly *offse
     uint64_t parts = 0;
     for (int64_t part = 0; part < 64; part++) {
         int64_t low = part * unit, high = low + unit < whole ? low + unit : whole;
-        if (low >= whole ? covered : covered ? start <= low && high <= start + size : start < high && low < start + size)
+        if (low >= whole ? covered
+            : covered    ? start <= low && high <= start + size
+                         : start < high && low < start + size)
             parts |= (uint64_t)1 << part;
     }
     return parts;
@@ -134,9 +156,11 @@ void finish_filling(struct tracer *t, const struct atom *counter)
         struct binding *binding = &t->state.bindings.items[i];
         const struct type *element = binding->variable->type->element;
         int64_t stride;
-        if (counter && binding->filling && poly_is_constant(poly_coefficient(binding->filling, counter), &stride) &&
-            element && stride == element->size)
-            binding->assigned |= parts_of(binding->variable, poly_without(binding->filling, counter), stride * counter->count, true);
+        if (counter && binding->filling &&
+            poly_is_constant(poly_coefficient(binding->filling, counter), &stride) && element &&
+            stride == element->size)
+            binding->assigned |= parts_of(binding->variable, poly_without(binding->filling, counter),
+                                          stride * counter->count, true);
         binding->filling = NULL;
     }
 }
@@ -153,7 +177,9 @@ static void check_assigned(struct tracer *t, const struct node *node, struct val
         return;
     const char *name = place.local->name;
     complain(t->loop->problems, node->first,
-             format("if '%s' is an accumulator, name it in a clause; if each iteration does set it first, add private(%s)", name, name),
+             format("if '%s' is an accumulator, name it in a clause; if each iteration does set it first, "
+                    "add private(%s)",
+                    name, name),
              "'%s' may carry a value from one iteration to the next", name);
 }
 
@@ -169,11 +195,14 @@ static bool can_hoist(const struct tracer *t, const struct node *node, const str
 {
     const struct type *type = node->type;
     if (!poly_is_invariant(place->poly) || !is_scalar(type) || node->is_bit_field || place->root->on_device ||
-        has_assignment(node) || find_kind(node, NODE_CALL) || (t->calls.count && t->calls.items[t->calls.count - 1]->recursive))
+        has_assignment(node) || find_kind(node, NODE_CALL) ||
+        (t->calls.count && t->calls.items[t->calls.count - 1]->recursive))
         return false;
     /* A floating element of an array may well be on the GPU, and no address depends on it. */
-    bool in_variable = place->root->kind == CAPTURE_ADDRESS && place->root->variable->type->kind != TYPE_ARRAY;
-    return in_variable || type->kind == TYPE_POINTER || node->kind == NODE_MEMBER || (is_integer(type) && !t->conditions);
+    bool in_variable =
+        place->root->kind == CAPTURE_ADDRESS && place->root->variable->type->kind != TYPE_ARRAY;
+    return in_variable || type->kind == TYPE_POINTER || node->kind == NODE_MEMBER ||
+           (is_integer(type) && !t->conditions);
 }
 
 static struct capture *hoist(struct tracer *t, const struct node *node, struct value place)
@@ -186,7 +215,8 @@ static struct capture *hoist(struct tracer *t, const struct node *node, struct v
         equal(type_name(variable->type), type_name(node->type)))
         return variable_capture(t, CAPTURE_VALUE, variable);
     EACH (capture, t->loop->captures)
-        if (capture->kind == CAPTURE_LOAD && capture->source->kind == ACCESS_FIXED && capture->source->root == place.root && poly_equal(capture->source->offset, place.poly) &&
+        if (capture->kind == CAPTURE_LOAD && capture->source->kind == ACCESS_FIXED &&
+            capture->source->root == place.root && poly_equal(capture->source->offset, place.poly) &&
             equal(type_name(capture->type), type_name(node->type))) {
             capture->source->conditional &= access->conditional;
             return capture;
@@ -239,7 +269,9 @@ struct value load(struct tracer *t, const struct node *node, struct value place)
     if (node->type->is_volatile)
         complain(t->loop->problems, node->first, "copy it to a plain variable before the loop",
                  "'%s' is volatile or atomic, so every access must happen in order", spell(node));
-    struct value value = place.harmless ? (struct value){0} : place.local ? load_local(t, node, place) : load_shared(t, node, place);
+    struct value value = place.harmless ? (struct value){0}
+                         : place.local  ? load_local(t, node, place)
+                                        : load_shared(t, node, place);
     if (!value.poly && is_integer(node->type) && node->type->size == 1)
         return somewhere_in(t, node->type->is_signed ? "redux_range(-128, 127)" : "redux_range(0, 255)");
     return value;
@@ -264,7 +296,8 @@ static void store_local(struct tracer *t, const struct node *node, struct value 
     if (!binding)
         return;
     int64_t offset;
-    bool whole = poly_is_constant(place.poly, &offset) && !offset && equal(type_name(node->type), type_name(variable->type));
+    bool whole = poly_is_constant(place.poly, &offset) && !offset &&
+                 equal(type_name(node->type), type_name(variable->type));
     if (!whole)
         escape(t, node, value);
     binding->value = whole ? value : (struct value){0};
@@ -274,7 +307,8 @@ static void store_local(struct tracer *t, const struct node *node, struct value 
         binding->filling = place.poly;
 }
 
-/* Whether a store to a variable from outside is to scratch space, rather than to this term's part of an array. */
+/* Whether a store to a variable from outside is to scratch space, rather than to this term's part of an
+ * array. */
 static bool is_scratch(const struct tracer *t, const struct symbol *variable, const struct value *place)
 {
     if (is_scalar(variable->type) || variable->type->kind == TYPE_COMPLEX)
@@ -291,8 +325,10 @@ void store(struct tracer *t, const struct node *node, struct value place, struct
     if (place.local) {
         store_local(t, node, place, value);
     } else if (t->in_header) {
-        complain(t->loop->problems, node->first, "compute it before the loop", "the loop's header changes '%s'%s", spell(node), where(t));
-    } else if (variable && t->instance->function && variable->file_scope && !poly_has(place.poly, ATOM_PARALLEL) && mentions(node, variable)) {
+        complain(t->loop->problems, node->first, "compute it before the loop",
+                 "the loop's header changes '%s'%s", spell(node), where(t));
+    } else if (variable && t->instance->function && variable->file_scope &&
+               !poly_has(place.poly, ATOM_PARALLEL) && mentions(node, variable)) {
         complain(t->loop->problems, node->first, "calls must not depend on each other's effects",
                  "global '%s' is changed%s on each iteration", variable->name, where(t));
     } else if (variable && is_scratch(t, variable, &place)) {

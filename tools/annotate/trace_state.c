@@ -76,14 +76,15 @@ struct value settle(struct value value, const struct type *type)
     return type->is_signed ? assume(value, INT32_MIN, INT32_MAX) : assume(value, 0, UINT32_MAX);
 }
 
-/* A guard such as `i > 0` is what keeps an unsigned `i - 1` from wrapping, so guarded code is given the benefit of
- * the doubt just below zero. */
+/* A guard such as `i > 0` is what keeps an unsigned `i - 1` from wrapping, so guarded code is given the
+ * benefit of the doubt just below zero. */
 void rely_on(struct tracer *t, const struct value *value, bool guarded)
 {
     enum { MARGIN = 1 << 24 };
     for (const struct assumption *given = value->assumptions; given && value->poly; given = given->next) {
         struct assumption *needed = NEW(struct assumption);
-        *needed = (struct assumption){given->value, guarded && !given->low ? -MARGIN : given->low, given->high, NULL};
+        *needed = (struct assumption){given->value, guarded && !given->low ? -MARGIN : given->low,
+                                      given->high, NULL};
         PUSH(t->loop->assumptions, needed);
     }
 }
@@ -108,7 +109,8 @@ struct value merge_values(struct tracer *t, struct value a, struct value b)
         escape(t, t->loop->body, b);
         return (struct value){0};
     }
-    a.assumptions = a.assumptions == b.assumptions ? a.assumptions : join_assumptions(a.assumptions, b.assumptions);
+    a.assumptions =
+        a.assumptions == b.assumptions ? a.assumptions : join_assumptions(a.assumptions, b.assumptions);
     a.wraps |= b.wraps;
     if (a.poly == b.poly || poly_equal(a.poly, b.poly))
         return a;
@@ -158,7 +160,8 @@ void forget_changes(struct tracer *t, const struct node *code)
         struct value before = binding->value;
         binding->value = (struct value){0};
         if (only_advances(code, variable))
-            binding->value = (struct value){.root = before.root, .local = before.local, .lengths = before.lengths};
+            binding->value =
+                (struct value){.root = before.root, .local = before.local, .lengths = before.lengths};
         else
             escape(t, code, before);
     }

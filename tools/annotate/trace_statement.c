@@ -82,13 +82,18 @@ const struct atom *bind_index(struct tracer *t, const struct header *header, enu
     struct atom *atom;
     struct value index = {0};
     if (poly_is_invariant(header->first) || poly_is_invariant(header->count)) {
-        const char *counts = format("redux_counter(%s, %d)", poly_span(header->count), (int)(step < 0 ? -step : step));
+        const char *counts =
+            format("redux_counter(%s, %d)", poly_span(header->count), (int)(step < 0 ? -step : step));
         atom = (struct atom *)add_atom(t, kind, counts);
         atom->count = constant_trips(header, &trips) ? trips : 0;
         index.poly = poly_add(header->first, poly_scale(poly_atom(atom), step));
     } else { /* in `for (j = i; j < n; j++)`, j's own limits are tighter than those of i plus a counter */
-        const struct poly *last = poly_add(header->first, poly_scale(poly_add(header->count, poly_constant(-1)), step < 0 ? -1 : 1));
-        atom = (struct atom *)add_atom(t, kind, format("redux_between(%s, %s)", poly_span(step < 0 ? last : header->first), poly_span(step < 0 ? header->first : last)));
+        const struct poly *last = poly_add(
+            header->first, poly_scale(poly_add(header->count, poly_constant(-1)), step < 0 ? -1 : 1));
+        atom = (struct atom *)add_atom(t, kind,
+                                       format("redux_between(%s, %s)",
+                                              poly_span(step < 0 ? last : header->first),
+                                              poly_span(step < 0 ? header->first : last)));
         index.poly = poly_atom(atom);
     }
     bind(t, header->index.variable, index, true);
@@ -98,7 +103,9 @@ const struct atom *bind_index(struct tracer *t, const struct header *header, enu
 static void count_trips(struct tracer *t, const struct header *header, bool short_loop)
 {
     if (!short_loop && !t->in_header)
-        t->loop->inner_trips = header && !t->inner_loops && poly_is_invariant(header->count) ? poly_add(t->loop->inner_trips, header->count) : NULL;
+        t->loop->inner_trips = header && !t->inner_loops && poly_is_invariant(header->count)
+                                   ? poly_add(t->loop->inner_trips, header->count)
+                                   : NULL;
 }
 
 /* Traces the body from the state at the top of a trip, and leaves the state at its end. */
@@ -126,8 +133,8 @@ static void trace_for(struct tracer *t, const struct node *node, const struct ta
     for (int part = FOR_CONDITION; part <= FOR_BODY; part++)
         forget_changes(t, child(node, part));
     const struct atom *counter = NULL;
-    if (index && start.assigned == UINT64_MAX && !assigns(body, start.variable) && !address_is_taken(start.variable) &&
-        is_integer(start.variable->type)) {
+    if (index && start.assigned == UINT64_MAX && !assigns(body, start.variable) &&
+        !address_is_taken(start.variable) && is_integer(start.variable->type)) {
         bind(t, start.variable, start.value, true);
         trace_bounds(t, header);
         bind(t, start.variable, unknown, true);
@@ -141,7 +148,8 @@ static void trace_for(struct tracer *t, const struct node *node, const struct ta
     bool entered = constant_trips(header, &trips) && trips > 0;
     count_trips(t, header, entered && trips <= SHORT_LOOP);
     /* Only a counted loop's being empty is no sign that its pointers are bad. */
-    int *uncertainty = header ? &t->inner_loops : &t->conditions, doubt = !entered || find_kind(body, NODE_BREAK);
+    int *uncertainty = header ? &t->inner_loops : &t->conditions,
+        doubt = !entered || find_kind(body, NODE_BREAK);
     *uncertainty += doubt;
     trace_trip(t, body, trips);
     trace(t, child(node, FOR_STEP));
@@ -181,7 +189,8 @@ static void trace_switch(struct tracer *t, const struct node *node)
     struct state entry = copy_state(&t->state);
     bool has_default = false;
     EACH_NODE (label, node)
-        has_default |= token_is(label->first, "default") && label->kind == NODE_CASE && enclosing(label, NODE_SWITCH) == node;
+        has_default |= token_is(label->first, "default") && label->kind == NODE_CASE &&
+                       enclosing(label, NODE_SWITCH) == node;
     t->switch_state = &entry;
     t->state.unreachable = true;
     t->conditions++;
@@ -248,9 +257,7 @@ struct value trace(struct tracer *t, const struct node *node)
         if (t->switch_state)
             merge_state(t, &t->state, t->switch_state);
         return trace(t, last_child(node));
-    case NODE_LABEL:
-        trace_label(t);
-        return trace(t, last_child(node));
+    case NODE_LABEL: trace_label(t); return trace(t, last_child(node));
     case NODE_GOTO: jump(t, NULL); break;
     case NODE_BREAK: jump(t, t->break_target); break;
     case NODE_CONTINUE: jump(t, t->continue_target); break;

@@ -1,5 +1,5 @@
-/* Memory, strings and lists for the command-line tools. A tool handles one file and exits, so nothing is freed,
- * and running out of memory ends the process. */
+/* Memory, strings and lists for the command-line tools. A tool handles one file and exits, so nothing is
+ * freed, and running out of memory ends the process. */
 #ifndef ANNOTATE_UTIL_H
 #define ANNOTATE_UTIL_H
 
@@ -11,21 +11,22 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
 
 /* A growing array; all zeros is empty. */
-#define LIST(type) \
-    struct { \
-        type *items; \
-        int count; \
+#define LIST(type)                                                                                           \
+    struct {                                                                                                 \
+        type *items;                                                                                         \
+        int count;                                                                                           \
     }
 // NOLINTBEGIN(bugprone-sizeof-expression)
-#define PUSH(list, item) \
-    ((list).items = list_grow((list).items, (list).count, sizeof *(list).items), \
+#define PUSH(list, item)                                                                                     \
+    ((list).items = list_grow((list).items, (list).count, sizeof *(list).items),                             \
      (list).items[(list).count] = (item), (void)(list).count++)
 // NOLINTEND(bugprone-sizeof-expression)
-/* Declares `item`, and steps it through a list of pointers, none of them null. The list must not grow meanwhile. */
-#define EACH(item, list) \
-    for (__typeof__(*(list).items) item, *item##_at = NULL; \
-         (item##_at = item##_at ? item##_at + 1 : (list).items) && item##_at < (list).items + (list).count && \
-         (item = *item##_at);)
+/* Declares `item`, and steps it through a list of pointers, none of them null. The list must not grow
+ * meanwhile. */
+#define EACH(item, list)                                                                                     \
+    for (__typeof__(*(list).items) item, *item##_at = NULL;                                                  \
+         (item##_at = item##_at ? item##_at + 1 : (list).items) &&                                           \
+         item##_at < (list).items + (list).count && (item = *item##_at);)
 #define NEW(type) ((type *)allocate(sizeof(type)))
 
 typedef LIST(const char *) string_list;
