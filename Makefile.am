@@ -7,6 +7,7 @@ AM_CFLAGS = -std=gnu11 $(WARN_CFLAGS) -ffp-contract=off
 
 bin_PROGRAMS =
 check_PROGRAMS =
+check_SCRIPTS =
 check_LTLIBRARIES =
 include_HEADERS =
 lib_LTLIBRARIES =
