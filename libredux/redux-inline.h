@@ -55,22 +55,22 @@ REDUX_INLINE float redux_roundedf(float redux_x)
 
 REDUX_INLINE double redux_fmax(double redux_a, double redux_b)
 {
-    return (redux_b > redux_a) | (redux_a != redux_a) ? redux_b : redux_a;
+    return ((redux_b > redux_a) | (redux_a != redux_a)) ? redux_b : redux_a;
 }
 
 REDUX_INLINE float redux_fmaxf(float redux_a, float redux_b)
 {
-    return (redux_b > redux_a) | (redux_a != redux_a) ? redux_b : redux_a;
+    return ((redux_b > redux_a) | (redux_a != redux_a)) ? redux_b : redux_a;
 }
 
 REDUX_INLINE double redux_fmin(double redux_a, double redux_b)
 {
-    return (redux_b < redux_a) | (redux_a != redux_a) ? redux_b : redux_a;
+    return ((redux_b < redux_a) | (redux_a != redux_a)) ? redux_b : redux_a;
 }
 
 REDUX_INLINE float redux_fminf(float redux_a, float redux_b)
 {
-    return (redux_b < redux_a) | (redux_a != redux_a) ? redux_b : redux_a;
+    return ((redux_b < redux_a) | (redux_a != redux_a)) ? redux_b : redux_a;
 }
 
 #pragma GCC diagnostic pop
