@@ -85,7 +85,7 @@ REDUX_INLINE void redux_normalise(double *redux_x, redux_i64 *redux_exponent)
     redux_i64 redux_field, redux_tiny = __builtin_fabs(*redux_x) < (double)1e-300L;
     redux_w.redux_d = *redux_x * (redux_tiny ? (double)18446744073709551616.0L : 1);
     redux_field = (redux_i64)(redux_w.redux_u >> 52 & 0x7ff);
-    redux_field = (redux_field != 0) & (redux_field != 0x7ff) ? redux_field - 1023 : 0;
+    redux_field = ((redux_field != 0) & (redux_field != 0x7ff)) ? redux_field - 1023 : 0;
     redux_w.redux_u -= (redux_u64)redux_field << 52;
     *redux_x = redux_w.redux_d;
     *redux_exponent += redux_field - 64 * redux_tiny;
@@ -100,7 +100,7 @@ REDUX_INLINE void redux_normalisef(float *redux_x, redux_i64 *redux_exponent)
     int redux_field, redux_tiny = __builtin_fabsf(*redux_x) < 1e-30f;
     redux_w.redux_f = *redux_x * (redux_tiny ? 4294967296.0f : 1);
     redux_field = (int)(redux_w.redux_u32 >> 23 & 0xff);
-    redux_field = (redux_field != 0) & (redux_field != 0xff) ? redux_field - 127 : 0;
+    redux_field = ((redux_field != 0) & (redux_field != 0xff)) ? redux_field - 127 : 0;
     redux_w.redux_u32 -= (unsigned)redux_field << 23;
     *redux_x = redux_w.redux_f;
     *redux_exponent += redux_field - 32 * redux_tiny;
