@@ -1,14 +1,13 @@
 #include "config.h"
 
-#include "clock.h"
 #include "env.h"
 #include "tables.h"
 #include "tuner.h"
 
 enum {
-    WARM_UP_STEPS = 2,           /* the default is timed twice, since its first run is cold */
-    TRIAL_BUDGET_NS = 400000000, /* for one call; the search resumes at the next */
-    SLOW_NS = 5000000,           /* slower work is timed as it is really called */
+    WARM_UP_STEPS = 2,        /* the default is timed twice, since its first run is cold */
+    SLOW_FIRST_NS = 50000000, /* the first step's time may include loading the kernel */
+    SLOW_NS = 4000000, /* slower work is timed as it is really called, so that no call stalls for long */
     BATCH_NS = 100000,
     MAX_BATCH = 16,
     BATCHES = 3,
@@ -195,10 +194,9 @@ static redux_status take_trial_step(struct search *s, struct rdx_params candidat
     return status;
 }
 
-/* The first step's time may include loading the kernel, so it proves slowness only when it is very long. */
 static bool wants_trials(const struct search *s)
 {
-    const uint64_t limit = s->entry.step < WARM_UP_STEPS ? TRIAL_BUDGET_NS / 8 : SLOW_NS;
+    const uint64_t limit = s->entry.step < WARM_UP_STEPS ? SLOW_FIRST_NS : SLOW_NS;
     return s->tunable->repeatable && s->entry.best_ns < limit;
 }
 
@@ -206,10 +204,10 @@ static bool wants_trials(const struct search *s)
 static redux_status search_and_launch(struct search *s, struct rdx_params *used)
 {
     const struct rdx_tunable *tunable = s->tunable;
-    const uint64_t deadline = rdx_now_ns() + TRIAL_BUDGET_NS;
+
     struct rdx_params candidate;
     redux_status status;
-    while (candidate_at(s, s->entry.step, &candidate) && wants_trials(s) && rdx_now_ns() < deadline)
+    while (candidate_at(s, s->entry.step, &candidate) && wants_trials(s))
         if ((status = take_trial_step(s, candidate)) != REDUX_OK)
             return status;
     if (!candidate_at(s, s->entry.step, &candidate))
