@@ -21,6 +21,15 @@ struct pass {
     struct rdx_empty_value empty;
 };
 
+/* Shared memory for each warp to stage narrow elements in, or 0 if they are loaded directly. */
+static unsigned shared_per_warp(struct kernel_kind kind)
+{
+    const unsigned size = rdx_types[kind.recipe->element].size;
+    return kind.layout == RDX_LAYOUT_DENSE && size < 4
+               ? (RDX_TILE * size + 16) * rdx_maps[kind.recipe->map].arrays
+               : 0;
+}
+
 /* Long steps gain nothing from deep unrolling, and would take seconds to compile. */
 static unsigned unrollings(struct kernel_kind kind)
 {
@@ -40,6 +49,9 @@ static void bind(struct rdx_variables *variables, const void *context)
     rdx_set(variables, "name=%s", rdx_recipe_name(kind->recipe).text);
     rdx_set(variables, "unrollings=%u %u %.0u", least, 2 * least, all & 4 * least);
     rdx_set(variables, "least_unrolling=%u", least);
+    rdx_set(variables, "staged=%d", shared_per_warp(*kind) != 0);
+    rdx_set(variables, "shared_per_warp=%u", shared_per_warp(*kind));
+    rdx_set(variables, "blocks_per_lane=%u", 2 * rdx_types[kind->recipe->element].size);
 }
 
 static struct rdx_module_source module_source(const struct kernel_kind *kind)
@@ -83,6 +95,7 @@ static redux_status start(const struct rdx_queue *queue, const struct rdx_proble
                           .serial = serial,
                           .units = tiles,
                           .words = problem->recipe.fold->words,
+                          .shared_per_warp = serial ? 0 : shared_per_warp(kind),
                           .class_offset = over_bus ? 64 : 0,
                           .repeatable = true,
                           .forced_block = options->block,

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MAX_RUN = 32, MAX_BLOCKS = 1 << 18, USUAL_BLOCK = 256, USUAL_BLOCKS = 8192 };
+enum { MAX_RUN = 32, MAX_BLOCKS = 1 << 18, USUAL_BLOCK = 512, USUAL_BLOCKS = 16384 };
 
 struct launch {
     const struct rdx_queue *queue;
@@ -40,7 +40,7 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
     void *arguments[6 + RDX_GRID_OWN_ARGUMENTS] = {&grid->units,    &lease->work, &lease->tickets,
                                                    &lease->mailbox, run,          &lease->sequence};
     memcpy(arguments + 6, grid->arguments, sizeof grid->arguments);
-    status = rdx_launch(queue, kernel, blocks, *block, 0, arguments);
+    status = rdx_launch(queue, kernel, blocks, *block, *block / RDX_LANES * grid->shared_per_warp, arguments);
     if (status != REDUX_OK || trial) {
         rdx_lease_release(queue, lease, status == REDUX_OK ? RDX_LEASE_POSTING : RDX_LEASE_QUEUED);
         return status;
@@ -50,15 +50,18 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
     return REDUX_OK;
 }
 
-/* A few leaves share one block, which then needs no ticket. Many get enough blocks to even out the tail. */
+/* A few leaves share one block, which then needs no ticket. More get enough blocks to reach every
+ * multiprocessor, and to even out the tail. */
 static struct rdx_params default_params(const struct rdx_grid *grid)
 {
     const uint64_t per_warp = blocks_for(grid->units, USUAL_BLOCK, USUAL_BLOCKS);
-    return (struct rdx_params){
-        {[RDX_VARIANT] = 1,
-         [RDX_UNROLL] = RDX_MAX(grid->default_unroll, 1),
-         [RDX_BLOCK] = grid->units <= 16 ? (unsigned)RDX_LANES << rdx_log2_up(grid->units) : USUAL_BLOCK,
-         [RDX_RUN] = 1U << rdx_log2_up(RDX_MIN(per_warp, MAX_RUN))}};
+    return (struct rdx_params){{[RDX_VARIANT] = 1,
+                                [RDX_UNROLL] = RDX_MAX(grid->default_unroll, 1),
+                                [RDX_BLOCK] = grid->units <= 16
+                                                  ? (unsigned)RDX_LANES << rdx_log2_up(grid->units)
+                                              : grid->units <= 2048 ? USUAL_BLOCK / 2
+                                                                    : USUAL_BLOCK,
+                                [RDX_RUN] = 1U << rdx_log2_up(RDX_MIN(per_warp, MAX_RUN))}};
 }
 
 redux_status rdx_grid_start(const struct rdx_queue *queue, struct rdx_grid *grid, struct rdx_trace *trace)

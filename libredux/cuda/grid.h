@@ -15,7 +15,8 @@ struct rdx_grid {
     bool serial; /* the entry is for one thread, and there is nothing to tune */
     uint64_t units;
     unsigned words;
-    unsigned class_offset; /* a multiple of 64, for uses of one module that should be tuned apart */
+    unsigned shared_per_warp; /* bytes of dynamic shared memory */
+    unsigned class_offset;    /* a multiple of 64, for uses of one module that should be tuned apart */
     bool repeatable;
     unsigned forced_block, forced_unroll, forced_run;
     void *arguments[RDX_GRID_OWN_ARGUMENTS]; /* the leaf's own kernel parameters */

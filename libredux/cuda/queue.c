@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { MAX_DEVICES = 64, OLDEST_MAJOR = 6 };
+enum { MAX_DEVICES = 64, OLDEST_MAJOR = 7 };
 
 static struct rdx_gpu *_Atomic gpus;
 static pthread_mutex_t gpus_lock = PTHREAD_MUTEX_INITIALIZER;
