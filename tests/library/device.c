@@ -1,0 +1,280 @@
+/* The library among a program's own CUDA work: kinds of memory, streams, threads, graphs and contexts. */
+#include "config.h"
+
+#include "gpu.h"
+#include "redux.h"
+#include "tap.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { N = 300007, THREADS = 16 };
+
+static float host[N], want;
+
+static bool sums_to_want(const void *x, void *stream)
+{
+    redux_options options = REDUX_OPTIONS_INIT;
+    float sum = 0;
+    options.stream = stream;
+    const redux_status status = redux_reduce(REDUX_SUM, REDUX_F32, x, N, &sum, &options);
+    if (status != REDUX_OK)
+        tap_note("%s", redux_last_error());
+    return sum == want;
+}
+
+static bool queue_sum(const void *x, size_t n, void *result, void *stream)
+{
+    redux_options options = REDUX_OPTIONS_INIT;
+    options.flags = REDUX_ASYNC;
+    options.stream = stream;
+    return redux_reduce(REDUX_SUM, REDUX_F32, x, n, result, &options) == REDUX_OK;
+}
+
+static float read_float(const void *device)
+{
+    float value;
+    gpu_read(&value, device, sizeof value);
+    return value;
+}
+
+static bool tuning_call(void)
+{
+    void *x = gpu_copy(host, sizeof host);
+    const bool first = sums_to_want(x, NULL), second = sums_to_want(x, NULL);
+    gpu_free(x);
+    return first && second;
+}
+
+static bool pinned_and_managed(void)
+{
+    enum { ATTACH_GLOBAL = 1 };
+    float *pinned, *managed;
+    GPU_CALL("cuMemAllocHost_v2", (float **, size_t), &pinned, sizeof host + sizeof want);
+    GPU_CALL("cuMemAllocManaged", (float **, size_t, unsigned), &managed, sizeof host, ATTACH_GLOBAL);
+    memcpy(pinned, host, sizeof host);
+    memcpy(managed, host, sizeof host);
+    const bool passed =
+        sums_to_want(pinned, NULL) && sums_to_want(managed, NULL) && queue_sum(pinned, N, pinned + N, NULL);
+    GPU_CALL("cuStreamSynchronize", (void *), NULL);
+    return passed && pinned[N] == want;
+}
+
+static bool pool_memory(void)
+{
+    void *stream = gpu_stream(), *x;
+    GPU_CALL("cuMemAllocAsync", (void **, size_t, void *), &x, sizeof host, stream);
+    GPU_CALL("cuMemcpyHtoDAsync_v2", (void *, const void *, size_t, void *), x, host, sizeof host, stream);
+    const bool passed = sums_to_want(x, stream) && sums_to_want(x, NULL);
+    GPU_CALL("cuMemFreeAsync", (void *, void *), x, stream);
+    return passed;
+}
+
+static bool result_in_device_memory(void)
+{
+    void *result = gpu_alloc(sizeof want);
+    return redux_reduce(REDUX_SUM, REDUX_F32, host, N, result, NULL) == REDUX_OK &&
+           read_float(result) == want;
+}
+
+static bool overrun(void)
+{
+    float sum = 42;
+    void *x = gpu_copy(host, sizeof host);
+    return redux_reduce(REDUX_SUM, REDUX_F32, x, (size_t)1 << 36, &sum, NULL) == REDUX_ERROR_ARGUMENT &&
+           sum == 42 && strstr(redux_last_error(), "past the end") && sums_to_want(x, NULL);
+}
+
+static bool asynchronous_empty(void)
+{
+    struct {
+        int64_t position;
+        uint32_t status;
+    } got;
+    const float nan = __builtin_nanf("");
+    char *x = gpu_copy(&nan, sizeof nan), *out = gpu_alloc(sizeof got);
+    redux_options options = REDUX_OPTIONS_INIT;
+    options.flags = REDUX_ASYNC | REDUX_SKIP_NAN;
+    options.status = (uint32_t *)(void *)(out + sizeof got.position);
+    bool passed = redux_reduce(REDUX_ARGMIN, REDUX_F32, x, 1, out, &options) == REDUX_OK;
+    gpu_read(&got, out, sizeof got.position + sizeof got.status);
+    passed &= got.position == -1 && got.status == REDUX_ERROR_EMPTY;
+    passed &= queue_sum(NULL, 0, out, NULL) && read_float(out) == 0;
+    options.empty = &(float){2.5F};
+    passed &= redux_reduce(REDUX_MAX, REDUX_F32, NULL, 0, out, &options) == REDUX_OK;
+    return passed && read_float(out) == 2.5F;
+}
+
+/* Counts to a few million in memory, and only then sets x[0] to 7. */
+static const char slow_kernel[] = ".version 6.0\n.target sm_50\n.address_size 64\n"
+                                  ".visible .entry slow(.param .u64 x) {\n"
+                                  "  .reg .b64 %x; .reg .b32 %i; .reg .pred %more;\n"
+                                  "  ld.param.u64 %x, [x]; mov.u32 %i, 0;\n"
+                                  "AGAIN: st.volatile.global.u32 [%x], %i; add.u32 %i, %i, 1;\n"
+                                  "  setp.lt.u32 %more, %i, 2000000; @%more bra AGAIN;\n"
+                                  "  st.volatile.global.f32 [%x], 7.0; ret;\n}\n";
+
+static bool behind_slow_kernel(void)
+{
+    void *module, *function, *stream = gpu_stream(), *x = gpu_alloc(sizeof host),
+                             *result = gpu_alloc(sizeof want);
+    bool passed = true;
+    GPU_CALL("cuModuleLoadData", (void **, const char *), &module, slow_kernel);
+    GPU_CALL("cuModuleGetFunction", (void **, void *, const char *), &function, module, "slow");
+    for (int async = 0; async < 2; async++) {
+        redux_options options = REDUX_OPTIONS_INIT;
+        float sum = 0;
+        options.stream = stream;
+        GPU_CALL("cuMemsetD8Async", (void *, unsigned char, size_t, void *), x, 0, sizeof host, stream);
+        GPU_CALL("cuLaunchKernel", (void *, int, int, int, int, int, int, int, void *, void **, void **),
+                 function, 1, 1, 1, 1, 1, 1, 0, stream, (void *[]){&x}, NULL);
+        if (async)
+            passed &= queue_sum(x, N, result, stream) && read_float(result) == 7;
+        else
+            passed &= redux_reduce(REDUX_SUM, REDUX_F32, x, N, &sum, &options) == REDUX_OK && sum == 7;
+    }
+    return passed;
+}
+
+struct worker {
+    pthread_t thread;
+    int32_t value;
+    bool passed;
+};
+
+static void *sum_own_array(void *argument)
+{
+    enum { LENGTH = 70001, ROUNDS = 8 };
+    struct worker *worker = argument;
+    redux_options options = REDUX_OPTIONS_INIT;
+    int64_t sums[ROUNDS];
+    worker->passed = gpu_start();
+    int64_t *results = gpu_alloc(sizeof sums);
+    void *x = gpu_alloc(LENGTH * sizeof worker->value);
+    options.stream = gpu_stream();
+    GPU_CALL("cuMemsetD32Async", (void *, int32_t, size_t, void *), x, worker->value, LENGTH, options.stream);
+    for (size_t round = 0; round < ROUNDS; round++) {
+        options.flags = round % 4 ? REDUX_ASYNC : 0;
+        worker->passed &=
+            redux_reduce(REDUX_SUM, REDUX_I32, x, LENGTH - round, results + round, &options) == REDUX_OK;
+    }
+    gpu_read(sums, results, sizeof sums);
+    for (int64_t round = 0; round < ROUNDS; round++)
+        worker->passed &= sums[round] == worker->value * (LENGTH - round);
+    return NULL;
+}
+
+static bool many_threads(void)
+{
+    struct worker workers[THREADS];
+    bool passed = true;
+    for (int32_t i = 0; i < THREADS; i++) {
+        workers[i].value = 1000003 * (i + 1);
+        if (pthread_create(&workers[i].thread, NULL, sum_own_array, &workers[i]) != 0)
+            abort();
+    }
+    for (size_t i = 0; i < THREADS; i++)
+        passed &= pthread_join(workers[i].thread, NULL) == 0 && workers[i].passed;
+    return passed;
+}
+
+static bool other_context(void)
+{
+    void *first = gpu_copy(host, sizeof host), *context, *current;
+    GPU_CALL("cuCtxCreate_v2", (void **, unsigned, int), &context, 0, 0);
+    void *second = gpu_copy(host, sizeof host);
+    bool passed = sums_to_want(first, NULL) && sums_to_want(second, NULL);
+    GPU_CALL("cuCtxGetCurrent", (void **), &current);
+    GPU_CALL("cuCtxDestroy_v2", (void *), context);
+    GPU_CALL("cuCtxSetCurrent", (void *), NULL);
+    passed &= current == context && sums_to_want(first, NULL);
+    GPU_CALL("cuCtxGetCurrent", (void **), &current);
+    return gpu_start() && passed && !current;
+}
+
+static bool after_reset(void)
+{
+    redux_options options = REDUX_OPTIONS_INIT;
+    float sum = 0;
+    options.device = REDUX_DEVICE_GPU;
+    GPU_CALL("cuDevicePrimaryCtxReset_v2", (int), 0);
+    return redux_reduce(REDUX_SUM, REDUX_F32, host, N, &sum, &options) == REDUX_OK && sum == want &&
+           gpu_start() && tuning_call();
+}
+
+static bool beyond_32_bits(void)
+{
+    const size_t n = ((size_t)1 << 32) + 4099;
+    int64_t position = 0;
+    uint64_t sum = 0;
+    char *x = gpu_alloc(n);
+    GPU_CALL("cuMemsetD8_v2", (void *, unsigned char, size_t), x, 1, n);
+    gpu_write(x + n - 5, "\11", 1);
+    redux_reduce(REDUX_ARGMAX, REDUX_U8, x, n, &position, NULL);
+    redux_reduce(REDUX_SUM, REDUX_U8, x, n, &sum, NULL);
+    gpu_free(x);
+    return (size_t)position == n - 5 && sum == n + 8;
+}
+
+static bool captured(void)
+{
+    enum { CAPTURE_GLOBAL = 0 };
+    void *stream = gpu_stream(), *x = gpu_copy(host, sizeof host), *result = gpu_alloc(sizeof want), *graph,
+         *runnable;
+    redux_options blocking = REDUX_OPTIONS_INIT;
+    float sum;
+    blocking.stream = stream;
+    GPU_CALL("cuStreamBeginCapture_v2", (void *, int), stream, CAPTURE_GLOBAL);
+    bool passed = queue_sum(x, N, result, stream) &&
+                  redux_reduce(REDUX_SUM, REDUX_F32, x, N, &sum, &blocking) == REDUX_ERROR_ARGUMENT;
+    GPU_CALL("cuStreamEndCapture", (void *, void **), stream, &graph);
+    GPU_CALL("cuGraphInstantiateWithFlags", (void **, void *, unsigned long long), &runnable, graph, 0);
+    for (int replay = 0; replay < 3; replay++) {
+        gpu_write(result, &(float){0}, sizeof want);
+        GPU_CALL("cuGraphLaunch", (void *, void *), runnable, stream);
+        passed &= sums_to_want(x, NULL) && read_float(result) == want;
+    }
+    GPU_CALL("cuGraphExecDestroy", (void *), runnable);
+    GPU_CALL("cuGraphDestroy", (void *), graph);
+    return passed && sums_to_want(x, stream);
+}
+
+/* With an argument, leaves out the tests that take too long under a checker. */
+int main(int argc, char **argv)
+{
+    static const struct {
+        bool (*run)(void);
+        const char *name;
+        bool long_running;
+    } tests[] = {
+        {tuning_call, "the first call, which tunes, returns what the second does", false},
+        {pinned_and_managed, "pinned and managed memory", false},
+        {pool_memory, "memory from a stream-ordered pool", false},
+        {result_in_device_memory, "a blocking call's result may be in device memory", false},
+        {overrun, "an array that runs off its allocation is refused, and the context survives", false},
+        {asynchronous_empty,
+         "asynchronous calls without terms give the identity, options.empty or a status word", false},
+        {behind_slow_kernel, "a reduction queued behind a slow kernel on a non-blocking stream sees its data",
+         true},
+        {many_threads, "16 threads sum their own arrays at once, each on its own stream", false},
+        {other_context, "each array is reduced in its own context, and the current one is kept", false},
+        {after_reset, "the library carries on after a device reset", false},
+        {captured, "an asynchronous call can be captured in a graph and replayed", false},
+        {beyond_32_bits, "more than 2^32 elements, with an argmax beyond 2^32", true},
+    };
+    const bool have_gpu = gpu_start();
+    uint64_t seed = 1;
+    (void)argv;
+    setenv("REDUX_TUNE", "force", 1);
+    for (size_t i = 0; i < N; i++)
+        host[i] = (float)(tap_random(&seed) % 100000) / 7;
+    want = redux_sum(host, N);
+    for (size_t i = 0; i < sizeof tests / sizeof *tests; i++) {
+        if (!have_gpu)
+            tap_skip(NO_GPU, "%s", tests[i].name);
+        else if (argc == 1 || !tests[i].long_running)
+            tap_ok(tests[i].run(), "%s", tests[i].name);
+    }
+    return tap_done();
+}

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# What the shared library exports and needs, and which languages can include its headers.
+# shellcheck source=tests/tap.sh
+. "$top_srcdir/tests/tap.sh"
+
+library=$top_builddir/.libs/libredux.so
+headers=$top_srcdir/libredux
+read -ra cc <<<"$CC"
+
+declared() {
+  cat "$headers"/redux*.h | grep -v '^#' | tr '\n' ' ' | grep -oE 'REDUX(_LOOP)?_API [^;(]*' | grep -oE '\w+$' |
+    sed 's/$/@@REDUX_1.0/' | sort
+}
+exported() { nm -D --defined-only --with-symbol-versions "$library" | awk '$2 != "A" && $3 !~ /^__odr_asan/ { print $3 }' | sort; }
+needs_only_libc() {
+  ! readelf -d "$library" | grep NEEDED | grep -vE '\[(lib(c|m|pthread|dl|[a-z]*san)|ld-linux[-a-z0-9]*)\.so'
+}
+compiles() { "$@" -Wall -Wextra -pedantic -Werror -fsyntax-only -I"$headers"; }
+
+check "the exports are what the headers declare, all versioned" diff <(declared) <(exported)
+check "the library needs only libc, libm and pthreads" needs_only_libc
+check "redux.h is clean C11" compiles "${cc[@]}" -std=c11 "$top_srcdir/tests/library/client.c"
+check "redux.h is clean C99" compiles "${cc[@]}" -std=c99 -xc "$headers/redux.h"
+check "redux-loop.h is clean C89" compiles "${cc[@]}" -std=c89 -xc "$headers/redux-loop.h"
+if command -v c++ >/dev/null; then
+  check "redux.h is clean C++11" compiles c++ -std=c++11 -xc++ "$top_srcdir/tests/library/client.c"
+else
+  skip "redux.h is clean C++11" "no C++ compiler"
+fi
+done_testing
