@@ -15,7 +15,7 @@ noinst_LTLIBRARIES =
 dist_doc_DATA = README.md
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST =
+EXTRA_DIST = bootstrap
 EXTRA_PROGRAMS =
 TESTS =
 # Each entry is a phony target that `make bench` runs, one at a time.
@@ -33,3 +33,8 @@ include tools/redux/Makemodule.am
 include tests/Makemodule.am
 include bench/Makemodule.am
 include examples/Makemodule.am
+
+# What configure found, for linters that compile one file at a time.
+.PHONY: lint-flags
+lint-flags:
+	@printf '%s\n' $(redux_annotate_CPPFLAGS) $(redux_cc_CPPFLAGS) $(MPI_CPPFLAGS) -I$(abs_builddir)/tools/annotate
