@@ -1,0 +1,34 @@
+/* A stand-in for libcuda.so.1 that fails on cue and scripts timings. Its "device" memory is the host's, and
+ * it runs no PTX: a launch calls the test. */
+#ifndef TEST_STANDIN_H
+#define TEST_STANDIN_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct standin_launch {
+    const char *name;
+    unsigned grid, block;
+    void **arguments;
+};
+
+struct standin {
+    long countdown; /* the call that brings it to zero fails */
+    bool sticky;    /* and so does every later driver call */
+    int devices, driver_version;
+    /* Does a kernel's work, and returns how many microseconds that took. */
+    double (*kernel)(const struct standin_launch *launch);
+
+    const char *failed; /* the call that did */
+    int pushed_contexts, events, allocations, launches;
+};
+
+extern struct standin standin;
+
+/* Counts a call, of the driver or of anything else that can fail. Returns whether it is the one. */
+bool standin_fails(const char *call);
+
+/* Posts one 64-bit word, as the end of ptx/grid.ptx does. */
+void standin_post(const struct standin_launch *launch, uint64_t word);
+
+#endif
