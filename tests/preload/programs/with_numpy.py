@@ -1,0 +1,20 @@
+"""Checks NumPy's dot and norm on whole numbers, and prints the bits of an inexact dot product."""
+
+import math
+
+import numpy as np
+
+
+def check(dtype: type) -> None:
+    x = (np.arange(100_000) % 7).astype(dtype)
+    squares = sum((i % 7) ** 2 for i in range(100_000))
+    assert np.dot(x, x) == squares
+    assert np.dot(x[::2], np.ones(50_000, dtype)) == sum(i % 7 for i in range(0, 100_000, 2))
+    assert math.isclose(np.linalg.norm(x), math.sqrt(squares), rel_tol=1e-7)
+
+
+for each in (np.float32, np.float64, np.complex64, np.complex128):
+    check(each)
+assert np.vdot(np.array([1 + 2j, 3j]), np.array([3 + 4j, 1])) == 11 - 5j
+noise = np.random.default_rng(1).standard_normal(3_000_000)
+print(float(np.dot(noise, noise[::-1].copy())).hex())
