@@ -165,5 +165,6 @@ REDUX_API void redux_require(redux_status status, const char *where);
 #endif
 
 #include "redux-generic.h"
+#include "redux-keys.h"
 
 #endif

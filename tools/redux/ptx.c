@@ -3,6 +3,7 @@
 
 #include "commands.h"
 #include "cuda/array.h"
+#include "keys/gpu.h"
 #include "names.h"
 
 #include <stdio.h>

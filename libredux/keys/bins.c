@@ -1,0 +1,209 @@
+#include "config.h"
+
+#include "bins.h"
+#include "status.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { FLOORS = 4, TOWER_SHIFT = 7, CACHE_LINE = 64, HUGE_PAGE = 2 << 20, HUGE_TABLE = 32 << 20 };
+_Static_assert(RDX_CARRY < 1 << TOWER_SHIFT, "a full slot's tally stays clear of the tower's number");
+
+struct rdx_tower {
+    struct rdx_state state[FLOORS];
+    uint64_t count[FLOORS];
+};
+
+static const struct rdx_fold *fold_of(const struct rdx_bins *bins)
+{
+    return bins->keyed->binning.kept.fold;
+}
+
+/* f32 terms are safe in f64, and a product's error is the same in any order. */
+static bool needs_towers(const struct rdx_recipe *recipe)
+{
+    return rdx_types[recipe->term].part == REDUX_F64 &&
+           (recipe->op == REDUX_SUM || recipe->op == REDUX_NORM || recipe->op == REDUX_MEANVAR);
+}
+
+size_t rdx_bins_slots(const struct rdx_keyed *keyed)
+{
+    const size_t per_line = CACHE_LINE / sizeof(union rdx_word);
+    return (rdx_divide_up(keyed->limit, per_line) + 1) * per_line;
+}
+
+/* A table this large is fresh from the kernel each time, and huge pages spare it faults and TLB misses. */
+static void *allocate_tables(size_t bytes)
+{
+    void *memory;
+    if (posix_memalign(&memory, bytes >= HUGE_TABLE ? HUGE_PAGE : CACHE_LINE, bytes) != 0)
+        return NULL;
+#ifdef MADV_HUGEPAGE
+    if (bytes >= HUGE_TABLE)
+        madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
+    return memory;
+}
+
+redux_status rdx_bins_open(struct rdx_bins *bins, const struct rdx_keyed *keyed, unsigned tables)
+{
+    const struct rdx_binning *binning = &keyed->binning;
+    *bins = (struct rdx_bins){.keyed = keyed,
+                              .carries = needs_towers(&binning->recipe),
+                              .skip_nan = binning->recipe.flags & REDUX_SKIP_NAN,
+                              .slots = rdx_bins_slots(keyed),
+                              .tables = tables};
+    bins->counted = binning->counted || bins->carries || bins->skip_nan;
+    bins->stride = fold_of(bins)->words + bins->counted;
+    rdx_bins_choose_kernels(bins);
+    const size_t towers = RDX_MIN(tables * bins->slots, keyed->problem.n / RDX_CARRY) + 1;
+    if (!(bins->words = allocate_tables(tables * bins->slots * bins->stride * sizeof *bins->words)) ||
+        (bins->carries && !(bins->towers = malloc(towers * sizeof *bins->towers))))
+        return rdx_out_of_memory();
+    return REDUX_OK;
+}
+
+void rdx_bins_close(struct rdx_bins *bins)
+{
+    free(bins->words);
+    free(bins->towers);
+}
+
+static struct rdx_state load(const struct rdx_bins *bins, const union rdx_word *slot)
+{
+    struct rdx_state state = {0};
+    for (unsigned w = 0; w < RDX_STATE_WORDS && w < fold_of(bins)->words; w++)
+        state.word[w] = slot[w];
+    return state;
+}
+
+static void store(const struct rdx_bins *bins, union rdx_word *slot, const struct rdx_state *state)
+{
+    for (unsigned w = 0; w < RDX_STATE_WORDS && w < fold_of(bins)->words; w++)
+        slot[w] = state->word[w];
+}
+
+static uint64_t *tally_of(const struct rdx_bins *bins, union rdx_word *slot)
+{
+    return &slot[bins->stride - 1].u64;
+}
+
+void rdx_bins_clear(const struct rdx_bins *bins, union rdx_word *slot, size_t count)
+{
+    const size_t stride = bins->stride;
+    memset(slot, 0, count * stride * sizeof *slot);
+    for (unsigned w = 0; w < fold_of(bins)->words; w++) {
+        const uint64_t start = bins->keyed->binning.start.word[w].u64;
+        for (size_t i = 0; i < count && start != 0; i++)
+            slot[i * stride + w].u64 = start;
+    }
+}
+
+/* Towers are numbered from 1. */
+static struct rdx_tower *tower_of(struct rdx_bins *bins, uint64_t *tally)
+{
+    if (*tally >> TOWER_SHIFT == 0) {
+        *tally |= (atomic_fetch_add_explicit(&bins->towers_used, 1, memory_order_relaxed) + 1) << TOWER_SHIFT;
+        bins->towers[*tally >> TOWER_SHIFT] = (struct rdx_tower){0};
+    }
+    return &bins->towers[*tally >> TOWER_SHIFT];
+}
+
+static void climb(const struct rdx_fold *fold, struct rdx_tower *tower, const struct rdx_state *state,
+                  uint64_t count)
+{
+    for (uint64_t floor = 0, full = RDX_CARRY * RDX_CARRY;; floor++, full *= RDX_CARRY) {
+        if (tower->count[floor] == 0)
+            tower->state[floor] = *state;
+        else
+            fold->combine(&tower->state[floor], state);
+        if ((tower->count[floor] += count) < full || floor == FLOORS - 1)
+            return;
+        state = &tower->state[floor];
+        count = tower->count[floor];
+        tower->count[floor] = 0;
+    }
+}
+
+void rdx_bins_add(struct rdx_bins *bins, union rdx_word *slot, const struct rdx_state *state, uint64_t count)
+{
+    if (bins->carries) {
+        climb(fold_of(bins), tower_of(bins, tally_of(bins, slot)), state, count);
+        return;
+    }
+    struct rdx_state own = load(bins, slot);
+    fold_of(bins)->combine(&own, state);
+    store(bins, slot, &own);
+    if (bins->counted)
+        *tally_of(bins, slot) += count;
+}
+
+void rdx_bins_carry(struct rdx_bins *bins, union rdx_word *slot)
+{
+    const struct rdx_state state = load(bins, slot);
+    store(bins, slot, &bins->keyed->binning.start);
+    *tally_of(bins, slot) -= RDX_CARRY;
+    rdx_bins_add(bins, slot, &state, RDX_CARRY);
+}
+
+static void settle(const struct rdx_bins *bins, union rdx_word *slot)
+{
+    uint64_t *tally = tally_of(bins, slot);
+    if (*tally >> TOWER_SHIFT == 0)
+        return;
+    const struct rdx_tower *tower = &bins->towers[*tally >> TOWER_SHIFT];
+    struct rdx_state state = load(bins, slot);
+    *tally %= RDX_CARRY;
+    for (unsigned floor = 0; floor < FLOORS; floor++) {
+        if (tower->count[floor] != 0)
+            fold_of(bins)->combine(&state, &tower->state[floor]);
+        *tally += tower->count[floor];
+    }
+    store(bins, slot, &state);
+}
+
+static void merge_tables(const struct rdx_bins *bins, size_t first, size_t count)
+{
+    for (unsigned table = 0; table < bins->tables && bins->carries; table++)
+        for (size_t bin = first; bin < first + count; bin++)
+            settle(bins, rdx_bins_slot(bins, table, bin));
+    for (unsigned gap = 1; gap < bins->tables; gap *= 2)
+        for (unsigned left = 0; left + gap < bins->tables; left += 2 * gap)
+            bins->merge(rdx_bins_slot(bins, left, first), rdx_bins_slot(bins, left + gap, first), count,
+                        bins->counted);
+}
+
+/* Where elements are not counted, only an empty bin needs their number, and its state shows that. */
+static uint64_t elements_in(const struct rdx_bins *bins, union rdx_word *slot)
+{
+    const struct rdx_binning *binning = &bins->keyed->binning;
+    if (rdx_gives_position(&binning->recipe))
+        return slot[1].u64 != RDX_NO_POSITION;
+    return bins->counted ? *tally_of(bins, slot) : binning->has_values ? 1 : slot->u64;
+}
+
+void rdx_bins_finish(const struct rdx_bins *bins, size_t first, size_t count)
+{
+    const struct rdx_keyed *keyed = bins->keyed;
+    const struct rdx_recipe *kept = &keyed->binning.kept;
+    const void *empty = keyed->problem.options.empty;
+    const size_t size = rdx_result_size(kept), end = first + count;
+    const size_t reached = first < keyed->limit ? RDX_MIN(count, keyed->limit - first) : 0;
+    char *results = keyed->results;
+    if (reached > 0)
+        merge_tables(bins, first, reached);
+    if (reached > 0 && kept->op == REDUX_SUM && rdx_is_integer(kept->term) && !empty) {
+        memcpy(results + first * size, rdx_bins_slot(bins, 0, first), reached * size);
+        first += reached;
+    }
+    for (size_t bin = first; bin < end; bin++) {
+        union rdx_word *slot = bin < keyed->limit ? rdx_bins_slot(bins, 0, bin) : NULL;
+        const struct rdx_state state = slot ? load(bins, slot) : keyed->binning.start;
+        const uint64_t elements = slot ? elements_in(bins, slot) : 0;
+        if (elements == 0 && empty)
+            memcpy(results + bin * size, empty, size);
+        else
+            rdx_finish(kept, &state, elements, results + bin * size);
+    }
+}

@@ -1,0 +1,209 @@
+/* With few bins, the input is cut into slices that each have their own table. With many, all threads share
+ * one table (deal.c). Where order affects the bits, that choice and the slices depend only on the problem. */
+#include "config.h"
+
+#include "cpu.h"
+#include "cpu/pool.h"
+#include "status.h"
+
+#include <inttypes.h>
+
+enum {
+    ELEMENTS_PER_SLOT = 8,   /* the fewest that repay clearing and merging it */
+    TABLES_BYTES = 30 << 20, /* malloc keeps this much for the next call */
+    LEAST_SLICE = 8192,
+    FEW_SLICES = 8,
+    USUAL_SLICES = 16,
+    CHEAP_SLICES_FACTOR = 32, /* more than the usual number must cost this much less */
+    FINISH_SLOTS = 8192,      /* in one task */
+    LEAST_DEALERS = 3,
+    PREFETCH_BATCHES = 2,
+    CACHE_LINE = 64
+};
+
+static const char *key_at(const struct rdx_keyed *keyed, uint64_t i)
+{
+    return (const char *)keyed->keys + i * keyed->binning.key_size;
+}
+
+bool rdx_key_job_index(struct rdx_key_job *job, uint64_t first, unsigned count, uint32_t *index,
+                       bool *uniform)
+{
+    const struct rdx_key_range range = job->index(key_at(job->keyed, first), count, job->spread, index);
+    *uniform = range.lowest == range.highest;
+    if (range.highest >= job->keyed->limit)
+        atomic_store(&job->bad_key, true);
+    return range.highest < job->keyed->limit;
+}
+
+const void *rdx_key_job_terms(const struct rdx_key_job *job, uint64_t first, unsigned count,
+                              struct rdx_key_buffers *buffers)
+{
+    const struct rdx_binning *binning = &job->keyed->binning;
+    if (!binning->has_values)
+        return NULL;
+    const void *terms = rdx_source_terms(&job->source, first, count, &buffers->source);
+    if (!job->widen)
+        return terms;
+    job->widen(terms, sizeof(float), count * rdx_parts(binning->kept.term), buffers->kept);
+    return buffers->kept;
+}
+
+/* A batch under one key is folded on its own first, which vectorises. */
+static void add_whole(struct rdx_key_job *job, union rdx_word *table, const struct rdx_batch *batch)
+{
+    const struct rdx_fold *fold = job->keyed->binning.kept.fold;
+    struct rdx_state state = {.word[0].u64 = batch->count};
+    if (batch->terms)
+        RDX_ISA_PICK(rdx_fold_kernels)
+            ->tile[fold->kind][fold->term][job->bins.skip_nan](batch->terms, (unsigned)batch->count,
+                                                               batch->position, &state);
+    rdx_bins_add(&job->bins, table + (size_t)batch->index[0] * job->bins.stride, &state, batch->count);
+}
+
+static void prefetch_batch(const char *from, size_t size)
+{
+    for (size_t offset = 0; offset < RDX_KEY_BATCH * size; offset += CACHE_LINE)
+        __builtin_prefetch(from + offset, 0, 2);
+}
+
+static void prefetch(const struct rdx_keyed *keyed, uint64_t first)
+{
+    const struct rdx_operand x = keyed->problem.x;
+    prefetch_batch(key_at(keyed, first), keyed->binning.key_size);
+    if (x.step == rdx_types[keyed->problem.recipe.element].size)
+        prefetch_batch(x.at + first * (size_t)x.step, (size_t)x.step);
+}
+
+static void scatter_range(struct rdx_key_job *job, union rdx_word *table, uint64_t first, uint64_t end,
+                          bool fold_runs)
+{
+    struct rdx_key_buffers buffers;
+    alignas(CACHE_LINE) uint32_t index[RDX_KEY_BATCH];
+    for (; first < end; first += RDX_KEY_BATCH) {
+        const unsigned count = (unsigned)RDX_MIN(end - first, RDX_KEY_BATCH);
+        bool uniform;
+        if (!rdx_key_job_index(job, first, count, index, &uniform))
+            return;
+        const struct rdx_batch batch = {index, rdx_key_job_terms(job, first, count, &buffers), NULL, first,
+                                        count};
+        if (first + (PREFETCH_BATCHES + 1) * RDX_KEY_BATCH <= end)
+            prefetch(job->keyed, first + PREFETCH_BATCHES * RDX_KEY_BATCH);
+        if (fold_runs && uniform && count == RDX_KEY_BATCH)
+            add_whole(job, table, &batch);
+        else
+            job->bins.scatter(&job->bins, table, &batch);
+    }
+}
+
+static void scatter_slice(void *context, uint64_t slice, unsigned worker)
+{
+    struct rdx_key_job *job = context;
+    const uint64_t n = job->keyed->problem.n;
+    const uint64_t length = rdx_divide_up(rdx_divide_up(n, RDX_KEY_BATCH), job->slices) * RDX_KEY_BATCH;
+    union rdx_word *table = rdx_bins_slot(&job->bins, (unsigned)slice * job->copies, 0);
+    (void)worker;
+    rdx_bins_clear(&job->bins, table, job->copies * job->bins.slots);
+    scatter_range(job, table, slice * length, RDX_MIN((slice + 1) * length, n), true);
+}
+
+static bool order_matters(const struct rdx_recipe *recipe)
+{
+    const redux_op op = recipe->op;
+    return !rdx_is_integer(recipe->term) &&
+           (op == REDUX_SUM || op == REDUX_PROD || op == REDUX_NORM || op == REDUX_MEANVAR);
+}
+
+/* With few bins, an element would often wait for the store of the one before it. */
+static unsigned copies_for(const struct rdx_keyed *keyed)
+{
+    return keyed->problem.n < LEAST_SLICE ? 1 : keyed->limit <= 16 ? 8 : keyed->limit <= 256 ? 2 : 1;
+}
+
+/* 0 if the threads should share one table. */
+static unsigned slices_for(const struct rdx_keyed *keyed, unsigned threads)
+{
+    const uint64_t n = keyed->problem.n, slots = rdx_bins_slots(keyed) * copies_for(keyed);
+    const uint64_t repaid = n / (slots * ELEMENTS_PER_SLOT);
+    const uint64_t fitting =
+        TABLES_BYTES / (slots * (keyed->binning.kept.fold->words + 1) * sizeof(uint64_t));
+    const uint64_t most = RDX_MIN(repaid, fitting), by_length = RDX_MAX(n / LEAST_SLICE, 1);
+    if (!order_matters(&keyed->binning.recipe))
+        return most < RDX_MIN(threads, FEW_SLICES) ? 0 : (unsigned)RDX_MIN(RDX_MIN(most, by_length), threads);
+    if (most < FEW_SLICES)
+        return 0;
+    const uint64_t wanted = RDX_MIN(RDX_MAX(repaid / CHEAP_SLICES_FACTOR, USUAL_SLICES), RDX_MAX_THREADS);
+    return 1U << (rdx_log2_up(RDX_MIN(RDX_MIN(most, by_length), wanted) + 1) - 1);
+}
+
+static void plan(struct rdx_key_job *job, unsigned threads)
+{
+    const struct rdx_keyed *keyed = job->keyed;
+    const struct rdx_binning *binning = &keyed->binning;
+    job->index = RDX_ISA_PICK(rdx_index_kernels)->by_size[binning->key_size];
+    rdx_source_init(&job->source, &binning->recipe, keyed->problem.x, keyed->problem.y);
+    if (binning->kept.term != binning->recipe.term)
+        job->widen = RDX_ISA_PICK(rdx_term_kernels)->widen[REDUX_F32][REDUX_F64];
+    job->slices = slices_for(keyed, threads);
+    job->copies = job->slices ? copies_for(keyed) : 1;
+    const uint32_t slots = (uint32_t)rdx_bins_slots(keyed);
+    for (unsigned i = 0; i < RDX_KEY_BATCH; i++)
+        job->spread[i] = (i & (job->copies - 1)) * slots;
+}
+
+static redux_status scatter(struct rdx_key_job *job, unsigned *threads)
+{
+    if (job->slices > 0) {
+        *threads = rdx_pool_run(*threads, job->slices, scatter_slice, job);
+        return REDUX_OK;
+    }
+    if (*threads >= LEAST_DEALERS)
+        return rdx_key_job_deal(job, threads);
+    *threads = 1;
+    rdx_bins_clear(&job->bins, job->bins.words, job->bins.slots);
+    scatter_range(job, job->bins.words, 0, job->keyed->problem.n, false);
+    return REDUX_OK;
+}
+
+static size_t bins_per_task(const struct rdx_key_job *job)
+{
+    return RDX_MAX(FINISH_SLOTS / job->bins.tables / 8, 1) * 8;
+}
+
+static void finish_bins(void *context, uint64_t task, unsigned worker)
+{
+    const struct rdx_key_job *job = context;
+    const size_t first = task * bins_per_task(job);
+    (void)worker;
+    rdx_bins_finish(&job->bins, first, RDX_MIN(bins_per_task(job), job->keyed->bins - first));
+}
+
+static redux_status name_bad_key(struct rdx_key_job *job)
+{
+    const struct rdx_keyed *keyed = job->keyed;
+    uint64_t at = 0;
+    uint32_t index;
+    bool uniform;
+    while (at + 1 < keyed->problem.n && rdx_key_job_index(job, at, 1, &index, &uniform))
+        at++;
+    return rdx_fail(REDUX_ERROR_DATA, "keys[%" PRIu64 "] is out of range for %" PRIu32 " bins", at,
+                    keyed->bins);
+}
+
+redux_status rdx_keys_cpu(const struct rdx_shape *shape, struct rdx_trace *trace)
+{
+    const double ns_per_word = 0.5, ns_per_result = 4;
+    const struct rdx_keyed *keyed = shape->context;
+    const unsigned limit = keyed->problem.options.threads, words = keyed->binning.kept.fold->words;
+    struct rdx_key_job job = {.keyed = keyed};
+    trace->threads = rdx_pool_threads((double)keyed->problem.n * words * ns_per_word, limit);
+    plan(&job, trace->threads);
+    redux_status status = rdx_bins_open(&job.bins, keyed, RDX_MAX(job.slices, 1) * job.copies);
+    if (status == REDUX_OK && (status = scatter(&job, &trace->threads)) == REDUX_OK && job.bad_key)
+        status = name_bad_key(&job);
+    if (status == REDUX_OK)
+        rdx_pool_run(rdx_pool_threads(keyed->bins * (job.bins.tables * words + ns_per_result), limit),
+                     rdx_divide_up(keyed->bins, bins_per_task(&job)), finish_bins, &job);
+    rdx_bins_close(&job.bins);
+    return status;
+}

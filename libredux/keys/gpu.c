@@ -1,0 +1,167 @@
+/* Three launches: clear a table in scratch, fill it, and turn it into results unless a key was bad. */
+#include "config.h"
+
+#include "cuda/copy.h"
+#include "cuda/tuner.h"
+#include "gpu.h"
+
+#include <inttypes.h>
+
+enum {
+    SHARED_BYTES = 48 << 10, /* what every GPU gives a block unasked */
+    TAG_SIZE = 4,
+    COUNTER_SIZE = 4,
+    VECTOR_SIZE = 16,
+    FAULT_BYTES = 256, /* the scratch before the table */
+    TABLE_BLOCK = 256,
+    TABLE_BLOCKS_PER_MULTIPROCESSOR = 8
+};
+
+/* One call, and the parameters of ptx/keys/. */
+struct call {
+    const struct rdx_queue *queue;
+    const struct rdx_keyed *keyed;
+    struct rdx_module *module;
+    struct rdx_lease *lease;
+    bool counters; /* the kernel is `histogram` */
+    CUdeviceptr table, keys, results, status;
+    struct rdx_operand x, y;
+    uint64_t n;
+    uint32_t bins, limit;
+    uint32_t lines, copies, tagged; /* the shape of a block's table */
+    unsigned shared_bytes;
+};
+
+static uint32_t power_of_two_within(uint64_t most)
+{
+    return 1U << (rdx_log2_up(most + 1) - 1);
+}
+
+/* A block's table has a line for every bin if they fit, with a copy for each lane if those do too. */
+static void shape_shared_table(struct call *c)
+{
+    const struct rdx_binning *binning = &c->keyed->binning;
+    c->counters = !binning->has_values && c->limit < SHARED_BYTES / COUNTER_SIZE;
+    unsigned size = c->counters ? COUNTER_SIZE : rdx_keys_slot_size(binning);
+    c->lines = c->counters ? c->limit + 1 : RDX_MAX(c->limit, 1);
+    c->tagged = c->lines > SHARED_BYTES / size;
+    if (c->tagged) {
+        size += TAG_SIZE;
+        c->lines = power_of_two_within(SHARED_BYTES / size);
+    }
+    c->copies = RDX_MIN(power_of_two_within(SHARED_BYTES / size / c->lines), RDX_LANES);
+    c->shared_bytes = c->lines * c->copies * size;
+}
+
+static redux_status launch_over_bins(const struct call *c, const char *entry, void **arguments)
+{
+    const struct rdx_kernel *kernel;
+    const uint64_t most = (uint64_t)c->queue->gpu->device.multiprocessors * TABLE_BLOCKS_PER_MULTIPROCESSOR;
+    const uint64_t blocks = RDX_MAX(RDX_MIN(rdx_divide_up(c->bins, TABLE_BLOCK), most), 1);
+    const redux_status status = rdx_module_kernel(c->queue, c->module, entry, 0, &kernel);
+    return status != REDUX_OK ? status : rdx_launch(c->queue, kernel, blocks, TABLE_BLOCK, 0, arguments);
+}
+
+/* No block takes 2^32 keys, which would overflow its counters. */
+static uint64_t blocks_for(const struct call *c, const struct rdx_params *params)
+{
+    const unsigned per_thread = RDX_KEY_ROWS * (c->counters ? VECTOR_SIZE / c->keyed->binning.key_size : 1);
+    const uint64_t useful = rdx_divide_up(c->n, (uint64_t)params->value[RDX_BLOCK] * per_thread);
+    const uint64_t resident = (uint64_t)c->queue->gpu->device.multiprocessors * params->value[RDX_RUN];
+    const unsigned forced = c->keyed->problem.options.grid;
+    return RDX_MAX(RDX_MIN(useful, forced ? forced : resident), (c->n >> 31) + 1);
+}
+
+/* Writes only to scratch, so a trial is no different. */
+static redux_status fill_table(void *context, struct rdx_params *params, bool trial)
+{
+    struct call *c = context;
+    const struct rdx_kernel *kernel;
+    void *clearing[] = {&c->lease->work, &c->table, &c->bins};
+    void *filling[] = {&c->lease->work, &c->table,  &c->keys, &c->n,      &c->limit, &c->copies,
+                       &c->lines,       &c->tagged, &c->x.at, &c->x.step, &c->y.at,  &c->y.step};
+    (void)trial;
+    redux_status status =
+        rdx_module_kernel(c->queue, c->module, c->counters ? "histogram" : "scatter", 0, &kernel);
+    if (status != REDUX_OK || (status = launch_over_bins(c, "clear", clearing)) != REDUX_OK)
+        return status;
+    params->value[RDX_BLOCK] = RDX_MIN(params->value[RDX_BLOCK], kernel->max_block);
+    return rdx_launch(c->queue, kernel, blocks_for(c, params), params->value[RDX_BLOCK], c->shared_bytes,
+                      filling);
+}
+
+/* RDX_RUN is blocks for each multiprocessor. Size classes go by powers of four, of both keys and bins. */
+static redux_status fill_tuned(struct call *c, struct rdx_trace *trace)
+{
+    const redux_options *options = &c->keyed->problem.options;
+    const struct rdx_space space = {.values = {[RDX_VARIANT] = {1},
+                                               [RDX_UNROLL] = {RDX_KEY_ROWS},
+                                               [RDX_BLOCK] = {128, 256, 512, 1024},
+                                               [RDX_RUN] = {1, 2, 3, 4, 8}},
+                                    .variant_names = {c->counters ? "histogram" : "scatter"}};
+    const struct rdx_tunable tunable = {
+        .module = c->module,
+        .size_class = 16 * (rdx_log2_up(c->limit) / 2) + RDX_MIN(rdx_log2_up(c->n / RDX_TILE) / 2, 15),
+        .space = &space,
+        .defaults = {{[RDX_VARIANT] = 1, [RDX_UNROLL] = RDX_KEY_ROWS, [RDX_BLOCK] = 1024, [RDX_RUN] = 2}},
+        .forced = {{[RDX_BLOCK] = options->block, [RDX_RUN] = options->grid != 0}},
+        .repeatable = true,
+        .launch = fill_table,
+        .context = c};
+    return rdx_tuned_launch(c->queue, &tunable, trace);
+}
+
+static redux_status finish(struct call *c)
+{
+    struct rdx_lease *lease = c->lease;
+    struct rdx_empty_value empty =
+        rdx_empty_value(&c->keyed->problem.recipe, c->keyed->problem.options.empty);
+    void *arguments[] = {&lease->work,     &c->table,        &c->bins,        &c->results,
+                         &c->status,       &lease->tickets,  &lease->mailbox, &lease->sequence,
+                         &empty.scalar[0], &empty.scalar[1], &empty.given};
+    return launch_over_bins(c, "finish", arguments);
+}
+
+static redux_status run(struct call *c, struct rdx_trace *trace)
+{
+    uint64_t verdict = REDUX_OK;
+    c->table = c->lease->work + FAULT_BYTES;
+    redux_status status = fill_tuned(c, trace);
+    if (status == REDUX_OK && (status = finish(c)) == REDUX_OK && !c->queue->async)
+        status = rdx_lease_receive(c->queue, c->lease, 1, &verdict);
+    rdx_lease_release(c->queue, c->lease, status == REDUX_OK ? RDX_LEASE_POSTING : RDX_LEASE_QUEUED);
+    if (status == REDUX_OK && verdict != REDUX_OK)
+        return rdx_fail(REDUX_ERROR_DATA, "a key is out of range for %" PRIu32 " bins", c->bins);
+    return status;
+}
+
+static CUdeviceptr address_of(const struct rdx_array *array)
+{
+    return array->start + array->shift;
+}
+
+redux_status rdx_keys_gpu(const struct rdx_shape *shape, const struct rdx_queue *queue,
+                          struct rdx_trace *trace)
+{
+    const struct rdx_keyed *keyed = shape->context;
+    const struct rdx_array *arrays = shape->arrays;
+    struct call call = {.queue = queue,
+                        .keyed = keyed,
+                        .keys = address_of(&arrays[RDX_KEYED_KEYS]),
+                        .results = address_of(&arrays[RDX_KEYED_RESULTS]),
+                        .status = address_of(&arrays[RDX_KEYED_STATUS]),
+                        .x = rdx_on_gpu(keyed->problem.x, &arrays[RDX_KEYED_X]),
+                        .y = rdx_on_gpu(keyed->problem.y, &arrays[RDX_KEYED_Y]),
+                        .n = keyed->problem.n,
+                        .bins = keyed->bins,
+                        .limit = keyed->limit};
+    const struct rdx_keys_kernels kernels = {&keyed->binning,
+                                             rdx_layout_of(&keyed->problem.recipe, call.x, call.y)};
+    const struct rdx_module_source source = rdx_keys_module(&kernels);
+    const size_t bytes = FAULT_BYTES + (size_t)keyed->bins * rdx_keys_slot_size(&keyed->binning);
+    shape_shared_table(&call);
+    redux_status status = rdx_module_get(queue, &source, &call.module);
+    if (status != REDUX_OK || (status = rdx_lease_acquire(queue, bytes, &call.lease)) != REDUX_OK)
+        return status;
+    return run(&call, trace);
+}
