@@ -34,11 +34,28 @@ static unsigned shared_per_warp(struct kernel_kind kind)
 static unsigned unrollings(struct kernel_kind kind)
 {
     const struct rdx_recipe *r = kind.recipe;
-    const bool float_product = r->op == REDUX_PROD && !rdx_is_integer(r->term);
+    const bool long_product = r->op == REDUX_PROD && (rdx_parts(r->term) == 2 || r->flags & REDUX_SKIP_NAN);
     const bool modulus = rdx_parts(r->work) == 2 && (r->map == REDUX_MAP_ABS || r->map == REDUX_MAP_ABS_DIFF);
-    if (kind.layout == RDX_LAYOUT_UNALIGNED || float_product || modulus)
+    if (kind.layout == RDX_LAYOUT_UNALIGNED || long_product || modulus)
         return 2 + 4;
     return rdx_types[r->element].size * rdx_maps[r->map].arrays > 8 ? 4 + 8 + 16 : 8 + 16 + 32;
+}
+
+/* Which way of ptx/lane.ptx takes a full tile. */
+static void bind_lane(struct rdx_variables *variables, const struct rdx_recipe *r)
+{
+    const bool narrow = rdx_is_integer(r->term) && rdx_types[r->element].size < 4 && r->map == REDUX_MAP_NONE;
+    const bool greatest = r->op == REDUX_ARGMAX;
+    const char *way = r->flags & REDUX_SKIP_NAN                                    ? "plain"
+                      : narrow && r->op == REDUX_SUM                               ? "narrow-sum"
+                      : narrow && rdx_gives_position(r)                            ? "narrow-position"
+                      : r->op == REDUX_PROD && rdx_types[r->term].kind == RDX_REAL ? "prod"
+                      : r->op == REDUX_MEANVAR                                     ? "moments"
+                                                                                   : "plain";
+    rdx_set(variables, "way=%s", way);
+    rdx_set(variables, "packed.worst=%s", greatest ? "0x80000000" : "0x7fffffff");
+    rdx_set(variables, "packed.first_row=%d", greatest ? RDX_LANES - 1 : 0);
+    rdx_set(variables, "packed.next_row=%d", greatest ? -1 : 1);
 }
 
 static void bind(struct rdx_variables *variables, const void *context)
@@ -46,6 +63,7 @@ static void bind(struct rdx_variables *variables, const void *context)
     const struct kernel_kind *kind = context;
     const unsigned all = unrollings(*kind), least = all & -all;
     rdx_bind_recipe(variables, kind->recipe, kind->layout);
+    bind_lane(variables, kind->recipe);
     rdx_set(variables, "name=%s", rdx_recipe_name(kind->recipe).text);
     rdx_set(variables, "unrollings=%u %u %.0u", least, 2 * least, all & 4 * least);
     rdx_set(variables, "least_unrolling=%u", least);
