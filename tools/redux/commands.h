@@ -12,4 +12,7 @@ enum { EXIT_USAGE = 2 };
 /* Prints "redux: ..." on stderr, and returns `status`. */
 int complain(int status, const char *format, ...) RDX_PRINTF(2);
 
+/* Prints the tuning cache, and returns the exit status. */
+int list_cache(void);
+
 #endif
