@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.10)
+project(total C)
+add_library(total STATIC src/total.c)
+target_include_directories(total PUBLIC include)
+add_executable(main main.c)
+target_link_libraries(main total)

@@ -1,0 +1,3 @@
+#ifndef WEIGHT
+#define WEIGHT 2
+#endif

@@ -1,0 +1,80 @@
+/* The build defines PREFIX, BINDIR, LIBDIR and INCLUDEDIR, and SOURCE_INCLUDEDIR for use before installing.
+ */
+#include "config.h"
+
+#include "home.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+const char *folder_of(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return substring(path, slash ? (size_t)(slash + 1 - path) : 0);
+}
+
+static bool holds(const char *folder, const char *name)
+{
+    return access(format("%s/%s", folder, name), F_OK) == 0;
+}
+
+static const char *own_folder(void)
+{
+    static char *path;
+    if (!path && (path = realpath("/proc/self/exe", NULL)))
+        *strrchr(path, '/') = '\0';
+    return path ? path : BINDIR;
+}
+
+static bool in_build_tree(void)
+{
+    return holds(own_folder(), "libredux.la") && holds(own_folder(), ".libs");
+}
+
+/* A configured folder, moved as far as this program has been. */
+static const char *installed(const char *folder)
+{
+    if (!starts_with(folder, PREFIX) || !starts_with(BINDIR, PREFIX))
+        return folder;
+    const char *own = own_folder(), *tail = &BINDIR[strlen(PREFIX)];
+    const size_t head = strlen(own) - strlen(tail);
+    if (strlen(own) < strlen(tail) || !equal(own + head, tail))
+        return folder;
+    const char *moved = format("%s%s", substring(own, head), folder + strlen(PREFIX));
+    return holds(moved, ".") ? moved : folder;
+}
+
+const char *home_rewriter(void)
+{
+    return holds(own_folder(), "redux-annotate") ? format("%s/redux-annotate", own_folder())
+                                                 : "redux-annotate";
+}
+
+void home_add_headers(string_list *to)
+{
+    const char *folder = in_build_tree() ? SOURCE_INCLUDEDIR : installed(INCLUDEDIR);
+    if (equal(folder, "/usr/include")) /* naming it would move it ahead of the compiler's own headers */
+        return;
+    PUSH(*to, "-isystem");
+    PUSH(*to, folder);
+}
+
+void home_add_library(const struct command *command, string_list *to)
+{
+    const char *folder = in_build_tree() ? format("%s/.libs", own_folder()) : installed(LIBDIR);
+    const bool is_static = command_has_flag(command, "-static --static -static-pie");
+    if (command_has_flag(command, "-r -m32 -mx32") || (is_static && !holds(folder, "libredux.a")))
+        return;
+    PUSH(*to, format("-L%s", folder));
+    PUSH(*to, is_static ? "-Wl,--push-state" : "-Wl,--push-state,--as-needed,-Bdynamic");
+    PUSH(*to, "-lredux");
+    PUSH(*to, "-Wl,--pop-state");
+    if (is_static) {
+        PUSH(*to, "-lm");
+        PUSH(*to, "-pthread");
+    } else {
+        PUSH(*to, "-Xlinker"); /* -Wl would split the path at commas */
+        PUSH(*to, format("-rpath=%s", folder));
+    }
+}

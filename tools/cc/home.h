@@ -1,0 +1,17 @@
+/* Finds the rest of redux from where this program is: a build tree, or an installation, which may have moved.
+ */
+#ifndef CC_HOME_H
+#define CC_HOME_H
+
+#include "command.h"
+
+const char *home_rewriter(void);
+/* Appends the flags that find redux's headers. */
+void home_add_headers(string_list *to);
+/* Appends the flags that link libredux into a program that needs it. */
+void home_add_library(const struct command *command, string_list *to);
+
+/* All of a path up to and including its last slash; empty if it has none. */
+const char *folder_of(const char *path);
+
+#endif

@@ -1,0 +1,21 @@
+/* Temporary files and child processes, neither of which outlives redux-cc, even if a signal ends it. */
+#ifndef CC_SCRATCH_H
+#define CC_SCRATCH_H
+
+#include "../annotate/util.h"
+
+/* Files for a child's streams; null leaves ours. */
+struct streams {
+    const char *input, *output, *errors;
+};
+
+/* A path for a new file of this name, alone in a private folder. */
+const char *scratch_path(const char *name);
+const char *scratch_file(const char *name, const struct text *contents);
+
+/* Runs a program from PATH, with no shell. Returns its exit status, or 128 plus the signal that ended it. */
+int run(const string_list *arguments, struct streams streams);
+
+_Noreturn void die(const char *pattern, ...) PRINTF_LIKE(1, 2);
+
+#endif

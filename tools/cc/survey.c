@@ -1,0 +1,98 @@
+/* Scans the preprocessor's output, where every pragma has a line of its own. */
+#include "config.h"
+
+#include "survey.h"
+
+#include "home.h"
+#include "scratch.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool in_name(char c)
+{
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+bool take_word(const char **at, const char *word)
+{
+    const char *start = *at + strspn(*at, " \t");
+    const size_t length = strlen(word);
+    if (strncmp(start, word, length) != 0 || (in_name(word[0]) && in_name(start[length])))
+        return false;
+    *at = start + length;
+    return true;
+}
+
+static void note_pragma(struct survey *survey, const struct command *command, const char *words,
+                        const char *place)
+{
+    if (take_word(&words, "redux"))
+        PUSH(survey->directives, place);
+    else if (take_word(&words, "omp"))
+        survey->foreign |= list_has(&command->rewriter_flags, "--openmp") && strstr(words, "reduction");
+    else if (take_word(&words, "acc"))
+        survey->foreign |= list_has(&command->rewriter_flags, "--openacc");
+}
+
+/* Follows `# 12 "file.c"`. */
+static void note_marker(const char *at, const char **file, long *next_line)
+{
+    char *end;
+    const long line = strtol(at, &end, 10);
+    const char *open = strchr(at, '"'), *close = strrchr(at, '"');
+    if (end == at || open == close)
+        return;
+    *next_line = line;
+    *file = substring(open + 1, (size_t)(close - open - 1));
+}
+
+static void scan(struct survey *survey, const struct command *command, struct text *text, const char *file)
+{
+    long next_line = 1;
+    for (char *line = text->bytes, *end; line < text->bytes + text->length; line = end + 1) {
+        end = memchr(line, '\n', (size_t)(text->bytes + text->length - line));
+        end = end ? end : text->bytes + text->length;
+        *end = '\0';
+        const char *at = line;
+        const long number = next_line++;
+        if (!take_word(&at, "#"))
+            continue;
+        if (take_word(&at, "pragma"))
+            note_pragma(survey, command, at, format("%s:%ld", file, number));
+        else
+            note_marker(at, &file, &next_line);
+    }
+}
+
+/* gcc prints nothing for a file that it takes to be preprocessed already, so the language is always named. */
+static const char *language_name(const struct word *source)
+{
+    return source->language == LANGUAGE_C                                                    ? "c"
+           : among(source->forced, "objective-c") || among(strrchr(source->text, '.'), ".m") ? "objective-c"
+                                                                                             : "c++";
+}
+
+struct survey survey_source(const struct command *command, const struct word *source,
+                            const string_list *extra)
+{
+    const char *output = scratch_path("preprocessed");
+    string_list line = {0};
+    append_all(&line, &command->compiler);
+    append_all(&line, extra);
+    command_select(command, ROLE_FLAG, &line);
+    home_add_headers(&line);
+    PUSH(line, "-E");
+    PUSH(line, "-w");
+    PUSH(line, format("-x%s", language_name(source)));
+    PUSH(line, source->rewritten ? source->rewritten : source->text);
+    struct survey survey = {
+        .complete = run(&line, (struct streams){command->standard_input, output, "/dev/null"}) == 0};
+    struct text text;
+    if (read_file(output, &text))
+        scan(&survey, command, &text, source->text);
+    else
+        survey.complete = false;
+    return survey;
+}
