@@ -8,6 +8,7 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct range {
     uintptr_t start, end;
@@ -16,7 +17,9 @@ struct range {
 struct mapping {
     struct mapping *next;
     struct rdx_array array;
-    CUdeviceptr allocation;
+    const char *where;
+    CUdeviceptr allocation;   /* 0 in a rehearsal: REDUX_CHECK follows regions even without a GPU */
+    unsigned char *last_seen; /* under REDUX_CHECK, the host's bytes when the two sides last met */
     unsigned users;
     struct range newer_on_gpu; /* covers all that kernels have written since the host last had it */
     bool newer_on_host;        /* to be uploaded before the GPU next uses it */
@@ -24,6 +27,7 @@ struct mapping {
 
 struct redux_region {
     const char *where;
+    bool rehearsal;
     unsigned count;
     struct mapping *mappings[];
 };
@@ -40,7 +44,8 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 /* A forked child has no CUDA, so its regions are gone and the lock is never taken. */
 static bool any_mapping(void)
 {
-    return atomic_load_explicit(&mapping_count, memory_order_acquire) > 0 && rdx_cuda_active();
+    return atomic_load_explicit(&mapping_count, memory_order_acquire) > 0 &&
+           (rdx_cuda_active() || rdx_env()->check);
 }
 
 void rdx_update_direct(void)
@@ -86,10 +91,30 @@ static struct mapping *find_overlap(struct range range)
     return mapping;
 }
 
-static redux_status transfer(const struct mapping *mapping, struct range range, enum direction direction)
+static struct mapping *find_holder(struct range range)
+{
+    struct mapping *mapping = find_overlap(range);
+    return mapping && contains(range_of(&mapping->array), range) ? mapping : NULL;
+}
+
+static redux_status require_unchanged(const struct mapping *mapping, struct range range, const char *so)
+{
+    const unsigned char *now = rdx_pointer(mapping->array.start);
+    size_t at = range.start - mapping->array.start;
+    if (!mapping->last_seen || memcmp(now + at, mapping->last_seen + at, range.end - range.start) == 0)
+        return REDUX_OK;
+    while (now[at] == mapping->last_seen[at])
+        at++;
+    return rdx_fail(REDUX_ERROR_DATA,
+                    "REDUX_CHECK: the data region at %s is stale: the host changed %s, at byte %zu, with no "
+                    "`#pragma redux update device`, so %s",
+                    mapping->where, mapping->array.name, at, so);
+}
+
+static redux_status copy_range(const struct mapping *mapping, struct range range, enum direction direction)
 {
     struct rdx_queue queue;
-    if (is_empty(range))
+    if (!mapping->allocation || !rdx_cuda_active())
         return REDUX_OK;
     redux_status status = rdx_queue_open(&queue, NULL, false, &mapping->array, 1);
     if (status != REDUX_OK)
@@ -101,6 +126,20 @@ static redux_status transfer(const struct mapping *mapping, struct range range, 
                             "copying a data region's array");
     status = status != REDUX_OK ? status : rdx_queue_wait(&queue);
     rdx_queue_close(&queue);
+    return status;
+}
+
+static redux_status transfer(const struct mapping *mapping, struct range range, enum direction direction)
+{
+    redux_status status = REDUX_OK;
+    if (is_empty(range))
+        return REDUX_OK;
+    if (direction == TO_HOST)
+        status = require_unchanged(mapping, range, "the GPU's copy would overwrite the change");
+    if (status == REDUX_OK && (status = copy_range(mapping, range, direction)) == REDUX_OK &&
+        mapping->last_seen)
+        memcpy(mapping->last_seen + (range.start - mapping->array.start), rdx_pointer(range.start),
+               range.end - range.start);
     return status;
 }
 
@@ -165,7 +204,7 @@ void rdx_region_after_gpu(const struct rdx_array *arrays, unsigned count)
     for (const struct rdx_array *array = arrays; array < arrays + count; array++) {
         const struct range range = range_of(array);
         struct mapping *mapping =
-            array->memory == RDX_MEMORY_REGION && array->access & REDUX_WRITES ? find_overlap(range) : NULL;
+            array->memory == RDX_MEMORY_REGION && array->access & REDUX_WRITES ? find_holder(range) : NULL;
         if (!mapping)
             continue;
         struct range *newer = &mapping->newer_on_gpu;
@@ -176,6 +215,45 @@ void rdx_region_after_gpu(const struct rdx_array *arrays, unsigned count)
     pthread_mutex_unlock(&lock);
 }
 
+static redux_status audit(struct mapping *mapping, const struct rdx_array *array)
+{
+    redux_status status = REDUX_OK;
+    if (mapping->newer_on_host)
+        status = transfer(mapping, range_of(&mapping->array), TO_GPU);
+    mapping->newer_on_host = status != REDUX_OK;
+    if (status == REDUX_OK && array->access & REDUX_WRITES_ALL && !(array->access & REDUX_READS))
+        return synchronise(mapping, range_of(array), TO_GPU); /* the old values do not matter */
+    if (status == REDUX_OK)
+        status = require_unchanged(mapping, range_of(array), "on a GPU this loop sees the old values");
+    return status;
+}
+
+redux_status rdx_region_audit(const struct rdx_array *arrays, unsigned count)
+{
+    redux_status status = REDUX_OK;
+    if (!any_mapping())
+        return REDUX_OK;
+    pthread_mutex_lock(&lock);
+    for (const struct rdx_array *array = arrays; array < arrays + count && status == REDUX_OK; array++) {
+        struct mapping *mapping = find_holder(range_of(array));
+        status = mapping ? audit(mapping, array) : REDUX_OK;
+    }
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+redux_status rdx_region_peek(const struct rdx_array *array)
+{
+    redux_status status = REDUX_OK;
+    if (!any_mapping())
+        return REDUX_OK;
+    pthread_mutex_lock(&lock);
+    for (struct mapping *mapping = mappings; mapping && status == REDUX_OK; mapping = mapping->next)
+        status = transfer(mapping, common(range_of(array), mapping->newer_on_gpu), TO_HOST);
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
 bool rdx_region_locate(struct rdx_array *array)
 {
     if (!any_mapping())
@@ -184,8 +262,8 @@ bool rdx_region_locate(struct rdx_array *array)
     struct mapping *mapping = find_overlap(range_of(array));
     if (mapping && mapping->newer_on_host)
         mapping->newer_on_host = transfer(mapping, range_of(&mapping->array), TO_GPU) != REDUX_OK;
-    const bool held =
-        mapping && !mapping->newer_on_host && contains(range_of(&mapping->array), range_of(array));
+    const bool held = mapping && mapping->allocation && !mapping->newer_on_host &&
+                      contains(range_of(&mapping->array), range_of(array));
     if (held) {
         array->memory = RDX_MEMORY_REGION;
         array->context = mapping->array.context;
@@ -203,27 +281,37 @@ static void free_mapping(struct mapping *mapping)
         rdx_cu.mem_free(mapping->allocation);
         rdx_queue_close(&queue);
     }
+    free(mapping->last_seen);
     free(mapping);
 }
 
-/* NULL if the GPU cannot take the array, whose loops then run as they would outside a region. */
-static struct mapping *create_mapping(const struct rdx_array *array)
+static bool allocate_copy(struct mapping *mapping)
 {
     struct rdx_queue queue;
-    struct mapping *mapping = calloc(1, sizeof *mapping);
-    if (!mapping || rdx_queue_open(&queue, NULL, false, NULL, 0) != REDUX_OK) {
-        free(mapping);
-        return NULL;
-    }
+    struct rdx_array *array = &mapping->array;
+    if (rdx_queue_open(&queue, NULL, false, NULL, 0) != REDUX_OK)
+        return false;
     const size_t padding = array->start % ALIGNMENT;
+    array->context = queue.context;
+    const bool allocated = rdx_cu.context_device(&array->ordinal) == CUDA_SUCCESS &&
+                           rdx_cu.mem_alloc(&mapping->allocation, padding + array->bytes) == CUDA_SUCCESS;
+    array->shift = mapping->allocation + padding - array->start;
+    rdx_queue_close(&queue);
+    return allocated;
+}
+
+/* NULL if the GPU cannot take the array, whose loops then run as they would outside a region. */
+static struct mapping *create_mapping(const struct redux_region *region, const struct rdx_array *array)
+{
+    struct mapping *mapping = calloc(1, sizeof *mapping);
+    if (!mapping)
+        return NULL;
+    mapping->where = region->where;
     mapping->array = *array;
     mapping->array.memory = RDX_MEMORY_REGION;
-    mapping->array.context = queue.context;
-    const bool allocated = rdx_cu.context_device(&mapping->array.ordinal) == CUDA_SUCCESS &&
-                           rdx_cu.mem_alloc(&mapping->allocation, padding + array->bytes) == CUDA_SUCCESS;
-    mapping->array.shift = mapping->allocation + padding - array->start;
-    rdx_queue_close(&queue);
-    if (!allocated || transfer(mapping, range_of(array), TO_GPU) != REDUX_OK) {
+    mapping->last_seen = rdx_env()->check ? malloc(array->bytes) : NULL;
+    if ((!region->rehearsal && !allocate_copy(mapping)) ||
+        transfer(mapping, range_of(array), TO_GPU) != REDUX_OK) {
         free_mapping(mapping);
         return NULL;
     }
@@ -248,14 +336,15 @@ static redux_status hold(struct redux_region *region, const struct redux_section
 {
     struct rdx_array array;
     redux_status status = describe(section, &array);
-    if (status != REDUX_OK || array.bytes == 0 || (status = rdx_pointer_locate(&array)) != REDUX_OK ||
+    if (status != REDUX_OK || array.bytes == 0 ||
+        (rdx_cuda_active() && (status = rdx_pointer_locate(&array)) != REDUX_OK) ||
         array.memory >= RDX_MEMORY_MANAGED)
         return status;
     struct mapping *mapping = find_overlap(range_of(&array));
     if (mapping && !contains(range_of(&mapping->array), range_of(&array)))
         return rdx_fail(REDUX_ERROR_ARGUMENT, "%s overlaps part of %s, which is already in a data region",
                         array.name, mapping->array.name);
-    if (mapping || (mapping = create_mapping(&array))) {
+    if (mapping || (mapping = create_mapping(region, &array))) {
         mapping->users++;
         region->mappings[region->count++] = mapping;
     }
@@ -283,11 +372,14 @@ struct redux_region *redux_region_open(const char *where, const struct redux_sec
     redux_status status = device == REDUX_DEVICE_CPU ? REDUX_ERROR_NO_GPU : rdx_cuda_start();
     if (device == REDUX_DEVICE_GPU)
         redux_require(status, where);
-    struct redux_region *region =
-        status == REDUX_OK ? calloc(1, sizeof *region + count * sizeof(struct mapping *)) : NULL;
+    struct redux_region *region = status == REDUX_OK || rdx_env()->check
+                                      ? calloc(1, sizeof *region + count * sizeof(struct mapping *))
+                                      : NULL;
     if (!region)
         return NULL;
     region->where = where;
+    region->rehearsal = status != REDUX_OK;
+    status = REDUX_OK;
     pthread_mutex_lock(&lock);
     for (unsigned i = 0; i < count && status == REDUX_OK; i++)
         status = hold(region, &sections[i]);
@@ -306,7 +398,7 @@ void redux_region_close(struct redux_region **variable)
     if (!region)
         return;
     const char *where = region->where;
-    if (rdx_cuda_active()) {
+    if (any_mapping()) {
         pthread_mutex_lock(&lock);
         while (region->count > 0) {
             const redux_status one = let_go(region->mappings[--region->count]);

@@ -20,6 +20,11 @@ redux_status rdx_region_yield(void);
 /* Notes what a kernel may have written. */
 void rdx_region_after_gpu(const struct rdx_array *arrays, unsigned count);
 
+/* For REDUX_CHECK: fails if the host has changed one of these arrays behind its region's back. */
+redux_status rdx_region_audit(const struct rdx_array *arrays, unsigned count);
+/* For REDUX_CHECK: as rdx_region_before_host, but the GPU's copy still counts as the newer one. */
+redux_status rdx_region_peek(const struct rdx_array *array);
+
 /* Which of a loop's CPU codes suits this machine. */
 static inline int rdx_loop_code_level(void)
 {

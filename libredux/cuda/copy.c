@@ -80,7 +80,7 @@ static redux_status allocate(const struct rdx_queue *queue, struct rdx_copies *c
 }
 
 /* The kernel does this copy, and reports a missing page instead of raising a signal. */
-static redux_status read_what_exists(unsigned char *to, const struct rdx_array *span)
+redux_status rdx_read_what_exists(unsigned char *to, const struct rdx_array *span)
 {
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
     for (size_t done = 0; done < span->bytes;) {
@@ -108,7 +108,7 @@ static redux_status upload(const struct rdx_queue *queue, struct rdx_span *span)
             return rdx_out_of_memory();
         if (!guarded)
             memcpy(span->before, rdx_pointer(array->start), array->bytes);
-        else if ((status = read_what_exists(span->before, array)) != REDUX_OK)
+        else if ((status = rdx_read_what_exists(span->before, array)) != REDUX_OK)
             return status;
     }
     const void *from = span->before ? span->before : rdx_pointer(array->start);

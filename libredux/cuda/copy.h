@@ -29,6 +29,9 @@ redux_status rdx_copy_out(const struct rdx_queue *queue, const struct rdx_array 
                           const struct rdx_copies *copies);
 void rdx_copies_free(const struct rdx_queue *queue, struct rdx_copies *copies);
 
+/* Copies a host array, leaving out any pages of it that do not exist. */
+redux_status rdx_read_what_exists(unsigned char *to, const struct rdx_array *span);
+
 /* Sets the shift of the pinned arrays, so that kernels use them where they are. Needs an open queue. */
 redux_status rdx_map_pinned(struct rdx_array *arrays, unsigned count);
 

@@ -1,6 +1,7 @@
 /* redux_loop_run: checks an execution, chooses its order and its device, and runs it. */
 #include "config.h"
 
+#include "check.h"
 #include "cpu/fpmode.h"
 #include "env.h"
 #include "loop.h"
@@ -75,15 +76,10 @@ static redux_status yield_to_caller(const struct rdx_run *run)
     return rdx_region_yield();
 }
 
-static redux_status execute(struct rdx_run *run, union redux_word *state)
+static redux_status run_placed(struct rdx_run *run, enum rdx_place place, union redux_word *state)
 {
-    if (run->call->redux_flags & REDUX_CALL_IN_PLACE)
-        return yield_to_caller(run);
     const unsigned count = run->call->redux_extent_count;
-    enum rdx_place place;
-    redux_status status = choose_place(run, &place);
-    if (status != REDUX_OK)
-        return status;
+    redux_status status;
     if (place != RDX_ON_CPU) {
         bool stored = false;
         status = rdx_loop_gpu(run, state, &stored);
@@ -94,6 +90,17 @@ static redux_status execute(struct rdx_run *run, union redux_word *state)
         return status;
     rdx_loop_cpu(run, state);
     return rdx_region_after_host(run->arrays, count);
+}
+
+static redux_status execute(struct rdx_run *run, union redux_word *state)
+{
+    if (run->call->redux_flags & REDUX_CALL_IN_PLACE)
+        return yield_to_caller(run);
+    enum rdx_place place;
+    const redux_status status = choose_place(run, &place);
+    if (status != REDUX_OK)
+        return status;
+    return rdx_env()->check ? rdx_loop_checked(run, place, state, run_placed) : run_placed(run, place, state);
 }
 
 static redux_status check_limits(const struct rdx_run *run)

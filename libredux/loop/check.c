@@ -1,0 +1,103 @@
+/* REDUX_CHECK=1: the order of the steps. */
+#include "config.h"
+
+#include "check.h"
+
+#include "region.h"
+#include "status.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct check {
+    struct rdx_copy copy;
+    struct rdx_rounding rounding;
+    void *pristine; /* the copy's block before any trial, unless rounding was measured then */
+};
+
+/* Regions matter to the loops that a GPU would take, whether or not there is one. */
+static bool suits_gpu(const struct rdx_run *run)
+{
+    for (unsigned i = 0; i < run->call->redux_extent_count; i++)
+        if (run->arrays[i].access & REDUX_UNBOUNDED)
+            return false;
+    return run->loop->redux_gpu && run->loop->redux_prefer != REDUX_PREFER_CPU && !run->call->redux_flags;
+}
+
+static void pretend_gpu_stored(const struct rdx_run *run)
+{
+    for (unsigned i = 0; i < run->call->redux_extent_count; i++) {
+        struct rdx_array array = run->arrays[i];
+        array.memory = RDX_MEMORY_REGION;
+        rdx_region_after_gpu(&array, 1);
+    }
+}
+
+/* Says so once for each loop, or nearly. */
+static void note_unchecked(const struct redux_loop *loop)
+{
+    enum { SLOTS = 251 };
+    static const struct redux_loop *noted[SLOTS];
+    if (__atomic_exchange_n(&noted[(uintptr_t)loop % SLOTS], loop, __ATOMIC_RELAXED) != loop)
+        fprintf(stderr, "%s: redux: REDUX_CHECK cannot check this loop: %s\n", loop->redux_where,
+                redux_last_error());
+}
+
+/* Measuring is slow, so it waits for a disagreement, unless the data will be gone by then. */
+static redux_status run_trial(const struct rdx_run *run, struct check *check)
+{
+    const redux_status status = rdx_check_copy(run, &check->copy);
+    if (status != REDUX_OK)
+        return status;
+    if (rdx_check_has_hidden_stores(run))
+        rdx_check_measure(&check->copy, &check->rounding);
+    else if ((check->pristine = malloc(check->copy.size)))
+        memcpy(check->pristine, check->copy.outcome, check->copy.size);
+    else
+        return rdx_out_of_memory();
+    return rdx_check_as_written(&check->copy);
+}
+
+static redux_status compare(const struct rdx_run *run, struct check *check, const union redux_word *state)
+{
+    const struct rdx_outcome written = *check->copy.outcome;
+    redux_status status = rdx_check_stores(&check->copy);
+    if (status != REDUX_OK)
+        return status;
+    status = rdx_check_values(run, state, &written, &check->rounding);
+    if (status == REDUX_OK || !check->pristine)
+        return status;
+    memcpy(check->copy.outcome, check->pristine, check->copy.size);
+    rdx_check_measure(&check->copy, &check->rounding);
+    return rdx_check_values(run, state, &written, &check->rounding);
+}
+
+static redux_status run_both(struct rdx_run *run, enum rdx_place place, union redux_word *state,
+                             rdx_loop_runner *runner)
+{
+    struct check check = {0};
+    const redux_status trial = run_trial(run, &check);
+    if (trial != REDUX_OK && trial != REDUX_ERROR_DATA)
+        note_unchecked(run->loop);
+    redux_status status = trial == REDUX_ERROR_DATA ? trial : runner(run, place, state);
+    if (status == REDUX_OK && trial == REDUX_OK)
+        status = compare(run, &check, state);
+    free(check.pristine);
+    rdx_check_free_copy(&check.copy);
+    return status;
+}
+
+redux_status rdx_loop_checked(struct rdx_run *run, enum rdx_place place, union redux_word *state,
+                              rdx_loop_runner *runner)
+{
+    redux_status status =
+        suits_gpu(run) ? rdx_region_audit(run->arrays, run->call->redux_extent_count) : REDUX_OK;
+    if (status != REDUX_OK)
+        return status;
+    const bool runs_as_written = run->walk == RDX_WALK_SERIAL && place == RDX_ON_CPU;
+    status = runs_as_written ? runner(run, place, state) : run_both(run, place, state, runner);
+    if (status == REDUX_OK && suits_gpu(run))
+        pretend_gpu_stored(run);
+    return status;
+}

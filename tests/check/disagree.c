@@ -1,0 +1,40 @@
+/* Loops that claim to be independent and are not. Each iteration reads what the one before stored, and the
+ * stores go through a table, so only running the loop can tell. The argument names the result to keep. */
+#include <string.h>
+
+enum { N = 1 << 16 };
+
+static int next[N];
+static double chain[N + 1];
+
+int main(int argc, char **argv)
+{
+    const char *wanted = argc == 2 ? argv[1] : "";
+    double *v = chain, depth = 0, longest = 0;
+    long count = 0;
+    for (int i = 0; i < N; i++)
+        next[i] = i + 1;
+    if (strcmp(wanted, "depth") == 0) {
+#pragma redux sum(depth) independent
+        for (int i = 0; i < N; i++)
+            depth += v[next[i]] = v[i] + 1;
+    } else if (strcmp(wanted, "longest") == 0) {
+#pragma redux max(longest) independent
+        for (int i = 0; i < N; i++) {
+            const double length = v[next[i]] = v[i] + 1;
+            if (length > longest)
+                longest = length;
+        }
+    } else if (strcmp(wanted, "count") == 0) {
+#pragma redux sum(count) independent
+        for (int i = 0; i < N; i++)
+            count += (long)(v[next[i]] = v[i] + 1);
+    } else {
+#pragma redux sum(count) independent inout(v [0:N + 1])
+        for (int i = 0; i < N; i++) {
+            v[next[i]] = v[i] + 1;
+            count++;
+        }
+    }
+    return depth + longest + (double)count == 0;
+}
