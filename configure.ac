@@ -21,6 +21,7 @@ AC_SEARCH_LIBS([dlopen], [dl], [], [AC_MSG_ERROR([redux needs dlopen])])
 
 REDUX_WARNINGS
 REDUX_SIMD
+AC_OPENMP
 REDUX_CUDA_TOOLS
 REDUX_CLANG
 

@@ -1,6 +1,7 @@
 /* redux ptx */
 #include "config.h"
 
+#include "axes/form.h"
 #include "commands.h"
 #include "cuda/array.h"
 #include "keys/gpu.h"

@@ -1,0 +1,130 @@
+#include "config.h"
+
+#include "env.h"
+#include "form.h"
+
+#include <string.h>
+
+const struct rdx_team_info rdx_teams[RDX_TEAMS] = {[RDX_TEAM_THREAD] = {"thread", 1, 1},
+                                                   [RDX_TEAM_WARP] = {"warp", 32, 1},
+                                                   [RDX_TEAM_OCTET] = {"octet", 8, 4},
+                                                   [RDX_TEAM_SPREAD] = {"spread", 8, 4}};
+
+enum {
+    LEAST_SPREAD = 8,        /* columns; an octet reads fewer in longer runs */
+    LONGEST_OCTET_ROW = 128, /* a warp would spend more on its shuffles than on its loads */
+    STATE_WORDS_PER_THREAD = 8
+};
+
+static enum rdx_team usual_team(const struct rdx_axes *axes)
+{
+    if (rdx_outputs_are_closer(axes))
+        return axes->outputs.loop->extent >= LEAST_SPREAD ? RDX_TEAM_SPREAD : RDX_TEAM_OCTET;
+    return axes->terms.count <= LONGEST_OCTET_ROW ? RDX_TEAM_OCTET : RDX_TEAM_WARP;
+}
+
+/* The order leaves no choice between a lone thread and a team. REDUX_VARIANT may be meant for another shape.
+ */
+static redux_status choose_team(const struct rdx_axes *axes, enum rdx_team *team)
+{
+    const char *name = axes->problem.options.variant;
+    unsigned named = 0;
+    while (named < RDX_TEAMS && (!name || strcmp(name, rdx_teams[named].name) != 0))
+        named++;
+    if (name && named == RDX_TEAMS && name != rdx_env()->variant)
+        return rdx_fail(REDUX_ERROR_ARGUMENT, "there is no variant '%s' for axes", name);
+    if (axes->terms.count <= RDX_LANES)
+        *team = RDX_TEAM_THREAD;
+    else
+        *team = named == RDX_TEAMS || named == RDX_TEAM_THREAD ? usual_team(axes) : named;
+    return REDUX_OK;
+}
+
+redux_status rdx_form_choose(struct rdx_form *form, const struct rdx_axes *axes)
+{
+    const struct rdx_problem *problem = &axes->problem;
+    const uint64_t terms = axes->terms.count;
+    const uint64_t rows = terms <= RDX_LANES ? terms : rdx_divide_up(RDX_MIN(terms, RDX_TILE), RDX_LANES);
+    *form = (struct rdx_form){.recipe = &problem->recipe,
+                              .layout = rdx_layout_of(&problem->recipe, problem->x, problem->y),
+                              .rows = 1U << rdx_log2_up(RDX_MAX(rows, 2)),
+                              .outer_loops = axes->terms.depth - 1,
+                              .tiled = terms > RDX_TILE};
+    const redux_status status = choose_team(axes, &form->team);
+    /* Rows beyond a batch only take more turns of the same loop, so those forms share a module. */
+    if (status == REDUX_OK)
+        form->rows = RDX_MIN(form->rows, 4 * rdx_form_least_unroll(form) / rdx_teams[form->team].lanes);
+    return status;
+}
+
+/* Long steps gain nothing from deep unrolling, and would take seconds to compile. */
+unsigned rdx_form_least_unroll(const struct rdx_form *form)
+{
+    const struct rdx_recipe *r = form->recipe;
+    const bool float_product = r->op == REDUX_PROD && !rdx_is_integer(r->term);
+    const bool modulus = rdx_parts(r->work) == 2 && (r->map == REDUX_MAP_ABS || r->map == REDUX_MAP_ABS_DIFF);
+    const unsigned bytes = RDX_MAX(rdx_types[r->element].size, 4) * rdx_maps[r->map].arrays;
+    if (form->layout == RDX_LAYOUT_UNALIGNED || form->outer_loops > 2 || float_product || modulus ||
+        bytes > 8)
+        return 4;
+    return bytes > 4 || form->outer_loops > 0 || r->fold->words > 2 ? 8 : 16;
+}
+
+static unsigned batch_rows(const struct rdx_form *form, unsigned unroll)
+{
+    return RDX_MIN(form->rows, unroll / rdx_teams[form->team].lanes);
+}
+
+/* Outputs with few terms are taken several at once, to have as many loads in flight. */
+unsigned rdx_form_outputs(const struct rdx_form *form, unsigned unroll)
+{
+    const unsigned lanes = rdx_teams[form->team].lanes;
+    const unsigned room = STATE_WORDS_PER_THREAD / (lanes * form->recipe->fold->words);
+    return RDX_MAX(RDX_MIN(unroll / (lanes * batch_rows(form, unroll)), room), 1);
+}
+
+static void bind(struct rdx_variables *v, const void *context)
+{
+    const struct rdx_form *form = context;
+    const struct rdx_team_info *team = &rdx_teams[form->team];
+    const unsigned least = rdx_form_least_unroll(form);
+    rdx_bind_recipe(v, form->recipe, form->layout);
+    rdx_set(v, "name=%s.axes.%s", rdx_recipe_name(form->recipe).text, team->name);
+    rdx_set(v, "team=%s", team->name);
+    rdx_set(v, "members=%u", team->threads);
+    rdx_set(v, "lanes=%u", team->lanes);
+    rdx_set(v, "spread=%d", form->team == RDX_TEAM_SPREAD);
+    rdx_set(v, "tiled=%d", form->tiled);
+    rdx_set(v, "outer_loops=%u", form->outer_loops);
+    rdx_set(v, "max_block=%d", RDX_AXES_MAX_BLOCK);
+    rdx_set(v, "max_run_log2=%d", RDX_AXES_MAX_RUN_LOG2);
+    rdx_set(v, "unrollings=%u %u", least, 2 * least);
+    for (unsigned unroll = least; unroll <= 2 * least; unroll *= 2) {
+        rdx_set(v, "unroll[%u].rows=%u", unroll, batch_rows(form, unroll));
+        rdx_set(v, "unroll[%u].loops=%d", unroll, form->rows > batch_rows(form, unroll));
+        rdx_set(v, "unroll[%u].outputs=%u", unroll, rdx_form_outputs(form, unroll));
+    }
+    rdx_set(v, "array[x].index=%d", RDX_X);
+    rdx_set(v, "array[y].index=%d", RDX_Y);
+    rdx_set(v, "array[out].index=%d", RDX_OUT);
+}
+
+struct rdx_module_source rdx_form_module(const struct rdx_form *form)
+{
+    static const char part[] = "axes/kernel:module";
+    const uint64_t key =
+        form->rows << 16 | form->outer_loops << 12 | form->team << 8 | form->layout << 4 | form->tiled;
+    return (struct rdx_module_source){part, key << 32 | rdx_recipe_key(form->recipe), bind, form};
+}
+
+redux_status rdx_axes_text(const struct rdx_recipe *recipe, unsigned sample, char **text)
+{
+    const struct rdx_form samples[RDX_AXES_SAMPLES] = {
+        [RDX_AXES_SHORT] = {recipe, RDX_TEAM_THREAD, RDX_LAYOUT_STRIDED, 4, 0, false},
+        [RDX_AXES_MEDIUM] = {recipe, RDX_TEAM_OCTET, RDX_LAYOUT_DENSE, 2, 0, false},
+        [RDX_AXES_ROWS] = {recipe, RDX_TEAM_WARP, RDX_LAYOUT_DENSE, RDX_LANES, 0, true},
+        [RDX_AXES_COLUMNS] = {recipe, RDX_TEAM_SPREAD, RDX_LAYOUT_STRIDED, RDX_LANES, 0, true},
+        [RDX_AXES_NESTED] = {recipe, RDX_TEAM_WARP, RDX_LAYOUT_UNALIGNED, RDX_LANES, 2, true}};
+    const struct rdx_module_source source = rdx_form_module(&samples[sample]);
+    return rdx_module_text(&source, text);
+}
