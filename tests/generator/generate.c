@@ -123,6 +123,7 @@ static bool choose_extremum(struct loop *loop)
     if (real)
         extend("term", "holes[$at]@$real@$real");
     define("op", greatest ? "max" : "min");
+    define("longop", greatest ? "fmaxl" : "fminl");
     define("macro", greatest ? "MAX" : "MIN");
     define("better", format("%c%s", greatest ? '>' : '<', ties ? "=" : ""));
     define("worse", format("%c%s", greatest ? '<' : '>', ties ? "=" : ""));
@@ -139,7 +140,8 @@ static const char *extremum(struct loop *loop)
            "if (t $better $v) $v = t;@if ($v $worse t) $v = t;@$v = t $better $v ? t : $v;@"
            "$v = $v $better t ? $v : t;@$v = $macro($v, t);@if ($test) { if (t $better $v) $v = t; }");
     if (real)
-        extend("update", "$v = f$op($v, t);@$v = f$op(t, $v);");
+        extend("update", equal(expand("$type"), "long double") ? "$v = $longop($v, t);"
+                                                               : "$v = f$op($v, t);@$v = f$op(t, $v);");
     return expand("{ const $type t = $x; $update }@{ $type t = $x; $update }@"
                   "if (($type)$x $better $v) $v = ($type)$x;");
 }
@@ -191,7 +193,8 @@ static void add_preamble(struct loop *loop, struct text *body)
     if (choose(4) == 0) {
         emit(&loop->before, "    int kept = 4;\n");
         emit(&loop->after, "@    SHOW(kept);\n");
-        emit(body, "        kept = ($int) % 9;\n@        if ($test) kept = $leaf; else kept = 1;\n");
+        emit(body, "        kept = $int;\n@        if ($test) kept = $leaf; else kept = 1;\n");
+        emit(body, "        kept %= 9;\n");
         extend("leaf", "kept@kept@kept@kept");
     }
     if (choose(8) == 0)
@@ -201,11 +204,15 @@ static void add_preamble(struct loop *loop, struct text *body)
         extend("leaf", "pair[0]@pair[i & 1]@pair[1]");
     }
     if (choose(3) == 0) {
-        emit(body, "        $guard out[$where] = ($int) % 9;\n");
+        emit(body,
+             "        $guard out[$where] = ($int) % 9;\n@        out[$where] = (out[$where] + $leaf) % 9;\n");
         extend("leaf", "out[$where]@out[$where]@out[$where]");
+    } else if (choose(8) == 0) { /* an accumulator that some calls also read as a[5] */
+        emit(&loop->clauses, " bitxor(out[5])");
+        emit(body, "        out[5] ^= ($int) & 7;\n");
     }
     if (choose(8) == 0)
-        emit(body, "        reals[$where] += $realleaf;\n@        reals[2 * ($where)] = $real;\n");
+        emit(body, "        reals[$where] += $realleaf;\n@        reals[$where] = $real;\n");
 }
 
 static void add_dependence(struct loop *loop, struct text *body)
@@ -219,7 +226,7 @@ static void add_dependence(struct loop *loop, struct text *body)
            "total += $leaf; if ($test) total = 0;@total += (other = total) > 0;@"
            "total += previous; previous = $leaf;@if ($test) previous = $leaf; total += previous;@"
            "previous = 1 - previous * 2; total += previous;@total++; other += $leaf;@"
-           "total += out[$where + 1] = out[$where] + 1;@total += out[0] = out[0] * 3 + $leaf;@"
+           "total += out[i + 1] = out[i] + 1;@total += out[0] = out[0] * 3 + $leaf;@"
            "total += ticket();@total += rand();@total++; printf(\"%d\", $leaf);@total += peek(&total);@"
            "total++; if ($test) return;@total++; if ($test) i++;@total += 0.5 * $leaf;@"
            "total++; if ($test) goto done;@{ long *p = &total; total += *p; }@"
@@ -244,15 +251,34 @@ static void define_inner_loop(bool rectangular)
                      ? "for (int j = 0; j < m; j++)"
                      : "for (int j = 0; j < m; j++)@for (long j = m - 1; j >= 0; j--)@"
                        "for (int j = i; j < m; j++)@for (int j = 1; j < m; j += 2)@"
-                       "for (int j = 0; j < m && j < 3; ++j)@for (int j = 0; j < m - (int)i % 4; j++)");
+                       "for (int j = 0; j < MIN(m, 3); ++j)@for (int j = 0; j < m - (int)i % 4; j++)");
     extend("at", "j@j@i * m + j@i * m + j@i * m + j@j * n + i@i + j");
 }
 
 enum shape { FLAT, PERFECT_NEST, COLLAPSED_NEST, ROW_TOTAL, SHAPES };
 
+/* A second variable that moves with the index. */
+static void add_follower(struct loop *loop, struct text *body)
+{
+    if (choose(2)) {
+        emit(&loop->before, "    const int *walker = a + 1;\n");
+        emit(&loop->after, "    SHOW(walker - a);\n");
+        emit(body,
+             "        const int walked = *walker++;\n@        const int walked = *walker; walker += 2;\n");
+        extend("leaf", "walked@walked@walked@walker[-1]");
+    } else {
+        emit(&loop->before, "    int k = 3;\n@    unsigned long k = 0;\n");
+        emit(&loop->after, "    SHOW(k);\n");
+        emit(body, "        k++;\n@        k += step;\n");
+        extend("at", "k@k@k@k - 1");
+    }
+}
+
 static void write_body(struct loop *loop, struct text *body, enum shape shape, bool planted)
 {
-    define("where", "i");
+    fix("where", "i@i@i@i + 1@2 * i@n + 1 - i@i * step");
+    if (shape == FLAT && choose(5) == 0)
+        add_follower(loop, body);
     if (shape == ROW_TOTAL) {
         const char *outer = expand("$at");
         define_inner_loop(false);
@@ -266,7 +292,7 @@ static void write_body(struct loop *loop, struct text *body, enum shape shape, b
         return;
     }
     define_inner_loop(shape == COLLAPSED_NEST);
-    define("where", "i * m + j");
+    fix("where", "i * m + j@i * m + j@i * m + j@j * (n + 2) + i");
     extend("realleaf", "grid[i][j]@grid[i][j]");
     emit(&loop->clauses, shape == COLLAPSED_NEST ? " collapse(2)" : "");
     emit(body, "      $inner {\n");

@@ -1,0 +1,32 @@
+/* The loops that the benchmarks of annotated loops time. Each file of them is compiled once for each
+ * contender, with TABLE naming its table, so all contenders run the same source. */
+#ifndef BENCH_LOOPS_H
+#define BENCH_LOOPS_H
+
+#define PRAGMA_TEXT(...) _Pragma(#__VA_ARGS__)
+#define PRAGMA(...) PRAGMA_TEXT(__VA_ARGS__)
+
+enum { NEST_ROWS = 200 };
+
+struct host_loop {
+    const char *name;
+    double (*run)(const double *x, const double *y, long n);
+};
+
+/* The last is the nest. */
+enum { HOST_LOOPS = 7 };
+extern const struct host_loop plain_loops[HOST_LOOPS], openmp_loops[HOST_LOOPS], redux_loops[HOST_LOOPS];
+
+struct resident_loop {
+    const char *name;
+    int arrays; /* how many of x and y it moves through memory */
+    double (*run)(const float *x, float *y, long n);
+};
+
+enum { RESIDENT_LOOPS = 9 };
+extern const struct resident_loop deviceptr_loops[RESIDENT_LOOPS], region_loops[RESIDENT_LOOPS];
+
+/* Calls `work` inside a data region that holds both arrays. */
+void in_region(const float *x, float *y, long n, void (*work)(void *), void *context);
+
+#endif

@@ -1,0 +1,138 @@
+/* Loops over data on the GPU: through device pointers if DEVICEPTR is defined, and otherwise in a data
+ * region. */
+#include "loops.h"
+
+#include <math.h>
+
+#ifdef DEVICEPTR
+#define REDUX(clauses, ...) PRAGMA(redux clauses deviceptr(__VA_ARGS__))
+#else
+#define REDUX(clauses, ...) PRAGMA(redux clauses)
+
+void in_region(const float *x, float *y, long n, void (*work)(void *), void *context)
+{
+#pragma redux data in(x [0:n])inout(y [0:n])
+    {
+        work(context);
+    }
+}
+#endif
+
+static double distance(const float *x, float *y, long n)
+{
+    float s = 0;
+    REDUX(sum(s), x, y)
+    for (long i = 0; i < n; i++)
+        s += (x[i] - y[i]) * (x[i] - y[i]);
+    return s;
+}
+
+static double dot(const float *x, float *y, long n)
+{
+    float s = 0;
+    REDUX(sum(s), x, y)
+    for (long i = 0; i < n; i++)
+        s += x[i] * y[i];
+    return s;
+}
+
+static double conditional(const float *x, float *y, long n)
+{
+    float s = 0;
+    REDUX(sum(s), x, y)
+    for (long i = 0; i < n; i++)
+        if (x[i] > 0.5F)
+            s += x[i] * y[i];
+    return s;
+}
+
+static double several(const float *x, float *y, long n)
+{
+    float s = 0, squares = 0, low = INFINITY, high = -INFINITY;
+    (void)y;
+    REDUX(sum(s, squares) min(low) max(high), x)
+    for (long i = 0; i < n; i++) {
+        s += x[i];
+        squares += x[i] * x[i];
+        low = fminf(low, x[i]);
+        if (x[i] > high)
+            high = x[i];
+    }
+    return (s + squares) * (high - low);
+}
+
+static double position(const float *x, float *y, long n)
+{
+    float best = 0;
+    long at = -1;
+    (void)y;
+    REDUX(argmax(best, at), x)
+    for (long i = 0; i < n; i++)
+        if (x[i] > best) {
+            best = x[i];
+            at = i;
+        }
+    return best + (double)at;
+}
+
+struct particle {
+    float vx, vy, vz, mass;
+};
+
+static double fields(const float *x, float *y, long n)
+{
+    const struct particle *p = (const struct particle *)x;
+    float energy = 0;
+    (void)y;
+    REDUX(sum(energy), p)
+    for (long i = 0; i < n / 4; i++)
+        energy += p[i].mass * (p[i].vx * p[i].vx + p[i].vy * p[i].vy + p[i].vz * p[i].vz);
+    return energy;
+}
+
+static double exponential(const float *x, float *y, long n)
+{
+    float s = 0;
+    (void)y;
+    REDUX(sum(s), x)
+    for (long i = 0; i < n; i++)
+        s += expf(x[i]);
+    return s;
+}
+
+static double nest(const float *x, float *y, long n)
+{
+    const long columns = n / NEST_ROWS;
+    float s = 0;
+    (void)y;
+    REDUX(sum(s), x)
+    for (long i = 0; i < NEST_ROWS; i++)
+        for (long j = 0; j < columns; j++)
+            s += x[i * columns + j] * x[i * columns + j];
+    return s;
+}
+
+static double stencil(const float *x, float *y, long n)
+{
+    const long side = (long)sqrt((double)n);
+    float change = 0;
+    REDUX(max(change), x, y)
+    for (long i = 1; i < side - 1; i++)
+        for (long j = 1; j < side - 1; j++) {
+            const long k = i * side + j;
+            y[k] = 0.25F * (x[k - side] + x[k + side] + x[k - 1] + x[k + 1]);
+            change = fmaxf(change, fabsf(y[k] - x[k]));
+        }
+    return change;
+}
+
+/* The stencil comes last, since it changes y. */
+const struct resident_loop TABLE[RESIDENT_LOOPS] = {{"squared distance", 2, distance},
+                                                    {"dot", 2, dot},
+                                                    {"conditional dot", 2, conditional},
+                                                    {"four accumulators", 1, several},
+                                                    {"argmax", 1, position},
+                                                    {"struct fields", 1, fields},
+                                                    {"expf", 1, exponential},
+                                                    {"200 long rows", 1, nest},
+                                                    {"2-D stencil with max", 2, stencil}};
