@@ -51,22 +51,6 @@ static inline double half(int x)
     return x * 0.5;
 }
 
-static inline int ticket(void)
-{
-    static int next;
-    return next++;
-}
-
-static inline long peek(const long *at)
-{
-    return *at & 3;
-}
-
-static inline void bump(int *at)
-{
-    *at = *at * 3 % 7 + 1;
-}
-
 /* From -9 to 9. */
 static int digit(unsigned k)
 {

@@ -215,22 +215,27 @@ static void add_preamble(struct loop *loop, struct text *body)
         emit(body, "        reals[$where] += $realleaf;\n@        reals[$where] = $real;\n");
 }
 
+/* Each loop has its own, so that an error in one falls among that loop's lines. */
+static const char culprits[] = "static int ticket$seed(void) { static int next; return next++; }\n"
+                               "static long peek$seed(const long *at) { return *at & 3; }\n"
+                               "static void bump$seed(int *at) { *at = *at * 3 % 7 + 1; }\n";
+
 static void add_dependence(struct loop *loop, struct text *body)
 {
     emit(&loop->before, "    long total = 1, other = 0; int previous = 0;\n");
     emit(&loop->after, "    SHOW(total); SHOW(other); SHOW(previous);\n");
     emit(&loop->clauses, " sum(total)");
-    define("plant",
-           "total = 2 * total + $leaf;@total = $leaf - total;@total += total & 1;@total *= $leaf;@"
-           "if (total < 50) total += $leaf;@total += $leaf; out[$where] = (int)total;@"
-           "total += $leaf; if ($test) total = 0;@total += (other = total) > 0;@"
-           "total += previous; previous = $leaf;@if ($test) previous = $leaf; total += previous;@"
-           "previous = 1 - previous * 2; total += previous;@total++; other += $leaf;@"
-           "total += out[i + 1] = out[i] + 1;@total += out[0] = out[0] * 3 + $leaf;@"
-           "total += ticket();@total += rand();@total++; printf(\"%d\", $leaf);@total += peek(&total);@"
-           "total++; if ($test) return;@total++; if ($test) i++;@total += 0.5 * $leaf;@"
-           "total++; if ($test) goto done;@{ long *p = &total; total += *p; }@"
-           "total += $leaf; bump(&previous); total += previous;");
+    define("plant", "total = 2 * total + $leaf;@total = $leaf - total;@total += total & 1;@total *= $leaf;@"
+                    "if (total < 50) total += $leaf;@total += $leaf; out[$where] = (int)total;@"
+                    "total += $leaf; if ($test) total = 0;@total += (other = total) > 0;@"
+                    "total += previous; previous = $leaf;@if ($test) previous = $leaf; total += previous;@"
+                    "previous = 1 - previous * 2; total += previous;@total++; other += $leaf;@"
+                    "total += out[i + 1] = out[i] + 1;@total += out[0] = out[0] * 3 + $leaf;@"
+                    "total += ticket$seed();@total += rand();@total++; printf(\"%d\", $leaf);@total += "
+                    "peek$seed(&total);@"
+                    "total++; if ($test) return;@total++; if ($test) i++;@total += 0.5 * $leaf;@"
+                    "total++; if ($test) goto done;@{ long *p = &total; total += *p; }@"
+                    "total += $leaf; bump$seed(&previous); total += previous;");
     emit(body, "        $plant\n");
 }
 
@@ -306,12 +311,13 @@ static void write_loop(long seed, long number, bool planted)
     struct text body = {0};
     grammar_start((uint64_t)seed);
     const enum shape shape = choose(2) ? FLAT : (enum shape)(1 + choose(SHAPES - 1));
+    define("seed", format("%ld", seed));
     define_terms();
     choose_header(&loop, shape == COLLAPSED_NEST);
     write_body(&loop, &body, shape, planted);
     emit(&loop.clauses, "@@@@@@@@@@ if(n > 40)@ device(gpu)");
-    printf("#line %ld\nstatic void loop_%ld(PARAMETERS)\n{\n%s", 1000 * number, seed,
-           text_string(&loop.before));
+    printf("#line %ld\n%s", 1000 * number, planted ? expand(culprits) : "");
+    printf("static void loop_%ld(PARAMETERS)\n{\n%s", seed, text_string(&loop.before));
     printf(choose(8) ? "#pragma redux%s\n" : "    _Pragma(\"redux%s\")\n", loop.clauses.bytes);
     printf("    %s {\n%s    }\n%s%s}\n", expand("$header"), body.bytes, planted ? "done:\n" : "",
            loop.after.bytes);

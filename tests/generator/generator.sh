@@ -33,7 +33,7 @@ accepts() {
     matches REDUX_DEVICE=cpu && matches REDUX_DEVICE=cpu REDUX_ISA=generic && matches REDUX_DEVICE=cpu REDUX_CHECK=1
 }
 
-# refuses SEED: each loop has an error on one of its own lines, or a note if the error is in a callee
+# refuses SEED: each loop has an error on one of its own lines
 refuses() {
   "$generate" refuse "$1" $batch >"$work/planted.c" || return
   # shellcheck disable=SC2086
@@ -41,7 +41,7 @@ refuses() {
   redux-annotate "$work/planted.c" -o "$work/refused.c" -- "${flags[@]}" 2>"$work/errors"
   local status=$? k
   for ((k = 1; k <= batch; k++)); do
-    grep -qE "planted.c:${k}[0-9]{3}:[0-9]+: (error|note): " "$work/errors" || { echo "seed $(($1 + k - 1)) is not refused"; status=0; }
+    grep -qE "planted.c:${k}[0-9]{3}:[0-9]+: error: " "$work/errors" || { echo "seed $(($1 + k - 1)) is not refused"; status=0; }
   done
   ((status == 1))
 }
