@@ -41,6 +41,7 @@ redux_status rdx_problem_init(struct rdx_problem *problem, redux_op op, redux_ty
     own->variant = own->variant ? own->variant : env->variant;
     own->block = own->block ? own->block : env->block;
     own->unroll = own->unroll ? own->unroll : env->unroll;
+    own->flags |= env->exact && op == REDUX_SUM ? REDUX_EXACT : 0;
     return rdx_recipe_make(&problem->recipe, op, type, own->map, own->flags);
 }
 

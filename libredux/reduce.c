@@ -5,6 +5,7 @@
 #include "cpu/fpmode.h"
 #include "cuda/array.h"
 #include "env.h"
+#include "exact/array.h"
 #include "region.h"
 #include "status.h"
 
@@ -13,6 +14,12 @@
 static redux_status no_terms(const struct rdx_recipe *recipe)
 {
     return rdx_fail(REDUX_ERROR_EMPTY, "%s has no value without terms", rdx_recipe_name(recipe).text);
+}
+
+/* Without terms there is nothing to round, and the usual path serves. */
+static bool is_exact(const struct rdx_problem *problem)
+{
+    return problem->recipe.flags & REDUX_EXACT && problem->n > 0;
 }
 
 /* Computes the state on the device that `place` names. */
@@ -39,6 +46,8 @@ static redux_status reduce_blocking(const struct rdx_problem *problem, struct rd
     enum rdx_place place;
     struct rdx_state state;
     redux_status status = rdx_place(&wish, arrays, inputs, &place);
+    if (status == REDUX_OK && is_exact(problem))
+        return rdx_exact_reduce(problem, arrays, inputs, place, trace);
     if (status != REDUX_OK || (status = run(problem, arrays, inputs, place, &state, trace)) != REDUX_OK)
         return status;
 
@@ -63,6 +72,8 @@ static redux_status reduce_async(const struct rdx_problem *problem, struct rdx_a
         return no_terms(&problem->recipe);
     arrays[inputs + 1] = rdx_status_array(&problem->options);
     const redux_status status = rdx_place(&wish, arrays, inputs + 2, &place);
+    if (status == REDUX_OK && is_exact(problem))
+        return rdx_exact_cuda_array_async(problem, arrays, inputs, trace);
     return status != REDUX_OK ? status : rdx_cuda_array_async(problem, arrays, inputs, trace);
 }
 
@@ -75,8 +86,6 @@ redux_status redux_reduce(redux_op op, redux_type type, const void *x, size_t n,
         return status;
     if (!result)
         return rdx_fail(REDUX_ERROR_ARGUMENT, "result is NULL");
-    if (problem.recipe.flags & REDUX_EXACT)
-        return rdx_fail(REDUX_ERROR_UNSUPPORTED, "exact sums are not available");
 
     struct rdx_array arrays[4];
     const unsigned inputs = rdx_problem_arrays(&problem, arrays);

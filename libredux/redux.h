@@ -165,6 +165,7 @@ REDUX_API void redux_require(redux_status status, const char *where);
 #endif
 
 #include "redux-axes.h"
+#include "redux-exact.h"
 #include "redux-generic.h"
 #include "redux-keys.h"
 

@@ -4,6 +4,7 @@
 #include "axes/form.h"
 #include "commands.h"
 #include "cuda/array.h"
+#include "exact/array.h"
 #include "keys/gpu.h"
 #include "names.h"
 

@@ -1,0 +1,122 @@
+#include "config.h"
+
+#include "gpu.h"
+#include "split.h"
+#include "terms.h"
+
+/* After a sum's digits come a word of flags and a count. A ledger has each digit twice, and the count in two. */
+enum { EXTRA_WORDS = 2, EXTRA_ROWS = 3, MAX_COPIES = 8, SHARED_BYTES = 24 << 10 };
+
+/* The bins hold addends whose exponents differ by 60, or by 120 if they are products. */
+static const struct format {
+    int bottom;
+    unsigned digits, bins, precision;
+} formats[] = {[RDX_EXACT_SINGLE] = {-224, 14, 2, 24},
+               [RDX_EXACT_DOUBLE] = {-1088, 68, 3, 53},
+               [RDX_EXACT_SINGLE_PRODUCT] = {-352, 22, 4, 48},
+               [RDX_EXACT_DOUBLE_PRODUCT] = {RDX_EXACT_BOTTOM, RDX_EXACT_DIGITS, 5, 106}};
+
+static unsigned words_of(struct rdx_exact_layout layout)
+{
+    return layout.sums * (formats[layout.format].digits + EXTRA_WORDS);
+}
+
+static bool fits_mailbox(struct rdx_exact_layout layout)
+{
+    return 2 * words_of(layout) <= RDX_MAIL_SLOTS;
+}
+
+size_t rdx_exact_ledger_bytes(struct rdx_exact_layout layout)
+{
+    return layout.sums * sizeof(uint32_t) * (2 * formats[layout.format].digits + EXTRA_ROWS);
+}
+
+/* The running totals lie among the tickets, after the one that is drawn. */
+size_t rdx_exact_lease_bytes(struct rdx_exact_layout layout)
+{
+    return (words_of(layout) + 1) * sizeof(uint64_t) * RDX_WORK_PER_TICKET_BYTE;
+}
+
+void rdx_exact_bind(struct rdx_variables *v, struct rdx_exact_layout layout)
+{
+    const struct format *f = &formats[layout.format];
+    unsigned copies = MAX_COPIES;
+    while (copies > 1 && copies * rdx_exact_ledger_bytes(layout) > SHARED_BYTES)
+        copies /= 2;
+    rdx_set(v, "sums=%u", layout.sums);
+    rdx_set(v, "ledger.space=shared");
+    rdx_set(v, "ledger.copies=%u", copies);
+    rdx_set(v, "exact.cells=%zu", copies * rdx_exact_ledger_bytes(layout) / sizeof(uint32_t));
+    rdx_set(v, "exact.rows=%u", 2 * f->digits + EXTRA_ROWS);
+    rdx_set(v, "exact.digits=%u", f->digits);
+    rdx_set(v, "exact.depth=%d", -f->bottom);
+    rdx_set(v, "exact.sum_words=%u", f->digits + EXTRA_WORDS);
+    rdx_set(v, "exact.words=%u", words_of(layout));
+    rdx_set(v, "exact.posted=%d", fits_mailbox(layout));
+    rdx_set(v, "exact.bins=%u", f->bins);
+    rdx_set(v, "exact.width=%u", f->bins * RDX_BIN_BITS);
+    rdx_set(v, "exact.precision=%u", f->precision);
+    rdx_set(v, "exact.least_unit=%d", RDX_MAX(f->bottom, RDX_LEAST_UNIT));
+    rdx_set(v, "exact.pairs=%d", layout.format == RDX_EXACT_DOUBLE_PRODUCT);
+    rdx_set(v, "exact.subnormals=%d", layout.format == RDX_EXACT_DOUBLE);
+    for (unsigned b = 0; b < f->bins; b++) { /* the bins are numbered from the top */
+        rdx_set(v, "bin[%u].place=%u", b, (f->bins - 1 - b) * RDX_BIN_BITS);
+        rdx_set(v, "bin[%u].last=%d", b, b + 1 == f->bins);
+    }
+}
+
+struct rdx_exact_layout rdx_exact_layout_of(const struct rdx_recipe *r)
+{
+    const struct rdx_exact_product *products;
+    const bool narrow = rdx_exact_is_narrow(r), unrounded = r->map == REDUX_MAP_NONE || r->map == REDUX_MAP_ABS;
+    struct rdx_exact_layout layout = {RDX_EXACT_DOUBLE, rdx_parts(r->term)};
+    if (rdx_exact_products(r, &products))
+        layout.format = narrow ? RDX_EXACT_SINGLE_PRODUCT : RDX_EXACT_DOUBLE_PRODUCT;
+    else if (rdx_types[r->term].part == REDUX_F32 || (narrow && unrounded))
+        layout.format = RDX_EXACT_SINGLE;
+    return layout;
+}
+
+void rdx_exact_bind_recipe(struct rdx_variables *v, const struct rdx_recipe *recipe, enum rdx_layout layout)
+{
+    const struct rdx_exact_product *products;
+    const unsigned count = rdx_exact_products(recipe, &products);
+    rdx_bind_recipe(v, recipe, layout);
+    rdx_exact_bind(v, rdx_exact_layout_of(recipe));
+    rdx_set(v, "products=%u", count);
+    rdx_set(v, "right_operand=%c", rdx_reads_y(recipe) ? 'y' : 'x');
+    for (unsigned k = 0; k < count; k++) {
+        rdx_set(v, "product[%u].part=%u", k, products[k].part);
+        rdx_set(v, "product[%u].left=%u", k, products[k].left);
+        rdx_set(v, "product[%u].right=%u", k, products[k].right);
+        rdx_set(v, "product[%u].sign=%s", k, products[k].negated ? "neg" : "mov");
+    }
+}
+
+static redux_status fetch_words(const struct rdx_queue *queue, const struct rdx_lease *lease,
+                                struct rdx_exact_layout layout, int64_t *words)
+{
+    if (fits_mailbox(layout))
+        return rdx_lease_receive(queue, lease, words_of(layout), words);
+    const redux_status status = rdx_cuda_check(
+        rdx_cu.download(words, lease->work, words_of(layout) * sizeof *words, queue->stream), "fetching a sum");
+    return status != REDUX_OK ? status : rdx_queue_wait(queue);
+}
+
+redux_status rdx_exact_receive(const struct rdx_queue *queue, struct rdx_lease *lease,
+                               struct rdx_exact_layout layout, struct rdx_exact_sum *sums, uint64_t *terms)
+{
+    const struct format *f = &formats[layout.format];
+    int64_t words[RDX_EXACT_MAX_SUMS * (RDX_EXACT_DIGITS + EXTRA_WORDS)];
+    const redux_status status = fetch_words(queue, lease, layout, words);
+    rdx_lease_release(queue, lease, status == REDUX_OK ? RDX_LEASE_FINISHED : RDX_LEASE_POSTING);
+    for (size_t s = 0; s < layout.sums && status == REDUX_OK; s++) {
+        const int64_t *word = &words[s * (f->digits + EXTRA_WORDS)];
+        for (unsigned i = 0; i < f->digits; i++)
+            if (word[i] != 0)
+                rdx_exact_add_scaled(&sums[s], word[i], f->bottom + (int)i * RDX_EXACT_DIGIT_BITS);
+        sums[s].flags |= (uint32_t)word[f->digits];
+        *terms += (uint64_t)word[f->digits + 1];
+    }
+    return status;
+}

@@ -1,0 +1,45 @@
+/* The host's side of the parts in ptx/exact/, for any kernel that sums exactly.
+ *
+ * Bind the variables with rdx_exact_bind; lease rdx_exact_lease_bytes of scratch and pass the lease's work,
+ * tickets, mailbox and sequence to the kernel; then collect the sums with rdx_exact_receive. The kernel posts to
+ * slot 0 when it is done, so a trial or an asynchronous call ends with RDX_LEASE_POSTING. ptx/exact/total.ptx
+ * has the outline of such a kernel. */
+#ifndef RDX_EXACT_GPU_H
+#define RDX_EXACT_GPU_H
+
+#include "cuda/bind.h"
+#include "cuda/lease.h"
+#include "sum.h"
+
+/* What the addends of all of a kernel's sums are. Each is passed as one .f64, or for the last as two. */
+enum rdx_exact_format {
+    RDX_EXACT_SINGLE,         /* f32 values */
+    RDX_EXACT_DOUBLE,         /* any f64 */
+    RDX_EXACT_SINGLE_PRODUCT, /* products of two f32 values */
+    RDX_EXACT_DOUBLE_PRODUCT  /* pairs of f64 to be multiplied */
+};
+
+enum { RDX_EXACT_MAX_SUMS = 16 };
+
+struct rdx_exact_layout {
+    enum rdx_exact_format format;
+    unsigned sums; /* at most RDX_EXACT_MAX_SUMS */
+};
+
+/* Sets what ledger.ptx, window.ptx, total.ptx and round.ptx need, for ledgers in shared memory. */
+void rdx_exact_bind(struct rdx_variables *variables, struct rdx_exact_layout layout);
+
+struct rdx_exact_layout rdx_exact_layout_of(const struct rdx_recipe *recipe);
+/* Sets all that and what addends.ptx needs, for an exact recipe. */
+void rdx_exact_bind_recipe(struct rdx_variables *variables, const struct rdx_recipe *recipe,
+                           enum rdx_layout layout);
+
+/* Bytes in one copy of the ledgers of all the sums. */
+size_t rdx_exact_ledger_bytes(struct rdx_exact_layout layout);
+size_t rdx_exact_lease_bytes(struct rdx_exact_layout layout);
+
+/* Waits for the kernel, releases the lease, and adds what it summed to `sums` and what it counted to *terms. */
+redux_status rdx_exact_receive(const struct rdx_queue *queue, struct rdx_lease *lease,
+                               struct rdx_exact_layout layout, struct rdx_exact_sum *sums, uint64_t *terms);
+
+#endif
