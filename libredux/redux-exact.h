@@ -34,7 +34,8 @@ REDUX_API uint64_t redux_exact_count(const redux_exact *sum);
 
 /* Stores the total in host memory, rounded to nearest even, as an f32, f64, c32 or c64. A total with complex
  * terms needs a complex type. `flags` may have REDUX_MEAN and REDUX_SQRT; a mean without terms is NaN. */
-REDUX_API redux_status redux_exact_round(const redux_exact *sum, redux_type type, unsigned flags, void *result);
+REDUX_API redux_status redux_exact_round(const redux_exact *sum, redux_type type, unsigned flags,
+                                         void *result);
 
 /* The saved form is the same on every machine and for any order of the same terms; exact.md describes it. */
 enum { REDUX_EXACT_SAVED_SIZE = 1120 };

@@ -15,8 +15,8 @@ redux_status rdx_exact_reduce(const struct rdx_problem *problem, struct rdx_arra
                               enum rdx_place place, struct rdx_trace *trace);
 
 /* Adds to *total. Host data goes through in pieces, so it may be of any size. */
-redux_status rdx_exact_cuda_array(const struct rdx_problem *problem, struct rdx_array *arrays, unsigned inputs,
-                                  struct rdx_exact_total *total, struct rdx_trace *trace);
+redux_status rdx_exact_cuda_array(const struct rdx_problem *problem, struct rdx_array *arrays,
+                                  unsigned inputs, struct rdx_exact_total *total, struct rdx_trace *trace);
 
 /* The inputs, which must not be empty, are followed by the result and the status word. */
 redux_status rdx_exact_cuda_array_async(const struct rdx_problem *problem, struct rdx_array *arrays,

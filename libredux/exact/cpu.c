@@ -46,8 +46,8 @@ struct factors {
     alignas(64) double a[FACTORS], b[FACTORS];
 };
 
-static void spread(const struct rdx_source *source, struct rdx_operand operand, uint64_t first, unsigned count,
-                   bool right, struct factors *f)
+static void spread(const struct rdx_source *source, struct rdx_operand operand, uint64_t first,
+                   unsigned count, bool right, struct factors *f)
 {
     const size_t parts = rdx_parts(source->recipe->work);
     const bool wide = rdx_types[source->recipe->work].part == REDUX_F64;
@@ -92,7 +92,8 @@ static const double *real_factors(const struct rdx_source *source, struct rdx_op
     const char *from = operand.at + (ptrdiff_t)first * operand.step;
     if (ready && source->recipe->work == REDUX_F64)
         return (const double *)from;
-    RDX_ISA_PICK(rdx_term_kernels)->widen[source->recipe->element][REDUX_F64](from, operand.step, count, buffer);
+    RDX_ISA_PICK(rdx_term_kernels)
+        ->widen[source->recipe->element][REDUX_F64](from, operand.step, count, buffer);
     return buffer;
 }
 
@@ -130,8 +131,8 @@ void rdx_exact_cpu_range(const struct rdx_source *source, uint64_t first, uint64
     }
     const unsigned most = each > 2 ? FACTORS / each : RDX_TILE;
     for (uint64_t done = 0; done < n; done += most)
-        (each ? add_product_terms : add_rounded_terms)(source, first + done, (unsigned)RDX_MIN(n - done, most),
-                                                       total);
+        (each ? add_product_terms : add_rounded_terms)(source, first + done,
+                                                       (unsigned)RDX_MIN(n - done, most), total);
 }
 
 struct job {
@@ -139,7 +140,7 @@ struct job {
     uint64_t first, n, length;
     struct worker {
         alignas(128) struct rdx_exact_total total;
-    } *workers;
+    } * workers;
 };
 
 static void add_share(void *context, uint64_t task, unsigned worker)

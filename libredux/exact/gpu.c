@@ -4,17 +4,22 @@
 #include "split.h"
 #include "terms.h"
 
-/* After a sum's digits come a word of flags and a count. A ledger has each digit twice, and the count in two. */
-enum { EXTRA_WORDS = 2, EXTRA_ROWS = 3, MAX_COPIES = 8, SHARED_BYTES = 24 << 10 };
+#include <string.h>
 
-/* The bins hold addends whose exponents differ by 60, or by 120 if they are products. */
+/* After a sum's digits come a word of flags and a count. A ledger has each digit twice, and the count in two.
+ */
+enum { EXTRA_WORDS = 2, EXTRA_ROWS = 3 };
+enum { MAX_DIGITS = 136, MAX_COPIES = 8, SHARED_BYTES = 24 << 10 };
+
+/* The bins hold addends whose exponents differ by 60, or by 120 if they are products. Digits come in fours.
+ */
 static const struct format {
     int bottom;
     unsigned digits, bins, precision;
-} formats[] = {[RDX_EXACT_SINGLE] = {-224, 14, 2, 24},
+} formats[] = {[RDX_EXACT_SINGLE] = {-224, 16, 2, 24},
                [RDX_EXACT_DOUBLE] = {-1088, 68, 3, 53},
-               [RDX_EXACT_SINGLE_PRODUCT] = {-352, 22, 4, 48},
-               [RDX_EXACT_DOUBLE_PRODUCT] = {RDX_EXACT_BOTTOM, RDX_EXACT_DIGITS, 5, 106}};
+               [RDX_EXACT_SINGLE_PRODUCT] = {-352, 24, 4, 48},
+               [RDX_EXACT_DOUBLE_PRODUCT] = {RDX_EXACT_BOTTOM, MAX_DIGITS, 5, 106}};
 
 static unsigned words_of(struct rdx_exact_layout layout)
 {
@@ -68,7 +73,8 @@ void rdx_exact_bind(struct rdx_variables *v, struct rdx_exact_layout layout)
 struct rdx_exact_layout rdx_exact_layout_of(const struct rdx_recipe *r)
 {
     const struct rdx_exact_product *products;
-    const bool narrow = rdx_exact_is_narrow(r), unrounded = r->map == REDUX_MAP_NONE || r->map == REDUX_MAP_ABS;
+    const bool narrow = rdx_exact_is_narrow(r),
+               unrounded = r->map == REDUX_MAP_NONE || r->map == REDUX_MAP_ABS;
     struct rdx_exact_layout layout = {RDX_EXACT_DOUBLE, rdx_parts(r->term)};
     if (rdx_exact_products(r, &products))
         layout.format = narrow ? RDX_EXACT_SINGLE_PRODUCT : RDX_EXACT_DOUBLE_PRODUCT;
@@ -98,8 +104,9 @@ static redux_status fetch_words(const struct rdx_queue *queue, const struct rdx_
 {
     if (fits_mailbox(layout))
         return rdx_lease_receive(queue, lease, words_of(layout), words);
-    const redux_status status = rdx_cuda_check(
-        rdx_cu.download(words, lease->work, words_of(layout) * sizeof *words, queue->stream), "fetching a sum");
+    const redux_status status =
+        rdx_cuda_check(rdx_cu.download(words, lease->work, words_of(layout) * sizeof *words, queue->stream),
+                       "fetching a sum");
     return status != REDUX_OK ? status : rdx_queue_wait(queue);
 }
 
@@ -107,15 +114,16 @@ redux_status rdx_exact_receive(const struct rdx_queue *queue, struct rdx_lease *
                                struct rdx_exact_layout layout, struct rdx_exact_sum *sums, uint64_t *terms)
 {
     const struct format *f = &formats[layout.format];
-    int64_t words[RDX_EXACT_MAX_SUMS * (RDX_EXACT_DIGITS + EXTRA_WORDS)];
+    int64_t words[RDX_EXACT_MAX_SUMS * (MAX_DIGITS + EXTRA_WORDS)];
     const redux_status status = fetch_words(queue, lease, layout, words);
     rdx_lease_release(queue, lease, status == REDUX_OK ? RDX_LEASE_FINISHED : RDX_LEASE_POSTING);
     for (size_t s = 0; s < layout.sums && status == REDUX_OK; s++) {
         const int64_t *word = &words[s * (f->digits + EXTRA_WORDS)];
-        for (unsigned i = 0; i < f->digits; i++)
-            if (word[i] != 0)
-                rdx_exact_add_scaled(&sums[s], word[i], f->bottom + (int)i * RDX_EXACT_DIGIT_BITS);
-        sums[s].flags |= (uint32_t)word[f->digits];
+        struct rdx_exact_sum sum = {.flags = (uint32_t)word[f->digits]};
+        memcpy(&sum.digit[(f->bottom - RDX_EXACT_BOTTOM) / RDX_EXACT_DIGIT_BITS], word,
+               RDX_MIN(f->digits, RDX_EXACT_DIGITS) * sizeof *word);
+        rdx_exact_carry(&sum);
+        rdx_exact_merge(&sums[s], &sum);
         *terms += (uint64_t)word[f->digits + 1];
     }
     return status;

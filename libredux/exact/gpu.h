@@ -1,9 +1,9 @@
 /* The host's side of the parts in ptx/exact/, for any kernel that sums exactly.
  *
  * Bind the variables with rdx_exact_bind; lease rdx_exact_lease_bytes of scratch and pass the lease's work,
- * tickets, mailbox and sequence to the kernel; then collect the sums with rdx_exact_receive. The kernel posts to
- * slot 0 when it is done, so a trial or an asynchronous call ends with RDX_LEASE_POSTING. ptx/exact/total.ptx
- * has the outline of such a kernel. */
+ * tickets, mailbox and sequence to the kernel; then collect the sums with rdx_exact_receive. The kernel posts
+ * to slot 0 when it is done, so a trial or an asynchronous call ends with RDX_LEASE_POSTING.
+ * ptx/exact/total.ptx has the outline of such a kernel. */
 #ifndef RDX_EXACT_GPU_H
 #define RDX_EXACT_GPU_H
 
@@ -38,7 +38,8 @@ void rdx_exact_bind_recipe(struct rdx_variables *variables, const struct rdx_rec
 size_t rdx_exact_ledger_bytes(struct rdx_exact_layout layout);
 size_t rdx_exact_lease_bytes(struct rdx_exact_layout layout);
 
-/* Waits for the kernel, releases the lease, and adds what it summed to `sums` and what it counted to *terms. */
+/* Waits for the kernel, releases the lease, and adds what it summed to `sums` and what it counted to *terms.
+ */
 redux_status rdx_exact_receive(const struct rdx_queue *queue, struct rdx_lease *lease,
                                struct rdx_exact_layout layout, struct rdx_exact_sum *sums, uint64_t *terms);
 

@@ -76,7 +76,8 @@ redux_status rdx_exact_array_text(const struct rdx_recipe *recipe, unsigned layo
 static uint64_t blocks_for(const struct pass *pass, const struct rdx_params *params)
 {
     const unsigned forced = pass->problem->options.grid;
-    const uint64_t useful = rdx_divide_up(pass->n, (uint64_t)params->value[RDX_BLOCK] * params->value[RDX_UNROLL]);
+    const uint64_t useful =
+        rdx_divide_up(pass->n, (uint64_t)params->value[RDX_BLOCK] * params->value[RDX_UNROLL]);
     const uint64_t wanted = (uint64_t)pass->queue->gpu->device.multiprocessors * params->value[RDX_RUN];
     return RDX_MIN(useful, forced ? RDX_MIN(forced, MAX_BLOCKS) : wanted);
 }
@@ -130,7 +131,8 @@ static redux_status start(struct pass *pass, const struct rdx_array *arrays, uns
                       [RDX_UNROLL] = deepest,
                       [RDX_BLOCK] = USUAL_BLOCK,
                       [RDX_RUN] = USUAL_BLOCKS_EACH}},
-        .forced = {{[RDX_UNROLL] = options->unroll, [RDX_BLOCK] = options->block, [RDX_RUN] = !!options->grid}},
+        .forced =
+            {{[RDX_UNROLL] = options->unroll, [RDX_BLOCK] = options->block, [RDX_RUN] = !!options->grid}},
         .repeatable = true,
         .launch = launch,
         .context = pass};
@@ -155,8 +157,8 @@ static redux_status add_pieces(const struct rdx_staging *staging, const struct r
     return status;
 }
 
-redux_status rdx_exact_cuda_array(const struct rdx_problem *problem, struct rdx_array *arrays, unsigned inputs,
-                                  struct rdx_exact_total *total, struct rdx_trace *trace)
+redux_status rdx_exact_cuda_array(const struct rdx_problem *problem, struct rdx_array *arrays,
+                                  unsigned inputs, struct rdx_exact_total *total, struct rdx_trace *trace)
 {
     struct rdx_queue queue;
     struct rdx_staging staging;
@@ -178,7 +180,8 @@ redux_status rdx_exact_cuda_array_async(const struct rdx_problem *problem, struc
     struct rdx_queue queue;
     if (result->start % rdx_types[rdx_types[problem->recipe.result].part].size != 0 ||
         word->start % sizeof(uint32_t) != 0)
-        return rdx_fail(REDUX_ERROR_ARGUMENT, "the result and status of an asynchronous call must be aligned");
+        return rdx_fail(REDUX_ERROR_ARGUMENT,
+                        "the result and status of an asynchronous call must be aligned");
     redux_status status = rdx_queue_open(&queue, problem->options.stream, true, arrays, inputs + 2);
     if (status != REDUX_OK)
         return status;

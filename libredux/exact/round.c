@@ -51,7 +51,8 @@ static struct leading leading_bits(const struct rdx_exact_sum *sum)
                             RDX_EXACT_BOTTOM + RDX_EXACT_DIGIT_BITS * place + 31 - zeros, negative};
 }
 
-/* The encoding of the nearest magnitude in a format. A carry out of the fraction rightly raises the exponent. */
+/* The encoding of the nearest magnitude in a format. A carry out of the fraction rightly raises the exponent.
+ */
 static uint64_t nearest(struct leading x, int fraction, int bias)
 {
     const int field = x.exponent + bias, dropped = 63 - fraction + RDX_MAX(1 - field, 0);
@@ -115,5 +116,6 @@ void rdx_exact_round_total(const struct rdx_exact_total *total, unsigned flags, 
 {
     const redux_type part = rdx_types[type].part;
     for (unsigned p = 0; p < rdx_parts(type); p++)
-        rdx_exact_round(&total->part[p], total->terms, flags, part, (char *)result + p * rdx_types[part].size);
+        rdx_exact_round(&total->part[p], total->terms, flags, part,
+                        (char *)result + p * rdx_types[part].size);
 }

@@ -12,6 +12,7 @@ void rdx_exact_round(const struct rdx_exact_sum *sum, uint64_t terms, unsigned f
                      void *result);
 
 /* The same for each part of a real or complex result. */
-void rdx_exact_round_total(const struct rdx_exact_total *total, unsigned flags, redux_type type, void *result);
+void rdx_exact_round_total(const struct rdx_exact_total *total, unsigned flags, redux_type type,
+                           void *result);
 
 #endif

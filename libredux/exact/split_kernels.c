@@ -90,7 +90,8 @@ RDX_INLINE void report(bool wide, struct extremes seen, struct rdx_split *split)
 
 RDX_INLINE void pour(unsigned bins, doubles term, doubles *bin)
 {
-    UNROLLED for (unsigned b = bins; b-- > 0;) {
+    UNROLLED for (unsigned b = bins; b-- > 0;)
+    {
         const doubles before = bin[b];
         bin[b] += term;
         term -= bin[b] - before;
@@ -103,15 +104,15 @@ RDX_INLINE void split_terms(bool wide, unsigned bins, const char *from, size_t c
     const size_t size = wide ? sizeof(double) : sizeof(float);
     struct extremes seen = {(words){0}, ~(words){0}};
     longs empty[RDX_MAX_BINS], total[RDX_MAX_BINS];
-    UNROLLED for (unsigned b = 0; b < bins; b++) {
+    UNROLLED for (unsigned b = 0; b < bins; b++)
+    {
         const int field = unit + (int)b * RDX_BIN_BITS + FRACTION_F64 + BIAS_F64;
         empty[b] = (longs){0} + ((uint64_t)(2 * field + 1) << (FRACTION_F64 - 1));
         total[b] = (longs){0};
     }
     for (const char *end = from + count * size; from < end;) {
         doubles first[RDX_MAX_BINS], second[RDX_MAX_BINS];
-        UNROLLED for (unsigned b = 0; b < bins; b++)
-            first[b] = second[b] = (doubles)empty[b];
+        UNROLLED for (unsigned b = 0; b < bins; b++) first[b] = second[b] = (doubles)empty[b];
         const char *full = from + RDX_MIN((size_t)(end - from), RDX_BIN_TERMS * STEP * size);
         for (; from < full; from += STEP * size) {
             UNROLLED for (size_t line = 0; line < STEP * size; line += 64)
@@ -122,13 +123,13 @@ RDX_INLINE void split_terms(bool wide, unsigned bins, const char *from, size_t c
             pour(bins, load(wide, from), first);
             pour(bins, load(wide, from + WIDTH * size), second);
         }
-        UNROLLED for (unsigned b = 0; b < bins; b++)
-            total[b] += (longs)first[b] + (longs)second[b] - 2 * empty[b];
+        UNROLLED for (unsigned b = 0; b < bins; b++) total[b] +=
+            (longs)first[b] + (longs)second[b] - 2 * empty[b];
     }
-    UNROLLED for (unsigned b = 0; b < bins; b++) {
+    UNROLLED for (unsigned b = 0; b < bins; b++)
+    {
         uint64_t by_parity[2] = {0};
-        UNROLLED for (unsigned l = 0; l < WIDTH; l++)
-            by_parity[l % 2] += total[b][l];
+        UNROLLED for (unsigned l = 0; l < WIDTH; l++) by_parity[l % 2] += total[b][l];
         memcpy(split->total[b], by_parity, sizeof by_parity);
     }
     report(wide, seen, split);
@@ -143,7 +144,8 @@ static bool multiply(const double *a, const double *b, size_t count, double *res
         const double product = a[i] * b[i];
         high[i] = product;
         low[i] = fma(a[i], b[i], -product);
-        unsafe |= !(fabs(product) < INFINITY) | ((fabs(product) < 0x1p-968) & (a[i] != 0) & (b[i] != 0));
+        const bool finite = fabs(product) < INFINITY;
+        unsafe |= (!finite) | ((fabs(product) < 0x1p-968) & (a[i] != 0) & (b[i] != 0));
     }
     return !unsafe;
 }

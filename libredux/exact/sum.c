@@ -31,7 +31,8 @@ void rdx_exact_carry(struct rdx_exact_sum *sum)
 
 RDX_INLINE void deposit(struct rdx_exact_sum *sum, int64_t value, int exponent)
 {
-    const unsigned position = (unsigned)(exponent - RDX_EXACT_BOTTOM), shift = position % RDX_EXACT_DIGIT_BITS;
+    const unsigned position = (unsigned)(exponent - RDX_EXACT_BOTTOM),
+                   shift = position % RDX_EXACT_DIGIT_BITS;
     int64_t *digit = &sum->digit[position / RDX_EXACT_DIGIT_BITS];
     const int64_t upper = value >> (RDX_EXACT_DIGIT_BITS - shift);
     digit[0] += (uint32_t)value << shift;

@@ -14,7 +14,8 @@ struct rdx_exact_product {
     bool negated;
 };
 
-/* The products in one term, which take the term's parts in turn. Returns their number: 0 for rounded terms. */
+/* The products in one term, which take the term's parts in turn. Returns their number: 0 for rounded terms.
+ */
 unsigned rdx_exact_products(const struct rdx_recipe *recipe, const struct rdx_exact_product **products);
 
 /* Whether every part of every element has an f32 value. */

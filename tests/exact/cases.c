@@ -10,7 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-const redux_type float_types[FLOAT_TYPES] = {REDUX_F16, REDUX_BF16, REDUX_F32, REDUX_F64, REDUX_C32, REDUX_C64};
+const redux_type float_types[FLOAT_TYPES] = {REDUX_F16, REDUX_BF16, REDUX_F32,
+                                             REDUX_F64, REDUX_C32,  REDUX_C64};
 
 redux_type type_from_arguments(int argc, char **argv)
 {
@@ -69,7 +70,8 @@ static bool gives(const struct sum_case *c, const char *x, const redux_options *
                   const char *how)
 {
     char got[RDX_MAX_RESULT_SIZE] = {0};
-    return same(c, redux_reduce(REDUX_SUM, c->type, case_start(c, x), c->n, got, options), got, expected, how);
+    return same(c, redux_reduce(REDUX_SUM, c->type, case_start(c, x), c->n, got, options), got, expected,
+                how);
 }
 
 bool cpu_gives(const struct sum_case *c, const void *expected)
@@ -180,7 +182,8 @@ void for_each_recipe(redux_type type, void (*test)(redux_type, redux_map, unsign
                    {REDUX_MAP_NONE, REDUX_SQRT | REDUX_MEAN}};
     for (size_t i = 0; i < RDX_COUNT(recipes); i++) {
         struct rdx_recipe r;
-        if (rdx_recipe_make(&r, REDUX_SUM, type, recipes[i].map, recipes[i].flags | REDUX_EXACT) == REDUX_OK &&
+        if (rdx_recipe_make(&r, REDUX_SUM, type, recipes[i].map, recipes[i].flags | REDUX_EXACT) ==
+                REDUX_OK &&
             r.map == recipes[i].map)
             test(type, r.map, recipes[i].flags, rdx_recipe_name(&r).text);
     }

@@ -25,7 +25,7 @@ struct sum_case {
     unsigned flags; /* REDUX_EXACT is implied */
     size_t n;
     ptrdiff_t stride; /* of both arrays, in elements */
-    char *x, *y;      /* each holds n * |stride| elements; with a negative stride, the first term is the last */
+    char *x, *y; /* each holds n * |stride| elements; with a negative stride, the first term is the last */
 };
 
 enum { FLOAT_TYPES = 6 };

@@ -23,8 +23,15 @@ static const struct known {
     size_t n;
     double x[4], y[4], sum;
 } knowns[] = {
-#define TERMS(...) sizeof((double[]){__VA_ARGS__}) / sizeof(double), {__VA_ARGS__}
-#define SUM(name, type, sum, ...) {name, REDUX_##type, REDUX_MAP_NONE, 0, TERMS(__VA_ARGS__), {0}, sum}
+#define TERMS(...)                                                                                           \
+    sizeof((double[]){__VA_ARGS__}) / sizeof(double),                                                        \
+    {                                                                                                        \
+        __VA_ARGS__                                                                                          \
+    }
+#define SUM(name, type, sum, ...)                                                                            \
+    {                                                                                                        \
+        name, REDUX_##type, REDUX_MAP_NONE, 0, TERMS(__VA_ARGS__), {0}, sum                                  \
+    }
     SUM("overflow on the way", F64, 1e308, 1e308, 1e308, -1e308),
     SUM("a tie that a far term breaks", F64, 1 + 0x1p-52, 1, 0x1p-53, 0x1p-106),
     SUM("a tie that the least subnormal breaks", F64, 1 + 0x1p-52, 1, 0x1p-53, 0x1p-1074),
@@ -44,14 +51,29 @@ static const struct known {
     SUM("NaN", F32, NAN, 1, NAN, INFINITY),
     {"unrounded products", REDUX_F64, REDUX_MAP_DOT, 0, TERMS(1 + 0x1p-52, -1), {1 - 0x1p-52, 1}, -0x1p-104},
     {"products beyond range", REDUX_F64, REDUX_MAP_DOT, 0, TERMS(1e300, 3, -1e300), {1e300, 5, 1e300}, 15},
-    {"products below range", REDUX_F64, REDUX_MAP_DOT, 0, TERMS(0x1p-600, 0x1p-1074), {0x1p-475, 0x1p-1074},
+    {"products below range",
+     REDUX_F64,
+     REDUX_MAP_DOT,
+     0,
+     TERMS(0x1p-600, 0x1p-1074),
+     {0x1p-475, 0x1p-1074},
      0x1p-1074},
     {"a product that rounds to -0", REDUX_F64, REDUX_MAP_DOT, 0, TERMS(1e-300, 0), {-1e-300, 1}, -0.0},
     {"zero times infinity", REDUX_F32, REDUX_MAP_DOT, 0, TERMS(0, 1), {INFINITY, 1}, NAN},
-    {"a norm whose square overflows", REDUX_F64, REDUX_MAP_SQUARE, REDUX_SQRT, TERMS(0x3p1000, 0x4p1000), {0},
+    {"a norm whose square overflows",
+     REDUX_F64,
+     REDUX_MAP_SQUARE,
+     REDUX_SQRT,
+     TERMS(0x3p1000, 0x4p1000),
+     {0},
      0x5p1000},
-    {"a mean whose sum overflows", REDUX_F64, REDUX_MAP_NONE, REDUX_MEAN | REDUX_SKIP_NAN,
-     TERMS(1e308, NAN, 1e308), {0}, 1e308}};
+    {"a mean whose sum overflows",
+     REDUX_F64,
+     REDUX_MAP_NONE,
+     REDUX_MEAN | REDUX_SKIP_NAN,
+     TERMS(1e308, NAN, 1e308),
+     {0},
+     1e308}};
 
 static void set(redux_type type, void *array, size_t i, double value)
 {
@@ -79,10 +101,12 @@ static bool gives_in_odd_mode(const struct sum_case *c, const void *expected)
 }
 
 /* Spreads the terms among others that change nothing, so that the vector code meets them. */
-static bool holds_spread(const struct known *k, size_t gap, bool (*gives)(const struct sum_case *, const void *))
+static bool holds_spread(const struct known *k, size_t gap,
+                         bool (*gives)(const struct sum_case *, const void *))
 {
     const size_t n = k->n * gap;
-    struct sum_case c = {k->type, k->map, k->flags, n, 1, calloc(n, sizeof(double)), calloc(n, sizeof(double))};
+    struct sum_case c = {
+        k->type, k->map, k->flags, n, 1, calloc(n, sizeof(double)), calloc(n, sizeof(double))};
     double expected;
     for (size_t i = 0; i < n; i++) {
         set(k->type, c.x, i, i % gap == 0 ? k->x[i / gap] : k->flags & REDUX_SKIP_NAN ? NAN : -0.0);
@@ -118,7 +142,8 @@ static bool repeats(const void *x, size_t n, unsigned grid)
     options.stride = REDUX_BROADCAST;
     options.grid = grid;
     options.block = grid ? 32 : 256;
-    return redux_reduce(REDUX_SUM, REDUX_F32, x, n, &sum, &options) == REDUX_OK && sum == (double)n * 0xffffffp0;
+    return redux_reduce(REDUX_SUM, REDUX_F32, x, n, &sum, &options) == REDUX_OK &&
+           sum == (double)n * 0xffffffp0;
 }
 
 static void test_many_terms(void)
@@ -132,8 +157,10 @@ static void test_many_terms(void)
     }
     void *device = gpu_copy(&term, sizeof term);
     tap_ok(repeats(device, 2200000, 1), "more batches than a thread's integers can take");
-    if (getenv("TEST_SLOW_GPU"))
-        tap_skip("TEST_SLOW_GPU is set", "more than 2^32 terms, on the GPU");
+    int multiprocessors;
+    GPU_CALL("cuDeviceGetAttribute", (int *, int, int), &multiprocessors, 16, 0);
+    if (multiprocessors < 8)
+        tap_skip("the GPU is too small", "more than 2^32 terms, on the GPU");
     else
         tap_ok(repeats(device, n, 0), "more than 2^32 terms, on the GPU");
     gpu_free(device);

@@ -30,7 +30,8 @@ static void add_rounded_term(const struct sum_case *c, const struct rdx_recipe *
     options.flags &= REDUX_WIDE;
     options.device = REDUX_DEVICE_CPU;
     options.y = (const char *)options.y + offset;
-    redux_require(redux_reduce(REDUX_SUM, c->type, case_start(c, c->x) + offset, 1, value, &options), "a term");
+    redux_require(redux_reduce(REDUX_SUM, c->type, case_start(c, c->x) + offset, 1, value, &options),
+                  "a term");
     for (unsigned p = 0; p < rdx_parts(r->term); p++)
         add_product(term[p], part_of(r->term, value, 0, p), 1);
 }
