@@ -47,11 +47,13 @@ static void bind(struct rdx_variables *variables, const void *context)
 {
     const struct kernel_kind *kind = context;
     const unsigned deepest = deepest_unrolling(*kind);
-    const bool many_bins = rdx_parts(kind->recipe->term) == 2 && kind->recipe->map != REDUX_MAP_NONE;
+    const bool many_bins = rdx_exact_layout_of(kind->recipe).format > RDX_EXACT_DOUBLE;
+    const unsigned registers = 64 + 32 * (many_bins + rdx_parts(kind->recipe->term) - 1);
     rdx_exact_bind_recipe(variables, kind->recipe, kind->layout);
     rdx_set(variables, "name=%s", rdx_recipe_name(kind->recipe).text);
     rdx_set(variables, "unrollings=%u %u", deepest / 2, deepest);
-    rdx_set(variables, "registers=%u", many_bins ? 128 : rdx_parts(kind->recipe->term) == 2 ? 80 : 64);
+    rdx_set(variables, "unroll[%u].registers=%u", deepest / 2, registers);
+    rdx_set(variables, "unroll[%u].registers=%u", deepest, registers + 16);
 }
 
 static struct rdx_module_source module_source(const struct kernel_kind *kind)
