@@ -103,9 +103,18 @@ redux_status rdx_place(const struct rdx_wish *wish, struct rdx_array *arrays, un
     return REDUX_OK;
 }
 
+/* A result is usually a caller's local variable, and asking the driver about it would take 100 ns. A stack's
+ * mapping goes on for more than this above its first frame. */
+static bool is_nearby_local(uintptr_t address)
+{
+    enum { NEARBY = 2048 };
+    return address - (uintptr_t)__builtin_frame_address(0) < NEARBY;
+}
+
 redux_status rdx_deliver(const redux_options *options, struct rdx_array *output, const void *value)
 {
-    const redux_status status = options->device == REDUX_DEVICE_CPU ? REDUX_OK : locate(output, 1);
+    const bool on_host = options->device == REDUX_DEVICE_CPU || is_nearby_local(output->start);
+    const redux_status status = on_host ? REDUX_OK : locate(output, 1);
     if (status != REDUX_OK)
         return status;
     if (output->memory == RDX_MEMORY_DEVICE)

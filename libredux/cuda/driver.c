@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "clock.h"
 #include "driver.h"
 
 #include <dlfcn.h>
@@ -87,28 +88,43 @@ static int read_load_count(struct dl_phdr_info *info, size_t size, void *count)
     return 1;
 }
 
+/* Asking the dynamic linker takes its lock, on which short calls from many threads would queue. So a "no"
+ * holds for 10 to 30 us: loading the driver, starting it and getting memory from it takes a thousand times
+ * that. */
+enum { ABSENCE_TICKS = 1 << 15 };
+static _Atomic uint64_t last_seen_absent;
+
+static uint64_t ticks(void)
+{
+#ifdef __x86_64__
+    return __builtin_ia32_rdtsc();
+#else
+    return rdx_now_ns();
+#endif
+}
+
 /* Looking for a library that is not loaded takes 40 us, so look only after something has been. */
 static bool loaded_by_program(void)
 {
     static atomic_ullong absent_at;
     unsigned long long count = 0;
+    const uint64_t began = ticks();
     take_lock();
     dl_iterate_phdr(read_load_count, &count);
     pthread_mutex_unlock(&lock);
-    if (count == atomic_load_explicit(&absent_at, memory_order_relaxed))
-        return false;
-    if (load(RTLD_NOLOAD))
-        return true;
-    dlerror();
-    atomic_store(&absent_at, count);
+    if (count != atomic_load_explicit(&absent_at, memory_order_relaxed)) {
+        if (load(RTLD_NOLOAD))
+            return true;
+        dlerror();
+        atomic_store(&absent_at, count);
+    }
+    atomic_store_explicit(&last_seen_absent, began, memory_order_relaxed);
     return false;
 }
 
-bool rdx_cuda_active(void)
+__attribute__((noinline)) static bool became_active(void)
 {
     CUcontext context;
-    if (atomic_load_explicit(&active, memory_order_acquire))
-        return true;
     if (atomic_load(&forked) || (!atomic_load(&loaded) && !loaded_by_program()))
         return false;
     /* This call fails until cuInit has succeeded. */
@@ -117,6 +133,14 @@ bool rdx_cuda_active(void)
         return false;
     atomic_store(&active, true);
     return true;
+}
+
+bool rdx_cuda_active(void)
+{
+    if (atomic_load_explicit(&active, memory_order_acquire))
+        return true;
+    const uint64_t absent = atomic_load_explicit(&last_seen_absent, memory_order_relaxed);
+    return ticks() - absent >= ABSENCE_TICKS && became_active();
 }
 
 static redux_status try_start(void)
