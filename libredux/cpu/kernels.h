@@ -1,4 +1,4 @@
-/* The CPU's inner loops, as tables with one copy for each instruction set. All handle at most a tile. */
+/* The CPU's inner loops, as tables with one copy for each instruction set. Most handle at most a tile. */
 #ifndef RDX_CPU_KERNELS_H
 #define RDX_CPU_KERNELS_H
 
@@ -26,11 +26,20 @@ struct rdx_fold_kernels {
 };
 RDX_ISA_DECLARE(struct rdx_fold_kernels, rdx_fold_kernels);
 
-/* Maps and sums dense real elements in one pass, in tile order. */
-typedef void rdx_fused_fn(const void *x, const void *y, unsigned count, struct rdx_state *state);
+/* Leaves the state of dense, aligned elements, with positions that count from 0. Returns false for rare data
+ * that needs the general kernels. */
+typedef bool rdx_fused_fn(const void *x, const void *y, unsigned count, struct rdx_state *state);
+
+enum { RDX_FUSED_MOST = 64 * RDX_TILE };
+
+struct rdx_fused {
+    rdx_fused_fn *run;      /* up to RDX_FUSED_MOST elements, in tile order */
+    rdx_fused_fn *in_order; /* left to right */
+};
 
 struct rdx_fused_kernels {
-    rdx_fused_fn *sum[RDX_MAPS][RDX_TYPES]; /* NULL where there is none */
+    /* By fold, map, element type, and whether f32 is widened to f64. NULL where there is none. */
+    const struct rdx_fused *of[RDX_FOLD_KINDS][RDX_MAPS][RDX_TYPES][2];
 };
 RDX_ISA_DECLARE(struct rdx_fused_kernels, rdx_fused_kernels);
 

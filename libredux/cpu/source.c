@@ -2,11 +2,18 @@
 
 #include "source.h"
 
-static bool is_ready(const struct rdx_recipe *recipe, struct rdx_operand operand)
+static bool is_dense(const struct rdx_recipe *recipe, struct rdx_operand operand)
 {
     const struct rdx_type_info *type = &rdx_types[recipe->element];
-    return recipe->element == recipe->work && operand.step == type->size &&
-           ((uintptr_t)operand.at & (rdx_types[type->part].size - 1)) == 0;
+    return operand.step == type->size && ((uintptr_t)operand.at & (rdx_types[type->part].size - 1)) == 0;
+}
+
+static const struct rdx_fused *find_fused(const struct rdx_fused_kernels *kernels,
+                                          const struct rdx_recipe *recipe, redux_type element)
+{
+    const bool wide = element != recipe->work;
+    return recipe->flags & REDUX_SKIP_NAN ? NULL
+                                          : kernels->of[recipe->fold->kind][recipe->map][element][wide];
 }
 
 void rdx_source_init(struct rdx_source *source, const struct rdx_recipe *recipe, struct rdx_operand x,
@@ -17,17 +24,20 @@ void rdx_source_init(struct rdx_source *source, const struct rdx_recipe *recipe,
     const struct rdx_fused_kernels *fused = RDX_ISA_PICK(rdx_fused_kernels);
     const struct rdx_fold *fold = recipe->fold;
     const bool skip_nan = recipe->flags & REDUX_SKIP_NAN;
+    const bool x_dense = is_dense(recipe, x), y_dense = is_dense(recipe, y);
+    const struct rdx_fused *of_work = find_fused(fused, recipe, recipe->work);
     *source = (struct rdx_source){
         .recipe = recipe,
         .x = x,
         .y = y,
         .widen = terms->widen[recipe->element][recipe->work],
-        .x_ready = is_ready(recipe, x),
-        .y_ready = is_ready(recipe, y),
+        .x_ready = x_dense && recipe->element == recipe->work,
+        .y_ready = y_dense && recipe->element == recipe->work,
         .map = terms->map[recipe->map][recipe->work],
         .tile = folds->tile[fold->kind][fold->term][skip_nan],
         .in_order = folds->in_order[fold->kind][fold->term][skip_nan],
-        .fused = fold->kind == RDX_FOLD_SUM ? fused->sum[recipe->map][recipe->work] : NULL,
+        .fused = of_work ? of_work->run : NULL,
+        .direct = x_dense && (y_dense || !y.at) ? find_fused(fused, recipe, recipe->element) : NULL,
     };
 }
 
@@ -58,24 +68,38 @@ void rdx_source_tile(const struct rdx_source *source, uint64_t first, unsigned c
                      struct rdx_state *state)
 {
     struct rdx_term_buffers buffers;
-    if (source->fused)
-        source->fused(widened(source, source->x, source->x_ready, first, count, buffers.x),
-                      widened(source, source->y, source->y_ready, first, count, buffers.y), count, state);
-    else
+    if (!source->fused ||
+        !source->fused(widened(source, source->x, source->x_ready, first, count, buffers.x),
+                       widened(source, source->y, source->y_ready, first, count, buffers.y), count, state))
         source->tile(rdx_source_terms(source, first, count, &buffers), count, position, state);
+    else if (rdx_gives_position(source->recipe))
+        state->word[1].u64 += position;
+}
+
+bool rdx_source_direct(const struct rdx_source *source, rdx_fused_fn *kernel, uint64_t first, unsigned count,
+                       uint64_t position, struct rdx_state *state)
+{
+    if (!kernel(widened(source, source->x, true, first, count, NULL),
+                widened(source, source->y, true, first, count, NULL), count, state))
+        return false;
+    if (rdx_gives_position(source->recipe))
+        state->word[1].u64 += position;
+    return true;
 }
 
 void rdx_source_in_order(const struct rdx_source *source, uint64_t first, unsigned count, uint64_t position,
                          struct rdx_state *state)
 {
     struct rdx_term_buffers buffers;
-    source->in_order(rdx_source_terms(source, first, count, &buffers), count, position, state);
+    if (!source->direct ||
+        !rdx_source_direct(source, source->direct->in_order, first, count, position, state))
+        source->in_order(rdx_source_terms(source, first, count, &buffers), count, position, state);
 }
 
 double rdx_source_ns(const struct rdx_source *source, uint64_t n)
 {
     const double ns_per_byte = 1.0 / 64; /* one pass over data in a core's own cache */
-    const unsigned passes = (source->y.at ? 2U : 1U) * (source->x_ready ? 1U : 3U) +
+    const unsigned passes = (source->y.at ? 2U : 1U) * (source->x_ready || source->direct ? 1U : 3U) +
                             (source->fused ? 0 : source->recipe->fold->words);
     return (double)n * rdx_types[source->recipe->work].size * passes * ns_per_byte;
 }

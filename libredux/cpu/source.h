@@ -15,7 +15,8 @@ struct rdx_source {
     bool x_ready, y_ready; /* already dense and of the work type */
     rdx_map_fn *map;
     rdx_fold_fn *tile, *in_order;
-    rdx_fused_fn *fused;
+    rdx_fused_fn *fused;            /* for a tile of the work type */
+    const struct rdx_fused *direct; /* for the operands as they lie in memory */
 };
 
 /* Room for a tile's worth of the widest type, at each stage. */
@@ -35,6 +36,10 @@ void rdx_source_tile(const struct rdx_source *source, uint64_t first, unsigned c
                      struct rdx_state *state);
 void rdx_source_in_order(const struct rdx_source *source, uint64_t first, unsigned count, uint64_t position,
                          struct rdx_state *state);
+
+/* The same by one of the kernels in source->direct, for as many elements as it takes. It may decline. */
+bool rdx_source_direct(const struct rdx_source *source, rdx_fused_fn *kernel, uint64_t first, unsigned count,
+                       uint64_t position, struct rdx_state *state);
 
 /* A rough time for n elements on one core. */
 double rdx_source_ns(const struct rdx_source *source, uint64_t n);
