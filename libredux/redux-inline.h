@@ -75,8 +75,18 @@ REDUX_INLINE float redux_fminf(float redux_a, float redux_b)
 
 #pragma GCC diagnostic pop
 
+#if defined __clang__ && !defined __NVPTX__
+#if __has_builtin(__builtin_elementwise_sqrt)
+#define redux_sqrt(x) __builtin_elementwise_sqrt((double)(x))
+#define redux_sqrtf(x) __builtin_elementwise_sqrt((float)(x))
+#else
+extern double redux_sqrt(double) __asm__("llvm.sqrt.f64") __attribute__((__const__));
+extern float redux_sqrtf(float) __asm__("llvm.sqrt.f32") __attribute__((__const__));
+#endif
+#else /* redux-options.h tells gcc about errno */
 #define redux_sqrt __builtin_sqrt
 #define redux_sqrtf __builtin_sqrtf
+#endif
 
 /* Scales a finite, non-zero factor into [1, 2), and adds what it took out to an exponent. */
 REDUX_INLINE void redux_normalise(double *redux_x, redux_i64 *redux_exponent)
@@ -121,7 +131,19 @@ enum { REDUX_SAW_DOUBT = 1, REDUX_SAW_MINUS_ZERO = 2, REDUX_SAW_PLUS_ZERO = 4, R
 /* The state of an `and` or an `or`. */
 enum { REDUX_DECIDED = 1, REDUX_TESTED = 2 };
 
-typedef void *redux_pointer;
+typedef void *redux_any_pointer;
+
+/* A 32-bit index that is known not to wrap. Unless told so, clang tests for that on every sweep. */
+#ifdef __clang__
+#define REDUX_INDEX(type, start, offset)                                                                     \
+    __extension__({                                                                                          \
+        const redux_i64 redux_wide = (redux_i64)(start) + (offset);                                          \
+        __builtin_assume(redux_wide == (type)redux_wide);                                                    \
+        (type) redux_wide;                                                                                   \
+    })
+#else
+#define REDUX_INDEX(type, start, offset) ((start) + (type)(offset))
+#endif
 
 /* One row of a nest. */
 struct redux_row {
@@ -158,6 +180,12 @@ REDUX_INLINE redux_i64 redux_remainder(redux_i64 redux_a, redux_i64 redux_b)
 REDUX_INLINE redux_u64 redux_steps(redux_i64 redux_distance, redux_i64 redux_stride)
 {
     return redux_distance > 0 ? (redux_u64)((redux_distance - 1) / redux_stride + 1) : 0;
+}
+
+/* A count that is safe to multiply. */
+REDUX_INLINE redux_u64 redux_capped(redux_u64 redux_count)
+{
+    return redux_count < 65536 ? redux_count : 65536;
 }
 
 /* The least and greatest values of an index, or of an address. */
@@ -249,14 +277,29 @@ REDUX_INLINE struct redux_span redux_bytes(struct redux_span redux_offsets, redu
     return redux_offsets;
 }
 
+/* Offsets as addresses. Nothing is reached through a null pointer. */
 REDUX_INLINE struct redux_span redux_from(const void *redux_pointer, struct redux_span redux_offsets)
 {
+    if (!redux_pointer) {
+        redux_offsets.redux_low = (redux_i64)1 << 61;
+        redux_offsets.redux_high = -redux_offsets.redux_low;
+        return redux_offsets;
+    }
     return redux_sweep(redux_offsets, redux_point((redux_i64)(__UINTPTR_TYPE__)redux_pointer), 1);
 }
 
 REDUX_INLINE int redux_apart(struct redux_span redux_a, struct redux_span redux_b)
 {
     return redux_a.redux_high < redux_b.redux_low || redux_b.redux_high < redux_a.redux_low;
+}
+
+/* Whether the bytes at an address are any of those at an offset from a base. */
+REDUX_INLINE int redux_meets(const void *redux_address, unsigned redux_size, const void *redux_base,
+                             redux_i64 redux_offset, unsigned redux_other_size)
+{
+    return (redux_u64)(__UINTPTR_TYPE__)redux_address + redux_size - 1 -
+               (redux_u64)(__UINTPTR_TYPE__)redux_base - (redux_u64)redux_offset <
+           (redux_u64)redux_size + redux_other_size - 1;
 }
 
 /* One index that moves an access. */
@@ -313,11 +356,12 @@ REDUX_INLINE void redux_set_section(struct redux_section *redux_s, const char *r
 
 /* Returns 0 if the caller is to run the loop in place. */
 REDUX_INLINE int redux_call_library(const struct redux_loop *redux_l, const void *redux_captures,
-                                    redux_u64 redux_rows, redux_u64 redux_length, unsigned redux_flags,
-                                    const struct redux_extent *redux_extents, unsigned redux_extent_count,
-                                    union redux_word *redux_words)
+                                    redux_u64 redux_rows, redux_u64 redux_length, redux_u64 redux_cost,
+                                    unsigned redux_flags, const struct redux_extent *redux_extents,
+                                    unsigned redux_extent_count, union redux_word *redux_words)
 {
-    struct redux_call redux_c = {0, 0, 0, 0, 0, 0};
+    struct redux_call redux_c = {0, 0, 0, 0, 0, 0, 0};
+    redux_c.redux_cost = redux_cost;
     redux_c.redux_captures = redux_captures;
     redux_c.redux_rows = redux_rows;
     redux_c.redux_length = redux_length;

@@ -48,8 +48,14 @@ enum redux_fold {
      * if its value is better, or equal with a higher rank. The identity is the worst value with rank 0. */
     REDUX_FOLD_ARGMIN,
     REDUX_FOLD_ARGMAX,
-    REDUX_FOLD_LAST /* a u64 rank and words that travel with it; b replaces a if its rank is higher */
+    REDUX_FOLD_LAST, /* a u64 rank and words that travel with it; b replaces a if its rank is higher */
+    /* For heavy loops only, since a and b cannot be swapped: a float and a u64 of the bits below. b replaces
+     * a if it has met a NaN, or has terms and is not beaten by a. */
+    REDUX_FOLD_ORDERED_MIN,
+    REDUX_FOLD_ORDERED_MAX
 };
+
+enum { REDUX_ORDERED_NAN = 1, REDUX_ORDERED_TERMS = 2, REDUX_ORDERED_LOSES_TIES = 4 };
 
 enum redux_word_type {
     REDUX_WORD_I32,
@@ -152,6 +158,7 @@ struct redux_call {
     redux_u64 redux_rows, redux_length;
     unsigned redux_flags, redux_extent_count;
     const struct redux_extent *redux_extents;
+    redux_u64 redux_cost; /* replaces the loop's, unless it is 0 */
 };
 
 /* Runs a loop and leaves the final values in the state. Calls the error handler if it cannot. */

@@ -51,6 +51,9 @@
 #pragma GCC diagnostic ignored "-Wdiscarded-qualifiers"
 #pragma GCC diagnostic ignored "-Wincompatible-pointer-types"
 #pragma GCC diagnostic ignored "-Wunknown-pragmas"
+#pragma GCC diagnostic ignored "-Wredundant-decls"
+double __builtin_sqrt(double) __attribute__((__const__));
+float __builtin_sqrtf(float) __attribute__((__const__));
 #pragma GCC push_options
 /* A type that is local to a function is declared again in its outlined loop, hence no-strict-aliasing. */
 #ifdef __OPTIMIZE__

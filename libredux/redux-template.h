@@ -4,10 +4,13 @@
  *   REDUX_(name)       the loop's own version of a name
  *   REDUX_FORM         0, 1 or 2: light, heavy or nest (see redux-loop.h)
  *   REDUX_FIELDS(F)    F(type, name) for each member of struct REDUX_(state)
+ *   REDUX_WORDS        how many words the state packs into
+ *   REDUX_ORDER_FREE   1 if the results cannot depend on how terms are grouped
  *   REDUX_VECTORISE    1 if the terms share no scratch memory
  *   REDUX_(begin)      sets a state to the identity        REDUX_(start)     sets it to the starting values
  *   REDUX_(term)       applies one term to a state         REDUX_(close)     follows a lane's last term
  *   REDUX_(merge)      a = a op b                          REDUX_(conclude)  brings in the starting values
+ *   REDUX_(settle)     follows up to five levels of merges
  *   REDUX_(pack), REDUX_(unpack)  to and from words        REDUX_(find_row)  a row's indices and length
  */
 
@@ -38,10 +41,12 @@
 #define redux_own_rows REDUX_(rows)
 #define redux_own_run_small REDUX_(run_small)
 #define redux_own_send REDUX_(send)
+#define redux_own_settle REDUX_(settle)
 #define redux_own_serial REDUX_(serial)
 #define redux_own_set REDUX_(set)
 #define redux_own_start REDUX_(start)
 #define redux_own_state REDUX_(state)
+#define redux_own_subtree REDUX_(subtree)
 #define redux_own_sweep REDUX_(sweep)
 #define redux_own_term REDUX_(term)
 #define redux_own_tile REDUX_(tile)
@@ -87,6 +92,7 @@ REDUX_STATIC void redux_own_combine(union redux_word *redux_left, const union re
     redux_own_unpack(&redux_a, redux_left);
     redux_own_unpack(&redux_b, redux_right);
     redux_own_merge(&redux_a, &redux_b);
+    redux_own_settle(&redux_a);
     redux_own_pack(&redux_a, redux_left);
 }
 
@@ -107,7 +113,12 @@ REDUX_STATIC void redux_own_rows(const void *redux_captures, redux_u64 redux_fir
     const struct redux_own_captures redux_c = *(const struct redux_own_captures *)redux_captures;
     struct redux_own_state redux_totals[32], redux_a;
     unsigned redux_k, redux_gap;
-    redux_own_begin(&redux_c, &redux_totals[0]);
+    redux_own_begin(&redux_c, &redux_a);
+    for (redux_k = 0; REDUX_ORDER_FREE && redux_k < redux_count; redux_k++)
+        redux_own_whole_row(&redux_c, &redux_a, redux_first + redux_k, 0);
+    redux_own_close(&redux_a);
+    redux_totals[0] = redux_a;
+    redux_count *= !REDUX_ORDER_FREE;
     for (redux_k = 0; redux_k < redux_count; redux_k++) {
         redux_own_begin(&redux_c, &redux_a);
         redux_own_whole_row(&redux_c, &redux_a, redux_first + redux_k, 0);
@@ -117,6 +128,7 @@ REDUX_STATIC void redux_own_rows(const void *redux_captures, redux_u64 redux_fir
     for (redux_gap = 1; redux_gap < redux_count; redux_gap *= 2)
         for (redux_k = 0; redux_k + redux_gap < redux_count; redux_k += 2 * redux_gap)
             redux_own_merge(&redux_totals[redux_k], &redux_totals[redux_k + redux_gap]);
+    redux_own_settle(&redux_totals[0]);
     redux_own_pack(&redux_totals[0], redux_words);
 }
 #define REDUX_ROWS redux_own_rows
@@ -132,8 +144,8 @@ REDUX_STATIC void redux_own_rows(const void *redux_captures, redux_u64 redux_fir
 
 #if !REDUX_VECTORISE
 #define REDUX_LANES_ARE_INDEPENDENT
-#elif defined __clang__
-#define REDUX_LANES_ARE_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#elif defined __clang__ /* its assume_safety would also make guarded loads unconditional */
+#define REDUX_LANES_ARE_INDEPENDENT _Pragma("clang loop vectorize_width(32) interleave_count(1)")
 #else
 #define REDUX_LANES_ARE_INDEPENDENT _Pragma("GCC ivdep")
 #endif
@@ -148,17 +160,21 @@ REDUX_INLINE void redux_own_get(const struct redux_own_lanes *redux_lanes, int r
 REDUX_INLINE void redux_own_set(struct redux_own_lanes *redux_lanes, int redux_lane,
                                 const struct redux_own_state *redux_a){REDUX_FIELDS(REDUX_SET_LANE)}
 
-/* Gives the first `width` lanes one term each. */
+/* Gives the first `width` lanes one term each. With `masked` all lanes are stored, as whole vectors: a vector
+ * load that follows narrower stores has to wait for them. */
 REDUX_INLINE
-    void redux_own_sweep(const struct redux_own_captures *redux_c, struct redux_own_lanes *redux_lanes,
-                         const struct redux_row *redux_row, redux_u64 redux_first, int redux_width)
+    void redux_own_sweep(const struct redux_own_captures *redux_c,
+                         struct redux_own_lanes *__restrict redux_lanes, const struct redux_row *redux_row,
+                         redux_u64 redux_first, int redux_width, int redux_masked)
 {
+    const int redux_end = redux_masked ? 32 : redux_width;
     int redux_lane;
     REDUX_LANES_ARE_INDEPENDENT
-    for (redux_lane = 0; redux_lane < redux_width; redux_lane++) {
+    for (redux_lane = 0; redux_lane < redux_end; redux_lane++) {
         struct redux_own_state redux_a;
         redux_own_get(redux_lanes, redux_lane, &redux_a);
-        redux_own_term(redux_c, &redux_a, redux_row, redux_first, redux_lane, 0, 0);
+        if (redux_lane < redux_width)
+            redux_own_term(redux_c, &redux_a, redux_row, redux_first, redux_lane, 0, 0);
         redux_own_set(redux_lanes, redux_lane, &redux_a);
     }
 }
@@ -179,7 +195,7 @@ REDUX_INLINE void redux_own_fold(struct redux_own_lanes *redux_lanes, int redux_
 }
 
 REDUX_INLINE void redux_own_tile(const void *redux_captures, redux_u64 redux_number, redux_u64 redux_first,
-                                 unsigned redux_count, union redux_word *redux_words)
+                                 unsigned redux_count, union redux_word *redux_words, int redux_masked)
 {
     const struct redux_own_captures redux_c = *(const struct redux_own_captures *)redux_captures;
     struct redux_own_lanes redux_lanes;
@@ -194,8 +210,9 @@ REDUX_INLINE void redux_own_tile(const void *redux_captures, redux_u64 redux_num
     for (redux_lane = 0; redux_lane < 32; redux_lane++)
         redux_own_set(&redux_lanes, redux_lane, &redux_a);
     for (; redux_count >= 32; redux_count -= 32, redux_first += 32)
-        redux_own_sweep(&redux_c, &redux_lanes, &redux_row, redux_first, 32);
-    redux_own_sweep(&redux_c, &redux_lanes, &redux_row, redux_first, (int)redux_count);
+        redux_own_sweep(&redux_c, &redux_lanes, &redux_row, redux_first, 32, 0);
+    if (redux_count)
+        redux_own_sweep(&redux_c, &redux_lanes, &redux_row, redux_first, (int)redux_count, redux_masked);
     for (redux_lane = 0; redux_lane < 32; redux_lane++) {
         redux_own_get(&redux_lanes, redux_lane, &redux_a);
         redux_own_close(&redux_a);
@@ -207,25 +224,27 @@ REDUX_INLINE void redux_own_tile(const void *redux_captures, redux_u64 redux_num
     redux_own_fold(&redux_lanes, 2);
     redux_own_fold(&redux_lanes, 1);
     redux_own_get(&redux_lanes, 0, &redux_a);
+    redux_own_settle(&redux_a);
     redux_own_pack(&redux_a, redux_words);
 }
 
-#define REDUX_TILE_FOR(name, attributes)                                                                     \
+#define REDUX_TILE_FOR(name, masked, attributes)                                                             \
     attributes static void REDUX_(name)(const void *redux_c, redux_u64 redux_number, redux_u64 redux_first,  \
                                         unsigned redux_count, union redux_word *redux_words)                 \
     {                                                                                                        \
-        redux_own_tile(redux_c, redux_number, redux_first, redux_count, redux_words);                        \
+        redux_own_tile(redux_c, redux_number, redux_first, redux_count, redux_words, masked);                \
     }
 
-REDUX_TILE_FOR(generic, __attribute__((__unused__)))
+REDUX_TILE_FOR(generic, 0, __attribute__((__unused__)))
 #if defined __x86_64__ && defined __OPTIMIZE__
-REDUX_TILE_FOR(avx2, __attribute__((__target__("avx2,fma,bmi2"))))
+REDUX_TILE_FOR(avx2, REDUX_VECTORISE, __attribute__((__target__("avx2,fma,bmi2"))))
 #ifdef __clang__
-REDUX_TILE_FOR(avx512, __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2"),
-                                      __min_vector_width__(512))))
+REDUX_TILE_FOR(avx512, REDUX_VECTORISE,
+               __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2"),
+                              __min_vector_width__(512))))
 #else
 REDUX_TILE_FOR(
-    avx512,
+    avx512, REDUX_VECTORISE,
     __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2,prefer-vector-width=512"))))
 #endif
 #define REDUX_TILE(level) REDUX_(level)
@@ -254,13 +273,35 @@ static const struct redux_loop redux_own_loop = {
     REDUX_GPU,
     &redux_own_plan};
 
-/* Runs a small loop over host data without the library: one tile, or up to 32 rows. */
+#if REDUX_FORM == 0
+static void redux_own_subtree(const struct redux_own_captures *redux_c, int redux_level, unsigned redux_first,
+                              unsigned redux_count, union redux_word *redux_words)
+{
+    union redux_word redux_right[REDUX_WORDS];
+    unsigned redux_half = 1024;
+    if (redux_count <= redux_half) {
+        redux_own_loop.redux_cpu[redux_level - 1].redux_tile(redux_c, 0, redux_first, redux_count,
+                                                             redux_words);
+        return;
+    }
+    while (2 * redux_half < redux_count)
+        redux_half *= 2;
+    redux_own_subtree(redux_c, redux_level, redux_first, redux_half, redux_words);
+    redux_own_subtree(redux_c, redux_level, redux_first + redux_half, redux_count - redux_half, redux_right);
+    redux_own_combine(redux_words, redux_right);
+}
+#endif
+
+/* Runs a small loop over host data without the library: a few tiles, or up to 32 rows. */
 REDUX_INLINE void redux_own_run_small(const struct redux_own_captures *redux_c, int redux_level,
                                       union redux_word *redux_words)
 {
 #if REDUX_FORM == 0
-    redux_own_loop.redux_cpu[redux_level - 1].redux_tile(redux_c, 0, 0, (unsigned)redux_c->redux_trips,
-                                                         redux_words);
+    if (redux_c->redux_trips <= 1024)
+        redux_own_loop.redux_cpu[redux_level - 1].redux_tile(redux_c, 0, 0, (unsigned)redux_c->redux_trips,
+                                                             redux_words);
+    else
+        redux_own_subtree(redux_c, redux_level, 0, (unsigned)redux_c->redux_trips, redux_words);
 #else
     (void)redux_level;
     redux_own_rows(redux_c, 0, (unsigned)redux_c->redux_rows, redux_words);
@@ -279,6 +320,8 @@ REDUX_INLINE void redux_own_run_small(const struct redux_own_captures *redux_c, 
 #undef REDUX_FORM
 #undef REDUX_FIELDS
 #undef REDUX_VECTORISE
+#undef REDUX_WORDS
+#undef REDUX_ORDER_FREE
 #undef REDUX_
 
 #else /* The blocks that redux-loop.h describes. The rewriter adds receive, send and load. */

@@ -18,11 +18,12 @@ static const redux_type word_types[] = {
     [REDUX_WORD_U64] = REDUX_U64, [REDUX_WORD_F32] = REDUX_F32, [REDUX_WORD_F64] = REDUX_F64};
 
 static const enum rdx_fold_kind fold_kinds[] = {
-    [REDUX_FOLD_SUM] = RDX_FOLD_SUM,       [REDUX_FOLD_PROD] = RDX_FOLD_PROD,
-    [REDUX_FOLD_MIN] = RDX_FOLD_MIN,       [REDUX_FOLD_MAX] = RDX_FOLD_MAX,
-    [REDUX_FOLD_BITAND] = RDX_FOLD_BITAND, [REDUX_FOLD_BITOR] = RDX_FOLD_BITOR,
-    [REDUX_FOLD_BITXOR] = RDX_FOLD_BITXOR, [REDUX_FOLD_ARGMIN] = RDX_FOLD_MIN,
-    [REDUX_FOLD_ARGMAX] = RDX_FOLD_MAX,    [REDUX_FOLD_LAST] = RDX_FOLD_MAX};
+    [REDUX_FOLD_SUM] = RDX_FOLD_SUM,         [REDUX_FOLD_PROD] = RDX_FOLD_PROD,
+    [REDUX_FOLD_MIN] = RDX_FOLD_MIN,         [REDUX_FOLD_MAX] = RDX_FOLD_MAX,
+    [REDUX_FOLD_BITAND] = RDX_FOLD_BITAND,   [REDUX_FOLD_BITOR] = RDX_FOLD_BITOR,
+    [REDUX_FOLD_BITXOR] = RDX_FOLD_BITXOR,   [REDUX_FOLD_ARGMIN] = RDX_FOLD_MIN,
+    [REDUX_FOLD_ARGMAX] = RDX_FOLD_MAX,      [REDUX_FOLD_LAST] = RDX_FOLD_MAX,
+    [REDUX_FOLD_ORDERED_MIN] = RDX_FOLD_MIN, [REDUX_FOLD_ORDERED_MAX] = RDX_FOLD_MAX};
 
 /* The identity of an accumulator's first word; that of any other is 0. */
 static uint64_t identity(enum rdx_fold_kind kind, redux_type type)
@@ -48,7 +49,7 @@ static void bind_accumulator(struct rdx_variables *v, unsigned f, const struct r
     for (unsigned w = 1; w < a->redux_words; w++)
         rdx_bind_word(v, first_word + w, f, w, sizeof(uint64_t), 0);
     if (kind == RDX_FOLD_MIN || kind == RDX_FOLD_MAX) {
-        rdx_set(v, "fold[%u].file=fold/pick", f);
+        rdx_set(v, "fold[%u].file=fold/%s", f, a->redux_fold > REDUX_FOLD_LAST ? "ordered" : "pick");
         rdx_set(v, "fold[%u].words=%u", f, a->redux_words);
         rdx_set(v, "fold[%u].ranked=%d", f,
                 a->redux_fold == REDUX_FOLD_ARGMIN || a->redux_fold == REDUX_FOLD_ARGMAX);

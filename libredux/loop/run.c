@@ -29,7 +29,8 @@ double rdx_loop_ns(const struct rdx_run *run)
 {
     const double operations_per_ns = run->walk == RDX_WALK_TILES ? 16 : 4; /* tiles vectorise */
     return (double)run->call->redux_rows * (double)RDX_MAX(run->call->redux_length, 1) *
-           RDX_MAX(run->loop->redux_cost, 1) / operations_per_ns;
+           (double)(run->call->redux_cost ? run->call->redux_cost : RDX_MAX(run->loop->redux_cost, 1)) /
+           operations_per_ns;
 }
 
 /* A NULL pointer has no extent: the loop must be guarding it. */

@@ -41,7 +41,7 @@ static redux_status read_device(void *to, struct rdx_array *array)
 {
     struct rdx_queue queue;
     memset(to, 0, array->bytes);
-    redux_status status = rdx_pointer_locate(array);
+    redux_status status = rdx_cuda_active() ? rdx_pointer_locate(array) : REDUX_OK;
     if (status != REDUX_OK || array->memory < RDX_MEMORY_MANAGED ||
         (status = rdx_queue_open(&queue, NULL, false, array, 1)) != REDUX_OK)
         return status;

@@ -116,6 +116,35 @@ bool has_assignment(const struct node *root)
     return false;
 }
 
+static bool is_own_storage(const struct node *target)
+{
+    while ((target->kind == NODE_MEMBER || target->kind == NODE_SUBSCRIPT) &&
+           bare(child(target, 0))->type->kind != TYPE_POINTER)
+        target = bare(child(target, 0));
+    return target->kind == NODE_NAME && !target->symbol->is_static;
+}
+
+static bool changes_anything(const struct node *root, string_list *seen)
+{
+    EACH_NODE (node, root) {
+        const struct symbol *callee = called_function(node);
+        if (assigned_by(node) && !(root->kind == NODE_FUNCTION && is_own_storage(assigned_by(node))))
+            return true;
+        if (callee && among(callee->name, "memcpy memmove memset"))
+            return true;
+        if (callee && callee->definition && list_add_once(seen, callee->name) &&
+            changes_anything(callee->definition, seen))
+            return true;
+    }
+    return false;
+}
+
+bool has_effects(const struct node *root)
+{
+    string_list seen = {0};
+    return changes_anything(root, &seen);
+}
+
 bool takes_address(const struct node *use)
 {
     for (const struct node *above = use->parent; above; use = above, above = above->parent) {

@@ -23,6 +23,7 @@ struct type {
     enum type_kind kind;
     const char *name;           /* without qualifiers; null for pointers and arrays */
     int64_t size;               /* negative if it is not a constant */
+    int64_t alignment;          /* of a record */
     int64_t length;             /* of an array */
     const struct type *element; /* of a pointer, array or complex number */
     const struct token *fields; /* the opening brace of a record that has no name of its own */
@@ -130,6 +131,8 @@ struct node *enclosing(const struct node *node, enum node_kind kind);
 bool mentions(const struct node *root, const struct symbol *symbol);
 bool assigns(const struct node *root, const struct symbol *symbol);
 bool has_assignment(const struct node *root);
+/* Also counts what the functions called may change outside themselves. */
+bool has_effects(const struct node *root);
 /* Whether this use of a variable yields its address, or that of a part of it. */
 bool takes_address(const struct node *use);
 bool address_is_taken(const struct symbol *symbol);

@@ -180,6 +180,14 @@ static void add_hazard(struct loop *loop, const struct access *store, const stru
     PUSH(loop->hazards, hazard);
 }
 
+/* A loop that stores nothing can be run again, in place, if a load turns out to be from one of its results.
+ */
+static bool can_watch(const struct loop *loop, const struct access *result, const struct access *load)
+{
+    return result->kind == ACCESS_RESULT && load->kind == ACCESS_ELEMENT && !has_stores(loop) &&
+           !load->in_callee && load->type == load->node->type && !load->node->is_bit_field && load->size > 0;
+}
+
 static void check_pair(struct loop *loop, const struct access *store, const struct access *other)
 {
     if (!may_meet(loop, store, other) ||
@@ -187,6 +195,10 @@ static void check_pair(struct loop *loop, const struct access *store, const stru
         return;
     if (is_bounded(store) && is_bounded(other)) {
         add_hazard(loop, store, other);
+    } else if (!loop->directive->independent && can_watch(loop, store, other)) {
+        struct hazard *watch = NEW(struct hazard);
+        *watch = (struct hazard){store, other, false};
+        PUSH(loop->watches, watch);
     } else if (!loop->directive->independent) {
         const struct access *vague = is_bounded(store) ? other : store,
                             *known = vague == store ? other : store;
@@ -226,12 +238,39 @@ static bool is_repeatable(const struct loop *loop)
 
 static void check_reach(struct loop *loop, const struct access *access)
 {
-    if (access->kind != ACCESS_ELEMENT)
-        return;
-    if (!access->root)
+    if (access->kind == ACCESS_FIXED && access->root && access->root->on_device)
+        complain(loop->problems, access->node->first, "copy it to the host first",
+                 "the loop's header reads '%s', which is in device memory", spell(access->node));
+    if (access->kind == ACCESS_ELEMENT && !access->root)
         keep_on_cpu(
             loop, access->node->first,
             format("'%s' goes through a pointer that differs from term to term", spell(access->node)));
+}
+
+static bool can_be_ordered(const struct accumulator *accumulator)
+{
+    EACH (update, accumulator->updates)
+        if (!update->nan_replaces || update->may_not_fit ||
+            update->ties_replace != accumulator->updates.items[0]->ties_replace)
+            return false;
+    return accumulator->operation < OP_ARGMIN && accumulator->type->kind == TYPE_FLOAT && !accumulator->rival;
+}
+
+/* A loop that changes what it reads cannot be run again when a NaN turns up. */
+static void check_reruns(struct loop *loop, struct accumulator *accumulator)
+{
+    if (loop->repeatable || !may_need_rerun(accumulator))
+        return;
+    if (can_be_ordered(accumulator)) {
+        accumulator->ordered = loop->form == FORM_HEAVY;
+        loop->needs_rows = !accumulator->ordered;
+        return;
+    }
+    run_in_order(
+        loop, accumulator->updates.items[0]->assignment,
+        format("a NaN, or a term that does not fit, would reset '%s', and the loop changes what it reads",
+               accumulator->text),
+        "write the update with 'if', in the type of its terms");
 }
 
 void check_memory(struct loop *loop)
@@ -250,10 +289,7 @@ void check_memory(struct loop *loop)
         }
     }
     EACH (accumulator, loop->accumulators)
-        if (may_need_rerun(accumulator) && !loop->repeatable)
-            run_in_order(loop, accumulator->updates.items[0]->assignment,
-                         format("a NaN, or a term that does not fit, would reset '%s', and the loop changes "
-                                "what it reads",
-                                accumulator->text),
-                         "write the update with 'if', in the type of its terms");
+        check_reruns(loop, accumulator);
+    if (loop->watches.count && !loop->in_order)
+        loop->alias_flag = add_accumulator(loop, OP_BITOR, "redux_alias", &wide_integer);
 }

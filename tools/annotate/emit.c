@@ -32,10 +32,11 @@ const char *emit_captures(const struct loop *loop, const char *code)
 
 void emit_template_macros(struct text *out, const struct loop *loop)
 {
+    put(out, "#define REDUX_WORDS %d\n", loop->words);
     put(out,
         "#define REDUX_(redux_name) redux_%d_##redux_name\n#define REDUX_FORM %d\n#define REDUX_VECTORISE "
-        "%d\n",
-        loop->number, (int)loop->form, !loop->has_private_memory);
+        "%d\n#define REDUX_ORDER_FREE %d\n",
+        loop->number, (int)loop->form, !loop->has_private_memory, groups_freely(loop));
 }
 
 /* C89 promises string literals of only 509 characters. */
@@ -97,8 +98,10 @@ struct loop_text emit_loop(struct loop *loop)
     const char *top = format("__extension__ %sREDUX_STATIC __attribute__((__noinline__)) int "
                              "redux_%d_run(struct redux_%d_captures *, unsigned, union redux_word *);\n",
                              emit_captures(loop, all), n, n);
-    return (struct loop_text){top, emit_site(loop, all, emit_guards(loop, code.bytes, true)), end.bytes,
-                              emit_guards(loop, code.bytes, false)};
+    struct guards here = emit_guards(loop, code.bytes, true), there = emit_guards(loop, code.bytes, false);
+    put(&end, "%s", there.types);
+    return (struct loop_text){top, emit_site(loop, all, format("%s%s", here.macros, here.types)), end.bytes,
+                              there.macros};
 }
 
 /* The outlined code has been preprocessed once, and must not be again. */

@@ -57,7 +57,7 @@ void emit_term_end(struct text *out, const struct loop *loop);
 /* The final value, from `redux_words`, and the condition for there being one (null: always). */
 const char *final_value(const struct accumulator *accumulator);
 const char *final_condition(const struct accumulator *accumulator);
-bool order_matters(const struct loop *loop);
+bool groups_freely(const struct loop *loop);
 
 /* emit_term.c: the body and its callees, for either processor */
 const char *emit_term(struct loop *loop, bool for_gpu);
@@ -79,7 +79,10 @@ bool multiplies_floats(const struct node *root);
 
 /* emit_guard.c: assertions that the file is compiled as it was analysed */
 const char *guard_types(const node_list *types);
-const char *emit_guards(const struct loop *loop, const char *code, bool at_site);
+struct guards {
+    const char *macros, *types;
+};
+struct guards emit_guards(const struct loop *loop, const char *code, bool at_site);
 
 /* emit.c */
 void prepare_loop(struct loop *loop);

@@ -165,9 +165,9 @@ static void guard_macros(struct text *out, const struct loop *loop, const node_l
     }
 }
 
-const char *emit_guards(const struct loop *loop, const char *code, bool at_site)
+struct guards emit_guards(const struct loop *loop, const char *code, bool at_site)
 {
-    struct text out = {0};
+    struct text out = {0}, macros = {0};
     node_list types = {0};
     /* The types as written, since generated code may name only what they resolve to. */
     reached_types(loop, format("%s %s", code, spell(loop->statement)), !at_site, &types);
@@ -179,6 +179,6 @@ const char *emit_guards(const struct loop *loop, const char *code, bool at_site)
             list_add_once(&seen, variable->name))
             guard_object(&out, variable->name, variable->name, variable->type);
     }
-    guard_macros(&out, loop, &types, at_site);
-    return text_string(&out);
+    guard_macros(&macros, loop, &types, at_site);
+    return (struct guards){text_string(&macros), text_string(&out)};
 }

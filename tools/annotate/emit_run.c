@@ -245,11 +245,20 @@ static const char *small_test(const struct loop *loop)
         (loop->form == FORM_HEAVY && !loop->inner_trips))
         return NULL;
     if (loop->form == FORM_LIGHT)
-        return format("redux_c->redux_trips <= %u",
-                      loop->cost > SMALL_WORK / 1024 ? SMALL_WORK / loop->cost : 1024);
+        return format("redux_c->redux_trips <= %u", SMALL_WORK / loop->cost);
     if (loop->form == FORM_NEST)
         return "redux_c->redux_rows <= 32 && redux_c->redux_length <= 32";
     return format("redux_c->redux_rows <= 32 && %s <= 128", poly_text(loop->inner_trips));
+}
+
+/* The static cost of a heavy term takes each inner loop to have GUESSED_TRIPS. */
+static const char *row_cost(const struct loop *loop)
+{
+    int64_t constant;
+    if (loop->form != FORM_HEAVY || !loop->inner_trips || poly_is_constant(loop->inner_trips, &constant))
+        return "0";
+    return format("redux_steps(%s, 1) * %u + 1", poly_text(loop->inner_trips),
+                  loop->cost / GUESSED_TRIPS + 1);
 }
 
 static int emit_dispatch(struct text *out, const struct loop *loop)
@@ -258,14 +267,14 @@ static int emit_dispatch(struct text *out, const struct loop *loop)
     bool fuses = false;
     EACH (instance, loop->instances)
         fuses |= multiplies_floats(instance->function ? instance->function->definition : loop->statement);
-    if (loop->form != FORM_HEAVY) {
+    if (loop->form == FORM_NEST || (loop->form == FORM_LIGHT && fuses)) {
         put(out, "    if (redux_c->redux_rows * redux_c->redux_length <= 32 && !redux_flags) {\n");
         if (fuses && !has_device_pointers(loop))
             put(out,
                 "        if (REDUX_FUSES && redux_level) {\n            redux_%d_serial(redux_c, "
                 "redux_words);\n            goto redux_done;\n        }\n",
                 n);
-        put(out, "        redux_flags = %s;\n    }\n", loop->form == FORM_NEST ? "REDUX_CALL_IN_ORDER" : "0");
+        put(out, "%s    }\n", loop->form == FORM_NEST ? "        redux_flags = REDUX_CALL_IN_ORDER;\n" : "");
     }
     if (!has_device_pointers(loop))
         put(out, "    if (redux_level && redux_flags)\n        return 0;\n");
@@ -281,9 +290,12 @@ static int emit_dispatch(struct text *out, const struct loop *loop)
     extents += emit_extent(out, loop, NULL, extents);
     put(out,
         "        if (!redux_call_library(&redux_%d_loop, redux_c, redux_c->redux_rows, "
-        "redux_c->redux_length, redux_flags,\n"
-        "                redux_extents, %d, redux_words))\n            return 0;\n    }\nredux_done:\n",
-        n, extents);
+        "redux_c->redux_length,\n"
+        "                %s, redux_flags, redux_extents, %d, redux_words))\n            return 0;\n    "
+        "}\nredux_done:\n",
+        n, row_cost(loop), extents);
+    if (loop->alias_flag)
+        put(out, "    if (%s)\n        return 0;\n", final_value(loop->alias_flag));
     return extents;
 }
 
@@ -314,7 +326,7 @@ static void emit_results(struct text *out, const struct loop *loop)
     EACH (a, loop->accumulators) {
         if (!a->place)
             continue;
-        const char *type = a->type->kind == TYPE_POINTER ? "redux_pointer" : a->type->name;
+        const char *type = a->type->kind == TYPE_POINTER ? "redux_any_pointer" : a->type->name;
         put(out, "    %s{\n        %s redux_value = %s;\n",
             final_condition(a) ? format("if (%s) ", final_condition(a)) : "", type, final_value(a));
         put(out,
@@ -365,7 +377,7 @@ const char *emit_run(const struct loop *loop, const char *other_code)
         "static int redux_%d_run(struct redux_%d_captures *redux_c, unsigned redux_flags, union redux_word "
         "*redux_words)\n{\n"
         "    const int redux_level = REDUX_DIRECT();\n    struct redux_extent redux_extents[%d];\n%s"
-        "    if (!redux_c->redux_trips)\n        return redux_call_library(&redux_%d_loop, redux_c, 0, 0, "
+        "    if (!redux_c->redux_trips)\n        return redux_call_library(&redux_%d_loop, redux_c, 0, 0, 0, "
         "REDUX_CALL_IN_PLACE, 0, 0, redux_words);\n"
         "%s    return 1;\n}\n",
         n, n, extents ? extents : 1, text_string(&declarations), n, code);

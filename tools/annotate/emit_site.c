@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 /* A loop whose bits cannot depend on the order may stay in place for as long as that is quicker. */
-enum { ORDER_FREE_SHORT_LOOP = 128 };
+enum { ORDER_FREE_SHORT_LOOP = 192, ORDER_FREE_SHORT_NEST = 2048 };
 
 static bool is_float_product(const struct node *node)
 {
@@ -131,7 +131,9 @@ static void emit_call(struct text *out, const struct loop *loop, const char *cod
         const struct induction *induction = loop->inductions.items[i];
         if (!declared_in(induction->variable, loop->statement))
             put(out, "                %s = %s;\n", induction->variable->name,
-                i ? advanced(induction, "redux_trips") : "redux_end");
+                i                           ? advanced(induction, "redux_trips")
+                : header->counts_down_first ? advanced(induction, "(redux_trips + 1)")
+                                            : "redux_end");
     }
     EACH (a, loop->accumulators)
         if (a->variable)
@@ -141,15 +143,67 @@ static void emit_call(struct text *out, const struct loop *loop, const char *cod
     put(out, "            }\n");
 }
 
+/* Whether the site can evaluate part of an inner header, and get what the loop would. */
+static bool is_fixed(const struct loop *loop, const struct node *expression)
+{
+    EACH_NODE (node, expression)
+        if (node->kind == NODE_NAME &&
+            (node->symbol->kind != SYMBOL_VARIABLE || declared_in(node->symbol, loop->statement) ||
+             assigns(loop->statement, node->symbol)))
+            return false;
+    return true;
+}
+
+/* A limit on the trips of all the loops within `root`, or null. A negative distance comes out huge. */
+static const char *inner_work(const struct loop *loop, const struct node *root)
+{
+    const char *work = NULL;
+    node_list statements = flatten(root);
+    EACH (statement, statements) {
+        const struct header *header = match_header(statement, NULL);
+        int64_t step;
+        if (!holds_long_loop(statement, 0))
+            continue;
+        if (!header || !header->start || !is_integer(header->bound->type) ||
+            !constant_step(&header->index, &step) || !is_fixed(loop, header->start) ||
+            !is_fixed(loop, header->bound) || find_kind(root, NODE_CONTINUE) || find_kind(root, NODE_GOTO))
+            return NULL;
+        const struct node *body = child(statement, FOR_BODY),
+                          *high = step < 0 ? header->start : header->bound,
+                          *low = step < 0 ? header->bound : header->start;
+        const char *inner = holds_long_loop(body, 0) ? inner_work(loop, body) : "1";
+        if (!inner)
+            return NULL;
+        const char *trips = format("redux_capped((redux_u64)(%s) - (redux_u64)(%s) + %d)", spell(high),
+                                   spell(low), among(header->relation, "<= >=") + abs((int)header->offset));
+        if (!equal(inner, "1"))
+            trips = format("(%s ? redux_capped(%s * %s) : 0)", trips, trips, inner);
+        work = work ? format("(%s + %s)", work, trips) : trips;
+    }
+    return work;
+}
+
 static void emit_short_case(struct text *out, struct loop *loop)
 {
+    const char *work = !holds_long_loop(child(loop->statement, FOR_BODY), 0)
+                           ? NULL
+                           : inner_work(loop, child(loop->statement, FOR_BODY));
+    if (has_device_pointers(loop) || (holds_long_loop(child(loop->statement, FOR_BODY), 0) && !work) ||
+        (loop->form == FORM_HEAVY && !groups_freely(loop)))
+        return;
     bool fuses = false;
     EACH (instance, loop->instances)
         fuses |= multiplies_floats(instance->function ? instance->function->definition : loop->statement);
     const char *copy = fuses ? fenced_copy(loop) : NULL;
-    int limit = order_matters(loop) || loop->cost > SHORT_LOOP ? SHORT_LOOP : ORDER_FREE_SHORT_LOOP;
-    put(out, "if (%sREDUX_LIKELY(redux_trips <= %d && REDUX_DIRECT())) {\n",
-        fuses && !copy ? "!REDUX_FUSES && " : "", limit);
+    int limit = !groups_freely(loop)      ? SHORT_LOOP
+                : work                    ? ORDER_FREE_SHORT_NEST
+                : loop->cost > SHORT_LOOP ? SHORT_LOOP
+                                          : ORDER_FREE_SHORT_LOOP;
+    const char *small = format("redux_trips <= %d", limit);
+    if (work)
+        small = format("%s && (!redux_trips || redux_trips * %s <= %d)", small, work, limit);
+    put(out, "if (%sREDUX_LIKELY(%s && REDUX_DIRECT())) {\n", fuses && !copy ? "!REDUX_FUSES && " : "",
+        small);
     if (copy)
         put(out, "#if REDUX_FUSES\n            %s\n            redux_done = 1;\n#endif\n", copy);
     else
@@ -175,8 +229,7 @@ const char *emit_site(struct loop *loop, const char *code, const char *guards)
         put(&out, "    {\n        const %s redux_bound = (%s)(%s);\n", compared->name, compared->name,
             spell(header->bound));
     put(&out, "        const redux_u64 redux_trips = %s;\n%s        ", count_trips(header), guards);
-    if (loop->form == FORM_LIGHT && !has_device_pointers(loop))
-        emit_short_case(&out, loop);
+    emit_short_case(&out, loop);
     put(&out, "{\n");
     emit_call(&out, loop, code);
     put(&out, "        }\n    }\n    redux_done;\n})) case 0:");

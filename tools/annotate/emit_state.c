@@ -50,7 +50,7 @@ static bool watches_zeros(const struct loop *loop, const struct accumulator *a)
 
 static bool has_notes(const struct loop *loop, const struct accumulator *a)
 {
-    return may_need_rerun(a) || watches_zeros(loop, a);
+    return may_need_rerun(a) || watches_zeros(loop, a) || a->ordered;
 }
 
 /* Signed integers accumulate as unsigned, which wraps alike in any order. */
@@ -92,7 +92,7 @@ static void add_field(field_list *fields, const char *name, const struct type *t
                       const char *identity_text, const char *start)
 {
     const struct field *last = fields->count ? &fields->items[fields->count - 1] : NULL;
-    struct field field = {name,          type->kind == TYPE_POINTER ? "redux_pointer" : type->name,
+    struct field field = {name,          type->kind == TYPE_POINTER ? "redux_any_pointer" : type->name,
                           identity_text, start,
                           type,          last ? last->word + words_of(last->stored) : 0};
     PUSH(*fields, field);
@@ -120,7 +120,8 @@ static field_list fields_of(const struct loop *loop)
             index->word = fields.items[fields.count - 1].word;
         }
         if (has_notes(loop, a))
-            add_field(&fields, format("redux_%s_notes", a->name), &bits_type, "0", "0");
+            add_field(&fields, format("redux_%s_notes", a->name), a->ordered ? &rank_type : &bits_type, "0",
+                      "0");
     }
     return fields;
 }
@@ -184,16 +185,25 @@ const char *final_value(const struct accumulator *a)
 const char *final_condition(const struct accumulator *a)
 {
     if (a->operation == OP_LAST)
-        return read_word(&rank_type, a->word - 1);
+        return a->every_term ? NULL : read_word(&rank_type, a->word - 1);
     return a->leader ? read_word(&rank_type, a->leader->word + words_of(a->leader->type)) : NULL;
 }
 
-bool order_matters(const struct loop *loop)
+static bool order_matters(const struct loop *loop)
 {
     EACH (a, loop->accumulators)
         if (a->operation <= OP_PROD && !is_integer(a->type))
             return true;
     return false;
+}
+
+/* Which of two equal zeros a min or max keeps depends on the grouping, unless the loop can be run again. */
+bool groups_freely(const struct loop *loop)
+{
+    EACH (a, loop->accumulators)
+        if (is_extremum(a) && !has_rank(a) && a->type->kind == TYPE_FLOAT && !loop->repeatable && !a->ordered)
+            return false;
+    return !order_matters(loop);
 }
 
 static const char *better(const struct accumulator *a, bool or_equal)
@@ -232,6 +242,11 @@ static void edit_extremum(struct loop *loop, const struct accumulator *a, const 
         return;
     const char *test = format("(%s)redux_t %s %s", kept, better(a, update->ties_replace), value);
     const char *note = doubtful ? format("redux_a->redux_%s_notes |= %s; ", a->name, doubt(a, update)) : "";
+    if (a->ordered) {
+        test = format("!(%s %s redux_t)", value, better(a, !update->ties_replace));
+        note = format("redux_a->redux_%s_notes |= REDUX_ORDERED_TERMS%s | (redux_t != redux_t); ", a->name,
+                      update->ties_replace ? "" : " | REDUX_ORDERED_LOSES_TIES");
+    }
     const char *result = update->comparison ? test : format("%s ? (%s)redux_t : %s", test, kept, value);
     const char *pattern = format("(redux_in_order ? (%s)(@) : __extension__({ %s redux_t = ($); %s%s; }))",
                                  update->comparison ? "int" : kept, update->compared->name, note, result);
@@ -250,9 +265,21 @@ static void edit_logical(struct loop *loop, const struct accumulator *a, const s
                     a->type->name, a->name, !is_or, a->name, a->name, is_or ? "!!" : "!"));
 }
 
+static void edit_watched_load(struct loop *loop, const struct hazard *watch)
+{
+    const struct access *result = watch->store, *load = watch->other;
+    add_edit(loop->instances.items[0], load->node,
+             format("(*__extension__({ __auto_type redux_p = &(@); redux_a->%s |= redux_meets(redux_p, %d, "
+                    "redux_c->%s, %s, %d); redux_p; }))",
+                    loop->alias_flag->name, (int)load->size, result->root->name, poly_text(result->offset),
+                    (int)result->size));
+}
+
 void edit_updates(struct loop *loop)
 {
     struct instance *body = loop->instances.items[0];
+    for (int i = 0; loop->alias_flag && i < loop->watches.count; i++)
+        edit_watched_load(loop, loop->watches.items[i]);
     EACH (a, loop->accumulators) {
         EACH (reference, a->references)
             add_edit(body, reference, is_logical(a) ? "redux_flag" : format("redux_a->%s", a->name));
@@ -319,23 +346,41 @@ static const char *merge_operator(const struct accumulator *a)
     }
 }
 
+/* C for whether a later state replaces an earlier value. */
+static const char *supersedes(const struct accumulator *a, const char *state, const char *earlier)
+{
+    const char *notes = format("%s->redux_%s_notes", state, a->name);
+    return format("(%s & REDUX_ORDERED_NAN) || (%s && !(%s %s %s->%s))", notes, notes, earlier,
+                  better(a, !a->updates.items[0]->ties_replace), state, a->name);
+}
+
 static void emit_merge(struct text *out, const struct loop *loop, const struct accumulator *a)
 {
     const char *name = a->name;
     if (has_rank(a))
         emit_ranked_merge(out, loop, a);
+    else if (a->ordered)
+        put(out, "    if (%s)\n        redux_a->%s = redux_b->%s;\n",
+            supersedes(a, "redux_b", format("redux_a->%s", name)), name, name);
     else if (is_extremum(a))
         put(out, "    redux_a->%s = redux_b->%s %s redux_a->%s ? redux_b->%s : redux_a->%s;\n", name, name,
             better(a, false), name, name, name);
     else
         put(out, "    redux_a->%s %s= redux_b->%s;\n", name, merge_operator(a), name);
     if (is_scaled(a))
-        put(out,
-            "    redux_a->redux_%s_exponent += redux_b->redux_%s_exponent;\n"
-            "    redux_normalise%s(&redux_a->%s, &redux_a->redux_%s_exponent);\n",
-            name, name, suffix(a->type), name, name);
+        put(out, "    redux_a->redux_%s_exponent += redux_b->redux_%s_exponent;\n", name, name);
     if (has_notes(loop, a))
         put(out, "    redux_a->redux_%s_notes |= redux_b->redux_%s_notes;\n", name, name);
+}
+
+/* Thirty-two factors in [1, 2) cannot overflow, and scaling is exact, so merges need not normalise each time.
+ */
+static void emit_settle(struct text *out, const struct loop *loop, const struct accumulator *a)
+{
+    (void)loop;
+    if (is_scaled(a))
+        put(out, "    redux_normalise%s(&redux_a->%s, &redux_a->redux_%s_exponent);\n", suffix(a->type),
+            a->name, a->name);
 }
 
 static void emit_close(struct text *out, const struct loop *loop, const struct accumulator *a)
@@ -384,7 +429,9 @@ static void emit_conclude(struct text *out, const struct loop *loop, const struc
     if (!a->start)
         return;
     const char *value = format("redux_a->%s", a->name), *start = format("redux_c->%s", a->start->name);
-    if (is_extremum(a)) {
+    if (a->ordered) {
+        put(out, "    if (!(%s))\n        %s = %s;\n", supersedes(a, "redux_a", start), value, start);
+    } else if (is_extremum(a)) {
         conclude_extremum(out, loop, a, start);
     } else if (is_logical(a)) {
         put(out, "    %s = %s & REDUX_DECIDED ? (%s)%lld : %s ? %s != 0 : %s;\n", value, value, a->type->name,
@@ -438,6 +485,7 @@ void emit_state(struct text *out, const struct loop *loop)
     put(out, "REDUX_INLINE void redux_%d_unpack(%sredux_a, const union redux_word *redux_words)\n{\n%s}\n\n",
         n, state, unpack.bytes);
     emit_function(out, loop, format("void redux_%d_close(%sredux_a)", n, state), emit_close);
+    emit_function(out, loop, format("void redux_%d_settle(%sredux_a)", n, state), emit_settle);
     emit_function(out, loop, format("void redux_%d_merge(%sredux_a, const %sredux_b)", n, state, state),
                   emit_merge);
     emit_function(out, loop, format("int redux_%d_conclude(%s, %sredux_a)", n, captures, state),
@@ -454,13 +502,14 @@ void emit_descriptors(struct text *out, const struct loop *loop)
             continue;
         const struct type *type = a->operation == OP_LAST ? &rank_type : work_type(a);
         int parts = type->kind == TYPE_COMPLEX ? 2 : 1,
-            words = words_of(type) / parts + is_scaled(a) + has_rank(a);
+            words = words_of(type) / parts + is_scaled(a) + has_rank(a) + a->ordered;
         EACH (index, loop->accumulators)
             words += index->leader == a;
         for (int part = 0; part < parts; part++)
-            put(out, "    {%s, REDUX_FOLD_%s, REDUX_WORD_%s, %d},\n", quoted(a->text), folds[a->operation],
+            put(out, "    {%s, REDUX_FOLD_%s%s, REDUX_WORD_%s, %d},\n", quoted(a->text),
+                a->ordered ? "ORDERED_" : "", folds[a->operation],
                 word_type(parts == 2 ? type->element : type), words);
-        if (has_notes(loop, a))
+        if (has_notes(loop, a) && !a->ordered)
             put(out, "    {\"\", REDUX_FOLD_BITOR, REDUX_WORD_U32, 1},\n");
     }
     put(out, "};\n\n");

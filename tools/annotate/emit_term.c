@@ -17,13 +17,25 @@ static bool stores_before(const struct loop *loop, const struct access *load)
     return false;
 }
 
+static bool is_in_packed_record(const struct node *node)
+{
+    EACH_NODE (part, node) {
+        const struct type *record = part->kind == NODE_MEMBER ? child(part, 0)->type : NULL;
+        if (record &&
+            ((record->kind == TYPE_POINTER ? record->element : record)->alignment < node->type->size ||
+             (is_scalar(part->type) && part->value % part->type->size)))
+            return true;
+    }
+    return false;
+}
+
 bool is_preloaded(const struct loop *loop, const struct access *access)
 {
     const struct node *node = access->node;
     if (loop->form == FORM_HEAVY || loop->cpu_only || access->kind != ACCESS_ELEMENT || access->writes ||
         access->guarded || access->in_callee || !access->offset || access->type != node->type ||
         !is_scalar(node->type) || node->type->kind == TYPE_POINTER || node->is_bit_field ||
-        has_assignment(node) || !contains(loop->body, node))
+        has_effects(node) || is_in_packed_record(node) || !contains(loop->body, node))
         return false;
     atom_list atoms = poly_varying(access->offset);
     EACH (atom, atoms)
@@ -98,13 +110,16 @@ static void flatten_subscripts(struct loop *loop)
 /* The lane's offset is added last, and in the variable's own type: compilers then see consecutive elements.
  */
 static const char *stepped(const struct type *type, const char *lengths, const char *first, const char *step,
-                           const char *base, bool by_lane)
+                           const char *base, bool by_lane, bool in_range)
 {
     const char *name = declare(type, "", lengths), *times = equal(step, "1") ? "" : format("%s * ", step);
     if (type->kind == TYPE_POINTER)
         return format("(%s)%s + %s(redux_i64)%s%s", name, first, times, base,
                       by_lane ? format(" + %s(redux_i64)redux_offset", times) : "");
     const char *start = format("(%s)((redux_u64)%s + %s%s)", name, first, times, base);
+    if (by_lane && in_range && type->size == 4)
+        return format("REDUX_INDEX(%s, %s, %sredux_offset)", name, start, times);
+
     return by_lane ? format("%s + (%s)(%sredux_offset)", start, name, times) : start;
 }
 
@@ -125,7 +140,8 @@ static void declare_own_variables(struct text *out, const struct loop *loop)
         put(out, "%s    %s = %s;\n", define_unnamed(type, &defined),
             declare(type, induction->variable->name, lengths),
             stepped(type, lengths, format("redux_c->%s", induction->first->name), step_text(induction),
-                    nest ? "redux_row->redux_at[0]" : "redux_base", !nest));
+                    nest ? "redux_row->redux_at[0]" : "redux_base", !nest,
+                    induction == loop->inductions.items[0]));
     }
     EACH (temporary, loop->temporaries) {
         const struct symbol *variable = temporary->variable;
@@ -157,7 +173,7 @@ static void print_inner_header(struct printer *p, int level)
     put(&p->out, ";\n    %s = %s;\n",
         declared_in(index, header->loop) ? declare(index->type, index->name, NULL) : index->name,
         stepped(index->type, NULL, format("redux_first%d", level), step_text(&header->index),
-                innermost ? "redux_base" : format("redux_row->redux_at[%d]", level), innermost));
+                innermost ? "redux_base" : format("redux_row->redux_at[%d]", level), innermost, true));
 }
 
 static void emit_find_row(struct text *out, const struct loop *loop)
@@ -204,13 +220,15 @@ const char *emit_term(struct loop *loop, bool for_gpu)
     emit_term_end(&p.out, loop);
     declare_own_variables(&own, loop);
     const char *code = format("%s%s%s", print_locals(&p), text_string(&own), p.out.bytes);
+    node_list types = {0};
+    const char *definitions = reached_types(loop, code, false, &types);
     put(&out,
         "REDUX_INLINE void redux_%d_term(const struct redux_%d_captures *redux_c, struct redux_%d_state "
         "*redux_a,\n"
         "    const struct redux_row *redux_row, redux_u64 redux_base, int redux_offset, int "
         "redux_in_order,\n    const %s *redux_loads)\n{\n%s",
-        n, n, n, for_gpu ? format("struct redux_%d_loads", n) : "void",
-        reached_types(loop, code, false, NULL));
+        n, n, n, for_gpu ? format("struct redux_%d_loads", n) : "void", definitions);
+    put(&out, "%s", guard_types(&types)); /* a #pragma pack does not come with them */
     if (has_word(code, "redux_place"))
         put(&out, "    const redux_i64 redux_place = (redux_i64)redux_base + redux_offset;\n");
     if (has_word(code, "redux_position"))

@@ -17,7 +17,10 @@ static const char *describe_accumulator(const struct accumulator *a)
     put(&out, "%s of %s (%s)", operation_names[a->operation], a->text, type_name(a->type));
     if (a->operation == OP_ARGMIN || a->operation == OP_ARGMAX)
         put(&out, "; the %s of equal terms wins", a->updates.items[0]->ties_replace ? "last" : "first");
-    if (may_need_rerun(a))
+    if (a->ordered)
+        put(&out,
+            "; a NaN term resets it, so terms combine in order, which is slower than with 'if' or fmax");
+    else if (may_need_rerun(a))
         put(&out, "; runs again in order if a term is NaN or does not fit");
     else if (is_extremum(a) && a->type->kind == TYPE_FLOAT)
         put(&out, "; NaN terms are skipped");
@@ -67,7 +70,7 @@ void explain(const struct loop *loop)
     const struct token *at = loop->directive->pragma->hash;
     string_list accumulators = {0}, own = {0}, arrays = {0}, checks = {0};
     EACH (a, loop->accumulators)
-        if (a->operation != OP_LAST)
+        if (a->operation != OP_LAST && a != loop->alias_flag)
             PUSH(accumulators, describe_accumulator(a));
     EACH (induction, loop->inductions)
         PUSH(own, format("%s, which advances by a fixed step", induction->variable->name));

@@ -62,6 +62,7 @@ static const char *unqualified_name(CXType type)
 static void describe_record(const struct extractor *x, struct type *type, CXType record)
 {
     type->kind = TYPE_RECORD;
+    type->alignment = clang_Type_getAlignOf(record);
     if (!strchr(type->name, '('))
         return;
     const struct token *at = token_at(x, clang_getCursorLocation(clang_getTypeDeclaration(record)));

@@ -163,7 +163,7 @@ const char *gpu_source(struct loop *loop)
             complex_product);
     emit_receive(&out, loop, members);
     emit_template_macros(&out, loop);
-    put(&out, "#define REDUX_WORDS %d\n#define REDUX_TAIL %d\n", loop->words, loop->cost < CHEAP ? 4 : 1);
+    put(&out, "#define REDUX_TAIL %d\n", loop->cost < CHEAP ? 4 : 1);
     put_lines(&out, template_lines);
     emit_lanes(&out, loop);
     return loop->cpu_only ? NULL : out.bytes;

@@ -62,6 +62,8 @@ static bool is_truth_value(const struct node *node)
  * order. */
 static bool carries(const struct accumulator *accumulator, const struct type *type)
 {
+    if (accumulator->operation == OP_AND || accumulator->operation == OP_OR)
+        return is_integer(type);
     if (is_integer(accumulator->type))
         return is_integer(type) && type->size >= accumulator->type->size &&
                (type->kind != TYPE_BOOL || accumulator->type->kind == TYPE_BOOL);
@@ -81,7 +83,8 @@ static bool match_path(struct accumulator *accumulator, struct node *node)
     if (!carries(accumulator, node->type))
         return false;
     if (node->kind == NODE_CAST)
-        return match_path(accumulator, last_child(node));
+        return (node->type->size >= accumulator->type->size || is_truth_value(last_child(node))) &&
+               match_path(accumulator, last_child(node));
     if (node->kind == NODE_CONDITIONAL)
         return !reads_accumulator(accumulator, child(node, 0)) && match_path(accumulator, child(node, 1)) &&
                match_path(accumulator, child(node, 2));
@@ -125,19 +128,6 @@ static bool match_arithmetic(struct loop *loop, struct accumulator *accumulator,
     return true;
 }
 
-static bool may_have_effects(const struct node *root)
-{
-    EACH_NODE (node, root) {
-        const struct symbol *callee = called_function(node);
-        if (assigned_by(node))
-            return true;
-        for (int i = 1; callee && callee->definition && i < node->children.count; i++)
-            if (is_operator(bare(child(node, i)), NODE_UNARY, "&"))
-                return true;
-    }
-    return false;
-}
-
 /* `v = v && test`, `v = 0`, and `v &= test` where that means the same; likewise for or. */
 static bool match_logical(struct loop *loop, struct accumulator *accumulator, struct node *assignment)
 {
@@ -157,7 +147,7 @@ static bool match_logical(struct loop *loop, struct accumulator *accumulator, st
     } else {
         flag = is_or;
         update->term = value;
-        matches = is_operator(bare(value), NODE_BINARY, is_or ? "||" : "&&") && !may_have_effects(value) &&
+        matches = is_operator(bare(value), NODE_BINARY, is_or ? "||" : "&&") && !has_effects(value) &&
                   match_path(accumulator, value);
     }
     if (!matches || (accumulator->updates.count > 1 && flag != accumulator->flag))

@@ -40,7 +40,7 @@ static bool same_term(const struct node *compared, const struct node *taken)
 {
     if (is_operator(bare(compared), NODE_ASSIGN, "=") && named_variable(taken))
         return same_expression(child(bare(compared), 0), taken);
-    return same_expression(compared, taken) && !has_assignment(taken);
+    return same_expression(compared, taken) && !has_effects(taken);
 }
 
 /* Looks through a cast that does what the assignment would do anyway. */
@@ -187,7 +187,7 @@ static bool match_guard(struct choice *choice, struct node *test, struct node *t
     test = bare(test);
     if (is_operator(test, NODE_BINARY, "&&")) {
         int side = reads_accumulator(choice->accumulator, child(test, 1));
-        return (side || !has_assignment(child(test, 1))) && match_guard(choice, child(test, side), taken);
+        return (side || !has_effects(child(test, 1))) && match_guard(choice, child(test, side), taken);
     }
     choice->update->comparison = test;
     return match_comparison(choice, test, true, taken);
@@ -210,7 +210,7 @@ static bool match_branch(struct loop *loop, struct choice *choice, const struct 
         struct accumulator *index = assigned_accumulator(loop, statement);
         if (statement == choice->update->assignment)
             continue;
-        if (!index || index->leader != value || has_assignment(child(statement, 1)))
+        if (!index || index->leader != value || has_effects(child(statement, 1)))
             return complain(
                 loop->problems, statement->first,
                 format("to keep what goes with the best value, write %s(%s, ...) and only assign there",
@@ -248,7 +248,7 @@ static bool match_rival(struct loop *loop, struct choice *choice, const struct n
         choice->update->nan_replaces || (value->rival && value->rival != rival) ||
         (rival->rival && rival->rival != value) ||
         (rival->operation >= OP_ARGMIN && !is_operator(bare(child(other, 0)), NODE_BINARY, "< >")) ||
-        has_assignment(child(other, 0)))
+        has_effects(child(other, 0)))
         return complain(loop->problems, other->first, "drop the 'else'",
                         "the 'else' branch depends on the running value of '%s'", value->text);
     value->rival = rival;

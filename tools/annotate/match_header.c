@@ -147,7 +147,7 @@ static bool is_long_loop(const struct node *node)
     return is_loop(node) && !(constant_trips(match_header(node, NULL), &trips) && trips <= SHORT_LOOP);
 }
 
-static bool holds_long_loop(const struct node *root, int depth)
+bool holds_long_loop(const struct node *root, int depth)
 {
     enum { MAX_CALL_DEPTH = 8 };
     EACH_NODE (node, root) {
@@ -232,19 +232,41 @@ static void check_collapse(struct loop *loop)
                  "'collapse(%d)' needs that many nested 'for' loops", loop->directive->collapse);
 }
 
-bool match_shape(struct loop *loop, bool may_nest)
+/* `for (i = n; i-- > 0;)` and `for (i = n; i--;)` */
+static struct header *match_countdown(struct node *statement)
 {
-    struct header *header = match_header(loop->statement, loop->problems);
+    static const struct token zero = {TOKEN_NUMBER, .text = "0"};
+    struct node *test = bare(child(statement, FOR_CONDITION));
+    struct node *update = is_operator(test, NODE_BINARY, "> !=") ? bare(child(test, 0)) : test;
+    struct header *header = NEW(struct header);
+    if (child(statement, FOR_STEP)->kind != NODE_EMPTY || !is_operator(update, NODE_POSTFIX, "--") ||
+        !match_step(update, &header->index) || !is_integer(update->type))
+        return NULL;
+    header->loop = statement;
+    header->counts_down_first = true;
+    header->relation = update == test ? "!=" : test->text;
+    header->bound = update == test ? NEW(struct node) : child(test, 1);
+    if (update == test)
+        *header->bound =
+            (struct node){NODE_LITERAL, &zero, &zero, update->type, .parent = statement, .is_constant = true};
+    return header->bound->is_constant && is_integer(header->bound->type) ? header : NULL;
+}
+
+bool match_shape(struct loop *loop, enum form most)
+{
+    bool may_nest = most == FORM_NEST;
+    struct header *header = match_countdown(loop->statement);
+    header = header ? header : match_header(loop->statement, loop->problems);
     if (!header)
         return false;
     check_collapse(loop);
-    may_nest &= flatten(child(loop->statement, FOR_STEP)).count == 1;
+    may_nest &= flatten(child(loop->statement, FOR_STEP)).count <= 1;
     for (; header; header = may_nest && loop->headers.count < MAX_NEST ? match_inner(loop, header) : NULL) {
         PUSH(loop->headers, header);
         loop->body = child(header->loop, FOR_BODY);
     }
     loop->form = loop->headers.count > 1 ? FORM_NEST : FORM_LIGHT;
-    if (!holds_long_loop(loop->body, 0))
+    if (most != FORM_HEAVY && !holds_long_loop(loop->body, 0))
         return true;
     loop->form = FORM_HEAVY;
     loop->headers.count = 1;

@@ -101,7 +101,7 @@ bool seeks_maximum(const struct accumulator *accumulator)
 bool may_need_rerun(const struct accumulator *accumulator)
 {
     EACH (update, accumulator->updates)
-        if (update->nan_replaces || update->may_not_fit)
+        if ((update->nan_replaces && !accumulator->ordered) || update->may_not_fit)
             return true;
     return false;
 }
@@ -138,12 +138,12 @@ bool has_stores(const struct loop *loop)
 }
 
 static struct loop *attempt(const struct program *program, struct directive *directive, int number,
-                            bool may_nest)
+                            enum form most)
 {
     struct loop *loop = NEW(struct loop);
     *loop = (struct loop){program, directive, directive->statement, &directive->problems, .number = number};
     directive->problems = (problem_list){0};
-    if (!match_shape(loop, may_nest))
+    if (!match_shape(loop, most))
         return loop;
     check_control(loop);
     if (!match_accumulators(loop))
@@ -162,9 +162,11 @@ static struct loop *attempt(const struct program *program, struct directive *dir
 
 struct loop *analyse_loop(const struct program *program, struct directive *directive, int number)
 {
-    struct loop *loop = attempt(program, directive, number, true);
+    struct loop *loop = attempt(program, directive, number, FORM_NEST);
     /* A nest whose inner loop carries something from term to term may still have independent rows. */
     if (loop->form == FORM_NEST && directive->problems.count)
-        loop = attempt(program, directive, number, false);
+        loop = attempt(program, directive, number, FORM_LIGHT);
+    if (loop->needs_rows && !directive->problems.count)
+        loop = attempt(program, directive, number, FORM_HEAVY);
     return directive->problems.count ? NULL : loop;
 }

@@ -5,7 +5,7 @@
 #include "directive.h"
 #include "poly.h"
 
-enum { SHORT_LOOP = 32, MAX_NEST = 5 };
+enum { SHORT_LOOP = 32, GUESSED_TRIPS = 64, MAX_NEST = 5 };
 
 /* A variable that every iteration advances by the same amount. */
 struct induction {
@@ -24,7 +24,8 @@ struct header {
     struct node *bound;   /* converted to the type of the comparison */
     const char *relation; /* < <= > >= != */
     int64_t offset;
-    node_list preamble; /* in a nest, the statements between this header and the next */
+    bool counts_down_first; /* the test decrements the index, which is one less in the body and at the end */
+    node_list preamble;     /* in a nest, the statements between this header and the next */
     /* Traced, for the inner loops of a nest: */
     const struct poly *first, *count;
 };
@@ -57,6 +58,7 @@ struct accumulator {
     struct access *place;       /* where it lives, if not in a plain variable */
     struct capture *start;
     int64_t flag;       /* and, or: the value that it takes once decided */
+    bool ordered;       /* min, max: states merge in the order of their terms, so a NaN needs no second run */
     bool every_term;    /* last: each term sets it */
     int64_t final_step; /* last, of a nest's index: what the header adds after the last term */
     int word;           /* the first that it has in the state */
@@ -168,7 +170,11 @@ struct loop {
     /* check */
     LIST(struct hazard *) hazards;
     struct problem *in_order; /* why it must always run as written */
-    bool repeatable;          /* running it again gives the same results */
+    LIST(struct hazard *)
+    watches; /* loads of unknown extent, which each term compares with a result's address */
+    struct accumulator *alias_flag; /* set if one of them meets it */
+    bool needs_rows;                /* it would be safe in the heavy form */
+    bool repeatable;                /* running it again gives the same results */
 
     /* emit */
     int words; /* in the state */
@@ -182,7 +188,11 @@ struct loop *analyse_loop(const struct program *program, struct directive *direc
 struct header *match_header(const struct node *statement, problem_list *why);
 bool constant_step(const struct induction *induction, int64_t *step);
 bool constant_trips(const struct header *header, int64_t *trips);
-bool match_shape(struct loop *loop, bool may_nest);
+/* Whether some code, or a function that it calls, has a loop other than a constant one of at most 32 trips.
+ */
+bool holds_long_loop(const struct node *root, int depth);
+/* `most` is the most parallel form to consider. */
+bool match_shape(struct loop *loop, enum form most);
 bool match_accumulators(struct loop *loop);
 void match_inductions(struct loop *loop);
 bool match_extremum(struct loop *loop, struct accumulator *accumulator, struct node *assignment);

@@ -11,10 +11,10 @@
 static const char banner[] = "/* Written by redux-annotate. Edit the original instead. */\n";
 static const char byte_order_mark[] = "\xEF\xBB\xBF";
 
-/* Replaces the original from `start` to the end of `last`. */
+/* Replaces the original from `start` up to `end`. */
 struct splice {
-    size_t start;
-    const struct token *last;
+    size_t start, end;
+    int line; /* of `end` */
     const char *text;
 };
 
@@ -54,13 +54,15 @@ bool has_directives(const struct source *source, const struct options *options)
 
 static void replace(struct rewriter *r, const struct range *range, const char *text)
 {
-    struct splice splice = {range->first->offset, range->last, text};
+    struct splice splice = {range->first->offset, range->last->end, range->last->line, text};
+    if (range->has_more)
+        splice = (struct splice){splice.start, splice.start, range->first->line, text};
     PUSH(r->splices, splice);
 }
 
 static void append(struct rewriter *r, const struct token *token, const char *text)
 {
-    struct splice splice = {token->end, token, text};
+    struct splice splice = {token->end, token->end, token->line, text};
     PUSH(r->splices, splice);
 }
 
@@ -270,7 +272,8 @@ static void take_pragma(struct rewriter *r, const struct pragma *pragma)
     if (!d)
         return;
     bool own = d->dialect == DIALECT_REDUX;
-    if (!d->range.first && !d->problems.count) {
+    if ((!d->range.first || (d->range.has_more && (!own || d->kind != DIRECTIVE_LOOP))) &&
+        !d->problems.count) {
         struct problem problem = {
             pragma->hash, "this directive is not rewritten, and has no effect: it is part of a larger macro",
             "give the directive a line, or a macro, of its own"};
@@ -300,7 +303,7 @@ static int compare_splices(const void *left, const void *right)
     const struct splice *a = left, *b = right;
     if (a->start != b->start)
         return a->start < b->start ? -1 : 1;
-    return a->last->end < b->last->end ? -1 : a->last->end > b->last->end;
+    return a->end < b->end ? -1 : a->end > b->end;
 }
 
 /* What follows a splice keeps its line and column. */
@@ -312,13 +315,15 @@ static void apply_splices(struct rewriter *r, struct text *out)
         qsort(r->splices.items, (size_t)r->splices.count, sizeof *r->splices.items, compare_splices);
     for (int i = 0; i < r->splices.count; i++) {
         const struct splice *splice = &r->splices.items[i];
-        size_t end = splice->last->end, column = 0;
+        size_t end = splice->end, column = 0;
         while (column < end && original[end - column - 1] != '\n')
             column++;
         text_append(out, original + done, splice->start - done);
-        bool ends_line = strchr("\r\n", original[end]) != NULL;
-        put(out, "%s\n#line %d\n%*s", splice->text, splice->last->line, ends_line ? 0 : (int)column, "");
-        done = end;
+        size_t rest = strspn(original + end, "\r");
+        bool ends_line = original[end + rest] == '\n';
+        put(out, "%s\n#line %d\n%*s", splice->text, splice->line + ends_line, ends_line ? 0 : (int)column,
+            "");
+        done = end + (ends_line ? rest + 1 : 0);
     }
     text_append(out, original + done, r->source->original.length - done);
 }

@@ -151,6 +151,19 @@ static const struct token *pragma_operator(const struct source *source, const st
     return macro->parameters ? closing_bracket(at + 1) : at;
 }
 
+/* If a macro whose expansion starts with a _Pragma is called at this token, returns the call's last token. */
+static const struct token *pragma_led_macro(const struct source *source, const struct token *at,
+                                            const struct token *position, int depth)
+{
+    const struct macro *macro =
+        at->kind == TOKEN_NAME && depth <= 16 ? source_macro(source, at->text, position) : NULL;
+    if (!macro || macro->body == macro->end ||
+        !(pragma_operator(source, macro->body, position, 0) ||
+          pragma_led_macro(source, macro->body, position, depth + 1)))
+        return NULL;
+    return macro->parameters ? closing_bracket(at + 1) : at;
+}
+
 static bool covers(const struct range *range, const struct token *hash)
 {
     bool same_file =
@@ -171,11 +184,15 @@ bool source_find_pragma(const struct source *source, const struct pragma *pragma
 {
     int skip = earlier_pragmas_on_line(source, pragma);
     for (const struct token *at = source->written.items; at->kind != TOKEN_END; at++) {
-        *range = (struct range){at, NULL};
+        *range = (struct range){.first = at};
+        bool near = !at->in_directive && at->line <= pragma->hash->line && at->line + 16 > pragma->hash->line;
         if (at->in_directive && at->starts_line && token_is(at + 1, "pragma"))
             range->last = next_line(at) - 1;
-        else if (!at->in_directive && at->line <= pragma->hash->line && at->line + 16 > pragma->hash->line)
+        else if (near)
             range->last = pragma_operator(source, at, pragma->position, 0);
+        range->has_more = near && !range->last;
+        if (range->has_more)
+            range->last = pragma_led_macro(source, at, pragma->position, 0);
         if (!range->last || range->last->kind == TOKEN_END)
             continue;
         if (covers(range, pragma->hash) && skip-- == 0)

@@ -33,6 +33,7 @@ struct source {
 /* A piece of the original text. */
 struct range {
     const struct token *first, *last;
+    bool has_more; /* a macro that goes on after the pragma, and so must stay */
 };
 
 /* The clang that preprocesses, and compiles for the GPU; empty if there is none. */
@@ -41,7 +42,7 @@ const char *clang_program(void);
 bool source_preprocess(struct source *source, const struct flags *flags);
 /* The definition in force at a token of the code, or null. */
 const struct macro *source_macro(const struct source *source, const char *name, const struct token *position);
-/* Finds the #pragma line, _Pragma operator or macro call that yields a pragma and nothing else. */
+/* Finds the #pragma line, _Pragma operator or macro call that starts with a pragma. */
 bool source_find_pragma(const struct source *source, const struct pragma *pragma, struct range *range);
 
 #endif

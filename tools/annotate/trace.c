@@ -49,6 +49,8 @@ static struct value trace_induction(struct tracer *t, struct induction *inductio
     int64_t step, start;
     induction->first = add_capture(t->loop, CAPTURE_GIVEN, variable->name, variable->type);
     induction->first->variable = variable;
+    if (induction == &header->index && header->counts_down_first)
+        induction->first->text = format("(%s)(%s - 1)", variable->type->name, variable->name);
     induction->first->lengths = capture_lengths(t, variable);
     EACH (operand, t->loop->directive->device_pointers)
         induction->first->on_device |=

@@ -3,7 +3,7 @@
 
 #include "trace.h"
 
-enum { GUESSED_TRIPS = 64, MAX_WEIGHT = 1 << 16 };
+enum { MAX_WEIGHT = 1 << 16 };
 
 static const struct value unknown;
 

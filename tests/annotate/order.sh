@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# The same bits under any compiler, options, instruction set, thread count and device; and device pointers.
+# shellcheck source=tests/tap.sh
+. "${top_srcdir:?}/tests/tap.sh"
+# shellcheck source=tests/corpus/runner.sh
+. "$top_srcdir/tests/corpus/runner.sh"
+
+# builds COMPILER NAME OPTION...
+builds() {
+  redux-annotate "$top_srcdir/tests/annotate/$2.c" -o "$work/out.c" || return
+  # shellcheck disable=SC2086 # the compiler may come with arguments
+  $1 "${@:3}" "${strict[@]}" "$work/out.c" -o "$work/fast" "${redux_flags[@]}" -ldl
+}
+
+keeps_order() {
+  builds "$1" bits "${@:2}" && REDUX_DEVICE=cpu "$work/fast" && REDUX_DEVICE=cpu REDUX_THREADS=3 REDUX_LOG=1 "$work/fast" 2>/dev/null &&
+    REDUX_DEVICE=cpu REDUX_ISA=avx2 "$work/fast" && REDUX_DEVICE=cpu REDUX_ISA=generic "$work/fast"
+}
+
+on_gpu() { builds "$CC" "$1" -O2 && REDUX_DEVICE=$2 "$work/fast"; }
+
+for compiler in "$CC" ${CLANG:+"$CLANG"}; do
+  check "the fixed order under $compiler -O0" keeps_order "$compiler" -O0
+  check "the fixed order under $compiler -O2" keeps_order "$compiler" -O2
+  check "the fixed order under $compiler -O3 -march=native" keeps_order "$compiler" -O3 -march=native
+done
+if [[ $gpu && ${CLANG:-} ]]; then
+  check "the fixed order on the GPU" on_gpu bits gpu
+  check "device pointers" on_gpu device auto
+else
+  skip "the fixed order on the GPU" "no GPU"
+  skip "device pointers" "no GPU"
+fi
+done_testing

@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# Programs that mix the corpus's kinds, or sit on their edges. Arguments, if any, choose the files.
+# shellcheck source=tests/tap.sh
+. "${top_srcdir:?}/tests/tap.sh"
+# shellcheck source=tests/corpus/runner.sh
+. "$top_srcdir/tests/corpus/runner.sh"
+
+(($#)) || set -- "$top_srcdir"/tests/annotate/programs/*.c
+for file; do
+  test_program "$file"
+done
+done_testing

@@ -1,0 +1,74 @@
+#!/usr/bin/env bash
+# Loops that look like reductions and are not, and directives that make no sense.
+# shellcheck source=tests/tap.sh
+. "${top_srcdir:?}/tests/tap.sh"
+# shellcheck source=tests/corpus/runner.sh
+. "$top_srcdir/tests/corpus/runner.sh"
+
+# refuses WORD CLAUSES LOOP
+refuses() {
+  cat >"$work/loop.c" <<END
+struct bag { double total; int n; double *v; };
+double shared, kept[100];
+int opaque(int);
+static double peek(void) { return shared; }
+static int note(int i) { kept[i] = 1; return 1; }
+static void bump(double *p) { *p += 1; }
+double f(int n, double *x, double *y, int *k, struct bag *b, double (*g)(double)) {
+    double s = 0, m = 0, t = 0, d[3];
+    int i, j = 0, at = 0, ok = 1;
+#pragma redux $2
+    $3
+    return s + m + at + ok;
+}
+END
+  check "'$2' on '$3' is refused" is_refused "$work/loop.c" "$1"
+}
+
+each='for (i = 0; i < n; i++)'
+refuses shared 'sum(shared)' "$each shared += x[i] * peek();"
+refuses s 'sum(s)' "$each { s += x[i]; bump(&s); }"
+refuses s 'sum(s)' "$each y[i] = s += x[i];"
+refuses s 'sum(s)' "$each s += s * x[i];"
+refuses s 'sum(s)' "$each s = (float)s + x[i];"
+refuses s 'sum(s)' "$each { s += x[i]; if (k[i]) s = 0; }"
+refuses s 'sum(s) max(s)' "$each s += x[i];"
+refuses s 'sum(s)' "for (i = 0; i < s; i++) s += x[i];"
+refuses s 'sum(s, m)' "$each { s += x[i]; m += s; }"
+refuses t 'sum(s)' "$each { s += x[i]; bump(&t); }"
+refuses t 'sum(s)' "$each { for (j = 0; j < k[i]; j++) t = x[j]; s += t; }"
+refuses t 'sum(s)' "$each { if (k[i]) goto use; t = x[i]; use: s += t; }"
+refuses t 'sum(s)' "$each { switch (k[i]) { case 0: t = 1; break; case 1: t = 2; } s += t; }"
+refuses j 'sum(s)' "$each if (x[i] > 0) { y[j++] = x[i]; s += x[i]; }"
+refuses d 'sum(s)' "$each { d[0] = x[i]; d[1] = y[i]; s += d[0] + d[2]; }"
+refuses total 'sum(s)' "$each { b->total = x[i]; s += x[i]; }"
+refuses total 'sum(b->total)' "$each { b->total += x[i]; y[i] = b[0].total; }"
+refuses x 'sum(s)' "$each { x[i] = x[i + 1]; s += x[i]; }"
+refuses x 'sum(s)' "$each { x[i] = x[k[i]]; s += x[i]; }"
+refuses y 'sum(s)' "$each { y[i / 2] = x[i]; s += x[i]; }"
+refuses y 'sum(s)' "$each for (j = 0; j < n; j++) { y[j] += x[i]; s += 1; }"
+refuses x 'sum(s)' "$each for (j = 0; j < n; j++) s += x[i * n + j] = x[(i + 1) * n + j];"
+refuses y 'sum(y[i])' "$each y[i] += x[i];"
+refuses at 'max(m)' "$each if (x[i] > m) { m = x[i]; at = i; }"
+refuses at 'argmax(m, at)' "$each { if (x[i] > m) m = x[i]; at = i; }"
+refuses m 'max(m)' "$each if (x[i] > m) m = y[i];"
+refuses m 'max(m)' "$each if (x[i] > m + 1) m = x[i];"
+refuses m 'max(m) sum(s)' "$each if (x[i] > m) m = x[i]; else s += 1;"
+refuses m 'max(m)' "$each if (x[i] > m && note(i)) m = x[i];"
+refuses ok 'and(ok)' "$each ok = ok && note(i);"
+refuses ok 'and(ok)' "$each ok = k[i] > 0;"
+refuses s 'bitor(s)' "$each s += x[i];"
+refuses opaque 'sum(s)' "$each s += opaque(i);"
+refuses g 'sum(s)' "$each s += g(x[i]);"
+refuses i 'sum(s)' "for (i = 0; i * i < n; i++) s += x[i];"
+refuses i 'sum(s)' "for (i = 0; i < n; i--) s += x[i];"
+refuses for 'sum(s)' "for (t = 0; t < 1; t += 0.1) s += t;"
+refuses device 'sum(s) deviceptr(k)' "for (i = 0; i < k[0]; i++) s += k[i];"
+refuses collapse 'sum(s) collapse(2)' "$each s += x[i];"
+refuses comm 'sum(s) comm(n)' "$each s += x[i];"
+refuses limit 'sum(s) if(n > limit)' "$each s += x[i];"
+refuses reduction 'device(gpu)' "$each s += x[i];"
+refuses sum 'sum(s' "$each s += x[i];"
+refuses tpu 'sum(s) device(tpu)' "$each s += x[i];"
+refuses x 'data in(x)' '{ s = x[0]; }'
+done_testing
