@@ -3,6 +3,7 @@
 #include "bins.h"
 #include "status.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -15,13 +16,8 @@ struct rdx_tower {
     uint64_t count[FLOORS];
 };
 
-static const struct rdx_fold *fold_of(const struct rdx_bins *bins)
-{
-    return bins->keyed->binning.kept.fold;
-}
-
 /* f32 terms are safe in f64, and a product's error is the same in any order. */
-static bool needs_towers(const struct rdx_recipe *recipe)
+static bool loses_accuracy(const struct rdx_recipe *recipe)
 {
     return rdx_types[recipe->term].part == REDUX_F64 &&
            (recipe->op == REDUX_SUM || recipe->op == REDUX_NORM || recipe->op == REDUX_MEANVAR);
@@ -49,13 +45,17 @@ static void *allocate_tables(size_t bytes)
 redux_status rdx_bins_open(struct rdx_bins *bins, const struct rdx_keyed *keyed, unsigned tables)
 {
     const struct rdx_binning *binning = &keyed->binning;
-    *bins = (struct rdx_bins){.keyed = keyed,
-                              .carries = needs_towers(&binning->recipe),
-                              .skip_nan = binning->recipe.flags & REDUX_SKIP_NAN,
-                              .slots = rdx_bins_slots(keyed),
-                              .tables = tables};
+    const bool compensated = binning->recipe.fold == rdx_fold_find(RDX_FOLD_SUM, REDUX_F64);
+    *bins =
+        (struct rdx_bins){.keyed = keyed,
+                          .fold = compensated ? rdx_fold_find(RDX_FOLD_SUM, REDUX_C64) : binning->kept.fold,
+                          .compensated = compensated,
+                          .carries = !compensated && loses_accuracy(&binning->recipe),
+                          .skip_nan = binning->recipe.flags & REDUX_SKIP_NAN,
+                          .slots = rdx_bins_slots(keyed),
+                          .tables = tables};
     bins->counted = binning->counted || bins->carries || bins->skip_nan;
-    bins->stride = fold_of(bins)->words + bins->counted;
+    bins->stride = bins->fold->words + bins->counted;
     rdx_bins_choose_kernels(bins);
     const size_t towers = RDX_MIN(tables * bins->slots, keyed->problem.n / RDX_CARRY) + 1;
     if (!(bins->words = allocate_tables(tables * bins->slots * bins->stride * sizeof *bins->words)) ||
@@ -73,14 +73,14 @@ void rdx_bins_close(struct rdx_bins *bins)
 static struct rdx_state load(const struct rdx_bins *bins, const union rdx_word *slot)
 {
     struct rdx_state state = {0};
-    for (unsigned w = 0; w < RDX_STATE_WORDS && w < fold_of(bins)->words; w++)
+    for (unsigned w = 0; w < RDX_STATE_WORDS && w < bins->fold->words; w++)
         state.word[w] = slot[w];
     return state;
 }
 
 static void store(const struct rdx_bins *bins, union rdx_word *slot, const struct rdx_state *state)
 {
-    for (unsigned w = 0; w < RDX_STATE_WORDS && w < fold_of(bins)->words; w++)
+    for (unsigned w = 0; w < RDX_STATE_WORDS && w < bins->fold->words; w++)
         slot[w] = state->word[w];
 }
 
@@ -93,7 +93,7 @@ void rdx_bins_clear(const struct rdx_bins *bins, union rdx_word *slot, size_t co
 {
     const size_t stride = bins->stride;
     memset(slot, 0, count * stride * sizeof *slot);
-    for (unsigned w = 0; w < fold_of(bins)->words; w++) {
+    for (unsigned w = 0; w < bins->fold->words; w++) {
         const uint64_t start = bins->keyed->binning.start.word[w].u64;
         for (size_t i = 0; i < count && start != 0; i++)
             slot[i * stride + w].u64 = start;
@@ -129,11 +129,14 @@ static void climb(const struct rdx_fold *fold, struct rdx_tower *tower, const st
 void rdx_bins_add(struct rdx_bins *bins, union rdx_word *slot, const struct rdx_state *state, uint64_t count)
 {
     if (bins->carries) {
-        climb(fold_of(bins), tower_of(bins, tally_of(bins, slot)), state, count);
+        climb(bins->fold, tower_of(bins, tally_of(bins, slot)), state, count);
         return;
     }
     struct rdx_state own = load(bins, slot);
-    fold_of(bins)->combine(&own, state);
+    if (bins->compensated)
+        rdx_add_compensated(own.word, state->word->f64);
+    else
+        bins->fold->combine(&own, state);
     store(bins, slot, &own);
     if (bins->counted)
         *tally_of(bins, slot) += count;
@@ -157,7 +160,7 @@ static void settle(const struct rdx_bins *bins, union rdx_word *slot)
     *tally %= RDX_CARRY;
     for (unsigned floor = 0; floor < FLOORS; floor++) {
         if (tower->count[floor] != 0)
-            fold_of(bins)->combine(&state, &tower->state[floor]);
+            bins->fold->combine(&state, &tower->state[floor]);
         *tally += tower->count[floor];
     }
     store(bins, slot, &state);
@@ -172,6 +175,10 @@ static void merge_tables(const struct rdx_bins *bins, size_t first, size_t count
         for (unsigned left = 0; left + gap < bins->tables; left += 2 * gap)
             bins->merge(rdx_bins_slot(bins, left, first), rdx_bins_slot(bins, left + gap, first), count,
                         bins->counted);
+    if (!bins->compensated)
+        return;
+    for (union rdx_word *slot = rdx_bins_slot(bins, 0, first); count > 0; count--, slot += bins->stride)
+        slot[0].f64 += isfinite(slot[1].f64) ? slot[1].f64 : 0;
 }
 
 /* Where elements are not counted, only an empty bin needs their number, and its state shows that. */
@@ -183,6 +190,23 @@ static uint64_t elements_in(const struct rdx_bins *bins, union rdx_word *slot)
     return bins->counted ? *tally_of(bins, slot) : binning->has_values ? 1 : slot->u64;
 }
 
+/* A plain sum is its own result, which is worth a loop of its own when there are millions. */
+static bool copy_sums(const struct rdx_bins *bins, const union rdx_word *slot, size_t count, void *results)
+{
+    const struct rdx_recipe *kept = &bins->keyed->binning.kept;
+    const size_t stride = bins->stride;
+    if (kept->op != REDUX_SUM || bins->counted || kept->flags & REDUX_SQRT || rdx_parts(kept->term) > 1 ||
+        bins->keyed->problem.options.empty)
+        return false;
+    if (kept->result == REDUX_F32)
+        for (size_t i = 0; i < count; i++)
+            ((float *)results)[i] = (float)slot[i].f64;
+    else
+        for (size_t i = 0; i < count; i++)
+            memcpy((uint64_t *)results + i, &slot[i * stride], sizeof *slot);
+    return true;
+}
+
 void rdx_bins_finish(const struct rdx_bins *bins, size_t first, size_t count)
 {
     const struct rdx_keyed *keyed = bins->keyed;
@@ -191,11 +215,10 @@ void rdx_bins_finish(const struct rdx_bins *bins, size_t first, size_t count)
     const size_t size = rdx_result_size(kept), end = first + count;
     const size_t reached = first < keyed->limit ? RDX_MIN(count, keyed->limit - first) : 0;
     char *results = keyed->results;
-    if (reached > 0)
+    if (reached > 0) {
         merge_tables(bins, first, reached);
-    if (reached > 0 && kept->op == REDUX_SUM && rdx_is_integer(kept->term) && !empty) {
-        memcpy(results + first * size, rdx_bins_slot(bins, 0, first), reached * size);
-        first += reached;
+        first +=
+            copy_sums(bins, rdx_bins_slot(bins, 0, first), reached, results + first * size) ? reached : 0;
     }
     for (size_t bin = first; bin < end; bin++) {
         union rdx_word *slot = bin < keyed->limit ? rdx_bins_slot(bins, 0, bin) : NULL;

@@ -1,8 +1,9 @@
 /* The CPU's tables of bins. A slot is a state's words, then a tally if elements are counted.
  *
- * Adding term after term to one f64 would lose accuracy in step with their number. So for such folds a slot
- * takes only RDX_CARRY terms, and then passes its state to a tower, whose floors each take RDX_CARRY states
- * from the one below. Until the slot is settled, its tally is the tower's number and the terms since. */
+ * Adding term after term to one f64 would lose accuracy in step with their number. So a real sum keeps what
+ * each addition rounds away in a second word. For other such folds a slot takes only RDX_CARRY terms, and
+ * then passes its state to a tower, whose floors each take RDX_CARRY states from the one below. Until the
+ * slot is settled, its tally is the tower's number and the terms since. */
 #ifndef RDX_KEYS_BINS_H
 #define RDX_KEYS_BINS_H
 
@@ -28,9 +29,10 @@ typedef void rdx_merge_fn(union rdx_word *to, const union rdx_word *from, size_t
 
 struct rdx_bins {
     const struct rdx_keyed *keyed;
+    const struct rdx_fold *fold; /* of a slot: a compensated sum merges as a complex one does */
     rdx_scatter_fn *scatter;
     rdx_merge_fn *merge;
-    bool counted, carries, skip_nan;
+    bool counted, compensated, carries, skip_nan;
     unsigned stride; /* words in a slot */
     size_t slots;    /* in a table */
     unsigned tables;
@@ -51,6 +53,15 @@ void rdx_bins_close(struct rdx_bins *bins);
 static inline union rdx_word *rdx_bins_slot(const struct rdx_bins *bins, unsigned table, size_t bin)
 {
     return bins->words + (table * bins->slots + bin) * bins->stride;
+}
+
+/* What is lost is exact unless the term is the larger, and then it errs by no more than the term's last
+ * place. Once the sum is infinite, it is NaN. */
+static inline void rdx_add_compensated(union rdx_word *slot, double term)
+{
+    const double before = slot[0].f64, sum = before + term;
+    slot[1].f64 += term - (sum - before);
+    slot[0].f64 = sum;
 }
 
 void rdx_bins_clear(const struct rdx_bins *bins, union rdx_word *slot, size_t count);

@@ -25,10 +25,30 @@ static void count_keys(struct rdx_bins *bins, union rdx_word *table, const struc
         table[batch.index[i]].u64++;
 }
 
+static void add_compensated(struct rdx_bins *bins, union rdx_word *table, const struct rdx_batch *given)
+{
+    const struct rdx_batch batch = *given;
+    const double *terms = batch.terms;
+    if (bins->counted) {
+        for (size_t i = 0; i < batch.count; i++) {
+            union rdx_word *slot = table + (size_t)batch.index[i] * 3;
+            rdx_add_compensated(slot, terms[i]);
+            slot[2].u64++;
+        }
+        return;
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < batch.count; i++)
+        rdx_add_compensated(table + (size_t)batch.index[i] * 2, terms[i]);
+}
+
 void rdx_bins_choose_kernels(struct rdx_bins *bins)
 {
-    const struct rdx_binning *binning = &bins->keyed->binning;
-    const struct kernels *own = &kernels[binning->kept.fold->kind][binning->kept.fold->term];
-    bins->scatter = !binning->has_values ? count_keys : bins->counted ? own->scatter_counting : own->scatter;
+    const struct kernels *own = &kernels[bins->fold->kind][bins->fold->term];
+    bins->scatter = bins->counted ? own->scatter_counting : own->scatter;
     bins->merge = own->merge;
+    if (!bins->keyed->binning.has_values)
+        bins->scatter = count_keys;
+    else if (bins->compensated)
+        bins->scatter = add_compensated;
 }

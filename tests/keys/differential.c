@@ -65,18 +65,22 @@ static bool reduce(const struct trial *t, const char *values, const void *keys, 
                              results, t->scene.bins, options) == REDUX_OK;
 }
 
+static bool starts_with_nan(const struct trial *t, const char *result)
+{
+    const redux_options options = options_for(t, t->values);
+    redux_type type;
+    redux_result_type(t->r.op, t->r.type, &options, &type);
+    return rdx_types[type].part == REDUX_F32 ? isnan(*(const float *)result) : isnan(*(const double *)result);
+}
+
 /* The identity is what a whole array without terms gives. Where there is none, it is -1 or NaN. */
 static bool accepts_empty(const struct trial *t, const char *result)
 {
-    redux_options options = options_for(t, t->values);
+    const redux_options options = options_for(t, t->values);
     char want[RDX_MAX_RESULT_SIZE];
-    redux_type type;
     if (redux_reduce(t->r.op, t->r.type, NULL, 0, want, &options) == REDUX_OK)
         return memcmp(result, want, t->result_size) == 0;
-    if (gives_position(&t->r))
-        return *(const int64_t *)result == -1;
-    redux_result_type(t->r.op, t->r.type, &options, &type);
-    return rdx_types[type].part == REDUX_F32 ? isnan(*(const float *)result) : isnan(*(const double *)result);
+    return gives_position(&t->r) ? *(const int64_t *)result == -1 : starts_with_nan(t, result);
 }
 
 /* `members` are the positions of the bin's elements; the reference counts positions within the bin. */
@@ -92,7 +96,11 @@ static bool accepts_bin(const struct trial *t, const size_t *members, size_t cou
         if (gives_position(&t->r) && *(const size_t *)result == members[i])
             place = (int64_t)i;
     }
-    const bool accepted = reference_accepts(&t->r, (struct input){x, y, (ptrdiff_t)size, count},
+    struct reduction r = t->r;
+    if (r.flags & REDUX_SAMPLE &&
+        starts_with_nan(t, result)) /* without a mean there is no n - 1 to divide by */
+        r.flags &= ~(unsigned)REDUX_SAMPLE;
+    const bool accepted = reference_accepts(&r, (struct input){x, y, (ptrdiff_t)size, count},
                                             gives_position(&t->r) ? (const char *)&place : result, false);
     free(x);
     return accepted && (!gives_position(&t->r) || place >= 0 || accepts_empty(t, result));
