@@ -4,8 +4,7 @@
 #include "copy.h"
 #include "cpu/tree.h"
 #include "staging.h"
-
-#include <string.h>
+#include "variants/variants.h"
 
 struct kernel_kind {
     const struct rdx_recipe *recipe;
@@ -103,8 +102,11 @@ static redux_status start(const struct rdx_queue *queue, const struct rdx_proble
     const struct rdx_module_source source = module_source(&kind);
     const bool serial = problem->n <= RDX_LANES;
     const uint64_t tiles = rdx_divide_up(pass->n, RDX_TILE);
-    if (options->variant && strcmp(options->variant, "tile") != 0)
-        return rdx_fail(REDUX_ERROR_ARGUMENT, "there is no variant '%s'", options->variant);
+    if (rdx_variant_forced(options))
+        return rdx_variant_start(
+            queue, problem,
+            (struct rdx_variant_pass){pass->x, pass->y, pass->n, pass->position, pass->result, pass->status},
+            &pass->grid, trace);
     pass->grid =
         (struct rdx_grid){.kernel = serial ? "serial" : "tile",
                           .unrollings = serial ? 0 : unrollings(kind),

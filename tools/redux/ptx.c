@@ -7,6 +7,7 @@
 #include "exact/array.h"
 #include "keys/gpu.h"
 #include "names.h"
+#include "variants/variants.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,0 +1,87 @@
+/* The CPU's part of redux bench. */
+#include "config.h"
+
+#include "bench.h"
+#include "clock.h"
+#include "cpu/isa.h"
+#include "cpu/pool.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { PIECE = BENCH_GRAIN / 4, PIECE_WORDS = PIECE / sizeof(uint32_t) };
+
+/* In the widest registers that the CPU has, or the ceiling of cached data would be too low. */
+#define READER(name, vector_bytes, ...)                                                                      \
+    __VA_ARGS__ static void name(void *data, uint64_t piece, unsigned worker)                                \
+    {                                                                                                        \
+        typedef uint32_t vector __attribute__((vector_size(vector_bytes), may_alias));                       \
+        const vector *at = (const vector *)((const char *)data + piece * PIECE);                             \
+        vector bits = {0};                                                                                   \
+        (void)worker;                                                                                        \
+        for (const vector *end = at + PIECE / sizeof *at; at < end; at += 4)                                 \
+            bits ^= (at[0] ^ at[1]) ^ (at[2] ^ at[3]);                                                       \
+        volatile vector sink __attribute__((unused)) = bits;                                                 \
+    }
+READER(read_generic, 16, )
+#ifdef HAVE_X86_SIMD
+READER(read_avx2, 32, __attribute__((target("avx2"))))
+READER(read_avx512, 64, __attribute__((target("avx512f"))))
+#endif
+
+static rdx_task *reader(void)
+{
+#ifdef HAVE_X86_SIMD
+    if (rdx_cpu_isa() != RDX_ISA_GENERIC)
+        return rdx_cpu_isa() == RDX_ISA_AVX512 ? read_avx512 : read_avx2;
+#endif
+    return read_generic;
+}
+
+static void fill(void *data, uint64_t piece, unsigned worker)
+{
+    (void)worker;
+    for (size_t i = 0; i < PIECE_WORDS; i++)
+        ((uint32_t *)data)[piece * PIECE_WORDS + i] = BENCH_WORD;
+}
+
+static redux_status time_cpu(struct bench_device *device, const struct bench_work *work, unsigned calls,
+                             double *seconds)
+{
+    const double cached_bytes_per_ns = 64;
+    const unsigned threads = rdx_pool_threads((double)work->bytes / cached_bytes_per_ns, 0);
+    const uint64_t began = rdx_now_ns();
+    redux_status status = REDUX_OK;
+    char result[RDX_MAX_RESULT_SIZE];
+    for (unsigned i = 0; i < calls && status == REDUX_OK; i++) {
+        if (work->recipe)
+            status = bench_reduce(device, work, (redux_options){.device = REDUX_DEVICE_CPU}, result);
+        else
+            rdx_pool_run(threads, work->bytes / PIECE, reader(), device->data);
+    }
+    *seconds = (double)(rdx_now_ns() - began) / 1e9;
+    return status;
+}
+
+static void close_cpu(struct bench_device *device)
+{
+    free(device->data);
+}
+
+redux_status bench_open_cpu(struct bench_device *device, size_t bytes)
+{
+    const size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    bytes = RDX_MIN(bytes, memory / 4 / BENCH_GRAIN * BENCH_GRAIN);
+    *device = (struct bench_device){.label = "cpu",
+                                    .data = aligned_alloc(BENCH_GRAIN, bytes),
+                                    .bytes = bytes,
+                                    .time = time_cpu,
+                                    .close = close_cpu};
+    snprintf(device->name, sizeof device->name, "%u threads, %s", rdx_pool_size(),
+             rdx_isa_names[rdx_cpu_isa()]);
+    if (!device->data)
+        return rdx_out_of_memory();
+    rdx_pool_run(rdx_pool_size(), bytes / PIECE, fill, device->data);
+    return REDUX_OK;
+}
