@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs each example, which checks its own answers: as it comes, and again with the GPU forced.
 # shellcheck source=tests/tap.sh
-. "$top_srcdir/tests/tap.sh"
+. "${top_srcdir:?}/tests/tap.sh"
 
 for example in $EXAMPLES; do
   check "$example" "$top_builddir/$example"

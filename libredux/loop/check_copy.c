@@ -61,13 +61,12 @@ static bool stays_put(const struct rdx_array *array)
            (array->memory == RDX_MEMORY_HOST || array->memory == RDX_MEMORY_REGION);
 }
 
-/* Sets each array's offset in the block, or 0 if it needs no copy. Returns the block's size. */
+/* Sets the offset in the block of each array that needs a copy. Returns the block's size. */
 static size_t lay_out(const struct rdx_run *run, size_t *offsets)
 {
     size_t size = sizeof(struct rdx_outcome);
     for (unsigned i = 0; i < run->call->redux_extent_count; i++) {
         const struct rdx_array *array = &run->arrays[i], hull = cluster(run, i);
-        offsets[i] = 0;
         if (array->bytes == 0 || stays_put(&hull))
             continue;
         for (unsigned earlier = 0; earlier < i; earlier++)
@@ -101,6 +100,7 @@ redux_status rdx_check_copy(const struct rdx_run *run, struct rdx_copy *copy)
 {
     const unsigned count = run->call->redux_extent_count;
     size_t offsets[count + 1];
+    memset(offsets, 0, sizeof offsets);
     void *block = NULL;
     *copy = (struct rdx_copy){run, NULL, lay_out(run, offsets), calloc(count + 1, sizeof *copy->arrays),
                               malloc(run->loop->redux_captures_size)};

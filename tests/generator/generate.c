@@ -275,7 +275,9 @@ static void add_follower(struct loop *loop, struct text *body)
         emit(&loop->before, "    int k = 3;\n@    unsigned long k = 0;\n");
         emit(&loop->after, "    SHOW(k);\n");
         emit(body, "        k++;\n@        k += step;\n");
-        extend("at", "k@k@k@k - 1");
+        emit(body, "        const int followed = a[k];\n");
+        extend("at", "k@k - 1");
+        extend("leaf", "followed@followed");
     }
 }
 
