@@ -37,4 +37,4 @@ include examples/Makemodule.am
 # What configure found, for linters that compile one file at a time.
 .PHONY: lint-flags
 lint-flags:
-	@printf '%s\n' $(redux_annotate_CPPFLAGS) $(redux_cc_CPPFLAGS) $(MPI_CPPFLAGS) -I$(abs_builddir)/tools/annotate
+	@printf '%s\n' $(redux_annotate_CPPFLAGS) $(redux_cc_CPPFLAGS) $(MPI_CPPFLAGS) -I$(abs_builddir)/tools/annotate -I$(abs_srcdir)/tests/cc/project/include
