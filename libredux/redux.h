@@ -169,5 +169,6 @@ REDUX_API void redux_require(redux_status status, const char *where);
 #include "redux-generic.h"
 #include "redux-keys.h"
 #include "redux-variants.h"
+#include "redux-segments.h"
 
 #endif

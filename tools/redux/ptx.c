@@ -8,6 +8,7 @@
 #include "keys/gpu.h"
 #include "names.h"
 #include "variants/variants.h"
+#include "segments/modules.h"
 
 #include <stdio.h>
 #include <stdlib.h>
