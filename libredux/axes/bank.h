@@ -14,13 +14,15 @@ struct rdx_bank_loops {
     void (*clear)(const struct rdx_bank *bank, size_t count);
     /* State i takes terms[i], at a position that all share. */
     void (*take[2])(const struct rdx_bank *bank, size_t count, const void *terms, uint64_t position);
-    /* State i becomes that of the `length` terms from terms[i * length] on, left to right. */
-    void (*runs)(const struct rdx_bank *bank, size_t count, const void *terms, size_t length, bool skip_nan);
     /* left[i] = left[i] op right[i] */
     void (*combine)(const struct rdx_bank *left, const struct rdx_bank *right, size_t count);
 };
 
+/* sums[i] is that of the `length` terms from terms[i * length] on, at most a tile, in the fixed order. */
+typedef void rdx_row_sums_fn(void *sums, size_t count, const void *terms, size_t length);
+
 struct rdx_bank_kernels {
+    rdx_row_sums_fn *row_sums[RDX_TYPES]; /* NULL for complex terms */
     struct rdx_bank_loops fold[RDX_FOLD_KINDS][RDX_TYPES];
 };
 RDX_ISA_DECLARE(struct rdx_bank_kernels, rdx_bank_kernels);

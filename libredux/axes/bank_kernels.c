@@ -3,6 +3,16 @@
 
 #include "bank.h"
 
+#if defined __AVX512F__
+#define VECTOR_SIZE 64
+#elif defined __AVX2__
+#define VECTOR_SIZE 32
+#else
+#define VECTOR_SIZE 16
+#endif
+typedef uint64_t bit_vector __attribute__((vector_size(VECTOR_SIZE)));
+#define UNROLLED _Pragma("GCC unroll 16")
+
 /* A bank's words overlap neither each other nor the terms. */
 #ifdef __clang__
 #define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)") _Pragma("clang loop interleave_count(1)")
@@ -14,11 +24,18 @@
 #define RDX_FOLD_TMPL "axes/bank_kernels_tmpl.h"
 #include "cpu/folds/all.h"
 
+#define TYPE F32
+#include "row_sums_tmpl.h"
+#define TYPE F64
+#include "row_sums_tmpl.h"
+#define TYPE U64
+#include "row_sums_tmpl.h"
+
 const struct rdx_bank_kernels RDX_ISA_NAME(rdx_bank_kernels) = {
+    .row_sums = {[REDUX_F32] = row_sums_F32, [REDUX_F64] = row_sums_F64, [REDUX_U64] = row_sums_U64},
 #define RDX_FOLD(kind, term)                                                                                 \
     .fold[RDX_FOLD_##kind][REDUX_##term] = {clear_##kind##_##term,                                           \
                                             {take_all_##kind##_##term, take_numbers_##kind##_##term},        \
-                                            runs_##kind##_##term,                                            \
                                             combine_banks_##kind##_##term},
 #include "folds.def"
 };

@@ -44,29 +44,6 @@ static void F(take_numbers)(const struct rdx_bank *bank, size_t count, const voi
     HAS_NAN ? F(take_each)(*bank, count, terms, position, true) : F(take_all)(bank, count, terms, position);
 }
 
-RDX_INLINE void F(runs_of)(struct rdx_bank states, size_t count, const T(term) *restrict terms, size_t length,
-                           bool skip_nan)
-{
-    for (size_t i = 0; i < count; i++) {
-        F(state) s = F(identity)();
-        for (size_t j = 0; j < length; j++)
-            s = F(take)(s, terms[i * length + j], j, skip_nan);
-        F(store)(states, i, s);
-    }
-}
-
-/* A constant length lets the compiler vectorise across the runs. Only sums repay the code. */
-static void F(runs)(const struct rdx_bank *bank, size_t count, const void *terms, size_t length,
-                    bool skip_nan)
-{
-    switch (RDX_PASTE(RDX_FOLD, KIND) == RDX_FOLD_SUM && WORDS == 1 ? length : 0) {
-    case 2: F(runs_of)(*bank, count, terms, 2, false); break;
-    case 3: F(runs_of)(*bank, count, terms, 3, false); break;
-    case 4: F(runs_of)(*bank, count, terms, 4, false); break;
-    default: F(runs_of)(*bank, count, terms, length, skip_nan);
-    }
-}
-
 static void F(combine_banks)(const struct rdx_bank *left, const struct rdx_bank *right, size_t count)
 {
     const struct rdx_bank a = *left, b = *right;

@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { TASKS_PER_THREAD = 16, BANK_ALIGNMENT = 64, STATES_PER_LINE = 16 };
+enum { TASKS_PER_THREAD = 16, BANK_ALIGNMENT = 64, STATES_PER_LINE = 16, LEAST_WIDTH = 32 };
 
 struct job {
     struct rdx_walk walk;
@@ -105,9 +105,14 @@ static size_t divide_work(struct job *job, unsigned threads)
 {
     const struct rdx_axes *axes = job->walk.axes;
     const uint64_t extent = axes->outputs.loop->extent, tasks = threads > 1 ? threads * TASKS_PER_THREAD : 1;
-    job->strips_per_turn = rdx_divide_up(extent, job->walk.width);
-    job->strips = axes->outputs.count / extent * job->strips_per_turn;
     job->tiles = RDX_MAX(rdx_divide_up(axes->terms.count, RDX_TILE), 1);
+    /* Wide strips read best, but not at the price of idle threads. */
+    for (;; job->walk.width = whole_lines(job->walk.width / 2)) {
+        job->strips_per_turn = rdx_divide_up(extent, job->walk.width);
+        job->strips = axes->outputs.count / extent * job->strips_per_turn;
+        if (job->strips * job->tiles >= threads || job->walk.width <= LEAST_WIDTH)
+            break;
+    }
     job->run = UINT64_C(1) << rdx_log2_up(rdx_divide_up(job->tiles, rdx_divide_up(tasks, job->strips)));
     job->pieces = rdx_divide_up(job->tiles, job->run);
     job->items_per_task = RDX_MAX(job->strips * job->pieces / tasks, 1);

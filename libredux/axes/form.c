@@ -12,7 +12,8 @@ const struct rdx_team_info rdx_teams[RDX_TEAMS] = {[RDX_TEAM_THREAD] = {"thread"
 
 enum {
     LEAST_SPREAD = 8,        /* columns; an octet reads fewer in longer runs */
-    LONGEST_OCTET_ROW = 128, /* a warp would spend more on its shuffles than on its loads */
+    LONGEST_OCTET_ROW = 127, /* a warp would spend more on its shuffles than on its loads */
+    PACKED_BYTES = 16,
     STATE_WORDS_PER_THREAD = 8
 };
 
@@ -40,21 +41,46 @@ static redux_status choose_team(const struct rdx_axes *axes, enum rdx_team *team
     return REDUX_OK;
 }
 
+static bool is_packable(redux_type element)
+{
+    return rdx_types[element].size >= 4 && rdx_parts(element) == 1;
+}
+
+/* A load of one element from each of a warp's rows would touch up to 32 lines for 128 bytes. */
+static bool can_pack(const struct rdx_axes *axes, enum rdx_layout layout)
+{
+    const struct rdx_problem *problem = &axes->problem;
+    const unsigned size = rdx_types[problem->recipe.element].size;
+    uint64_t offsets = (uintptr_t)problem->x.at | (uintptr_t)problem->y.at | axes->terms.count * size;
+    for (unsigned d = 0; d < axes->outputs.depth; d++)
+        offsets |= (uint64_t)axes->outputs.loop[d].step[RDX_X] | (uint64_t)axes->outputs.loop[d].step[RDX_Y];
+    return axes->terms.count <= RDX_LANES && axes->terms.depth == 1 && layout == RDX_LAYOUT_DENSE &&
+           is_packable(problem->recipe.element) && offsets % PACKED_BYTES == 0;
+}
+
+/* The terms that one thread takes from each row. */
+static unsigned share(const struct rdx_form *form)
+{
+    return form->packed ? PACKED_BYTES / rdx_types[form->recipe->element].size : rdx_teams[form->team].lanes;
+}
+
 redux_status rdx_form_choose(struct rdx_form *form, const struct rdx_axes *axes)
 {
     const struct rdx_problem *problem = &axes->problem;
-    const uint64_t terms = axes->terms.count;
-    const uint64_t rows = terms <= RDX_LANES ? terms : rdx_divide_up(RDX_MIN(terms, RDX_TILE), RDX_LANES);
     *form = (struct rdx_form){.recipe = &problem->recipe,
                               .layout = rdx_layout_of(&problem->recipe, problem->x, problem->y),
-                              .rows = 1U << rdx_log2_up(RDX_MAX(rows, 2)),
                               .outer_loops = axes->terms.depth - 1,
-                              .tiled = terms > RDX_TILE};
+                              .tiled = axes->terms.count > RDX_TILE};
+    form->packed = can_pack(axes, form->layout);
     const redux_status status = choose_team(axes, &form->team);
-    /* Rows beyond a batch only take more turns of the same loop, so those forms share a module. */
-    if (status == REDUX_OK)
-        form->rows = RDX_MIN(form->rows, 4 * rdx_form_least_unroll(form) / rdx_teams[form->team].lanes);
-    return status;
+    if (status != REDUX_OK)
+        return status;
+    /* All counts of rows beyond the larger batch only take more turns of one loop, so they share a module. */
+    const uint64_t rows = rdx_divide_up(axes->terms.count, share(form) * rdx_teams[form->team].threads);
+    form->rows = 1U << rdx_log2_up(RDX_MIN(rows, 4 * rdx_form_least_unroll(form) / share(form)));
+    if (form->team != RDX_TEAM_THREAD)
+        form->rows = RDX_MIN(form->rows, RDX_LANES);
+    return REDUX_OK;
 }
 
 /* Long steps gain nothing from deep unrolling, and would take seconds to compile. */
@@ -72,7 +98,7 @@ unsigned rdx_form_least_unroll(const struct rdx_form *form)
 
 static unsigned batch_rows(const struct rdx_form *form, unsigned unroll)
 {
-    return RDX_MIN(form->rows, unroll / rdx_teams[form->team].lanes);
+    return RDX_MIN(form->rows, unroll / share(form));
 }
 
 /* Outputs with few terms are taken several at once, to have as many loads in flight. */
@@ -80,14 +106,39 @@ unsigned rdx_form_outputs(const struct rdx_form *form, unsigned unroll)
 {
     const unsigned lanes = rdx_teams[form->team].lanes;
     const unsigned room = STATE_WORDS_PER_THREAD / (lanes * form->recipe->fold->words);
-    return RDX_MAX(RDX_MIN(unroll / (lanes * batch_rows(form, unroll)), room), 1);
+    return RDX_MAX(RDX_MIN(unroll / (share(form) * batch_rows(form, unroll)), room), 1);
+}
+
+/* Room for a batch and its addresses. A light kernel is held to less, so that more of its warps are resident.
+ */
+static unsigned registers(const struct rdx_form *form, unsigned unroll)
+{
+    const bool light = form->tiled && rdx_form_least_unroll(form) == 16 && form->recipe->fold->words == 1 &&
+                       form->recipe->fold->word_size[0] == 4;
+    return !light ? 128 : unroll == 16 ? 48 : 64;
+}
+
+static void bind_loads(struct rdx_variables *v, const struct rdx_form *form)
+{
+    const unsigned terms = share(form), least = rdx_form_least_unroll(form);
+    rdx_set(v, "share=%u", terms);
+    rdx_set(v, "loads=%u", form->packed ? 1 : terms);
+    rdx_set(v, "unit=%s", !form->packed ? "element" : terms == 2 ? "pair" : "quad");
+    for (unsigned l = 0; l < terms; l++)
+        rdx_set(v, "l[%u].lane=%u", l, form->packed ? 0 : l);
+    rdx_set(v, "unrollings=%u %u", least, 2 * least);
+    for (unsigned unroll = least; unroll <= 2 * least; unroll *= 2) {
+        rdx_set(v, "unroll[%u].rows=%u", unroll, batch_rows(form, unroll));
+        rdx_set(v, "unroll[%u].loops=%d", unroll, form->rows > batch_rows(form, unroll));
+        rdx_set(v, "unroll[%u].outputs=%u", unroll, rdx_form_outputs(form, unroll));
+        rdx_set(v, "unroll[%u].registers=%u", unroll, registers(form, unroll));
+    }
 }
 
 static void bind(struct rdx_variables *v, const void *context)
 {
     const struct rdx_form *form = context;
     const struct rdx_team_info *team = &rdx_teams[form->team];
-    const unsigned least = rdx_form_least_unroll(form);
     rdx_bind_recipe(v, form->recipe, form->layout);
     rdx_set(v, "name=%s.axes.%s", rdx_recipe_name(form->recipe).text, team->name);
     rdx_set(v, "team=%s", team->name);
@@ -98,12 +149,7 @@ static void bind(struct rdx_variables *v, const void *context)
     rdx_set(v, "outer_loops=%u", form->outer_loops);
     rdx_set(v, "max_block=%d", RDX_AXES_MAX_BLOCK);
     rdx_set(v, "max_run_log2=%d", RDX_AXES_MAX_RUN_LOG2);
-    rdx_set(v, "unrollings=%u %u", least, 2 * least);
-    for (unsigned unroll = least; unroll <= 2 * least; unroll *= 2) {
-        rdx_set(v, "unroll[%u].rows=%u", unroll, batch_rows(form, unroll));
-        rdx_set(v, "unroll[%u].loops=%d", unroll, form->rows > batch_rows(form, unroll));
-        rdx_set(v, "unroll[%u].outputs=%u", unroll, rdx_form_outputs(form, unroll));
-    }
+    bind_loads(v, form);
     rdx_set(v, "array[x].index=%d", RDX_X);
     rdx_set(v, "array[y].index=%d", RDX_Y);
     rdx_set(v, "array[out].index=%d", RDX_OUT);
@@ -112,19 +158,21 @@ static void bind(struct rdx_variables *v, const void *context)
 struct rdx_module_source rdx_form_module(const struct rdx_form *form)
 {
     static const char part[] = "axes/kernel:module";
-    const uint64_t key =
-        form->rows << 16 | form->outer_loops << 12 | form->team << 8 | form->layout << 4 | form->tiled;
+    const uint64_t key = form->rows << 16 | form->outer_loops << 12 | form->team << 8 | form->layout << 4 |
+                         (unsigned)form->packed << 1 | form->tiled;
     return (struct rdx_module_source){part, key << 32 | rdx_recipe_key(form->recipe), bind, form};
 }
 
 redux_status rdx_axes_text(const struct rdx_recipe *recipe, unsigned sample, char **text)
 {
     const struct rdx_form samples[RDX_AXES_SAMPLES] = {
-        [RDX_AXES_SHORT] = {recipe, RDX_TEAM_THREAD, RDX_LAYOUT_STRIDED, 4, 0, false},
-        [RDX_AXES_MEDIUM] = {recipe, RDX_TEAM_OCTET, RDX_LAYOUT_DENSE, 2, 0, false},
-        [RDX_AXES_ROWS] = {recipe, RDX_TEAM_WARP, RDX_LAYOUT_DENSE, RDX_LANES, 0, true},
-        [RDX_AXES_COLUMNS] = {recipe, RDX_TEAM_SPREAD, RDX_LAYOUT_STRIDED, RDX_LANES, 0, true},
-        [RDX_AXES_NESTED] = {recipe, RDX_TEAM_WARP, RDX_LAYOUT_UNALIGNED, RDX_LANES, 2, true}};
+        [RDX_AXES_SHORT] = {recipe, RDX_TEAM_THREAD, RDX_LAYOUT_STRIDED, 4, 0, false, false},
+        [RDX_AXES_PACKED] = {recipe, RDX_TEAM_THREAD, RDX_LAYOUT_DENSE, 8, 0, is_packable(recipe->element),
+                             false},
+        [RDX_AXES_MEDIUM] = {recipe, RDX_TEAM_OCTET, RDX_LAYOUT_DENSE, 2, 0, false, false},
+        [RDX_AXES_ROWS] = {recipe, RDX_TEAM_WARP, RDX_LAYOUT_DENSE, RDX_LANES, 0, false, true},
+        [RDX_AXES_COLUMNS] = {recipe, RDX_TEAM_SPREAD, RDX_LAYOUT_STRIDED, RDX_LANES, 0, false, true},
+        [RDX_AXES_NESTED] = {recipe, RDX_TEAM_WARP, RDX_LAYOUT_UNALIGNED, RDX_LANES, 2, false, true}};
     const struct rdx_module_source source = rdx_form_module(&samples[sample]);
     return rdx_module_text(&source, text);
 }

@@ -21,14 +21,15 @@ struct rdx_team_info {
 };
 extern const struct rdx_team_info rdx_teams[RDX_TEAMS];
 
-enum { RDX_AXES_MAX_BLOCK = 512, RDX_AXES_MAX_RUN_LOG2 = 15, RDX_JOIN_PER_THREAD = 8 };
+enum { RDX_AXES_MAX_BLOCK = 1024, RDX_AXES_MAX_RUN_LOG2 = 15, RDX_JOIN_PER_THREAD = 8 };
 
 struct rdx_form {
     const struct rdx_recipe *recipe;
     enum rdx_team team;
     enum rdx_layout layout;
-    unsigned rows;        /* a power of two that covers a tile's rows; for a lone thread, its terms */
+    unsigned rows;        /* a power of two that covers a tile's rows; for a lone thread, its loads */
     unsigned outer_loops; /* of the terms */
+    bool packed;          /* a lone thread loads 16 bytes at a time */
     bool tiled;           /* an output has several tiles */
 };
 
@@ -45,6 +46,7 @@ struct rdx_module_source rdx_form_module(const struct rdx_form *form);
 /* Typical forms, for `redux ptx`. */
 enum rdx_axes_sample {
     RDX_AXES_SHORT,
+    RDX_AXES_PACKED,
     RDX_AXES_MEDIUM,
     RDX_AXES_ROWS,
     RDX_AXES_COLUMNS,

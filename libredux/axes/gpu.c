@@ -169,7 +169,7 @@ static redux_status tuned_launch(struct pass *p, struct rdx_trace *trace)
     const unsigned least = rdx_form_least_unroll(&p->form);
     struct rdx_space space = {.values = {[RDX_VARIANT] = {1},
                                          [RDX_UNROLL] = {least, 2 * least},
-                                         [RDX_BLOCK] = {64, 128, USUAL_BLOCK, RDX_AXES_MAX_BLOCK},
+                                         [RDX_BLOCK] = {64, 128, USUAL_BLOCK, 512, RDX_AXES_MAX_BLOCK},
                                          [RDX_RUN] = {1, 2, 4, 8, 16}},
                               .variant_names = {rdx_teams[p->form.team].name}};
     if (!p->form.tiled)

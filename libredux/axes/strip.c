@@ -8,6 +8,10 @@ enum {
     LEAST_ACROSS = 8,        /* fewer outputs than this do not repay a call for each term */
     LANES_BYTES = 128 << 10, /* for all the lanes of a strip, which must stay in a core's own cache */
     GATHERED_BYTES = 16 << 10,
+    PACKED_GROUP = 4, /* rows that row_sums is given at the least */
+    PACKED_TERMS = 16384,
+    ROWS_AHEAD = 2,
+    LINES_ANNOUNCED = 4,
     LINE = 64
 };
 
@@ -71,20 +75,19 @@ static void along_terms(const struct rdx_walk *walk, const struct rdx_strip *str
     }
 }
 
-/* For a few terms to each output, with no gap between one output's and the next's. */
-static void packed_runs(const struct rdx_walk *walk, const struct rdx_strip *strip, uint64_t start,
+/* For sums of short rows with no gap between them. */
+static void packed_rows(const struct rdx_walk *walk, const struct rdx_strip *strip, uint64_t start,
                         unsigned count, const struct rdx_bank *bank)
 {
-    const size_t most = RDX_TILE / count;
+    const size_t most = RDX_TILE / count / PACKED_GROUP * PACKED_GROUP;
     struct rdx_source source = walk->source;
     struct rdx_term_buffers buffers;
     (void)start;
     aim(&source, walk, strip, &(struct rdx_cursor){0});
     for (size_t i = 0; i < strip->count; i += most) {
-        const size_t runs = RDX_MIN(most, strip->count - i);
-        const struct rdx_bank part = rdx_bank_from(source.recipe->fold, *bank, i);
-        walk->loops->runs(&part, runs, rdx_source_terms(&source, i * count, (unsigned)runs * count, &buffers),
-                          count, skips_nan(walk));
+        const size_t rows = RDX_MIN(most, strip->count - i);
+        walk->row_sums(rdx_bank_from(source.recipe->fold, *bank, i).word[0], rows,
+                       rdx_source_terms(&source, i * count, (unsigned)rows * count, &buffers), count);
     }
 }
 
@@ -104,6 +107,15 @@ static void fold_lanes(const struct rdx_walk *walk, const struct rdx_bank *bank,
         const struct rdx_bank upper = rdx_bank_from(walk->source.recipe->fold, *bank, half * width);
         walk->loops->combine(bank, &upper, half * width);
     }
+}
+
+/* The hardware follows a row once it has begun, but cannot guess where the next begins. */
+static void announce_row(const struct rdx_source *source, const struct rdx_dimension *rows, size_t width)
+{
+    const char *row = source->x.at + ROWS_AHEAD * rows->step[RDX_X];
+    const size_t gap = LINE / rdx_types[source->recipe->element].size;
+    for (size_t i = 0; i < RDX_MIN(width, LINES_ANNOUNCED * gap); i += gap)
+        __builtin_prefetch(row + (ptrdiff_t)i * source->x.step);
 }
 
 /* One term of all the outputs at a time. The bank holds lane 0 of each output, then lane 1, and so on, so the
@@ -128,6 +140,8 @@ static void across_outputs(const struct rdx_walk *walk, const struct rdx_strip *
         const size_t lane = done & (lanes - 1);
         const struct rdx_bank part = rdx_bank_from(source.recipe->fold, *bank, lane * width);
         run = RDX_MIN(RDX_MIN(together, lanes - lane), RDX_MIN(term.left, count - done));
+        if (!packed && term.left > ROWS_AHEAD)
+            announce_row(&source, terms->loop, width);
         walk->loops->take[skips_nan(walk)](&part, run * width,
                                            rdx_source_terms(&source, 0, (unsigned)(run * width), &buffers),
                                            start + done - lane);
@@ -150,13 +164,17 @@ void rdx_walk_init(struct rdx_walk *walk, const struct rdx_axes *axes)
     const struct rdx_problem *problem = &axes->problem;
     const struct rdx_fold *fold = problem->recipe.fold;
     const struct rdx_dimension *along = axes->terms.loop, *across = axes->outputs.loop;
+    const struct rdx_bank_kernels *kernels = RDX_ISA_PICK(rdx_bank_kernels);
     const uint64_t terms = axes->terms.count;
     const bool few = terms <= RDX_LANES, closer = rdx_outputs_are_closer(axes);
     *walk = (struct rdx_walk){.axes = axes,
-                              .loops = &RDX_ISA_PICK(rdx_bank_kernels)->fold[fold->kind][fold->term],
+                              .loops = &kernels->fold[fold->kind][fold->term],
+                              .row_sums = fold->kind == RDX_FOLD_SUM ? kernels->row_sums[fold->term] : NULL,
                               .width = RDX_TILE};
-    if (few && terms > 1 && axes->terms.depth == 1 && rdx_continues(along, across)) {
-        walk->tile = packed_runs;
+    if (walk->row_sums && terms > 1 && terms <= RDX_TILE / PACKED_GROUP && axes->terms.depth == 1 &&
+        rdx_continues(along, across)) {
+        walk->tile = packed_rows;
+        walk->width = RDX_MIN(RDX_TILE, PACKED_TERMS >> rdx_log2_up(terms));
     } else if (terms == 0 || ((few || closer) && across->extent >= LEAST_ACROSS) ||
                (!few && closer && rdx_continues(across, along))) {
         walk->tile = across_outputs;

@@ -15,9 +15,10 @@ struct rdx_strip {
 struct rdx_walk {
     const struct rdx_axes *axes;
     const struct rdx_bank_loops *loops;
-    struct rdx_source source; /* steps along the terms or across the outputs, as suits `tile` */
-    size_t width;             /* the most outputs in a strip */
-    size_t room;              /* the states that `tile` needs */
+    rdx_row_sums_fn *row_sums; /* NULL unless the fold has one */
+    struct rdx_source source;  /* steps along the terms or across the outputs, as suits `tile` */
+    size_t width;              /* the most outputs in a strip */
+    size_t room;               /* the states that `tile` needs */
     /* Leaves the state of `count` terms from `start` on for each output, at the front of the bank. */
     void (*tile)(const struct rdx_walk *walk, const struct rdx_strip *strip, uint64_t start, unsigned count,
                  const struct rdx_bank *bank);

@@ -14,7 +14,7 @@ assemble_family() {
   done
 }
 
-for family in axes-{short,medium,rows,columns,nested}; do
+for family in axes-{short,packed,medium,rows,columns,nested}; do
   if [[ -n $PTXAS ]]; then
     check "the $family kernels assemble" assemble_family "$family"
   else

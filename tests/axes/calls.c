@@ -101,7 +101,7 @@ static bool matches_whole_arrays(redux_op op, size_t size, const float *x, const
 /* The sums of the first shape are tuned, and the others' kernels forced. */
 static bool keeps_the_bits_of_large_arrays(redux_options options)
 {
-    static const size_t shapes[][2] = {{70001, 3}, {2, 300001}, {3100, 131}, {350, 1100}};
+    static const size_t shapes[][2] = {{70001, 3}, {2, 300001}, {3100, 131}, {350, 1100}, {9000, 50}};
     enum { ELEMENTS = 600002 };
     float *x = allocate(ELEMENTS * sizeof *x);
     uint64_t seed = 1;

@@ -154,9 +154,9 @@ static bool try_candidates(const struct trial *t, char *device)
     bool passed = true;
     for (unsigned i = 0; i < 12; i++) {
         options.variant = teams[i % 3];
-        options.block = 64U << i % 4;
+        options.block = 64U << i % 5;
         options.unroll = i < 6 ? 1 : 32;
-        options.grid = i % 5;
+        options.grid = i % 4;
         passed &= agrees(t, "candidate", device, options);
     }
     return passed;
