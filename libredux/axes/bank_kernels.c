@@ -24,6 +24,14 @@ typedef uint64_t bit_vector __attribute__((vector_size(VECTOR_SIZE)));
 #define RDX_FOLD_TMPL "axes/bank_kernels_tmpl.h"
 #include "cpu/folds/all.h"
 
+/* The hardware's own prefetching stops at the end of each page. */
+RDX_INLINE void read_ahead(const void *from, size_t bytes)
+{
+    enum { LINE = 64, DISTANCE = 4096 };
+    for (size_t byte = 0; byte < bytes; byte += LINE)
+        __builtin_prefetch(rdx_pointer((uintptr_t)from + byte + DISTANCE));
+}
+
 #define TYPE F32
 #include "row_sums_tmpl.h"
 #define TYPE F64

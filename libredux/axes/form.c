@@ -109,8 +109,7 @@ unsigned rdx_form_outputs(const struct rdx_form *form, unsigned unroll)
     return RDX_MAX(RDX_MIN(unroll / (share(form) * batch_rows(form, unroll)), room), 1);
 }
 
-/* Room for a batch and its addresses. A light kernel is held to less, so that more of its warps are resident.
- */
+/* Room for a batch and its addresses. A light kernel is held to less, so that more warps are resident. */
 static unsigned registers(const struct rdx_form *form, unsigned unroll)
 {
     const bool light = form->tiled && rdx_form_least_unroll(form) == 16 && form->recipe->fold->words == 1 &&

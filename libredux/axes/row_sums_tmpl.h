@@ -91,12 +91,14 @@ static void T(sum_tiles)(T(term) * sums, size_t count, const T(term) * terms, si
     memset(absent, 0xff, sizeof absent);
     memset(absent, 0, rest * sizeof *terms);
     memcpy(padded, terms + count * length - rest, rest * sizeof *terms);
-    for (size_t i = 0; i < count; i++, terms += length)
+    for (size_t i = 0; i < count; i++, terms += length) {
+        read_ahead(terms, length * sizeof *terms);
         sums[i] = T(sum_tile)(terms, whole_rows,
                               !rest           ? NULL
                               : i + 1 < count ? terms + length - rest
                                               : padded,
                               absent);
+    }
 }
 
 static void T(row_sums)(void *all_sums, size_t count, const void *all_terms, size_t length)
@@ -112,8 +114,10 @@ static void T(row_sums)(void *all_sums, size_t count, const void *all_terms, siz
     } else if (length == 4) {
         T(sum_tiny_rows)(sums, count, terms, 4);
     } else {
-        for (; count >= 8; count -= 8, sums += 8, terms += 8 * length)
+        for (; count >= 8; count -= 8, sums += 8, terms += 8 * length) {
+            read_ahead(terms, 8 * length * sizeof *terms);
             T(sum_in_order)(sums, 8, terms, length);
+        }
         for (; count > 0; count--, sums++, terms += length)
             T(sum_in_order)(sums, 1, terms, length);
     }

@@ -10,8 +10,7 @@ enum {
     GATHERED_BYTES = 16 << 10,
     PACKED_GROUP = 4, /* rows that row_sums is given at the least */
     PACKED_TERMS = 16384,
-    ROWS_AHEAD = 2,
-    LINES_ANNOUNCED = 4,
+    STRETCH_BYTES = 1024,
     LINE = 64
 };
 
@@ -109,13 +108,22 @@ static void fold_lanes(const struct rdx_walk *walk, const struct rdx_bank *bank,
     }
 }
 
-/* The hardware follows a row once it has begun, but cannot guess where the next begins. */
-static void announce_row(const struct rdx_source *source, const struct rdx_dimension *rows, size_t width)
+/* The hardware cannot guess where the next row begins, so each stretch of this one asks for its like there,
+ * `ahead` bytes on. */
+static void take_row(const struct rdx_walk *walk, const struct rdx_source *source, struct rdx_bank states,
+                     size_t count, uint64_t position, ptrdiff_t ahead)
 {
-    const char *row = source->x.at + ROWS_AHEAD * rows->step[RDX_X];
-    const size_t gap = LINE / rdx_types[source->recipe->element].size;
-    for (size_t i = 0; i < RDX_MIN(width, LINES_ANNOUNCED * gap); i += gap)
-        __builtin_prefetch(row + (ptrdiff_t)i * source->x.step);
+    const size_t size = rdx_types[source->recipe->element].size;
+    const size_t stretch = ahead ? RDX_MIN(STRETCH_BYTES / size, RDX_TILE) : RDX_TILE;
+    struct rdx_term_buffers buffers;
+    for (size_t i = 0; i < count; i += stretch) {
+        const unsigned length = (unsigned)RDX_MIN(count - i, stretch);
+        const struct rdx_bank part = rdx_bank_from(source->recipe->fold, states, i);
+        for (size_t byte = 0; byte < length * size && ahead; byte += LINE)
+            __builtin_prefetch(source->x.at + i * size + byte + ahead);
+        walk->loops->take[skips_nan(walk)](&part, length, rdx_source_terms(source, i, length, &buffers),
+                                           position);
+    }
 }
 
 /* One term of all the outputs at a time. The bank holds lane 0 of each output, then lane 1, and so on, so the
@@ -127,9 +135,10 @@ static void across_outputs(const struct rdx_walk *walk, const struct rdx_strip *
     const size_t width = strip->count, lanes = terms->count <= RDX_LANES ? 1 : RDX_LANES;
     const struct rdx_dimension *across = walk->axes->outputs.loop;
     const bool packed = width == across->extent && rdx_continues(across, terms->loop);
-    const size_t together = packed ? RDX_TILE / width : 1;
+    const size_t together = packed ? RDX_LANES : 1;
     struct rdx_source source = walk->source;
-    struct rdx_term_buffers buffers;
+    const bool dense = across->step[RDX_X] == rdx_types[source.recipe->element].size;
+    const ptrdiff_t ahead = dense && !packed && lanes > 1 ? terms->loop->step[RDX_X] : 0;
     struct rdx_cursor term = {0};
     walk->loops->clear(bank, lanes * width);
     for (size_t done = 0, run; done < count; done += run, term.left -= run) {
@@ -140,11 +149,7 @@ static void across_outputs(const struct rdx_walk *walk, const struct rdx_strip *
         const size_t lane = done & (lanes - 1);
         const struct rdx_bank part = rdx_bank_from(source.recipe->fold, *bank, lane * width);
         run = RDX_MIN(RDX_MIN(together, lanes - lane), RDX_MIN(term.left, count - done));
-        if (!packed && term.left > ROWS_AHEAD)
-            announce_row(&source, terms->loop, width);
-        walk->loops->take[skips_nan(walk)](&part, run * width,
-                                           rdx_source_terms(&source, 0, (unsigned)(run * width), &buffers),
-                                           start + done - lane);
+        take_row(walk, &source, part, run * width, start + done - lane, term.left > 1 ? ahead : 0);
         advance(&source, terms->loop, run);
     }
     if (lanes > 1)
