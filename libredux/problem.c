@@ -29,12 +29,17 @@ static redux_status copy_options(redux_options *to, const redux_options *from)
     return REDUX_OK;
 }
 
+redux_status rdx_problem_set_options(struct rdx_problem *problem, const redux_options *options)
+{
+    static const redux_options defaults = REDUX_OPTIONS_INIT;
+    return copy_options(&problem->options, options ? options : &defaults);
+}
+
 redux_status rdx_problem_init(struct rdx_problem *problem, redux_op op, redux_type type,
                               const redux_options *options)
 {
-    static const redux_options defaults = REDUX_OPTIONS_INIT;
     redux_options *own = &problem->options;
-    const redux_status status = copy_options(own, options ? options : &defaults);
+    const redux_status status = rdx_problem_set_options(problem, options);
     if (status != REDUX_OK)
         return status;
     const struct rdx_env *env = rdx_env();

@@ -18,7 +18,9 @@ struct rdx_problem {
     uint64_t n;
 };
 
-/* Checks the options, which may be NULL, and makes the recipe. */
+/* Checks and copies the options, which may be NULL. */
+redux_status rdx_problem_set_options(struct rdx_problem *problem, const redux_options *options);
+/* The same; then fills in the environment's wishes, and makes the recipe. */
 redux_status rdx_problem_init(struct rdx_problem *problem, redux_op op, redux_type type,
                               const redux_options *options);
 /* Checks and sets the input: n elements of x, and of the options' y, at the options' strides. */

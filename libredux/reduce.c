@@ -6,6 +6,7 @@
 #include "cuda/array.h"
 #include "env.h"
 #include "exact/array.h"
+#include "reduce.h"
 #include "region.h"
 #include "status.h"
 
@@ -22,9 +23,8 @@ static bool is_exact(const struct rdx_problem *problem)
     return problem->recipe.flags & REDUX_EXACT && problem->n > 0;
 }
 
-/* Computes the state on the device that `place` names. */
-static redux_status run(const struct rdx_problem *problem, struct rdx_array *arrays, unsigned inputs,
-                        enum rdx_place place, struct rdx_state *state, struct rdx_trace *trace)
+redux_status rdx_reduce_state(const struct rdx_problem *problem, struct rdx_array *arrays, unsigned inputs,
+                              enum rdx_place place, struct rdx_state *state, struct rdx_trace *trace)
 {
     if (place != RDX_ON_CPU && problem->n > 0) {
         const redux_status status = rdx_cuda_array(problem, arrays, inputs, state, trace);
@@ -37,30 +37,36 @@ static redux_status run(const struct rdx_problem *problem, struct rdx_array *arr
     return status;
 }
 
-/* arrays[inputs] is the result. */
-static redux_status reduce_blocking(const struct rdx_problem *problem, struct rdx_array *arrays,
-                                    unsigned inputs, struct rdx_trace *trace)
+redux_status rdx_reduce_finish(const struct rdx_problem *problem, const struct rdx_state *state,
+                               struct rdx_array *result)
 {
     const struct rdx_recipe *recipe = &problem->recipe;
-    const struct rdx_wish wish = {.device = problem->options.device};
-    enum rdx_place place;
-    struct rdx_state state;
-    redux_status status = rdx_place(&wish, arrays, inputs, &place);
-    if (status == REDUX_OK && is_exact(problem))
-        return rdx_exact_reduce(problem, arrays, inputs, place, trace);
-    if (status != REDUX_OK || (status = run(problem, arrays, inputs, place, &state, trace)) != REDUX_OK)
-        return status;
-
     char value[RDX_MAX_RESULT_SIZE];
     const bool empty =
-        problem->n == 0 || (rdx_gives_position(recipe) && state.word[1].u64 == RDX_NO_POSITION);
+        problem->n == 0 || (rdx_gives_position(recipe) && state->word[1].u64 == RDX_NO_POSITION);
     if (empty && problem->options.empty)
         memcpy(value, problem->options.empty, rdx_result_size(recipe));
     else if (empty && !rdx_has_identity(recipe))
         return no_terms(recipe);
     else
-        rdx_finish(recipe, &state, problem->n, value);
-    return rdx_deliver(&problem->options, &arrays[inputs], value);
+        rdx_finish(recipe, state, problem->n, value);
+    return rdx_deliver(&problem->options, result, value);
+}
+
+/* arrays[inputs] is the result. */
+static redux_status reduce_blocking(const struct rdx_problem *problem, struct rdx_array *arrays,
+                                    unsigned inputs, struct rdx_trace *trace)
+{
+    const struct rdx_wish wish = {.device = problem->options.device};
+    enum rdx_place place;
+    struct rdx_state state;
+    redux_status status = rdx_place(&wish, arrays, inputs, &place);
+    if (status != REDUX_OK)
+        return status;
+    if (is_exact(problem))
+        return rdx_exact_reduce(problem, arrays, inputs, place, trace);
+    status = rdx_reduce_state(problem, arrays, inputs, place, &state, trace);
+    return status != REDUX_OK ? status : rdx_reduce_finish(problem, &state, &arrays[inputs]);
 }
 
 static redux_status reduce_async(const struct rdx_problem *problem, struct rdx_array *arrays, unsigned inputs,

@@ -170,5 +170,6 @@ REDUX_API void redux_require(redux_status status, const char *where);
 #include "redux-keys.h"
 #include "redux-variants.h"
 #include "redux-segments.h"
+#include "redux-partial.h"
 
 #endif

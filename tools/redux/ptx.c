@@ -7,8 +7,8 @@
 #include "exact/array.h"
 #include "keys/gpu.h"
 #include "names.h"
-#include "variants/variants.h"
 #include "segments/modules.h"
+#include "variants/variants.h"
 
 #include <stdio.h>
 #include <stdlib.h>
