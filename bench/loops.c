@@ -50,15 +50,35 @@ static void print_heading(const char *title)
     putchar('\n');
 }
 
-static void print_row(long n, int with_openmp)
+/* A few nanoseconds drown in drift, so the two take turns and each keeps its best time. */
+static void print_short_row(long n)
+{
+    enum { TURNS = 100, BATCH = 8 };
+    printf("%9ld", n);
+    for (int k = 0; k < FLAT_LOOPS; k++) {
+        struct call calls[2] = {{&plain_loops[k], n, SHORT_CALLS, 0}, {&redux_loops[k], n, SHORT_CALLS, 0}};
+        double us[2] = {INFINITY, INFINITY};
+        for (int turn = 0; turn < 2 * TURNS; turn++) {
+            const double began = bench_now_us();
+            for (int i = 0; i < BATCH; i++)
+                call_loop(&calls[turn % 2]);
+            us[turn % 2] = fmin(us[turn % 2], bench_now_us() - began);
+        }
+        bench_require(fabs(calls[1].result / calls[0].result - 1) <= 1e-9, redux_loops[k].name);
+        printf(" %11.2f %5.2fx", 1e3 * us[1] / (BATCH * SHORT_CALLS), us[1] / us[0]);
+    }
+    putchar('\n');
+}
+
+static void print_row(long n)
 {
     printf("%9ld", n);
     for (int k = 0; k < FLAT_LOOPS; k++) {
-        double expected = NAN, best = time_us(&plain_loops[k], n, &expected);
-        if (with_openmp)
-            best = fmin(best, time_us(&openmp_loops[k], n, &expected));
-        const double ours = time_us(&redux_loops[k], n, &expected);
-        printf(" %11.2f %5.2fx", with_openmp ? ours : 1e3 * ours, ours / best);
+        double expected = NAN;
+        const double plain = time_us(&plain_loops[k], n, &expected),
+                     openmp = time_us(&openmp_loops[k], n, &expected),
+                     ours = time_us(&redux_loops[k], n, &expected);
+        printf(" %11.2f %5.2fx", ours, ours / fmin(plain, openmp));
     }
     putchar('\n');
 }
@@ -93,9 +113,9 @@ int main(int argc, char **argv)
     compare("An f64 sum of 2^24 terms (target: 1.1x)", 0, 1 << 24);
     print_heading("Short annotated loops: ns, and time over the plain loop's (target: 1.2x)");
     for (size_t i = 0; i < sizeof short_lengths / sizeof short_lengths[0]; i++)
-        print_row(short_lengths[i], 0);
+        print_short_row(short_lengths[i]);
     print_heading("Annotated loops: us, and time over the better of the plain loop and OpenMP");
     for (long n = 1 << 6; n <= LONGEST; n *= 4)
-        print_row(n, 1);
+        print_row(n);
     return 0;
 }

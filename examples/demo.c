@@ -109,5 +109,7 @@ int main(void)
     printf("  #pragma redux   %.6f  %8.3f ms  %.1f times as fast\n\n", fast.result, fast.ms,
            slow.ms / fast.ms);
     printf("It ran on: %s", place);
+    if (strncmp(place, "gpu", strlen("gpu")) == 0)
+        puts("The arrays were copied to the GPU once, before the timing.");
     return fabs(fast.result - slow.result) <= 1e-8 * slow.result ? EXIT_SUCCESS : EXIT_FAILURE;
 }
