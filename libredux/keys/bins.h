@@ -20,10 +20,13 @@ struct rdx_batch {
     const uint32_t *offsets;
     uint64_t position;
     size_t count;
+    bool unchecked;      /* the index is the caller's keys */
+    bool terms_in_place; /* the terms are the caller's elements */
 };
 
 struct rdx_bins;
-typedef void rdx_scatter_fn(struct rdx_bins *bins, union rdx_word *table, const struct rdx_batch *batch);
+/* Stops, and gives false, at an unchecked index that is out of range. */
+typedef bool rdx_scatter_fn(struct rdx_bins *bins, union rdx_word *table, const struct rdx_batch *batch);
 /* Combines `count` settled slots with those that follow them in the order. */
 typedef void rdx_merge_fn(union rdx_word *to, const union rdx_word *from, size_t count, bool counted);
 
@@ -33,15 +36,16 @@ struct rdx_bins {
     rdx_scatter_fn *scatter;
     rdx_merge_fn *merge;
     bool counted, compensated, carries, skip_nan;
-    unsigned stride; /* words in a slot */
-    size_t slots;    /* in a table */
+    bool takes_singles; /* the scatter kernel widens f32 terms itself */
+    unsigned stride;    /* words in a slot */
+    size_t slots;       /* in a table */
     unsigned tables;
     union rdx_word *words;
     struct rdx_tower *towers;
     atomic_size_t towers_used;
 };
 
-/* Sets the two kernels. */
+/* Sets the two kernels, and takes_singles. */
 void rdx_bins_choose_kernels(struct rdx_bins *bins);
 
 /* The slots in a table, which is padded so that no two share a cache line. */

@@ -36,63 +36,78 @@ bool rdx_key_job_index(struct rdx_key_job *job, uint64_t first, unsigned count, 
     return range.highest < job->keyed->limit;
 }
 
-const void *rdx_key_job_terms(const struct rdx_key_job *job, uint64_t first, unsigned count,
-                              struct rdx_key_buffers *buffers)
+static const void *widened(const struct rdx_key_job *job, const void *terms, size_t count,
+                           struct rdx_key_buffers *buffers)
 {
-    const struct rdx_binning *binning = &job->keyed->binning;
-    if (!binning->has_values)
-        return NULL;
-    const void *terms = rdx_source_terms(&job->source, first, count, &buffers->source);
-    if (!job->widen)
-        return terms;
-    job->widen(terms, sizeof(float), count * rdx_parts(binning->kept.term), buffers->kept);
+    job->widen(terms, sizeof(float), (unsigned)count * rdx_parts(job->keyed->binning.kept.term),
+               buffers->kept);
     return buffers->kept;
 }
 
+const void *rdx_key_job_terms(const struct rdx_key_job *job, uint64_t first, unsigned count,
+                              struct rdx_key_buffers *buffers)
+{
+    if (!job->keyed->binning.has_values)
+        return NULL;
+    const void *terms = rdx_source_terms(&job->source, first, count, &buffers->source);
+    return job->widen && !job->bins.takes_singles ? widened(job, terms, count, buffers) : terms;
+}
+
 /* A batch under one key is folded on its own first, which vectorises. */
-static void add_whole(struct rdx_key_job *job, union rdx_word *table, const struct rdx_batch *batch)
+static void add_whole(struct rdx_key_job *job, union rdx_word *table, const struct rdx_batch *batch,
+                      struct rdx_key_buffers *buffers)
 {
     const struct rdx_fold *fold = job->keyed->binning.kept.fold;
+    const void *terms =
+        job->bins.takes_singles ? widened(job, batch->terms, batch->count, buffers) : batch->terms;
     struct rdx_state state = {.word[0].u64 = batch->count};
-    if (batch->terms)
+    if (terms)
         RDX_ISA_PICK(rdx_fold_kernels)
-            ->tile[fold->kind][fold->term][job->bins.skip_nan](batch->terms, (unsigned)batch->count,
-                                                               batch->position, &state);
+            ->tile[fold->kind][fold->term][job->bins.skip_nan](terms, (unsigned)batch->count, batch->position,
+                                                               &state);
     rdx_bins_add(&job->bins, table + (size_t)batch->index[0] * job->bins.stride, &state, batch->count);
 }
 
-static void prefetch_batch(const char *from, size_t size)
+/* 32-bit keys are their own index, which spares a pass over them, unless they might all be the same. */
+static const uint32_t *keys_as_index(const struct rdx_key_job *job, uint64_t first, unsigned count)
 {
-    for (size_t offset = 0; offset < RDX_KEY_BATCH * size; offset += CACHE_LINE)
-        __builtin_prefetch(from + offset, 0, 2);
+    if (job->keyed->binning.key_size != sizeof(uint32_t) || job->copies > 1)
+        return NULL;
+    const uint32_t *keys = (const uint32_t *)job->keyed->keys + first;
+    return keys[0] != keys[count - 1] ? keys : NULL;
 }
 
-static void prefetch(const struct rdx_keyed *keyed, uint64_t first)
+static void prefetch(const char *from, size_t size)
 {
-    const struct rdx_operand x = keyed->problem.x;
-    prefetch_batch(key_at(keyed, first), keyed->binning.key_size);
-    if (x.step == rdx_types[keyed->problem.recipe.element].size)
-        prefetch_batch(x.at + first * (size_t)x.step, (size_t)x.step);
+    for (size_t offset = 0; offset < RDX_KEY_BATCH * size; offset += CACHE_LINE)
+        __builtin_prefetch(rdx_pointer((uintptr_t)from + PREFETCH_BATCHES * RDX_KEY_BATCH * size + offset), 0,
+                           2);
 }
 
 static void scatter_range(struct rdx_key_job *job, union rdx_word *table, uint64_t first, uint64_t end,
                           bool fold_runs)
 {
+    const struct rdx_operand x = job->keyed->problem.x;
     struct rdx_key_buffers buffers;
     alignas(CACHE_LINE) uint32_t index[RDX_KEY_BATCH];
     for (; first < end; first += RDX_KEY_BATCH) {
         const unsigned count = (unsigned)RDX_MIN(end - first, RDX_KEY_BATCH);
-        bool uniform;
-        if (!rdx_key_job_index(job, first, count, index, &uniform))
+        const uint32_t *keys = keys_as_index(job, first, count);
+        bool uniform = false;
+        if (!keys && !rdx_key_job_index(job, first, count, index, &uniform))
             return;
-        const struct rdx_batch batch = {index, rdx_key_job_terms(job, first, count, &buffers), NULL, first,
-                                        count};
-        if (first + (PREFETCH_BATCHES + 1) * RDX_KEY_BATCH <= end)
-            prefetch(job->keyed, first + PREFETCH_BATCHES * RDX_KEY_BATCH);
-        if (fold_runs && uniform && count == RDX_KEY_BATCH)
-            add_whole(job, table, &batch);
-        else
-            job->bins.scatter(&job->bins, table, &batch);
+        if (!keys)
+            prefetch(key_at(job->keyed, first), job->keyed->binning.key_size);
+        const void *terms = rdx_key_job_terms(job, first, count, &buffers);
+        const bool in_place = terms && terms == x.at + (ptrdiff_t)first * x.step;
+        const struct rdx_batch batch = {keys ? keys : index, terms,   NULL, first, count,
+                                        keys != NULL,        in_place};
+        if (fold_runs && uniform && count == RDX_KEY_BATCH) {
+            add_whole(job, table, &batch, &buffers);
+        } else if (!job->bins.scatter(&job->bins, table, &batch)) {
+            atomic_store(&job->bad_key, true);
+            return;
+        }
     }
 }
 
@@ -117,7 +132,7 @@ static bool order_matters(const struct rdx_recipe *recipe)
 /* With few bins, an element would often wait for the store of the one before it. */
 static unsigned copies_for(const struct rdx_keyed *keyed)
 {
-    return keyed->problem.n < LEAST_SLICE ? 1 : keyed->limit <= 16 ? 8 : keyed->limit <= 256 ? 2 : 1;
+    return keyed->problem.n >= LEAST_SLICE && keyed->limit <= 16 ? 8 : 1;
 }
 
 /* 0 if the threads should share one table. */

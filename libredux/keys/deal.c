@@ -102,9 +102,13 @@ static void scatter_piles(void *context, uint64_t range, unsigned worker)
     for (uint64_t number = 0; number < round->hand_count; number++) {
         const struct hand *hand = &round->hands[number];
         const uint32_t start = hand->starts[range];
-        const struct rdx_batch pile = {
-            hand->index + start, (const char *)hand->terms + start * round->term_size, hand->offsets + start,
-            round->first + number * HAND, hand->starts[range + 1] - start};
+        const struct rdx_batch pile = {hand->index + start,
+                                       (const char *)hand->terms + start * round->term_size,
+                                       hand->offsets + start,
+                                       round->first + number * HAND,
+                                       hand->starts[range + 1] - start,
+                                       false,
+                                       false};
         bins->scatter(bins, bins->words, &pile);
     }
 }
@@ -112,6 +116,8 @@ static void scatter_piles(void *context, uint64_t range, unsigned worker)
 redux_status rdx_key_job_deal(struct rdx_key_job *job, unsigned *threads)
 {
     const struct rdx_keyed *keyed = job->keyed;
+    const struct rdx_binning *binning = &keyed->binning;
+    const redux_type term = job->bins.takes_singles ? REDUX_F32 : binning->kept.term;
     const uint64_t n = keyed->problem.n, hands = RDX_MIN(*threads, rdx_divide_up(n, HAND));
     const unsigned shift =
         rdx_log2_up(rdx_divide_up(keyed->limit, RDX_MIN(*threads * RANGES_PER_THREAD, MAX_RANGES)));
@@ -119,8 +125,7 @@ redux_status rdx_key_job_deal(struct rdx_key_job *job, unsigned *threads)
                           .hands = malloc(hands * sizeof(struct hand)),
                           .ranges = (unsigned)rdx_divide_up(keyed->limit, UINT64_C(1) << shift),
                           .shift = shift,
-                          .term_size =
-                              keyed->binning.has_values ? rdx_types[keyed->binning.kept.term].size : 0};
+                          .term_size = binning->has_values ? rdx_types[term].size : 0};
     if (!round.hands)
         return rdx_out_of_memory();
     const unsigned had = rdx_pool_run(*threads, round.ranges, clear_range, &round);

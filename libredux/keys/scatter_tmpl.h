@@ -5,35 +5,33 @@ RDX_INLINE F(state) F(load)(const union rdx_word *slot)
     return F(unpack)((const struct rdx_state *)slot);
 }
 
-RDX_INLINE void F(take)(union rdx_word *slot, const struct rdx_batch *batch, size_t i)
+RDX_INLINE void F(take)(union rdx_word *slot, struct rdx_batch batch, size_t i)
 {
-    const uint64_t position = batch->position + (batch->offsets ? batch->offsets[i] : i);
-    F(pack)((struct rdx_state *)slot, F(step)(F(load)(slot), ((const T(term) *)batch->terms)[i], position));
+    const uint64_t position = batch.position + (batch.offsets ? batch.offsets[i] : i);
+    F(pack)((struct rdx_state *)slot, F(step)(F(load)(slot), ((const T(term) *)batch.terms)[i], position));
 }
 
-static void F(scatter)(struct rdx_bins *bins, union rdx_word *table, const struct rdx_batch *given)
+static bool F(scatter)(struct rdx_bins *bins, union rdx_word *table, const struct rdx_batch *batch)
 {
-    const struct rdx_batch batch = *given;
-    (void)bins;
-#if WORDS == 1
-#pragma GCC unroll 4
-#endif
-    for (size_t i = 0; i < batch.count; i++)
-        F(take)(table + (size_t)batch.index[i] * WORDS, &batch, i);
+    return take_each(bins, table, *batch, F(take), WORDS, WORDS == 1 ? sizeof(T(term)) : NOT_UNROLLED);
 }
 
-static void F(scatter_counting)(struct rdx_bins *bins, union rdx_word *table, const struct rdx_batch *given)
+static bool F(scatter_counting)(struct rdx_bins *bins, union rdx_word *table, const struct rdx_batch *given)
 {
     const struct rdx_batch batch = *given;
     const uint64_t full = bins->carries ? RDX_CARRY : 0;
+    const uint32_t limit = bins->keyed->limit;
     const bool skip_nan = bins->skip_nan;
     for (size_t i = 0; i < batch.count; i++) {
+        if (batch.unchecked && batch.index[i] >= limit)
+            return false;
         union rdx_word *slot = table + (size_t)batch.index[i] * (WORDS + 1);
         if (__builtin_expect(!skip_nan, true) || !T(is_nan)(((const T(term) *)batch.terms)[i]))
-            F(take)(slot, &batch, i);
+            F(take)(slot, batch, i);
         if (__builtin_expect((++slot[WORDS].u64 & full) != 0, false))
             rdx_bins_carry(bins, slot);
     }
+    return true;
 }
 
 static void F(merge)(union rdx_word *to, const union rdx_word *from, size_t count, bool counted)

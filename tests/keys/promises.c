@@ -135,15 +135,11 @@ static bool bad_keys(enum way way)
         redux_type type;
         size_t bins;
         int64_t key;
-    } cases[] = {{REDUX_U8, 255, 255},
-                 {REDUX_I8, 256, -1},
-                 {REDUX_I16, 70000, INT16_MIN},
-                 {REDUX_I32, 2, 2},
-                 {REDUX_U32, 70000, -1},
-                 {REDUX_I32, 70000, 70000},
-                 {REDUX_I64, 9, INT64_C(1) << 32},
-                 {REDUX_U64, 70000, INT64_MIN},
-                 {REDUX_I32, 0, 0}};
+    } cases[] = {{REDUX_U8, 255, 255},          {REDUX_I8, 256, -1},
+                 {REDUX_I16, 70000, INT16_MIN}, {REDUX_I32, 2, 2},
+                 {REDUX_I32, 100, 100},         {REDUX_U32, 70000, -1},
+                 {REDUX_I32, 70000, 70000},     {REDUX_I64, 9, INT64_C(1) << 32},
+                 {REDUX_U64, 70000, INT64_MIN}, {REDUX_I32, 0, 0}};
     static const size_t places[] = {0, N / 2, N - 1};
     bool passed = true;
     for (size_t i = 0; i < 2 * RDX_COUNT(cases); i++) {
