@@ -168,8 +168,8 @@ REDUX_API void redux_require(redux_status status, const char *where);
 #include "redux-exact.h"
 #include "redux-generic.h"
 #include "redux-keys.h"
-#include "redux-variants.h"
-#include "redux-segments.h"
 #include "redux-partial.h"
+#include "redux-segments.h"
+#include "redux-variants.h"
 
 #endif

@@ -37,12 +37,13 @@ static void bind_reduce(struct rdx_variables *variables, const void *context)
     rdx_set(variables, "rows=%u", slow ? 2 : 16 / row_registers);
     rdx_set(variables, "steps=%u", slow ? 2 : 5);
     rdx_set(variables, "quads=%d", !slow && state_size(r->fold) <= 12);
-    rdx_set(variables, "registers=%u", slow || r->fold->words > 2 ? 96 : 64);
+    rdx_set(variables, "registers=%u",
+            slow || state_size(r->fold) > 12 ? 96
+            : state_size(r->fold) > 4        ? 72
+                                             : 56);
     rdx_set(variables, "stage.bytes=%d", RDX_STAGE_BYTES);
     rdx_set(variables, "stage.term_size=%u", term_size);
     rdx_set(variables, "stage.terms=%u", RDX_STAGED_BYTES / term_size);
-    rdx_set(variables, "ahead=1");
-    rdx_set(variables, "early=%d", kind->layout == RDX_LAYOUT_DENSE ? 2 : 0);
 }
 
 static void bind_survey(struct rdx_variables *variables, const void *context)
