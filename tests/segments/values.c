@@ -151,7 +151,8 @@ static bool tuning(enum route route)
     static const int64_t offsets[] = {0, 1, 4};
     static const double want[] = {1, 4};
     const struct call call = cut(call_on(REDUX_MAX, REDUX_F64, x, 4), BY_OFFSETS, offsets, 2);
-    return gives(call, route, want) && gives(call, route, want);
+    const bool tuned = gives(call, route, want);
+    return gives(call, route, want) && tuned;
 }
 
 static void bad_arguments(void)
