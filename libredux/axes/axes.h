@@ -56,7 +56,7 @@ static inline struct rdx_cursor rdx_nest_seek(const struct rdx_nest *nest, uint6
     struct rdx_cursor cursor = {0};
     for (unsigned d = 0; d < nest->depth; d++) {
         const struct rdx_dimension *loop = &nest->loop[d];
-        const uint64_t outer = index < loop->extent ? 0 : index / loop->extent;
+        const uint64_t outer = index < loop->extent ? 0 : index / RDX_MAX(loop->extent, 1);
         const uint64_t turn = index - outer * loop->extent;
         for (unsigned a = 0; a < RDX_STEPPED; a++)
             cursor.offset[a] += (ptrdiff_t)turn * loop->step[a];

@@ -5,6 +5,8 @@
 #include "cpu/isa.h"
 #include "problem.h"
 
+enum { RDX_READ_AHEAD = 4096 }; /* bytes, for loops that go straight through memory */
+
 struct rdx_bank {
     char *word[RDX_STATE_WORDS];
 };

@@ -27,9 +27,9 @@ typedef uint64_t bit_vector __attribute__((vector_size(VECTOR_SIZE)));
 /* The hardware's own prefetching stops at the end of each page. */
 RDX_INLINE void read_ahead(const void *from, size_t bytes)
 {
-    enum { LINE = 64, DISTANCE = 4096 };
+    enum { LINE = 64 };
     for (size_t byte = 0; byte < bytes; byte += LINE)
-        __builtin_prefetch(rdx_pointer((uintptr_t)from + byte + DISTANCE));
+        __builtin_prefetch(rdx_pointer((uintptr_t)from + byte + RDX_READ_AHEAD));
 }
 
 #define TYPE F32

@@ -35,7 +35,7 @@ struct pass {
  */
 static uint64_t reciprocal(uint64_t divisor)
 {
-    uint64_t quotient = 0, remainder = UINT64_C(1) << (rdx_log2_up(divisor) - 1);
+    uint64_t quotient = 0, remainder = (UINT64_C(1) << rdx_log2_up(divisor)) / 2;
     for (unsigned bit = 0; bit < 64; bit++) {
         remainder *= 2;
         quotient = 2 * quotient + (remainder >= divisor);
@@ -148,7 +148,9 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
 static unsigned size_class(const struct rdx_axes *axes)
 {
     const unsigned elements = RDX_MIN(rdx_log2_up(axes->problem.n) / 2, 15);
-    const unsigned outputs = RDX_MIN(rdx_log2_up(axes->outputs.count) / 4, 7);
+    /* The best block for a few columns depends on just how many they are. */
+    const unsigned bits = rdx_log2_up(axes->outputs.count);
+    const unsigned outputs = bits <= 5 ? RDX_MAX(bits, 3) - 3 : RDX_MIN(2 + bits / 4, 7);
     return (unsigned)rdx_outputs_are_closer(axes) << 7 | outputs << 4 | elements;
 }
 

@@ -108,8 +108,8 @@ static void fold_lanes(const struct rdx_walk *walk, const struct rdx_bank *bank,
     }
 }
 
-/* The hardware cannot guess where the next row begins, so each stretch of this one asks for its like there,
- * `ahead` bytes on. */
+/* The hardware prefetches neither the next row nor the next page, so this asks for what lies `ahead` bytes
+ * on. */
 static void take_row(const struct rdx_walk *walk, const struct rdx_source *source, struct rdx_bank states,
                      size_t count, uint64_t position, ptrdiff_t ahead)
 {
@@ -120,7 +120,7 @@ static void take_row(const struct rdx_walk *walk, const struct rdx_source *sourc
         const unsigned length = (unsigned)RDX_MIN(count - i, stretch);
         const struct rdx_bank part = rdx_bank_from(source->recipe->fold, states, i);
         for (size_t byte = 0; byte < length * size && ahead; byte += LINE)
-            __builtin_prefetch(source->x.at + i * size + byte + ahead);
+            __builtin_prefetch(rdx_pointer((uintptr_t)source->x.at + i * size + byte + (uintptr_t)ahead));
         walk->loops->take[skips_nan(walk)](&part, length, rdx_source_terms(source, i, length, &buffers),
                                            position);
     }
@@ -138,7 +138,7 @@ static void across_outputs(const struct rdx_walk *walk, const struct rdx_strip *
     const size_t together = packed ? RDX_LANES : 1;
     struct rdx_source source = walk->source;
     const bool dense = across->step[RDX_X] == rdx_types[source.recipe->element].size;
-    const ptrdiff_t ahead = dense && !packed && lanes > 1 ? terms->loop->step[RDX_X] : 0;
+    const ptrdiff_t ahead = !dense || lanes == 1 ? 0 : packed ? RDX_READ_AHEAD : terms->loop->step[RDX_X];
     struct rdx_cursor term = {0};
     walk->loops->clear(bank, lanes * width);
     for (size_t done = 0, run; done < count; done += run, term.left -= run) {
