@@ -385,6 +385,14 @@ REDUX_INLINE void redux_fetch(void *redux_to, const void *redux_base, redux_i64 
         redux_loop_fetch(redux_to, (const char *)redux_base + redux_offset, redux_size);
 }
 
+/* Whether all these bytes exist. Asking takes a system call, which a small loop would not repay. */
+REDUX_INLINE int redux_can_read(const void *redux_base, struct redux_span redux_offsets, int redux_direct)
+{
+    const redux_i64 redux_size = redux_offsets.redux_high - redux_offsets.redux_low + 1;
+    return redux_base && !(redux_direct && redux_size < 32768) &&
+           redux_loop_readable((const char *)redux_base + redux_offsets.redux_low, redux_size);
+}
+
 /* Writes a result back, unless it is what the loop started with: the loop might not have touched it. */
 REDUX_INLINE void redux_deliver(void *redux_base, redux_i64 redux_offset, const void *redux_value,
                                 const void *redux_start, unsigned redux_size, int redux_sure)

@@ -172,6 +172,8 @@ REDUX_LOOP_API extern int redux_loop_direct;
 /* Reads a few bytes that a loop needs before it starts, wherever their current value is. The loop itself
  * might never have read them, so bytes that do not exist are zero. */
 REDUX_LOOP_API void redux_loop_fetch(void * /* to */, const void * /* from */, unsigned /* size */);
+/* Whether every one of these bytes can be read without a fault. */
+REDUX_LOOP_API int redux_loop_readable(const void *, redux_i64 /* size */);
 /* Stores a result in the host's memory, and in any data region that holds it. */
 REDUX_LOOP_API void redux_loop_store(void * /* to */, const void * /* from */, unsigned /* size */);
 

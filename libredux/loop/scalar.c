@@ -9,6 +9,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -60,6 +61,32 @@ void redux_loop_fetch(void *to, const void *from, unsigned size)
     if (!read_host(to, from, size))
         redux_require(read_device(to, &array), array.name);
     errno = saved_errno;
+}
+
+static bool host_has(uintptr_t start, size_t size)
+{
+    const uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE), first = start - start % page;
+#ifdef MADV_POPULATE_READ
+    if (madvise(rdx_pointer(first), start + size - first, MADV_POPULATE_READ) == 0)
+        return true;
+#endif
+    char byte;
+    for (uintptr_t at = first; at < start + size; at += page)
+        if (!read_host(&byte, rdx_pointer(at), 1))
+            return false;
+    return true;
+}
+
+int redux_loop_readable(const void *start, redux_i64 size)
+{
+    const int saved_errno = errno;
+    struct rdx_array array = describe(start, 0, REDUX_READS);
+    array.bytes = (size_t)size;
+    const bool readable = size > 0 && array.start + array.bytes > array.start &&
+                          (!rdx_cuda_active() || rdx_pointer_locate(&array) == REDUX_OK) &&
+                          (array.memory >= RDX_MEMORY_MANAGED || host_has(array.start, array.bytes));
+    errno = saved_errno;
+    return readable;
 }
 
 void redux_loop_store(void *to, const void *from, unsigned size)

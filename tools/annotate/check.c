@@ -93,7 +93,7 @@ static const char *name_of(const struct access *access)
     return access->root ? access->root->text : spell(access->node);
 }
 
-static void run_in_order(struct loop *loop, const struct node *at, const char *reason, const char *advice)
+void run_in_order(struct loop *loop, const struct node *at, const char *reason, const char *advice)
 {
     if (loop->in_order)
         return;

@@ -126,6 +126,45 @@ static void emit_hazard(struct text *out, const struct loop *loop, const struct 
     put(out, "))\n        redux_flags |= REDUX_CALL_IN_%s;\n", elements ? "ORDER" : "PLACE");
 }
 
+/* Whether the loop is sure to reach the same bytes elsewhere. */
+static bool is_reached_anyway(const struct loop *loop, const struct access *access)
+{
+    EACH (other, loop->accesses)
+        if (other->kind == ACCESS_ELEMENT && other->root == access->root && !other->guarded &&
+            poly_equal(other->offset, access->offset) && other->size >= access->size)
+            return true;
+    return false;
+}
+
+/* Lanes read on where the loop would have stopped, so one test for each array shows that it goes that far. */
+static void emit_probe(struct text *out, const struct loop *loop, const struct capture *root)
+{
+    const char *span = NULL;
+    EACH (access, loop->accesses) {
+        if (access->root != root || root->on_device || access->kind != ACCESS_ELEMENT ||
+            !access->speculative || !access->offset || is_reached_anyway(loop, access))
+            continue;
+        const char *bytes = format("redux_bytes(%s, %lld)", poly_span(access->offset), (long long)access->size);
+        span = span ? format("redux_hull(%s, %s)", span, bytes) : bytes;
+    }
+    if (!span)
+        return;
+    put(out, "    if (!redux_flags");
+    if (root->kind == CAPTURE_ADDRESS && root->type->element->size > 0)
+        put(out, " && !redux_within(%s, 0, %lld)", span, (long long)root->type->element->size - 1);
+    put(out,
+        " && !redux_can_read(redux_c->%s, %s, redux_level))\n        redux_flags |= REDUX_CALL_IN_ORDER;\n",
+        root->name, span);
+}
+
+static bool tests_own_flag(const struct accumulator *a)
+{
+    EACH (update, a->updates)
+        if (update->comparison && (a->operation == OP_AND || a->operation == OP_OR))
+            return true;
+    return false;
+}
+
 static void emit_conditions(struct text *out, const struct loop *loop)
 {
     string_list seen = {0};
@@ -146,9 +185,14 @@ static void emit_conditions(struct text *out, const struct loop *loop)
                 a->rival->start->name, start);
         if (is_extremum(a) && a->type->kind == TYPE_FLOAT && !loop->repeatable)
             put(out, "    if (%s != %s)\n        redux_flags |= REDUX_CALL_IN_ORDER;\n", start, start);
+        if (tests_own_flag(a)) /* then a flag that starts out decided keeps its exact value */
+            put(out, "    if (%s%s)\n        redux_flags |= REDUX_CALL_IN_ORDER;\n",
+                a->operation == OP_OR ? "" : "!", start);
     }
     if (loop->in_order)
         put(out, "    redux_flags |= REDUX_CALL_IN_%s;\n", has_device_pointers(loop) ? "ORDER" : "PLACE");
+    EACH (capture, loop->captures)
+        emit_probe(out, loop, capture);
 }
 
 static void emit_shape(struct text *out, const struct loop *loop)
@@ -189,16 +233,6 @@ static bool covers_extent(const struct loop *loop, const struct access *store)
            atoms.items[0]->kind == ATOM_PARALLEL &&
            poly_is_constant(poly_coefficient(store->offset, atoms.items[0]), &stride) &&
            llabs(stride) == store->size;
-}
-
-/* Whether the loop is sure to reach the same bytes elsewhere. */
-static bool is_reached_anyway(const struct loop *loop, const struct access *access)
-{
-    EACH (other, loop->accesses)
-        if (other->kind == ACCESS_ELEMENT && other->root == access->root && !other->guarded &&
-            poly_equal(other->offset, access->offset) && other->size >= access->size)
-            return true;
-    return false;
 }
 
 static int emit_extent(struct text *out, const struct loop *loop, const struct capture *root, int index)

@@ -258,6 +258,10 @@ static void edit_extremum(struct loop *loop, const struct accumulator *a, const 
 static void edit_logical(struct loop *loop, const struct accumulator *a, const struct update *update)
 {
     bool is_or = a->operation == OP_OR;
+    if (update->comparison)
+        add_edit(loop->instances.items[0], update->comparison,
+                 format("__extension__({ %s redux_flag = redux_in_order ? redux_a->%s : %d; @; })",
+                        a->type->name, a->name, !is_or));
     add_edit(loop->instances.items[0], update->assignment,
              format("__extension__({ %s redux_flag = redux_in_order ? redux_a->%s : %d; @; redux_a->%s = "
                     "redux_in_order ? "

@@ -128,6 +128,34 @@ static bool match_arithmetic(struct loop *loop, struct accumulator *accumulator,
     return true;
 }
 
+/* Finds `v`, or for an `or` `!v`, among conditions joined by &&. */
+static bool match_undecided(struct accumulator *accumulator, struct node *test)
+{
+    bool if_set = true;
+    test = bare(test);
+    if (is_operator(test, NODE_BINARY, "&&"))
+        return match_undecided(accumulator, child(test, 0)) || match_undecided(accumulator, child(test, 1));
+    if (is_operator(test, NODE_UNARY, "!") ||
+        (is_operator(test, NODE_BINARY, "== !=") && child(test, 1)->is_constant && !child(test, 1)->value)) {
+        if_set = equal(test->text, "!=");
+        test = bare(child(test, 0));
+    }
+    if (if_set != (accumulator->operation == OP_AND) || !is_designator(accumulator, test))
+        return false;
+    PUSH(accumulator->references, test);
+    return true;
+}
+
+/* `if (!found && test) found = 1;` */
+static void match_own_guard(const struct loop *loop, struct accumulator *accumulator, struct update *update)
+{
+    const struct node *guard = controlling_if(update->assignment);
+    if (guard && contains(loop->body, guard) && guard->children.count == 2 &&
+        flatten(child(guard, 1)).count == 1 && !has_effects(child(guard, 0)) &&
+        match_undecided(accumulator, child(guard, 0)))
+        update->comparison = child(guard, 0);
+}
+
 /* `v = v && test`, `v = 0`, and `v &= test` where that means the same; likewise for or. */
 static bool match_logical(struct loop *loop, struct accumulator *accumulator, struct node *assignment)
 {
@@ -144,6 +172,7 @@ static bool match_logical(struct loop *loop, struct accumulator *accumulator, st
                   (is_or || is_truth_value(value)) && !reads_accumulator(accumulator, value);
     } else if (constant_value(value, &flag)) {
         matches = (flag != 0) == is_or;
+        match_own_guard(loop, accumulator, update);
     } else {
         flag = is_or;
         update->term = value;

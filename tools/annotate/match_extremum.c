@@ -256,7 +256,7 @@ static bool match_rival(struct loop *loop, struct choice *choice, const struct n
     return true;
 }
 
-static const struct node *controlling_if(const struct node *statement)
+const struct node *controlling_if(const struct node *statement)
 {
     while (statement->parent->kind == NODE_BLOCK || statement->parent->kind == NODE_PARENS ||
            is_operator(statement->parent, NODE_BINARY, ","))

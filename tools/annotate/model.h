@@ -36,7 +36,7 @@ enum form { FORM_LIGHT, FORM_HEAVY, FORM_NEST };
 struct update {
     struct node *assignment;
     struct node *term;       /* min, max, and, or: what is brought in; null if a constant is assigned */
-    struct node *comparison; /* min and max by `if` */
+    struct node *comparison; /* the condition that reads the accumulator, in an update by `if` */
     const struct type *compared;
     bool ties_replace; /* an equal term is taken */
     bool nan_replaces; /* a NaN term is taken */
@@ -103,6 +103,7 @@ struct access {
     bool after_store; /* the same term may have stored something before */
     bool in_callee;
     bool once_per_row; /* made by the preamble of a nest */
+    bool speculative;  /* a lane may make it where an accumulator's value keeps the loop from it */
 };
 
 /* The polynomials describe the program's arithmetic only if this one stays within these limits. */
@@ -195,11 +196,14 @@ bool holds_long_loop(const struct node *root, int depth);
 bool match_shape(struct loop *loop, enum form most);
 bool match_accumulators(struct loop *loop);
 void match_inductions(struct loop *loop);
+/* The `if` whose first branch holds a statement directly, or null. */
+const struct node *controlling_if(const struct node *statement);
 bool match_extremum(struct loop *loop, struct accumulator *accumulator, struct node *assignment);
 /* Returns false if it must be run again, because it has found another temporary. */
 bool trace_loop(struct loop *loop);
 void check_control(struct loop *loop);
 void check_memory(struct loop *loop);
+void run_in_order(struct loop *loop, const struct node *at, const char *reason, const char *advice);
 bool is_read_after(const struct symbol *variable, const struct node *loop);
 
 bool is_designator(const struct accumulator *accumulator, const struct node *node);

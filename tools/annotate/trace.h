@@ -49,6 +49,7 @@ struct tracer {
     LIST(struct instance *) calls;    /* in progress */
     int conditions;                   /* enclosing the current point, and jumps that may have passed it */
     int jumps, inner_loops;
+    const struct node *decider; /* a test of an accumulator, which may skip the current point */
     unsigned weight; /* the trips of the enclosing inner loops, roughly */
     bool in_header;  /* the host evaluates this once, outside the terms */
     bool has_stored, found_temporary;
@@ -98,6 +99,17 @@ struct value trace(struct tracer *t, const struct node *node);
 void trace_bounds(struct tracer *t, struct header *header);
 /* Gives a header's index its value on an arbitrary trip, and returns the atom that varies, if it is known. */
 const struct atom *bind_index(struct tracer *t, const struct header *header, enum atom_kind kind);
+
+/* trace_skipped.c */
+/* As trace_choice, for code that `test` chooses between. */
+struct value trace_decided(struct tracer *t, const struct node *test, const struct node *first,
+                           const struct node *second);
+/* Whether the deciding test has evaluated this already. */
+bool repeats_compared_term(const struct tracer *t, const struct node *node);
+/* These do nothing unless an accumulator may skip the current point. */
+void may_fail(struct tracer *t, const struct node *node);
+void check_divisor(struct tracer *t, const struct node *division, struct value divisor);
+void check_subscript(struct tracer *t, const struct node *element, struct value pointer, struct value index);
 
 /* trace_call.c */
 struct value trace_call(struct tracer *t, const struct node *call);

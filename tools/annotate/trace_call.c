@@ -84,6 +84,7 @@ static struct value call_defined(struct tracer *t, const struct node *call, stru
     if (recursive) {
         cpu_only(t, call, format("'%s' is recursive", function->name));
         t->loop->inner_trips = NULL;
+        may_fail(t, call);
     }
     if (!t->in_header)
         PUSH(t->loop->instances, callee);
@@ -161,6 +162,7 @@ static void call_opaque(struct tracer *t, const struct node *call, const struct 
     }
     cpu_only(t, call, aborts ? "it holds an assertion" : format("'%s' has no body in this file", name));
     t->loop->cost += t->weight * UNKNOWN_CALL_COST;
+    may_fail(t, call);
     if (function && !function->is_system && !function->is_const)
         t->loop->inner_trips = NULL;
     if (aborts || (pure && function->is_const))

@@ -136,6 +136,8 @@ static struct value operate(struct tracer *t, const struct node *node, const cha
         cpu_only(t, node, "it divides by a complex number");
     if (!is_integer(left) || !is_integer(right))
         return unknown;
+    if (among(symbol, "/ %"))
+        check_divisor(t, node, b);
     if (node->kind == NODE_BINARY)
         return integer_operation(t, symbol, a, b, node->type);
     /* A compound assignment computes in a type that the tree does not show. */
@@ -156,7 +158,8 @@ static struct value locate_element(struct tracer *t, const struct node *node)
     struct value pointer = evaluate(t, base), index = evaluate(t, subscript);
     const struct type *array = bare(base)->type;
     bool vague = !index.poly || (poly_has(index.poly, ATOM_LOOSE) && !poly_has(index.poly, ATOM_PARALLEL));
-    if (vague && array->kind == TYPE_ARRAY && array->length > 1)
+    check_subscript(t, node, pointer, index);
+    if (vague && !t->decider && array->kind == TYPE_ARRAY && array->length > 1)
         index = somewhere_in(t, format("redux_range(0, %lld)", (long long)array->length - 1));
     return advance(pointer, base->type, index, subscript->type, false);
 }
@@ -248,7 +251,7 @@ static struct value evaluate_binary(struct tracer *t, const struct node *node)
 {
     struct value left = evaluate(t, child(node, 0));
     if (among(node->text, "&& ||")) {
-        trace_choice(t, child(node, 1), NULL);
+        trace_decided(t, child(node, 0), child(node, 1), NULL);
         return unknown;
     }
     struct value right = evaluate(t, child(node, 1));
@@ -331,10 +334,21 @@ static struct value evaluate_variable_size(struct tracer *t, const struct node *
     return (struct value){.poly = size};
 }
 
+static struct value evaluate_again(struct tracer *t, const struct node *node)
+{
+    const struct node *decider = t->decider;
+    t->decider = NULL;
+    struct value value = evaluate(t, node);
+    t->decider = decider;
+    return value;
+}
+
 struct value evaluate(struct tracer *t, const struct node *node)
 {
     if (is_type_operand(t, node))
         return unknown;
+    if (repeats_compared_term(t, node))
+        return evaluate_again(t, node);
     if (node->is_constant)
         return evaluate_constant(t, node);
     if (is_long_double(node->type) || (node->type->kind == TYPE_OTHER && node->type->size > 0))

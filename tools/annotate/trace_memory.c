@@ -30,7 +30,7 @@ const char *capture_lengths(struct tracer *t, struct symbol *variable)
             known |= equal(capture->name, name);
         if (!known)
             add_capture(t->loop, CAPTURE_GIVEN,
-                        format("sizeof %s[0] ? sizeof(%s) / sizeof %s[0] : 0", array, array, array),
+                        format("(redux_i64)(sizeof %s[0] ? sizeof(%s) / sizeof %s[0] : 0)", array, array, array),
                         &wide_integer)
                 ->name = name;
     }
@@ -126,7 +126,9 @@ struct access *record_access(struct tracer *t, const struct node *node, struct v
                               conditional,
                               t->has_stored,
                               t->instance->function != NULL,
-                              false};
+                              .speculative = t->decider != NULL};
+    if (!access->offset)
+        may_fail(t, node);
     rely_on(t, &place, access->guarded);
     t->has_stored |= writes;
     PUSH(t->loop->accesses, access);

@@ -141,6 +141,7 @@ static void trace_for(struct tracer *t, const struct node *node, const struct ta
     } else {
         trace(t, child(node, FOR_CONDITION));
         header = NULL;
+        may_fail(t, node);
     }
     struct state skipped = copy_state(&t->state);
     if (header)
@@ -168,6 +169,7 @@ static void trace_while(struct tracer *t, const struct node *node)
     if (!once) {
         forget_changes(t, node);
         count_trips(t, NULL, false);
+        may_fail(t, node);
     }
     if (node->kind == NODE_DO) {
         trace_trip(t, child(node, 0), once);
@@ -247,7 +249,7 @@ struct value trace(struct tracer *t, const struct node *node)
     case NODE_VARIABLE: trace_variable(t, node); break;
     case NODE_IF:
         evaluate(t, child(node, 0));
-        trace_choice(t, child(node, 1), node->children.count > 2 ? child(node, 2) : NULL);
+        trace_decided(t, child(node, 0), child(node, 1), node->children.count > 2 ? child(node, 2) : NULL);
         break;
     case NODE_FOR:
     case NODE_WHILE:
@@ -258,7 +260,10 @@ struct value trace(struct tracer *t, const struct node *node)
             merge_state(t, &t->state, t->switch_state);
         return trace(t, last_child(node));
     case NODE_LABEL: trace_label(t); return trace(t, last_child(node));
-    case NODE_GOTO: jump(t, NULL); break;
+    case NODE_GOTO:
+        may_fail(t, node);
+        jump(t, NULL);
+        break;
     case NODE_BREAK: jump(t, t->break_target); break;
     case NODE_CONTINUE: jump(t, t->continue_target); break;
     case NODE_RETURN: trace_return(t, node); break;
