@@ -8,7 +8,14 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { FLOORS = 4, TOWER_SHIFT = 7, CACHE_LINE = 64, HUGE_PAGE = 2 << 20, HUGE_TABLE = 32 << 20 };
+enum {
+    FLOORS = 4,
+    TOWER_SHIFT = 7,
+    CACHE_LINE = 64,
+    PAGE = 4096,
+    HUGE_PAGE = 2 << 20,
+    HUGE_TABLE = 32 << 20
+};
 _Static_assert(RDX_CARRY < 1 << TOWER_SHIFT, "a full slot's tally stays clear of the tower's number");
 
 struct rdx_tower {
@@ -33,7 +40,7 @@ size_t rdx_bins_slots(const struct rdx_keyed *keyed)
 static void *allocate_tables(size_t bytes)
 {
     void *memory;
-    if (posix_memalign(&memory, bytes >= HUGE_TABLE ? HUGE_PAGE : CACHE_LINE, bytes) != 0)
+    if (posix_memalign(&memory, bytes >= HUGE_TABLE ? HUGE_PAGE : PAGE, bytes) != 0)
         return NULL;
 #ifdef MADV_HUGEPAGE
     if (bytes >= HUGE_TABLE)
@@ -42,8 +49,10 @@ static void *allocate_tables(size_t bytes)
     return memory;
 }
 
-redux_status rdx_bins_open(struct rdx_bins *bins, const struct rdx_keyed *keyed, unsigned tables)
+redux_status rdx_bins_open(struct rdx_bins *bins, const struct rdx_keyed *keyed, unsigned slices,
+                           unsigned copies)
 {
+    const unsigned tables = slices * copies;
     const struct rdx_binning *binning = &keyed->binning;
     const bool compensated = binning->recipe.fold == rdx_fold_find(RDX_FOLD_SUM, REDUX_F64);
     *bins =
@@ -53,12 +62,16 @@ redux_status rdx_bins_open(struct rdx_bins *bins, const struct rdx_keyed *keyed,
                           .carries = !compensated && loses_accuracy(&binning->recipe),
                           .skip_nan = binning->recipe.flags & REDUX_SKIP_NAN,
                           .slots = rdx_bins_slots(keyed),
-                          .tables = tables};
+                          .tables = tables,
+                          .copies = copies};
     bins->counted = binning->counted || bins->carries || bins->skip_nan;
     bins->stride = bins->fold->words + bins->counted;
     rdx_bins_choose_kernels(bins);
+    /* Slices do not share a page, or one core's prefetcher would keep taking another's lines. */
+    const size_t page_words = PAGE / sizeof *bins->words;
+    bins->pitch = rdx_divide_up(copies * bins->slots * bins->stride, page_words) * page_words;
     const size_t towers = RDX_MIN(tables * bins->slots, keyed->problem.n / RDX_CARRY) + 1;
-    if (!(bins->words = allocate_tables(tables * bins->slots * bins->stride * sizeof *bins->words)) ||
+    if (!(bins->words = allocate_tables(slices * bins->pitch * sizeof *bins->words)) ||
         (bins->carries && !(bins->towers = malloc(towers * sizeof *bins->towers))))
         return rdx_out_of_memory();
     return REDUX_OK;

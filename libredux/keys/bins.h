@@ -36,10 +36,11 @@ struct rdx_bins {
     rdx_scatter_fn *scatter;
     rdx_merge_fn *merge;
     bool counted, compensated, carries, skip_nan;
-    bool takes_singles; /* the scatter kernel widens f32 terms itself */
-    unsigned stride;    /* words in a slot */
-    size_t slots;       /* in a table */
-    unsigned tables;
+    bool takes_singles;      /* the scatter kernel widens f32 terms itself */
+    unsigned stride;         /* words in a slot */
+    size_t slots;            /* in a table */
+    unsigned tables, copies; /* a slice has `copies` tables, one after another */
+    size_t pitch;            /* words from one slice's tables to the next's */
     union rdx_word *words;
     struct rdx_tower *towers;
     atomic_size_t towers_used;
@@ -51,12 +52,14 @@ void rdx_bins_choose_kernels(struct rdx_bins *bins);
 /* The slots in a table, which is padded so that no two share a cache line. */
 size_t rdx_bins_slots(const struct rdx_keyed *keyed);
 /* The tables start as junk. Whatever the status, the caller ends with rdx_bins_close. */
-redux_status rdx_bins_open(struct rdx_bins *bins, const struct rdx_keyed *keyed, unsigned tables);
+redux_status rdx_bins_open(struct rdx_bins *bins, const struct rdx_keyed *keyed, unsigned slices,
+                           unsigned copies);
 void rdx_bins_close(struct rdx_bins *bins);
 
 static inline union rdx_word *rdx_bins_slot(const struct rdx_bins *bins, unsigned table, size_t bin)
 {
-    return bins->words + (table * bins->slots + bin) * bins->stride;
+    return bins->words + table / bins->copies * bins->pitch +
+           (table % bins->copies * bins->slots + bin) * bins->stride;
 }
 
 /* What is lost is exact unless the term is the larger, and then it errs by no more than the term's last

@@ -213,7 +213,7 @@ redux_status rdx_keys_cpu(const struct rdx_shape *shape, struct rdx_trace *trace
     struct rdx_key_job job = {.keyed = keyed};
     trace->threads = rdx_pool_threads((double)keyed->problem.n * words * ns_per_word, limit);
     plan(&job, trace->threads);
-    redux_status status = rdx_bins_open(&job.bins, keyed, RDX_MAX(job.slices, 1) * job.copies);
+    redux_status status = rdx_bins_open(&job.bins, keyed, RDX_MAX(job.slices, 1), job.copies);
     if (status == REDUX_OK && (status = scatter(&job, &trace->threads)) == REDUX_OK && job.bad_key)
         status = name_bad_key(&job);
     if (status == REDUX_OK)

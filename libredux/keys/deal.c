@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-enum { HAND = 16384, MAX_RANGES = 256, RANGES_PER_THREAD = 4 };
+enum { HAND = 16384, MAX_RANGES = 256, RANGES_PER_THREAD = 8 };
 
 struct hand {
     uint32_t keys[HAND];

@@ -21,6 +21,8 @@ struct rdx_keys_kernels {
 
 /* The source refers to *kernels. */
 struct rdx_module_source rdx_keys_module(const struct rdx_keys_kernels *kernels);
+/* Whether a bin is updated under a lock, for want of atomic instructions. */
+bool rdx_keys_locked(const struct rdx_binning *binning);
 /* Bytes in one bin of a table. */
 unsigned rdx_keys_slot_size(const struct rdx_binning *binning);
 

@@ -28,14 +28,14 @@ static const char *atomic_for(const struct rdx_fold *fold, unsigned word)
     }
 }
 
-static bool is_locked(const struct rdx_binning *binning)
+bool rdx_keys_locked(const struct rdx_binning *binning)
 {
     return !atomic_for(binning->kept.fold, 0);
 }
 
 unsigned rdx_keys_slot_size(const struct rdx_binning *binning)
 {
-    return 8 * (binning->kept.fold->words + binning->counted + is_locked(binning));
+    return 8 * (binning->kept.fold->words + binning->counted + rdx_keys_locked(binning));
 }
 
 static void bind_state(struct rdx_variables *v, const struct rdx_binning *binning)
@@ -43,7 +43,7 @@ static void bind_state(struct rdx_variables *v, const struct rdx_binning *binnin
     const struct rdx_fold *fold = binning->kept.fold;
     for (unsigned w = 0; w < fold->words; w++) {
         rdx_bind_word(v, w, 0, w, fold->word_size[w], binning->start.word[w].u64);
-        if (!is_locked(binning))
+        if (!rdx_keys_locked(binning))
             rdx_set(v, "word[%u].atomic=%s", w, atomic_for(fold, w));
     }
     if (binning->counted) {
@@ -54,7 +54,7 @@ static void bind_state(struct rdx_variables *v, const struct rdx_binning *binnin
         rdx_set(v, "folds=2");
     }
     rdx_set(v, "counted=%d", binning->counted);
-    rdx_set(v, "locked=%d", is_locked(binning));
+    rdx_set(v, "locked=%d", rdx_keys_locked(binning));
     rdx_set(v, "slot_size=%u", rdx_keys_slot_size(binning));
 }
 
