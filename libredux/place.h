@@ -53,8 +53,9 @@ static inline void *rdx_pointer(uintptr_t address)
 
 static inline struct rdx_array rdx_output_array(const char *name, void *start, size_t bytes)
 {
+    /* With every member named, gcc writes them in place instead of copying a temporary, which stalls. */
     return (struct rdx_array){
-        .name = name, .start = (uintptr_t)start, .bytes = bytes, .access = REDUX_WRITES | REDUX_WRITES_ALL};
+        name, (uintptr_t)start, bytes, REDUX_WRITES | REDUX_WRITES_ALL, 0, RDX_MEMORY_HOST, NULL, 0, 0};
 }
 
 /* An asynchronous call's status word; empty if it has none. */

@@ -1,5 +1,5 @@
-/* The extremes of fused_kernels.c for the real type TYPE. A first pass finds only each tile's best key, and a
- * position is then looked for in the winning tile alone. A NaN shows as a key beyond the infinities. */
+/* The extremes of fused_kernels.c for the real type TYPE. A first pass finds only each block's best key, and
+ * a position is then looked for in the winning block alone. A NaN shows as a key beyond the infinities. */
 
 typedef struct {
     T(key) low, high;
@@ -91,10 +91,12 @@ RDX_INLINE bool T(extreme)(enum rdx_fold_kind kind, bool absolute, const T(term)
                            struct rdx_state *state)
 {
     const bool least = kind == RDX_FOLD_MIN || kind == RDX_FOLD_ARGMIN;
+    /* In a short array, searching a whole tile would take longer than the first pass. */
+    const size_t block = count <= 2 * RDX_TILE ? 8 * RDX_LANES : RDX_TILE;
     T(key) best = 0;
     size_t at = 0;
-    for (size_t first = 0; first < count; first += RDX_TILE) {
-        const T(span) span = T(span_of)(absolute, x + first, RDX_MIN(count - first, RDX_TILE));
+    for (size_t first = 0; first < count; first += block) {
+        const T(span) span = T(span_of)(absolute, x + first, RDX_MIN(count - first, block));
         if (span.high > T(to_key)(INFINITY) || span.low < T(to_key)(-INFINITY))
             return false;
         if (first == 0 || (least ? span.low < best : span.high > best))
@@ -102,6 +104,7 @@ RDX_INLINE bool T(extreme)(enum rdx_fold_kind kind, bool absolute, const T(term)
     }
     memcpy(&state->word[0], &best, sizeof best);
     if (kind == RDX_FOLD_ARGMIN || kind == RDX_FOLD_ARGMAX) {
+        count = RDX_MIN(count, at + block);
         at = T(find_block)(absolute, x, at, count, 8 * RDX_LANES, best);
         at = T(find_block)(absolute, x, at, count, RDX_LANES, best);
         state->word[1].u64 = T(find_block)(absolute, x, at, count, 1, best);

@@ -3,7 +3,7 @@
 #include "config.h"
 
 #include "kernels.h"
-#include "scalar.h"
+#include "maps.h"
 
 /* The index lists are for shuffles within the (re, im) pairs of a vector of floats, and of doubles. */
 #if defined __AVX512F__
@@ -37,6 +37,11 @@ struct form {
     size_t parts; /* 2 for complex numbers */
     bool widen;   /* the elements are f32, and the sum is f64 */
 };
+
+/* As T(name), for the complex type whose parts are of TYPE. */
+#define C(name) RDX_PASTE(name, T(COMPLEX))
+#define COMPLEX_F32 C32
+#define COMPLEX_F64 C64
 
 #define TYPE F32
 #include "fused_extremes_tmpl.h"

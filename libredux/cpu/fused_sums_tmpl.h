@@ -230,19 +230,32 @@ RDX_INLINE T(term) T(part)(struct form form, const void *array, size_t at)
     return form.widen ? ((const float *)array)[at] : ((const T(term) *)array)[at];
 }
 
-/* Each term goes through the first lanes of a vector, so that the maps are written once. */
-RDX_INLINE bool T(in_order)(struct form form, const char *x, const char *y, size_t count,
+RDX_INLINE T(term) T(real_term)(redux_map map, T(term) x, T(term) y)
+{
+    switch (map) {
+    case REDUX_MAP_ABS: return T(map_ABS)(x);
+    case REDUX_MAP_SQUARE: return T(map_SQUARE)(x);
+    case REDUX_MAP_ABS_DIFF: return T(map_ABS_DIFF)(x, y);
+    case REDUX_MAP_SQ_DIFF: return T(map_SQ_DIFF)(x, y);
+    case REDUX_MAP_DOT: return T(map_DOT)(x, y);
+    default: return x;
+    }
+}
+
+RDX_INLINE bool T(in_order)(struct form form, const void *x, const void *y, size_t count,
                             struct rdx_state *state)
 {
     T(term) total[2] = {-(T(term))0, -(T(term))0};
     y = form.map >= REDUX_MAP_ABS_DIFF ? y : x;
-    for (size_t i = 0; i < count * form.parts; i += form.parts) {
-        const size_t last = i + form.parts - 1;
-        const T(vector) term =
-            T(map)(form, (T(vector)){T(part)(form, x, i), form.parts == 2 ? T(part)(form, x, last) : 0},
-                   (T(vector)){T(part)(form, y, i), form.parts == 2 ? T(part)(form, y, last) : 0});
-        total[0] += term[0];
-        total[1] += term[1];
+    for (size_t i = 0; i < count && form.parts == 1; i++)
+        total[0] += T(real_term)(form.map, T(part)(form, x, i), T(part)(form, y, i));
+    for (size_t i = 0; i < count && form.parts == 2; i++) {
+        const C(term) a = ((const C(term) *)x)[i], b = ((const C(term) *)y)[i];
+        const C(term) term = form.map == REDUX_MAP_DOT        ? C(map_DOT)(a, b)
+                             : form.map == REDUX_MAP_CONJ_DOT ? C(map_CONJ_DOT)(a, b)
+                                                              : a;
+        total[0] += term.re;
+        total[1] += term.im;
     }
     return T(put_total)(form.parts, total, state);
 }

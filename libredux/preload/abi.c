@@ -110,13 +110,13 @@ static void *private_definition(const char *name, const void *caller)
 
 /* Where BLAS is in private scopes, as under Python, each page of calling code has its own answer. An entry
  * holds that page, the symbol's place in this shim, and the answer in its low bits. */
-enum { SITES = 4096, SITE_PROBES = 8, ABI_BITS = 5, SYMBOL_BITS = 15, PAGE_BITS = 12 };
+enum { SITES = 4096, SITE_PROBES = 8, ABI_BITS = 5, SYMBOL_BITS = 15 };
 static _Atomic uint64_t sites[SITES];
 
 static unsigned abi_at_site(struct rdx_blas_symbol *symbol, const void *caller)
 {
     const uint64_t key =
-        (uintptr_t)caller >> PAGE_BITS << SYMBOL_BITS | (uintptr_t)symbol / 8 % (1 << SYMBOL_BITS);
+        (uintptr_t)caller / RDX_PAGE_SIZE << SYMBOL_BITS | (uintptr_t)symbol / 8 % (1 << SYMBOL_BITS);
     size_t slot = (key * UINT64_C(0x9e3779b97f4a7c15) >> 32) % SITES;
     for (unsigned tries = 0; tries < SITE_PROBES; tries++, slot = (slot + 1) % SITES) {
         const uint64_t site = atomic_load_explicit(&sites[slot], memory_order_relaxed);
@@ -132,6 +132,8 @@ static unsigned abi_at_site(struct rdx_blas_symbol *symbol, const void *caller)
     atomic_store_explicit(&sites[slot], key << ABI_BITS | abi, memory_order_relaxed);
     if (global)
         atomic_store(&symbol->abi, abi);
+    else if (!atomic_load(&symbol->first_site))
+        atomic_store(&symbol->first_site, (uintptr_t)caller / RDX_PAGE_SIZE * RDX_PAGE_SIZE | abi);
     return abi;
 }
 

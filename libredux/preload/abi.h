@@ -15,15 +15,21 @@ enum {
 
 struct rdx_blas_symbol {
     struct rdx_routine routine;
-    atomic_uint abi; /* 0 until it is known to be the same for all callers */
+    atomic_uint abi;             /* 0 until it is known to be the same for all callers */
+    _Atomic uint64_t first_site; /* or else the page of the first caller, with its ABI in the low bits */
 };
+
+enum { RDX_PAGE_SIZE = 4096 };
 
 unsigned rdx_abi_find(struct rdx_blas_symbol *symbol, const void *caller);
 
 static inline unsigned rdx_abi(struct rdx_blas_symbol *symbol, const void *caller)
 {
     const unsigned abi = atomic_load_explicit(&symbol->abi, memory_order_relaxed);
-    return abi ? abi : rdx_abi_find(symbol, caller);
+    if (abi)
+        return abi;
+    const uint64_t site = atomic_load_explicit(&symbol->first_site, memory_order_relaxed);
+    return (site ^ (uintptr_t)caller) < RDX_PAGE_SIZE ? site % RDX_PAGE_SIZE : rdx_abi_find(symbol, caller);
 }
 
 /* The routine that a call with RDX_ABI_FOREIGN was meant for. */

@@ -63,7 +63,7 @@ COMPLEX_RESULT(double, f64)
     REDUX_API type name parameters;                                                                          \
     type name parameters                                                                                     \
     {                                                                                                        \
-        static struct rdx_blas_symbol symbol = {{#name, NULL}, 0};                                           \
+        static struct rdx_blas_symbol symbol = {.routine = {#name, NULL}};                                   \
         const unsigned abi = (fixed) ? (fixed) : rdx_abi(&symbol, __builtin_return_address(0));              \
         return abi & RDX_ABI_FOREIGN                                                                         \
                    ? ((type(*) parameters)rdx_abi_original(&symbol, __builtin_return_address(0)))arguments   \

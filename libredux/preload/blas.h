@@ -28,14 +28,15 @@ BLAS_INLINE bool blas_is_complex(redux_type type)
 /* A vector with a negative increment is passed by its lowest address, which is its last element's. */
 BLAS_INLINE const char *blas_first(const char *lowest, size_t n, int64_t inc, redux_type type)
 {
-    return inc < 0 && n > 0 ? lowest + (1 - (int64_t)n) * inc * (int64_t)redux_type_size(type) : lowest;
+    const int64_t size = type == REDUX_F32 ? 4 : type == REDUX_C64 ? 16 : 8;
+    return inc < 0 && n > 0 ? lowest + (1 - (int64_t)n) * inc * size : lowest;
 }
 
-BLAS_INLINE redux_map blas_map(enum blas_kind kind)
+BLAS_INLINE redux_map blas_map(enum blas_kind kind, bool complex_terms)
 {
     switch (kind) {
     case BLAS_ASUM:
-    case BLAS_AMAX: return REDUX_MAP_ABS_PARTS;
+    case BLAS_AMAX: return complex_terms ? REDUX_MAP_ABS_PARTS : REDUX_MAP_ABS;
     case BLAS_DOT:
     case BLAS_WIDE_DOT: return REDUX_MAP_DOT;
     case BLAS_CONJ_DOT: return REDUX_MAP_CONJ_DOT;
@@ -54,8 +55,8 @@ BLAS_INLINE union blas_result blas_reduce(struct rdx_routine *routine, enum blas
     const bool as_real = blas_is_complex(type) && kind <= BLAS_NRM2 && a.incx == 1;
     const redux_type part = type == REDUX_C32 ? REDUX_F32 : REDUX_F64;
 
-    redux_options options = REDUX_OPTIONS_INIT;
-    options.map = blas_map(kind);
+    redux_options options = rdx_blank_options;
+    options.map = blas_map(kind, blas_is_complex(type) && !as_real);
     options.flags = kind == BLAS_WIDE_DOT ? REDUX_WIDE : 0;
     options.stride = rdx_stride(a.incx);
     options.empty = kind == BLAS_AMAX ? &no_position : NULL;

@@ -29,6 +29,9 @@ struct rdx_call {
     uint64_t began_ns; /* 0 unless there is a report */
 };
 
+/* Copying these is quicker than the string instruction that gcc would clear a local with. */
+extern const redux_options rdx_blank_options __attribute__((visibility("hidden")));
+
 /* The threads that a long call may have. Each is paired with rdx_crowd_leave. */
 unsigned rdx_crowd_enter(void);
 void rdx_crowd_leave(void);

@@ -26,7 +26,7 @@ static double reduce(const struct series *s, size_t first, size_t count, redux_o
     const float narrow = (float)y;
     const ptrdiff_t offset = (ptrdiff_t)first * s->stride * (ptrdiff_t)redux_type_size(s->type);
     double result[2];
-    redux_options options = REDUX_OPTIONS_INIT;
+    redux_options options = rdx_blank_options;
     options.flags = flags | REDUX_WIDE;
     options.map = map;
     options.stride = rdx_stride(s->stride);
@@ -85,7 +85,7 @@ static double plain(const struct series *s, redux_op op)
         float f32;
         double f64;
     } result;
-    redux_options options = REDUX_OPTIONS_INIT;
+    redux_options options = rdx_blank_options;
     options.stride = rdx_stride(s->stride);
     const size_t n = s->call.n == 0 && op != REDUX_SUM ? 1 : s->call.n;
     rdx_call_reduce(&s->call, op, s->type, s->call.x, n, &result, &options);

@@ -87,7 +87,7 @@ static bool answer(const rdx_word *words, struct value *value)
 {
     const struct rdx_replacement *r = &rdx_replacement;
     const int64_t n = integer_argument(words, RDX_ROLE_COUNT, 0);
-    redux_options options = REDUX_OPTIONS_INIT;
+    redux_options options = rdx_blank_options;
     options.map = r->map;
     options.flags = r->flags;
     options.stride = integer_argument(words, RDX_ROLE_STRIDE, 1);

@@ -1,4 +1,5 @@
-/* A program that calls from many threads has already filled the cores, so its calls get no helpers. */
+/* The part of call.h that is not inline. A program that calls from many threads has already filled the cores,
+ * so its calls get no helpers. */
 #include "config.h"
 
 #include "call.h"
@@ -9,6 +10,8 @@
 
 /* Threads that overlapped once are taken to be at work between their calls too, for this long. */
 enum { CROWDED_NS = 200000000 };
+
+const redux_options rdx_blank_options = REDUX_OPTIONS_INIT;
 
 typedef int in_parallel_fn(void);
 
