@@ -47,7 +47,7 @@ struct times {
 
 /* OpenBLAS's idle threads spin for about a tenth of a second, so each library does all its routines in turn.
  */
-static void compare(int n, struct times us[ROUTINES])
+static void compare_once(int n, struct times us[ROUTINES])
 {
     const struct timespec settle = {0, n > 8192 ? 120000000 : 0};
     double values[ROUTINES];
@@ -66,6 +66,19 @@ static void compare(int n, struct times us[ROUTINES])
         const double tolerance = single ? 1e-2 : 1e-12;
         bench_require(ours || fabs(values[r] - call.value) <= tolerance * call.value, "the answers differ");
         values[r] = call.value;
+    }
+}
+
+/* A shared machine's speed drifts, so short calls are timed in several rounds and each side keeps its best.
+ */
+static void compare(int n, struct times best[ROUTINES])
+{
+    compare_once(n, best);
+    for (int round = 1; round < (n <= 16384 ? 3 : 1); round++) {
+        struct times us[ROUTINES];
+        compare_once(n, us);
+        for (int r = 0; r < ROUTINES; r++)
+            best[r] = (struct times){fmin(best[r].ours, us[r].ours), fmin(best[r].theirs, us[r].theirs)};
     }
 }
 

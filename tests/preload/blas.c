@@ -182,6 +182,11 @@ static bool same_at_every_alignment(uint64_t seed)
     return true;
 }
 
+static double statistic(const char *name, const double *x)
+{
+    return ((double (*)(const double *, size_t, size_t))dlsym(shim, name))(x, 1, 3);
+}
+
 static void on_device(void)
 {
     if (!gpu_start()) {
@@ -191,6 +196,9 @@ static void on_device(void)
     const char *copies[] = {gpu_copy(doubles, sizeof doubles), gpu_copy(singles, sizeof singles)};
     for (const struct routine *r = routines; r < routines + sizeof routines / sizeof *r; r++)
         tap_ok(follows_model(r, spellings, copies[is_single(r)], 2500), "%s takes device pointers", r->name);
+    const double *x = gpu_copy((double[]){1e308, 1e308, 1e308, 2, 4, 6}, 6 * sizeof *x);
+    tap_ok(fabs(statistic("gsl_stats_mean", x) / 1e308 - 1) < 3e-16 && statistic("gsl_stats_sd", x + 3) == 2,
+           "so do GSL's routines, even when a sum overflows");
 }
 
 int main(void)

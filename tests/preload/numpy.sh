@@ -16,11 +16,13 @@ reaches_redux() {
   reached cblas_sdot cblas_ddot cblas_cdotu_sub cblas_zdotu_sub cblas_zdotc_sub
 }
 
+exact() { REDUX_EXACT=1 reaches_redux; }
 same_bits() { prints "$(numpy 1)" numpy 3; }
 
 if [ -n "$python" ]; then
   check "dot, vdot and linalg.norm are right, through redux" reaches_redux
   check "dot has the same bits at any thread count" same_bits
+  check "REDUX_EXACT=1 makes dot correctly rounded" exact
 else
   skip "NumPy" "it is not installed"
 fi

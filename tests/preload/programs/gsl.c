@@ -64,6 +64,7 @@ int main(void)
     three("infinity last", 1, 1, -INFINITY);
     three("NaN first", NAN, 1, 2);
     three("NaN last", 1, 2, NAN);
+    three("cancelling", 1e30, 1, -1e30);
     three("negative zeros", -0.0, -0.0, -0.0);
     return 0;
 }

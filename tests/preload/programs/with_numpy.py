@@ -1,6 +1,7 @@
 """Checks NumPy's dot and norm on whole numbers, and prints the bits of an inexact dot product."""
 
 import math
+import os
 
 import numpy as np
 
@@ -17,4 +18,7 @@ for each in (np.float32, np.float64, np.complex64, np.complex128):
     check(each)
 assert np.vdot(np.array([1 + 2j, 3j]), np.array([3 + 4j, 1])) == 11 - 5j
 noise = np.random.default_rng(1).standard_normal(3_000_000)
+if os.environ.get("REDUX_EXACT") == "1":
+    assert np.dot(np.array([1e100, 1, -1e100]), np.ones(3)) == 1
+    assert np.dot(noise, np.ones_like(noise)) == math.fsum(noise)
 print(float(np.dot(noise, noise[::-1].copy())).hex())
