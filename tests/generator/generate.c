@@ -11,6 +11,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct loop {
     struct text before, clauses, after;
@@ -230,12 +231,15 @@ static void add_dependence(struct loop *loop, struct text *body)
                     "total += $leaf; if ($test) total = 0;@total += (other = total) > 0;@"
                     "total += previous; previous = $leaf;@if ($test) previous = $leaf; total += previous;@"
                     "previous = 1 - previous * 2; total += previous;@total++; other += $leaf;@"
-                    "total += out[i + 1] = out[i] + 1;@total += out[0] = out[0] * 3 + $leaf;@"
+                    "total += out[0] = out[0] * 3 + $leaf;@"
                     "total += ticket$seed();@total += rand();@total++; printf(\"%d\", $leaf);@total += "
                     "peek$seed(&total);@"
                     "total++; if ($test) return;@total++; if ($test) i++;@total += 0.5 * $leaf;@"
                     "total++; if ($test) goto done;@{ long *p = &total; total += *p; }@"
                     "total += $leaf; bump$seed(&previous); total += previous;");
+    const char *header = expand("$header");
+    if (strstr(header, "++") || strstr(header, "--")) /* a longer step would jump the dependence */
+        extend("plant", "total += out[i + 1] = out[i] + 1;@out[i] = out[i + 1] + $leaf; total++;");
     emit(body, "        $plant\n");
 }
 
