@@ -18,8 +18,8 @@ static inline void *rdx_word_pointer(rdx_word word)
     return (void *)word;
 }
 
-/* A shorter call stays on its own thread, and so need not ask who else is busy. */
-enum { RDX_LONG_CALL = 16384 };
+/* A shorter call gains little from threads, so it stays on its own and need not ask who else is busy. */
+enum { RDX_LONG_CALL = 20000 };
 
 struct rdx_call {
     struct rdx_routine *routine;
