@@ -75,7 +75,7 @@ int main(void)
         const int gibibyte = type == REDUX_F32 ? 28 : 27;
         compare(type, x, 10, 30, 1);
         compare(type, x, 14, 30, 1);
-        compare(type, x, gibibyte, 30, 1);
+        compare(type, x, gibibyte - 1, 30, 1);
         compare(type, x, gibibyte, 30, 0);
     }
     compare(REDUX_F64, x, 14, 500, 1);

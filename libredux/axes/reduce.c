@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "cpu.h"
+#include "exact/groups.h"
 #include "gpu.h"
 #include "shape.h"
 #include "status.h"
@@ -35,8 +36,6 @@ redux_status redux_reduce_axes(redux_op op, redux_type type, const void *x, unsi
     redux_status status = rdx_problem_init(&checked.problem, op, type, options);
     if (status != REDUX_OK || (status = rdx_axes_set_arrays(&checked, &call)) != REDUX_OK)
         return status;
-    if (checked.problem.recipe.flags & REDUX_EXACT)
-        return rdx_fail(REDUX_ERROR_UNSUPPORTED, "exact sums along axes are not available");
 
     struct rdx_array arrays[RDX_STEPPED + 1];
     const bool async = checked.problem.options.flags & REDUX_ASYNC;
@@ -44,11 +43,12 @@ redux_status redux_reduce_axes(redux_op op, redux_type type, const void *x, unsi
     arrays[RDX_STEPPED] = rdx_status_array(&checked.problem.options);
     if (async && arrays[RDX_STEPPED].start % sizeof(uint32_t) != 0)
         return rdx_fail(REDUX_ERROR_ARGUMENT, "options.status is not aligned");
-    return rdx_shape_run(&(struct rdx_shape){.name = "axes",
-                                             .problem = &checked.problem,
-                                             .arrays = arrays,
-                                             .count = RDX_STEPPED + async,
-                                             .cpu = on_cpu,
-                                             .gpu = on_gpu,
-                                             .context = &checked});
+    const struct rdx_shape work = {.name = "axes",
+                                   .problem = &checked.problem,
+                                   .arrays = arrays,
+                                   .count = RDX_STEPPED + async,
+                                   .cpu = on_cpu,
+                                   .gpu = on_gpu,
+                                   .context = &checked};
+    return (checked.problem.recipe.flags & REDUX_EXACT ? rdx_exact_run_axes : rdx_shape_run)(&work);
 }

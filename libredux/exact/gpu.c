@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "array.h"
 #include "gpu.h"
 #include "split.h"
 #include "terms.h"
@@ -97,6 +98,32 @@ void rdx_exact_bind_recipe(struct rdx_variables *v, const struct rdx_recipe *rec
         rdx_set(v, "product[%u].right=%u", k, products[k].right);
         rdx_set(v, "product[%u].sign=%s", k, products[k].negated ? "neg" : "mov");
     }
+}
+
+static struct rdx_module_source module_source(const struct rdx_exact_family *family,
+                                              const struct rdx_exact_kernel *kind)
+{
+    return (struct rdx_module_source){
+        family->part, (uint64_t)kind->layout << 32 | rdx_recipe_key(kind->recipe), family->bind, kind};
+}
+
+redux_status rdx_exact_module(const struct rdx_queue *queue, const struct rdx_exact_family *family,
+                              const struct rdx_exact_kernel *kind, struct rdx_module **module)
+{
+    const struct rdx_module_source source = module_source(family, kind);
+    return rdx_module_get(queue, &source, module);
+}
+
+redux_status rdx_exact_text(const struct rdx_exact_family *family, const struct rdx_recipe *recipe,
+                            enum rdx_layout layout, char **text)
+{
+    struct rdx_recipe exact;
+    const redux_status status = rdx_exact_recipe(recipe, &exact);
+    if (status != REDUX_OK)
+        return status;
+    const struct rdx_exact_kernel kind = {&exact, layout};
+    const struct rdx_module_source source = module_source(family, &kind);
+    return rdx_module_text(&source, text);
 }
 
 static redux_status fetch_words(const struct rdx_queue *queue, const struct rdx_lease *lease,

@@ -9,6 +9,7 @@
 
 #include "cuda/bind.h"
 #include "cuda/lease.h"
+#include "cuda/module.h"
 #include "sum.h"
 
 /* What the addends of all of a kernel's sums are. Each is passed as one .f64, or for the last as two. */
@@ -33,6 +34,23 @@ struct rdx_exact_layout rdx_exact_layout_of(const struct rdx_recipe *recipe);
 /* Sets all that and what addends.ptx needs, for an exact recipe. */
 void rdx_exact_bind_recipe(struct rdx_variables *variables, const struct rdx_recipe *recipe,
                            enum rdx_layout layout);
+
+/* A family of modules, with one for each exact recipe and layout. `bind` gets a struct rdx_exact_kernel. */
+struct rdx_exact_family {
+    const char *part;
+    void (*bind)(struct rdx_variables *variables, const void *context);
+};
+
+struct rdx_exact_kernel {
+    const struct rdx_recipe *recipe;
+    enum rdx_layout layout;
+};
+
+redux_status rdx_exact_module(const struct rdx_queue *queue, const struct rdx_exact_family *family,
+                              const struct rdx_exact_kernel *kind, struct rdx_module **module);
+/* The text for a float sum's exact form. The caller frees it. */
+redux_status rdx_exact_text(const struct rdx_exact_family *family, const struct rdx_recipe *recipe,
+                            enum rdx_layout layout, char **text);
 
 /* Bytes in one copy of the ledgers of all the sums. */
 size_t rdx_exact_ledger_bytes(struct rdx_exact_layout layout);

@@ -16,11 +16,6 @@ enum {
     OVER_BUS_CLASSES = 64
 };
 
-struct kernel_kind {
-    const struct rdx_recipe *recipe;
-    enum rdx_layout layout;
-};
-
 /* One launch, and the kernel's parameters. */
 struct pass {
     const struct rdx_queue *queue;
@@ -34,7 +29,7 @@ struct pass {
 
 /* The module has this unrolling and half of it: 128 bytes in flight for each thread, and never more addends
  * than a bin can take. */
-static unsigned deepest_unrolling(struct kernel_kind kind)
+static unsigned deepest_unrolling(struct rdx_exact_kernel kind)
 {
     const struct rdx_recipe *r = kind.recipe;
     const bool modulus = rdx_parts(r->work) == 2 && (r->map == REDUX_MAP_ABS || r->map == REDUX_MAP_ABS_DIFF);
@@ -45,7 +40,7 @@ static unsigned deepest_unrolling(struct kernel_kind kind)
 
 static void bind(struct rdx_variables *variables, const void *context)
 {
-    const struct kernel_kind *kind = context;
+    const struct rdx_exact_kernel *kind = context;
     const unsigned deepest = deepest_unrolling(*kind);
     const bool many_bins = rdx_exact_layout_of(kind->recipe).format > RDX_EXACT_DOUBLE;
     const unsigned registers = 64 + 32 * (many_bins + rdx_parts(kind->recipe->term) - 1);
@@ -56,22 +51,11 @@ static void bind(struct rdx_variables *variables, const void *context)
     rdx_set(variables, "unroll[%u].registers=%u", deepest, registers + 16);
 }
 
-static struct rdx_module_source module_source(const struct kernel_kind *kind)
-{
-    static const char part[] = "exact/array:module";
-    return (struct rdx_module_source){part, (uint64_t)kind->layout << 32 | rdx_recipe_key(kind->recipe), bind,
-                                      kind};
-}
+static const struct rdx_exact_family family = {"exact/array:module", bind};
 
 redux_status rdx_exact_array_text(const struct rdx_recipe *recipe, unsigned layout, char **text)
 {
-    struct rdx_recipe exact;
-    const redux_status status = rdx_exact_recipe(recipe, &exact);
-    if (status != REDUX_OK)
-        return status;
-    const struct kernel_kind kind = {&exact, layout};
-    const struct rdx_module_source source = module_source(&kind);
-    return rdx_module_text(&source, text);
+    return rdx_exact_text(&family, recipe, layout, text);
 }
 
 /* The tuner's last axis is the number of blocks for each multiprocessor. */
@@ -113,13 +97,12 @@ static redux_status start(struct pass *pass, const struct rdx_array *arrays, uns
 {
     const struct rdx_recipe *recipe = &pass->problem->recipe;
     const redux_options *options = &pass->problem->options;
-    const struct kernel_kind kind = {recipe, rdx_layout_of(recipe, pass->x, pass->y)};
-    const struct rdx_module_source source = module_source(&kind);
+    const struct rdx_exact_kernel kind = {recipe, rdx_layout_of(recipe, pass->x, pass->y)};
     const bool over_bus = RDX_MIN(arrays[0].memory, arrays[inputs - 1].memory) <= RDX_MEMORY_PINNED;
     const unsigned deepest = deepest_unrolling(kind);
     if (options->variant && strcmp(options->variant, "tile") != 0)
         return rdx_fail(REDUX_ERROR_ARGUMENT, "exact sums have no variant '%s'", options->variant);
-    const redux_status status = rdx_module_get(pass->queue, &source, &pass->module);
+    const redux_status status = rdx_exact_module(pass->queue, &family, &kind, &pass->module);
     const struct rdx_space space = {.values = {[RDX_VARIANT] = {1},
                                                [RDX_UNROLL] = {deepest / 2, deepest},
                                                [RDX_BLOCK] = {32, 64, 128, 256, 512, 1024},

@@ -13,13 +13,22 @@ struct leading {
     bool negative;
 };
 
+/* Most digits are zero, and are passed over several at a time. */
+enum { SKIPPED = 5 };
+_Static_assert(RDX_EXACT_DIGITS % SKIPPED == 0, "the digits divide evenly");
+
+static bool are_zero(const int64_t digit[SKIPPED])
+{
+    return (digit[0] | digit[1] | digit[2] | digit[3] | digit[4]) == 0;
+}
+
 static struct leading leading_bits(const struct rdx_exact_sum *sum)
 {
     int first = 0, end = RDX_EXACT_DIGITS, place = 0;
-    while (first < end && sum->digit[first] == 0)
-        first++;
-    while (first < end && sum->digit[end - 1] == 0)
-        end--;
+    while (first < end && are_zero(&sum->digit[first]))
+        first += SKIPPED;
+    while (first < end && are_zero(&sum->digit[end - SKIPPED]))
+        end -= SKIPPED;
     int64_t carry = 0;
     for (int i = first; i < end; i++)
         carry = (carry + sum->digit[i]) >> RDX_EXACT_DIGIT_BITS;

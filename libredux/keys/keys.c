@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "cpu.h"
+#include "exact/groups.h"
 #include "gpu.h"
 #include "status.h"
 
@@ -46,8 +47,6 @@ static redux_status check(const struct rdx_keyed *keyed, redux_type key_type, si
         return rdx_fail(REDUX_ERROR_ARGUMENT, "keys must be of an integer type");
     if (bins > MAX_BINS)
         return rdx_fail(REDUX_ERROR_ARGUMENT, "%zu bins are more than the limit of 2^31", bins);
-    if (problem->recipe.flags & REDUX_EXACT)
-        return rdx_fail(REDUX_ERROR_UNSUPPORTED, "exact sums by key are not available");
     if (problem->options.flags & REDUX_ASYNC && (uintptr_t)problem->options.status % sizeof(uint32_t) != 0)
         return rdx_fail(REDUX_ERROR_ARGUMENT, "options.status is not aligned");
     const redux_status status = check_array("keys", keyed->keys, problem->n, key_type);
@@ -78,13 +77,14 @@ static redux_status run(struct rdx_keyed *keyed, bool has_values, redux_type key
         rdx_problem_arrays(problem, arrays);
     if (problem->options.flags & REDUX_ASYNC)
         arrays[RDX_KEYED_STATUS] = rdx_status_array(&problem->options);
-    return rdx_shape_run(&(struct rdx_shape){.name = has_values ? "keys" : "histogram",
-                                             .problem = problem,
-                                             .arrays = arrays,
-                                             .count = RDX_KEYED_ARRAYS,
-                                             .cpu = rdx_keys_cpu,
-                                             .gpu = rdx_keys_gpu,
-                                             .context = keyed});
+    const struct rdx_shape shape = {.name = has_values ? "keys" : "histogram",
+                                    .problem = problem,
+                                    .arrays = arrays,
+                                    .count = RDX_KEYED_ARRAYS,
+                                    .cpu = rdx_keys_cpu,
+                                    .gpu = rdx_keys_gpu,
+                                    .context = keyed};
+    return (problem->recipe.flags & REDUX_EXACT ? rdx_exact_run_keys : rdx_shape_run)(&shape);
 }
 
 redux_status redux_histogram(redux_type key_type, const void *keys, size_t n, uint64_t *counts, size_t bins,

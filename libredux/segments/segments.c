@@ -1,6 +1,7 @@
 /* The public reductions of segments: they check their arguments and hand a shape to a back end. */
 #include "config.h"
 
+#include "exact/groups.h"
 #include "segments.h"
 
 #include <inttypes.h>
@@ -33,11 +34,7 @@ static redux_status set_input(struct rdx_segments *segments, redux_op op, redux_
                               size_t n, const redux_options *options)
 {
     const redux_status status = rdx_problem_init(&segments->problem, op, type, options);
-    if (status != REDUX_OK)
-        return status;
-    if (segments->problem.recipe.flags & REDUX_EXACT)
-        return rdx_fail(REDUX_ERROR_UNSUPPORTED, "exact sums of segments are not available");
-    return rdx_problem_set_input(&segments->problem, x, n);
+    return status != REDUX_OK ? status : rdx_problem_set_input(&segments->problem, x, n);
 }
 
 static redux_status set_indices(struct rdx_segments *segments, redux_type type, const void *at,
@@ -81,7 +78,7 @@ static redux_status run(const struct rdx_segments *segments)
                                     .cpu = rdx_segments_cpu,
                                     .gpu = rdx_segments_gpu,
                                     .context = segments};
-    return rdx_shape_run(&shape);
+    return (recipe->flags & REDUX_EXACT ? rdx_exact_run_segments : rdx_shape_run)(&shape);
 }
 
 redux_status redux_reduce_by_offsets(redux_op op, redux_type type, const void *x, size_t n,

@@ -13,7 +13,7 @@ assemble_type() {
   local type=$1 name family
   for name in $(redux ptx --list | grep -E "^sum(\.[a-z-]+)?\.$type\$" | grep -v nonzero) \
     "sum.skip-nan.mean.$type" "sum.square.skip-nan.sqrt.$type"; do
-    assemble "$name" exact || return
+    assemble "$name" exact && assemble "$name" exact-groups || return
   done
   for family in $(redux ptx --families | grep '^exact-'); do
     assemble "sum.dot.$type" "$family" || return

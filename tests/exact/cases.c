@@ -135,6 +135,14 @@ bool gpu_gives(const struct sum_case *c, const void *expected)
     return right;
 }
 
+bool gpu_is_small(void)
+{
+    enum { MULTIPROCESSORS = 16 };
+    int count = 0;
+    GPU_CALL("cuDeviceGetAttribute", (int *, int, int), &count, MULTIPROCESSORS, 0);
+    return count < 8;
+}
+
 bool for_each_case(redux_type type, redux_map map, unsigned flags, bool (*holds)(const struct sum_case *))
 {
     static const struct {

@@ -47,6 +47,9 @@ size_t case_result_size(const struct sum_case *c);
 bool cpu_gives(const struct sum_case *c, const void *expected);
 bool gpu_gives(const struct sum_case *c, const void *expected);
 
+/* Whether the GPU is too small for the longest tests. */
+bool gpu_is_small(void);
+
 /* Calls `holds` on seeded cases of every hardship, size and layout, until one fails. */
 bool for_each_case(redux_type type, redux_map map, unsigned flags, bool (*holds)(const struct sum_case *));
 /* Calls `test` for each map, and for mixes of flags, that the type allows. */

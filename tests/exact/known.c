@@ -157,9 +157,7 @@ static void test_many_terms(void)
     }
     void *device = gpu_copy(&term, sizeof term);
     tap_ok(repeats(device, 2200000, 1), "more batches than a thread's integers can take");
-    int multiprocessors;
-    GPU_CALL("cuDeviceGetAttribute", (int *, int, int), &multiprocessors, 16, 0);
-    if (multiprocessors < 8)
+    if (gpu_is_small())
         tap_skip("the GPU is too small", "more than 2^32 terms, on the GPU");
     else
         tap_ok(repeats(device, n, 0), "more than 2^32 terms, on the GPU");

@@ -239,9 +239,9 @@ static void arguments(void)
     tap_ok(redux_histogram(REDUX_I32, keys, 2, out, 2, &mapped) == REDUX_ERROR_UNSUPPORTED,
            "a histogram takes no map");
     tap_ok(redux_histogram(REDUX_I32, NULL, 0, NULL, 0, NULL) == REDUX_OK, "no keys need no bins");
-    tap_ok(redux_reduce_keys(REDUX_SUM, REDUX_F32, x, REDUX_I32, keys, 2, out, 2, &exact) ==
+    tap_ok(redux_reduce_keys(REDUX_MAX, REDUX_F32, x, REDUX_I32, keys, 2, out, 2, &exact) ==
                REDUX_ERROR_UNSUPPORTED,
-           "an exact sum is refused");
+           "only sums can be exact");
 }
 
 int main(void)

@@ -177,8 +177,8 @@ static void bad_arguments(void)
         tap_ok(statuses[i] == REDUX_ERROR_ARGUMENT, "bad argument number %zu is refused", i);
     tap_ok(redux_reduce_by_length(REDUX_BITOR, REDUX_F32, x, 4, 2, out, NULL) == REDUX_ERROR_UNSUPPORTED,
            "an operator that does not suit the type is refused");
-    tap_ok(redux_reduce_by_length(REDUX_SUM, REDUX_F32, x, 4, 2, out, &exact) == REDUX_ERROR_UNSUPPORTED,
-           "exact sums are refused");
+    tap_ok(redux_reduce_by_length(REDUX_MAX, REDUX_F32, x, 4, 2, out, &exact) == REDUX_ERROR_UNSUPPORTED,
+           "only sums can be exact");
 }
 
 int main(void)

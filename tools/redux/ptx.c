@@ -5,6 +5,7 @@
 #include "commands.h"
 #include "cuda/array.h"
 #include "exact/array.h"
+#include "exact/groups.h"
 #include "keys/gpu.h"
 #include "names.h"
 #include "segments/modules.h"

@@ -1,0 +1,54 @@
+/* Exact sums with many outputs. Segments, axes and unsorted keys all come down to this: numbered elements,
+ * each of which belongs to one output or to none. */
+#ifndef RDX_EXACT_GROUPS_H
+#define RDX_EXACT_GROUPS_H
+
+#include "shape.h"
+
+/* ptx/exact/groups.ptx has the same numbers. */
+enum rdx_grouping {
+    RDX_GROUP_BY_LENGTH,  /* output j has `length` elements from j * length on, or as many as are left */
+    RDX_GROUP_BY_OFFSETS, /* output j has those from indices[j] up to indices[j + 1] */
+    RDX_GROUP_BY_PARENTS, /* element i belongs to output indices[i], and those do not decrease */
+    RDX_GROUP_BY_KEYS     /* the same in any order */
+};
+
+/* Turns a number into byte offsets, as the turns of nested loops: the innermost first, the last without end.
+ */
+struct rdx_walk {
+    uint64_t depth;
+    struct rdx_walk_loop {
+        uint64_t extent;
+        int64_t step[2];
+    } loop[2 * REDUX_MAX_RANK];
+};
+
+struct rdx_groups {
+    const struct rdx_problem *problem; /* of its operands, only the addresses count */
+    enum rdx_grouping grouping;
+    uint64_t elements, outputs, length;
+    struct rdx_walk element_walk; /* into x and y; deeper than 1 only by length */
+    struct rdx_walk output_walk;  /* into the results */
+    unsigned index_width;         /* in bytes; indices are read as unsigned */
+    uint64_t index_count, index_bound;
+    /* Among the shape's arrays. `indices` and `status` may be NULL, and so may y if it is not read. */
+    const struct rdx_array *x, *y, *indices, *results, *status;
+};
+
+/* Each takes the place of rdx_shape_run for an exact recipe, given the shape that it would get. */
+redux_status rdx_exact_run_axes(const struct rdx_shape *shape);
+redux_status rdx_exact_run_keys(const struct rdx_shape *shape);
+redux_status rdx_exact_run_segments(const struct rdx_shape *shape);
+
+/* The back ends. The shape's context is a struct rdx_groups. */
+redux_status rdx_exact_groups_cpu(const struct rdx_shape *shape, struct rdx_trace *trace);
+redux_status rdx_exact_groups_gpu(const struct rdx_shape *shape, const struct rdx_queue *queue,
+                                  struct rdx_trace *trace);
+
+/* Fails with REDUX_ERROR_DATA. */
+redux_status rdx_groups_bad_indices(const struct rdx_groups *groups);
+
+/* The text of the module for a float sum's exact form, as it is loaded. The caller frees it. */
+redux_status rdx_exact_groups_text(const struct rdx_recipe *recipe, unsigned layout, char **text);
+
+#endif

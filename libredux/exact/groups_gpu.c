@@ -1,0 +1,141 @@
+/* Launches of ptx/exact/groups.ptx. The outputs go through in batches, as many at a time as have room for a
+ * ledger in a fixed amount of scratch. */
+#include "config.h"
+
+#include "array.h"
+#include "cuda/copy.h"
+#include "cuda/module.h"
+#include "gpu.h"
+#include "groups.h"
+
+enum {
+    FAULT_BYTES = 256, /* the scratch starts with a word that bad indices set */
+    LEDGER_BYTES = (32 << 20) - FAULT_BYTES,
+    BLOCK = 128,
+    BLOCKS_EACH = 16, /* for each multiprocessor */
+    LEAST_RUN = 16
+};
+
+/* The parameters that all the kernels share. */
+struct call {
+    const struct rdx_queue *queue;
+    struct rdx_groups groups;
+    struct rdx_module *module;
+    struct rdx_lease *lease;
+    struct rdx_operand x, y;
+    CUdeviceptr indices, results, status;
+    uint64_t first_output, end_output;
+    uint32_t grouping, least_run;
+    struct rdx_empty_value empty;
+};
+
+static void bind(struct rdx_variables *variables, const void *context)
+{
+    const struct rdx_exact_kernel *kind = context;
+    rdx_exact_bind_recipe(variables, kind->recipe, kind->layout);
+    rdx_set(variables, "name=%s.groups", rdx_recipe_name(kind->recipe).text);
+    rdx_set(variables, "ledger.space=global");
+    rdx_set(variables, "ledger.copies=1");
+    rdx_set(variables, "ledger.bytes=%zu", rdx_exact_ledger_bytes(rdx_exact_layout_of(kind->recipe)));
+    rdx_set(variables, "ledger.start=%d", FAULT_BYTES);
+    rdx_set(variables, "walk_bytes=%zu", sizeof(struct rdx_walk));
+}
+
+static const struct rdx_exact_family family = {"exact/groups:module", bind};
+
+redux_status rdx_exact_groups_text(const struct rdx_recipe *recipe, unsigned layout, char **text)
+{
+    return rdx_exact_text(&family, recipe, layout, text);
+}
+
+/* Every kernel copes with any number of threads. */
+static redux_status launch(struct call *c, const char *entry, uint64_t useful_threads)
+{
+    struct rdx_groups *g = &c->groups;
+    const uint64_t most = (uint64_t)c->queue->gpu->device.multiprocessors * BLOCKS_EACH;
+    void *arguments[] = {&c->lease->work,
+                         &c->lease->mailbox,
+                         &c->lease->sequence,
+                         &c->grouping,
+                         &c->x.at,
+                         &c->y.at,
+                         &c->results,
+                         &c->status,
+                         &c->indices,
+                         &g->index_count,
+                         &g->index_bound,
+                         &g->index_width,
+                         &c->least_run,
+                         &g->elements,
+                         &g->length,
+                         &c->first_output,
+                         &c->end_output,
+                         &g->element_walk,
+                         &g->output_walk,
+                         &c->empty.scalar[0],
+                         &c->empty.scalar[1],
+                         &c->empty.given};
+    const struct rdx_kernel *kernel;
+    const redux_status status = rdx_module_kernel(c->queue, c->module, entry, 0, &kernel);
+    if (status != REDUX_OK || useful_threads == 0)
+        return status;
+    return rdx_launch(c->queue, kernel, RDX_MIN(rdx_divide_up(useful_threads, BLOCK), most), BLOCK, 0,
+                      arguments);
+}
+
+static redux_status clear(const struct call *c, size_t offset, size_t bytes)
+{
+    return rdx_cuda_check(rdx_cu.fill_32(c->lease->work + offset, 0, bytes / 4, c->queue->stream),
+                          "clearing scratch");
+}
+
+static redux_status queue_all(struct call *c, size_t ledger_bytes)
+{
+    const struct rdx_groups *g = &c->groups;
+    redux_status status = clear(c, 0, FAULT_BYTES);
+    status = status ? status : launch(c, "validate", g->index_count);
+    while (status == REDUX_OK && c->end_output < g->outputs) {
+        const uint64_t batch = RDX_MIN(g->outputs - c->end_output, LEDGER_BYTES / ledger_bytes);
+        c->first_output = c->end_output;
+        c->end_output += batch;
+        status = clear(c, FAULT_BYTES, batch * ledger_bytes);
+        status = status ? status : launch(c, "scatter", rdx_divide_up(g->elements, LEAST_RUN));
+        status = status ? status : launch(c, "finish", batch);
+    }
+    return status ? status : launch(c, "report", 1);
+}
+
+static CUdeviceptr address_of(const struct rdx_array *array)
+{
+    return array && array->bytes > 0 ? array->start + array->shift : 0;
+}
+
+redux_status rdx_exact_groups_gpu(const struct rdx_shape *shape, const struct rdx_queue *queue,
+                                  struct rdx_trace *trace)
+{
+    const struct rdx_groups *g = shape->context;
+    const struct rdx_problem *problem = g->problem;
+    const size_t ledger_bytes = rdx_exact_ledger_bytes(rdx_exact_layout_of(&problem->recipe));
+    struct call c = {.queue = queue,
+                     .groups = *g,
+                     .x = rdx_on_gpu(problem->x, g->x),
+                     .y = rdx_on_gpu(problem->y, g->y),
+                     .indices = address_of(g->indices),
+                     .results = address_of(g->results),
+                     .status = queue->async ? address_of(g->status) : 0,
+                     .grouping = g->grouping,
+                     .least_run = LEAST_RUN,
+                     .empty = rdx_empty_value(&problem->recipe, problem->options.empty)};
+    const struct rdx_exact_kernel kind = {
+        &problem->recipe, RDX_MAX(rdx_layout_of(&problem->recipe, c.x, c.y), RDX_LAYOUT_STRIDED)};
+    const size_t bytes = FAULT_BYTES + RDX_MIN(g->outputs, LEDGER_BYTES / ledger_bytes) * ledger_bytes;
+    uint64_t fault = 0;
+    redux_status status = rdx_exact_module(queue, &family, &kind, &c.module);
+    if (status != REDUX_OK || (status = rdx_lease_acquire(queue, bytes, &c.lease)) != REDUX_OK)
+        return status;
+    if ((status = queue_all(&c, ledger_bytes)) == REDUX_OK && !queue->async)
+        status = rdx_lease_receive(queue, c.lease, 1, &fault);
+    rdx_lease_release(queue, c.lease, status == REDUX_OK ? RDX_LEASE_POSTING : RDX_LEASE_QUEUED);
+    *trace = (struct rdx_trace){.on_gpu = true, .variant = "ledger", .block = BLOCK, .unroll = 1};
+    return status == REDUX_OK && fault ? rdx_groups_bad_indices(g) : status;
+}
