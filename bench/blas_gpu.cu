@@ -23,7 +23,8 @@ int main()
         auto input = [&](size_t turn) { return pool + turn % (pool_size / n) * n; };
         const double redux_us = blocking_us([&](size_t turn) { ours = cblas_sasum(n, input(turn), 1); });
         const double cublas_us = blocking_us([&](size_t turn) {
-            bench_require(cublasSasum(cublas, n, input(turn), 1, &theirs) == CUBLAS_STATUS_SUCCESS, "cublasSasum");
+            bench_require(cublasSasum(cublas, n, input(turn), 1, &theirs) == CUBLAS_STATUS_SUCCESS,
+                          "cublasSasum");
         });
         bench_require(std::fabs(ours - theirs) <= 1e-4 * theirs, "the sums differ");
         printf("2^%-3d %14.1f %14.1f %7.2fx\n", log_n, redux_us, cublas_us, cublas_us / redux_us);
