@@ -75,7 +75,7 @@ RDX_INLINE F(state) F(combine)(F(state) a, F(state) b)
                       .w1 = keep   ? a.w1
                             : take ? b.w1
                                    : both.w1,
-                      .w2 = a.w2 + b.w2 + (keep | take ? 0 : both.w2)};
+                      .w2 = a.w2 + b.w2 + ((keep | take) ? 0 : both.w2)};
 }
 
 #define LIFT(t) F(normalise)((t).re, (t).im, 0)
