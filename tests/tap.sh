@@ -31,15 +31,20 @@ have_gpu() { redux info | grep -q '^gpu 0:'; }
 
 done_testing() { echo "1..$tap_count"; }
 
-# in_parallel PROGRAM ARGUMENT...: runs a TAP program once for each argument, and passes on their tests as ours
+# in_parallel COMMAND ARGUMENT...: runs a TAP program, or a function that calls `check`, once for each argument,
+# each with its own $work, and passes on their tests as ours
 in_parallel() {
-  local program=$1 argument
+  local command=$1 argument job=0 results
+  results=$(mktemp -d -p "$work")
   shift
-  # shellcheck disable=SC2016
-  printf '%s\0' "$@" | xargs -0 -P "$(nproc)" -I{} sh -c '"$1" "$2" >"$3/$2.tap" 2>&1 || echo "not ok - $2 exited with $?" >>"$3/$2.tap"' \
-    sh "$program" {} "$work"
   for argument; do
-    sed -E '/^1\.\./d; s/^(not )?ok [0-9]+/\1ok/' "$work/$argument.tap"
-    tap_count=$((tap_count + $(grep -cE '^(not )?ok' "$work/$argument.tap")))
+    ((++job <= $(nproc))) || wait -n
+    mkdir "$results/$job"
+    { work=$results/$job "$command" "$argument" || echo "not ok - $argument exited with $?"; } >"$results/$job.tap" 2>&1 &
+  done
+  wait
+  for ((job = 1; job <= $#; job++)); do
+    sed -E '/^1\.\./d; s/^(not )?ok [0-9]+/\1ok/' "$results/$job.tap"
+    tap_count=$((tap_count + $(grep -cE '^(not )?ok' "$results/$job.tap")))
   done
 }

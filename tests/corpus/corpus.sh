@@ -6,7 +6,5 @@
 . "$top_srcdir/tests/corpus/runner.sh"
 
 (($#)) || set -- "$top_srcdir"/tests/corpus/{accept,refuse}/*.c
-for file; do
-  test_program "$file"
-done
+in_parallel test_program "$@"
 done_testing

@@ -24,11 +24,14 @@ assemble_type() {
   ((count >= 10))
 }
 
-for type in $(redux ptx --list | sed 's/.*\.//' | sort -u); do
+test_type() {
   if [[ -n $PTXAS ]]; then
-    check "the kernels for $type assemble" assemble_type "$type"
+    check "the kernels for $1 assemble" assemble_type "$1"
   else
-    skip "the kernels for $type assemble" "no ptxas"
+    skip "the kernels for $1 assemble" "no ptxas"
   fi
-done
+}
+
+mapfile -t types < <(redux ptx --list | sed 's/.*\.//' | sort -u)
+in_parallel test_type "${types[@]}"
 done_testing
