@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "cpu/isa.h"
+#include "cuda/copy.h"
 #include "cuda/pointer.h"
 #include "cuda/queue.h"
 #include "region.h"
@@ -32,7 +33,6 @@ struct redux_region {
     struct mapping *mappings[];
 };
 
-enum { ALIGNMENT = 256 };
 enum direction { TO_HOST, TO_GPU };
 
 int redux_loop_direct;
@@ -291,7 +291,7 @@ static bool allocate_copy(struct mapping *mapping)
     struct rdx_array *array = &mapping->array;
     if (rdx_queue_open(&queue, NULL, false, NULL, 0) != REDUX_OK)
         return false;
-    const size_t padding = array->start % ALIGNMENT;
+    const size_t padding = rdx_copy_padding(array);
     array->context = queue.context;
     const bool allocated = rdx_cu.context_device(&array->ordinal) == CUDA_SUCCESS &&
                            rdx_cu.mem_alloc(&mapping->allocation, padding + array->bytes) == CUDA_SUCCESS;

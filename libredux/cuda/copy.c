@@ -53,13 +53,12 @@ static void find_spans(const struct rdx_array *arrays, unsigned count, struct rd
     }
 }
 
-/* Each copy keeps its original's alignment. */
 static size_t lay_out(struct rdx_copies *copies, CUdeviceptr base)
 {
     size_t size = 0;
     for (unsigned i = 0; i < copies->count; i++) {
         struct rdx_array *span = &copies->spans[i].array;
-        const size_t padding = span->start % ALIGNMENT;
+        const size_t padding = rdx_copy_padding(span);
         span->shift = base + size + padding - span->start;
         if (__builtin_add_overflow(size, rdx_divide_up(padding + span->bytes, ALIGNMENT) * ALIGNMENT, &size))
             return SIZE_MAX;

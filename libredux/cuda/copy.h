@@ -10,6 +10,13 @@
 
 enum { RDX_MAX_ARRAYS = 128 };
 
+/* How far into its allocation a copy starts. It keeps as much of its original's alignment as a load can need,
+ * and no more, so that a warp's loads do not straddle cache lines. */
+static inline size_t rdx_copy_padding(const struct rdx_array *array)
+{
+    return array->start % 16;
+}
+
 struct rdx_copies {
     unsigned count;
     struct rdx_span {
