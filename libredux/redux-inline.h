@@ -21,33 +21,54 @@
 #define REDUX_SAME_TOKENS(a, b) (__builtin_strcmp(REDUX_EXPANSION(a), REDUX_EXPANSION(b)) == 0)
 #define REDUX_HAS_TYPE(object, type) __builtin_types_compatible_p(__typeof__(object), type)
 
-/* Whether the compiler may fuse a product into a sum, and a fence for the products of a loop that runs in
- * place. */
-#if defined __FMA__ || defined __FMA4__ || defined __AVX512F__
-#define REDUX_FUSES 1
-#define REDUX_FENCE(value) __asm__("" : "+x"(value))
-#elif defined __x86_64__ || defined __NVPTX__
+/* Whether the compiler may fuse a product into a sum. */
+#if (defined __x86_64__ && !defined __FMA__ && !defined __FMA4__ && !defined __AVX512F__) || defined __NVPTX__
 #define REDUX_FUSES 0
-#define REDUX_FENCE(value) (void)0
-#elif defined __aarch64__
-#define REDUX_FUSES 1
-#define REDUX_FENCE(value) __asm__("" : "+w"(value))
 #else
 #define REDUX_FUSES 1
-#define REDUX_FENCE(value) __asm__("" : "+m"(value))
 #endif
 
-REDUX_INLINE double redux_rounded(double redux_x)
-{
-    REDUX_FENCE(redux_x);
-    return redux_x;
-}
+/* -0.0, unknown to the compiler. A loop that runs in place adds it to each product, which is then rounded
+ * whether or not the two are fused, and can still be vectorised. */
+#if defined __x86_64__
+#define REDUX_HIDE(value) __asm__("" : "+x"(value))
+#elif defined __aarch64__
+#define REDUX_HIDE(value) __asm__("" : "+w"(value))
+#else
+#define REDUX_HIDE(value) __asm__("" : "+m"(value))
+#endif
+#define REDUX_NOTHING(type)                                                                                  \
+    __extension__({                                                                                          \
+        type redux_zero = (type)-0.0f;                                                                       \
+        REDUX_HIDE(redux_zero);                                                                              \
+        redux_zero;                                                                                          \
+    })
 
-REDUX_INLINE float redux_roundedf(float redux_x)
-{
-    REDUX_FENCE(redux_x);
-    return redux_x;
-}
+/* Where one lane adds to a product and its neighbour subtracts from one, gcc fuses both into one instruction
+ * even under -ffp-contract=off. */
+#if !defined __clang__ && __GNUC__ >= 12
+#define REDUX_PRODUCT(product) __builtin_assoc_barrier(product)
+#define REDUX_REAL_BY_COMPLEX(product)                                                                       \
+    __extension__({                                                                                          \
+        __auto_type redux_z = (product);                                                                     \
+        __builtin_complex(REDUX_PRODUCT(__real__ redux_z), REDUX_PRODUCT(__imag__ redux_z));                 \
+    })
+#define REDUX_COMPLEX_PRODUCT(left, right)                                                                   \
+    __extension__({                                                                                          \
+        __auto_type redux_l = (left);                                                                        \
+        __auto_type redux_r = (right);                                                                       \
+        __auto_type redux_re = REDUX_PRODUCT(__real__ redux_l * __real__ redux_r) -                          \
+                               REDUX_PRODUCT(__imag__ redux_l * __imag__ redux_r);                           \
+        __auto_type redux_im = REDUX_PRODUCT(__real__ redux_l * __imag__ redux_r) +                          \
+                               REDUX_PRODUCT(__imag__ redux_l * __real__ redux_r);                           \
+        REDUX_LIKELY(redux_re == redux_re || redux_im == redux_im) ? __builtin_complex(redux_re, redux_im)   \
+                                                                   : redux_l * redux_r;                      \
+    })
+#else
+#define REDUX_PRODUCT(product) (product)
+#define REDUX_REAL_BY_COMPLEX(product) (product)
+#define REDUX_COMPLEX_PRODUCT(left, right) ((left) * (right))
+#endif
 
 /* Versions of libm's functions that compilers vectorise. They do not set errno. */
 #pragma GCC diagnostic push

@@ -17,12 +17,19 @@ keeps_order() {
     REDUX_DEVICE=cpu REDUX_ISA=avx2 "$work/fast" && REDUX_DEVICE=cpu REDUX_ISA=generic "$work/fast"
 }
 
+# The unoptimised build fuses nothing.
+never_fuses() {
+  builds "$1" fusion -O0 && REDUX_DEVICE=cpu "$work/fast" >"$work/want" && builds "$1" fusion -O3 -march=native &&
+    REDUX_DEVICE=cpu "$work/fast" | diff "$work/want" - && REDUX_DEVICE=cpu REDUX_ISA=avx2 "$work/fast" | diff "$work/want" -
+}
+
 on_gpu() { builds "$CC" "$1" -O2 && REDUX_DEVICE=$2 "$work/fast"; }
 
 for compiler in "$CC" ${CLANG:+"$CLANG"}; do
   check "the fixed order under $compiler -O0" keeps_order "$compiler" -O0
   check "the fixed order under $compiler -O2" keeps_order "$compiler" -O2
   check "the fixed order under $compiler -O3 -march=native" keeps_order "$compiler" -O3 -march=native
+  check "alternating and complex products under $compiler -O3 -march=native" never_fuses "$compiler"
 done
 if [[ $gpu && ${CLANG:-} ]]; then
   check "the fixed order on the GPU" on_gpu bits gpu

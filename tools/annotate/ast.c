@@ -88,6 +88,12 @@ struct node *enclosing(const struct node *node, enum node_kind kind)
     return (struct node *)node;
 }
 
+bool is_in_static_initializer(const struct node *node)
+{
+    node = enclosing(node, NODE_VARIABLE);
+    return node && node->symbol->is_static;
+}
+
 bool mentions(const struct node *root, const struct symbol *symbol)
 {
     EACH_NODE (node, root)

@@ -128,6 +128,7 @@ struct node *next_node(const struct node *node, const struct node *root);
     for (struct node *item = (struct node *)(root); item; item = next_node(item, root))
 struct node *find_kind(const struct node *root, enum node_kind kind);
 struct node *enclosing(const struct node *node, enum node_kind kind);
+bool is_in_static_initializer(const struct node *node);
 bool mentions(const struct node *root, const struct symbol *symbol);
 bool assigns(const struct node *root, const struct symbol *symbol);
 bool has_assignment(const struct node *root);

@@ -40,18 +40,25 @@ static const char *fenced_copy(struct loop *loop)
             return NULL;
         if (!is_float_product(node))
             continue;
-        const char *fence = node->type->size == 4 ? "redux_roundedf" : "redux_rounded";
+        const char *fence = node->type->size == 4 ? "redux_nothingf" : "redux_nothing";
         if (node->type->kind == TYPE_COMPLEX || (node->kind == NODE_ASSIGN && has_assignment(child(node, 0))))
             return NULL;
-        if (node->kind == NODE_BINARY)
-            add_edit(&fences, node, format("%s(@)", fence));
-        else if (node->type->kind == TYPE_FLOAT)
-            add_edit(&fences, node, format("(@, $ = %s($))", fence))->other = child(node, 0);
+        if (node->kind == NODE_BINARY && !is_in_static_initializer(node))
+            add_edit(&fences, node, format("(@ + %s)", fence));
+        else if (node->kind == NODE_ASSIGN && node->type->kind == TYPE_FLOAT)
+            add_edit(&fences, node, format("(@, $ += %s)", fence))->other = child(node, 0);
     }
     struct printer p = {.loop = loop, .instance = &fences};
     put(&p.out, "for (; ");
     print_tokens(&p, child(statement, FOR_CONDITION)->first, end_of_statement(statement));
-    return p.out.bytes;
+    return format("%s%s%s",
+                  has_word(p.out.bytes, "redux_nothing")
+                      ? "const double redux_nothing = REDUX_NOTHING(double);\n            "
+                      : "",
+                  has_word(p.out.bytes, "redux_nothingf")
+                      ? "const float redux_nothingf = REDUX_NOTHING(float);\n            "
+                      : "",
+                  p.out.bytes);
 }
 
 static const char *step_of(const struct induction *induction)

@@ -369,6 +369,8 @@ static void emit_merge(struct text *out, const struct loop *loop, const struct a
     else if (is_extremum(a))
         put(out, "    redux_a->%s = redux_b->%s %s redux_a->%s ? redux_b->%s : redux_a->%s;\n", name, name,
             better(a, false), name, name, name);
+    else if (a->operation == OP_PROD && a->type->kind == TYPE_COMPLEX)
+        put(out, "    redux_a->%s = REDUX_COMPLEX_PRODUCT(redux_a->%s, redux_b->%s);\n", name, name, name);
     else
         put(out, "    redux_a->%s %s= redux_b->%s;\n", name, merge_operator(a), name);
     if (is_scaled(a))
@@ -448,6 +450,8 @@ static void emit_conclude(struct text *out, const struct loop *loop, const struc
             "    {\n        %s redux_x = %s;\n        redux_normalise%s(&redux_x, &%s);\n        %s = "
             "(%s)redux_scaled(redux_x * %s, %s);\n    }\n",
             a->type->name, start, suffix(a->type), exponent, value, a->type->name, value, exponent);
+    } else if (a->operation == OP_PROD && a->type->kind == TYPE_COMPLEX) {
+        put(out, "    %s = REDUX_COMPLEX_PRODUCT(%s, %s);\n", value, start, value);
     } else {
         put(out, "    %s = %s %s %s;\n", value, start, merge_operator(a), value);
     }

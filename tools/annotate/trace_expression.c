@@ -118,6 +118,22 @@ static void check_same_array(struct tracer *t, const struct node *node, struct v
         cpu_only(t, node, format("'%s' relates the addresses of different pointers", spell(node)));
 }
 
+static void keep_unfused(struct tracer *t, const struct node *product)
+{
+    const struct node *left = child(product, 0), *right = child(product, 1);
+    bool assigns_left = product->kind == NODE_ASSIGN, is_complex = product->type->kind == TYPE_COMPLEX;
+    const char *fence = is_complex ? "REDUX_REAL_BY_COMPLEX" : "REDUX_PRODUCT";
+    const char *pattern = format(assigns_left ? "(@, $ = %s($))" : "%s((@))", fence);
+    if (is_in_static_initializer(product) || (is_complex && is_integer(product->type->element)) ||
+        (assigns_left && (is_complex ? has_effects(left) : !named_variable(left))))
+        return;
+    if (left->type->kind == TYPE_COMPLEX && right->type->kind == TYPE_COMPLEX)
+        pattern = assigns_left ? "($ = REDUX_COMPLEX_PRODUCT(($), (#)))" : "REDUX_COMPLEX_PRODUCT(($), (#))";
+    struct edit *edit = add_edit(t->instance, product, pattern);
+    edit->other = left;
+    edit->second = right;
+}
+
 static struct value operate(struct tracer *t, const struct node *node, const char *symbol, struct value a,
                             struct value b)
 {
@@ -134,6 +150,8 @@ static struct value operate(struct tracer *t, const struct node *node, const cha
                                           : advance(b, right, a, left, false);
     if (node->type->kind == TYPE_COMPLEX && right->kind == TYPE_COMPLEX && equal(symbol, "/"))
         cpu_only(t, node, "it divides by a complex number");
+    if ((node->type->kind == TYPE_FLOAT || node->type->kind == TYPE_COMPLEX) && equal(symbol, "*"))
+        keep_unfused(t, node);
     if (!is_integer(left) || !is_integer(right))
         return unknown;
     if (among(symbol, "/ %"))
@@ -217,6 +235,8 @@ static struct value evaluate_assignment(struct tracer *t, const struct node *nod
     if (!t->instance->function && accumulator_at(t->loop, target)) {
         if (target->type->kind == TYPE_POINTER)
             cpu_only(t, node, format("its result '%s' is a pointer", spell(target)));
+        if (target->type->kind == TYPE_COMPLEX && equal(node->text, "*="))
+            keep_unfused(t, node);
         t->loop->cost += t->weight;
         return unknown;
     }
