@@ -62,7 +62,7 @@
         __auto_type redux_im = REDUX_PRODUCT(__real__ redux_l * __imag__ redux_r) +                          \
                                REDUX_PRODUCT(__imag__ redux_l * __real__ redux_r);                           \
         REDUX_LIKELY(redux_re == redux_re || redux_im == redux_im) ? __builtin_complex(redux_re, redux_im)   \
-                                                                   : redux_l * redux_r;                      \
+                                                                   : redux_l *redux_r;                       \
     })
 #else
 #define REDUX_PRODUCT(product) (product)
@@ -393,6 +393,14 @@ REDUX_INLINE int redux_call_library(const struct redux_loop *redux_l, const void
     return !(redux_flags & REDUX_CALL_IN_PLACE);
 }
 
+/* Has the library ready any data regions for the loop as written. Returns 0. */
+REDUX_INLINE int redux_run_in_place(const struct redux_loop *redux_l, const void *redux_captures,
+                                    redux_u64 redux_trips, union redux_word *redux_words)
+{
+    return redux_call_library(redux_l, redux_captures, redux_trips != 0, redux_trips, 0, REDUX_CALL_IN_PLACE,
+                              0, 0, redux_words);
+}
+
 /* Reads a value ahead of the loop. If `sure` is zero, the loop might not have read it, or it may be on the
  * GPU. */
 REDUX_INLINE void redux_fetch(void *redux_to, const void *redux_base, redux_i64 redux_offset,
@@ -404,6 +412,15 @@ REDUX_INLINE void redux_fetch(void *redux_to, const void *redux_base, redux_i64 
         __builtin_memcpy(redux_to, (const char *)redux_base + redux_offset, redux_size);
     else
         redux_loop_fetch(redux_to, (const char *)redux_base + redux_offset, redux_size);
+}
+
+/* Brings the host's copy of an object up to date. */
+#define REDUX_REFRESH(object) redux_refresh(&(object), sizeof(object))
+
+REDUX_INLINE void redux_refresh(const void *redux_object, unsigned redux_size)
+{
+    union redux_word redux_ignored[2];
+    redux_loop_fetch(redux_ignored, redux_object, redux_size);
 }
 
 /* Whether all these bytes exist. Asking takes a system call, which a small loop would not repay. */

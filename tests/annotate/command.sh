@@ -91,6 +91,10 @@ keeps_old_output() { echo old >out.c && exits 1 redux-annotate bad.c -o out.c &&
 keeps_input() { cp power.c same.c && ln -sf same.c link.c && exits 1 redux-annotate same.c -o link.c && cmp same.c power.c; }
 unchanged() { printf 'int x;\r\n/* no newline */' >plain.c && redux-annotate plain.c | cmp - plain.c; }
 in_header() { echo '#include "power.c"' >outer.c && says "power.c:29:1: warning: this directive is not rewritten" redux-annotate outer.c -o out.c; }
+in_callee() {
+  printf 'static int next(void) { static int k; return k++; }\nint f(int s) {\n#pragma redux sum(s)\nfor (int i = 0; i < 99; i++) s += next();\nreturn s; }\n' >callee.c &&
+    says "callee.c:3:1: note: called from" redux-annotate callee.c
+}
 broken() { sed 's/int i;/int i/' power.c >broken.c && says "broken.c:27:" redux-annotate broken.c -o new.c && [[ ! -e new.c ]]; }
 without_clang() { says "CPU only: clang" env REDUX_CLANG=/nonexistent redux-annotate --explain power.c -o out.c && compile out.c && prints '328350 power.c:32'; }
 
@@ -99,6 +103,9 @@ check "a refusal leaves the old output" keeps_old_output
 check "the input is never overwritten" keeps_input
 check "a file without directives is copied" unchanged
 check "a directive in a header is reported" in_header
+check "redux-cc reports it too" says "power.c:29:1: warning: this directive is not rewritten" redux-cc -c outer.c
+check "a pipe is not taken for an empty file" says "not a regular file" redux-annotate <(cat bad.c)
+check "an error in a callee points to the loop" in_callee
 check "a syntax error is located" broken
 check "without clang, loops run on the CPU" without_clang
 check "a missing file is an error" says "cannot read 'absent.c'" redux-annotate absent.c

@@ -184,6 +184,9 @@ static void add_hazard(struct loop *loop, const struct access *store, const stru
  */
 static bool can_watch(const struct loop *loop, const struct access *result, const struct access *load)
 {
+    EACH (accumulator, loop->accumulators)
+        if (is_implied(accumulator))
+            return false;
     return result->kind == ACCESS_RESULT && load->kind == ACCESS_ELEMENT && !has_stores(loop) &&
            !load->in_callee && load->type == load->node->type && !load->node->is_bit_field && load->size > 0;
 }
@@ -288,8 +291,13 @@ void check_memory(struct loop *loop)
                 check_pair(loop, store, other);
         }
     }
-    EACH (accumulator, loop->accumulators)
+    EACH (accumulator, loop->accumulators) {
         check_reruns(loop, accumulator);
+        if (is_implied(accumulator) && has_stores(loop))
+            complain(loop->problems, accumulator->updates.items[0]->incumbent->first,
+                     "keep the best value in a variable, and name it before the index",
+                     "'%s' is read again, but the loop stores to memory", accumulator->text);
+    }
     if (loop->watches.count && !loop->in_order)
         loop->alias_flag = add_accumulator(loop, OP_BITOR, "redux_alias", &wide_integer);
 }

@@ -177,10 +177,6 @@ static void parse_reduction(struct parser *p, unsigned operation)
         *reduction = (struct reduction){(enum operation)operation, operand, {0}};
         PUSH(p->directive->reductions, reduction);
     }
-    if (operation >= OP_ARGMIN && operands.count == 1)
-        reject(p, p->name, NULL,
-               format("'%s' takes the value and then its index, as in %s(best, where)", p->name->text,
-                      p->name->text));
 }
 
 /* Returns the words before a colon, and leaves what follows as the arguments. */

@@ -66,6 +66,8 @@ bool is_preloaded(const struct loop *loop, const struct access *access);
 
 /* emit_run.c: from the captures to the call of the library */
 const char *emit_run(const struct loop *loop, const char *other_code);
+/* Whether the loop is sure to reach the same bytes elsewhere. */
+bool is_reached_anyway(const struct loop *loop, const struct access *access);
 bool has_device_pointers(const struct loop *loop);
 /* Whether the site, rather than the run function, sets a capture. */
 bool is_set_at_site(const struct capture *capture);

@@ -126,8 +126,7 @@ static void emit_hazard(struct text *out, const struct loop *loop, const struct 
     put(out, "))\n        redux_flags |= REDUX_CALL_IN_%s;\n", elements ? "ORDER" : "PLACE");
 }
 
-/* Whether the loop is sure to reach the same bytes elsewhere. */
-static bool is_reached_anyway(const struct loop *loop, const struct access *access)
+bool is_reached_anyway(const struct loop *loop, const struct access *access)
 {
     EACH (other, loop->accesses)
         if (other->kind == ACCESS_ELEMENT && other->root == access->root && !other->guarded &&
@@ -144,7 +143,8 @@ static void emit_probe(struct text *out, const struct loop *loop, const struct c
         if (access->root != root || root->on_device || access->kind != ACCESS_ELEMENT ||
             !access->speculative || !access->offset || is_reached_anyway(loop, access))
             continue;
-        const char *bytes = format("redux_bytes(%s, %lld)", poly_span(access->offset), (long long)access->size);
+        const char *bytes =
+            format("redux_bytes(%s, %lld)", poly_span(access->offset), (long long)access->size);
         span = span ? format("redux_hull(%s, %s)", span, bytes) : bytes;
     }
     if (!span)
@@ -183,7 +183,7 @@ static void emit_conditions(struct text *out, const struct loop *loop)
         if (a->rival && seeks_maximum(a))
             put(out, "    if (!(redux_c->%s <= %s))\n        redux_flags |= REDUX_CALL_IN_ORDER;\n",
                 a->rival->start->name, start);
-        if (is_extremum(a) && a->type->kind == TYPE_FLOAT && !loop->repeatable)
+        if (start && is_extremum(a) && a->type->kind == TYPE_FLOAT && !loop->repeatable)
             put(out, "    if (%s != %s)\n        redux_flags |= REDUX_CALL_IN_ORDER;\n", start, start);
         if (tests_own_flag(a)) /* then a flag that starts out decided keeps its exact value */
             put(out, "    if (%s%s)\n        redux_flags |= REDUX_CALL_IN_ORDER;\n",
@@ -329,7 +329,10 @@ static int emit_dispatch(struct text *out, const struct loop *loop)
         "}\nredux_done:\n",
         n, row_cost(loop), extents);
     if (loop->alias_flag)
-        put(out, "    if (%s)\n        return 0;\n", final_value(loop->alias_flag));
+        put(out,
+            "    if (%s)\n        return redux_run_in_place(&redux_%d_loop, redux_c, redux_c->redux_trips, "
+            "redux_words);\n",
+            final_value(loop->alias_flag), n);
     return extents;
 }
 
@@ -411,8 +414,8 @@ const char *emit_run(const struct loop *loop, const char *other_code)
         "static int redux_%d_run(struct redux_%d_captures *redux_c, unsigned redux_flags, union redux_word "
         "*redux_words)\n{\n"
         "    const int redux_level = REDUX_DIRECT();\n    struct redux_extent redux_extents[%d];\n%s"
-        "    if (!redux_c->redux_trips)\n        return redux_call_library(&redux_%d_loop, redux_c, 0, 0, 0, "
-        "REDUX_CALL_IN_PLACE, 0, 0, redux_words);\n"
+        "    if (!redux_c->redux_trips)\n        return redux_run_in_place(&redux_%d_loop, redux_c, 0, "
+        "redux_words);\n"
         "%s    return 1;\n}\n",
         n, n, extents ? extents : 1, text_string(&declarations), n, code);
 }

@@ -107,7 +107,7 @@ static field_list fields_of(const struct loop *loop)
         if (a->operation == OP_LAST)
             add_field(&fields, format("redux_%s_rank", a->name), &rank_type, "0", "0");
         add_field(&fields, a->name, work_type(a), identity(a),
-                  a->start ? format("redux_c->%s", a->start->name) : "0");
+                  a->start ? format("redux_c->%s", a->start->name) : identity(a));
         a->word = fields.items[fields.count - 1].word;
         if (is_scaled(a))
             add_field(&fields, format("redux_%s_exponent", a->name), &wide_integer, "0", "0");

@@ -33,9 +33,9 @@ bool is_preloaded(const struct loop *loop, const struct access *access)
 {
     const struct node *node = access->node;
     if (loop->form == FORM_HEAVY || loop->cpu_only || access->kind != ACCESS_ELEMENT || access->writes ||
-        access->guarded || access->in_callee || !access->offset || access->type != node->type ||
-        !is_scalar(node->type) || node->type->kind == TYPE_POINTER || node->is_bit_field ||
-        has_effects(node) || is_in_packed_record(node) || !contains(loop->body, node))
+        !is_reached_anyway(loop, access) || access->in_callee || !access->offset ||
+        access->type != node->type || !is_scalar(node->type) || node->type->kind == TYPE_POINTER ||
+        node->is_bit_field || has_effects(node) || is_in_packed_record(node) || !contains(loop->body, node))
         return false;
     atom_list atoms = poly_varying(access->offset);
     EACH (atom, atoms)

@@ -87,6 +87,9 @@ static bool transform(const struct options *options, struct text *out)
     struct program *program = NEW(struct program);
     struct source *source = &program->source;
     source->path = options->input;
+    struct stat status; /* the preprocessor reads it again */
+    if (stat(source->path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
+        return fail("cannot read '%s': it is not a regular file", source->path);
     if (!read_file(source->path, &source->original))
         return fail("cannot read '%s': %s", source->path, strerror(errno));
     source->written = lex(text_string(&source->original), source->original.length, source->path);

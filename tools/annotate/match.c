@@ -9,7 +9,7 @@ bool is_designator(const struct accumulator *accumulator, const struct node *nod
     node = bare(node);
     if (accumulator->variable)
         return named_variable(node) == accumulator->variable;
-    return same_expression(node, accumulator->references.items[0]);
+    return !is_implied(accumulator) && same_expression(node, accumulator->references.items[0]);
 }
 
 bool reads_accumulator(const struct accumulator *accumulator, const struct node *root)
@@ -269,7 +269,7 @@ static bool check_type(struct loop *loop, const struct accumulator *accumulator,
         fits = type->kind == TYPE_INTEGER || type->kind == TYPE_FLOAT ||
                (type->kind == TYPE_COMPLEX && type->element->kind == TYPE_FLOAT);
     else if (is_extremum(accumulator))
-        fits |= type->kind == TYPE_FLOAT;
+        fits |= type->kind == TYPE_FLOAT || (operation >= OP_ARGMIN && type->kind == TYPE_POINTER);
     return fits ||
            complain(loop->problems, accumulator->at, NULL, "'%s' has type '%s', which '%s' cannot reduce",
                     accumulator->text, type_name(type), name);
@@ -345,8 +345,11 @@ bool match_accumulators(struct loop *loop)
     }
     if (loop->problems->count > before)
         return false;
+    for (int i = 0, count = loop->accumulators.count; i < count; i++)
+        if (!match_lone_index(loop, loop->accumulators.items[i]))
+            return false;
     EACH (accumulator, loop->accumulators)
-        if (!accumulator->leader || loop->problems->count == before)
+        if (!is_implied(accumulator) && (!accumulator->leader || loop->problems->count == before))
             match_updates(loop, accumulator);
     return loop->problems->count == before;
 }

@@ -54,9 +54,13 @@ static const char *mirrored(const char *relation)
     return equal(relation, "!=") ? relation : format("%c%s", relation[0] == '<' ? '>' : '<', relation + 1);
 }
 
-static bool match_condition(struct header *header)
+static bool match_condition(struct header *header, const struct node *test)
 {
-    const struct node *test = bare(child(header->loop, FOR_CONDITION));
+    test = bare(test);
+    if (is_operator(test, NODE_BINARY, "&&") && !header->rest && !has_effects(child(test, 1))) {
+        header->rest = child(test, 1);
+        return match_condition(header, child(test, 0));
+    }
     if (!is_operator(test, NODE_BINARY, "< <= > >= !="))
         return false;
     for (int side = 0; side < 2; side++) {
@@ -101,7 +105,7 @@ struct header *match_header(const struct node *statement, problem_list *why)
         if (!match_step(step, &header->index))
             continue;
         stepped = stepped ? stepped : header->index.variable;
-        if (!match_condition(header))
+        if (!match_condition(header, child(statement, FOR_CONDITION)))
             continue;
         match_start(header);
         if (runs_towards_bound(header))
@@ -124,7 +128,7 @@ struct header *match_header(const struct node *statement, problem_list *why)
 bool constant_trips(const struct header *header, int64_t *trips)
 {
     int64_t start, bound, step;
-    if (!header || !header->start || !constant_value(header->start, &start) ||
+    if (!header || header->rest || !header->start || !constant_value(header->start, &start) ||
         !constant_value(header->bound, &bound) || !constant_step(&header->index, &step) ||
         assigns(child(header->loop, FOR_BODY), header->index.variable))
         return false;
@@ -203,8 +207,8 @@ static struct header *match_inner(const struct loop *loop, struct header *outer)
     struct node *inner = body->kind == NODE_BLOCK && body->children.count ? last_child(body) : body;
     struct header *header = match_header(inner, NULL);
     int64_t step;
-    if (!header || !header->start || !is_long_loop(inner) || !constant_step(&header->index, &step) ||
-        breaks_out(inner))
+    if (!header || header->rest || !header->start || !is_long_loop(inner) ||
+        !constant_step(&header->index, &step) || breaks_out(inner))
         return NULL;
     const struct node *init = child(inner, FOR_INIT);
     bool sets_only_index =
@@ -252,12 +256,25 @@ static struct header *match_countdown(struct node *statement)
     return header->bound->is_constant && is_integer(header->bound->type) ? header : NULL;
 }
 
+/* `i < n && i < m` */
+static bool match_second_bound(struct loop *loop, struct header *header)
+{
+    struct header *second = header->second = NEW(struct header);
+    *second = (struct header){header->loop, header->index, .rest = header->rest};
+    if (match_condition(second, header->rest) && second->relation[0] == header->relation[0] &&
+        !equal(header->relation, "!="))
+        return true;
+    return complain(loop->problems, header->rest->first,
+                    "every iteration must run, so the condition may only compare the index with fixed bounds",
+                    "'%s' may end the 'for' loop early", spell(header->rest));
+}
+
 bool match_shape(struct loop *loop, enum form most)
 {
     bool may_nest = most == FORM_NEST;
     struct header *header = match_countdown(loop->statement);
     header = header ? header : match_header(loop->statement, loop->problems);
-    if (!header)
+    if (!header || (header->rest && !match_second_bound(loop, header)))
         return false;
     check_collapse(loop);
     may_nest &= flatten(child(loop->statement, FOR_STEP)).count <= 1;

@@ -25,9 +25,11 @@ struct header {
     const char *relation; /* < <= > >= != */
     int64_t offset;
     bool counts_down_first; /* the test decrements the index, which is one less in the body and at the end */
+    struct node *rest;      /* further conditions, after && */
     node_list preamble;     /* in a nest, the statements between this header and the next */
     /* Traced, for the inner loops of a nest: */
     const struct poly *first, *count;
+    struct header *second; /* of the annotated loop: `rest`, as a bound on the same index */
 };
 
 enum form { FORM_LIGHT, FORM_HEAVY, FORM_NEST };
@@ -37,6 +39,7 @@ struct update {
     struct node *assignment;
     struct node *term;       /* min, max, and, or: what is brought in; null if a constant is assigned */
     struct node *comparison; /* the condition that reads the accumulator, in an update by `if` */
+    struct node *incumbent;  /* argmin and argmax of an index alone: the term at that index */
     const struct type *compared;
     bool ties_replace; /* an equal term is taken */
     bool nan_replaces; /* a NaN term is taken */
@@ -53,11 +56,11 @@ struct accumulator {
     struct symbol *variable; /* null unless it is a plain variable */
     node_list references;    /* where updates name it */
     LIST(struct update *) updates;
-    struct accumulator *leader; /* for an index: the value that it goes with */
-    struct accumulator *rival;  /* a max tested only when this min's test fails, or the reverse */
-    struct access *place;       /* where it lives, if not in a plain variable */
-    struct capture *start;
-    int64_t flag;       /* and, or: the value that it takes once decided */
+    struct accumulator *leader;          /* for an index: the value that it goes with */
+    struct accumulator *rival;           /* a max tested only when this min's test fails, or the reverse */
+    struct access *place;                /* where it lives, if not in a plain variable */
+    struct capture *start, *first_index; /* an implied value has only the second */
+    int64_t flag;                        /* and, or: the value that it takes once decided */
     bool ordered;       /* min, max: states merge in the order of their terms, so a NaN needs no second run */
     bool every_term;    /* last: each term sets it */
     int64_t final_step; /* last, of a nest's index: what the header adds after the last term */
@@ -198,6 +201,10 @@ bool match_accumulators(struct loop *loop);
 void match_inductions(struct loop *loop);
 /* The `if` whose first branch holds a statement directly, or null. */
 const struct node *controlling_if(const struct node *statement);
+/* `if (x[i] > x[best]) best = i;` gives `index` a leader that no variable holds. */
+bool match_lone_index(struct loop *loop, struct accumulator *index);
+/* Whether an accumulator is such a leader. */
+bool is_implied(const struct accumulator *accumulator);
 bool match_extremum(struct loop *loop, struct accumulator *accumulator, struct node *assignment);
 /* Returns false if it must be run again, because it has found another temporary. */
 bool trace_loop(struct loop *loop);

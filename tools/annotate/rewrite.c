@@ -266,6 +266,14 @@ static bool is_within_taken_loop(struct rewriter *r, const struct pragma *pragma
     return false;
 }
 
+static bool is_in_other_function(const struct rewriter *r, const struct directive *d, const struct token *at)
+{
+    EACH (node, r->program->declarations)
+        if (node->kind == NODE_FUNCTION && node->first <= at && at <= node->last)
+            return !contains(node, d->statement);
+    return false;
+}
+
 static void take_pragma(struct rewriter *r, const struct pragma *pragma)
 {
     struct directive *d = is_within_taken_loop(r, pragma) ? NULL : parse_directive(r->program, pragma);
@@ -295,6 +303,9 @@ static void take_pragma(struct rewriter *r, const struct pragma *pragma)
             format("the directive on line %d is left as it is: %s", pragma->hash->line, problem->message),
             NULL};
         report(r->source, own ? "error" : "note", own ? problem : &note);
+        if (own && is_in_other_function(r, d, problem->at))
+            report(r->source, "note",
+                   &(struct problem){place_of(d), "called from the loop annotated here", NULL});
     }
 }
 

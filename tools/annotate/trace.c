@@ -81,8 +81,34 @@ static struct value trace_induction(struct tracer *t, struct induction *inductio
     return variable->type->size == 4 ? value : unknown;
 }
 
+static void capture_first_index(struct tracer *t, struct accumulator *value)
+{
+    struct symbol *index = named_variable(assigned_by(value->updates.items[0]->assignment));
+    value->first_index =
+        add_capture(t->loop, CAPTURE_GIVEN, format("redux %s first", index->name), index->type);
+    value->first_index->text = index->name;
+    value->first_index->variable = index;
+}
+
+/* A lane's best term is the one at the starting index, until it has taken another. These edits go around the
+ * trace's own. */
+static void edit_implied(struct tracer *t, const struct accumulator *value)
+{
+    const struct update *update = value->updates.items[0];
+    add_edit(
+        t->instance, update->incumbent,
+        format("__extension__({ %s redux_first = (@); redux_a->redux_%s_rank ? redux_a->%s : redux_first; })",
+               value->type->name, value->name, value->name));
+    add_edit(t->instance, update->assignment, format("(redux_a->%s = ($), @)", value->name))->other =
+        update->term;
+}
+
 static void trace_place(struct tracer *t, struct accumulator *accumulator)
 {
+    if (is_implied(accumulator)) {
+        capture_first_index(t, accumulator);
+        return;
+    }
     const struct node *designator = accumulator->references.items[0];
     accumulator->place = NULL;
     if (accumulator->variable) {
@@ -260,6 +286,8 @@ static void trace_header(struct tracer *t)
     check_start(t);
     bind_temporaries(t);
     evaluate(t, loop->headers.items[0]->bound);
+    if (loop->headers.items[0]->second)
+        trace_choice(t, loop->headers.items[0]->second->bound, NULL);
     EACH (induction, loop->inductions)
         bind(t, induction->variable, trace_induction(t, induction, counter), true);
     EACH (accumulator, loop->accumulators)
@@ -282,6 +310,9 @@ bool trace_loop(struct loop *loop)
     merge_state(t, &t->state, &next.state);
     if (t->found_temporary)
         return false;
+    EACH (accumulator, loop->accumulators)
+        if (is_implied(accumulator))
+            edit_implied(t, accumulator);
     EACH (temporary, loop->temporaries)
         keep_last_value(t, temporary);
     trace_data_clauses(loop);

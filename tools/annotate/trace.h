@@ -50,8 +50,8 @@ struct tracer {
     int conditions;                   /* enclosing the current point, and jumps that may have passed it */
     int jumps, inner_loops;
     const struct node *decider; /* a test of an accumulator, which may skip the current point */
-    unsigned weight; /* the trips of the enclosing inner loops, roughly */
-    bool in_header;  /* the host evaluates this once, outside the terms */
+    unsigned weight;            /* the trips of the enclosing inner loops, roughly */
+    bool in_header;             /* the host evaluates this once, outside the terms */
     bool has_stored, found_temporary;
 };
 

@@ -220,6 +220,13 @@ static struct value evaluate_lvalue(struct tracer *t, const struct node *node)
 {
     if (!t->instance->function && accumulator_at(t->loop, node))
         return unknown;
+    EACH (value, t->loop->accumulators) {
+        if (!value->first_index || node->symbol != value->first_index->variable ||
+            !contains(value->updates.items[0]->incumbent, node))
+            continue;
+        add_edit(t->instance, node, "&")->capture = value->first_index;
+        return captured_value(value->first_index);
+    }
     struct value place = locate(t, node);
     if (node->type->kind == TYPE_ARRAY || node->type->kind == TYPE_FUNCTION)
         return place;

@@ -29,9 +29,10 @@ const char *capture_lengths(struct tracer *t, struct symbol *variable)
         EACH (capture, t->loop->captures)
             known |= equal(capture->name, name);
         if (!known)
-            add_capture(t->loop, CAPTURE_GIVEN,
-                        format("(redux_i64)(sizeof %s[0] ? sizeof(%s) / sizeof %s[0] : 0)", array, array, array),
-                        &wide_integer)
+            add_capture(
+                t->loop, CAPTURE_GIVEN,
+                format("(redux_i64)(sizeof %s[0] ? sizeof(%s) / sizeof %s[0] : 0)", array, array, array),
+                &wide_integer)
                 ->name = name;
     }
     return prefix ? format("redux_c->%s", prefix) : NULL;

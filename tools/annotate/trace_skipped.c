@@ -10,6 +10,9 @@ static bool reads_any_accumulator(const struct loop *loop, const struct node *ro
     EACH_NODE (node, root)
         if (accumulator_at(loop, node))
             return true;
+    EACH (accumulator, loop->accumulators)
+        if (is_implied(accumulator) && contains(root, accumulator->updates.items[0]->incumbent))
+            return true;
     return false;
 }
 

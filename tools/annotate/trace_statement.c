@@ -103,7 +103,7 @@ const struct atom *bind_index(struct tracer *t, const struct header *header, enu
 static void count_trips(struct tracer *t, const struct header *header, bool short_loop)
 {
     if (!short_loop && !t->in_header)
-        t->loop->inner_trips = header && !t->inner_loops && poly_is_invariant(header->count)
+        t->loop->inner_trips = header && !header->rest && !t->inner_loops && poly_is_invariant(header->count)
                                    ? poly_add(t->loop->inner_trips, header->count)
                                    : NULL;
 }
@@ -149,9 +149,11 @@ static void trace_for(struct tracer *t, const struct node *node, const struct ta
     bool entered = constant_trips(header, &trips) && trips > 0;
     count_trips(t, header, entered && trips <= SHORT_LOOP);
     /* Only a counted loop's being empty is no sign that its pointers are bad. */
-    int *uncertainty = header ? &t->inner_loops : &t->conditions,
+    int *uncertainty = header && !header->rest ? &t->inner_loops : &t->conditions,
         doubt = !entered || find_kind(body, NODE_BREAK);
     *uncertainty += doubt;
+    if (header && header->rest)
+        evaluate(t, header->rest);
     trace_trip(t, body, trips);
     trace(t, child(node, FOR_STEP));
     *uncertainty -= doubt;

@@ -30,6 +30,10 @@ int main(void) {
     for (int i = 0; i < N; i++) if (a[i] > m) { m = a[i]; id = p[i]->v; }
 #pragma redux max(best)
     for (int i = 0; i < N; i++) if (a[i] > best && p[i]->v % 3) best = a[i];
+    int at = 0;
+#pragma redux argmax(at)
+    for (int i = 0; i < N; i++) if (a[i] > a[at] && p[i]->v % 3) at = i;
+    printf("%d ", at);
     printf("%d %d %d %d %d %d %d %d\n", found, exact, small, ends, listed, m, id, best);
     return 0;
 }

@@ -1,0 +1,111 @@
+/* The match pass, fourth part: an argmin or argmax that keeps only its index, and looks the best term up
+ * again each time, as in `if (x[i] > x[best]) best = i`. That term becomes an accumulator that no variable
+ * holds. */
+#include "config.h"
+
+#include "model.h"
+
+struct lookup {
+    const struct loop *loop;
+    const struct symbol *position, *best;
+};
+
+bool is_implied(const struct accumulator *accumulator)
+{
+    return accumulator->updates.count && accumulator->updates.items[0]->incumbent;
+}
+
+/* Whether `incumbent` is `term` with the best index for the position, and otherwise the same throughout. */
+static bool is_same_at_best(const struct lookup *lookup, const struct node *term,
+                            const struct node *incumbent)
+{
+    term = bare(term);
+    incumbent = bare(incumbent);
+    if (named_variable(term) == lookup->position)
+        return named_variable(incumbent) == lookup->best;
+    if (named_variable(term) && (declared_in(term->symbol, lookup->loop->statement) ||
+                                 assigns(lookup->loop->statement, term->symbol)))
+        return false;
+    if (!term->children.count)
+        return same_expression(term, incumbent);
+    if (term->kind != incumbent->kind || term->children.count != incumbent->children.count ||
+        term->kind == NODE_OTHER || (term->text && !equal(term->text, incumbent->text)) ||
+        (term->kind == NODE_CAST && !equal(type_name(term->type), type_name(incumbent->type))))
+        return false;
+    for (int i = 0; i < term->children.count; i++)
+        if (!is_same_at_best(lookup, child(term, i), child(incumbent, i)))
+            return false;
+    return true;
+}
+
+static struct node *find_comparison(struct node *test, const struct symbol *best)
+{
+    test = bare(test);
+    if (is_operator(test, NODE_BINARY, "&&"))
+        return find_comparison(child(test, mentions(child(test, 1), best)), best);
+    return is_operator(test, NODE_BINARY, "< <= > >=") ? test : NULL;
+}
+
+static const struct symbol *position_in(const struct node *value, const struct symbol *best)
+{
+    value = bare(value);
+    bool converts = value->kind == NODE_CAST && equal(value->type->name, best->type->name);
+    return named_variable(converts ? last_child(value) : value);
+}
+
+static bool fits_position(const struct type *index, const struct type *position)
+{
+    return index->kind == position->kind && (index->kind == TYPE_POINTER || index->size >= 4);
+}
+
+static bool match_lookup(const struct loop *loop, const struct symbol *best, struct update *update)
+{
+    const struct node *guard = controlling_if(update->assignment);
+    if (!is_operator(update->assignment, NODE_ASSIGN, "=") || !guard || !contains(loop->body, guard) ||
+        guard->children.count != 2 || flatten(child(guard, 1)).count != 1 || has_effects(child(guard, 0)))
+        return false;
+    const struct lookup lookup = {loop, position_in(child(update->assignment, 1), best), best};
+    const struct node *test = update->comparison = find_comparison(child(guard, 0), best);
+    if (!test || !lookup.position || !fits_position(best->type, lookup.position->type))
+        return false;
+    int side = mentions(child(test, 1), best);
+    update->incumbent = bare(child(test, side));
+    update->term = bare(child(test, !side));
+    update->compared = child(test, 0)->type;
+    update->ties_replace = test->text[1] == '=';
+    return (is_integer(update->compared) || update->compared->kind == TYPE_FLOAT) &&
+           !is_long_double(update->compared) && mentions(update->incumbent, best) &&
+           is_same_at_best(&lookup, update->term, update->incumbent);
+}
+
+static bool keeps_larger(const struct update *update)
+{
+    return (update->comparison->text[0] == '>') == (update->term->first < update->incumbent->first);
+}
+
+bool match_lone_index(struct loop *loop, struct accumulator *index)
+{
+    if (index->leader || (index->operation != OP_ARGMIN && index->operation != OP_ARGMAX))
+        return true;
+    EACH (other, loop->accumulators)
+        if (other->leader == index)
+            return true;
+    struct update *update = NEW(struct update);
+    EACH_NODE (node, loop->body)
+        if (!update->assignment && assigned_by(node) && is_designator(index, assigned_by(node)))
+            update->assignment = node;
+    const char *name = operation_names[index->operation];
+    if (!index->variable || !update->assignment || !match_lookup(loop, index->variable, update) ||
+        keeps_larger(update) != seeks_maximum(index))
+        return complain(
+            loop->problems, index->at,
+            format("write %s(value, index), or update an index alone as in 'if (x[i] %c x[k]) k = i'", name,
+                   seeks_maximum(index) ? '>' : '<'),
+            "'%s' names only '%s', which is not updated as the index of the %s term", name, index->text,
+            seeks_maximum(index) ? "largest" : "smallest");
+    index->leader = add_accumulator(loop, index->operation, spell(update->incumbent), update->compared);
+    index->leader->at = index->at;
+    PUSH(index->leader->updates, update);
+    add_update(index, update->assignment);
+    return true;
+}
