@@ -7,6 +7,7 @@
 #include "status.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum {
     ELEMENTS_PER_SLOT = 8,   /* the fewest that repay clearing and merging it */
@@ -84,6 +85,25 @@ static void prefetch(const char *from, size_t size)
                            2);
 }
 
+/* Where every byte is a valid key, a histogram needs no index either. Returns whether it took the batch. */
+static bool count_bytes(const struct rdx_keyed *keyed, union rdx_word *table, uint64_t first, unsigned count)
+{
+    const uint8_t *keys = (const uint8_t *)key_at(keyed, first);
+    if (keyed->binning.has_values || keyed->binning.key_size > 1 || keyed->limit <= UINT8_MAX ||
+        count < RDX_KEY_BATCH || keys[0] == keys[RDX_KEY_BATCH - 1])
+        return false;
+    prefetch((const char *)keys, 1);
+    for (size_t i = 0; i < RDX_KEY_BATCH; i += sizeof(uint32_t)) {
+        uint32_t four;
+        memcpy(&four, keys + i, sizeof four);
+        table[four & UINT8_MAX].u64++;
+        table[four >> 8 & UINT8_MAX].u64++;
+        table[four >> 16 & UINT8_MAX].u64++;
+        table[four >> 24].u64++;
+    }
+    return true;
+}
+
 static void scatter_range(struct rdx_key_job *job, union rdx_word *table, uint64_t first, uint64_t end,
                           bool fold_runs)
 {
@@ -92,6 +112,8 @@ static void scatter_range(struct rdx_key_job *job, union rdx_word *table, uint64
     alignas(CACHE_LINE) uint32_t index[RDX_KEY_BATCH];
     for (; first < end; first += RDX_KEY_BATCH) {
         const unsigned count = (unsigned)RDX_MIN(end - first, RDX_KEY_BATCH);
+        if (count_bytes(job->keyed, table, first, count))
+            continue;
         const uint32_t *keys = keys_as_index(job, first, count);
         bool uniform = false;
         if (!keys && !rdx_key_job_index(job, first, count, index, &uniform))

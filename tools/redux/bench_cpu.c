@@ -12,15 +12,22 @@
 
 enum { PIECE = BENCH_GRAIN / 4, PIECE_WORDS = PIECE / sizeof(uint32_t) };
 
+/* Each task takes an equal part of the data. */
+struct parts {
+    const char *data;
+    size_t size;
+};
+
 /* In the widest registers that the CPU has, or the ceiling of cached data would be too low. */
 #define READER(name, vector_bytes, ...)                                                                      \
-    __VA_ARGS__ static void name(void *data, uint64_t piece, unsigned worker)                                \
+    __VA_ARGS__ static void name(void *context, uint64_t part, unsigned worker)                              \
     {                                                                                                        \
         typedef uint32_t vector __attribute__((vector_size(vector_bytes), may_alias));                       \
-        const vector *at = (const vector *)((const char *)data + piece * PIECE);                             \
+        const struct parts *parts = context;                                                                 \
+        const vector *at = (const vector *)(parts->data + part * parts->size);                               \
         vector bits = {0};                                                                                   \
         (void)worker;                                                                                        \
-        for (const vector *end = at + PIECE / sizeof *at; at < end; at += 4)                                 \
+        for (const vector *end = at + parts->size / sizeof *at; at < end; at += 4)                           \
             bits ^= (at[0] ^ at[1]) ^ (at[2] ^ at[3]);                                                       \
         volatile vector sink __attribute__((unused)) = bits;                                                 \
     }
@@ -39,6 +46,15 @@ static rdx_task *reader(void)
     return read_generic;
 }
 
+static void read_all(const char *data, size_t bytes)
+{
+    enum { CACHED_BYTES_PER_NS = 64, PARTS_PER_THREAD = 8, MOST_PARTS = BENCH_GRAIN / 256 };
+    const unsigned threads = rdx_pool_threads((double)bytes / CACHED_BYTES_PER_NS, 0);
+    const unsigned count =
+        threads == 1 ? 1 : RDX_MIN(1U << rdx_log2_up(threads * PARTS_PER_THREAD), MOST_PARTS);
+    rdx_pool_run(threads, count, reader(), &(struct parts){data, bytes / count});
+}
+
 static void fill(void *data, uint64_t piece, unsigned worker)
 {
     (void)worker;
@@ -49,8 +65,6 @@ static void fill(void *data, uint64_t piece, unsigned worker)
 static redux_status time_cpu(struct bench_device *device, const struct bench_work *work, unsigned calls,
                              double *seconds)
 {
-    const double cached_bytes_per_ns = 64;
-    const unsigned threads = rdx_pool_threads((double)work->bytes / cached_bytes_per_ns, 0);
     const uint64_t began = rdx_now_ns();
     redux_status status = REDUX_OK;
     char result[RDX_MAX_RESULT_SIZE];
@@ -58,7 +72,7 @@ static redux_status time_cpu(struct bench_device *device, const struct bench_wor
         if (work->recipe)
             status = bench_reduce(device, work, (redux_options){.device = REDUX_DEVICE_CPU}, result);
         else
-            rdx_pool_run(threads, work->bytes / PIECE, reader(), device->data);
+            read_all(device->data, work->bytes);
     }
     *seconds = (double)(rdx_now_ns() - began) / 1e9;
     return status;
