@@ -9,6 +9,7 @@
 
 enum {
     FEWEST_SPLIT = 32,
+    SAMPLE = 64,
     SPARE_BITS = 4,     /* in a new window, for the terms to come */
     SHRINKING_BITS = 8, /* how many more must be spare before a bin is given up */
     PRODUCTS = 1024
@@ -71,11 +72,17 @@ static void commit(const struct run *run, struct rdx_exact_window window, const 
     }
 }
 
-/* Tries the window that suited the last run, and then the one that this run turns out to need. */
+/* Tries the window that suited the last run, or else this one's first terms, and then the one that this run
+ * turns out to need. */
 static bool add_by_bins(const struct run *run, size_t count, struct rdx_exact_window *hint)
 {
     rdx_split_fn *const *kernels = RDX_ISA_PICK(rdx_split_kernels)->split[run->wide];
     struct rdx_split split;
+    if (hint->bins == 0) {
+        kernels[0](run->at, RDX_MIN(count, SAMPLE), 0, &split);
+        if (split.low < split.high && (*hint = window_for(&split, SPARE_BITS)).bins == 0)
+            return false;
+    }
     kernels[hint->bins](run->at, count, hint->unit, &split);
     if (split.high < split.low)
         return true;
@@ -111,10 +118,11 @@ void rdx_exact_add_terms(struct rdx_exact_sum *sums, redux_type type, const void
 /* The low half of a product of -0 is +0, which must not decide the sign of the total. */
 static void add_low_halves(const struct run *run)
 {
-    const uint32_t flags[2] = {run->sums[0].flags, run->sums[run->parts - 1].flags};
+    struct rdx_exact_sum *first = run->sums, *last = first + run->parts - 1;
+    const uint32_t first_flags = first->flags, last_flags = last->flags;
     add_run(run, &run->sums->hint[1]);
-    for (unsigned p = 0; p < run->parts; p++)
-        run->sums[p].flags = flags[p];
+    first->flags = first_flags;
+    last->flags = last_flags;
 }
 
 static void add_some_products(struct rdx_exact_sum *sums, unsigned parts, const double *a, const double *b,

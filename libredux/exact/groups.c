@@ -79,6 +79,7 @@ static void append(struct rdx_walk *walk, const struct rdx_nest *nest, unsigned 
 /* Numbering each output's terms in turn makes them segments of one length. */
 redux_status rdx_exact_run_axes(const struct rdx_shape *shape)
 {
+    static const struct rdx_array none;
     const struct rdx_axes *axes = shape->context;
     struct rdx_groups groups = {.problem = shape->problem,
                                 .grouping = RDX_GROUP_BY_LENGTH,
@@ -87,8 +88,9 @@ redux_status rdx_exact_run_axes(const struct rdx_shape *shape)
                                 .length = axes->terms.count,
                                 .x = &shape->arrays[RDX_X],
                                 .y = &shape->arrays[RDX_Y],
+                                .indices = &none,
                                 .results = &shape->arrays[RDX_OUT],
-                                .status = shape->count > RDX_STEPPED ? &shape->arrays[RDX_STEPPED] : NULL};
+                                .status = shape->count > RDX_STEPPED ? &shape->arrays[RDX_STEPPED] : &none};
     append(&groups.element_walk, &axes->terms, RDX_X, RDX_Y);
     append(&groups.element_walk, &axes->outputs, RDX_X, RDX_Y);
     append(&groups.output_walk, &axes->outputs, RDX_OUT, RDX_OUT);

@@ -31,7 +31,7 @@ struct rdx_groups {
     struct rdx_walk output_walk;  /* into the results */
     unsigned index_width;         /* in bytes; indices are read as unsigned */
     uint64_t index_count, index_bound;
-    /* Among the shape's arrays. `indices` and `status` may be NULL, and so may y if it is not read. */
+    /* Among the shape's arrays. Those that the call lacks are empty. */
     const struct rdx_array *x, *y, *indices, *results, *status;
 };
 

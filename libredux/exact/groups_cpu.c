@@ -187,8 +187,7 @@ static redux_status sum_by_key(struct job *job, unsigned *threads)
 redux_status rdx_exact_groups_cpu(const struct rdx_shape *shape, struct rdx_trace *trace)
 {
     const struct rdx_groups *groups = shape->context;
-    struct job job = {.groups = *groups,
-                      .indices = groups->indices ? rdx_pointer(groups->indices->start) : NULL};
+    struct job job = {.groups = *groups, .indices = rdx_pointer(groups->indices->start)};
     trace->threads = 1;
     if (!indices_are_valid(&job))
         return rdx_groups_bad_indices(groups);

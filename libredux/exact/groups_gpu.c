@@ -107,7 +107,7 @@ static redux_status queue_all(struct call *c, size_t ledger_bytes)
 
 static CUdeviceptr address_of(const struct rdx_array *array)
 {
-    return array && array->bytes > 0 ? array->start + array->shift : 0;
+    return array->bytes > 0 ? array->start + array->shift : 0;
 }
 
 redux_status rdx_exact_groups_gpu(const struct rdx_shape *shape, const struct rdx_queue *queue,

@@ -105,8 +105,13 @@ static bool holds_spread(const struct known *k, size_t gap,
                          bool (*gives)(const struct sum_case *, const void *))
 {
     const size_t n = k->n * gap;
-    struct sum_case c = {
-        k->type, k->map, k->flags, n, 1, calloc(n, sizeof(double)), calloc(n, sizeof(double))};
+    struct sum_case c = {k->type,
+                         k->map,
+                         k->flags,
+                         n,
+                         1,
+                         calloc(n, redux_type_size(k->type)),
+                         calloc(n, redux_type_size(k->type))};
     double expected;
     for (size_t i = 0; i < n; i++) {
         set(k->type, c.x, i, i % gap == 0 ? k->x[i / gap] : k->flags & REDUX_SKIP_NAN ? NAN : -0.0);
