@@ -170,7 +170,7 @@ static unsigned slices_for(const struct rdx_keyed *keyed, unsigned threads)
     if (most < FEW_SLICES)
         return 0;
     const uint64_t wanted = RDX_MIN(RDX_MAX(repaid / CHEAP_SLICES_FACTOR, USUAL_SLICES), RDX_MAX_THREADS);
-    return 1U << (rdx_log2_up(RDX_MIN(RDX_MIN(most, by_length), wanted) + 1) - 1);
+    return rdx_power_of_two_within(RDX_MIN(RDX_MIN(most, by_length), wanted));
 }
 
 static void plan(struct rdx_key_job *job, unsigned threads)

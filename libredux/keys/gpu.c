@@ -36,11 +36,6 @@ struct call {
     unsigned shared_bytes;
 };
 
-static uint32_t power_of_two_within(uint64_t most)
-{
-    return 1U << (rdx_log2_up(most + 1) - 1);
-}
-
 /* A block's table has a line for every bin if they fit, with a copy for each lane if those do too. */
 static void shape_shared_table(struct call *c)
 {
@@ -51,9 +46,9 @@ static void shape_shared_table(struct call *c)
     c->tagged = c->lines > SHARED_BYTES / size;
     if (c->tagged) {
         size += TAG_SIZE;
-        c->lines = power_of_two_within(SHARED_BYTES / size);
+        c->lines = rdx_power_of_two_within(SHARED_BYTES / size);
     }
-    c->copies = RDX_MIN(power_of_two_within(SHARED_BYTES / size / c->lines), RDX_LANES);
+    c->copies = RDX_MIN(rdx_power_of_two_within(SHARED_BYTES / size / c->lines), RDX_LANES);
     c->shared_bytes = c->lines * c->copies * size;
 }
 
@@ -61,7 +56,7 @@ static uint32_t shards_for(const struct call *c)
 {
     const uint64_t wanted = RDX_MIN(c->n / 4, SHARDED_SLOTS) / RDX_MAX(c->bins, 1);
     return rdx_keys_locked(&c->keyed->binning) && wanted > 1
-               ? power_of_two_within(RDX_MIN(wanted, MOST_SHARDS))
+               ? rdx_power_of_two_within(RDX_MIN(wanted, MOST_SHARDS))
                : 1;
 }
 

@@ -30,4 +30,10 @@ struct rdx_keyed {
 /* The order of a call's arrays. Those that it lacks are empty. */
 enum { RDX_KEYED_X, RDX_KEYED_Y, RDX_KEYED_KEYS, RDX_KEYED_RESULTS, RDX_KEYED_STATUS, RDX_KEYED_ARRAYS };
 
+/* The greatest power of two up to `most`, which is from 1 to 2^32 - 1. */
+static inline uint32_t rdx_power_of_two_within(uint64_t most)
+{
+    return UINT32_C(0x80000000) >> __builtin_clz((uint32_t)most);
+}
+
 #endif
