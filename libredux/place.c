@@ -111,6 +111,16 @@ static bool is_nearby_local(uintptr_t address)
     return address - (uintptr_t)__builtin_frame_address(0) < NEARBY;
 }
 
+bool rdx_on_host(const void *address)
+{
+    enum { MEMORY_TYPE = 2 };
+    static const int wanted = MEMORY_TYPE;
+    unsigned type = 0;
+    return is_nearby_local((uintptr_t)address) ||
+           (rdx_cu.pointer_attributes(1, &wanted, (void *[]){&type}, (uintptr_t)address) == CUDA_SUCCESS &&
+            type == 0);
+}
+
 redux_status rdx_deliver(const redux_options *options, struct rdx_array *output, const void *value)
 {
     const bool on_host = options->device == REDUX_DEVICE_CPU || is_nearby_local(output->start);

@@ -90,6 +90,9 @@ static inline bool rdx_cpu_may_stand_in(enum rdx_place place, redux_status statu
 redux_status rdx_place(const struct rdx_wish *wish, struct rdx_array *arrays, unsigned count,
                        enum rdx_place *place);
 
+/* With CUDA active: whether the address is certainly in ordinary memory. It is quicker than rdx_place. */
+bool rdx_on_host(const void *address);
+
 /* Stores a value that the host holds into an output in any kind of memory, and waits until it is there. */
 redux_status rdx_deliver(const redux_options *options, struct rdx_array *output, const void *value);
 

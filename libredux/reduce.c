@@ -3,6 +3,7 @@
 
 #include "cpu/array.h"
 #include "cpu/fpmode.h"
+#include "cpu/quick.h"
 #include "cuda/array.h"
 #include "env.h"
 #include "exact/array.h"
@@ -86,6 +87,8 @@ static redux_status reduce_async(const struct rdx_problem *problem, struct rdx_a
 redux_status redux_reduce(redux_op op, redux_type type, const void *x, size_t n, void *result,
                           const redux_options *options)
 {
+    if (rdx_cpu_quick(op, type, x, n, result, options))
+        return REDUX_OK;
     struct rdx_problem problem;
     redux_status status = rdx_problem_init(&problem, op, type, options);
     if (status != REDUX_OK || (status = rdx_problem_set_input(&problem, x, n)) != REDUX_OK)
