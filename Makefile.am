@@ -12,7 +12,8 @@ check_LTLIBRARIES =
 include_HEADERS =
 lib_LTLIBRARIES =
 noinst_LTLIBRARIES =
-dist_doc_DATA = README.md
+dist_doc_DATA = README.md \
+	docs/architecture.md docs/axes.md docs/c-api.md docs/numerics.md docs/performance.md docs/segments.md docs/tuning.md
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = bootstrap
