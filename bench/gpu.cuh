@@ -3,7 +3,7 @@
 #define BENCH_GPU_CUH
 
 #include "redux.h"
-#include "timing.h"
+#include "report.h"
 
 #include <algorithm>
 #include <cuda_runtime.h>
@@ -24,6 +24,7 @@ inline bool announce_gpu(const char *title)
     cudaDeviceProp card;
     const bool found = cudaGetDeviceProperties(&card, 0) == cudaSuccess;
     printf("\n## %s: %s\n", title, found ? card.name : "skipped, no GPU");
+    snprintf(bench_hardware, sizeof bench_hardware, "%s", found ? card.name : "");
     return found;
 }
 
@@ -54,8 +55,8 @@ template <class T> void fill_random(T *x, size_t n, double scale = 1)
     check(cudaDeviceSynchronize());
 }
 
-// The median time of a call among `batch` queued back to back on the legacy stream. Each call gets its number,
-// so that it can rotate through buffers and keep L2 from helping.
+// The median time of a call among `batch` queued back to back on the legacy stream. Each call gets its
+// number, so that it can rotate through buffers and keep L2 from helping.
 template <class Call> double queued_us(Call call, int batch = 4)
 {
     constexpr int samples = 11;
@@ -111,7 +112,8 @@ inline double read_ceiling()
     constexpr size_t bytes = size_t(2) << 30, block = 512;
     unsigned *x = device_array<unsigned>(bytes / 4 + 1);
     fill_random(x, bytes / 4, 4e9);
-    const double us = queued_us([&](size_t) { read_kernel<<<bytes / 64 / block, block>>>((uint4 *)x, x + bytes / 4); });
+    const double us =
+        queued_us([&](size_t) { read_kernel<<<bytes / 64 / block, block>>>((uint4 *)x, x + bytes / 4); });
     check(cudaFree(x));
     return bytes / us / 1e3;
 }
