@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+_Static_assert(sizeof(redux_options) == offsetof(redux_options, threads) + sizeof(unsigned),
+               "a member added later could hide in padding at the end, where the size would not show it");
+
 /* A program built against a later header may pass a larger struct, as long as it leaves the rest zero. */
 static redux_status copy_options(redux_options *to, const redux_options *from)
 {

@@ -28,7 +28,8 @@ typedef enum redux_status {
     REDUX_ERROR_DATA,        /* offsets, keys or saved bytes are not valid */
     REDUX_ERROR_NO_MEMORY,
     REDUX_ERROR_NO_GPU, /* the call needs a GPU and none is usable */
-    REDUX_ERROR_DRIVER  /* a CUDA driver call failed */
+    REDUX_ERROR_DRIVER, /* a CUDA driver call failed */
+    REDUX_ERROR_MPI     /* an MPI call failed */
 } redux_status;
 
 typedef enum redux_type {
@@ -114,10 +115,10 @@ typedef struct redux_options {
     /* Where an asynchronous call stores REDUX_OK, or the status that only the data could reveal. */
     uint32_t *status;
     const void *empty; /* a host value of the result's type, given for an output that has no terms */
-    unsigned threads;  /* the most CPU threads to use; default: all */
     /* These force the GPU kernel's shape, in place of the tuner's choice. */
     const char *variant;
     unsigned block, grid, unroll;
+    unsigned threads; /* the most CPU threads to use; default: all */
 } redux_options;
 
 #ifdef __cplusplus

@@ -37,6 +37,7 @@ const char *redux_status_string(redux_status status)
     case REDUX_ERROR_NO_MEMORY: return "out of memory";
     case REDUX_ERROR_NO_GPU: return "no usable GPU";
     case REDUX_ERROR_DRIVER: return "CUDA driver error";
+    case REDUX_ERROR_MPI: return "MPI error";
     }
     return "unknown status";
 }

@@ -32,7 +32,7 @@ redux_status rdx_mpi_check(int result)
     if (result == MPI_SUCCESS)
         return REDUX_OK;
     MPI_Error_string(result, text, &length);
-    return rdx_mpi_fail(REDUX_ERROR_DRIVER, text);
+    return rdx_mpi_fail(REDUX_ERROR_MPI, text);
 }
 
 static int free_duplicate(MPI_Comm comm, int key, void *value, void *extra)
@@ -66,7 +66,7 @@ static int share_cpus(MPI_Comm comm, unsigned *threads)
     MPI_Comm_free(&machine);
     for (size_t cpu = 0; cpu < CPU_SETSIZE; cpu++)
         share += CPU_ISSET(cpu, &mine) ? 1.0 / users[cpu] : 0;
-    *threads = share == 0 || getenv("REDUX_THREADS") ? 0 : share < 1 ? 1 : (unsigned)(share + 1e-6);
+    *threads = share == 0 || secure_getenv("REDUX_THREADS") ? 0 : share < 1 ? 1 : (unsigned)(share + 1e-6);
     return result;
 }
 

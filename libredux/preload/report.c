@@ -35,7 +35,7 @@ static struct rdx_report *map_report(const char *path)
 static void open_report(void)
 {
     const int saved = errno;
-    const char *path = secure_getenv(RDX_REPORT_VARIABLE), *device = getenv("REDUX_DEVICE");
+    const char *path = secure_getenv(RDX_REPORT_VARIABLE), *device = secure_getenv("REDUX_DEVICE");
     report = path ? map_report(path) : NULL;
     gpu_forced = device && strcmp(device, "gpu") == 0;
     cpu_forced = device && strcmp(device, "cpu") == 0;
