@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -135,13 +136,29 @@ static bool write_lines(const struct rdx_cache *cache, FILE *file)
     return fclose(file) == 0 && complete;
 }
 
-/* Readers see the old file or the new one, never a mixture. */
-static bool replace_file(const struct rdx_cache *cache, const char *path)
+/* Writing beyond the process's limit on file size would raise a signal that ends the program. */
+static bool fits_size_limit(const struct rdx_cache *cache)
 {
-    char temporary[PATH_MAX + 8];
+    struct rlimit limit;
+    return getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur / MAX_LINE > cache->count;
+}
+
+/* The holder of the lock always takes the same name, and so clears away what a killed writer left. */
+static int create_temporary(char temporary[PATH_MAX + 16], const char *path, bool locked)
+{
+    snprintf(temporary, PATH_MAX + 16, "%s.%s", path, locked ? "redux-draft" : "XXXXXX");
+    if (!locked)
+        return mkostemp(temporary, O_CLOEXEC);
+    unlink(temporary);
+    return open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+}
+
+/* Readers see the old file or the new one, never a mixture. */
+static bool replace_file(const struct rdx_cache *cache, const char *path, bool locked)
+{
+    char temporary[PATH_MAX + 16];
     struct stat old;
-    snprintf(temporary, sizeof temporary, "%s.XXXXXX", path);
-    const int descriptor = mkostemp(temporary, O_CLOEXEC);
+    const int descriptor = create_temporary(temporary, path, locked);
     if (descriptor < 0)
         return false;
     if (stat(path, &old) == 0)
@@ -155,8 +172,8 @@ static bool replace_file(const struct rdx_cache *cache, const char *path)
     return false;
 }
 
-/* Creates the file's folder if need be, and locks it. A lock that stays taken, or that the file system does
- * not offer, is done without: the worst outcome is an entry that has to be tuned again. */
+/* Creates the file's folder if need be, and locks it, or gives -1. A lock that stays taken, or that the file
+ * system does not offer, is done without: the worst outcome is an entry that has to be tuned again. */
 static int lock_folder(const char *path)
 {
     enum { TRIES = 1000, PAUSE_US = 2000 };
@@ -167,11 +184,16 @@ static int lock_folder(const char *path)
         mkdir(folder, 0700);
     }
     const int descriptor = open(dirname(folder), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    for (int i = 0;
-         descriptor >= 0 && i < TRIES && flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-         i++)
+    for (int i = 0; descriptor >= 0 && i < TRIES; i++) {
+        if (flock(descriptor, LOCK_EX | LOCK_NB) == 0)
+            return descriptor;
+        if (errno != EWOULDBLOCK)
+            break;
         usleep(PAUSE_US);
-    return descriptor;
+    }
+    if (descriptor >= 0)
+        close(descriptor);
+    return -1;
 }
 
 bool rdx_cache_save(const char *path, const struct rdx_cache_entry *entry)
@@ -183,7 +205,7 @@ bool rdx_cache_save(const char *path, const struct rdx_cache_entry *entry)
     const int folder = lock_folder(path);
     rdx_cache_read(&cache, path);
     rdx_cache_put(&cache, entry);
-    const bool written = !cache.foreign && replace_file(&cache, path);
+    const bool written = !cache.foreign && fits_size_limit(&cache) && replace_file(&cache, path, folder >= 0);
     rdx_cache_free(&cache);
     if (folder >= 0) {
         flock(folder, LOCK_UN); /* a forked child may share the descriptor */

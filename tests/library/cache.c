@@ -4,8 +4,10 @@
 #include "cache.h"
 #include "tap.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -132,14 +134,84 @@ static bool writers_merge(void)
     return children_succeed() && sound_entries() == WRITERS * EACH;
 }
 
+/* The linker sends the library's calls here, to meet a full disk or to be killed half way. */
+static enum { SOUND, DISK_FULL, KILLED } fate;
+
+int __real_fclose(FILE *file);
+int __wrap_fclose(FILE *file);
+int __wrap_fclose(FILE *file)
+{
+    if (fate == SOUND || !__fwriting(file))
+        return __real_fclose(file);
+    if (fflush(file) != 0 || ftruncate(fileno(file), 200) != 0)
+        abort();
+    if (fate == KILLED)
+        raise(SIGKILL);
+    __real_fclose(file);
+    errno = ENOSPC;
+    return EOF;
+}
+
 static bool full_disk_loses_nothing(void)
 {
     const int before = sound_entries();
+    fate = DISK_FULL;
+    const bool saved = save(FILE_NAME, 200);
+    fate = SOUND;
+    return !saved && sound_entries() == before;
+}
+
+static bool killed_writer_loses_nothing(void)
+{
+    const int before = sound_entries();
     if (fork() == 0) {
-        signal(SIGXFSZ, SIG_IGN);
-        _exit(setrlimit(RLIMIT_FSIZE, &(struct rlimit){200, 200}) != 0 || save(FILE_NAME, 200));
+        fate = KILLED;
+        save(FILE_NAME, 200);
+        _exit(0);
     }
+    return !children_succeed() && sound_entries() == before && save(FILE_NAME, 0);
+}
+
+static bool size_limit_does_not_kill(void)
+{
+    const int before = sound_entries();
+    if (fork() == 0)
+        _exit(setrlimit(RLIMIT_FSIZE, &(struct rlimit){200, 200}) != 0 || save(FILE_NAME, 200));
     return children_succeed() && sound_entries() == before;
+}
+
+static bool read_only_folder_is_read(void)
+{
+    enum { NOBODY = 65534 };
+    const int before = sound_entries();
+    if (chmod(FILE_NAME, 0444) + chmod("made/on", 0555) + chmod("made", 0755) + chmod(".", 0755) != 0)
+        return false;
+    if (fork() == 0) /* root could write there all the same */
+        _exit((geteuid() == 0 && setuid(NOBODY) != 0) || save(FILE_NAME, 200) || sound_entries() != before);
+    return children_succeed() && chmod("made/on", 0700) + chmod(FILE_NAME, 0600) == 0;
+}
+
+static bool oldest_make_way(void)
+{
+    struct rdx_cache cache = {0};
+    const struct rdx_cache_entry old = entry(7), newest = entry(8);
+    FILE *file = fopen(FILE_NAME, "w");
+    for (int i = 0; file && i < RDX_CACHE_MAX_ENTRIES; i++)
+        fputs(strstr(released, "Some"), file);
+    if (!file || fclose(file) != 0 || !rdx_cache_save(FILE_NAME, &newest))
+        return false;
+    rdx_cache_read(&cache, FILE_NAME);
+    const bool passed = cache.count == RDX_CACHE_MAX_ENTRIES && rdx_cache_find(&cache, &old) &&
+                        rdx_cache_find(&cache, &newest);
+    rdx_cache_free(&cache);
+    return passed;
+}
+
+static bool huge_file_is_left_alone(void)
+{
+    struct stat about;
+    return truncate(FILE_NAME, 1 << 30) == 0 && sound_entries() == 0 && !save(FILE_NAME, 7) &&
+           stat(FILE_NAME, &about) == 0 && about.st_size == 1 << 30;
 }
 
 int main(void)
@@ -160,13 +232,19 @@ int main(void)
     tap_ok(sound_entries() == 0 && !save(FILE_NAME, 7) && file_is(later),
            "a later version's file is left alone");
     tap_ok(writers_merge(), "the entries of 16 concurrent writers are all kept");
-    tap_ok(full_disk_loses_nothing(), "a write that fails midway leaves the old file");
+    tap_ok(full_disk_loses_nothing(), "a full disk leaves the old file");
+    tap_ok(killed_writer_loses_nothing(),
+           "so does a writer that is killed midway, and the next one succeeds");
+    tap_ok(size_limit_does_not_kill(), "a limit on file size does not end the program");
+    tap_ok(read_only_folder_is_read(), "a cache in a read-only folder is still read");
     tap_ok(symlink(FILE_NAME, "link") == 0 && save("link", 201) && sound_entries() == WRITERS * EACH + 1,
            "a link is written through");
     tap_ok(mkfifo("pipe", 0600) == 0 && !save("pipe", 1) && stat("pipe", &about) == 0 &&
                S_ISFIFO(about.st_mode),
            "what is not a regular file is never replaced");
     tap_ok(!save(FILE_NAME "/below", 1), "a place that cannot be written is no error");
+    tap_ok(oldest_make_way(), "the file never has more than %d entries", RDX_CACHE_MAX_ENTRIES);
+    tap_ok(huge_file_is_left_alone(), "a file far beyond that is neither read nor replaced");
     tap_ok(unlink("pipe") + unlink("link") + unlink(FILE_NAME) + rmdir("made/on") + rmdir("made") +
                    rmdir(folder) ==
                0,
