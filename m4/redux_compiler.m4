@@ -8,6 +8,8 @@ AC_SUBST([WARN_CFLAGS])
 
 # REDUX_SIMD: finds which instruction sets the CPU kernels can be compiled for.
 AC_DEFUN([REDUX_SIMD], [
+AC_ARG_ENABLE([avx], [AS_HELP_STRING([--disable-avx], [build only the portable CPU kernels, which is quicker])])
+AS_IF([test "$enable_avx" = no], [redux_cv_x86_simd=no])
 AVX2_CFLAGS='-mavx2 -mfma -mbmi2'
 AVX512_CFLAGS="$AVX2_CFLAGS -mavx512f -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512"
 AC_CACHE_CHECK([for AVX2 and AVX-512 code generation], [redux_cv_x86_simd], [

@@ -34,15 +34,15 @@ static void read_numbers(const char *root, const char *group, const char *name, 
     fclose(file);
 }
 
-static unsigned quota_of(const char *group, bool version_2)
+static unsigned quota_of(const char *mount, const char *group, bool version_2)
 {
     long quota[2], period[2];
     if (version_2) {
-        read_numbers("/sys/fs/cgroup", group, "cpu.max", quota);
+        read_numbers(mount, group, "cpu.max", quota);
         period[0] = quota[1];
     } else {
-        read_numbers("/sys/fs/cgroup/cpu", group, "cpu.cfs_quota_us", quota);
-        read_numbers("/sys/fs/cgroup/cpu", group, "cpu.cfs_period_us", period);
+        read_numbers(mount, group, "cpu.cfs_quota_us", quota);
+        read_numbers(mount, group, "cpu.cfs_period_us", period);
     }
     if (quota[0] <= 0 || period[0] <= 0)
         return UINT_MAX;
@@ -50,32 +50,42 @@ static unsigned quota_of(const char *group, bool version_2)
 }
 
 /* The tightest quota from a group up to the root. */
-static unsigned tightest_quota(char *group, bool version_2)
+static unsigned tightest_quota(const char *root, char *group, bool version_2)
 {
-    unsigned least = quota_of(group, version_2);
+    char mount[PATH_MAX];
+    snprintf(mount, sizeof mount, "%s/sys/fs/cgroup%s", root, version_2 ? "" : "/cpu");
+    unsigned least = quota_of(mount, group, version_2);
     for (char *slash; (slash = strrchr(group, '/'));) {
         *slash = '\0';
-        const unsigned quota = quota_of(group, version_2);
+        const unsigned quota = quota_of(mount, group, version_2);
         least = RDX_MIN(least, quota);
     }
     return least;
 }
 
-unsigned rdx_cpu_count(void)
+unsigned rdx_cpu_quota(const char *root)
 {
-    unsigned count = affinity_count();
-    FILE *groups = fopen("/proc/self/cgroup", "re");
+    char line[PATH_MAX];
+    unsigned count = UINT_MAX;
+    snprintf(line, sizeof line, "%s/proc/self/cgroup", root);
+    FILE *groups = fopen(line, "re");
     /* Each line is "id:controllers:path"; version 2 names no controllers. */
-    for (char line[PATH_MAX]; groups && fgets(line, sizeof line, groups);) {
+    while (groups && fgets(line, sizeof line, groups)) {
         line[strcspn(line, "\n")] = '\0';
         char *group = strchr(line, '/');
         const bool version_2 = strstr(line, "::/");
         if (group && (version_2 || strstr(line, ":cpu,") || strstr(line, ":cpu:"))) {
-            const unsigned quota = tightest_quota(group, version_2);
+            const unsigned quota = tightest_quota(root, group, version_2);
             count = RDX_MIN(count, quota);
         }
     }
     if (groups)
         fclose(groups);
-    return RDX_MAX(count, 1);
+    return count;
+}
+
+unsigned rdx_cpu_count(void)
+{
+    const unsigned allowed = affinity_count(), quota = rdx_cpu_quota("");
+    return RDX_MAX(RDX_MIN(allowed, quota), 1);
 }

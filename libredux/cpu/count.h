@@ -4,5 +4,7 @@
 /* How many CPUs the calling thread may use, by its affinity mask and its control group's quota; at least 1.
  */
 unsigned rdx_cpu_count(void);
+/* The quota alone, in whole CPUs, or UINT_MAX. `root` goes before /proc and /sys. */
+unsigned rdx_cpu_quota(const char *root);
 
 #endif
