@@ -4,7 +4,7 @@
 . "$top_srcdir/tests/tap.sh"
 
 # Optimisation is off because it takes nearly all the time, and rejects nothing.
-assemble() { redux ptx "$@" >"$work/$BASHPID.ptx" && "$PTXAS" -O0 -arch=sm_75 "$work/$BASHPID.ptx" -o "$work/$BASHPID.cubin"; }
+assemble() { redux ptx "$@" >"$work/kernel.ptx" && "$PTXAS" -O0 -arch=sm_75 "$work/kernel.ptx" -o "$work/kernel.cubin"; }
 
 kernels_of() {
   local type=$1 name
