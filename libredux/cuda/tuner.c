@@ -97,19 +97,29 @@ static void remember(const struct rdx_cache_entry *entry)
         rdx_cache_save(rdx_env()->cache, entry);
 }
 
-/* After the warm-up, the steps run through every value of every axis in turn. */
+/* After the warm-up, the steps go through every value of one axis after another. The quick launches lie along
+ * a ridge of equal work for each block, so one sweep of the block size keeps that work the same. */
 static bool candidate_at(const struct search *s, unsigned step, struct rdx_params *candidate)
 {
-    *candidate = s->entry.best;
+    static const struct {
+        unsigned axis;
+        bool along_ridge;
+    } sweeps[] = {{RDX_VARIANT, false}, {RDX_RUN, false}, {RDX_UNROLL, false}, {RDX_BLOCK, true},
+                  {RDX_BLOCK, false},   {RDX_RUN, false}, {RDX_UNROLL, false}};
+    const struct rdx_params best = *candidate = s->entry.best;
     if (step < WARM_UP_STEPS)
         return true;
     step -= WARM_UP_STEPS;
-    for (unsigned axis = 0; axis < RDX_AXES; axis++) {
-        for (const unsigned *value = s->tunable->space->values[axis]; *value != 0; value++) {
-            if (step-- == 0) {
-                candidate->value[axis] = *value;
-                return true;
-            }
+    for (size_t i = 0; i < RDX_COUNT(sweeps); i++) {
+        for (const unsigned *value = s->tunable->space->values[sweeps[i].axis]; *value != 0; value++) {
+            if (step-- != 0)
+                continue;
+            struct rdx_params wanted = {{0}};
+            wanted.value[sweeps[i].axis] = *value;
+            if (sweeps[i].along_ridge)
+                wanted.value[RDX_RUN] = RDX_MAX(best.value[RDX_RUN] * best.value[RDX_BLOCK] / *value, 1);
+            *candidate = nearest(s->tunable->space, best, wanted);
+            return true;
         }
     }
     return false;
