@@ -88,8 +88,10 @@ static void bind(struct rdx_variables *v, const void *context)
     bind_text(v, "shared", loop->redux_gpu->redux_shared);
     bind_text(v, "row_body", loop->redux_gpu->redux_row);
     bind_text(v, "serial_body", loop->redux_gpu->redux_serial);
-    for (unsigned i = 0; i < UNROLLINGS; i++)
+    for (unsigned i = 0; i < UNROLLINGS; i++) {
         bind_text(v, lanes[i], loop->redux_gpu->redux_lane[i]);
+        rdx_set(v, "%s.light=%d", lanes[i], i > 0); /* a costly body has only the least unrolling */
+    }
 }
 
 /* A descriptor's address could be reused after dlclose, so each loop draws a number instead. */
