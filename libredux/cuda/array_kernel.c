@@ -1,0 +1,130 @@
+#include "config.h"
+
+#include "array.h"
+#include "array_kernel.h"
+
+enum { PACKED_BLOCK_BYTES = 16, PACKED_BLOCKS = 8 };
+
+static bool is_narrow_and_dense(struct rdx_array_kernel kind)
+{
+    return kind.layout == RDX_LAYOUT_DENSE && rdx_types[kind.recipe->element].size < 4;
+}
+
+/* Whether the leaves are those of ptx/packed.ptx, and not tiles. */
+static bool is_packed(struct rdx_array_kernel kind)
+{
+    const struct rdx_recipe *r = kind.recipe;
+    const bool rounds =
+        r->op == REDUX_SUM || r->op == REDUX_PROD || r->op == REDUX_NORM || r->op == REDUX_MEANVAR;
+    return is_narrow_and_dense(kind) && !rdx_reads_y(r) && (rdx_is_integer(r->term) || !rounds);
+}
+
+uint64_t rdx_array_leaves(struct rdx_array_kernel kind, uint64_t n)
+{
+    const unsigned packed =
+        RDX_LANES * PACKED_BLOCKS * PACKED_BLOCK_BYTES / rdx_types[kind.recipe->element].size;
+    return rdx_divide_up(n, is_packed(kind) ? packed : RDX_TILE);
+}
+
+unsigned rdx_array_shared_per_warp(struct rdx_array_kernel kind)
+{
+    const unsigned size = rdx_types[kind.recipe->element].size;
+    return is_narrow_and_dense(kind) && !is_packed(kind)
+               ? (RDX_TILE * size + 16) * rdx_maps[kind.recipe->map].arrays
+               : 0;
+}
+
+/* Long steps gain nothing from deep unrolling, and would take seconds to compile. */
+unsigned rdx_array_unrollings(struct rdx_array_kernel kind)
+{
+    const struct rdx_recipe *r = kind.recipe;
+    const bool long_product = r->op == REDUX_PROD && (rdx_parts(r->term) == 2 || r->flags & REDUX_SKIP_NAN);
+    const bool modulus = rdx_parts(r->work) == 2 && (r->map == REDUX_MAP_ABS || r->map == REDUX_MAP_ABS_DIFF);
+    if (is_packed(kind))
+        return PACKED_BLOCKS;
+    if (kind.layout == RDX_LAYOUT_UNALIGNED || long_product || modulus)
+        return 2 + 4;
+    return rdx_types[r->element].size * rdx_maps[r->map].arrays > 8 ? 4 + 8 + 16 : 8 + 16 + 32;
+}
+
+/* Which way of ptx/lane.ptx takes a full tile. */
+static const char *way_of_tile(const struct rdx_recipe *r)
+{
+    if (r->flags & REDUX_SKIP_NAN)
+        return "plain";
+    if (r->op == REDUX_PROD && rdx_types[r->term].kind == RDX_REAL)
+        return "prod";
+    return r->op == REDUX_MEANVAR ? "moments" : "plain";
+}
+
+/* Which way of ptx/packed.ptx takes a lane's blocks. */
+static const char *way_of_blocks(const struct rdx_recipe *r)
+{
+    const bool integers = rdx_is_integer(r->element);
+    if (integers && (r->op == REDUX_AND || r->op == REDUX_OR))
+        return r->op == REDUX_AND ? "all" : "bitwise";
+    if (r->map != REDUX_MAP_NONE || r->flags & (REDUX_SKIP_NAN | REDUX_WIDE))
+        return "plain";
+    switch (r->op) {
+    case REDUX_SUM: return "sum";
+    case REDUX_PROD: return "prod";
+    case REDUX_MIN:
+    case REDUX_MAX: return integers ? "extreme" : "position";
+    case REDUX_MINMAX: return integers ? "extreme" : "plain";
+    case REDUX_ARGMIN:
+    case REDUX_ARGMAX: return "position";
+    default: return "bitwise";
+    }
+}
+
+static void bind_packed(struct rdx_variables *v, const struct rdx_recipe *r)
+{
+    const struct rdx_type_info *element = &rdx_types[r->element];
+    const bool greatest = r->op == REDUX_ARGMAX || r->op == REDUX_MAX, bytes = element->size == 1;
+    const bool every_bit = r->op == REDUX_BITAND || r->op == REDUX_AND;
+    const uint32_t least = element->kind == RDX_UNSIGNED ? 0 : UINT32_C(1) << 31;
+    rdx_set(v, "packed.per_word=%u", 4U / element->size);
+    rdx_set(v, "packed.sign=%c", element->kind == RDX_SIGNED ? 's' : 'u');
+    rdx_set(v, "packed.order=%c", element->kind == RDX_UNSIGNED ? 'u' : 's');
+    rdx_set(v, "packed.dot=%s", bytes ? "dp4a" : "dp2a.lo");
+    rdx_set(v, "packed.bitwise=%s", every_bit ? "and" : r->op == REDUX_BITXOR ? "xor" : "or");
+    rdx_set(v, "packed.no_bits=%d", every_bit ? -1 : 0);
+    rdx_set(v, "packed.top_bits=%s", bytes ? "0x80808080" : "0x80008000");
+    rdx_set(v, "packed.lowest=%s", bytes ? "0" : "0x1000"); /* picks element 0 for the top of a word */
+    rdx_set(v, "packed.worst=0x%x", greatest ? least : ~least);
+    rdx_set(v, "packed.first=%s", greatest ? "0xffff" : "0");
+    rdx_set(v, "packed.float=%d", !rdx_is_integer(r->element));
+    rdx_set(v, "packed.infinity=%s", r->element == REDUX_F16 ? "0x7c00" : "0x7f80");
+    rdx_set(v, "packed.nan_key=%s", greatest ? "0x7fff" : "0x8000");
+}
+
+static void bind(struct rdx_variables *variables, const void *context)
+{
+    const struct rdx_array_kernel *kind = context;
+    const unsigned all = rdx_array_unrollings(*kind), least = all & -all;
+    rdx_bind_recipe(variables, kind->recipe, kind->layout);
+    if (is_packed(*kind))
+        bind_packed(variables, kind->recipe);
+    rdx_set(variables, "leaf_part=%s", is_packed(*kind) ? "packed" : "tile");
+    rdx_set(variables, "way=%s", is_packed(*kind) ? way_of_blocks(kind->recipe) : way_of_tile(kind->recipe));
+    rdx_set(variables, "name=%s", rdx_recipe_name(kind->recipe).text);
+    rdx_set(variables, "unrollings=%u %.0u %.0u", least, all & 2 * least, all & 4 * least);
+    rdx_set(variables, "least_unrolling=%u", least);
+    rdx_set(variables, "staged=%d", rdx_array_shared_per_warp(*kind) != 0);
+    rdx_set(variables, "shared_per_warp=%u", rdx_array_shared_per_warp(*kind));
+    rdx_set(variables, "blocks_per_lane=%u", 2 * rdx_types[kind->recipe->element].size);
+}
+
+struct rdx_module_source rdx_array_module(const struct rdx_array_kernel *kind)
+{
+    static const char part[] = "array:module";
+    return (struct rdx_module_source){part, (uint64_t)kind->layout << 32 | rdx_recipe_key(kind->recipe), bind,
+                                      kind};
+}
+
+redux_status rdx_cuda_array_text(const struct rdx_recipe *recipe, unsigned layout, char **text)
+{
+    const struct rdx_array_kernel kind = {recipe, layout};
+    const struct rdx_module_source source = rdx_array_module(&kind);
+    return rdx_module_text(&source, text);
+}
