@@ -2,8 +2,8 @@
  *
  * Every function may be called from any thread. None keeps a pointer after it returns, except that an
  * asynchronous call uses its arrays until its stream reaches it. A function that fails returns a status,
- * leaves its output untouched, and leaves the details for redux_last_error().
- */
+ * leaves the details for redux_last_error(), and leaves its output untouched, unless the GPU failed while it
+ * was being written. */
 #ifndef REDUX_H
 #define REDUX_H
 

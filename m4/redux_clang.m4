@@ -31,6 +31,7 @@ AS_IF([test -z "$redux_libclang" && test "${with_libclang:-no}${with_libclang_in
 
 AC_SUBST([LIBCLANG_CPPFLAGS])
 AC_SUBST([LIBCLANG_LIBS])
+AM_CONDITIONAL([HAVE_CLANG], [test -n "$CLANG"])
 AM_CONDITIONAL([BUILD_ANNOTATE], [test -n "$redux_libclang"])
 REDUX_SUMMARY([redux-annotate],
   [${redux_libclang:+on: }${redux_libclang:-off: no libclang 14 or newer (--with-libclang)}])

@@ -233,6 +233,19 @@ static int no_device(void)
     return named && attempt() == RIGHT && standin.launches == 0;
 }
 
+static int sums_without_gpu(void)
+{
+    return sum(data, REDUX_DEVICE_AUTO) == RIGHT && sum(data, REDUX_DEVICE_GPU) == REFUSED &&
+           strstr(redux_last_error(), "child");
+}
+
+static int forks_after_start(void)
+{
+    standin.countdown = 0;
+    scenario = sum_of_host_memory;
+    return attempt() == RIGHT && in_child(sums_without_gpu) == 1 && attempt() == RIGHT;
+}
+
 int main(void)
 {
     setenv("REDUX_THREADS", "4", 1);
@@ -252,5 +265,7 @@ int main(void)
     tap_ok(outcome == REFUSED, "refused PTX is reported with the kernel's name and the assembler's log");
     tap_ok(in_child(no_device) == 1,
            "without a device a forced call says so, and a region's loop runs on the CPU");
+    tap_ok(in_child(forks_after_start) == 1,
+           "a child forked after CUDA started uses the CPU, or says why not");
     return tap_done();
 }

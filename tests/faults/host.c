@@ -22,6 +22,8 @@
 WRAP(void *, malloc, (size_t size), (size), true, NULL)
 WRAP(void *, calloc, (size_t count, size_t size), (count, size), true, NULL)
 WRAP(void *, realloc, (void *memory, size_t size), (memory, size), size < 64, NULL) /* later growth is more of the same */
+WRAP(void *, aligned_alloc, (size_t alignment, size_t size), (alignment, size), true, NULL)
+WRAP(int, posix_memalign, (void **memory, size_t alignment, size_t size), (memory, alignment, size), true, ENOMEM)
 WRAP(FILE *, open_memstream, (char **text, size_t *size), (text, size), true, NULL)
 WRAP(int, pthread_create, (pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *), void *argument),
      (thread, attributes, run, argument), true, EAGAIN)
