@@ -2,16 +2,9 @@
 #include "config.h"
 
 #include "bank.h"
+#include "cpu/vector.h"
 
-#if defined __AVX512F__
-#define VECTOR_SIZE 64
-#elif defined __AVX2__
-#define VECTOR_SIZE 32
-#else
-#define VECTOR_SIZE 16
-#endif
 typedef uint64_t bit_vector __attribute__((vector_size(VECTOR_SIZE)));
-#define UNROLLED _Pragma("GCC unroll 16")
 
 /* A bank's words overlap neither each other nor the terms. */
 #ifdef __clang__

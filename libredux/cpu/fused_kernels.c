@@ -4,19 +4,16 @@
 
 #include "kernels.h"
 #include "maps.h"
+#include "vector.h"
 
 /* The index lists are for shuffles within the (re, im) pairs of a vector of floats, and of doubles. */
-#if defined __AVX512F__
-#include <immintrin.h>
-#define VECTOR_SIZE 64
+#if VECTOR_SIZE == 64
 #define PAIRS_F32(pair) PAIRS_F64(pair), pair(8), pair(10), pair(12), pair(14)
 #define PAIRS_F64(pair) pair(0), pair(2), pair(4), pair(6)
-#elif defined __AVX2__
-#define VECTOR_SIZE 32
+#elif VECTOR_SIZE == 32
 #define PAIRS_F32(pair) PAIRS_F64(pair), pair(4), pair(6)
 #define PAIRS_F64(pair) pair(0), pair(2)
 #else
-#define VECTOR_SIZE 16
 #define PAIRS_F32(pair) pair(0), pair(2)
 #define PAIRS_F64(pair) pair(0)
 #endif
@@ -29,7 +26,6 @@
 #else
 #define SHUFFLE(v, pair) __builtin_shuffle(v, (T(bit_vector)){T(PAIRS)(pair)})
 #endif
-#define UNROLLED _Pragma("GCC unroll 32")
 
 /* What a sum kernel is compiled for. */
 struct form {

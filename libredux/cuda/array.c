@@ -115,28 +115,35 @@ redux_status rdx_cuda_array(const struct rdx_problem *problem, struct rdx_array 
     return status;
 }
 
+redux_status rdx_cuda_array_open_async(struct rdx_queue *queue, const struct rdx_problem *problem,
+                                       struct rdx_array *arrays, unsigned inputs)
+{
+    const unsigned alignment = rdx_types[rdx_types[problem->recipe.result].part].size;
+    if (arrays[inputs].start % alignment != 0 || arrays[inputs + 1].start % sizeof(uint32_t) != 0)
+        return rdx_fail(REDUX_ERROR_ARGUMENT,
+                        "the result and status of an asynchronous call must be aligned");
+    redux_status status = rdx_queue_open(queue, problem->options.stream, true, arrays, inputs + 2);
+    if (status == REDUX_OK && (status = rdx_map_pinned(arrays, inputs + 2)) != REDUX_OK)
+        rdx_queue_close(queue);
+    return status;
+}
+
 redux_status rdx_cuda_array_async(const struct rdx_problem *problem, struct rdx_array *arrays,
                                   unsigned inputs, struct rdx_trace *trace)
 {
     const struct rdx_array *result = &arrays[inputs], *word = &arrays[inputs + 1];
-    const unsigned alignment = rdx_types[rdx_types[problem->recipe.result].part].size;
     struct rdx_queue queue;
-    if (result->start % alignment != 0 || word->start % sizeof(uint32_t) != 0)
-        return rdx_fail(REDUX_ERROR_ARGUMENT,
-                        "the result and status of an asynchronous call must be aligned");
-    redux_status status = rdx_queue_open(&queue, problem->options.stream, true, arrays, inputs + 2);
+    redux_status status = rdx_cuda_array_open_async(&queue, problem, arrays, inputs);
     if (status != REDUX_OK)
         return status;
-    if ((status = rdx_map_pinned(arrays, inputs + 2)) == REDUX_OK) {
-        struct pass pass = {.x = rdx_on_gpu(problem->x, &arrays[0]),
-                            .y = rdx_on_gpu(problem->y, &arrays[inputs - 1]),
-                            .n = problem->n,
-                            .result = result->start + result->shift,
-                            .status = word->start + word->shift,
-                            .empty = rdx_empty_value(&problem->recipe, problem->options.empty)};
-        if ((status = start(&queue, problem, &pass, crosses_bus(arrays, inputs), trace)) == REDUX_OK)
-            rdx_grid_detach(&queue, &pass.grid);
-    }
+    struct pass pass = {.x = rdx_on_gpu(problem->x, &arrays[0]),
+                        .y = rdx_on_gpu(problem->y, &arrays[inputs - 1]),
+                        .n = problem->n,
+                        .result = result->start + result->shift,
+                        .status = word->start + word->shift,
+                        .empty = rdx_empty_value(&problem->recipe, problem->options.empty)};
+    if ((status = start(&queue, problem, &pass, crosses_bus(arrays, inputs), trace)) == REDUX_OK)
+        rdx_grid_detach(&queue, &pass.grid);
     rdx_queue_close(&queue);
     return status;
 }

@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "array.h"
+#include "cuda/array.h"
 #include "cuda/copy.h"
 #include "cuda/staging.h"
 #include "cuda/tuner.h"
@@ -163,24 +164,18 @@ redux_status rdx_exact_cuda_array_async(const struct rdx_problem *problem, struc
 {
     const struct rdx_array *result = &arrays[inputs], *word = &arrays[inputs + 1];
     struct rdx_queue queue;
-    if (result->start % rdx_types[rdx_types[problem->recipe.result].part].size != 0 ||
-        word->start % sizeof(uint32_t) != 0)
-        return rdx_fail(REDUX_ERROR_ARGUMENT,
-                        "the result and status of an asynchronous call must be aligned");
-    redux_status status = rdx_queue_open(&queue, problem->options.stream, true, arrays, inputs + 2);
+    redux_status status = rdx_cuda_array_open_async(&queue, problem, arrays, inputs);
     if (status != REDUX_OK)
         return status;
-    if ((status = rdx_map_pinned(arrays, inputs + 2)) == REDUX_OK) {
-        struct pass pass = {.queue = &queue,
-                            .problem = problem,
-                            .x = rdx_on_gpu(problem->x, &arrays[0]),
-                            .y = rdx_on_gpu(problem->y, &arrays[inputs - 1]),
-                            .n = problem->n,
-                            .result = result->start + result->shift,
-                            .status = word->start + word->shift};
-        if ((status = start(&pass, arrays, inputs, trace)) == REDUX_OK)
-            rdx_lease_release(&queue, pass.lease, RDX_LEASE_POSTING);
-    }
+    struct pass pass = {.queue = &queue,
+                        .problem = problem,
+                        .x = rdx_on_gpu(problem->x, &arrays[0]),
+                        .y = rdx_on_gpu(problem->y, &arrays[inputs - 1]),
+                        .n = problem->n,
+                        .result = result->start + result->shift,
+                        .status = word->start + word->shift};
+    if ((status = start(&pass, arrays, inputs, trace)) == REDUX_OK)
+        rdx_lease_release(&queue, pass.lease, RDX_LEASE_POSTING);
     rdx_queue_close(&queue);
     return status;
 }

@@ -2,20 +2,9 @@
 #include "config.h"
 
 #include "cpu/scalar.h"
+#include "cpu/vector.h"
 #include "split.h"
 #include "tables.h"
-
-#if defined __AVX512F__
-#include <immintrin.h>
-#define VECTOR_SIZE 64
-#elif defined __AVX2__
-#include <immintrin.h>
-#define VECTOR_SIZE 32
-#else
-#define VECTOR_SIZE 16
-#endif
-
-#define UNROLLED _Pragma("GCC unroll 16")
 
 typedef double doubles __attribute__((vector_size(VECTOR_SIZE)));
 typedef uint64_t longs __attribute__((vector_size(VECTOR_SIZE)));
