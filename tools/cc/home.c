@@ -68,6 +68,8 @@ void home_add_library(const struct command *command, string_list *to)
         return;
     PUSH(*to, format("-L%s", folder));
     PUSH(*to, is_static ? "-Wl,--push-state" : "-Wl,--push-state,--as-needed,-Bdynamic");
+    if (!is_static && holds(folder, "libredux-mpi.so")) /* linked only if a loop has `comm` */
+        PUSH(*to, "-lredux-mpi");
     PUSH(*to, "-lredux");
     PUSH(*to, "-Wl,--pop-state");
     if (is_static) {

@@ -4,6 +4,7 @@
 
 #include "rewrite.h"
 
+#include "../annotate/process.h"
 #include "home.h"
 #include "scratch.h"
 #include "survey.h"
@@ -118,6 +119,28 @@ static const char *as_mapped(const struct command *command, const char *path)
     return mapped;
 }
 
+/* An MPI wrapper, such as mpicc, adds flags of its own, without which <mpi.h> would not be found. */
+static void add_wrapper_flags(const struct command *command, string_list *to)
+{
+    string_list query = {0};
+    struct process wrapper;
+    bool wraps = false;
+    EACH(word, command->compiler)
+    {
+        wraps |= starts_with(base_name(word), "mpi");
+    }
+    append_all(&query, &command->compiler);
+    PUSH(query, "-show");
+    if (!wraps || !process_start(&wrapper, &query, NULL) || !process_finish(&wrapper))
+        return;
+    const char *shown = text_string(&wrapper.output);
+    for (size_t length; *shown; shown += length + (shown[length] != '\0')) {
+        length = strcspn(shown, " \n");
+        if (starts_with(shown, "-I") || starts_with(shown, "-D"))
+            PUSH(*to, substring(shown, length));
+    }
+}
+
 static bool run_rewriter(const struct command *command, const struct word *source, const char *output)
 {
     const bool piped = equal(source->text, "-");
@@ -131,6 +154,7 @@ static bool run_rewriter(const struct command *command, const struct word *sourc
     if (piped)
         PUSH(line, "-iquote.");
     command_select(command, ROLE_FLAG, &line);
+    add_wrapper_flags(command, &line);
     home_add_headers(&line);
     return run(&line, (struct streams){0}) == 0;
 }
