@@ -443,4 +443,6 @@ REDUX_INLINE void redux_deliver(void *redux_base, redux_i64 redux_offset, const 
         redux_loop_store((char *)redux_base + redux_offset, redux_value, redux_size);
 }
 
+#include "redux-table.h"
+
 #endif

@@ -73,6 +73,38 @@ struct redux_accumulator {
     unsigned char redux_fold, redux_type, redux_words;
 };
 
+/* An exact sum's cell is a fixed-point number: i64 digits, the first of weight 2^REDUX_EXACT_BOTTOM and each
+ * 2^32 times the one before; then u32 flags (1: zero is +0; 2: +infinity; 4: -infinity; 8: NaN); then the
+ * library's own. All zeros has no terms. A complex sum has two cells. */
+enum { REDUX_EXACT_CELL = 1112, REDUX_EXACT_DIGITS = 135, REDUX_EXACT_BOTTOM = -2176 };
+
+/* Where a table is, among the captures. The cells are also one of the call's extents. The library points the
+ * tile, rows and lane code at private copies, and leaves the serial code with the real cells. */
+struct redux_table_place {
+    void *redux_cells;
+    redux_u64 redux_bytes;
+    redux_u64 redux_mask;      /* GPU: warp w updates, atomically, the copy (w & mask) * bytes further on */
+    double *redux_terms;       /* CPU: 1024 terms for each slot, by position in the tile or in the rows... */
+    redux_u64 redux_first_row; /* ...from this one on */
+};
+
+/* An accumulator that is kept in memory and not in the state: an array section, or the cells of exact sums.
+ */
+struct redux_table {
+    unsigned redux_capture; /* the offset of its place */
+    unsigned redux_cell_size;
+    unsigned redux_slots; /* of an exact scalar: how many terms each term of the loop leaves, cell by cell */
+    unsigned char redux_fold, redux_type, redux_calls_libm;
+    unsigned char redux_direct; /* the real cells can serve as the first copy: the loop is never run again */
+    /* Empties the cells of a private copy, and merges them into the real ones. Both are NULL if it is exact.
+     */
+    void (*redux_clear)(void *, redux_u64);
+    void (*redux_merge)(void *, const void *, redux_u64);
+};
+
+/* With no more work than this (terms times cost), the CPU updates sections in the order written. */
+enum { REDUX_FEW_UPDATES = 1 << 15 };
+
 /* Bits of redux_extent.redux_access. */
 enum {
     REDUX_READS = 1,
@@ -142,6 +174,8 @@ struct redux_loop {
     void (*redux_serial)(const void *, union redux_word *);
     const struct redux_gpu_code *redux_gpu; /* NULL if the loop is CPU only */
     void **redux_plan; /* a static pointer, initially NULL, that belongs to the library */
+    unsigned redux_table_count;
+    const struct redux_table *redux_tables;
 };
 
 /* Bits of redux_call.redux_flags. */
@@ -176,6 +210,36 @@ REDUX_LOOP_API void redux_loop_fetch(void * /* to */, const void * /* from */, u
 REDUX_LOOP_API int redux_loop_readable(const void *, redux_i64 /* size */);
 /* Stores a result in the host's memory, and in any data region that holds it. */
 REDUX_LOOP_API void redux_loop_store(void * /* to */, const void * /* from */, unsigned /* size */);
+
+/* Where the next functions take a string first, it is the directive's file:line, for the error handler. */
+REDUX_LOOP_API void redux_loop_fail(const char *, int /* status */, const char * /* cause */);
+REDUX_LOOP_API void redux_loop_stray(const char *, const char * /* section */) __attribute__((__noreturn__));
+/* Zeroed. */
+REDUX_LOOP_API void *redux_loop_allocate(const char *, redux_u64);
+REDUX_LOOP_API void redux_loop_free(void *);
+/* Lends the host the current bytes at an address in any kind of memory, and takes them back changed. */
+REDUX_LOOP_API void *redux_loop_borrow(const char *, void *, redux_u64);
+REDUX_LOOP_API void redux_loop_give_back(const char *, void *, redux_u64, void * /* as borrowed */);
+
+/* Exact sums. The values are `count` floats of `size` bytes, one for each cell. A cell takes its starting
+ * value once: from redux_loop_start_exact, or else when it is rounded. Without terms, a value is left alone.
+ */
+REDUX_LOOP_API void redux_loop_deposit(void * /* cell */, double);
+REDUX_LOOP_API void redux_loop_merge_exact(void *, const void *, redux_u64 /* count */);
+REDUX_LOOP_API void redux_loop_start_exact(void *, const void *, redux_u64 /* count */, unsigned /* size */);
+REDUX_LOOP_API void redux_loop_round_exact(void *, void *, redux_u64 /* count */, unsigned /* size */);
+
+/* Until it is called again, or fails, this thread's loops use at most so many threads (0: any number), and a
+ * failure first calls the function, if there is one, with the status and the cause. */
+REDUX_LOOP_API void redux_loop_join(unsigned, void (*)(int, const char *));
+
+/* These two are collective, and in libredux-mpi. The int is a communicator, from MPI_Comm_c2f. The first
+ * returns the rank; from then until the last exchange, a failure on one rank is a failure on all. */
+REDUX_LOOP_API int redux_comm_begin(const char *, int, unsigned /* exchanges */);
+/* One exchange, with `gap` at first 0. Returns 1 each time that the caller is to merge `theirs`, from higher
+ * ranks, into `mine`, and 0 once `mine` is the total. */
+REDUX_LOOP_API int redux_comm_step(const char *, void * /* mine */, void * /* theirs */, redux_u64 /* size */,
+                                   redux_i64 * /* gap */);
 
 /* One array of a `data` or `update` directive. */
 struct redux_section {

@@ -7,6 +7,8 @@
  *   REDUX_WORDS        how many words the state packs into
  *   REDUX_ORDER_FREE   1 if the results cannot depend on how terms are grouped
  *   REDUX_VECTORISE    1 if the terms share no scratch memory
+ *   REDUX_ONE_LANE     1 if a tile's terms are best taken one after another, which then gives the same bits
+ *   REDUX_TABLES       the number of tables, a comma, and their descriptors
  *   REDUX_(begin)      sets a state to the identity        REDUX_(start)     sets it to the starting values
  *   REDUX_(term)       applies one term to a state         REDUX_(close)     follows a lane's last term
  *   REDUX_(merge)      a = a op b                          REDUX_(conclude)  brings in the starting values
@@ -207,6 +209,14 @@ REDUX_INLINE void redux_own_tile(const void *redux_captures, redux_u64 redux_num
         redux_count =
             redux_first < redux_row.redux_length ? (unsigned)(redux_row.redux_length - redux_first) : 0;
     redux_own_begin(&redux_c, &redux_a);
+    if (REDUX_ONE_LANE) {
+#pragma GCC unroll 4
+        for (redux_lane = 0; redux_lane < (int)redux_count; redux_lane++)
+            redux_own_term(&redux_c, &redux_a, &redux_row, redux_first, redux_lane, 0, 0);
+        redux_own_close(&redux_a);
+        redux_own_pack(&redux_a, redux_words);
+        return;
+    }
     for (redux_lane = 0; redux_lane < 32; redux_lane++)
         redux_own_set(&redux_lanes, redux_lane, &redux_a);
     for (; redux_count >= 32; redux_count -= 32, redux_first += 32)
@@ -271,7 +281,8 @@ static const struct redux_loop redux_own_loop = {
     redux_own_finish,
     redux_own_serial,
     REDUX_GPU,
-    &redux_own_plan};
+    &redux_own_plan,
+    REDUX_TABLES};
 
 #if REDUX_FORM == 0
 static void redux_own_subtree(const struct redux_own_captures *redux_c, int redux_level, unsigned redux_first,
@@ -317,6 +328,8 @@ REDUX_INLINE void redux_own_run_small(const struct redux_own_captures *redux_c, 
 #undef REDUX_PREFER
 #undef REDUX_COST
 #undef REDUX_GPU
+#undef REDUX_TABLES
+#undef REDUX_ONE_LANE
 #undef REDUX_FORM
 #undef REDUX_FIELDS
 #undef REDUX_VECTORISE

@@ -10,6 +10,7 @@
 
 static _Thread_local char last_error[1024];
 static _Atomic(redux_handler) handler;
+_Thread_local struct rdx_membership rdx_membership;
 
 void rdx_set_error(const char *format, ...)
 {
@@ -51,6 +52,10 @@ void redux_require(redux_status status, const char *where)
 {
     if (status == REDUX_OK)
         return;
+    const struct rdx_membership ending = rdx_membership;
+    rdx_membership = (struct rdx_membership){0};
+    if (ending.on_failure)
+        ending.on_failure((int)status, last_error);
     const redux_handler chosen = atomic_load(&handler);
     if (chosen)
         chosen(where, status, last_error);

@@ -12,4 +12,12 @@ void rdx_set_error(const char *format, ...) RDX_PRINTF(1);
 #define rdx_fail(status, ...) (rdx_set_error(__VA_ARGS__), (status))
 #define rdx_out_of_memory() rdx_fail(REDUX_ERROR_NO_MEMORY, "out of host memory")
 
+/* What redux_loop_join has asked of this thread. */
+struct rdx_membership {
+    unsigned threads;
+    void (*on_failure)(int status, const char *cause);
+};
+
+extern _Thread_local struct rdx_membership rdx_membership;
+
 #endif

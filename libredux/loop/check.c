@@ -13,7 +13,7 @@
 struct check {
     struct rdx_copy copy;
     struct rdx_rounding rounding;
-    void *pristine; /* the copy's block before any trial, unless rounding was measured then */
+    void *pristine; /* the copy's block before any trial */
 };
 
 /* Regions matter to the loops that a GPU would take, whether or not there is one. */
@@ -50,23 +50,22 @@ static redux_status run_trial(const struct rdx_run *run, struct check *check)
     const redux_status status = rdx_check_copy(run, &check->copy);
     if (status != REDUX_OK)
         return status;
+    if (!(check->pristine = malloc(check->copy.size)))
+        return rdx_out_of_memory();
+    memcpy(check->pristine, check->copy.outcome, check->copy.size);
     if (rdx_check_has_hidden_stores(run))
         rdx_check_measure(&check->copy, &check->rounding);
-    else if ((check->pristine = malloc(check->copy.size)))
-        memcpy(check->pristine, check->copy.outcome, check->copy.size);
-    else
-        return rdx_out_of_memory();
     return rdx_check_as_written(&check->copy);
 }
 
 static redux_status compare(const struct rdx_run *run, struct check *check, const union redux_word *state)
 {
     const struct rdx_outcome written = *check->copy.outcome;
-    redux_status status = rdx_check_stores(&check->copy);
+    redux_status status = rdx_check_stores(&check->copy, check->pristine);
     if (status != REDUX_OK)
         return status;
     status = rdx_check_values(run, state, &written, &check->rounding);
-    if (status == REDUX_OK || !check->pristine)
+    if (status == REDUX_OK || rdx_check_has_hidden_stores(run))
         return status;
     memcpy(check->copy.outcome, check->pristine, check->copy.size);
     rdx_check_measure(&check->copy, &check->rounding);

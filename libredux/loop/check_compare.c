@@ -18,9 +18,6 @@
 
 enum { ORDER_DEPTH = 64, SPREAD_MARGIN = 2 };
 
-/* The GPU's libm differs in the last places, and a term may be a float even if its accumulator is not. */
-#define GPU_TOLERANCE (16 * FLT_EPSILON)
-
 static const struct {
     long double epsilon, largest;
     int digits;
@@ -62,7 +59,7 @@ static bool alike(const void *real, const void *written, size_t size, bool on_gp
     union redux_word a = {0}, b = {0};
     memcpy(&a, real, size);
     memcpy(&b, written, size);
-    const double tolerance = on_gpu ? GPU_TOLERANCE : 0;
+    const double tolerance = on_gpu ? RDX_GPU_TOLERANCE : 0;
     if (is_made_nan(a.redux_u, size) && is_made_nan(b.redux_u, size))
         return true;
     return a.redux_u == b.redux_u || (size == sizeof(float) ? near(a.redux_f, b.redux_f, FLT_MIN, tolerance)
@@ -72,7 +69,8 @@ static bool alike(const void *real, const void *written, size_t size, bool on_gp
 static long double allowance(const struct rdx_run *run, const struct redux_accumulator *a, long double size,
                              long double magnitude, long double spread)
 {
-    const long double epsilon = formats[a->redux_type].epsilon, libm = run->trace.on_gpu ? GPU_TOLERANCE : 0;
+    const long double epsilon = formats[a->redux_type].epsilon,
+                      libm = run->trace.on_gpu ? RDX_GPU_TOLERANCE : 0;
     const long double terms = (long double)run->call->redux_rows * run->call->redux_length;
     if (a->redux_fold == REDUX_FOLD_SUM)
         return (ORDER_DEPTH * epsilon + libm) * (magnitude + size) + SPREAD_MARGIN * spread;
@@ -187,12 +185,14 @@ static redux_status compare_array(const struct rdx_array *array, const unsigned 
     return status;
 }
 
-redux_status rdx_check_stores(const struct rdx_copy *copy)
+redux_status rdx_check_stores(const struct rdx_copy *copy, const void *pristine)
 {
     const struct rdx_run *run = copy->run;
     redux_status status = REDUX_OK;
     for (unsigned i = 0; i < run->call->redux_extent_count && status == REDUX_OK; i++)
-        if (run->arrays[i].access & REDUX_WRITES)
+        if (copy->arrays[i] && rdx_check_float_table(run, i))
+            status = rdx_check_table(copy, i, pristine);
+        else if (run->arrays[i].access & REDUX_WRITES)
             status = copy->arrays[i] ? compare_array(&run->arrays[i], copy->arrays[i], run->trace.on_gpu)
                                      : rdx_region_peek(&run->arrays[i]);
     return status;

@@ -5,6 +5,7 @@
 #include "check.h"
 
 #include "status.h"
+#include "table.h"
 
 #include <errno.h>
 #include <fenv.h>
@@ -19,7 +20,7 @@
 #include <unistd.h>
 
 struct trial {
-    void (*work)(const struct rdx_copy *copy, const void *how, void *result); /* the result starts as zeros */
+    rdx_check_work *work;
     const struct rdx_copy *copy;
     const void *how;
 };
@@ -111,6 +112,12 @@ static bool in_child(const struct trial *trial, void *result, size_t size)
     return done;
 }
 
+bool rdx_check_in_child(rdx_check_work *work, const struct rdx_copy *copy, const void *how, void *result,
+                        size_t size)
+{
+    return in_child(&(struct trial){work, copy, how}, result, size);
+}
+
 /* A loop without GPU code may call functions that the rewriter has not seen. */
 bool rdx_check_has_hidden_stores(const struct rdx_run *run)
 {
@@ -187,14 +194,22 @@ static void add_up_pieces(const struct rdx_copy *copy, enum tally tally, long do
         }
 }
 
-static void measure(const struct rdx_copy *copy, const void *how, void *totals)
+void rdx_check_round(const struct rdx_run *run, int direction)
 {
     enum { LEAST_SECONDS = 20, MOST_SECONDS = 3600, SLOWDOWN = 10000 };
-    const struct measurement *measurement = how;
-    union redux_word state[RDX_LOOP_MAX_WORDS];
     /* Rounding another way can keep an inner loop from converging. */
-    alarm((unsigned)fmin(LEAST_SECONDS + rdx_loop_ns(copy->run) * SLOWDOWN / 1e9, MOST_SECONDS));
-    fesetround(measurement->direction);
+    alarm((unsigned)fmin(LEAST_SECONDS + rdx_loop_ns(run) * SLOWDOWN / 1e9, MOST_SECONDS));
+    fesetround(direction);
+}
+
+static void measure(const struct rdx_copy *copy, const void *how, void *totals)
+{
+    const struct measurement *measurement = how;
+    const struct redux_loop *loop = copy->run->loop;
+    union redux_word state[RDX_LOOP_MAX_WORDS];
+    double slots[rdx_table_slot_bytes(loop) / sizeof(double) + 1];
+    rdx_table_give_slots(loop, copy->captures, slots);
+    rdx_check_round(copy->run, measurement->direction);
     if (measurement->tally == FINAL_VALUES) {
         copy->run->loop->redux_serial(copy->captures, state);
         add_up(copy->run->loop, state, FINAL_VALUES, totals);

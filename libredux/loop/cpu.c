@@ -5,6 +5,8 @@
 #include "cpu/tree.h"
 #include "loop.h"
 #include "region.h"
+#include "status.h"
+#include "table.h"
 
 _Static_assert(RDX_LOOP_MAX_WORDS * sizeof(union redux_word) <= RDX_MAX_STATE_SIZE,
                "a loop's state must fit the tree");
@@ -22,7 +24,7 @@ struct row {
     uint64_t index;
 };
 
-static struct redux_cpu_code best_code(const struct redux_loop *loop)
+struct redux_cpu_code rdx_loop_best_code(const struct redux_loop *loop)
 {
     int level = rdx_loop_code_level();
     while (level > REDUX_CODE_GENERIC && !loop->redux_cpu[level].redux_tile &&
@@ -85,8 +87,8 @@ static void reduce(struct rdx_run *run, union redux_word *state)
     enum { LEAVES_PER_THREAD = 8 };
     const uint64_t rows = run->call->redux_rows;
     struct walk walk = {run,
-                        best_code(run->loop),
-                        rdx_pool_threads(rdx_loop_ns(run), 0),
+                        rdx_loop_best_code(run->loop),
+                        rdx_pool_threads(rdx_loop_ns(run), rdx_membership.threads),
                         RDX_LANES,
                         {run->words * sizeof *state, reduce_row, combine, &walk}};
     const uint64_t enough = (uint64_t)walk.threads * LEAVES_PER_THREAD;
@@ -104,15 +106,18 @@ static void reduce(struct rdx_run *run, union redux_word *state)
     }
 }
 
-void rdx_loop_cpu(struct rdx_run *run, union redux_word *state)
+redux_status rdx_loop_cpu(struct rdx_run *run, union redux_word *state)
 {
     const void *captures = run->call->redux_captures;
     run->trace = (struct rdx_trace){0};
+    if (run->walk != RDX_WALK_SERIAL && rdx_has_tables(run))
+        return rdx_tables_on_cpu(run, rdx_pointer((uintptr_t)captures), rdx_membership.threads, state);
     if (run->walk != RDX_WALK_SERIAL) {
         reduce(run, state);
         if (run->loop->redux_finish(captures, state) == 0)
-            return;
+            return REDUX_OK;
     }
     run->trace.threads = 0;
     run->loop->redux_serial(captures, state);
+    return REDUX_OK;
 }

@@ -6,6 +6,7 @@
 #include "cuda/grid.h"
 #include "env.h"
 #include "loop.h"
+#include "table.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -169,12 +170,19 @@ static bool writes_in_place(const struct rdx_run *run)
 static redux_status reduce(const struct rdx_queue *queue, struct rdx_run *run,
                            const struct rdx_copies *copies, union redux_word *state, bool *stored)
 {
-    char captures[RDX_LOOP_MAX_CAPTURES];
+    _Alignas(16) char captures[RDX_LOOP_MAX_CAPTURES];
+    struct rdx_gpu_tables tables;
     bool launched = false;
     move_pointers(run, captures);
-    redux_status status = launch(queue, run, run->walk, captures, state, &launched);
-    if (status == REDUX_OK && run->walk != RDX_WALK_SERIAL &&
-        run->loop->redux_finish(run->call->redux_captures, state) != 0)
+    redux_status status = rdx_gpu_tables_open(queue, run, captures, &tables);
+    if (status == REDUX_OK)
+        status = launch(queue, run, run->walk, captures, state, &launched);
+    const bool again = status == REDUX_OK && run->walk != RDX_WALK_SERIAL &&
+                       run->loop->redux_finish(run->call->redux_captures, state) != 0;
+    if (status == REDUX_OK && !again)
+        status = rdx_gpu_tables_merge(queue, &tables);
+    rdx_gpu_tables_close(queue, captures, &tables);
+    if (again)
         status = launch(queue, run, RDX_WALK_SERIAL, captures, state, &launched);
     *stored = status == REDUX_OK || (launched && writes_in_place(run));
     return status != REDUX_OK ? status

@@ -29,8 +29,10 @@ struct rdx_run {
 /* A rough time for the loop on one core. */
 double rdx_loop_ns(const struct rdx_run *run);
 
+struct redux_cpu_code rdx_loop_best_code(const struct redux_loop *loop);
+
 /* Each leaves the final values in the state. */
-void rdx_loop_cpu(struct rdx_run *run, union redux_word *state);
+redux_status rdx_loop_cpu(struct rdx_run *run, union redux_word *state);
 /* On failure, *stored says whether the loop's stores may have reached the program's memory. */
 redux_status rdx_loop_gpu(struct rdx_run *run, union redux_word *state, bool *stored);
 

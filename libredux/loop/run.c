@@ -7,6 +7,7 @@
 #include "loop.h"
 #include "region.h"
 #include "status.h"
+#include "table.h"
 
 #include <string.h>
 
@@ -87,9 +88,9 @@ static redux_status run_placed(struct rdx_run *run, enum rdx_place place, union 
         if (status == REDUX_OK || place == RDX_ONLY_GPU || stored)
             return status;
     }
-    if ((status = rdx_region_before_host(run->arrays, count)) != REDUX_OK)
+    if ((status = rdx_region_before_host(run->arrays, count)) != REDUX_OK ||
+        (status = rdx_loop_cpu(run, state)) != REDUX_OK)
         return status;
-    rdx_loop_cpu(run, state);
     return rdx_region_after_host(run->arrays, count);
 }
 
@@ -109,9 +110,17 @@ static redux_status check_limits(const struct rdx_run *run)
     if (run->words > RDX_LOOP_MAX_WORDS)
         return rdx_fail(REDUX_ERROR_UNSUPPORTED, "the accumulators take more than %d words",
                         RDX_LOOP_MAX_WORDS);
+    if (run->loop->redux_table_count > RDX_LOOP_MAX_TABLES)
+        return rdx_fail(REDUX_ERROR_UNSUPPORTED, "the loop has more than %d sections and exact sums",
+                        RDX_LOOP_MAX_TABLES);
     if (run->walk == RDX_WALK_TILES && rdx_log2_up(run->call->redux_rows) + run->row_shift > 62)
         return rdx_fail(REDUX_ERROR_UNSUPPORTED, "the loop has more iterations than could ever be run");
     return REDUX_OK;
+}
+
+void redux_loop_join(unsigned threads, void (*on_failure)(int, const char *))
+{
+    rdx_membership = (struct rdx_membership){threads, on_failure};
 }
 
 void redux_loop_run(const struct redux_loop *loop, const struct redux_call *call, union redux_word *state)

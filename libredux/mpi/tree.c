@@ -29,7 +29,9 @@ static void absorb(const struct rdx_exchange *exchange, struct message *first, c
     if (second->status != REDUX_OK)
         *first = *second;
     else if (first->purpose != second->purpose)
-        set_failure(first, REDUX_ERROR_ARGUMENT, rank, "the ranks differ in the function called or its root");
+        set_failure(first, REDUX_ERROR_ARGUMENT, rank,
+                    exchange->discord ? exchange->discord
+                                      : "the ranks differ in the function called or its root");
     else if ((status = exchange->merge(first->value, second->value, exchange->context)) != REDUX_OK)
         set_failure(first, status, rank, redux_last_error());
 }

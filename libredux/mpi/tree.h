@@ -15,7 +15,8 @@ struct rdx_exchange {
      * leaves its cause in redux_last_error(). */
     redux_status (*merge)(void *first, const void *second, void *context);
     void *context;
-    int64_t purpose; /* any number that all ranks must agree on */
+    int64_t purpose;     /* any number that all ranks must agree on */
+    const char *discord; /* the cause if they do not; NULL for one that suits the collectives */
     /* How this rank's own work went; the cause is NULL if redux_last_error() has it. */
     redux_status status;
     const char *cause;

@@ -4,7 +4,6 @@
 # A program's first lines may say:
 #   flags: ...    options for redux-annotate       cflags: ...   options for the compiler
 #   gpu: no       its loops need not reach a GPU   refuse: WORD  an error must hold this word
-#   waits: WORD   it needs what is not written yet; until then it must be refused with this word
 #   warns: WORD   redux-annotate must warn, or note, with this word
 #
 # With REDUX_PREFIX set, the installation there is tested instead of the build.
@@ -89,7 +88,7 @@ is_refused() {
 test_program() {
   local name word
   name=$(basename "$1" .c)
-  word=$(header "$1" refuse)$(header "$1" waits)
+  word=$(header "$1" refuse)
   if [[ $word ]]; then
     check "$name is refused, for '$word'" is_refused "$1" "$word"
     return

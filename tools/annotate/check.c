@@ -188,7 +188,8 @@ static bool can_watch(const struct loop *loop, const struct access *result, cons
         if (is_implied(accumulator))
             return false;
     return result->kind == ACCESS_RESULT && load->kind == ACCESS_ELEMENT && !has_stores(loop) &&
-           !load->in_callee && load->type == load->node->type && !load->node->is_bit_field && load->size > 0;
+           !loop->tables.count && !load->in_callee && load->type == load->node->type &&
+           !load->node->is_bit_field && load->size > 0;
 }
 
 static void check_pair(struct loop *loop, const struct access *store, const struct access *other)

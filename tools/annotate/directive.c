@@ -166,9 +166,6 @@ static void parse_reduction(struct parser *p, unsigned operation)
     struct reduction *reduction = NULL;
     operand_list operands = parse_operands(p);
     EACH (operand, operands) {
-        if (operand->section.count)
-            complain(&p->directive->problems, operand->at, NULL,
-                     "array sections such as '%s[...]' cannot be accumulators yet", operand->text);
         if (reduction && operation >= OP_ARGMIN) {
             PUSH(reduction->companions, operand);
             continue;
@@ -256,18 +253,22 @@ static void parse_device(struct parser *p, unsigned unused)
     p->directive->device = equal(name, "cpu") ? "CPU" : equal(name, "gpu") ? "GPU" : "AUTO";
 }
 
-static void parse_independent(struct parser *p, unsigned unused)
+static void parse_switch(struct parser *p, unsigned is_exact)
 {
-    (void)unused;
     if (p->first)
-        reject(p, p->name, NULL, "'independent' takes no arguments");
-    p->directive->independent = true;
+        reject(p, p->name, NULL, format("'%s' takes no arguments", p->name->text));
+    *(is_exact ? &p->directive->exact : &p->directive->independent) = true;
 }
 
-static void parse_unsupported(struct parser *p, unsigned unused)
+static void parse_comm(struct parser *p, unsigned unused)
 {
     (void)unused;
-    reject(p, p->name, NULL, format("the '%s' clause is not supported yet", p->name->text));
+    if (p->directive->comm)
+        reject(p, p->name, NULL, "a loop takes only one 'comm'");
+    else if (!is_declared(p, &(struct token){.text = "MPI_Comm"}))
+        reject(p, p->name, "include <mpi.h>", "'comm' needs MPI's declarations");
+    else if (has_arguments(p))
+        p->directive->comm = expression(p, p->first, p->end);
 }
 
 enum { BOTH = REDUX_READS | REDUX_WRITES };
@@ -292,9 +293,9 @@ static const struct clause loop_clauses[] = {{"sum", parse_reduction, OP_SUM},
                                              {"inout", parse_arrays, BOTH},
                                              {"device", parse_device, 0},
                                              {"deviceptr", parse_variables, 1},
-                                             {"independent", parse_independent, 0},
-                                             {"exact", parse_unsupported, 0},
-                                             {"comm", parse_unsupported, 0},
+                                             {"independent", parse_switch, 0},
+                                             {"exact", parse_switch, 1},
+                                             {"comm", parse_comm, 0},
                                              {0}};
 
 static const struct clause data_clauses[] = {{"in", parse_arrays, REDUX_READS},

@@ -59,7 +59,8 @@ struct directive {
     const char *condition; /* or null */
     const char *device;    /* "AUTO", "CPU" or "GPU" */
     int collapse;
-    bool independent;
+    const char *comm; /* or null */
+    bool independent, exact;
     problem_list problems;
 };
 

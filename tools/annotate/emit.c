@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "emit.h"
+#include "table.h"
 
 #include <string.h>
 
@@ -9,6 +10,7 @@ void prepare_loop(struct loop *loop)
 {
     loop->words = lay_out_state(loop);
     edit_updates(loop);
+    edit_tables(loop);
 }
 
 /* Pointers are all `void *`, so that the struct can stand at the top of the file, ahead of the user's types.
@@ -36,7 +38,9 @@ void emit_template_macros(struct text *out, const struct loop *loop)
     put(out,
         "#define REDUX_(redux_name) redux_%d_##redux_name\n#define REDUX_FORM %d\n#define REDUX_VECTORISE "
         "%d\n#define REDUX_ORDER_FREE %d\n",
-        loop->number, (int)loop->form, !loop->has_private_memory, groups_freely(loop));
+        loop->number, (int)loop->form, !loop->has_private_memory && !scatters(loop), groups_freely(loop));
+    put(out, "#define REDUX_ONE_LANE %d\n",
+        loop->tables.count && (scatters(loop) || loop->accumulators.count == 1) && state_groups_freely(loop));
 }
 
 /* C89 promises string literals of only 509 characters. */
@@ -81,7 +85,7 @@ struct loop_text emit_loop(struct loop *loop)
 {
     struct text code = {0}, end = {0};
     const struct token *at = loop->directive->pragma->hash;
-    const char *where = quoted(format("%s:%d", at->file, at->line));
+    const char *where = loop_where(loop);
     int n = loop->number;
     emit_state(&code, loop);
     put(&code, "%s", emit_term(loop, false));
@@ -89,6 +93,8 @@ struct loop_text emit_loop(struct loop *loop)
     put(&end, "\n/* The loop on line %d. */\n\n%s", at->line, code.bytes);
     emit_descriptors(&end, loop);
     const char *gpu = emit_gpu_code(&end, loop);
+    const char *tables = emit_table_descriptors(&end, loop);
+    put(&end, "#define REDUX_TABLES %s\n", tables);
     emit_template_macros(&end, loop);
     put(&end,
         "#define REDUX_WHERE %s\n#define REDUX_PREFER REDUX_PREFER_%s\n#define REDUX_COST %u\n#define "

@@ -58,6 +58,14 @@ void emit_term_end(struct text *out, const struct loop *loop);
 const char *final_value(const struct accumulator *accumulator);
 const char *final_condition(const struct accumulator *accumulator);
 bool groups_freely(const struct loop *loop);
+/* The same, leaving aside the tables. */
+bool state_groups_freely(const struct loop *loop);
+bool is_logical(const struct accumulator *accumulator);
+const char *identity_of(const struct accumulator *accumulator);
+const char *merge_operator(const struct accumulator *accumulator);
+/* What follows REDUX_FOLD_ and REDUX_WORD_. */
+const char *fold_name(const struct accumulator *accumulator);
+const char *word_type(const struct type *type);
 
 /* emit_term.c: the body and its callees, for either processor */
 const char *emit_term(struct loop *loop, bool for_gpu);
@@ -69,6 +77,10 @@ const char *emit_run(const struct loop *loop, const char *other_code);
 /* Whether the loop is sure to reach the same bytes elsewhere. */
 bool is_reached_anyway(const struct loop *loop, const struct access *access);
 bool has_device_pointers(const struct loop *loop);
+/* Whether even a short loop must go through the library. */
+bool needs_library(const struct loop *loop);
+/* Whether the lanes' results may be thrown away, and the loop run again as written. */
+bool may_rerun(const struct loop *loop);
 /* Whether the site, rather than the run function, sets a capture. */
 bool is_set_at_site(const struct capture *capture);
 const char *capture_source(const struct capture *capture);

@@ -3,6 +3,7 @@
 #include "config.h"
 
 #include "emit.h"
+#include "table.h"
 
 #include <stdlib.h>
 
@@ -12,6 +13,12 @@ bool has_device_pointers(const struct loop *loop)
         if (capture->on_device)
             return true;
     return false;
+}
+
+/* The terms of an exact sum must not depend on the caller's floating-point mode, nor on the loop's length. */
+bool needs_library(const struct loop *loop)
+{
+    return has_device_pointers(loop) || has_exact_sums(loop);
 }
 
 bool uses_capture(const char *code, const struct capture *capture)
@@ -88,8 +95,11 @@ static const char *in_step(const struct loop *loop, const struct hazard *hazard,
                   count);
 }
 
-static bool may_rerun(const struct loop *loop)
+bool may_rerun(const struct loop *loop)
 {
+    EACH (a, loop->tables)
+        if (may_need_rerun(a))
+            return loop->repeatable;
     EACH (a, loop->accumulators)
         if (may_need_rerun(a) ||
             (a->type->kind == TYPE_FLOAT && a->operation >= OP_PROD && a->operation <= OP_MAX))
@@ -266,8 +276,11 @@ static int emit_extent(struct text *out, const struct loop *loop, const struct c
     put(out,
         "        redux_set_extent(&redux_extents[%d], %s, (unsigned)((char *)&redux_c->%s - (char "
         "*)redux_c),\n            %s, %s);\n",
-        index, quoted(root ? root->text : "a computed pointer"), root ? root->name : "redux_anywhere", access,
-        span);
+        index,
+        quoted(!root         ? "a computed pointer"
+               : root->label ? root->label
+                             : root->text),
+        root ? root->name : "redux_anywhere", access, span);
     return 1;
 }
 
@@ -275,7 +288,7 @@ static int emit_extent(struct text *out, const struct loop *loop, const struct c
 static const char *small_test(const struct loop *loop)
 {
     enum { SMALL_WORK = 1 << 15 };
-    if (has_device_pointers(loop) || equal(loop->directive->device, "GPU") ||
+    if (has_device_pointers(loop) || loop->tables.count || equal(loop->directive->device, "GPU") ||
         (loop->form == FORM_HEAVY && !loop->inner_trips))
         return NULL;
     if (loop->form == FORM_LIGHT)
@@ -295,6 +308,20 @@ static const char *row_cost(const struct loop *loop)
                   loop->cost / GUESSED_TRIPS + 1);
 }
 
+/* The library would give so little work no private copies, and update the sections term by term. */
+static void emit_small_sections(struct text *out, const struct loop *loop)
+{
+    if (!loop->tables.count || needs_library(loop) || !state_groups_freely(loop) ||
+        equal(loop->directive->device, "GPU"))
+        return;
+    const char *cost = equal(row_cost(loop), "0") ? format("%u", loop->cost) : row_cost(loop);
+    put(out,
+        "    if (redux_level && (double)redux_c->redux_rows * redux_c->redux_length * (%s) <= "
+        "REDUX_FEW_UPDATES) {\n"
+        "        redux_%d_serial(redux_c, redux_words);\n        goto redux_done;\n    }\n",
+        cost, loop->number);
+}
+
 static int emit_dispatch(struct text *out, const struct loop *loop)
 {
     int n = loop->number, extents = 0;
@@ -303,15 +330,16 @@ static int emit_dispatch(struct text *out, const struct loop *loop)
         fuses |= multiplies_floats(instance->function ? instance->function->definition : loop->statement);
     if (loop->form == FORM_NEST || (loop->form == FORM_LIGHT && fuses)) {
         put(out, "    if (redux_c->redux_rows * redux_c->redux_length <= 32 && !redux_flags) {\n");
-        if (fuses && !has_device_pointers(loop))
+        if (fuses && !needs_library(loop))
             put(out,
                 "        if (REDUX_FUSES && redux_level) {\n            redux_%d_serial(redux_c, "
                 "redux_words);\n            goto redux_done;\n        }\n",
                 n);
         put(out, "%s    }\n", loop->form == FORM_NEST ? "        redux_flags = REDUX_CALL_IN_ORDER;\n" : "");
     }
-    if (!has_device_pointers(loop))
+    if (!needs_library(loop))
         put(out, "    if (redux_level && redux_flags)\n        return 0;\n");
+    emit_small_sections(out, loop);
     put(out, "    ");
     if (small_test(loop))
         put(out,
@@ -408,6 +436,7 @@ const char *emit_run(const struct loop *loop, const char *other_code)
     emit_shape(&body, loop);
     emit_conditions(&body, loop);
     int extents = emit_dispatch(&body, loop);
+    emit_stray_test(&body, loop);
     emit_results(&body, loop);
     const char *code = with_captures(loop, with_spans(loop, body.bytes, &declarations), other_code);
     return format(

@@ -3,6 +3,7 @@
 #include "config.h"
 
 #include "emit.h"
+#include "table.h"
 
 #include "redux-loop.h"
 
@@ -32,6 +33,8 @@ static const char *fenced_copy(struct loop *loop)
 {
     struct instance fences = {0};
     const struct node *statement = loop->statement;
+    if (loop->tables.count)
+        return NULL;
     EACH (instance, loop->instances)
         if (instance->function && multiplies_floats(instance->function->definition))
             return NULL;
@@ -198,7 +201,7 @@ static void emit_short_case(struct text *out, struct loop *loop)
     const char *work = !holds_long_loop(child(loop->statement, FOR_BODY), 0)
                            ? NULL
                            : inner_work(loop, child(loop->statement, FOR_BODY));
-    if (has_device_pointers(loop) || (holds_long_loop(child(loop->statement, FOR_BODY), 0) && !work) ||
+    if (needs_library(loop) || (holds_long_loop(child(loop->statement, FOR_BODY), 0) && !work) ||
         (loop->form == FORM_HEAVY && !groups_freely(loop)))
         return;
     bool fuses = false;
@@ -295,13 +298,16 @@ const char *emit_site(struct loop *loop, const char *code, const char *guards)
     put(&out, "%s", refreshed(init, init));
     if (init->kind != NODE_EMPTY)
         put(&out, "    %s\n", spell_tokens(init->first, end_of_statement(init) + 1));
+    open_site(&out, loop);
     put(&out, "    {\n%s", refreshed(header->bound, NULL));
     emit_trips(&out, header);
     put(&out, "%s        ", guards);
     emit_short_case(&out, loop);
     put(&out, "{\n");
     emit_call(&out, loop, code);
-    put(&out, "        }\n    }\n    redux_done;\n})) case 0:");
+    put(&out, "        }\n    }\n");
+    close_site(&out, loop);
+    put(&out, "    redux_done;\n})) case 0:");
     return out.bytes;
 }
 

@@ -4,6 +4,7 @@
 #include "config.h"
 
 #include "emit.h"
+#include "table.h"
 
 struct field {
     const char *name, *type;
@@ -17,7 +18,7 @@ typedef LIST(struct field) field_list;
 static const struct type rank_type = {TYPE_INTEGER, "redux_u64", .size = 8};
 static const struct type bits_type = {TYPE_INTEGER, "unsigned", .size = 4};
 
-static bool is_logical(const struct accumulator *a)
+bool is_logical(const struct accumulator *a)
 {
     return a->operation == OP_AND || a->operation == OP_OR;
 }
@@ -77,7 +78,7 @@ static const char *worst_value(const struct accumulator *a)
     return !seeks_maximum(a) ? largest : type->is_signed ? format("-%s - 1", largest) : "0";
 }
 
-static const char *identity(const struct accumulator *a)
+const char *identity_of(const struct accumulator *a)
 {
     if (is_extremum(a))
         return worst_value(a);
@@ -106,8 +107,8 @@ static field_list fields_of(const struct loop *loop)
             continue;
         if (a->operation == OP_LAST)
             add_field(&fields, format("redux_%s_rank", a->name), &rank_type, "0", "0");
-        add_field(&fields, a->name, work_type(a), identity(a),
-                  a->start ? format("redux_c->%s", a->start->name) : identity(a));
+        add_field(&fields, a->name, work_type(a), identity_of(a),
+                  a->start ? format("redux_c->%s", a->start->name) : identity_of(a));
         a->word = fields.items[fields.count - 1].word;
         if (is_scaled(a))
             add_field(&fields, format("redux_%s_exponent", a->name), &wide_integer, "0", "0");
@@ -140,7 +141,7 @@ static const char *member_for(const struct type *type)
     return type->size == 8 ? (type->is_signed ? "i" : "u") : type->is_signed ? "i32" : "u32";
 }
 
-static const char *word_type(const struct type *type)
+const char *word_type(const struct type *type)
 {
     if (type->kind == TYPE_FLOAT)
         return is_long_double(type) ? "LONG_DOUBLE" : type->size == 4 ? "F32" : "F64";
@@ -198,12 +199,17 @@ static bool order_matters(const struct loop *loop)
 }
 
 /* Which of two equal zeros a min or max keeps depends on the grouping, unless the loop can be run again. */
-bool groups_freely(const struct loop *loop)
+bool state_groups_freely(const struct loop *loop)
 {
     EACH (a, loop->accumulators)
         if (is_extremum(a) && !has_rank(a) && a->type->kind == TYPE_FLOAT && !loop->repeatable && !a->ordered)
             return false;
     return !order_matters(loop);
+}
+
+bool groups_freely(const struct loop *loop)
+{
+    return state_groups_freely(loop) && !tables_round(loop);
 }
 
 static const char *better(const struct accumulator *a, bool or_equal)
@@ -339,7 +345,7 @@ static void emit_ranked_merge(struct text *out, const struct loop *loop, const s
     put(out, "    }\n");
 }
 
-static const char *merge_operator(const struct accumulator *a)
+const char *merge_operator(const struct accumulator *a)
 {
     switch (a->operation) {
     case OP_SUM: return "+";
@@ -392,6 +398,8 @@ static void emit_settle(struct text *out, const struct loop *loop, const struct 
 static void emit_close(struct text *out, const struct loop *loop, const struct accumulator *a)
 {
     const char *name = a->name;
+    if (a == loop->notes)
+        emit_running_sums(loop, &(struct text){0}, &(struct text){0}, out);
     if (watches_zeros(loop, a))
         put(out,
             "    redux_a->redux_%s_notes |= redux_a->%s != 0 ? 0\n        : __builtin_copysign%s(1, "
@@ -432,6 +440,8 @@ static void conclude_extremum(struct text *out, const struct loop *loop, const s
 
 static void emit_conclude(struct text *out, const struct loop *loop, const struct accumulator *a)
 {
+    if (a == loop->notes)
+        put(out, "    redux_again |= redux_a->%s & REDUX_SAW_DOUBT;\n", a->name);
     if (!a->start)
         return;
     const char *value = format("redux_a->%s", a->name), *start = format("redux_c->%s", a->start->name);
@@ -479,6 +489,7 @@ void emit_state(struct text *out, const struct loop *loop)
         write_word(&pack, field->stored, field->word, format("redux_a->%s", field->name));
         put(&unpack, "    redux_a->%s = %s;\n", field->name, read_word(field->stored, field->word));
     }
+    emit_running_sums(loop, &members, &begin, &(struct text){0});
     int n = loop->number;
     const char *state = format("struct redux_%d_state *", n),
                *captures = format("const struct redux_%d_captures *redux_c", n);
@@ -498,12 +509,18 @@ void emit_state(struct text *out, const struct loop *loop)
                   emit_merge);
     emit_function(out, loop, format("int redux_%d_conclude(%s, %sredux_a)", n, captures, state),
                   emit_conclude);
+    emit_table_functions(out, loop);
+}
+
+const char *fold_name(const struct accumulator *a)
+{
+    static const char *const folds[] = {"SUM",    "PROD",  "MIN",    "MAX",    "BITOR",  "BITOR",
+                                        "BITAND", "BITOR", "BITXOR", "ARGMIN", "ARGMAX", "LAST"};
+    return folds[a->operation];
 }
 
 void emit_descriptors(struct text *out, const struct loop *loop)
 {
-    static const char *const folds[] = {"SUM",    "PROD",  "MIN",    "MAX",    "BITOR",  "BITOR",
-                                        "BITAND", "BITOR", "BITXOR", "ARGMIN", "ARGMAX", "LAST"};
     put(out, "static const struct redux_accumulator redux_%d_accumulators[] = {\n", loop->number);
     EACH (a, loop->accumulators) {
         if (a->leader)
@@ -515,8 +532,8 @@ void emit_descriptors(struct text *out, const struct loop *loop)
             words += index->leader == a;
         for (int part = 0; part < parts; part++)
             put(out, "    {%s, REDUX_FOLD_%s%s, REDUX_WORD_%s, %d},\n", quoted(a->text),
-                a->ordered ? "ORDERED_" : "", folds[a->operation],
-                word_type(parts == 2 ? type->element : type), words);
+                a->ordered ? "ORDERED_" : "", fold_name(a), word_type(parts == 2 ? type->element : type),
+                words);
         if (has_notes(loop, a) && !a->ordered)
             put(out, "    {\"\", REDUX_FOLD_BITOR, REDUX_WORD_U32, 1},\n");
     }

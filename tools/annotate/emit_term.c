@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "emit.h"
+#include "table.h"
 
 #include <stdlib.h>
 
@@ -85,7 +86,8 @@ static void flatten_subscripts(struct loop *loop)
     EACH_NODE (node, loop->statement) {
         const struct type *object = node->type->kind == TYPE_POINTER ? node->type->element : node->type;
         if (object->kind != TYPE_ARRAY || object->size >= 0 || node->kind == NODE_NAME ||
-            node != bare(node) || node->kind == NODE_MEMBER || node->kind == NODE_VARIABLE)
+            node != bare(node) || node->kind == NODE_MEMBER || node->kind == NODE_VARIABLE ||
+            is_table_subscript(loop, node))
             continue;
         const struct node *name = node;
         while (name->kind == NODE_SUBSCRIPT)
@@ -218,7 +220,9 @@ const char *emit_term(struct loop *loop, bool for_gpu)
         put(&p.out, "    }}\n");
     body->edits.count = edits;
     emit_term_end(&p.out, loop);
+    emit_slots(&p.out, loop);
     declare_own_variables(&own, loop);
+    put(&own, "%s", slot_locals(loop));
     const char *code = format("%s%s%s", print_locals(&p), text_string(&own), p.out.bytes);
     node_list types = {0};
     const char *definitions = reached_types(loop, code, false, &types);

@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "emit.h"
+#include "table.h"
 
 static void print_item(const char *heading, const string_list *items)
 {
@@ -14,7 +15,8 @@ static const char *describe_accumulator(const struct accumulator *a)
     if (a->leader)
         return format("%s (%s), which goes with %s", a->text, type_name(a->type), a->leader->text);
     struct text out = {0};
-    put(&out, "%s of %s (%s)", operation_names[a->operation], a->text, type_name(a->type));
+    put(&out, "%s%s of %s%s (%s)", a->table && a->table->exact ? "exact " : "", operation_names[a->operation],
+        is_section(a) ? "each element of section " : "", a->text, type_name(a->type));
     if (a->operation == OP_ARGMIN || a->operation == OP_ARGMAX)
         put(&out, "; the %s of equal terms wins", a->updates.items[0]->ties_replace ? "last" : "first");
     if (a->ordered)
@@ -38,7 +40,7 @@ static const char *describe_root(const struct loop *loop, const struct capture *
         bounded &= is_bounded(access);
         inferred &= access->offset || !root || !root->given_low;
     }
-    if (!reads && !writes)
+    if ((!reads && !writes) || root->label)
         return NULL;
     return format("%s: %s, %s", root->text,
                   !writes ? "read"
@@ -70,8 +72,12 @@ void explain(const struct loop *loop)
     const struct token *at = loop->directive->pragma->hash;
     string_list accumulators = {0}, own = {0}, arrays = {0}, checks = {0};
     EACH (a, loop->accumulators)
-        if (a->operation != OP_LAST && a != loop->alias_flag)
+        if (a->operation != OP_LAST && a != loop->alias_flag && a != loop->notes)
             PUSH(accumulators, describe_accumulator(a));
+    EACH (a, loop->tables)
+        PUSH(accumulators, describe_accumulator(a));
+    if (loop->directive->comm)
+        PUSH(accumulators, format("all combined across the ranks of %s", loop->directive->comm));
     EACH (induction, loop->inductions)
         PUSH(own, format("%s, which advances by a fixed step", induction->variable->name));
     EACH (temporary, loop->temporaries) {

@@ -134,6 +134,38 @@ void finish_gpu_compiler(struct loop *loop)
     keep_on_cpu(loop, loop->statement->first, reason);
 }
 
+/* The functions and variables that a loop's shared text defines. */
+static string_list shared_names(const char *shared)
+{
+    string_list names = {0}, lines = tidy_lines(shared ? shared : "");
+    EACH (line, lines) {
+        if (!starts_with(line, ".func") && !starts_with(line, ".global") && !starts_with(line, ".const"))
+            continue;
+        const char *rest = starts_with(line, ".func (") ? strchr(line, ')') : line;
+        size_t length = strcspn(rest, "([=;");
+        length -= rest[length - 1] == ' ';
+        list_add_once(&names, strrchr(substring(rest, length), ' ') + 1);
+    }
+    return names;
+}
+
+/* Each loop is a module of its own when it runs, but here they share one. */
+static const char *with_own_names(const struct loop *loop, const char *ptx)
+{
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$";
+    const string_list names = shared_names(loop->gpu->shared);
+    struct text out = {0};
+    for (size_t length; ptx && *ptx; ptx += length) {
+        length = strspn(ptx, letters);
+        length = length ? length : strcspn(ptx, letters);
+        put(&out, "%.*s", (int)length, ptx);
+        EACH (name, names)
+            if (strlen(name) == length && starts_with(ptx, name))
+                put(&out, "_%d", loop->number);
+    }
+    return text_string(&out);
+}
+
 void print_ptx(struct text *out, const struct loop *loop)
 {
     const struct token *at = loop->directive->pragma->hash;
@@ -144,7 +176,7 @@ void print_ptx(struct text *out, const struct loop *loop)
         put(out, "// %s: CPU only\n", where);
         return;
     }
-    put(out, "\n// %s\n%s", where, loop->gpu->shared ? loop->gpu->shared : "");
+    put(out, "\n// %s\n%s", where, with_own_names(loop, loop->gpu->shared));
     for (int block = 0; block < BLOCKS; block++) {
         if (!loop->gpu->blocks[block])
             continue;
@@ -155,8 +187,8 @@ void print_ptx(struct text *out, const struct loop *loop)
             "ld.param.b64 %%redux_out, [redux_state];\nld.v2.b64 {%%redux_row, %%redux_first}, "
             "[%%redux_out];\n"
             "ld.b32 %%redux_count, [%%redux_out+16];\n%s",
-            loop->number, block_names[block], 16 * (loop->captures.count + MAX_NEST), loop->words,
-            loop->gpu->blocks[block]);
+            loop->number, block_names[block], 16 * (loop->captures.count + 2 * loop->tables.count + MAX_NEST),
+            loop->words, with_own_names(loop, loop->gpu->blocks[block]));
         for (int word = 0; word < loop->words; word++)
             put(out, "st.b64 [%%redux_out+%d], %%redux_word%d;\n", 8 * word, word);
         put(out, "}\n");

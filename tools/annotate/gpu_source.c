@@ -104,7 +104,11 @@ static void emit_receive(struct text *out, const struct loop *loop, const char *
     for (int level = 1; level + 1 < loop->headers.count; level++)
         put(out, "    REDUX_VALUE(redux_trips%d)\n", level);
     EACH (capture, loop->captures)
-        if (uses_capture(members, capture))
+        if (capture->type->kind == TYPE_RECORD) /* the place of a table */
+            put(out,
+                "    REDUX_POINTER(%s.redux_cells) REDUX_VALUE(%s.redux_bytes) REDUX_VALUE(%s.redux_mask)\n",
+                capture->name, capture->name, capture->name);
+        else if (uses_capture(members, capture))
             put(out, "    REDUX_%s(%s)\n", capture->type->kind == TYPE_POINTER ? "POINTER" : "VALUE",
                 capture->name);
     put(out, "}\n\nREDUX_INLINE void redux_%d_send(const union redux_word *redux_words)\n{\n", n);

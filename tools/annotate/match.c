@@ -3,6 +3,7 @@
 #include "config.h"
 
 #include "model.h"
+#include "table.h"
 
 bool is_designator(const struct accumulator *accumulator, const struct node *node)
 {
@@ -284,24 +285,30 @@ static struct accumulator *declare_accumulator(struct loop *loop, enum operation
     if (!target && equal(operand->key, operand->name) && named->type->element &&
         named->type->kind != TYPE_COMPLEX)
         target = evident_accumulator(loop, named);
+    const bool sectioned = operand->section.count || (!target && first_element(loop, operand));
+    if (sectioned)
+        target = first_element(loop, operand);
     if (!target) {
         complain(loop->problems, operand->at, "name the accumulator as the body writes it",
                  "the loop does not update '%s'", operand->text);
         return NULL;
     }
     EACH (other, loop->accumulators) {
-        if (!is_designator(other, target))
+        if (!is_designator(other, target) && !(is_section(other) && is_element(other, target)))
             continue;
-        if (assignments.count || other->operation != operation)
+        if (assignments.count || sectioned || other->operation != operation)
             complain(loop->problems, operand->at, NULL, "'%s' is named in more than one clause",
                      spell(target));
         return NULL;
     }
-    struct accumulator *accumulator = add_accumulator(loop, operation, spell(target), target->type);
+    struct accumulator *accumulator =
+        add_accumulator(loop, operation, sectioned ? operand->text : spell(target), target->type);
     accumulator->at = operand->at;
     accumulator->variable = named_variable(target);
     accumulator->leader = leader;
     PUSH(accumulator->references, (struct node *)target);
+    if (sectioned)
+        declare_section(loop, accumulator, operand);
     check_type(loop, accumulator, target);
     return accumulator;
 }
@@ -310,10 +317,13 @@ static void match_updates(struct loop *loop, struct accumulator *accumulator)
 {
     node_list assignments = {0};
     EACH_NODE (node, child(loop->statement, FOR_BODY))
-        if (assigned_by(node) && is_designator(accumulator, assigned_by(node)))
+        if (assigned_by(node) &&
+            (is_section(accumulator) ? is_element : is_designator)(accumulator, assigned_by(node)))
             PUSH(assignments, node);
     settle_flag_operation(accumulator, &assignments);
     EACH (assignment, assignments) {
+        if (is_section(accumulator)) /* each update may name another element */
+            accumulator->references.items[0] = assigned_by(assignment);
         if (accumulator->leader) {
             bool matched = false;
             EACH (update, accumulator->updates)
@@ -351,5 +361,7 @@ bool match_accumulators(struct loop *loop)
     EACH (accumulator, loop->accumulators)
         if (!is_implied(accumulator) && (!accumulator->leader || loop->problems->count == before))
             match_updates(loop, accumulator);
+    if (loop->problems->count == before)
+        match_tables(loop);
     return loop->problems->count == before;
 }

@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "model.h"
+#include "table.h"
 
 #include <ctype.h>
 
@@ -156,7 +157,10 @@ static struct loop *attempt(const struct program *program, struct directive *dir
         *loop = matched;
         directive->problems = earlier;
     }
+    check_comm(loop);
+    separate_tables(loop);
     check_memory(loop);
+    finish_tables(loop);
     return loop;
 }
 

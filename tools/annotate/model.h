@@ -61,6 +61,7 @@ struct accumulator {
     struct access *place;                /* where it lives, if not in a plain variable */
     struct capture *start, *first_index; /* an implied value has only the second */
     int64_t flag;                        /* and, or: the value that it takes once decided */
+    struct table *table;                 /* if it is a section or an exact sum */
     bool ordered;       /* min, max: states merge in the order of their terms, so a NaN needs no second run */
     bool every_term;    /* last: each term sets it */
     int64_t final_step; /* last, of a nest's index: what the header adds after the last term */
@@ -84,6 +85,7 @@ struct capture {
     struct access *source;                  /* of a load */
     struct capture *given_low, *given_high; /* byte offsets from a data clause */
     const char *lengths;                    /* the prefix of the captures that size its variable arrays */
+    const char *label;                      /* for messages, if the text will not do */
     bool on_device;
 };
 
@@ -172,6 +174,8 @@ struct loop {
     bool has_private_memory;
 
     /* check */
+    LIST(struct accumulator *) tables; /* which have left the accumulators */
+    struct accumulator *notes;         /* about the tables' updates */
     LIST(struct hazard *) hazards;
     struct problem *in_order; /* why it must always run as written */
     LIST(struct hazard *)

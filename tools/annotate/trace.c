@@ -2,6 +2,7 @@
  */
 #include "config.h"
 
+#include "table.h"
 #include "trace.h"
 
 #include <string.h>
@@ -291,7 +292,7 @@ static void trace_header(struct tracer *t)
     EACH (induction, loop->inductions)
         bind(t, induction->variable, trace_induction(t, induction, counter), true);
     EACH (accumulator, loop->accumulators)
-        trace_place(t, accumulator);
+        (is_section(accumulator) ? trace_section : trace_place)(t, accumulator);
     t->in_header = t->has_stored = false;
 }
 

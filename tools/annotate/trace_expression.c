@@ -1,6 +1,7 @@
 /* Symbolic evaluation of expressions. */
 #include "config.h"
 
+#include "table.h"
 #include "trace.h"
 
 static const struct value unknown;
@@ -218,8 +219,10 @@ struct value locate(struct tracer *t, const struct node *node)
 
 static struct value evaluate_lvalue(struct tracer *t, const struct node *node)
 {
-    if (!t->instance->function && accumulator_at(t->loop, node))
+    if (!t->instance->function && accumulator_at(t->loop, node)) {
+        trace_subscripts(t, node);
         return unknown;
+    }
     EACH (value, t->loop->accumulators) {
         if (!value->first_index || node->symbol != value->first_index->variable ||
             !contains(value->updates.items[0]->incumbent, node))
@@ -240,6 +243,7 @@ static struct value evaluate_assignment(struct tracer *t, const struct node *nod
     struct value value =
         node->kind == NODE_ASSIGN ? evaluate(t, child(node, 1)) : (struct value){.poly = poly_constant(1)};
     if (!t->instance->function && accumulator_at(t->loop, target)) {
+        trace_subscripts(t, target);
         if (target->type->kind == TYPE_POINTER)
             cpu_only(t, node, format("its result '%s' is a pointer", spell(target)));
         if (target->type->kind == TYPE_COMPLEX && equal(node->text, "*="))

@@ -1,0 +1,133 @@
+/* The private copies of a loop's tables, and the real ones wherever they are. */
+#include "config.h"
+
+#include "check.h"
+#include "cpu/pool.h"
+#include "cuda/copy.h"
+#include "region.h"
+#include "status.h"
+#include "table.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LINE = 128, MERGE_BYTES = 1 << 14 };
+
+redux_status rdx_table_allocate(const struct redux_table *table, void *captures, unsigned count,
+                                struct rdx_table_copies *copies)
+{
+    const struct redux_table_place real = *rdx_table_place(table, captures);
+    const size_t stride = (real.redux_bytes / LINE + 1) * LINE;
+    *copies = (struct rdx_table_copies){
+        table, real, count, stride, count ? aligned_alloc(LINE, count * stride) : NULL, 0};
+    return copies->host || !count ? REDUX_OK : rdx_out_of_memory();
+}
+
+void rdx_table_clear(const struct rdx_table_copies *copies, unsigned copy)
+{
+    char *cells = copies->host + copy * copies->stride;
+    if (copies->table->redux_clear)
+        copies->table->redux_clear(cells, copies->real.redux_bytes / copies->table->redux_cell_size);
+    else
+        memset(cells, 0, copies->real.redux_bytes);
+}
+
+struct merger {
+    const struct rdx_table_copies *copies;
+    char *cells;
+    size_t count, share; /* of cells */
+};
+
+static void merge_share(void *context, uint64_t task, unsigned worker)
+{
+    const struct merger *m = context;
+    const struct redux_table *table = m->copies->table;
+    const size_t first = task * m->share, count = RDX_MIN(m->count - first, m->share),
+                 offset = first * table->redux_cell_size;
+    (void)worker;
+    for (unsigned copy = 0; copy < m->copies->count; copy++)
+        (table->redux_merge ? table->redux_merge : redux_loop_merge_exact)(
+            m->cells + offset, m->copies->host + copy * m->copies->stride + offset, count);
+}
+
+void rdx_table_merge(const struct rdx_table_copies *copies, void *cells, unsigned threads)
+{
+    const size_t size = copies->table->redux_cell_size, bytes = copies->real.redux_bytes;
+    struct merger merger = {copies, cells, bytes / size, MERGE_BYTES / size};
+    if (bytes > 0 && copies->count > 0)
+        rdx_pool_run(rdx_pool_threads(0.1 * (double)bytes * copies->count, threads),
+                     rdx_divide_up(merger.count, merger.share), merge_share, &merger);
+}
+
+size_t rdx_table_slot_bytes(const struct redux_loop *loop)
+{
+    size_t slots = 0;
+    for (unsigned i = 0; i < loop->redux_table_count; i++)
+        slots += loop->redux_tables[i].redux_slots;
+    return slots * RDX_TILE * sizeof(double);
+}
+
+void rdx_table_give_slots(const struct redux_loop *loop, void *captures, double *slots)
+{
+    for (unsigned i = 0; i < loop->redux_table_count; i++) {
+        if (!loop->redux_tables[i].redux_slots)
+            continue;
+        rdx_table_place(&loop->redux_tables[i], captures)->redux_terms = slots;
+        slots += (size_t)loop->redux_tables[i].redux_slots * RDX_TILE;
+    }
+}
+
+void redux_loop_stray(const char *where, const char *name)
+{
+    redux_require(rdx_fail(REDUX_ERROR_DATA, "an index of %s is outside its section in the directive", name),
+                  where);
+    abort(); /* a handler cannot make the index good */
+}
+
+void redux_loop_fail(const char *where, int status, const char *cause)
+{
+    redux_require(rdx_fail((redux_status)status, "%s", cause), where);
+}
+
+void *redux_loop_allocate(const char *where, redux_u64 bytes)
+{
+    void *memory = calloc(bytes + 1, 1);
+    if (!memory)
+        redux_require(rdx_out_of_memory(), where);
+    return memory;
+}
+
+void redux_loop_free(void *memory)
+{
+    free(memory);
+}
+
+static struct rdx_array locate(const char *where, void *start, size_t bytes, unsigned access)
+{
+    struct rdx_array array = {
+        .name = "an accumulator", .start = (uintptr_t)start, .bytes = bytes, .access = access};
+    enum rdx_place place;
+    redux_require(rdx_place(&(struct rdx_wish){.avoid_gpu = true}, &array, 1, &place), where);
+    return array;
+}
+
+void *redux_loop_borrow(const char *where, void *start, redux_u64 bytes)
+{
+    const struct rdx_array array = locate(where, start, bytes, REDUX_READS);
+    if (array.memory != RDX_MEMORY_DEVICE) {
+        redux_require(rdx_region_before_host(&array, 1), where);
+        return start;
+    }
+    void *view = redux_loop_allocate(where, bytes);
+    redux_require(rdx_check_read(view, &array), where);
+    return view;
+}
+
+void redux_loop_give_back(const char *where, void *start, redux_u64 bytes, void *view)
+{
+    const struct rdx_array array = locate(where, start, bytes, REDUX_WRITES);
+    redux_require(view == start ? rdx_region_after_host(&array, 1) : rdx_copy_value(NULL, &array, view),
+                  where);
+    if (view != start)
+        free(view);
+}

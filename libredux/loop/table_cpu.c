@@ -1,0 +1,220 @@
+/* A loop with tables on the CPU. Its leaves, which are rows or the tiles of padded rows, are cut into aligned
+ * runs of a power of two. Each run is a subtree for the loop's other accumulators, and has its own copy of
+ * each table. */
+#include "config.h"
+
+#include "cpu/pool.h"
+#include "exact/dense.h"
+#include "status.h"
+#include "table.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The first three, and REDUX_FEW_UPDATES, fix the bits of floating sections. */
+enum { MAX_RUNS = 64, MAX_COPIED_BYTES = 1 << 28, WORK_PER_BYTE = 8, RUNS_PER_THREAD = 4, LINE = 128 };
+
+struct job {
+    const struct rdx_run *run;
+    const void *captures;
+    struct redux_cpu_code code;
+    uint64_t leaves;
+    unsigned level, runs; /* a run has 2^level leaves */
+    struct rdx_table_copies copies[RDX_LOOP_MAX_TABLES];
+    char *scratch; /* for each run: its state, its captures and its slots */
+    size_t state_bytes, captures_bytes, scratch_stride;
+    bool filled[MAX_RUNS];
+};
+
+static void fill_slots(const struct redux_loop *loop, void *captures, size_t count)
+{
+    for (unsigned i = 0; i < loop->redux_table_count; i++) {
+        double *terms = rdx_table_place(&loop->redux_tables[i], captures)->redux_terms;
+        for (size_t slot = 0; slot < loop->redux_tables[i].redux_slots; slot++)
+            for (size_t k = 0; k < count; k++)
+                terms[slot * RDX_TILE + k] = -0.0;
+    }
+}
+
+/* The slots of a complex sum take its two cells in turn. */
+static void drain_slots(const struct redux_loop *loop, void *captures, size_t count)
+{
+    for (unsigned i = 0; i < loop->redux_table_count; i++) {
+        const struct redux_table_place *place = rdx_table_place(&loop->redux_tables[i], captures);
+        struct rdx_exact_cell *cells = place->redux_cells;
+        for (size_t slot = 0; slot < loop->redux_tables[i].redux_slots; slot++)
+            rdx_exact_add_terms(&cells[slot % (place->redux_bytes / sizeof *cells)].sum, REDUX_F64,
+                                place->redux_terms + slot * RDX_TILE, count);
+    }
+}
+
+/* Returns false for a tile that only pads its row. */
+static bool reduce_leaves(const struct job *job, void *captures, uint64_t first, unsigned level,
+                          union redux_word *state)
+{
+    const struct rdx_run *run = job->run;
+    const uint64_t length = run->call->redux_length, row = first >> run->row_shift,
+                   at = (first - (row << run->row_shift)) * RDX_TILE;
+    const bool rows = run->walk == RDX_WALK_ROWS;
+    if (!rows && at >= length)
+        return false;
+    const unsigned count =
+        (unsigned)(rows ? RDX_MIN(job->leaves - first, 1U << level) : RDX_MIN(length - at, RDX_TILE));
+    const size_t terms = rows ? count * length : count;
+    if (run->loop->redux_form == REDUX_FORM_NEST) /* its rows may end early */
+        fill_slots(run->loop, captures, terms);
+    if (rows) {
+        for (unsigned i = 0; i < run->loop->redux_table_count; i++)
+            rdx_table_place(&run->loop->redux_tables[i], captures)->redux_first_row = first;
+        job->code.redux_rows(captures, first, count, state);
+    } else {
+        job->code.redux_tile(captures, row, at, count, state);
+    }
+    drain_slots(run->loop, captures, terms);
+    return true;
+}
+
+static bool reduce_subtree(const struct job *job, void *captures, uint64_t first, unsigned level,
+                           union redux_word *state)
+{
+    if (first >= job->leaves)
+        return false;
+    if (level <= (job->run->walk == RDX_WALK_ROWS ? rdx_log2_up(RDX_LANES) : 0))
+        return reduce_leaves(job, captures, first, level, state);
+    union redux_word right[job->run->words];
+    if (!reduce_subtree(job, captures, first, level - 1, state))
+        return false;
+    if (reduce_subtree(job, captures, first + (UINT64_C(1) << (level - 1)), level - 1, right))
+        job->run->loop->redux_combine(state, right);
+    return true;
+}
+
+static union redux_word *state_of(const struct job *job, uint64_t index)
+{
+    return (union redux_word *)(job->scratch + index * job->scratch_stride);
+}
+
+static void reduce_run(void *context, uint64_t index, unsigned worker)
+{
+    struct job *job = context;
+    const struct redux_loop *loop = job->run->loop;
+    char *captures = (char *)state_of(job, index) + job->state_bytes;
+    (void)worker;
+    memcpy(captures, job->captures, loop->redux_captures_size);
+    rdx_table_give_slots(loop, captures, (double *)(captures + job->captures_bytes));
+    for (unsigned i = 0; i < loop->redux_table_count; i++) {
+        const struct rdx_table_copies *copies = &job->copies[i];
+        if (index < copies->table->redux_direct)
+            continue;
+        const unsigned copy = (unsigned)index - copies->table->redux_direct;
+        rdx_table_clear(copies, copy);
+        rdx_table_place(copies->table, captures)->redux_cells = copies->host + copy * copies->stride;
+    }
+    job->filled[index] = reduce_subtree(job, captures, index << job->level, job->level, state_of(job, index));
+}
+
+static double work_of(const struct rdx_run *run)
+{
+    const struct redux_call *call = run->call;
+    return (double)call->redux_rows * (double)call->redux_length *
+           (double)(call->redux_cost ? call->redux_cost : run->loop->redux_cost);
+}
+
+/* Each copy must have enough terms to repay clearing and merging it. Threads have a say only if the bits
+ * cannot depend on the answer. */
+static uint64_t most_runs(const struct rdx_run *run, void *captures, unsigned threads)
+{
+    double bytes = 1;
+    bool rounds = false;
+    for (unsigned i = 0; i < run->loop->redux_table_count; i++) {
+        bytes += (double)rdx_table_place(&run->loop->redux_tables[i], captures)->redux_bytes;
+        rounds |= rdx_table_rounds(&run->loop->redux_tables[i]);
+    }
+    const double limit = rounds ? MAX_RUNS : threads == 1 ? 1 : RDX_MIN(threads * RUNS_PER_THREAD, MAX_RUNS);
+    const double repaid = work_of(run) / (WORK_PER_BYTE * bytes + 2 * REDUX_FEW_UPDATES);
+    return (uint64_t)RDX_MAX(RDX_MIN(RDX_MIN(repaid, MAX_COPIED_BYTES / bytes), limit), 1);
+}
+
+/* Whether even one copy would cost more than the loop, which gives the same bits as written. */
+static bool is_better_as_written(const struct rdx_run *run, void *captures)
+{
+    const struct redux_loop *loop = run->loop;
+    double bytes = 0;
+    for (unsigned i = 0; i < loop->redux_accumulator_count; i++)
+        if (loop->redux_accumulators[i].redux_type >= REDUX_WORD_F32 &&
+            loop->redux_accumulators[i].redux_fold <= REDUX_FOLD_PROD)
+            return false;
+    for (unsigned i = 0; i < loop->redux_table_count; i++)
+        if (!loop->redux_tables[i].redux_direct && !loop->redux_tables[i].redux_slots)
+            bytes += (double)rdx_table_place(&loop->redux_tables[i], captures)->redux_bytes;
+    return bytes > 0 && work_of(run) <= REDUX_FEW_UPDATES + WORK_PER_BYTE * bytes;
+}
+
+static size_t whole_lines(size_t bytes)
+{
+    return rdx_divide_up(bytes, LINE) * LINE;
+}
+
+static redux_status prepare(struct job *job, void *captures, unsigned threads)
+{
+    const struct rdx_run *run = job->run;
+    const uint64_t rows = run->call->redux_rows;
+    job->leaves = run->walk == RDX_WALK_ROWS ? rows : ((rows - 1) << run->row_shift) + run->row_tiles;
+    job->level = rdx_log2_up(rdx_divide_up(job->leaves, most_runs(run, captures, threads)));
+    job->runs = (unsigned)((job->leaves - 1) >> job->level) + 1;
+    job->state_bytes = whole_lines(run->words * sizeof(union redux_word));
+    job->captures_bytes = whole_lines(run->loop->redux_captures_size);
+    job->scratch_stride = job->state_bytes + job->captures_bytes + rdx_table_slot_bytes(run->loop);
+    job->scratch = aligned_alloc(LINE, job->runs * job->scratch_stride);
+    redux_status status = job->scratch ? REDUX_OK : rdx_out_of_memory();
+    for (unsigned i = 0; i < run->loop->redux_table_count; i++) {
+        job->copies[i].host = NULL;
+        if (status == REDUX_OK)
+            status = rdx_table_allocate(&run->loop->redux_tables[i], captures,
+                                        job->runs - run->loop->redux_tables[i].redux_direct, &job->copies[i]);
+    }
+    return status;
+}
+
+static void combine_runs(const struct job *job, union redux_word *state)
+{
+    for (unsigned gap = 1; gap < job->runs; gap *= 2)
+        for (unsigned i = 0; i + gap < job->runs; i += 2 * gap)
+            if (job->filled[i + gap])
+                job->run->loop->redux_combine(state_of(job, i), state_of(job, i + gap));
+    memcpy(state, state_of(job, 0), job->run->words * sizeof *state);
+}
+
+redux_status rdx_tables_on_cpu(struct rdx_run *run, void *captures, unsigned limit, union redux_word *state)
+{
+    enum { SCALAR_SLOWDOWN = 4 }; /* such terms do not fill vectors */
+    const struct redux_loop *loop = run->loop;
+    const unsigned threads = rdx_pool_threads(SCALAR_SLOWDOWN * rdx_loop_ns(run), limit);
+    if (is_better_as_written(run, captures)) {
+        loop->redux_serial(captures, state);
+        return REDUX_OK;
+    }
+    struct job job;
+    job.run = run;
+    job.captures = captures;
+    job.code = rdx_loop_best_code(loop);
+    const redux_status status = prepare(&job, captures, threads);
+    bool again = false;
+    if (status == REDUX_OK) {
+        run->trace = (struct rdx_trace){
+            .threads = rdx_pool_run(RDX_MIN(threads, job.runs), job.runs, reduce_run, &job)};
+        combine_runs(&job, state);
+        again = loop->redux_finish(captures, state) != 0;
+    }
+    for (unsigned i = 0; i < loop->redux_table_count; i++) {
+        if (status == REDUX_OK && !again)
+            rdx_table_merge(&job.copies[i], job.copies[i].real.redux_cells, limit);
+        free(job.copies[i].host);
+    }
+    free(job.scratch);
+    if (again) {
+        run->trace.threads = 0;
+        loop->redux_serial(captures, state);
+    }
+    return status;
+}

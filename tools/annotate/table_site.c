@@ -1,0 +1,132 @@
+/* What a site adds for tables and for `comm`. Both have work to do after the loop, by whatever path it has
+ * run, so the site holds its own copy of the loop for running in place, and the original is never reached. */
+#include "config.h"
+
+#include "table.h"
+
+static bool needs_copy(const struct loop *loop)
+{
+    return loop->tables.count || loop->directive->comm;
+}
+
+static void declare_local(struct text *out, const struct capture *capture, const char *value)
+{
+    put(out, "    const redux_i64 %s __attribute__((__unused__)) = %s;\n", capture->name, value);
+}
+
+static void declare_section_locals(struct text *out, const struct accumulator *a)
+{
+    const struct table *table = a->table;
+    const char *row = format("(%s)", a->text), *element = row, *first = "0", *last = "0", *filled = "1";
+    EACH (side, table->sides) {
+        row = format("%s[0]", row);
+        element = format("%s[%s]", element, side->low->name);
+        declare_local(out, side->low, format("(redux_i64)(%s)", side->given.low));
+        declare_local(out, side->length, format("redux_at_least_0((redux_i64)(%s))", side->given.length));
+        declare_local(out, side->stride, format("(redux_i64)sizeof %s / %d", row, (int)a->type->size));
+        first = format("%s + %s * %s", first, side->low->name, side->stride->name);
+        last = format("%s + (%s - 1) * %s", last, side->length->name, side->stride->name);
+        filled = format("%s && %s", filled, side->length->name);
+    }
+    declare_local(out, table->first, first);
+    declare_local(out, table->count, format("%s ? %s + 1 : 0", filled, last));
+    put(out, "    %s *const redux_%s_at = &%s;\n", a->type->name, a->name, element);
+}
+
+static const char *cell_count(const struct accumulator *a)
+{
+    return is_section(a) ? format("(redux_u64)%s", a->table->count->name) : "(redux_u64)1";
+}
+
+static void declare_table(struct text *out, const struct accumulator *a)
+{
+    const int parts = parts_in(a->type);
+    if (is_section(a))
+        declare_section_locals(out, a);
+    else
+        put(out, "    redux_u64 redux_%s_cells[%d * REDUX_EXACT_CELL / 8] = {0};\n", a->name, parts);
+    const char *bytes = a->table->exact ? format("%s * %d * REDUX_EXACT_CELL", cell_count(a), parts)
+                                        : format("%s * %d", cell_count(a), (int)a->type->size);
+    put(out, "    const struct redux_table_place %s = redux_table_at(%s, %s);\n", a->table->place->name,
+        !is_section(a)    ? format("redux_%s_cells", a->name)
+        : a->table->exact ? format("redux_loop_allocate(redux_where, %s)", bytes)
+                          : format("redux_%s_at", a->name),
+        bytes);
+}
+
+void open_site(struct text *out, const struct loop *loop)
+{
+    if (!needs_copy(loop))
+        return;
+    put(out, "    {\n    const char *const redux_where __attribute__((__unused__)) = %s;\n",
+        loop_where(loop));
+    if (loop->directive->comm)
+        emit_comm_locals(out, loop);
+    EACH (a, loop->tables)
+        declare_table(out, a);
+    if (loop->directive->comm)
+        emit_comm_start(out, loop);
+}
+
+const char *with_view(const struct accumulator *a, const char *code)
+{
+    const char *type = format("__typeof__(%s)", is_section(a) ? format("*redux_%s_at", a->name) : a->text);
+    if (a->variable)
+        return format("    { %s redux_view[1]; redux_view[0] = %s; %s %s = redux_view[0]; }\n", type, a->text,
+                      code, a->text);
+    const char *range = format("redux_where, %s, %s * %d",
+                               is_section(a) ? format("redux_%s_at", a->name) : format("&(%s)", a->text),
+                               cell_count(a), (int)a->type->size);
+    return format("    { %s *const redux_view = (%s *)redux_loop_borrow(%s);\n      %s\n"
+                  "      redux_loop_give_back(%s, redux_view); }\n",
+                  type, type, range, code, range);
+}
+
+const char *for_cells(const struct accumulator *a, const char *statement)
+{
+    const char *loops = "", *names = "redux_k", *cell = "0";
+    for (int d = 0; is_section(a) && d < a->table->sides.count; d++) {
+        const struct side *side = a->table->sides.items[d];
+        names = format("%s, redux_k%d", names, d);
+        loops =
+            format("%sfor (redux_k%d = 0; redux_k%d < %s; redux_k%d++) ", loops, d, d, side->length->name, d);
+        cell = format("%s + redux_k%d * %s", cell, d, side->stride->name);
+    }
+    return format("{ redux_i64 %s; %s{ redux_k = %s; %s } }", names, loops, cell, statement);
+}
+
+static void emit_copy(struct text *out, struct loop *loop)
+{
+    const struct node *statement = loop->statement;
+    struct printer p = {.loop = loop, .instance = edits_in_place(loop)};
+    put(out, "    if (!redux_done) {\n");
+    EACH_NODE (node, statement)
+        if (node->kind == NODE_LABEL)
+            put(out, "        __label__ %s;\n", node->text);
+    print_tokens(&p, child(statement, FOR_CONDITION)->first, end_of_statement(statement));
+    put(out, "        for (; %s\n    }\n    redux_done = 1;\n", p.out.bytes);
+}
+
+static void emit_rounding(struct text *out, const struct accumulator *a)
+{
+    const int parts = parts_in(a->type);
+    const char *cells = format("%s.redux_cells", a->table->place->name);
+    put(out, "%s",
+        with_view(a, format("redux_loop_round_exact(%s, redux_view, %s * %d, %d);", cells, cell_count(a),
+                            parts, (int)a->type->size / parts)));
+    if (is_section(a))
+        put(out, "    redux_loop_free(%s);\n", cells);
+}
+
+void close_site(struct text *out, struct loop *loop)
+{
+    if (!needs_copy(loop))
+        return;
+    emit_copy(out, loop);
+    if (loop->directive->comm)
+        emit_comm_end(out, loop);
+    EACH (a, loop->tables)
+        if (a->table->exact)
+            emit_rounding(out, a);
+    put(out, "    }\n");
+}
