@@ -3,11 +3,12 @@
  * The matrix is tridiagonal, and each rank owns a run of its rows. Everything but the dot products is
  * computed row by row, so making those exact is all that it takes:
  *
+ *   REDUX_CC=mpicc redux-cc -O2 exact-cg.c -o exact-cg -lm
  *   mpirun -np 1 exact-cg >one;  mpirun -np 4 exact-cg >four;  cmp one four
  *
- * With REDUX_DEVICE=gpu, the dot products run on the GPU. */
+ * With REDUX_DEVICE=gpu, the annotated loops run on the GPU. */
 #include <math.h>
-#include <redux-mpi.h>
+#include <mpi.h>
 #include <stdio.h>
 
 enum { ROWS = 5000, MAX_ITERATIONS = 500 };
@@ -17,15 +18,10 @@ static double x[ROWS], r[ROWS], q[ROWS], padded[ROWS + 2], *const p = padded + 1
 
 static double dot(const double *a, const double *b)
 {
-    redux_options options = REDUX_OPTIONS_INIT;
     double result = 0;
-    options.flags = REDUX_EXACT;
-    options.map = REDUX_MAP_DOT;
-    options.y = b;
-    if (redux_mpi_allreduce(REDUX_SUM, REDUX_F64, a, (size_t)rows, &result, &options, MPI_COMM_WORLD)) {
-        fprintf(stderr, "exact-cg: %s\n", redux_mpi_last_error());
-        MPI_Abort(MPI_COMM_WORLD, 1);
-    }
+#pragma redux sum(result) exact comm(MPI_COMM_WORLD)
+    for (int i = 0; i < rows; i++)
+        result += a[i] * b[i];
     return result;
 }
 
@@ -55,11 +51,13 @@ static void solve(void)
     for (int iteration = 1; iteration <= MAX_ITERATIONS && squares > 1e-20; iteration++) {
         multiply();
         const double step = squares / dot(p, q), before = squares;
+        squares = 0;
+#pragma redux sum(squares) exact comm(MPI_COMM_WORLD)
         for (int i = 0; i < rows; i++) {
             x[i] += step * p[i];
             r[i] -= step * q[i];
+            squares += r[i] * r[i];
         }
-        squares = dot(r, r);
         for (int i = 0; i < rows; i++)
             p[i] = r[i] + squares / before * p[i];
         if (rank == 0)

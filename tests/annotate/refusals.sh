@@ -9,7 +9,8 @@
 refuses() {
   cat >"$work/loop.c" <<END
 struct bag { double total; int n; double *v; };
-double shared, kept[100];
+double shared, kept[100], **rows, fma(double, double, double);
+long double wide;
 int opaque(int);
 static double peek(void) { return shared; }
 static int note(int i) { kept[i] = 1; return 1; }
@@ -73,6 +74,25 @@ refuses for 'sum(s)' "for (t = 0; t < 1; t += 0.1) s += t;"
 refuses device 'sum(s) deviceptr(k)' "for (i = 0; i < k[0]; i++) s += k[i];"
 refuses collapse 'sum(s) collapse(2)' "$each s += x[i];"
 refuses comm 'sum(s) comm(n)' "$each s += x[i];"
+refuses y 'sum(y[0:n])' "$each { y[k[i]] += 1; x[i] = y[0]; }"
+refuses y 'sum(y[0:n])' "$each y[k[i]] += y[i];"
+refuses y 'sum(y[0:n])' "$each y[k[i]] = y[k[i] + 1] + 1;"
+refuses y 'sum(y[0:n])' "$each y[k[i]] *= 2;"
+refuses y 'sum(y[0:n])' "$each { y[k[i]] += 1; bump(y); }"
+refuses y 'sum(y[0:n])' "$each { y[k[i]] += 1; y++; }"
+refuses y 'sum(y[0:n]) max(y[0:n])' "$each y[k[i]] += 1;"
+refuses k 'sum(k[0:n])' "$each x[i] = k[i % 4]++;"
+refuses y 'max(y[0:n])' "$each if (x[i] > y[k[i]]) y[0] = x[i];"
+refuses y 'sum(y[0:n])' "$each s += y[i];"
+refuses length 'sum(y)' "$each y[k[i]] += 1;"
+refuses dimensions 'sum(y[0:n][0:n])' "$each y[k[i]] += 1;"
+refuses contiguous 'sum(rows[0:n][0:n])' "$each rows[k[i]][0] += 1;"
+refuses sections 'argmax(y[0:n], at)' "$each if (x[i] > y[k[i]]) { y[k[i]] = x[i]; at = i; }"
+refuses product 'prod(s) exact' "$each s *= x[i];"
+refuses exact 'sum(wide) exact' "$each wide += x[i];"
+refuses exact 'sum(s) exact' "$each s += x[i] * wide;"
+refuses term 'sum(s) exact' "$each s = fma(x[i], y[i], s);"
+refuses exact 'sum(s) exact(s)' "$each s += x[i];"
 refuses limit 'sum(s) if(n > limit)' "$each s += x[i];"
 refuses reduction 'device(gpu)' "$each s += x[i];"
 refuses sum 'sum(s' "$each s += x[i];"

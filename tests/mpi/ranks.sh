@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# libredux-mpi and its example under a real mpirun.
+# libredux-mpi, the comm clause and their example under a real mpirun.
 # shellcheck source=tests/tap.sh
 . "$top_srcdir/tests/tap.sh"
 # shellcheck source=tests/mpi/launch.sh
@@ -12,6 +12,7 @@ if [[ -z $MPIRUN ]]; then
 fi
 
 collectives=$top_builddir/tests/mpi/collectives
+loops=$top_builddir/tests/mpi/loops
 solver=$top_builddir/examples/exact-cg
 
 # same_history RANKS DEVICE
@@ -22,12 +23,41 @@ same_history() {
 
 solves() { launch 1 "$solver" >"$work/reference" && (($(wc -l <"$work/reference") > 20)); }
 
+builds_with_mpicc() {
+  REDUX_CC=$MPICC redux-cc -O2 "$top_srcdir/examples/exact-cg.c" -o "$work/solver" -lm && launch 2 "$work/solver"
+}
+
+refuses_lone_index() {
+  cat >"$work/lone.c" <<END
+#include <mpi.h>
+int best(const double *x, int n) {
+    int k = 0;
+#pragma redux argmax(k) comm(MPI_COMM_WORLD)
+    for (int i = 0; i < n; i++) if (x[i] > x[k]) k = i;
+    return k;
+}
+END
+  REDUX_CC=$MPICC redux-cc -c "$work/lone.c" -o "$work/lone.o" 2>&1 | grep "lone.c:4:[0-9]*: error: 'comm' cannot compare"
+}
+
 on_gpu() { if have_gpu; then check "$@"; else skip "$1" "no GPU"; fi; }
 
 for ranks in 1 2 3 7; do
   check "the collectives on $ranks ranks" launch "$ranks" "$collectives"
 done
 on_gpu "the collectives with one rank of 3 on the GPU" launch 3 "$collectives" gpu
+if ! command -v redux-annotate >/dev/null; then
+  skip "the comm clause" "redux-annotate is not built"
+  done_testing
+  exit
+fi
+for ranks in 1 2 3 7; do
+  check "loops with comm on $ranks ranks" launch "$ranks" "$loops"
+done
+REDUX_CHECK=1 check "and under REDUX_CHECK" launch 2 "$loops"
+REDUX_DEVICE=gpu on_gpu "and on 3 ranks on the GPU" launch 3 "$loops"
+check "redux-cc builds such a loop with mpicc" builds_with_mpicc
+check "an index alone is refused" refuses_lone_index
 check "conjugate gradients converge" solves
 check "with the same history on 4 ranks" same_history 4 cpu
 on_gpu "and on 1 rank on the GPU" same_history 1 gpu
