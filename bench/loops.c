@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LONGEST = 1 << 26, FLAT_LOOPS = HOST_LOOPS - 1, SHORT_CALLS = 64 };
+enum { LONGEST = 1 << 26, SHORT_CALLS = 64 };
 
 struct call {
     const struct host_loop *loop;
@@ -107,10 +107,12 @@ int main(int argc, char **argv)
     }
     if (getenv("REDUX_THREADS"))
         printf("\nWith REDUX_THREADS=%s:", getenv("REDUX_THREADS"));
-    compare("A nest of 200 long rows, 2^24 terms", FLAT_LOOPS, 1 << 24);
+    compare("A nest of 200 long rows, 2^24 terms", NEST_LOOP, 1 << 24);
     if (only_nest)
         return 0;
     compare("An f64 sum of 2^24 terms (target: 1.1x)", 0, 1 << 24);
+    compare("A weighted histogram of 2^24 terms in 256 bins", SECTION_LOOP, 1 << 24);
+    compare("An exact dot product of 2^24 terms, beside inexact ones", EXACT_LOOP, 1 << 24);
     print_heading("Short annotated loops: ns, and time over the plain loop's (target: 1.2x)");
     for (size_t i = 0; i < sizeof short_lengths / sizeof short_lengths[0]; i++)
         print_short_row(short_lengths[i]);

@@ -13,8 +13,8 @@ struct host_loop {
     double (*run)(const double *x, const double *y, long n);
 };
 
-/* The last is the nest. */
-enum { HOST_LOOPS = 7 };
+/* The flat loops come first. */
+enum { FLAT_LOOPS = 6, NEST_LOOP = FLAT_LOOPS, SECTION_LOOP, EXACT_LOOP, HOST_LOOPS };
 extern const struct host_loop plain_loops[HOST_LOOPS], openmp_loops[HOST_LOOPS], redux_loops[HOST_LOOPS];
 
 struct resident_loop {
@@ -23,7 +23,7 @@ struct resident_loop {
     double (*run)(const float *x, float *y, long n);
 };
 
-enum { RESIDENT_LOOPS = 9 };
+enum { RESIDENT_LOOPS = 11 };
 extern const struct resident_loop deviceptr_loops[RESIDENT_LOOPS], region_loops[RESIDENT_LOOPS];
 
 /* Calls `work` inside a data region that holds both arrays. */

@@ -5,6 +5,7 @@
 
 #if defined ANNOTATED
 #define REDUCE(clause) PRAGMA(redux reduction(clause))
+#define REDUCE_EXACTLY(clause) PRAGMA(redux reduction(clause) exact)
 #define REDUCE_ROWS(clause) REDUCE(clause)
 #define REDUCE_ROW(clause)
 #elif defined _OPENMP
@@ -16,6 +17,11 @@
 #define REDUCE_ROWS(clause)
 #define REDUCE_ROW(clause)
 #endif
+#ifndef ANNOTATED
+#define REDUCE_EXACTLY(clause) REDUCE(clause)
+#endif
+
+enum { BINS = 256 };
 
 static double sum(const double *x, const double *y, long n)
 {
@@ -74,6 +80,25 @@ static double count(const double *x, const double *y, long n)
     return (double)c;
 }
 
+static double histogram(const double *x, const double *y, long n)
+{
+    double h[BINS] = {0};
+    REDUCE_ROWS(+ : h [0:BINS])
+    for (long i = 0; i < n; i++)
+        h[(int)(x[i] * BINS)] += y[i];
+    return 1 + h[0] + h[BINS - 1];
+}
+
+/* Its peers round at every step. */
+static double exact(const double *x, const double *y, long n)
+{
+    double s = 0;
+    REDUCE_EXACTLY(+ : s)
+    for (long i = 0; i < n; i++)
+        s += x[i] * y[i];
+    return s;
+}
+
 static double nest(const double *x, const double *y, long n)
 {
     const long columns = n / NEST_ROWS;
@@ -87,6 +112,6 @@ static double nest(const double *x, const double *y, long n)
     return s;
 }
 
-const struct host_loop TABLE[HOST_LOOPS] = {{"sum", sum},    {"dot", dot},        {"fmax", largest},
-                                            {"sqrt", roots}, {"if", conditional}, {"count", count},
-                                            {"nest", nest}};
+const struct host_loop TABLE[HOST_LOOPS] = {
+    {"sum", sum},     {"dot", dot},   {"fmax", largest},        {"sqrt", roots}, {"if", conditional},
+    {"count", count}, {"nest", nest}, {"histogram", histogram}, {"exact", exact}};

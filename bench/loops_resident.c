@@ -112,6 +112,25 @@ static double nest(const float *x, float *y, long n)
     return s;
 }
 
+static double histogram(const float *x, float *y, long n)
+{
+    int h[256] = {0};
+    (void)y;
+    REDUX(sum(h), x)
+    for (long i = 0; i < n; i++)
+        h[(int)(x[i] * 256) & 255]++;
+    return 1.0 + h[0] + 2.0 * h[255];
+}
+
+static double exact_dot(const float *x, float *y, long n)
+{
+    float s = 0;
+    REDUX(sum(s) exact, x, y)
+    for (long i = 0; i < n; i++)
+        s += x[i] * y[i];
+    return s;
+}
+
 static double stencil(const float *x, float *y, long n)
 {
     const long side = (long)sqrt((double)n);
@@ -135,4 +154,6 @@ const struct resident_loop TABLE[RESIDENT_LOOPS] = {{"squared distance", 2, dist
                                                     {"struct fields", 1, fields},
                                                     {"expf", 1, exponential},
                                                     {"200 long rows", 1, nest},
+                                                    {"256-bin section", 1, histogram},
+                                                    {"exact dot", 2, exact_dot},
                                                     {"2-D stencil with max", 2, stencil}};
