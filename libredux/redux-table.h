@@ -7,12 +7,14 @@
 enum { REDUX_SAW_STRAY = 2 };
 #define REDUX_STRAY (~(redux_u64)0)
 
-/* Moves a cell's number along one dimension of a section. */
+/* Moves a cell's number along one dimension of a section. `proved` is 1 if this index is known to be inside,
+ * and 2 if all of the element's are. */
 REDUX_INLINE redux_u64 redux_along(redux_u64 redux_cell, redux_u64 redux_index, redux_i64 redux_low,
                                    redux_i64 redux_length, redux_i64 redux_stride, int redux_proved)
 {
     redux_index -= (redux_u64)redux_low;
-    if (redux_cell == REDUX_STRAY || !(redux_proved || REDUX_LIKELY(redux_index < (redux_u64)redux_length)))
+    if (redux_proved < 2 &&
+        (redux_cell == REDUX_STRAY || !(redux_proved || REDUX_LIKELY(redux_index < (redux_u64)redux_length))))
         return REDUX_STRAY;
     return redux_cell + redux_index * (redux_u64)redux_stride;
 }

@@ -7,7 +7,8 @@
  *   REDUX_WORDS        how many words the state packs into
  *   REDUX_ORDER_FREE   1 if the results cannot depend on how terms are grouped
  *   REDUX_VECTORISE    1 if the terms share no scratch memory
- *   REDUX_ONE_LANE     1 if a tile's terms are best taken one after another, which then gives the same bits
+ *   REDUX_ONE_LANE     1 if a tile's terms are best taken one after another, which then gives the same bits;
+ *                      2 if they also scatter, so that they cannot fill vectors
  *   REDUX_TABLES       the number of tables, a comma, and their descriptors
  *   REDUX_(begin)      sets a state to the identity        REDUX_(start)     sets it to the starting values
  *   REDUX_(term)       applies one term to a state         REDUX_(close)     follows a lane's last term
@@ -210,7 +211,9 @@ REDUX_INLINE void redux_own_tile(const void *redux_captures, redux_u64 redux_num
             redux_first < redux_row.redux_length ? (unsigned)(redux_row.redux_length - redux_first) : 0;
     redux_own_begin(&redux_c, &redux_a);
     if (REDUX_ONE_LANE) {
+#if !defined __clang__ || REDUX_ONE_LANE == 2 /* clang would then not vectorise */
 #pragma GCC unroll 4
+#endif
         for (redux_lane = 0; redux_lane < (int)redux_count; redux_lane++)
             redux_own_term(&redux_c, &redux_a, &redux_row, redux_first, redux_lane, 0, 0);
         redux_own_close(&redux_a);

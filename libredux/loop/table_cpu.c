@@ -12,7 +12,7 @@
 #include <string.h>
 
 /* The first three, and REDUX_FEW_UPDATES, fix the bits of floating sections. */
-enum { MAX_RUNS = 64, MAX_COPIED_BYTES = 1 << 28, WORK_PER_BYTE = 8, RUNS_PER_THREAD = 4, LINE = 128 };
+enum { MAX_RUNS = 64, MAX_COPIED_BYTES = 1 << 28, WORK_PER_BYTE = 4, RUNS_PER_THREAD = 4, LINE = 128 };
 
 struct job {
     const struct rdx_run *run;

@@ -49,6 +49,26 @@ static long relay(int *y, const int *x, int n)
     return s;
 }
 
+/* One section is on the device with the data; the other, and the exact sum, are on the host. */
+static long tally(int *counts, const int *x, int n)
+{
+    int parity[2] = {0};
+    double s = 0x1p60;
+#pragma redux sum(counts [0:7], parity, s) exact deviceptr(counts, x)
+    for (int i = 0; i < n; i++) {
+        counts[x[i] % 7]++;
+        parity[x[i] % 2]++;
+        s += i ? x[i] : -0x1p60;
+    }
+    expect("a section on the host", parity[1], n / 2);
+    expect("an exact sum", (long)s, n * (n - 1L) / 2);
+    long total = 0;
+#pragma redux sum(total) deviceptr(counts)
+    for (int k = 0; k < 7; k++)
+        total += counts[k];
+    return total;
+}
+
 int main(void)
 {
     static int values[N];
@@ -58,6 +78,8 @@ int main(void)
     static const int counts[] = {0, 3, 100, N};
     for (int k = 0; k < 4; k++)
         expect("gather", gather(x, y, counts[k]), counts[k] * (counts[k] + 1L) / 2);
+    expect("a section on the device", tally(upload(values), x, N), 21 + N);
+    expect("a short loop into one", tally(upload(values), x, 5), 21 + 5);
     expect("apart", relay(y, x, N), N * (N + 3L) / 2);
     expect("in place", relay(y, y, N), N * (N + 7L) / 2);
     expect("overlapping", relay(x + 1, x, 200), 200 * 201);

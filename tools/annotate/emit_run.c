@@ -5,6 +5,8 @@
 #include "emit.h"
 #include "table.h"
 
+#include "redux-loop.h"
+
 #include <stdlib.h>
 
 bool has_device_pointers(const struct loop *loop)
@@ -287,8 +289,11 @@ static int emit_extent(struct text *out, const struct loop *loop, const struct c
 /* Small loops skip the library, whose fixed costs would show. */
 static const char *small_test(const struct loop *loop)
 {
-    enum { SMALL_WORK = 1 << 15 };
-    if (has_device_pointers(loop) || loop->tables.count || equal(loop->directive->device, "GPU") ||
+    enum { SMALL_WORK = REDUX_FEW_UPDATES };
+    EACH (a, loop->tables)
+        if (!is_direct(loop, a) || loop->form != FORM_LIGHT)
+            return NULL;
+    if (needs_library(loop) || equal(loop->directive->device, "GPU") ||
         (loop->form == FORM_HEAVY && !loop->inner_trips))
         return NULL;
     if (loop->form == FORM_LIGHT)

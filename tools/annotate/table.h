@@ -67,6 +67,8 @@ void finish_tables(struct loop *loop);
 
 /* table_edit.c */
 void edit_tables(struct loop *loop);
+/* Whether some subscript of a section is tested term by term. */
+bool tests_indices(const struct loop *loop);
 /* The edits for a copy of the loop that runs where it stands. */
 struct instance *edits_in_place(const struct loop *loop);
 /* What comes before and after the body of each term. */
@@ -81,6 +83,8 @@ const char *cell_identity(const struct accumulator *a);
 /* C for an earlier and a later value combined. Not for `and` and `or`. */
 const char *combined(const struct accumulator *a, const char *earlier, const char *later);
 bool has_exact_sums(const struct loop *loop);
+/* Whether lanes may update the real cells, without a private copy. */
+bool is_direct(const struct loop *loop, const struct accumulator *a);
 bool tables_round(const struct loop *loop);
 bool scatters(const struct loop *loop);
 void emit_running_sums(const struct loop *loop, struct text *members, struct text *begin, struct text *close);

@@ -57,7 +57,7 @@ static bool has_slots(const struct loop *loop, const struct accumulator *a, cons
 
 static const char *run_on(const struct loop *loop, const struct accumulator *a, int part, const char *term)
 {
-    return format("redux_%d_%s_add(redux_c, redux_a, %s, %d, %s, redux_in_order); ", loop->number, a->name,
+    return format("redux_%d_%s_add(redux_c, redux_a, %s, 0, %d, %s, redux_in_order); ", loop->number, a->name,
                   is_section(a) ? "redux_k" : "0", part, term);
 }
 
@@ -88,6 +88,24 @@ static bool is_proved(const struct table *table, const struct node *subscript)
     return false;
 }
 
+/* A test that can never fail would still keep the loop from being vectorised. */
+static bool is_always_inside(const struct accumulator *a, const struct node *element)
+{
+    for (int d = 0; d < a->table->sides.count; d++)
+        if (!is_proved(a->table, subscript_at(a, element, d)))
+            return false;
+    return true;
+}
+
+bool tests_indices(const struct loop *loop)
+{
+    EACH (a, loop->tables)
+        EACH (reference, a->references)
+            if (!is_always_inside(a, reference))
+                return true;
+    return false;
+}
+
 static bool is_in_update(const struct accumulator *a, const struct node *reference)
 {
     EACH (update, a->updates)
@@ -100,7 +118,7 @@ static bool is_in_update(const struct accumulator *a, const struct node *referen
 static void edit_element(struct loop *loop, const struct accumulator *a, const struct node *reference)
 {
     struct instance *body = loop->instances.items[0];
-    const int last = a->table->sides.count - 1;
+    const int last = a->table->sides.count - 1, inside = is_always_inside(a, reference);
     for (int d = 0; d <= last; d++) {
         const struct side *side = a->table->sides.items[d];
         const struct node *subscript = subscript_at(a, reference, d);
@@ -108,16 +126,17 @@ static void edit_element(struct loop *loop, const struct accumulator *a, const s
                   format("redux_along(%s, (redux_u64)(#), redux_c->%s, redux_c->%s, %s, %d)", d ? "$" : "0",
                          side->low->name, side->length->name,
                          d == last ? "1" : format("redux_c->%s", side->stride->name),
-                         is_proved(a->table, subscript)));
+                         is_proved(a->table, subscript) + inside));
     }
     const char *get = format("redux_%d_%s_get(redux_c, redux_a, ", loop->number, a->name);
     add_edit(
         body, reference,
         a->table->exact ? "(*__extension__({ redux_k = @; &redux_v; }))"
         : is_in_update(a, reference)
-            ? format("(*__extension__({ redux_k = @; redux_v = %sredux_k, redux_in_order, 0); &redux_v; }))",
-                     get)
-            : format("%s@, redux_in_order, 1)", get));
+            ? format(
+                  "(*__extension__({ redux_k = @; redux_v = %sredux_k, %d, redux_in_order, 0); &redux_v; }))",
+                  get, inside)
+            : format("%s@, %d, redux_in_order, 1)", get, inside));
 }
 
 void edit_tables(struct loop *loop)
@@ -135,8 +154,9 @@ void edit_tables(struct loop *loop)
             else
                 add_edit(body, update->assignment,
                          format("__extension__({ redux_u64 redux_k; %s redux_v; @; redux_%d_%s_put(redux_c, "
-                                "redux_a, redux_k, redux_v, redux_in_order); })",
-                                cell_type(a), loop->number, a->name));
+                                "redux_a, redux_k, %d, redux_v, redux_in_order); })",
+                                cell_type(a), loop->number, a->name,
+                                is_always_inside(a, assigned_by(update->assignment))));
     }
 }
 

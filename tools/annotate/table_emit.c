@@ -65,6 +65,11 @@ bool has_exact_sums(const struct loop *loop)
     return false;
 }
 
+bool is_direct(const struct loop *loop, const struct accumulator *a)
+{
+    return !is_logical(a) && !may_rerun(loop);
+}
+
 bool tables_round(const struct loop *loop)
 {
     EACH (a, loop->tables)
@@ -120,8 +125,9 @@ static void begin_function(struct text *out, const struct loop *loop, const stru
     const int n = loop->number;
     put(out,
         "REDUX_INLINE %s redux_%d_%s_%s(const struct redux_%d_captures *redux_c, struct redux_%d_state "
-        "*redux_a,\n    redux_u64 redux_k, %s)\n{\n    void *const redux_cells = %s;\n"
-        "    if (redux_k == REDUX_STRAY) {\n        redux_a->%s |= %s;\n        return%s;\n    }\n",
+        "*redux_a,\n    redux_u64 redux_k, int redux_proved, %s)\n{\n    void *const redux_cells = %s;\n"
+        "    if (!redux_proved && redux_k == REDUX_STRAY) {\n        redux_a->%s |= %s;\n        return%s;\n "
+        "   }\n",
         result, n, a->name, name, n, n, parameters, own_cells(a), loop->notes->name, stray_bit(loop, a),
         equal(result, "void") ? "" : " 0");
 }
@@ -228,7 +234,7 @@ const char *emit_table_descriptors(struct text *out, const struct loop *loop)
             "%s},\n",
             n, table->place->name, table->exact ? "REDUX_EXACT_CELL" : format("sizeof(%s)", a->type->name),
             table->slots, fold_name(a), word_type(parts_in(a->type) > 1 ? a->type->element : a->type),
-            loop->library_calls.count > 0, !is_logical(a) && !may_rerun(loop),
+            loop->library_calls.count > 0, is_direct(loop, a),
             table->exact ? "0, 0"
                          : format("redux_%d_%s_clear, redux_%d_%s_merge_cells", n, a->name, n, a->name));
     }
