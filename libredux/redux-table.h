@@ -19,6 +19,12 @@ REDUX_INLINE redux_u64 redux_along(redux_u64 redux_cell, redux_u64 redux_index, 
     return redux_cell + redux_index * (redux_u64)redux_stride;
 }
 
+/* The value of an update, which nothing reads, but which may be an operand of && or ||. */
+REDUX_INLINE int redux_updated(void)
+{
+    return 0;
+}
+
 /* What a GPU thread has added to an exact sum, and not yet deposited: the sum of the three parts. */
 struct redux_running {
     double redux_high, redux_middle, redux_low;

@@ -76,7 +76,7 @@ static void edit_exact(struct loop *loop, const struct accumulator *a, const str
                 put(&adds, "%s", run_on(loop, a, part, term));
         }
     add_edit(body, update->assignment,
-             format("__extension__({ redux_u64 redux_k = 0; %s redux_v = 0; %s@; %s(void)0; })",
+             format("__extension__({ redux_u64 redux_k = 0; %s redux_v = 0; %s@; %sredux_updated(); })",
                     a->type->name, locals, text_string(&adds)));
 }
 
@@ -154,7 +154,7 @@ void edit_tables(struct loop *loop)
             else
                 add_edit(body, update->assignment,
                          format("__extension__({ redux_u64 redux_k; %s redux_v; @; redux_%d_%s_put(redux_c, "
-                                "redux_a, redux_k, %d, redux_v, redux_in_order); })",
+                                "redux_a, redux_k, %d, redux_v, redux_in_order); redux_updated(); })",
                                 cell_type(a), loop->number, a->name,
                                 is_always_inside(a, assigned_by(update->assignment))));
     }
@@ -211,7 +211,7 @@ static void edit_exact_in_place(struct instance *edits, const struct accumulator
     else
         locals = format("%s%s redux_p[1]; redux_p[0] = %s; %s ", locals, type, a->text, start);
     add_edit(edits, update->assignment,
-             format("__extension__({ void *redux_cell = %s; %s@; %s(void)0; })", cells, locals,
+             format("__extension__({ void *redux_cell = %s; %s@; %sredux_updated(); })", cells, locals,
                     text_string(&adds)));
 }
 
