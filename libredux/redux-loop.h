@@ -76,7 +76,7 @@ struct redux_accumulator {
 /* An exact sum's cell is a fixed-point number: i64 digits, the first of weight 2^REDUX_EXACT_BOTTOM and each
  * 2^32 times the one before; then u32 flags (1: zero is +0; 2: +infinity; 4: -infinity; 8: NaN); then the
  * library's own. All zeros has no terms. A complex sum has two cells. */
-enum { REDUX_EXACT_CELL = 1112, REDUX_EXACT_DIGITS = 135, REDUX_EXACT_BOTTOM = -2176 };
+enum { REDUX_EXACT_CELL = 1120, REDUX_EXACT_DIGITS = 135, REDUX_EXACT_BOTTOM = -2176 };
 
 /* Where a table is, among the captures. The cells are also one of the call's extents. The library points the
  * tile, rows and lane code at private copies, and leaves the serial code with the real cells. */
@@ -227,6 +227,8 @@ REDUX_LOOP_API void redux_loop_give_back(const char *, void *, redux_u64, void *
 REDUX_LOOP_API void redux_loop_deposit(void * /* cell */, double);
 REDUX_LOOP_API void redux_loop_merge_exact(void *, const void *, redux_u64 /* count */);
 REDUX_LOOP_API void redux_loop_start_exact(void *, const void *, redux_u64 /* count */, unsigned /* size */);
+/* For a loop that runs in place: if something else then changes a value, its cell's terms are dropped. */
+REDUX_LOOP_API void redux_loop_watch_exact(void *, const void *, redux_u64 /* count */, unsigned /* size */);
 REDUX_LOOP_API void redux_loop_round_exact(void *, void *, redux_u64 /* count */, unsigned /* size */);
 
 /* Until it is called again, or fails, this thread's loops use at most so many threads (0: any number), and a

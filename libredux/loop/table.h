@@ -11,7 +11,9 @@ enum { RDX_LOOP_MAX_TABLES = 64 };
 
 struct rdx_exact_cell {
     struct rdx_exact_sum sum;
-    uint64_t started; /* the starting value is among the terms */
+    uint32_t started; /* the starting value is among the terms */
+    uint32_t watched;
+    unsigned char left[sizeof(double)]; /* if watched: the variable, after its latest update */
 };
 
 /* The private copies of one table. */

@@ -6,6 +6,7 @@
 #include "table.h"
 
 #include <stddef.h>
+#include <string.h>
 
 _Static_assert(sizeof(struct rdx_exact_cell) == REDUX_EXACT_CELL &&
                    (int)REDUX_EXACT_DIGITS == RDX_EXACT_DIGITS &&
@@ -56,12 +57,32 @@ static void start(struct rdx_exact_cell *cell, const void *values, uint64_t i, u
     cell->started = true;
 }
 
+void redux_loop_watch_exact(void *cells, const void *values, redux_u64 count, unsigned size)
+{
+    struct rdx_exact_cell *cell = cells;
+    for (uint64_t i = 0; i < count; i++) {
+        memcpy(cell[i].left, (const char *)values + i * size, size);
+        cell[i].watched = true;
+    }
+}
+
+static void end_watch(struct rdx_exact_cell *cell, const void *values, uint64_t i, unsigned size)
+{
+    if (!cell->watched)
+        return;
+    if (memcmp(cell->left, (const char *)values + i * size, size) != 0)
+        memset(cell, 0, sizeof *cell);
+    cell->watched = false;
+}
+
 void redux_loop_start_exact(void *cells, const void *values, redux_u64 count, unsigned size)
 {
     struct rdx_exact_cell *cell = cells;
-    for (uint64_t i = 0; i < count; i++)
+    for (uint64_t i = 0; i < count; i++) {
+        end_watch(&cell[i], values, i, size);
         if (!cell[i].started)
             start(&cell[i], values, i, size);
+    }
 }
 
 void redux_loop_round_exact(void *cells, void *values, redux_u64 count, unsigned size)
@@ -69,6 +90,7 @@ void redux_loop_round_exact(void *cells, void *values, redux_u64 count, unsigned
     struct rdx_exact_cell *cell = cells;
     const rdx_fpmode mode = rdx_fpmode_enter();
     for (uint64_t i = 0; i < count; i++) {
+        end_watch(&cell[i], values, i, size);
         if (!has_terms(&cell[i]))
             continue;
         if (!cell[i].started)

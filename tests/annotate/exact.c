@@ -127,6 +127,15 @@ static void every_shape(const char *what, double a, double b, double c, double w
     expect("a starting value", plain(a), want);
 }
 
+static void both(double *a, double *b)
+{
+#pragma redux sum(*a, b [0:1]) exact
+    for (int i = 0; i < length; i++) {
+        *a += 1;
+        b[0] += 2;
+    }
+}
+
 static void stores(void)
 {
     double total = 0;
@@ -140,6 +149,12 @@ static void stores(void)
     y[length / 2] = 0;
     doubled(x, y, &y[length / 2]);
     expect("an accumulator that is read", y[length / 2], 2 + 0x1p-51);
+    bury(1, 5, 7);
+    doubled(y, x, &y[length - 1]);
+    expect("an accumulator that is overwritten", y[length - 1], 28);
+    total = 0;
+    both(&total, &total);
+    expect("two names for one accumulator", total, 3.0 * length);
 }
 
 static float narrow(float a, float b, float c)

@@ -188,31 +188,36 @@ void emit_slots(struct text *out, const struct loop *loop)
 }
 
 /* The variable keeps a running value too, for the sake of anything that overlaps it. So a cell takes its
- * starting value before the first update. */
+ * starting value before the first update, and again whenever something else has changed the variable. */
 static void edit_exact_in_place(struct instance *edits, const struct accumulator *a,
                                 const struct update *update)
 {
     const addend_list addends = addends_of(a, update);
     const int parts = parts_in(a->type);
     const char *cells = format("%s.redux_cells", a->table->place->name), *type = a->type->name;
-    const char *start =
-        format("redux_loop_start_exact(redux_cell, redux_p, %d, %d);", parts, (int)a->type->size / parts);
+    const char *arguments = format("redux_cell, redux_p, %d, %d", parts, (int)a->type->size / parts),
+               *start = format("redux_loop_start_exact(%s);", arguments);
     const char *locals = catch_addends(edits, &addends);
     struct text adds = {0};
     for (int i = 0; i < addends.count; i++)
         for (int part = 0; part < parts && addend_part(&addends, i, part); part++)
             put(&adds, "redux_loop_deposit(redux_exact_cell(redux_cell, %d), %s); ", part,
                 addend_part(&addends, i, part));
-    if (is_section(a))
+    if (is_section(a)) {
         add_edit(edits, assigned_by(update->assignment),
-                 format("(*__extension__({ %s *redux_p = &(@); redux_cell = redux_exact_cell(%s, %d * "
+                 format("(*__extension__({ redux_p = &(@); redux_cell = redux_exact_cell(%s, %d * "
                         "(redux_u64)(redux_p - redux_%s_at)); %s redux_p; }))",
-                        type, cells, parts, a->name, start));
-    else
+                        cells, parts, a->name, start));
+        locals = format("%s%s *redux_p; ", locals, type);
+    } else {
         locals = format("%s%s redux_p[1]; redux_p[0] = %s; %s ", locals, type, a->text, start);
-    add_edit(edits, update->assignment,
-             format("__extension__({ void *redux_cell = %s; %s@; %sredux_updated(); })", cells, locals,
-                    text_string(&adds)));
+        put(&adds, "redux_p[0] = %s; ", a->text);
+    }
+    add_edit(
+        edits, update->assignment,
+        format(
+            "__extension__({ void *redux_cell = %s; %s@; %sredux_loop_watch_exact(%s); redux_updated(); })",
+            cells, locals, text_string(&adds), arguments));
 }
 
 struct instance *edits_in_place(const struct loop *loop)
