@@ -2,7 +2,7 @@
  * run time, since they have the same names. */
 #include "config.h"
 
-#include "timing.h"
+#include "report.h"
 
 #include <dlfcn.h>
 #include <math.h>
@@ -87,8 +87,11 @@ static void short_calls(const char *when, const char *target)
     struct times us[ROUTINES];
     compare(FEW, us);
     printf("n = %d, %s: ns a call, redux / OpenBLAS (target: %s)\n     ", FEW, when, target);
-    for (int r = 0; r < ROUTINES; r++)
+    for (int r = 0; r < ROUTINES; r++) {
+        bench_record_pair(bench_case_of("blas-short", FEW, 0, "%s, %s", routines[r].name, when), us[r].ours,
+                          "OpenBLAS", us[r].theirs);
         printf(" %10.1f / %5.1f ", us[r].ours * 1e3, us[r].theirs * 1e3);
+    }
     putchar('\n');
 }
 
@@ -102,6 +105,8 @@ static void long_calls(int largest)
         for (int r = 0; r < ROUTINES; r++) {
             const int bytes = (routines[r].single ? 4 : 8) * (strstr(routines[r].name, "dot") ? 2 : 1);
             const double ratio = us[r].theirs / us[r].ours;
+            bench_record_pair(bench_case_of("blas", 1 << log_n, ldexp(bytes, log_n), "%s", routines[r].name),
+                              us[r].ours, "OpenBLAS", us[r].theirs);
             printf(" %10.0f %6.2fx%c", ldexp(bytes, log_n) / us[r].ours / 1e3, ratio,
                    ratio < routines[r].target ? '!' : ' ');
         }

@@ -1,6 +1,7 @@
 /* Exact sums of host memory, beside redux's ordinary sum and the plain loop. */
 #include "exact-data.h"
 #include "redux.h"
+#include "report.h"
 
 #include <string.h>
 
@@ -60,6 +61,11 @@ static void compare(redux_type type, void *x, int log_n, int spread, unsigned th
     w.options.flags = REDUX_EXACT;
     const double exact = bench_us(library, &w);
     verify(w);
+    const struct bench_case what =
+        bench_case_of("exact-cpu", (double)w.n, (double)(w.n * size), "f%zu, exponents within %d, %s",
+                      8 * size, spread, threads ? "one thread" : "all threads");
+    bench_record_pair(what, exact, "ordinary sum", ordinary);
+    bench_record(what, "plain", loop);
     printf("f%zu  2^%-2d %9d %7s %10.2f %6.1f %10.2f %9.2f %8.2f %6.2f\n", 8 * size, log_n, spread,
            threads ? "1" : "all", exact, (double)(w.n * size) / exact / 1e3, ordinary, exact / ordinary, loop,
            exact / loop);

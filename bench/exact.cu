@@ -60,6 +60,10 @@ template <class T> static void compare(redux_type type, T *x, int log_n, int spr
         check(cub::DeviceReduce::Sum(scratch, scratch_bytes, x + turn % arrays * n, out, int(n)));
     });
     const double reproducible = reproducible_us(x, n, arrays, out);
+    const bench_case what =
+        bench_case_of("exact", n, n * sizeof(T), "f%zu, exponents within %d", 8 * sizeof(T), spread);
+    bench_record_pair(what, exact, "CUB", plain);
+    bench_record(what, "CUB reproducible", reproducible);
     printf("f%zu  2^%-2d  %9d %8.1f %6.0f %9.1f %6.3f %12.1f %6.3f\n", 8 * sizeof(T), log_n, spread, exact,
            n * sizeof(T) / exact / 1e3, plain, plain / exact, reproducible, reproducible / exact);
 }
@@ -79,6 +83,8 @@ template <class T> static void compare_dot(redux_type type, T *x)
         options.flags |= REDUX_ASYNC;
         us[exact] = queued_us([&](size_t) { check(redux_reduce(REDUX_SUM, type, x, n, out, &options)); });
     }
+    bench_record_pair(bench_case_of("exact", n, 2 * n * sizeof(T), "f%zu dot", 8 * sizeof(T)), us[1],
+                      "ordinary sum", us[0]);
     printf("f%zu dot product, 2^27: exact %.1f us, ordinary %.1f us\n", 8 * sizeof(T), us[1], us[0]);
 }
 

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cuda_runtime.h>
+#include <vector>
 
 inline void check(cudaError_t error)
 {
@@ -82,16 +83,16 @@ template <class Call> double queued_us(Call call, int batch = 4)
 }
 
 // The median wall time of a call that waits for its own result.
-template <class Call> double blocking_us(Call call)
+template <class Call> double blocking_us(Call call, int samples = 61)
 {
-    constexpr int warm_up = 20, samples = 61;
-    double us[samples];
+    const int warm_up = samples / 3;
+    std::vector<double> us(samples);
     for (int i = -warm_up; i < samples; i++) {
         const double began = bench_now_us();
         call(size_t(i + warm_up));
         us[std::max(i, 0)] = bench_now_us() - began;
     }
-    return bench_median(us, samples);
+    return bench_median(us.data(), samples);
 }
 
 static __global__ void read_kernel(const uint4 *x, unsigned *sink)

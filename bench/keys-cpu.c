@@ -1,7 +1,7 @@
 /* Histograms and sums by unsorted key of host memory, beside the OpenMP loops that one would write: an array
  * reduction while its private copies fit on the stack, and atomic updates beyond that. */
 #include "redux.h"
-#include "timing.h"
+#include "report.h"
 
 #include <math.h>
 #include <omp.h>
@@ -82,6 +82,10 @@ static void compare(const struct contest *c, size_t n, size_t bins, size_t used)
     const double redux = bench_us(c->redux, &(struct work){n, bins, keys, x, ours});
     const double openmp = bench_us(c->openmp, &(struct work){n, bins, keys, x, theirs});
     bench_require(memcmp(ours, theirs, bins * redux_type_size(c->out)) == 0, c->name);
+    const size_t bytes = n * (c->key_size + (c->out == REDUX_U64 ? 0 : redux_type_size(c->out)));
+    bench_record_pair(
+        bench_case_of("keys-cpu", (double)n, (double)bytes, "%s, %zu of %zu bins", c->name, used, bins),
+        redux, "OpenMP", openmp);
     printf("%-10s 2^%-2d %8zu %8zu %10.1f %10.1f %6.2f\n", c->name, ilogb((double)n), bins, used, redux,
            openmp, redux / openmp);
 }

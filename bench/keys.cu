@@ -47,6 +47,8 @@ template <class Key> static void histogram(redux_type type, const char *name, in
     const double cub = queued_us(cub_call);
     const double redux = queued_us(
         [&](size_t turn) { check(redux_histogram(type, keys + turn % turns * n, n, ours, bins, &async)); });
+    bench_record_pair(bench_case_of("histogram", n, n * sizeof(Key), "%s, %d of %d bins", name, used, bins),
+                      redux, "CUB", cub);
     printf("%-4s 2^%-2d %8d %8d %9.1f %9.1f %6.2f %6.0f\n", name, log_n, bins, used, redux, cub, redux / cub,
            n * sizeof(Key) / redux / 1e3);
     for (void *array : {(void *)keys, (void *)ours, (void *)theirs, (void *)scratch})
@@ -100,6 +102,8 @@ struct by_key {
                                  [](float a, double b) { return std::fabs(a - b) <= 1e-7 * b; }),
                       "the sums differ");
         const double atomics = time_atomics(bins, used);
+        bench_record_pair(bench_case_of("keys", n, n * 8, "%zu of %zu bins", used, bins), sum, "atomics",
+                          atomics);
         printf("%8zu %8zu %9.1f %9.1f %6.2f %6.0f |", bins, used, sum, atomics, sum / atomics,
                n * 8 / sum / 1e3);
         for (redux_op op : {REDUX_MAX, REDUX_ARGMAX, REDUX_MEANVAR})

@@ -1,10 +1,7 @@
 // Annotated loops over 2^28 floats that are already on the GPU, against the read ceiling. Times are those of
 // the whole loop as the program sees it, with the result back on the host. An argument sets another exponent.
 #include "gpu.cuh"
-
-extern "C" {
-#include "loops.h"
-}
+#include "loops_resident.h"
 
 #include <cmath>
 #include <vector>
@@ -21,7 +18,7 @@ struct Trial {
 static void time_loops(void *context)
 {
     // A loop that stores is tuned over its first real calls.
-    constexpr int tuning_calls = 100;
+    constexpr int tuning_calls = 40;
     Trial &trial = *static_cast<Trial *>(context);
     for (int k = 0; k < RESIDENT_LOOPS; k++) {
         const resident_loop &loop = trial.loops[k];
@@ -37,7 +34,7 @@ static void time_loops(void *context)
 
 int main(int argc, char **argv)
 {
-    if (!announce_gpu("Annotated loops on resident data (target for squared distance: 0.90)"))
+    if (!announce_gpu("Annotated loops on resident data"))
         return 0;
     const long n = 1L << (argc > 1 ? std::clamp(atoi(argv[1]), 10, 32) : 28);
     const double ceiling = read_ceiling();
@@ -48,7 +45,7 @@ int main(int argc, char **argv)
     };
     fill_random(x, 2 * n);
     download();
-    double expected[RESIDENT_LOOPS]; // outside a region, host data runs on the CPU
+    double expected[RESIDENT_LOOPS]; // of host data, outside a region
     for (int k = 0; k < RESIDENT_LOOPS; k++)
         expected[k] = region_loops[k].run(host.data(), host.data() + n, n);
     download();
@@ -62,8 +59,11 @@ int main(int argc, char **argv)
            "data region");
     for (int k = 0; k < RESIDENT_LOOPS; k++) {
         printf("%-22s", region_loops[k].name);
+        const bench_case what = resident_case(&region_loops[k], n);
+        bench_record_ceiling(what, ceiling);
         for (const Trial *trial : {&pointers, &region}) {
-            const double speed = double(region_loops[k].arrays) * n * sizeof *x / trial->us[k] / 1e3;
+            const double speed = what.bytes / trial->us[k] / 1e3;
+            bench_record(what, trial == &pointers ? "redux" : "redux in a region", trial->us[k]);
             printf(" %12.1f %7.0f %5.2f", trial->us[k], speed, speed / ceiling);
         }
         putchar('\n');

@@ -1,10 +1,14 @@
-/* Loops over data on the GPU: through device pointers if DEVICEPTR is defined, and otherwise in a data
- * region. */
+/* Loops over data on the GPU: under OpenMP target offload if OpenMP is on, through device pointers if
+ * DEVICEPTR is defined, and otherwise in a data region. */
 #include "loops.h"
 
 #include <math.h>
 
-#ifdef DEVICEPTR
+#ifdef _OPENMP
+#define REDUX(clauses, ...)
+#define OFFLOAD(...) PRAGMA(omp target teams distribute parallel for simd __VA_ARGS__)
+#define UNLESS_OFFLOADED(loop) 0
+#elif defined DEVICEPTR
 #define REDUX(clauses, ...) PRAGMA(redux clauses deviceptr(__VA_ARGS__))
 #else
 #define REDUX(clauses, ...) PRAGMA(redux clauses)
@@ -17,10 +21,15 @@ void in_region(const float *x, float *y, long n, void (*work)(void *), void *con
     }
 }
 #endif
+#ifndef _OPENMP
+#define OFFLOAD(...)
+#define UNLESS_OFFLOADED(loop) loop
+#endif
 
 static double distance(const float *x, float *y, long n)
 {
     float s = 0;
+    OFFLOAD(reduction(+ : s))
     REDUX(sum(s), x, y)
     for (long i = 0; i < n; i++)
         s += (x[i] - y[i]) * (x[i] - y[i]);
@@ -30,6 +39,7 @@ static double distance(const float *x, float *y, long n)
 static double dot(const float *x, float *y, long n)
 {
     float s = 0;
+    OFFLOAD(reduction(+ : s))
     REDUX(sum(s), x, y)
     for (long i = 0; i < n; i++)
         s += x[i] * y[i];
@@ -39,6 +49,7 @@ static double dot(const float *x, float *y, long n)
 static double conditional(const float *x, float *y, long n)
 {
     float s = 0;
+    OFFLOAD(reduction(+ : s))
     REDUX(sum(s), x, y)
     for (long i = 0; i < n; i++)
         if (x[i] > 0.5F)
@@ -50,6 +61,7 @@ static double several(const float *x, float *y, long n)
 {
     float s = 0, squares = 0, low = INFINITY, high = -INFINITY;
     (void)y;
+    OFFLOAD(reduction(+ : s, squares) reduction(min : low) reduction(max : high))
     REDUX(sum(s, squares) min(low) max(high), x)
     for (long i = 0; i < n; i++) {
         s += x[i];
@@ -84,6 +96,7 @@ static double fields(const float *x, float *y, long n)
     const struct particle *p = (const struct particle *)x;
     float energy = 0;
     (void)y;
+    OFFLOAD(reduction(+ : energy))
     REDUX(sum(energy), p)
     for (long i = 0; i < n / 4; i++)
         energy += p[i].mass * (p[i].vx * p[i].vx + p[i].vy * p[i].vy + p[i].vz * p[i].vz);
@@ -94,6 +107,7 @@ static double exponential(const float *x, float *y, long n)
 {
     float s = 0;
     (void)y;
+    OFFLOAD(reduction(+ : s))
     REDUX(sum(s), x)
     for (long i = 0; i < n; i++)
         s += expf(x[i]);
@@ -105,6 +119,7 @@ static double nest(const float *x, float *y, long n)
     const long columns = n / NEST_ROWS;
     float s = 0;
     (void)y;
+    OFFLOAD(collapse(2) reduction(+ : s))
     REDUX(sum(s), x)
     for (long i = 0; i < NEST_ROWS; i++)
         for (long j = 0; j < columns; j++)
@@ -135,6 +150,7 @@ static double stencil(const float *x, float *y, long n)
 {
     const long side = (long)sqrt((double)n);
     float change = 0;
+    OFFLOAD(collapse(2) reduction(max : change))
     REDUX(max(change), x, y)
     for (long i = 1; i < side - 1; i++)
         for (long j = 1; j < side - 1; j++) {
@@ -150,7 +166,7 @@ const struct resident_loop TABLE[RESIDENT_LOOPS] = {{"squared distance", 2, dist
                                                     {"dot", 2, dot},
                                                     {"conditional dot", 2, conditional},
                                                     {"four accumulators", 1, several},
-                                                    {"argmax", 1, position},
+                                                    {"argmax", 1, UNLESS_OFFLOADED(position)},
                                                     {"struct fields", 1, fields},
                                                     {"expf", 1, exponential},
                                                     {"200 long rows", 1, nest},

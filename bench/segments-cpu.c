@@ -77,16 +77,18 @@ static void openmp_length(void *unused)
 }
 
 /* The values are small integers of both signs, so every order gives the same sums. */
-static void compare(void (*redux)(void *), void (*openmp)(void *))
+static void compare(const char *form, const char *lengths, void (*redux)(void *), void (*openmp)(void *))
 {
     const double redux_us = bench_us(redux, NULL), openmp_us = bench_us(openmp, NULL);
     bench_require(memcmp(sums, theirs, count * sizeof *sums) == 0, "the sums differ");
+    bench_record_pair(bench_case_of("segments-cpu", ELEMENTS, ELEMENTS * sizeof *x, "%s %s", form, lengths),
+                      redux_us, "OpenMP", openmp_us);
     printf(" | %8.0f %8.0f %5.2f", redux_us, openmp_us, redux_us / openmp_us);
 }
 
 int main(void)
 {
-    static const size_t lengths[] = {4, 32, 64, 1024};
+    static const char *const lengths[] = {"4", "32", "64", "1024"};
     x = malloc(ELEMENTS * sizeof *x);
     sums = malloc(ELEMENTS * sizeof *sums);
     theirs = malloc(ELEMENTS * sizeof *theirs);
@@ -100,15 +102,15 @@ int main(void)
     for (size_t m = 0; m < MIXES; m++) {
         count = cut_segments(&mixes[m], offsets, parents);
         printf("%-12s", mixes[m].name);
-        compare(redux_offsets, openmp_offsets);
-        compare(redux_parents, openmp_parents);
+        compare("offsets", mixes[m].name, redux_offsets, openmp_offsets);
+        compare("parents", mixes[m].name, redux_parents, openmp_parents);
         printf("\n");
     }
     for (size_t l = 0; l < sizeof lengths / sizeof *lengths; l++) {
-        length = lengths[l];
+        length = strtoul(lengths[l], NULL, 10);
         count = ELEMENTS / length;
         printf("length %-5zu", length);
-        compare(redux_length, openmp_length);
+        compare("length", lengths[l], redux_length, openmp_length);
         printf("\n");
     }
     return 0;

@@ -73,6 +73,13 @@ struct segments {
                                                  keys + ELEMENTS, cuda::std::plus<float>(), int(ELEMENTS)));
         });
         const double floor = floor_us(2 * count + 1);
+        const bench_case cut =
+            bench_case_of("segments-offsets", ELEMENTS, 4.0 * (ELEMENTS + 2 * count + 1), "%s", lengths.name);
+        bench_record_pair(cut, by_offsets, "CUB segmented", segmented);
+        bench_record(cut, "ceiling", floor);
+        bench_record_pair(
+            bench_case_of("segments-parents", ELEMENTS, 4.0 * (2 * ELEMENTS + count), "%s", lengths.name),
+            by_parents, "CUB by key", by_key);
         printf("%-12s %9zu | %7.1f %7.1f %6.2f %9.1f | %7.1f %11.1f %6.2f\n", lengths.name, count, by_offsets,
                floor, by_offsets / floor, segmented, by_parents, by_key, by_parents / by_key);
     }
@@ -85,6 +92,8 @@ struct segments {
         const double us = redux_us([&](const redux_options *options) {
             return redux_reduce_by_length(REDUX_SUM, REDUX_F32, x, ELEMENTS, length, sums, options);
         });
+        bench_record_pair(bench_case_of("segments-length", ELEMENTS, 4.0 * (ELEMENTS + count), "%zu", length),
+                          us, "ceiling", floor_us(count));
         printf("length %-5zu %9zu | %7.1f %7.1f %6.2f\n", length, count, us, floor_us(count),
                us / floor_us(count));
     }

@@ -2,7 +2,7 @@
 #ifndef BENCH_SEGMENTS_H
 #define BENCH_SEGMENTS_H
 
-#include "timing.h"
+#include "report.h"
 
 #include <math.h>
 

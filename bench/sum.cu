@@ -8,6 +8,7 @@
 
 constexpr size_t pool_bytes = size_t(8) << 30;
 static char *pool;
+static double empty_us;
 
 static __global__ void empty_kernel(volatile size_t *flag, size_t value)
 {
@@ -44,22 +45,36 @@ template <class T, class Total> struct sums {
         theirs = fetch(device);
         bench_require(std::fabs(double(ours - theirs)) <= 1e-5 * double(theirs), "the sums differ");
 
-        const int batch = log_n > 24 ? 4 : 32;
+        const int batch = log_n > 24 ? 4 : 32, samples = log_n > 24 ? 9 : 61;
         const double cub = queued_us([&](size_t turn) { cub_into(device, turn); }, batch);
         const double redux = queued_us(
             [&](size_t turn) {
                 check(redux_reduce(REDUX_SUM, type, input(whole, turn, offset), n, device, &async));
             },
             batch);
-        const double cub_wait = blocking_us([&](size_t turn) {
-            cub_into(mapped, turn);
-            check(cudaStreamSynchronize(nullptr));
-        });
-        const double thrust_wait = blocking_us([&](size_t turn) {
-            theirs = thrust::reduce(thrust::device, input(whole, turn, offset),
-                                    input(whole, turn, offset) + n, Total());
-        });
-        const double redux_wait = blocking_us(redux_blocking);
+        const double cub_wait = blocking_us(
+            [&](size_t turn) {
+                cub_into(mapped, turn);
+                check(cudaStreamSynchronize(nullptr));
+            },
+            samples);
+        const double thrust_wait = blocking_us(
+            [&](size_t turn) {
+                theirs = thrust::reduce(thrust::device, input(whole, turn, offset),
+                                        input(whole, turn, offset) + n, Total());
+            },
+            samples);
+        const double redux_wait = blocking_us(redux_blocking, samples);
+        for (const Total other : {*mapped, theirs})
+            bench_require(std::fabs(double(ours - other)) <= 1e-4 * double(other),
+                          "the blocking sums differ");
+        const char *layout = offset ? ", odd and misaligned" : "";
+        const bench_case blocking = bench_case_of("sum-blocking", whole, n * sizeof(T), "%s%s", name, layout);
+        bench_record_pair(bench_case_of("sum-queued", whole, n * sizeof(T), "%s%s", name, layout), redux,
+                          "CUB", cub);
+        bench_record_pair(blocking, redux_wait, "CUB", cub_wait);
+        bench_record(blocking, "Thrust", thrust_wait);
+        bench_record(blocking, "empty kernel", empty_us);
         printf("%-4s 2^%-2d%-3s %8.1f %8.1f %6.3f %6.0f | %8.1f %8.1f %8.1f %6.2f %6.2f\n", name, log_n,
                offset ? "-1" : "", redux, cub, redux / cub, n * sizeof(T) / redux / 1e3, redux_wait, cub_wait,
                thrust_wait, redux_wait / cub_wait, redux_wait / thrust_wait);
@@ -71,7 +86,8 @@ template <class T, class Total> struct sums {
         fill_random((T *)pool, pool_bytes / sizeof(T), scale);
         for (int log_n : sizes)
             compare(log_n, 0);
-        compare(28, 1);
+        for (int log_n : {16, 20, 24, 28, 30})
+            compare(log_n, 1);
     }
 };
 
@@ -79,11 +95,12 @@ static void round_trip()
 {
     size_t *flag;
     check(cudaMallocHost(&flag, sizeof *flag));
-    printf("an empty kernel reaches a spinning host in %.1f us\n", blocking_us([&](size_t turn) {
-               empty_kernel<<<1, 1>>>(flag, turn + 1);
-               while (*(volatile size_t *)flag != turn + 1) {
-               }
-           }));
+    empty_us = blocking_us([&](size_t turn) {
+        empty_kernel<<<1, 1>>>(flag, turn + 1);
+        while (*(volatile size_t *)flag != turn + 1) {
+        }
+    });
+    printf("an empty kernel reaches a spinning host in %.1f us\n", empty_us);
 }
 
 // Each result is checked against the CPU back end's, bit for bit.
@@ -117,6 +134,9 @@ static void operators(double ceiling)
         const double rate =
             bytes / queued_us([&](size_t) { check(redux_reduce(c.op, c.type, pool, n, result, &async)); }) /
             1e3;
+        const bench_case what = bench_case_of("operators", n, bytes, "%s", c.name);
+        bench_record(what, "redux", bytes / rate / 1e3);
+        bench_record_ceiling(what, ceiling);
         printf("%-12s %6.0f %6.3f\n", c.name, rate, rate / ceiling);
     }
     free(host);
@@ -131,8 +151,8 @@ int main()
     round_trip();
     pool = device_array<char>(pool_bytes);
     printf("us      queued: redux      CUB  ratio   GB/s | blocking: redux CUB   Thrust   /CUB /Thrust\n");
-    sums<float, float>{REDUX_F32, "f32"}.run(1, {10, 14, 16, 18, 20, 22, 24, 26, 28, 30});
-    sums<double, double>{REDUX_F64, "f64"}.run(1, {24, 28});
-    sums<int32_t, int64_t>{REDUX_I32, "i32"}.run(1000, {24, 28});
+    sums<float, float>{REDUX_F32, "f32"}.run(1, {10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30});
+    sums<double, double>{REDUX_F64, "f64"}.run(1, {14, 16, 20, 24, 26, 28, 30});
+    sums<int32_t, int64_t>{REDUX_I32, "i32"}.run(1000, {14, 16, 20, 24, 26, 28, 30});
     operators(ceiling);
 }

@@ -25,11 +25,12 @@ static inline double bench_median(double *samples, size_t count)
     return samples[count / 2];
 }
 
-/* The median time of one call, over batches that each last about a millisecond or one call. It first sleeps
- * until the previous contender's threads have stopped spinning, and then warms this one's up. */
+/* The median time of one call, over batches that each last about a millisecond or one call; slow calls get
+ * fewer. It first sleeps until the previous contender's threads have stopped spinning, and then warms this
+ * one's up. */
 static inline double bench_us(void (*call)(void *), void *context)
 {
-    enum { SAMPLES = 15, SETTLE_NS = 20000000, WARM_UP_US = 10000 };
+    enum { SAMPLES = 15, FEWEST_SAMPLES = 5, ENOUGH_US = 40000, SETTLE_NS = 20000000, WARM_UP_US = 10000 };
     const struct timespec settle = {0, SETTLE_NS};
     double samples[SAMPLES];
     long calls = 0;
@@ -37,13 +38,15 @@ static inline double bench_us(void (*call)(void *), void *context)
     for (const double began = bench_now_us(); bench_now_us() - began < WARM_UP_US; calls++)
         call(context);
     const long batch = calls / (WARM_UP_US / 1000) + 1;
-    for (int s = 0; s < SAMPLES; s++) {
+    size_t s = 0;
+    for (const double first = bench_now_us();
+         s < SAMPLES && (s < FEWEST_SAMPLES || bench_now_us() - first < ENOUGH_US); s++) {
         const double began = bench_now_us();
         for (long i = 0; i < batch; i++)
             call(context);
         samples[s] = (bench_now_us() - began) / (double)batch;
     }
-    return bench_median(samples, SAMPLES);
+    return bench_median(samples, s);
 }
 
 #ifdef __CUDACC__
@@ -57,6 +60,12 @@ __host__ __device__
     z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
     z = (z ^ z >> 27) * 0x94d049bb133111eb;
     return z ^ z >> 31;
+}
+
+/* In [0, 1). */
+static inline double bench_uniform(uint64_t index)
+{
+    return (double)(bench_random(index) >> 11) * 0x1p-53;
 }
 
 /* A figure for a wrong answer is worthless, so one ends the benchmark. */

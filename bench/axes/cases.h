@@ -1,9 +1,9 @@
-/* The matrices of f32 that the benchmarks of axes sum, along each axis in turn. torch_sums.py has the same.
+/* The matrices of f32 that the benchmarks of axes sum, along each axis in turn. frameworks.py has the same.
  */
 #ifndef BENCH_AXES_CASES_H
 #define BENCH_AXES_CASES_H
 
-#include <stddef.h>
+#include "../report.h"
 
 enum { AXES_ELEMENTS = 1 << 28, AXES_CASES = 8 };
 
@@ -24,6 +24,12 @@ static inline struct axes_case axes_case_at(unsigned index)
 static inline double axes_bytes(const struct axes_case *c)
 {
     return (double)(AXES_ELEMENTS + c->outputs) * sizeof(float);
+}
+
+static inline struct bench_case axes_report(const char *benchmark, const struct axes_case *c)
+{
+    return bench_case_of(benchmark, AXES_ELEMENTS, axes_bytes(c), "%zu x %zu, axis %u", c->shape[0],
+                         c->shape[1], c->axis);
 }
 
 #endif

@@ -1,5 +1,4 @@
 /* Sums along each axis of a matrix on the CPU, beside the obvious OpenMP loop. */
-#include "../timing.h"
 #include "cases.h"
 #include "redux.h"
 
@@ -88,6 +87,7 @@ int main(void)
         const double us = bench_us(with_redux, &w);
         verify_last(&w);
         const double peer_us = bench_us(with_openmp, &w), kilobytes = axes_bytes(&w.c) / 1e3;
+        bench_record_pair(axes_report("axes-cpu", &w.c), us, "OpenMP", peer_us);
         printf("| %zu x %zu | %u | %.0f | %.0f | %.2f |\n", w.c.shape[0], w.c.shape[1], w.c.axis,
                kilobytes / us, kilobytes / peer_us, peer_us / us);
     }
