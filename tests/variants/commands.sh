@@ -28,6 +28,12 @@ bench_csv() {
     { ! have_gpu || [[ $(consistent_rows 'gpu 0' <"$work/bench.csv") == "$kernels" ]]; }
 }
 
+measured() { redux bench --no-gpu --csv --max-mib 1 "$@" | consistent_rows cpu; }
+
+bench_named() { [[ $(measured sum.dot.f64 max.u8) == 'ceiling sum.dot.f64 max.u8 ' ]]; }
+
+bench_all() { [[ $(measured --all) == "ceiling $(redux ptx --list | grep -E '^\w+\.\w+$' | tr '\n' ' ')" ]]; }
+
 bench_table() { CUDA_VISIBLE_DEVICES='' REDUX_TUNE=off redux bench --max-mib 1 | grep -E '^sum\.f32( +[0-9.]+ +[0-9]+%){2}$'; }
 
 refuses() {
@@ -52,6 +58,9 @@ for variant in "${variants[@]}" variant-total; do
   fi
 done
 check "redux bench --csv has a consistent row for each kernel and device" bench_csv
+check "redux bench measures the kernels named" bench_named
+check "redux bench --all measures every operator on every type" bench_all
+check "redux bench refuses a kernel that does not exist" refuses "'f17' is not" sum.f17
 check "redux bench prints speeds and shares of the ceiling" bench_table
 check "redux bench refuses an unknown option" refuses --quickly --quickly
 check "redux bench refuses a size that is not one" refuses 'needs a number' --max-mib 1x

@@ -10,13 +10,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_KERNELS = 1024 };
+
 struct settings {
-    bool ladder, csv;
+    bool ladder, csv, no_cpu, no_gpu;
     size_t most_bytes;
+    struct rdx_recipe recipes[MOST_KERNELS];
+    size_t count;
 };
 
-static const char *const kernels[] = {"sum.f32",     "sum.f64", "sum.i32",    "sum.u8",   "sum.f16",
-                                      "sum.dot.f32", "max.f32", "argmax.f32", "norm.f64", "meanvar.f32"};
+static const char *const main_kernels[] = {"sum.f32",     "sum.f64", "sum.i32",    "sum.u8",   "sum.f16",
+                                           "sum.dot.f32", "max.f32", "argmax.f32", "norm.f64", "meanvar.f32"};
+
+/* Each half is in [0.125, 2) as an f16, so the word is finite as a part of any type. */
+uint32_t bench_word(uint64_t index)
+{
+    uint64_t bits = (index + 1) * 0x9e3779b97f4a7c15;
+    bits = (bits ^ bits >> 31) * 0xbf58476d1ce4e5b9;
+    return ((uint32_t)(bits >> 32) & 0x0fff0fff) | 0x30003000;
+}
 
 redux_status bench_reduce(const struct bench_device *device, const struct bench_work *work,
                           redux_options options, void *result)
@@ -24,6 +36,7 @@ redux_status bench_reduce(const struct bench_device *device, const struct bench_
     const struct rdx_recipe *recipe = work->recipe;
     const size_t each = work->bytes / rdx_maps[recipe->map].arrays;
     options.size = sizeof options;
+    options.flags |= recipe->flags;
     options.map = recipe->map;
     options.y = device->data + each;
     options.variant = work->variant;
@@ -71,7 +84,7 @@ static unsigned choose_sizes(size_t most, size_t sizes[4])
 
 static void print_heading(const struct bench_device *device, const size_t *sizes, unsigned count)
 {
-    printf("\n%s: %s\n%-12s", device->label, device->name, "GB/s");
+    printf("\n%s: %s\n%-16s", device->label, device->name, "GB/s");
     for (unsigned i = 0; i < count; i++) {
         const bool whole = sizes[i] % (1 << 20) == 0;
         printf(" %10zu %s", sizes[i] >> (whole ? 20 : 10), whole ? "MiB" : "KiB");
@@ -85,7 +98,7 @@ static redux_status show_row(struct bench_device *device, const struct rdx_recip
 {
     const struct rdx_name name = recipe ? rdx_recipe_name(recipe) : (struct rdx_name){"ceiling"};
     if (!csv)
-        printf("%-12s", name.text);
+        printf("%-16s", name.text);
     for (unsigned i = 0; i < count; i++) {
         double seconds;
         const redux_status status = measure(device, (struct bench_work){recipe, sizes[i], "tile"}, &seconds);
@@ -104,19 +117,17 @@ static redux_status show_row(struct bench_device *device, const struct rdx_recip
     return REDUX_OK;
 }
 
-static redux_status show_operators(struct bench_device *device, bool csv)
+static redux_status show_operators(struct bench_device *device, const struct settings *settings)
 {
+    const bool csv = settings->csv;
     size_t sizes[4];
     double ceiling[4];
     const unsigned count = choose_sizes(device->bytes, sizes);
     if (!csv)
         print_heading(device, sizes, count);
     redux_status status = show_row(device, NULL, sizes, count, ceiling, csv);
-    for (size_t k = 0; k < RDX_COUNT(kernels) && status == REDUX_OK; k++) {
-        struct rdx_recipe recipe;
-        if ((status = parse_recipe(kernels[k], &recipe)) == REDUX_OK)
-            status = show_row(device, &recipe, sizes, count, ceiling, csv);
-    }
+    for (size_t k = 0; k < settings->count && status == REDUX_OK; k++)
+        status = show_row(device, &settings->recipes[k], sizes, count, ceiling, csv);
     return status;
 }
 
@@ -136,6 +147,7 @@ static redux_status show_ladder(struct bench_device *device, bool csv)
     struct rdx_recipe sum;
     double first = 0, seconds;
     redux_status status = parse_recipe("sum.f32", &sum);
+    status = status != REDUX_OK ? status : bench_fill_ones(device);
     if (!csv)
         printf("\n%s: %s, the sum of %zu f32\n%-16s %10s %9s %9s\n", device->label, device->name,
                device->bytes / sizeof(float), "kernel", "us", "GB/s", "speed-up");
@@ -164,13 +176,29 @@ static int show_device(const struct settings *settings, int ordinal)
     redux_status status = ordinal < 0 ? bench_open_cpu(&device, settings->most_bytes)
                                       : bench_open_gpu(&device, ordinal, settings->most_bytes);
     if (status == REDUX_OK)
-        status =
-            settings->ladder ? show_ladder(&device, settings->csv) : show_operators(&device, settings->csv);
+        status = settings->ladder ? show_ladder(&device, settings->csv) : show_operators(&device, settings);
     const int outcome = status == REDUX_OK
                             ? EXIT_SUCCESS
                             : complain(EXIT_FAILURE, "%s: %s", device.label, redux_last_error());
     device.close(&device);
     return outcome;
+}
+
+static int add_kernel(struct settings *settings, const char *name)
+{
+    if (settings->count == MOST_KERNELS)
+        return complain(EXIT_USAGE, "bench takes at most %d kernels", MOST_KERNELS);
+    if (parse_recipe(name, &settings->recipes[settings->count++]) != REDUX_OK)
+        return complain(EXIT_USAGE, "%s", redux_last_error());
+    return EXIT_SUCCESS;
+}
+
+static void add_every_kernel(struct settings *settings)
+{
+    for (unsigned op = 0; op < RDX_OPS; op++)
+        for (unsigned type = 0; type < RDX_TYPES && settings->count < MOST_KERNELS; type++)
+            settings->count +=
+                rdx_recipe_make(&settings->recipes[settings->count], op, type, REDUX_MAP_NONE, 0) == REDUX_OK;
 }
 
 static int parse(int argc, char **argv, struct settings *settings)
@@ -181,16 +209,31 @@ static int parse(int argc, char **argv, struct settings *settings)
             settings->ladder = true;
         } else if (strcmp(argv[i], "--csv") == 0) {
             settings->csv = true;
+        } else if (strcmp(argv[i], "--no-cpu") == 0) {
+            settings->no_cpu = true;
+        } else if (strcmp(argv[i], "--no-gpu") == 0) {
+            settings->no_gpu = true;
+        } else if (strcmp(argv[i], "--all") == 0) {
+            add_every_kernel(settings);
         } else if (strcmp(argv[i], "--max-mib") == 0) {
             char *end = NULL;
             const unsigned long mib = ++i < argc ? strtoul(argv[i], &end, 10) : 0;
             if (mib < 1 || mib > MOST_MIB || *end)
                 return complain(EXIT_USAGE, "--max-mib needs a number from 1 to %d", MOST_MIB);
             settings->most_bytes = (size_t)mib << 20;
-        } else {
+        } else if (*argv[i] == '-') {
             return complain(EXIT_USAGE, "bench has no option '%s'; see redux bench --help", argv[i]);
+        } else if (add_kernel(settings, argv[i]) != EXIT_SUCCESS) {
+            return EXIT_USAGE;
         }
     }
+    if (settings->ladder && settings->count > 0)
+        return complain(EXIT_USAGE, "the ladder is always of sum.f32, so it takes no kernels");
+    if (settings->no_gpu && (settings->ladder || settings->no_cpu))
+        return complain(EXIT_USAGE, "--no-gpu leaves nothing to measure");
+    const size_t defaults = settings->count == 0 ? RDX_COUNT(main_kernels) : 0;
+    for (size_t k = 0; k < defaults; k++)
+        add_kernel(settings, main_kernels[k]);
     return EXIT_SUCCESS;
 }
 
@@ -200,15 +243,17 @@ int command_bench(int argc, char **argv)
     int gpus = 0, outcome = parse(argc, argv, &settings);
     if (outcome != EXIT_SUCCESS)
         return outcome;
-    const bool found = rdx_cuda_start() == REDUX_OK &&
+    const bool found = !settings.no_gpu && rdx_cuda_start() == REDUX_OK &&
                        rdx_cuda_check(rdx_cu.device_count(&gpus), "counting GPUs") == REDUX_OK;
-    if (settings.ladder && !found)
-        return complain(EXIT_FAILURE, "the ladder needs a GPU: %s", redux_last_error());
+    const bool gpus_only = settings.ladder || settings.no_cpu;
+    if (gpus_only && !found)
+        return complain(EXIT_FAILURE, "%s needs a GPU: %s", settings.ladder ? "the ladder" : "--no-cpu",
+                        redux_last_error());
     if (settings.csv)
         printf("device,kernel,bytes,us,gb_per_s,%s\n", settings.ladder ? "speed_up" : "share_of_ceiling");
     else if (!settings.ladder)
         puts("Each speed is followed by its share of the ceiling: code that only reads as many bytes.");
-    for (int ordinal = settings.ladder ? 0 : -1; ordinal < gpus; ordinal++)
+    for (int ordinal = gpus_only ? 0 : -1; ordinal < gpus; ordinal++)
         outcome |= show_device(&settings, ordinal);
     return outcome;
 }

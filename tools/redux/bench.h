@@ -8,8 +8,8 @@
 /* Every size that is measured is a multiple of this. */
 enum { BENCH_GRAIN = 1 << 16 };
 
-/* The data is this word over and over: 1 as an f32, and a modest finite number as any other type. */
-#define BENCH_WORD UINT32_C(0x3f800000)
+/* The data: random words, whose parts are finite numbers of any type. */
+uint32_t bench_word(uint64_t index);
 
 struct bench_device;
 
@@ -37,6 +37,9 @@ struct bench_device {
 /* Each fills at most `bytes` of data. Whatever the status, the caller ends with device->close. */
 redux_status bench_open_cpu(struct bench_device *device, size_t bytes);
 redux_status bench_open_gpu(struct bench_device *device, int ordinal, size_t bytes);
+
+/* Replaces a GPU's data with f32 ones, whose sum is the same in any order. */
+redux_status bench_fill_ones(const struct bench_device *device);
 
 /* Reduces once. A map of two arrays takes half of the bytes for each. */
 redux_status bench_reduce(const struct bench_device *device, const struct bench_work *work,

@@ -59,7 +59,7 @@ static void fill(void *data, uint64_t piece, unsigned worker)
 {
     (void)worker;
     for (size_t i = 0; i < PIECE_WORDS; i++)
-        ((uint32_t *)data)[piece * PIECE_WORDS + i] = BENCH_WORD;
+        ((uint32_t *)data)[piece * PIECE_WORDS + i] = bench_word(piece * PIECE_WORDS + i);
 }
 
 static redux_status time_cpu(struct bench_device *device, const struct bench_work *work, unsigned calls,

@@ -68,6 +68,26 @@ static void close_gpu(struct bench_device *device)
     rdx_queue_close(&device->queue);
 }
 
+/* The same megabyte over and over. */
+static CUresult fill_random(const struct bench_device *device)
+{
+    static uint32_t words[1 << 18];
+    CUresult result = CUDA_SUCCESS;
+    for (size_t i = 0; i < RDX_COUNT(words); i++)
+        words[i] = bench_word(i);
+    for (size_t at = 0; at < device->bytes && result == CUDA_SUCCESS; at += sizeof words)
+        result = rdx_cu.upload((uintptr_t)device->data + at, words, RDX_MIN(sizeof words, device->bytes - at),
+                               NULL);
+    return result;
+}
+
+redux_status bench_fill_ones(const struct bench_device *device)
+{
+    const uint32_t one = 0x3f800000;
+    return rdx_cuda_check(rdx_cu.fill_32((uintptr_t)device->data, one, device->bytes / sizeof one, NULL),
+                          "preparing the data");
+}
+
 redux_status bench_open_gpu(struct bench_device *device, int ordinal, size_t bytes)
 {
     const struct rdx_array on_that_gpu = {.memory = RDX_MEMORY_DEVICE, .ordinal = ordinal};
@@ -82,7 +102,7 @@ redux_status bench_open_gpu(struct bench_device *device, int ordinal, size_t byt
     device->bytes = RDX_MIN(bytes, card->memory / 4 / BENCH_GRAIN * BENCH_GRAIN);
     CUresult result = rdx_cu.mem_alloc(&data, device->bytes + RDX_MAX_RESULT_SIZE);
     device->data = rdx_pointer(data);
-    result = result ? result : rdx_cu.fill_32(data, BENCH_WORD, device->bytes / sizeof(uint32_t), NULL);
+    result = result ? result : fill_random(device);
     result = result ? result : rdx_cu.event_create(&device->began, 0);
     result = result ? result : rdx_cu.event_create(&device->ended, 0);
     return rdx_cuda_check(result, "preparing the data");
