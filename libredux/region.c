@@ -4,6 +4,7 @@
 #include "cuda/copy.h"
 #include "cuda/pointer.h"
 #include "cuda/queue.h"
+#include "cuda/staging.h"
 #include "region.h"
 #include "tables.h"
 
@@ -121,8 +122,8 @@ static redux_status copy_range(const struct mapping *mapping, struct range range
         return status;
     const CUdeviceptr copy = range.start + mapping->array.shift;
     const size_t size = range.end - range.start;
-    status = rdx_cuda_check(direction == TO_GPU ? rdx_cu.upload(copy, rdx_pointer(range.start), size, NULL)
-                                                : rdx_cu.download(rdx_pointer(range.start), copy, size, NULL),
+    status = rdx_cuda_check(direction == TO_GPU ? rdx_upload(&queue, copy, rdx_pointer(range.start), size)
+                                                : rdx_download(&queue, rdx_pointer(range.start), copy, size),
                             "copying a data region's array");
     status = status != REDUX_OK ? status : rdx_queue_wait(&queue);
     rdx_queue_close(&queue);

@@ -2,6 +2,7 @@
 
 #include "copy.h"
 #include "region.h"
+#include "staging.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -111,7 +112,7 @@ static redux_status upload(const struct rdx_queue *queue, struct rdx_span *span)
             return status;
     }
     const void *from = span->before ? span->before : rdx_pointer(array->start);
-    return rdx_cuda_check(rdx_cu.upload(array->start + array->shift, from, array->bytes, queue->stream),
+    return rdx_cuda_check(rdx_upload(queue, array->start + array->shift, from, array->bytes),
                           "copying to the GPU");
 }
 
@@ -156,9 +157,8 @@ static redux_status download(const struct rdx_queue *queue, const struct rdx_spa
     unsigned char *home = rdx_pointer(array->start), *after = span->before ? malloc(array->bytes) : home;
     if (!after)
         return rdx_out_of_memory();
-    redux_status status =
-        rdx_cuda_check(rdx_cu.download(after, array->start + array->shift, array->bytes, queue->stream),
-                       "copying from the GPU");
+    redux_status status = rdx_cuda_check(
+        rdx_download(queue, after, array->start + array->shift, array->bytes), "copying from the GPU");
     if (status == REDUX_OK && (status = rdx_queue_wait(queue)) == REDUX_OK && span->before)
         store_changes(home, span->before, after, array->bytes);
     if (span->before)

@@ -9,6 +9,9 @@
 
 enum { PIECE_BYTES = 8 << 20, TASK_BYTES = 64 << 10, COPY_BYTES_PER_NS = 8 };
 
+/* Shorter copies would take many calls to repay pinning the memory. */
+enum { LEAST_RELAYED = 4 * PIECE_BYTES };
+
 static size_t element_size(const struct rdx_staging *s)
 {
     return rdx_types[s->problem->recipe.element].size;
@@ -31,21 +34,26 @@ static char *buffer(const struct rdx_staging *s, unsigned operand, uint64_t piec
     return s->queue->gpu->staging + place * s->length * element_size(s);
 }
 
+static CUresult grow(struct rdx_gpu *gpu, size_t size)
+{
+    void *memory = NULL;
+    if (gpu->staging_size >= size)
+        return CUDA_SUCCESS;
+    const int mode = rdx_capture_relax();
+    if (gpu->staging)
+        rdx_cu.host_free(gpu->staging);
+    const CUresult result = rdx_cu.host_alloc(&memory, size, CU_HOST_ALLOC_MAPPED);
+    rdx_capture_restore(mode);
+    gpu->staging = result ? NULL : memory;
+    gpu->staging_size = result ? 0 : size;
+    return result;
+}
+
 static redux_status reserve(struct rdx_staging *s, size_t size)
 {
     struct rdx_gpu *gpu = s->queue->gpu;
-    CUresult result = CUDA_SUCCESS;
     CUdeviceptr mapped = 0;
-    if (gpu->staging_size < size) {
-        void *memory = NULL;
-        const int mode = rdx_capture_relax();
-        if (gpu->staging)
-            rdx_cu.host_free(gpu->staging);
-        result = rdx_cu.host_alloc(&memory, size, CU_HOST_ALLOC_MAPPED);
-        rdx_capture_restore(mode);
-        gpu->staging = result ? NULL : memory;
-        gpu->staging_size = result ? 0 : size;
-    }
+    CUresult result = grow(gpu, size);
     result = result ? result : rdx_cu.host_device_pointer(&mapped, gpu->staging, 0);
     s->shift = mapped - (uintptr_t)gpu->staging;
     return rdx_cuda_check(result, "allocating pinned memory");
@@ -99,6 +107,13 @@ static void pack(void *context, uint64_t task, unsigned worker)
             memcpy(to + i * p->size, from + (ptrdiff_t)i * p->from.step, p->size);
 }
 
+static void pack_on_threads(struct packing packing, unsigned limit)
+{
+    const size_t bytes = packing.count * packing.size;
+    rdx_pool_run(rdx_pool_threads((double)bytes / COPY_BYTES_PER_NS, limit), rdx_divide_up(bytes, TASK_BYTES),
+                 pack, &packing);
+}
+
 static struct rdx_operand advanced(const struct rdx_staging *s, unsigned i, uint64_t piece)
 {
     const struct rdx_operand whole = s->operand[i];
@@ -108,14 +123,12 @@ static struct rdx_operand advanced(const struct rdx_staging *s, unsigned i, uint
 
 void rdx_staging_fill(const struct rdx_staging *s, uint64_t piece)
 {
-    const size_t count = piece_length(s, piece), bytes = count * element_size(s);
-    for (unsigned i = 0; i < 2 && count > 0; i++) {
-        if (!s->staged[i])
-            continue;
-        struct packing packing = {advanced(s, i, piece), buffer(s, i, piece), element_size(s), count};
-        rdx_pool_run(rdx_pool_threads((double)bytes / COPY_BYTES_PER_NS, s->problem->options.threads),
-                     rdx_divide_up(bytes, TASK_BYTES), pack, &packing);
-    }
+    const size_t count = piece_length(s, piece);
+    for (unsigned i = 0; i < 2 && count > 0; i++)
+        if (s->staged[i])
+            pack_on_threads(
+                (struct packing){advanced(s, i, piece), buffer(s, i, piece), element_size(s), count},
+                s->problem->options.threads);
 }
 
 uint64_t rdx_staging_piece(const struct rdx_staging *s, uint64_t piece, struct rdx_operand *x,
@@ -129,4 +142,58 @@ uint64_t rdx_staging_piece(const struct rdx_staging *s, uint64_t piece, struct r
                                             (ptrdiff_t)element_size(s)};
     }
     return piece_length(s, piece);
+}
+
+/* Takes the pinned memory if that will be quicker than leaving the copy to the driver. */
+static bool begin_relay(struct rdx_gpu *gpu, const void *host, size_t bytes)
+{
+    if (bytes < LEAST_RELAYED || !rdx_on_host(host) || pthread_mutex_trylock(&gpu->staging_lock) != 0)
+        return false;
+    if (grow(gpu, 2 * (size_t)PIECE_BYTES) == CUDA_SUCCESS)
+        return true;
+    pthread_mutex_unlock(&gpu->staging_lock);
+    return false;
+}
+
+static CUresult end_relay(const struct rdx_queue *queue, CUresult result)
+{
+    const CUresult waited = rdx_cu.stream_wait(queue->stream);
+    pthread_mutex_unlock(&queue->gpu->staging_lock);
+    return result ? result : waited;
+}
+
+static char *relay_buffer(const struct rdx_queue *queue, size_t at)
+{
+    return queue->gpu->staging + at % (2 * (size_t)PIECE_BYTES);
+}
+
+CUresult rdx_upload(const struct rdx_queue *queue, CUdeviceptr to, const void *from, size_t bytes)
+{
+    CUresult result = CUDA_SUCCESS;
+    if (!begin_relay(queue->gpu, from, bytes))
+        return rdx_cu.upload(to, from, bytes, queue->stream);
+    for (size_t at = 0; at < bytes && result == CUDA_SUCCESS; at += PIECE_BYTES) {
+        const size_t size = RDX_MIN(bytes - at, PIECE_BYTES);
+        pack_on_threads((struct packing){{(const char *)from + at, 1}, relay_buffer(queue, at), 1, size}, 0);
+        result = rdx_cu.stream_wait(queue->stream); /* frees the other buffer for the next piece */
+        result = result ? result : rdx_cu.upload(to + at, relay_buffer(queue, at), size, queue->stream);
+    }
+    return end_relay(queue, result);
+}
+
+CUresult rdx_download(const struct rdx_queue *queue, void *to, CUdeviceptr from, size_t bytes)
+{
+    if (!begin_relay(queue->gpu, to, bytes))
+        return rdx_cu.download(to, from, bytes, queue->stream);
+    CUresult result = rdx_cu.download(relay_buffer(queue, 0), from, PIECE_BYTES, queue->stream);
+    for (size_t at = 0, next; at < bytes && result == CUDA_SUCCESS; at = next) {
+        next = RDX_MIN(at + PIECE_BYTES, bytes);
+        result = rdx_cu.stream_wait(queue->stream);
+        if (result == CUDA_SUCCESS && next < bytes)
+            result = rdx_cu.download(relay_buffer(queue, next), from + next,
+                                     RDX_MIN(bytes - next, PIECE_BYTES), queue->stream);
+        if (result == CUDA_SUCCESS)
+            pack_on_threads((struct packing){{relay_buffer(queue, at), 1}, (char *)to + at, 1, next - at}, 0);
+    }
+    return end_relay(queue, result);
 }

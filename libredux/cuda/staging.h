@@ -25,4 +25,9 @@ uint64_t rdx_staging_piece(const struct rdx_staging *staging, uint64_t piece, st
                            struct rdx_operand *y);
 void rdx_staging_close(struct rdx_staging *staging);
 
+/* As the driver's asynchronous copies. It moves ordinary memory through a pinned buffer on one thread, at an
+ * eighth of the bus's speed, so these relay a large array themselves, on all threads. */
+CUresult rdx_upload(const struct rdx_queue *queue, CUdeviceptr to, const void *from, size_t bytes);
+CUresult rdx_download(const struct rdx_queue *queue, void *to, CUdeviceptr from, size_t bytes);
+
 #endif

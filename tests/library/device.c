@@ -3,6 +3,7 @@
 
 #include "gpu.h"
 #include "redux.h"
+#include "region.h"
 #include "tap.h"
 
 #include <pthread.h>
@@ -45,6 +46,34 @@ static bool tuning_call(void)
     const bool first = sums_to_want(x, NULL), second = sums_to_want(x, NULL);
     gpu_free(x);
     return first && second;
+}
+
+/* Long enough to be relayed through pinned memory, in pieces and a rest. */
+static bool large_region(void)
+{
+    const size_t n = 11 * 1000 * 1000 + 1, bytes = n * sizeof(uint32_t);
+    uint32_t *x = malloc(bytes);
+    uint64_t seed = 2;
+    for (size_t i = 0; i < n; i++)
+        x[i] = (uint32_t)tap_random(&seed);
+    const struct redux_section section = {"x", x, bytes, REDUX_READS | REDUX_WRITES};
+    struct redux_region *region = redux_region_open("device.c", &section, 1);
+    struct rdx_array copy = {.start = (uintptr_t)x, .bytes = bytes, .access = REDUX_WRITES};
+    uint32_t *seen = malloc(bytes);
+    bool passed = rdx_region_locate(&copy);
+    if (passed) {
+        gpu_read(seen, rdx_pointer(copy.start + copy.shift), bytes);
+        passed = memcmp(seen, x, bytes) == 0;
+        for (size_t i = 0; i < n; i++)
+            seen[i] = ~seen[i];
+        gpu_write(rdx_pointer(copy.start + copy.shift), seen, bytes);
+        rdx_region_after_gpu(&copy, 1);
+    }
+    redux_region_close(&region);
+    passed = passed && memcmp(seen, x, bytes) == 0;
+    free(seen);
+    free(x);
+    return passed;
 }
 
 static bool pinned_and_managed(void)
@@ -250,6 +279,7 @@ int main(int argc, char **argv)
     } tests[] = {
         {tuning_call, "the first call, which tunes, returns what the second does", false},
         {pinned_and_managed, "pinned and managed memory", false},
+        {large_region, "a large array reaches the GPU and comes back, byte for byte", false},
         {pool_memory, "memory from a stream-ordered pool", false},
         {result_in_device_memory, "a blocking call's result may be in device memory", false},
         {overrun, "an array that runs off its allocation is refused, and the context survives", false},
