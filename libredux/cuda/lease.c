@@ -44,12 +44,19 @@ static redux_status allocate(struct rdx_lease *lease)
     return rdx_cuda_check(result, "allocating scratch");
 }
 
+/* Capacities double, so that few are made. Most needs are a little over a power of two, hence the extra
+ * eighth. */
+static size_t capacity_for(size_t bytes)
+{
+    return (size_t)9 << rdx_log2_up(rdx_divide_up(RDX_MAX(bytes, LEAST_CAPACITY), 9));
+}
+
 static redux_status create(const struct rdx_queue *queue, size_t bytes, struct rdx_lease **created)
 {
     struct rdx_lease *lease = calloc(1, sizeof *lease);
     if (!lease)
         return rdx_out_of_memory();
-    lease->capacity = (size_t)1 << rdx_log2_up(RDX_MAX(bytes, LEAST_CAPACITY));
+    lease->capacity = capacity_for(bytes);
     const int mode = rdx_capture_relax();
     const redux_status status = allocate(lease);
     rdx_capture_restore(mode);

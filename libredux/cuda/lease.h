@@ -11,7 +11,7 @@
 
 #include <stdatomic.h>
 
-enum { RDX_MAIL_SLOTS = 512, RDX_WORK_PER_TICKET_BYTE = 16 };
+enum { RDX_MAIL_SLOTS = 512, RDX_WORK_PER_TICKET_BYTE = 4 };
 
 struct rdx_lease {
     CUdeviceptr work; /* `capacity` bytes of junk, aligned to 256 */

@@ -15,7 +15,7 @@ enum {
     SURVEY_BLOCK = 256,
     MAX_TILES = 32,           /* in a window: a lane keeps the state of each */
     USUAL_WINDOWS = 16384,    /* a few for each warp that a large GPU holds */
-    PLENTY_WINDOWS = 1 << 18, /* more would only take scratch */
+    PLENTY_WINDOWS = 1 << 17, /* more would only take scratch */
     MAX_WINDOWS = 1 << 30,    /* slots have 32-bit numbers */
     TRIAL_RESULTS = 1 << 16   /* a trial's results wrap round in this many places */
 };

@@ -27,6 +27,8 @@ static struct {
 
 bool standin_fails(const char *call)
 {
+    if (standin.watch)
+        standin.watch(call);
     if (--standin.countdown != 0)
         return false;
     standin.failed = call;
@@ -77,6 +79,7 @@ static void *allocate(size_t size)
         if (++i == MAX_ALLOCATIONS)
             abort();
     standin.allocations++;
+    standin.bytes_allocated += size;
     device_memory[i].size = size;
     return device_memory[i].start = malloc(size);
 }

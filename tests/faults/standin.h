@@ -4,6 +4,7 @@
 #define TEST_STANDIN_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 struct standin_launch {
@@ -18,9 +19,11 @@ struct standin {
     int devices, driver_version;
     /* Does a kernel's work, and returns how many microseconds that took. */
     double (*kernel)(const struct standin_launch *launch);
+    void (*watch)(const char *call); /* if set, sees every call that could fail */
 
     const char *failed; /* the call that did */
     int pushed_contexts, events, allocations, launches;
+    size_t bytes_allocated; /* device memory, whether or not it has been freed */
 };
 
 extern struct standin standin;
