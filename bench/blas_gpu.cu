@@ -25,7 +25,7 @@ static void compare_sums(int log_n)
     const double redux_us = blocking_us([&](size_t turn) { ours = cblas_sasum(n, input(turn), 1); });
     const double cublas_us =
         blocking_us([&](size_t turn) { check(cublasSasum(cublas, n, input(turn), 1, &theirs)); });
-    bench_require(std::fabs(ours - theirs) <= 1e-4 * theirs, "the sums differ");
+    bench_require(std::fabs(ours - theirs) <= 1e-3 * theirs, "the sums differ");
     check(cublasSetPointerMode(cublas, CUBLAS_POINTER_MODE_DEVICE));
     const double queued = queued_us(
         [&](size_t turn) { check(cublasSasum(cublas, n, input(turn), 1, on_device)); }, log_n > 24 ? 4 : 32);

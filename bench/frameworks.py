@@ -26,7 +26,7 @@ class Peers:
 
     def __init__(self) -> None:
         self.torch = importlib.import_module("torch")  # before CuPy, so that it gets its own CUDA libraries
-        self.cupy = importlib.import_module("cupy") if importlib.util.find_spec("cupy") else None
+        self.cupy: Any = importlib.import_module("cupy") if importlib.util.find_spec("cupy") else None
         self.hardware = self.torch.cuda.get_device_name()
         self.pool = self.torch.rand(POOL, device="cuda")
         self.views = {"PyTorch": self.pool} | ({"CuPy": self.cupy.from_dlpack(self.pool)} if self.cupy else {})
@@ -65,24 +65,18 @@ class Peers:
         blocking = blocking_us(lambda turn: float(parts[turn % len(parts)].sum()))
         self.record("sum-blocking", "f32", n, name, blocking, 4 * n)
 
-    def distance(self, name: str, pool: Any, function: Callable[[Any, Any], Any]) -> None:
+    def distance(self, name: str, function: Callable[[Any, Any], Any]) -> None:
+        pool = self.views.get(name, self.pool)
         x, y = pool[:N], pool[N:2 * N]
         require_close(float(function(x, y)), N / 6, name)
         self.record("loops-resident", "squared distance", N, name, blocking_us(lambda _: float(function(x, y))), 8 * N)
 
-    def distances(self, compiled: bool) -> None:
-        def by_dot(x: Any, y: Any) -> Any:
-            gap = x - y
-            return gap.dot(gap)
-
-        self.distance("PyTorch", self.pool, by_dot)
-        if self.cupy:
-            fused = self.cupy.ReductionKernel("T x, T y", "T s", "(x - y) * (x - y)", "a + b", "s = a", "0", "distance")
-            # One output is left to one block, so rows go first.
-            self.distance("CuPy", self.views["CuPy"],
-                          lambda x, y: fused(x.reshape(1 << 14, -1), y.reshape(1 << 14, -1), axis=1).sum())
-        if compiled:
-            self.distance("torch.compile", self.pool, self.torch.compile(lambda x, y: ((x - y) ** 2).sum()))
+    def quickest_distance(self, name: str) -> Callable[[Any, Any], Any]:
+        if name == "PyTorch":
+            return lambda x, y: (gap := x - y).dot(gap)
+        fused = self.cupy.ReductionKernel("T x, T y", "T s", "(x - y) * (x - y)", "a + b", "s = a", "0", "distance")
+        # One output is left to one block, so rows go first.
+        return lambda x, y: fused(x.reshape(1 << 14, -1), y.reshape(1 << 14, -1), axis=1).sum()
 
     def axes(self, name: str, rows: int, axis: int) -> None:
         matrix = self.views[name][:N].reshape(rows, -1)
@@ -122,7 +116,9 @@ def main() -> None:
         for axis in (0, 1):
             for rows in ROWS:
                 peers.axes(name, rows, axis)
-    peers.distances(not arguments.no_compile)
+        peers.distance(name, peers.quickest_distance(name))
+    if not arguments.no_compile:
+        peers.distance("torch.compile", peers.torch.compile(lambda x, y: ((x - y) ** 2).sum()))
 
 
 if __name__ == "__main__":

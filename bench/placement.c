@@ -83,7 +83,7 @@ static void run(const void *context, void *result)
     const size_t count = (size_t)(trial->n * trial->work->doubles);
     double *data = malloc((count + 1) * sizeof *data);
     bench_require(data != NULL, "out of memory");
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; data && i < count; i++)
         data[i] = bench_uniform(i);
     setenv("REDUX_DEVICE", trial->device, 1);
     const double began = bench_now_us(), value = trial->work->run(data, trial->n);
