@@ -7,17 +7,23 @@ library=$top_builddir/.libs/libredux.so
 headers=$top_srcdir/libredux
 read -ra cc <<<"$CC"
 
+in_mpi='^redux_(comm|mpi)_'
 declared() {
-  cat "$headers"/redux*.h | grep -v '^#' | tr '\n' ' ' | grep -oE 'REDUX(_LOOP)?_API [^;(]*' | grep -oE '\w+$' |
+  cat "$headers"/redux*.h "$headers"/mpi/redux*.h | grep -v '^#' | tr '\n' ' ' | grep -oE 'REDUX(_LOOP)?_API [^;(]*' | grep -oE '\w+$' |
     sed 's/$/@@REDUX_1.0/' | sort
 }
-exported() { nm -D --defined-only --with-symbol-versions "$library" | awk '$2 != "A" && $3 !~ /^__odr_asan/ { print $3 }' | sort; }
+exported() { nm -D --defined-only --with-symbol-versions "$1" | awk '$2 != "A" && $3 !~ /^__odr_asan/ { print $3 }' | sort; }
 needs_only_libc() {
   ! readelf -d "$library" | grep NEEDED | grep -vE '\[(lib(c|m|pthread|dl|[a-z]*san)|ld-linux[-a-z0-9]*)\.so'
 }
 compiles() { "$@" -Wall -Wextra -pedantic -Werror -fsyntax-only -I"$headers"; }
 
-check "the exports are what the headers declare, all versioned" diff <(declared) <(exported)
+check "the exports are what the headers declare, all versioned" diff <(declared | grep -vE "$in_mpi") <(exported "$library")
+if [[ -e ${library%.so}-mpi.so ]]; then
+  check "so are those of libredux-mpi" diff <(declared | grep -E "$in_mpi") <(exported "${library%.so}-mpi.so")
+else
+  skip "so are those of libredux-mpi" "no MPI"
+fi
 check "the library needs only libc, libm and pthreads" needs_only_libc
 check "redux.h is clean C11" compiles "${cc[@]}" -std=c11 "$top_srcdir/tests/library/client.c"
 check "redux.h is clean C99" compiles "${cc[@]}" -std=c99 -xc "$headers/redux.h"
