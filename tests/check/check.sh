@@ -40,5 +40,8 @@ REDUX_DEVICE=cpu judge_cases "on the CPU"
 for name in depth longest count; do
   REDUX_DEVICE=cpu check "a wrong $name is caught" says 134 "$name is [0-9]+, but the loop as written gives [0-9]+" "$work/disagree" "$name"
 done
+for name in section exact; do
+  check "a wrong $name sum is caught" says 134 "number 0 of [a-z]+ is [0-9.]+, but the loop as written" "$work/disagree" "$name"
+done
 if have_gpu; then REDUX_DEVICE=gpu judge_cases "on the GPU"; else skip "the same on the GPU" "no GPU"; fi
 done_testing
