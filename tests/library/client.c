@@ -1,5 +1,5 @@
-/* A program on the installed interface, for environment.sh: sums the same host array twice, and prints each
- * sum's bits and whether CUDA was loaded. It is also valid C++. */
+/* A program on the installed interface, for environment.sh: sums the same host array again and again, and
+ * prints the first and last sums' bits and whether CUDA was loaded. It is also valid C++. */
 #include <redux.h>
 
 #include <dlfcn.h>
@@ -7,12 +7,15 @@
 
 int main(void)
 {
-    enum { N = 400009 };
+    enum { N = 400009, CALLS = 64 }; /* on a busy GPU, tuning goes on for some calls */
     static double x[N];
     for (int i = 0; i < N; i++)
         x[i] = 1.0 / (i + 1);
-    const double first = redux_sum(x, N), second = redux_sum(x, N);
-    printf("%a %a\n", first, second);
+    const double first = redux_sum(x, N);
+    double last = 0;
+    for (int call = 1; call < CALLS; call++)
+        last = redux_sum(x, N);
+    printf("%a %a\n", first, last);
     if (dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD))
         fputs("CUDA is loaded\n", stderr);
     return 0;

@@ -7,11 +7,11 @@ client=$top_builddir/tests/library/client
 export REDUX_CACHE=$work/cache
 want=$(REDUX_THREADS=1 REDUX_ISA=generic "$client")
 
-# logs FIRST SECOND SETTING...: the client prints the usual bits, and its two log lines match the two patterns
+# logs FIRST LAST SETTING...: the client prints the usual bits, and its first and last log lines match the two patterns
 logs() {
   [[ $(env REDUX_LOG=1 "${@:3}" "$client" 2>"$work/log") == "$want" ]] && cat "$work/log" &&
     sed -n 1p "$work/log" | grep -Eq "^redux: sum.f64 n=400009 $1\$" &&
-    sed -n 2p "$work/log" | grep -Eq "^redux: sum.f64 n=400009 $2\$"
+    grep ^redux: "$work/log" | tail -n 1 | grep -Eq "^redux: sum.f64 n=400009 $2\$"
 }
 on_cpu() { logs "on=cpu $1" "on=cpu $1" "${@:2}"; }
 on_gpu() {
