@@ -2,6 +2,7 @@
  * here becomes a hazard, which the rewritten file tests each time that the loop runs. */
 #include "config.h"
 
+#include "limit.h"
 #include "model.h"
 
 static bool has_label(const struct node *root, const char *name)
@@ -194,8 +195,7 @@ static bool can_watch(const struct loop *loop, const struct access *result, cons
 
 static void check_pair(struct loop *loop, const struct access *store, const struct access *other)
 {
-    if (!may_meet(loop, store, other) ||
-        (store->root && store->root == other->root && !check_same_array(loop, store, other)))
+    if (store->root && store->root == other->root && !check_same_array(loop, store, other))
         return;
     if (is_bounded(store) && is_bounded(other)) {
         add_hazard(loop, store, other);
@@ -282,14 +282,22 @@ void check_memory(struct loop *loop)
     EACH (access, loop->accesses)
         check_reach(loop, access);
     loop->repeatable = is_repeatable(loop);
-    for (int i = 0; i < loop->accesses.count; i++) {
+    for (int i = 0, pairs = 0; i < loop->accesses.count; i++) {
         const struct access *store = loop->accesses.items[i];
         if (!store->writes || !check_store(loop, store))
             continue;
         for (int j = 0; j < loop->accesses.count; j++) {
             const struct access *other = loop->accesses.items[j];
-            if (!other->writes || j > i || (j == i && store->kind == ACCESS_ELEMENT))
-                check_pair(loop, store, other);
+            bool is_new = !other->writes || j > i || (j == i && store->kind == ACCESS_ELEMENT);
+            if (!is_new || !may_meet(loop, store, other))
+                continue;
+            if (++pairs > MAX_ACCESS_PAIRS) {
+                complain(loop->problems, store->node->first, "split the loop",
+                         "the loop has more than the limit of %d pairs of accesses that may overlap",
+                         MAX_ACCESS_PAIRS);
+                return;
+            }
+            check_pair(loop, store, other);
         }
     }
     EACH (accumulator, loop->accumulators) {

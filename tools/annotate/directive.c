@@ -3,6 +3,7 @@
 
 #include "directive.h"
 
+#include "limit.h"
 #include "redux-loop.h"
 
 #include <stdlib.h>
@@ -51,22 +52,26 @@ const char *designator_key(const struct token *first, const struct token *end)
 }
 
 static void expand(const struct parser *p, const struct token *at, const struct token *end, token_list *out,
-                   int depth)
+                   int depth, int *budget)
 {
-    for (; at < end; at++) {
+    for (; at < end && --*budget >= 0; at++) {
         const struct macro *macro =
             source_macro(&p->program->source, at->text, p->directive->pragma->position);
         if (macro && !macro->parameters && depth < 8)
-            expand(p, macro->body, macro->end, out, depth + 1);
+            expand(p, macro->body, macro->end, out, depth + 1, budget);
         else
             PUSH(*out, *at);
     }
 }
 
-static token_list expanded(const struct parser *p, const struct token *first, const struct token *end)
+static token_list expanded(struct parser *p, const struct token *first, const struct token *end)
 {
     token_list out = {0};
-    expand(p, first, end, &out, 0);
+    int budget = MAX_DIRECTIVE_TOKENS;
+    expand(p, first, end, &out, 0, &budget);
+    if (budget < 0)
+        reject(p, first, NULL,
+               format("this expands to more than the limit of %d tokens", MAX_DIRECTIVE_TOKENS));
     PUSH(out, ((struct token){.text = ""}));
     out.count--;
     return out;
@@ -127,6 +132,9 @@ static struct operand *parse_operand(struct parser *p, const struct token *first
 {
     struct operand *operand = NEW(struct operand);
     end = parse_section(p, operand, first, end);
+    if (operand->section.count > MAX_DIMENSIONS)
+        reject(p, first, NULL,
+               format("the section has more than the limit of %d dimensions", MAX_DIMENSIONS));
     token_list tokens = expanded(p, first, end);
     const struct token *name = tokens.items;
     while (among(name->text, "* ("))
@@ -349,6 +357,11 @@ static void reject_unknown(struct parser *p, const struct clause *table)
 
 static void parse_clauses(struct parser *p, const struct token *at, const struct clause *table)
 {
+    if (p->directive->pragma->words.count > MAX_DIRECTIVE_TOKENS) {
+        reject(p, at, NULL,
+               format("the directive has more than the limit of %d tokens", MAX_DIRECTIVE_TOKENS));
+        return;
+    }
     while (at->kind != TOKEN_END) {
         p->name = at++;
         p->first = p->end = NULL;

@@ -4,6 +4,7 @@
 
 #include "ast.h"
 #include "diagnostic.h"
+#include "limit.h"
 
 #include <clang-c/CXCompilationDatabase.h>
 #include <clang-c/Index.h>
@@ -24,6 +25,8 @@ struct extractor {
     struct symbol **symbols; /* by the token of the first declaration */
     struct known_type *types[TYPE_BUCKETS];
     struct node *parent;
+    int depth;
+    const struct token *too_deep; /* where the tree was given up */
 };
 
 static const char *take_string(CXString string)
@@ -410,7 +413,13 @@ static enum CXChildVisitResult convert(CXCursor cursor, CXCursor parent, CXClien
     if (node->kind == NODE_VARIABLE || node->kind == NODE_FUNCTION)
         node->symbol = convert_symbol(x, cursor);
     x->parent = node;
-    clang_visitChildren(cursor, convert, x);
+    if (++x->depth > MAX_TREE_DEPTH)
+        x->too_deep = node->first;
+    else
+        clang_visitChildren(cursor, convert, x);
+    if (x->too_deep)
+        return CXChildVisit_Break;
+    x->depth--;
     x->parent = node->parent;
     complete(x, node, cursor);
     node_list *siblings = x->parent ? &x->parent->children : &x->program->declarations;
@@ -456,9 +465,14 @@ bool extract_program(struct program *program, const struct flags *flags)
         unit ? report_errors(x, unit) : fail("libclang cannot parse '%s' with these flags", source->path);
     if (parsed)
         clang_visitChildren(clang_getTranslationUnitCursor(unit), convert, x);
+    if (x->too_deep)
+        report(source, "error",
+               &(struct problem){x->too_deep,
+                                 format("the code nests beyond the limit of %d levels", MAX_TREE_DEPTH),
+                                 "each operator in a chain such as a + b + c is a level"});
     clang_disposeTranslationUnit(unit);
     clang_disposeIndex(index);
-    return parsed;
+    return parsed && !x->too_deep;
 }
 
 static bool same_file(const char *a, const char *b)

@@ -186,6 +186,7 @@ struct loop {
 
     /* emit */
     int words; /* in the state */
+    bool too_many_calls;
     struct gpu_code *gpu;
 };
 

@@ -116,7 +116,7 @@ const struct poly *poly_coefficient(const struct poly *a, const struct atom *ato
         const struct monomial *term = &a->terms.items[i];
         struct monomial rest = {.factor = term->factor};
         for (int j = 0; j < term->degree; j++)
-            if (term->atoms[j] != atom)
+            if (!atom || term->atoms[j] != atom)
                 rest.atoms[rest.degree++] = term->atoms[j];
         if (varying_atom(term) == atom)
             add_term(result, rest);
@@ -171,8 +171,17 @@ bool poly_has(const struct poly *a, enum atom_kind kind)
 
 bool poly_equal(const struct poly *a, const struct poly *b)
 {
-    const struct poly *difference = poly_subtract(a, b);
-    return difference && !difference->terms.count;
+    if (!a || !b || a->terms.count != b->terms.count)
+        return false;
+    for (int t = 0; t < a->terms.count; t++) {
+        const struct monomial *term = &a->terms.items[t];
+        bool found = false;
+        for (int i = 0; i < b->terms.count && !found; i++)
+            found = term->factor == b->terms.items[i].factor && same_atoms(term, &b->terms.items[i]);
+        if (!found)
+            return false;
+    }
+    return true;
 }
 
 const char *poly_text(const struct poly *a)

@@ -4,6 +4,7 @@
 #include "rewrite.h"
 
 #include "emit.h"
+#include "limit.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -156,10 +157,14 @@ static void take_loop(struct rewriter *r, struct directive *d)
         else if (other != d->pragma && (is_foreign(other) || token_is(other->words.items, "redux")))
             check_neighbour(r, d, other);
     }
-    struct loop *loop = d->problems.count ? NULL : analyse_loop(r->program, d, r->loops.count + 1);
+    struct loop *loop =
+        d->problems.count || !loop_within_limits(d) ? NULL : analyse_loop(r->program, d, r->loops.count + 1);
     if (loop)
         check_foreign_privates(r, d, loop);
     if (!loop || d->problems.count)
+        return;
+    prepare_loop(loop);
+    if (!state_within_limits(loop))
         return;
     if (loop->in_order && d->dialect != DIALECT_REDUX) {
         complain(&d->problems, loop->in_order->at, NULL, "%s", loop->in_order->message);
@@ -368,10 +373,8 @@ static void compile_for_gpu(struct rewriter *r)
     for (int i = 0; i < r->loops.count + AT_ONCE; i++) {
         if (i >= AT_ONCE)
             finish_gpu_compiler(r->loops.items[i - AT_ONCE]);
-        if (i >= r->loops.count)
-            continue;
-        prepare_loop(r->loops.items[i]);
-        start_gpu_compiler(r->loops.items[i], &r->options->flags);
+        if (i < r->loops.count)
+            start_gpu_compiler(r->loops.items[i], &r->options->flags);
     }
     EACH (loop, r->loops)
         if (!loop->gpu && has_device_pointers(loop))

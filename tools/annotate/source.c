@@ -109,10 +109,8 @@ static void take_directive(struct source *source, const struct token *hash, cons
     memset(source->preprocessed.bytes + hash->offset, ' ', end[-1].end - hash->offset);
 }
 
-bool source_preprocess(struct source *source, const struct flags *flags)
+void source_sort(struct source *source)
 {
-    if (!run_preprocessor(source, flags))
-        return false;
     token_list all = lex(text_string(&source->preprocessed), source->preprocessed.length, source->path);
     source->code.items = allocate(sizeof(struct token) * ((size_t)all.count + 1));
     for (const struct token *at = all.items; at->kind != TOKEN_END;) {
@@ -124,6 +122,13 @@ bool source_preprocess(struct source *source, const struct flags *flags)
         at = end;
     }
     source->code.items[source->code.count] = all.items[all.count];
+}
+
+bool source_preprocess(struct source *source, const struct flags *flags)
+{
+    if (!run_preprocessor(source, flags))
+        return false;
+    source_sort(source);
     return true;
 }
 

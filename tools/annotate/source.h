@@ -40,6 +40,8 @@ struct range {
 const char *clang_program(void);
 /* Reports its own errors. */
 bool source_preprocess(struct source *source, const struct flags *flags);
+/* Its second half: sorts the preprocessed text into code, macros and pragmas. */
+void source_sort(struct source *source);
 /* The definition in force at a token of the code, or null. */
 const struct macro *source_macro(const struct source *source, const char *name, const struct token *position);
 /* Finds the #pragma line, _Pragma operator or macro call that starts with a pragma. */

@@ -2,9 +2,10 @@
 #include "config.h"
 
 #include "library.h"
+#include "limit.h"
 #include "trace.h"
 
-enum { MAX_INSTANCES = 2000, UNKNOWN_CALL_COST = 20 };
+enum { UNKNOWN_CALL_COST = 20 };
 
 static const struct value unknown;
 static const struct type any_bytes = {TYPE_INTEGER, "char", .size = -1};
@@ -65,6 +66,14 @@ static struct value trace_body(struct tracer *t, struct instance *callee, const 
 static struct value call_defined(struct tracer *t, const struct node *call, struct symbol *function,
                                  const struct value *arguments)
 {
+    if (t->loop->instances.count > MAX_INSTANCES || t->calls.count > MAX_CALL_NESTING) {
+        complain(t->loop->problems, t->loop->statement->first, NULL,
+                 "the loop makes too many nested calls to follow: the limit is %d, and %d deep",
+                 MAX_INSTANCES, MAX_CALL_NESTING);
+        t->loop->too_many_calls = true;
+    }
+    if (t->loop->too_many_calls)
+        return unknown;
     string_list seen = {0};
     bool recursive = reaches(function->definition, function, &seen);
     for (int i = 1; recursive && i < call->children.count; i++)
@@ -74,11 +83,6 @@ static struct value call_defined(struct tracer *t, const struct node *call, stru
             add_edit(t->instance, call, NULL)->callee = active;
             return unknown;
         }
-    if (t->loop->instances.count > MAX_INSTANCES) {
-        complain(t->loop->problems, t->loop->statement->first, NULL,
-                 "the loop makes too many nested calls to follow");
-        return unknown;
-    }
     struct instance *callee = NEW(struct instance);
     *callee = (struct instance){.function = function, .recursive = recursive};
     if (recursive) {

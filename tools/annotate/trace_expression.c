@@ -4,6 +4,8 @@
 #include "table.h"
 #include "trace.h"
 
+#include <string.h>
+
 static const struct value unknown;
 
 const struct poly *size_of(const struct type *type, const char *lengths)
@@ -56,6 +58,13 @@ static struct value exact(struct value value, const struct type *type)
     return type->is_signed || type->size < 8 ? value : assume(value, 0, INT64_MAX);
 }
 
+/* A quotient's text holds its operands', so a chain of them could double in length at each step. */
+static bool is_unwieldy(const struct poly *poly)
+{
+    enum { LONGEST_TEXT = 2000 };
+    return poly_is_invariant(poly) && strlen(poly_text(poly)) > LONGEST_TEXT;
+}
+
 /* Operators that polynomials cannot express still have limits, and are invariant if their operands are. */
 static struct value bounded(struct tracer *t, const char *symbol, struct value a, struct value b,
                             const struct type *type)
@@ -71,6 +80,8 @@ static struct value bounded(struct tracer *t, const char *symbol, struct value a
     a = remainder && !type->is_signed && !poly_is_invariant(a.poly) ? (struct value){0} : exact(a, type);
     b = exact(b, type);
     struct value result = unknown;
+    if (is_unwieldy(a.poly) || is_unwieldy(b.poly))
+        return unknown;
     if (poly_is_invariant(a.poly) && poly_is_invariant(b.poly))
         result.poly = poly_invariant(format("redux_%s(%s, %s)", remainder ? "remainder" : "quotient",
                                             poly_text(a.poly), poly_text(b.poly)));

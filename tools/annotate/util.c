@@ -1,4 +1,4 @@
-/* Memory, strings, lists and whole files. */
+/* Strings, lists and whole files. */
 #include "config.h"
 
 #include "util.h"
@@ -10,26 +10,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-enum { CHUNK = 1 << 20, ALIGNMENT = 16 };
-
-void *allocate(size_t size)
-{
-    static char *next;
-    static size_t left;
-    size = (size + ALIGNMENT) & ~(size_t)(ALIGNMENT - 1);
-    if (size > left) {
-        left = size > CHUNK ? size : CHUNK;
-        next = calloc(1, left);
-    }
-    if (!next) {
-        fputs("redux: out of memory\n", stderr);
-        exit(1);
-    }
-    left -= size;
-    next += size;
-    return next - size;
-}
 
 void *list_grow(void *items, int count, size_t size)
 {
