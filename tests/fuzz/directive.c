@@ -1,0 +1,60 @@
+/* The input is what follows `#pragma`. It is lexed, parsed, and reported on if it is refused. */
+#include "config.h"
+
+#include "annotate/directive.h"
+#include "fuzz.h"
+
+#include <stddef.h>
+
+/* In place of the tools' arena, where the sanitizer could not tell one object from the next. */
+static struct block {
+    struct block *earlier;
+    max_align_t bytes[];
+} * blocks;
+
+void *allocate(size_t size)
+{
+    struct block *block = calloc(1, sizeof *block + size);
+    insist(block != NULL);
+    block->earlier = blocks;
+    blocks = block;
+    return block->bytes;
+}
+
+static void check(const struct source *source, const struct directive *d)
+{
+    EACH(problem, d->problems)
+    report(source, "error", problem);
+    if (d->problems.count)
+        return;
+    insist(d->dialect != DIALECT_REDUX ||
+           (d->kind == DIRECTIVE_LOOP ? d->reductions.count : d->arrays.count));
+    EACH(reduction, d->reductions)
+    insist(*reduction->target->name && *reduction->target->key);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct program program = {.source.path = "fuzz.c"};
+    struct source *source = &program.source;
+    put(&source->original, "#define ONE 1\n#define TWICE(a) a a\n#define SELF SELF SELF\n#define NONE\n"
+                           "#define TOTAL (p->total)\nint s, k, n, *x, h[9][9], p, total;\n#pragma ");
+    /* The preprocessor would have left one line, without comments. */
+    for (size_t i = 0; i < size; i++) {
+        const bool comment = i > 0 && data[i - 1] == '/' && (data[i] == '*' || data[i] == '/');
+        put(&source->original, "%s%c", comment ? " " : "", data[i] == '\n' || !data[i] ? ' ' : data[i]);
+    }
+    put(&source->original, " \nfor (;;);\n");
+    text_append(&source->preprocessed, source->original.bytes, source->original.length);
+    source->written = lex(source->original.bytes, source->original.length, source->path);
+    source_sort(source);
+    EACH(pragma, source->pragmas)
+    {
+        const struct directive *d = parse_directive(&program, pragma);
+        if (d)
+            check(source, d);
+    }
+    for (struct block *block; (block = blocks); free(block))
+        blocks = block->earlier;
+    return 0;
+}
