@@ -1,5 +1,6 @@
 #include "standin.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,7 +19,10 @@ enum { MAX_ALLOCATIONS = 64 };
 
 struct standin standin = {.devices = 1, .driver_version = 13000};
 
-static bool started, broken;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* held in each call */
+static _Thread_local int pushed_here;
+static _Atomic bool started;
+static bool broken;
 static double clock_us;
 static struct {
     char *start;
@@ -49,17 +53,21 @@ static int fault(const char *call, int error)
 #define CALL(name, parameters, error, ...)                                                                   \
     int name parameters                                                                                      \
     {                                                                                                        \
+        pthread_mutex_lock(&lock);                                                                           \
         const int result = fault(#name, error);                                                              \
         if (result == 0) {                                                                                   \
             __VA_ARGS__;                                                                                     \
         }                                                                                                    \
+        pthread_mutex_unlock(&lock);                                                                         \
         return result;                                                                                       \
     }
 /* One that a real driver does not fail, or whose failure nobody could make good. */
 #define SAFE_CALL(name, parameters, ...)                                                                     \
     int name parameters                                                                                      \
     {                                                                                                        \
+        pthread_mutex_lock(&lock);                                                                           \
         __VA_ARGS__;                                                                                         \
+        pthread_mutex_unlock(&lock);                                                                         \
         return 0;                                                                                            \
     }
 
@@ -122,7 +130,7 @@ void standin_post(const struct standin_launch *launch, uint64_t word)
 
 int cuCtxGetCurrent(void **context)
 {
-    *context = standin.pushed_contexts ? &standin : NULL;
+    *context = pushed_here ? &standin : NULL;
     return started ? 0 : NOT_INITIALIZED;
 }
 
@@ -142,7 +150,7 @@ CALL(cuDeviceGetName, (char *name, int size, int device), UNKNOWN, strncpy(name,
 CALL(cuDeviceGetAttribute, (int *value, int attribute, int device), UNKNOWN, *value = 9)
 CALL(cuDeviceTotalMem_v2, (size_t *bytes, int device), UNKNOWN, *bytes = 1 << 30)
 CALL(cuDevicePrimaryCtxRetain, (void **context, int device), OUT_OF_MEMORY, *context = &standin)
-CALL(cuCtxPushCurrent_v2, (void *context), UNKNOWN, standin.pushed_contexts++)
+CALL(cuCtxPushCurrent_v2, (void *context), UNKNOWN, pushed_here++, standin.pushed_contexts++)
 CALL(cuCtxGetDevice, (int *device), UNKNOWN, *device = 0)
 CALL(cuCtxGetId, (void *context, unsigned long long *id), UNKNOWN, *id = 1)
 CALL(cuModuleLoadData, (void **module, const char *text), INVALID_PTX, *module = &standin)
@@ -172,7 +180,7 @@ CALL(cuEventElapsedTime, (float *ms, const double *began, const double *ended), 
 SAFE_CALL(cuEventDestroy_v2, (double *event), free(event), standin.events--)
 SAFE_CALL(cuMemFree_v2, (char *memory), device_memory[find_allocation(memory)].size = 0, free(memory), standin.allocations--)
 SAFE_CALL(cuMemFreeHost, (void *memory), free(memory), standin.allocations--)
-SAFE_CALL(cuCtxPopCurrent_v2, (void **context), standin.pushed_contexts--)
+SAFE_CALL(cuCtxPopCurrent_v2, (void **context), pushed_here--, standin.pushed_contexts--)
 SAFE_CALL(cuThreadExchangeStreamCaptureMode, (const int *mode), (void)0)
 SAFE_CALL(cuGetErrorName, (int error, const char **name), *name = "CUDA_ERROR_STAND_IN")
 SAFE_CALL(cuGetErrorString, (int error, const char **text), *text = "as scripted")

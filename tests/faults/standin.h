@@ -14,11 +14,11 @@ struct standin_launch {
 };
 
 struct standin {
-    long countdown; /* the call that brings it to zero fails */
-    bool sticky;    /* and so does every later driver call */
+    _Atomic long countdown; /* the call that brings it to zero fails */
+    bool sticky;            /* and so does every later driver call */
     int devices, driver_version;
     /* Does a kernel's work, and returns how many microseconds that took. */
-    double (*kernel)(const struct standin_launch *launch);
+    double (*_Atomic kernel)(const struct standin_launch *launch);
     void (*watch)(const char *call); /* if set, sees every call that could fail */
 
     const char *failed; /* the call that did */
