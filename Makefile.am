@@ -31,6 +31,7 @@ include libredux/mpi/Makemodule.am
 include tools/annotate/Makemodule.am
 include tools/cc/Makemodule.am
 include tools/redux/Makemodule.am
+include man/Makemodule.am
 include tests/Makemodule.am
 include bench/Makemodule.am
 include examples/Makemodule.am
