@@ -1,0 +1,24 @@
+# shellcheck shell=bash
+# For the steps that make a build of their own. Sourcing it gives the checkout, $top, and a scratch folder, $work.
+set -euo pipefail
+top=$(cd "$(dirname "$0")/.." && pwd)
+work=$(mktemp -d)
+trap 'chmod -R u+w "$work" && rm -rf "$work"' EXIT
+export MAKEFLAGS
+MAKEFLAGS="-s -j$(nproc)"
+
+# quietly COMMAND...: shows its output only if it fails
+quietly() { "$@" >"$work/output" 2>&1 || { tail -n 100 "$work/output" && return 1; }; }
+
+# configure_in FOLDER SOURCE OPTION...: and stays there
+configure_in() { mkdir -p "$1" && cd "$1" && quietly "$2/configure" "${@:3}"; }
+
+# passes TEST...: builds only the test programs among them, and those that HELPERS names
+passes() {
+  local programs
+  programs=$(printf '%s\n' "$@" | grep -v '\.sh$' | xargs)
+  quietly make
+  quietly make check TESTS="$*" check_PROGRAMS="${HELPERS:-}" check_SCRIPTS="$programs" ||
+    { grep -vE '^(ok|PASS|SKIP)' test-suite.log | head -n 200 && return 1; }
+  awk -f "$top/tests/totals.awk" test-suite.log
+}
