@@ -1,3 +1,4 @@
+/* The one hash, for checksums and keys. Saved files hold its values, so it cannot change. */
 #ifndef RDX_HASH_H
 #define RDX_HASH_H
 

@@ -1,3 +1,4 @@
+/* How many threads are worth starting. */
 #ifndef RDX_CPU_COUNT_H
 #define RDX_CPU_COUNT_H
 

@@ -1,3 +1,4 @@
+/* Asks the driver what kind of memory an array is in. */
 #ifndef RDX_CUDA_POINTER_H
 #define RDX_CUDA_POINTER_H
 

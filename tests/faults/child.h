@@ -1,3 +1,4 @@
+/* For tests that need the library to start more than once. */
 #ifndef TEST_CHILD_H
 #define TEST_CHILD_H
 
