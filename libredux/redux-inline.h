@@ -104,7 +104,7 @@ REDUX_INLINE float redux_fminf(float redux_a, float redux_b)
 extern double redux_sqrt(double) __asm__("llvm.sqrt.f64") __attribute__((__const__));
 extern float redux_sqrtf(float) __asm__("llvm.sqrt.f32") __attribute__((__const__));
 #endif
-#else /* redux-options.h tells gcc about errno */
+#else /* redux-pragmas.h tells gcc about errno */
 #define redux_sqrt __builtin_sqrt
 #define redux_sqrtf __builtin_sqrtf
 #endif

@@ -125,4 +125,4 @@ const char *emit_prologue(const struct program *program, const char *code)
     return text_string(&out);
 }
 
-const char emit_epilogue[] = "\n#include <redux-options.h>\n";
+const char emit_epilogue[] = "\n#include <redux-pragmas.h>\n";

@@ -363,7 +363,7 @@ static void assemble(struct rewriter *r, struct text *out)
         quoted(r->source->path));
     apply_splices(r, out);
     if (r->loops.count)
-        put(out, "\n\n#define REDUX_ENTER\n#include <redux-options.h>\n%s%s%s%s", text_string(&guards),
+        put(out, "\n\n#define REDUX_ENTER\n#include <redux-pragmas.h>\n%s%s%s%s", text_string(&guards),
             emit_prologue(r->program, end.bytes), end.bytes, emit_epilogue);
 }
 
