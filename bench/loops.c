@@ -1,123 +1,164 @@
-/* Annotated loops on the CPU, beside the plain loop and OpenMP. With the argument "nest", only that part. */
+/* Annotated loops on the CPU, built by each compiler, beside the plain loop and OpenMP. An argument is the
+ * base-2 logarithm of the longest length. */
 #include "loops.h"
-#include "timing.h"
+#include "report.h"
 
-#include <math.h>
-#include <string.h>
+enum { SHORTEST = 6, LONGEST = 28, SIZES = (LONGEST - SHORTEST) / 2 + 1, STARTS = 64, START_GAP = 8 };
 
-enum { LONGEST = 1 << 26, SHORT_CALLS = 64 };
-
-struct call {
-    const struct host_loop *loop;
-    long n, repeats;
-    double result;
+struct timing {
+    double us, result;
 };
+
+typedef struct timing timings[SIZES][HOST_LOOPS];
+
+static const struct {
+    const struct host_loops *plain, *redux;
+} builds[] = {{&plain_cc_loops, &redux_cc_loops}, {&plain_clang_loops, &redux_clang_loops}};
 
 static double *x, *y;
 
-/* Repeats start at different elements, so the branch predictor cannot learn one short loop's data. */
-static void call_loop(void *context)
+/* Calls start at different elements, so the branch predictor cannot learn one short loop's data. */
+static struct timing time_calls(const struct host_loop *loop, long n)
 {
-    struct call *call = context;
-    call->result = 0;
-    for (long repeat = 0; repeat < call->repeats; repeat++)
-        call->result += call->loop->run(x + 8 * repeat, y + 8 * repeat, call->n);
+    const long calls = n <= 256 ? 8 * STARTS : n <= 1 << 14 ? STARTS : 1;
+    const double began = bench_now_us();
+    double total = 0;
+    for (long call = 0; call < calls; call++)
+        total += loop->run(x + call % STARTS * START_GAP, y + call % STARTS * START_GAP, n);
+    return (struct timing){(bench_now_us() - began) / (double)calls, total};
 }
 
-/* Of one loop, whose result must agree with *expected or, if that is NaN, becomes it. */
-static double time_us(const struct host_loop *loop, long n, double *expected)
+static void require_agreement(struct timing a, struct timing b, const char *name)
 {
-    enum { SLOW_US = 20000 };
-    struct call call = {loop, n, n <= 1024 ? SHORT_CALLS : 1, 0};
-    double us = INFINITY;
-    for (int attempt = 0; attempt < 2; attempt++) {
-        const double began = bench_now_us();
-        call_loop(&call);
-        us = fmin(us, bench_now_us() - began);
-    }
-    if (us < SLOW_US || n <= 1024)
-        us = bench_us(call_loop, &call);
-    *expected = isnan(*expected) ? call.result : *expected;
-    bench_require(fabs(call.result - *expected) <= 1e-9 * *expected, loop->name);
-    return us / (double)call.repeats;
+    bench_require(fabs(a.result - b.result) <= 1e-9 * fabs(a.result), name);
 }
 
-static void print_heading(const char *title)
+static void print_heading(const char *title, const struct host_loops *loops, int count)
 {
-    printf("\n## %s\n%9s", title, "n");
-    for (int k = 0; k < FLAT_LOOPS; k++)
-        printf(" %18s", redux_loops[k].name);
-    putchar('\n');
+    printf("\n## %s, %s -O2\n%9s", title, loops->compiler, "n");
+    for (int k = 0; k < count; k++)
+        printf(" %16s", loops->loop[k].name);
 }
 
-/* A few nanoseconds drown in drift, so the two take turns and each keeps its best time. */
-static void print_short_row(long n)
+static struct bench_case case_of(const char *benchmark, const struct host_loops *loops, int k, long n)
 {
-    enum { TURNS = 100, BATCH = 8 };
-    printf("%9ld", n);
-    for (int k = 0; k < FLAT_LOOPS; k++) {
-        struct call calls[2] = {{&plain_loops[k], n, SHORT_CALLS, 0}, {&redux_loops[k], n, SHORT_CALLS, 0}};
-        double us[2] = {INFINITY, INFINITY};
-        for (int turn = 0; turn < 2 * TURNS; turn++) {
-            const double began = bench_now_us();
-            for (int i = 0; i < BATCH; i++)
-                call_loop(&calls[turn % 2]);
-            us[turn % 2] = fmin(us[turn % 2], bench_now_us() - began);
+    return bench_case_of(benchmark, (double)n, (double)n * sizeof *x * loops->loop[k].arrays, "%s, %s",
+                         loops->loop[k].name, loops->compiler);
+}
+
+/* A few nanoseconds drown in drift, so all the loops take turns and each keeps its best time. */
+static void compare_short(const struct host_loops *plain, const struct host_loops *redux)
+{
+    static const long lengths[] = {4, 8, 16, 24, 32, 33, 48, 49, 65, 97, 129, 257};
+    enum { LENGTHS = sizeof lengths / sizeof *lengths, LOOPS = SHORT_LOOPS, TURNS = 100 };
+    double best[LENGTHS][LOOPS][2];
+    for (int turn = 0; turn < TURNS; turn++)
+        for (int i = 0; i < LENGTHS; i++)
+            for (int k = 0; k < LOOPS; k++) {
+                const struct timing both[] = {time_calls(&plain->loop[k], lengths[i]),
+                                              time_calls(&redux->loop[k], lengths[i])};
+                require_agreement(both[0], both[1], redux->loop[k].name);
+                for (int side = 0; side < 2; side++)
+                    best[i][k][side] = turn ? fmin(best[i][k][side], both[side].us) : both[side].us;
+            }
+    print_heading("Short annotated loops: ns, and time over the plain loop's", redux, LOOPS);
+    for (int i = 0; i < LENGTHS; i++) {
+        printf("\n%9ld", lengths[i]);
+        for (int k = 0; k < LOOPS; k++) {
+            printf(" %9.1f %5.2fx", 1e3 * best[i][k][1], best[i][k][1] / best[i][k][0]);
+            bench_record_pair(case_of("loops-short", redux, k, lengths[i]), best[i][k][1], "plain",
+                              best[i][k][0]);
         }
-        bench_require(fabs(calls[1].result / calls[0].result - 1) <= 1e-9, redux_loops[k].name);
-        printf(" %11.2f %5.2fx", 1e3 * us[1] / (BATCH * SHORT_CALLS), us[1] / us[0]);
     }
     putchar('\n');
 }
 
-static void print_row(long n)
+static long length_at(int size)
 {
-    printf("%9ld", n);
-    for (int k = 0; k < FLAT_LOOPS; k++) {
-        double expected = NAN;
-        const double plain = time_us(&plain_loops[k], n, &expected),
-                     openmp = time_us(&openmp_loops[k], n, &expected),
-                     ours = time_us(&redux_loops[k], n, &expected);
-        printf(" %11.2f %5.2fx", ours, ours / fmin(plain, openmp));
-    }
-    putchar('\n');
+    return 1L << (SHORTEST + 2 * size);
 }
 
-static void compare(const char *title, int loop, long n)
+static int is_timed(int k, long n)
 {
-    double expected = NAN;
-    const double plain = time_us(&plain_loops[loop], n, &expected),
-                 openmp = time_us(&openmp_loops[loop], n, &expected),
-                 ours = time_us(&redux_loops[loop], n, &expected);
-    printf("\n## %s\nplain %.0f us, OpenMP %.0f us, redux %.0f us: %.2fx OpenMP's time\n", title, plain,
-           openmp, ours, ours / openmp);
+    return k < SHORT_LOOPS || (k < SWEPT_LOOPS ? n >= 1 << 14 : n == 1 << 24);
+}
+
+static struct timing time_median(const struct host_loop *loop, long n)
+{
+    enum { FEWEST = 3, MOST = 31, BUDGET_US = 5000 };
+    double samples[MOST];
+    size_t count = 0;
+    struct timing timing;
+    const double began = bench_now_us();
+    do {
+        timing = time_calls(loop, n);
+        samples[count++] = timing.us;
+    } while (count < FEWEST || (count < MOST && bench_now_us() - began < BUDGET_US));
+    timing.us = bench_median(samples, count);
+    return timing;
+}
+
+/* One contender does all its work together, after the last one's threads have stopped spinning. A slow one
+ * that has fallen far behind `leader` is spared the longer lengths. */
+static void time_all(const struct host_loops *loops, int sizes, timings leader, timings out)
+{
+    enum { SETTLE_US = 50000, SLOW_US = 3000 };
+    usleep(SETTLE_US);
+    for (int k = 0; k < HOST_LOOPS; k++) {
+        int behind = 0;
+        for (int size = 0; size < sizes; size++) {
+            out[size][k].us = NAN;
+            if (behind || !is_timed(k, length_at(size)))
+                continue;
+            out[size][k] = time_median(&loops->loop[k], length_at(size));
+            behind = leader && out[size][k].us > SLOW_US && out[size][k].us > 2 * leader[size][k].us;
+        }
+    }
+}
+
+static void compare_long(const struct host_loops *plain_loops, const struct host_loops *redux_loops,
+                         int sizes, timings openmp)
+{
+    timings plain, redux;
+    time_all(plain_loops, sizes, openmp, plain);
+    time_all(redux_loops, sizes, NULL, redux);
+    print_heading("Annotated loops: us, and time over the better of the plain loop and OpenMP", redux_loops,
+                  HOST_LOOPS);
+    for (int size = 0; size < sizes; size++) {
+        printf("\n%9ld", length_at(size));
+        for (int k = 0; k < HOST_LOOPS && !isnan(redux[size][k].us); k++) {
+            const struct bench_case what =
+                case_of(k < SWEPT_LOOPS ? "loops-host" : "loops-clauses", redux_loops, k, length_at(size));
+            const double us = redux[size][k].us;
+            require_agreement(openmp[size][k], redux[size][k], what.name);
+            printf(" %9.2f %5.2fx", us, us / fmin(plain[size][k].us, openmp[size][k].us));
+            bench_record_pair(what, us, "plain", plain[size][k].us);
+            bench_record(what, "OpenMP", openmp[size][k].us);
+        }
+    }
+    putchar('\n');
 }
 
 int main(int argc, char **argv)
 {
-    static const long short_lengths[] = {4, 8, 16, 32, 33, 48, 129, 1025};
-    const int only_nest = argc == 2 && strcmp(argv[1], "nest") == 0;
-    const long size = only_nest ? 1 << 24 : LONGEST;
-    x = malloc((size_t)size * sizeof *x);
-    y = malloc((size_t)size * sizeof *y);
+    const long longest = argc > 1 ? strtol(argv[1], NULL, 10) : LONGEST;
+    bench_require(argc <= 2 && longest >= 10 && longest <= LONGEST, "the argument is a number from 10 to 28");
+    const long count = (1L << longest) + (long)STARTS * START_GAP;
+    const int sizes = (int)(longest - SHORTEST) / 2 + 1;
+    x = malloc((size_t)count * sizeof *x);
+    y = malloc((size_t)count * sizeof *y);
     bench_require(x && y, "out of memory");
-    for (long i = 0; i < size; i++) {
+#pragma omp parallel for
+    for (long i = 0; i < count; i++) {
         x[i] = (double)(bench_random((uint64_t)i) >> 11) * 0x1p-53;
-        y[i] = (double)(bench_random((uint64_t)(i + LONGEST)) >> 11) * 0x1p-53;
+        y[i] = (double)(bench_random((uint64_t)(i + count)) >> 11) * 0x1p-53;
     }
-    if (getenv("REDUX_THREADS"))
-        printf("\nWith REDUX_THREADS=%s:", getenv("REDUX_THREADS"));
-    compare("A nest of 200 long rows, 2^24 terms", NEST_LOOP, 1 << 24);
-    if (only_nest)
-        return 0;
-    compare("An f64 sum of 2^24 terms (target: 1.1x)", 0, 1 << 24);
-    compare("A weighted histogram of 2^24 terms in 256 bins", SECTION_LOOP, 1 << 24);
-    compare("An exact dot product of 2^24 terms, beside inexact ones", EXACT_LOOP, 1 << 24);
-    print_heading("Short annotated loops: ns, and time over the plain loop's (target: 1.2x)");
-    for (size_t i = 0; i < sizeof short_lengths / sizeof short_lengths[0]; i++)
-        print_short_row(short_lengths[i]);
-    print_heading("Annotated loops: us, and time over the better of the plain loop and OpenMP");
-    for (long n = 1 << 6; n <= LONGEST; n *= 4)
-        print_row(n);
+    timings openmp;
+    time_all(&openmp_loops, sizes, NULL, openmp);
+    const int compilers = strcmp(builds[0].redux->compiler, builds[1].redux->compiler) == 0 ? 1 : 2;
+    for (int i = 0; i < compilers; i++) {
+        compare_long(builds[i].plain, builds[i].redux, sizes, openmp);
+        compare_short(builds[i].plain, builds[i].redux);
+    }
     return 0;
 }

@@ -10,12 +10,20 @@ enum { NEST_ROWS = 200 };
 
 struct host_loop {
     const char *name;
+    int arrays; /* how many of x and y it reads whole */
     double (*run)(const double *x, const double *y, long n);
 };
 
-/* The flat loops come first. */
-enum { FLAT_LOOPS = 6, NEST_LOOP = FLAT_LOOPS, SECTION_LOOP, EXACT_LOOP, HOST_LOOPS };
-extern const struct host_loop plain_loops[HOST_LOOPS], openmp_loops[HOST_LOOPS], redux_loops[HOST_LOOPS];
+/* First the loops that suit any length, then a nest of NEST_ROWS rows, and then those with other clauses. */
+enum { SHORT_LOOPS = 8, SWEPT_LOOPS = SHORT_LOOPS + 1, HOST_LOOPS = SWEPT_LOOPS + 2 };
+
+struct host_loops {
+    const char *compiler;
+    struct host_loop loop[HOST_LOOPS];
+};
+
+extern const struct host_loops openmp_loops, plain_cc_loops, redux_cc_loops, plain_clang_loops,
+    redux_clang_loops;
 
 struct resident_loop {
     const char *name;

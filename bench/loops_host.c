@@ -80,6 +80,39 @@ static double count(const double *x, const double *y, long n)
     return (double)c;
 }
 
+/* The factors are near 1, so that the plain loop never leaves the range of a double. */
+static double product(const double *x, const double *y, long n)
+{
+    double p = 1;
+    REDUCE(* : p)
+    for (long i = 0; i < n; i++)
+        p *= 1 + 0x1p-14 * (x[i] - y[i]);
+    return p;
+}
+
+static inline double rows_by(const double *x, const double *y, long rows, long columns)
+{
+    double s = 0;
+    REDUCE_ROWS(+ : s)
+    for (long i = 0; i < rows; i++) {
+        REDUCE_ROW(+ : s)
+        for (long j = 0; j < columns; j++)
+            s += x[i * columns + j] * y[j];
+    }
+    return s;
+}
+
+static double square(const double *x, const double *y, long n)
+{
+    const int shift = (63 - __builtin_clzll((unsigned long long)n)) / 2;
+    return rows_by(x, y, n >> shift, 1L << shift);
+}
+
+static double long_rows(const double *x, const double *y, long n)
+{
+    return rows_by(x, y, NEST_ROWS, n / NEST_ROWS);
+}
+
 static double histogram(const double *x, const double *y, long n)
 {
     double h[BINS] = {0};
@@ -99,19 +132,21 @@ static double exact(const double *x, const double *y, long n)
     return s;
 }
 
-static double nest(const double *x, const double *y, long n)
-{
-    const long columns = n / NEST_ROWS;
-    double s = 0;
-    REDUCE_ROWS(+ : s)
-    for (long i = 0; i < NEST_ROWS; i++) {
-        REDUCE_ROW(+ : s)
-        for (long j = 0; j < columns; j++)
-            s += x[i * columns + j] * y[j];
-    }
-    return s;
-}
+#ifdef __clang__
+#define COMPILER "clang"
+#else
+#define COMPILER "gcc"
+#endif
 
-const struct host_loop TABLE[HOST_LOOPS] = {
-    {"sum", sum},     {"dot", dot},   {"fmax", largest},        {"sqrt", roots}, {"if", conditional},
-    {"count", count}, {"nest", nest}, {"histogram", histogram}, {"exact", exact}};
+const struct host_loops TABLE = {COMPILER,
+                                 {{"sum", 1, sum},
+                                  {"dot", 2, dot},
+                                  {"fmax", 2, largest},
+                                  {"sqrt", 1, roots},
+                                  {"if", 2, conditional},
+                                  {"count", 2, count},
+                                  {"product", 2, product},
+                                  {"nest", 1, square},
+                                  {"200 rows", 1, long_rows},
+                                  {"histogram", 2, histogram},
+                                  {"exact", 2, exact}}};
