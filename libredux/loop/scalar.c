@@ -5,37 +5,16 @@
 #include "cuda/pointer.h"
 #include "cuda/queue.h"
 #include "loop.h"
+#include "probe.h"
 #include "region.h"
 
 #include <errno.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/uio.h>
-#include <unistd.h>
 
 static struct rdx_array describe(const void *start, unsigned size, unsigned access)
 {
     return (struct rdx_array){
         .name = "a loop's variable", .start = (uintptr_t)start, .bytes = size, .access = access};
-}
-
-/* The kernel does the reading, so a bad address is an error and not a signal. */
-static bool read_host(void *to, const void *from, unsigned size)
-{
-    const struct iovec local = {to, size}, remote = {rdx_pointer((uintptr_t)from), size};
-    const ssize_t copied = process_vm_readv(getpid(), &local, 1, &remote, 1, 0);
-    if (copied >= 0 || errno == EFAULT)
-        return copied == (ssize_t)size;
-    int ends[2]; /* a sandbox has forbidden that call */
-    if (pipe(ends) != 0) {
-        memcpy(to, from, size);
-        return true;
-    }
-    const bool readable =
-        write(ends[1], from, size) == (ssize_t)size && read(ends[0], to, size) == (ssize_t)size;
-    close(ends[0]);
-    close(ends[1]);
-    return readable;
 }
 
 static redux_status read_device(void *to, struct rdx_array *array)
@@ -58,23 +37,9 @@ void redux_loop_fetch(void *to, const void *from, unsigned size)
     const int saved_errno = errno;
     struct rdx_array array = describe(from, size, REDUX_READS);
     redux_require(rdx_region_before_host(&array, 1), array.name);
-    if (!read_host(to, from, size))
+    if (!rdx_host_read(to, from, size))
         redux_require(read_device(to, &array), array.name);
     errno = saved_errno;
-}
-
-static bool host_has(uintptr_t start, size_t size)
-{
-    const uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE), first = start - start % page;
-#ifdef MADV_POPULATE_READ
-    if (madvise(rdx_pointer(first), start + size - first, MADV_POPULATE_READ) == 0)
-        return true;
-#endif
-    char byte;
-    for (uintptr_t at = first; at < start + size; at += page)
-        if (!read_host(&byte, rdx_pointer(at), 1))
-            return false;
-    return true;
 }
 
 int redux_loop_readable(const void *start, redux_i64 size)
@@ -84,7 +49,7 @@ int redux_loop_readable(const void *start, redux_i64 size)
     array.bytes = (size_t)size;
     const bool readable = size > 0 && array.start + array.bytes > array.start &&
                           (!rdx_cuda_active() || rdx_pointer_locate(&array) == REDUX_OK) &&
-                          (array.memory >= RDX_MEMORY_MANAGED || host_has(array.start, array.bytes));
+                          (array.memory >= RDX_MEMORY_MANAGED || rdx_host_has(array.start, array.bytes));
     errno = saved_errno;
     return readable;
 }

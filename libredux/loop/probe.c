@@ -1,0 +1,128 @@
+/* Asking the kernel whether memory exists takes longer than a short loop, so it is not asked about a single
+ * value in the live part of the stack, the main heap or the program's own data. */
+#include "config.h"
+
+#include "place.h"
+#include "probe.h"
+
+#include <errno.h>
+#include <link.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+struct range {
+    uintptr_t low, high;
+};
+
+static struct range program_data;
+static uintptr_t heap_start = UINTPTR_MAX;
+
+static bool holds(struct range range, uintptr_t start, unsigned size)
+{
+    return range.low <= start && start < range.high && size <= range.high - start;
+}
+
+/* The program comes first, and its last segment holds its variables. */
+static int find_data(struct dl_phdr_info *object, size_t size, void *unused)
+{
+    (void)size, (void)unused;
+    for (unsigned i = 0; i < object->dlpi_phnum; i++) {
+        const uintptr_t start = object->dlpi_addr + object->dlpi_phdr[i].p_vaddr;
+        if (object->dlpi_phdr[i].p_type == PT_LOAD && object->dlpi_phdr[i].p_flags & PF_W)
+            program_data = (struct range){start, start + object->dlpi_phdr[i].p_memsz};
+    }
+    return 1;
+}
+
+static void survey_process(void)
+{
+    enum { START_BRK = 47 }; /* fields count from 1, and the second ends in the line's last parenthesis */
+    char line[1024];
+    dl_iterate_phdr(find_data, NULL);
+    FILE *stat = fopen("/proc/self/stat", "re");
+    const char *at = stat && fgets(line, sizeof line, stat) ? strrchr(line, ')') : NULL;
+    for (int field = 2; at && field < START_BRK; field++)
+        at = strchr(at + 1, ' ');
+    const uintptr_t start = at ? (uintptr_t)strtoull(at, NULL, 10) : 0;
+    heap_start = start ? start : UINTPTR_MAX;
+    if (stat)
+        fclose(stat);
+}
+
+/* From this frame up; empty on a stack that the program has made for itself. */
+static struct range live_stack(void)
+{
+    static _Thread_local struct range whole;
+    const uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
+    if (!whole.high) {
+        pthread_attr_t attributes;
+        void *low;
+        size_t size;
+        whole = (struct range){1, 1};
+        if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+            if (pthread_attr_getstack(&attributes, &low, &size) == 0)
+                whole = (struct range){(uintptr_t)low, (uintptr_t)low + size};
+            pthread_attr_destroy(&attributes);
+        }
+    }
+    return (struct range){frame, holds(whole, frame, 1) ? whole.high : frame};
+}
+
+static bool is_known(uintptr_t start, unsigned size)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (holds(live_stack(), start, size))
+        return true;
+    pthread_once(&once, survey_process);
+    const intptr_t heap_end = (intptr_t)sbrk(0);
+    return holds(program_data, start, size) ||
+           (heap_end != -1 && holds((struct range){heap_start, (uintptr_t)heap_end}, start, size));
+}
+
+/* The kernel does the reading, so a bad address is an error and not a signal. */
+static bool read_host(void *to, const void *from, unsigned size)
+{
+    const struct iovec local = {to, size}, remote = {rdx_pointer((uintptr_t)from), size};
+    const ssize_t copied = process_vm_readv(getpid(), &local, 1, &remote, 1, 0);
+    if (copied >= 0 || errno == EFAULT)
+        return copied == (ssize_t)size;
+    int ends[2]; /* a sandbox has forbidden that call */
+    if (pipe(ends) != 0) {
+        memcpy(to, from, size);
+        return true;
+    }
+    const bool readable =
+        write(ends[1], from, size) == (ssize_t)size && read(ends[0], to, size) == (ssize_t)size;
+    close(ends[0]);
+    close(ends[1]);
+    return readable;
+}
+
+/* The bytes may be outside any object, which is harmless here, so sanitizers are kept out of it. */
+__attribute__((no_sanitize_address)) bool rdx_host_read(void *to, const void *from, unsigned size)
+{
+    if (!is_known((uintptr_t)from, size))
+        return read_host(to, from, size);
+    for (unsigned i = 0; i < size; i++)
+        ((char *)to)[i] = ((const volatile char *)from)[i];
+    return true;
+}
+
+bool rdx_host_has(uintptr_t start, size_t size)
+{
+    const uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE), first = start - start % page;
+#ifdef MADV_POPULATE_READ
+    if (madvise(rdx_pointer(first), start + size - first, MADV_POPULATE_READ) == 0)
+        return true;
+#endif
+    char byte;
+    for (uintptr_t at = first; at < start + size; at += page)
+        if (!read_host(&byte, rdx_pointer(at), 1))
+            return false;
+    return true;
+}
