@@ -109,44 +109,6 @@ extern float redux_sqrtf(float) __asm__("llvm.sqrt.f32") __attribute__((__const_
 #define redux_sqrtf __builtin_sqrtf
 #endif
 
-/* Scales a finite, non-zero factor into [1, 2), and adds what it took out to an exponent. */
-REDUX_INLINE void redux_normalise(double *redux_x, redux_i64 *redux_exponent)
-{
-    union redux_word redux_w;
-    redux_i64 redux_field, redux_tiny = __builtin_fabs(*redux_x) < (double)1e-300L;
-    redux_w.redux_d = *redux_x * (redux_tiny ? (double)18446744073709551616.0L : 1);
-    redux_field = (redux_i64)(redux_w.redux_u >> 52 & 0x7ff);
-    redux_field = ((redux_field != 0) & (redux_field != 0x7ff)) ? redux_field - 1023 : 0;
-    redux_w.redux_u -= (redux_u64)redux_field << 52;
-    *redux_x = redux_w.redux_d;
-    *redux_exponent += redux_field - 64 * redux_tiny;
-}
-
-REDUX_INLINE void redux_normalisef(float *redux_x, redux_i64 *redux_exponent)
-{
-    union {
-        float redux_f;
-        unsigned redux_u32;
-    } redux_w;
-    int redux_field, redux_tiny = __builtin_fabsf(*redux_x) < 1e-30f;
-    redux_w.redux_f = *redux_x * (redux_tiny ? 4294967296.0f : 1);
-    redux_field = (int)(redux_w.redux_u32 >> 23 & 0xff);
-    redux_field = ((redux_field != 0) & (redux_field != 0xff)) ? redux_field - 127 : 0;
-    redux_w.redux_u32 -= (unsigned)redux_field << 23;
-    *redux_x = redux_w.redux_f;
-    *redux_exponent += redux_field - 32 * redux_tiny;
-}
-
-/* x * 2^exponent, for x in [1, 4), without libm. */
-REDUX_INLINE double redux_scaled(double redux_x, redux_i64 redux_exponent)
-{
-    union redux_word redux_half, redux_rest;
-    redux_exponent = redux_exponent > 2000 ? 2000 : redux_exponent < -2000 ? -2000 : redux_exponent;
-    redux_half.redux_u = (redux_u64)(redux_exponent / 2 + 1023) << 52;
-    redux_rest.redux_u = (redux_u64)(redux_exponent - redux_exponent / 2 + 1023) << 52;
-    return redux_x * redux_half.redux_d * redux_rest.redux_d;
-}
-
 /* What a min or max notes about its terms, in a word of its own. */
 enum { REDUX_SAW_DOUBT = 1, REDUX_SAW_MINUS_ZERO = 2, REDUX_SAW_PLUS_ZERO = 4, REDUX_SAW_BOTH_ZEROS = 6 };
 /* The state of an `and` or an `or`. */
@@ -170,6 +132,7 @@ typedef void *redux_any_pointer;
 struct redux_row {
     redux_u64 redux_number, redux_length;
     redux_u64 redux_at[4]; /* the trips that each outer loop has made */
+    int redux_hasty;       /* see redux-product.h */
 };
 
 #ifndef __NVPTX__
@@ -427,7 +390,7 @@ REDUX_INLINE void redux_refresh(const void *redux_object, unsigned redux_size)
 REDUX_INLINE int redux_can_read(const void *redux_base, struct redux_span redux_offsets, int redux_direct)
 {
     const redux_i64 redux_size = redux_offsets.redux_high - redux_offsets.redux_low + 1;
-    return redux_base && !(redux_direct && redux_size < 32768) &&
+    return redux_base && !(redux_direct && redux_size < 65536) &&
            redux_loop_readable((const char *)redux_base + redux_offsets.redux_low, redux_size);
 }
 
@@ -443,6 +406,7 @@ REDUX_INLINE void redux_deliver(void *redux_base, redux_i64 redux_offset, const 
         redux_loop_store((char *)redux_base + redux_offset, redux_value, redux_size);
 }
 
+#include "redux-product.h"
 #include "redux-table.h"
 
 #endif

@@ -9,11 +9,13 @@
  *   REDUX_VECTORISE    1 if the terms share no scratch memory
  *   REDUX_ONE_LANE     1 if a tile's terms are best taken one after another, which then gives the same bits;
  *                      2 if they also scatter, so that they cannot fill vectors
+ *   REDUX_ONLY_SUMS    1 if merging adds each member, and all are real scalars
+ *   REDUX_HASTY        1 if products may be taken hastily, with REDUX_(catch_up) and REDUX_(strayed)
  *   REDUX_TABLES       the number of tables, a comma, and their descriptors
  *   REDUX_(begin)      sets a state to the identity        REDUX_(start)     sets it to the starting values
  *   REDUX_(term)       applies one term to a state         REDUX_(close)     follows a lane's last term
  *   REDUX_(merge)      a = a op b                          REDUX_(conclude)  brings in the starting values
- *   REDUX_(settle)     follows up to five levels of merges
+ *   REDUX_(settle)     follows up to six levels of merges
  *   REDUX_(pack), REDUX_(unpack)  to and from words        REDUX_(find_row)  a row's indices and length
  */
 
@@ -29,15 +31,13 @@
 #define redux_own_conclude REDUX_(conclude)
 #define redux_own_find_row REDUX_(find_row)
 #define redux_own_finish REDUX_(finish)
-#define redux_own_fold REDUX_(fold)
-#define redux_own_get REDUX_(get)
-#define redux_own_lanes REDUX_(lanes)
 #define redux_own_load REDUX_(load)
 #define redux_own_loads REDUX_(loads)
 #define redux_own_loop REDUX_(loop)
 #define redux_own_merge REDUX_(merge)
 #define redux_own_open_lane REDUX_(open_lane)
 #define redux_own_pack REDUX_(pack)
+#define redux_own_pair_rows REDUX_(pair_rows)
 #define redux_own_plan REDUX_(plan)
 #define redux_own_receive REDUX_(receive)
 #define redux_own_row_number REDUX_(row_number)
@@ -46,13 +46,10 @@
 #define redux_own_send REDUX_(send)
 #define redux_own_settle REDUX_(settle)
 #define redux_own_serial REDUX_(serial)
-#define redux_own_set REDUX_(set)
 #define redux_own_start REDUX_(start)
 #define redux_own_state REDUX_(state)
 #define redux_own_subtree REDUX_(subtree)
-#define redux_own_sweep REDUX_(sweep)
 #define redux_own_term REDUX_(term)
-#define redux_own_tile REDUX_(tile)
 #define redux_own_unpack REDUX_(unpack)
 #define redux_own_whole_row REDUX_(whole_row)
 #endif
@@ -110,29 +107,42 @@ static __inline__ int redux_own_finish(const void *redux_captures, union redux_w
 }
 
 #if REDUX_FORM != 0
+/* One finished subtree waits for each set bit of the number of rows done. */
+REDUX_INLINE void redux_own_pair_rows(const void *redux_captures, redux_u64 redux_first, unsigned redux_count,
+                                      union redux_word *redux_words)
+{
+    const struct redux_own_captures redux_c = *(const struct redux_own_captures *)redux_captures;
+    struct redux_own_state redux_waiting[6], redux_a, redux_b;
+    unsigned redux_k, redux_depth = 0, redux_carry;
+    redux_own_begin(&redux_c, &redux_a);
+    for (redux_k = 0; redux_k < redux_count; redux_k++) {
+        if (!REDUX_ORDER_FREE)
+            redux_own_begin(&redux_c, &redux_a);
+        redux_own_whole_row(&redux_c, &redux_a, redux_first + redux_k, 0);
+        if (REDUX_ORDER_FREE)
+            continue;
+        redux_own_close(&redux_a);
+        for (redux_carry = redux_k; redux_carry & 1; redux_carry >>= 1) {
+            redux_b = redux_a;
+            redux_a = redux_waiting[--redux_depth];
+            redux_own_merge(&redux_a, &redux_b);
+        }
+        redux_waiting[redux_depth++] = redux_a;
+    }
+    if (REDUX_ORDER_FREE)
+        redux_own_close(&redux_a);
+    for (; redux_depth > 1; redux_depth--) {
+        redux_b = redux_a;
+        redux_a = redux_waiting[redux_depth - 2];
+        redux_own_merge(&redux_a, &redux_b);
+    }
+    redux_own_pack(&redux_a, redux_words);
+}
+
 REDUX_STATIC void redux_own_rows(const void *redux_captures, redux_u64 redux_first, unsigned redux_count,
                                  union redux_word *redux_words)
 {
-    const struct redux_own_captures redux_c = *(const struct redux_own_captures *)redux_captures;
-    struct redux_own_state redux_totals[32], redux_a;
-    unsigned redux_k, redux_gap;
-    redux_own_begin(&redux_c, &redux_a);
-    for (redux_k = 0; REDUX_ORDER_FREE && redux_k < redux_count; redux_k++)
-        redux_own_whole_row(&redux_c, &redux_a, redux_first + redux_k, 0);
-    redux_own_close(&redux_a);
-    redux_totals[0] = redux_a;
-    redux_count *= !REDUX_ORDER_FREE;
-    for (redux_k = 0; redux_k < redux_count; redux_k++) {
-        redux_own_begin(&redux_c, &redux_a);
-        redux_own_whole_row(&redux_c, &redux_a, redux_first + redux_k, 0);
-        redux_own_close(&redux_a);
-        redux_totals[redux_k] = redux_a;
-    }
-    for (redux_gap = 1; redux_gap < redux_count; redux_gap *= 2)
-        for (redux_k = 0; redux_k + redux_gap < redux_count; redux_k += 2 * redux_gap)
-            redux_own_merge(&redux_totals[redux_k], &redux_totals[redux_k + redux_gap]);
-    redux_own_settle(&redux_totals[0]);
-    redux_own_pack(&redux_totals[0], redux_words);
+    redux_own_pair_rows(redux_captures, redux_first, redux_count, redux_words);
 }
 #define REDUX_ROWS redux_own_rows
 #else
@@ -140,130 +150,7 @@ REDUX_STATIC void redux_own_rows(const void *redux_captures, redux_u64 redux_fir
 #endif
 
 #if REDUX_FORM != 1
-/* An array for each member of the state, so that neighbouring lanes fill a vector. */
-#define REDUX_LANE_ARRAY(type, name) type name[32] __attribute__((__aligned__(64)));
-#define REDUX_GET_LANE(type, name) redux_a->name = redux_lanes->name[redux_lane];
-#define REDUX_SET_LANE(type, name) redux_lanes->name[redux_lane] = redux_a->name;
-
-#if !REDUX_VECTORISE
-#define REDUX_LANES_ARE_INDEPENDENT
-#elif defined __clang__ /* its assume_safety would also make guarded loads unconditional */
-#define REDUX_LANES_ARE_INDEPENDENT _Pragma("clang loop vectorize_width(32) interleave_count(1)")
-#else
-#define REDUX_LANES_ARE_INDEPENDENT _Pragma("GCC ivdep")
-#endif
-
-struct redux_own_lanes {
-    REDUX_FIELDS(REDUX_LANE_ARRAY)
-};
-
-REDUX_INLINE void redux_own_get(const struct redux_own_lanes *redux_lanes, int redux_lane,
-                                struct redux_own_state *redux_a){REDUX_FIELDS(REDUX_GET_LANE)}
-
-REDUX_INLINE void redux_own_set(struct redux_own_lanes *redux_lanes, int redux_lane,
-                                const struct redux_own_state *redux_a){REDUX_FIELDS(REDUX_SET_LANE)}
-
-/* Gives the first `width` lanes one term each. With `masked` all lanes are stored, as whole vectors: a vector
- * load that follows narrower stores has to wait for them. */
-REDUX_INLINE
-    void redux_own_sweep(const struct redux_own_captures *redux_c,
-                         struct redux_own_lanes *__restrict redux_lanes, const struct redux_row *redux_row,
-                         redux_u64 redux_first, int redux_width, int redux_masked)
-{
-    const int redux_end = redux_masked ? 32 : redux_width;
-    int redux_lane;
-    REDUX_LANES_ARE_INDEPENDENT
-    for (redux_lane = 0; redux_lane < redux_end; redux_lane++) {
-        struct redux_own_state redux_a;
-        redux_own_get(redux_lanes, redux_lane, &redux_a);
-        if (redux_lane < redux_width)
-            redux_own_term(redux_c, &redux_a, redux_row, redux_first, redux_lane, 0, 0);
-        redux_own_set(redux_lanes, redux_lane, &redux_a);
-    }
-}
-
-REDUX_INLINE void redux_own_fold(struct redux_own_lanes *redux_lanes, int redux_half)
-{
-    int redux_lane;
-#ifndef __clang__
-#pragma GCC unroll 1 /* unrolled, it would not be vectorised */
-#endif
-    for (redux_lane = 0; redux_lane < redux_half; redux_lane++) {
-        struct redux_own_state redux_a, redux_b;
-        redux_own_get(redux_lanes, redux_lane, &redux_a);
-        redux_own_get(redux_lanes, redux_lane + redux_half, &redux_b);
-        redux_own_merge(&redux_a, &redux_b);
-        redux_own_set(redux_lanes, redux_lane, &redux_a);
-    }
-}
-
-REDUX_INLINE void redux_own_tile(const void *redux_captures, redux_u64 redux_number, redux_u64 redux_first,
-                                 unsigned redux_count, union redux_word *redux_words, int redux_masked)
-{
-    const struct redux_own_captures redux_c = *(const struct redux_own_captures *)redux_captures;
-    struct redux_own_lanes redux_lanes;
-    struct redux_own_state redux_a;
-    struct redux_row redux_row;
-    int redux_lane;
-    redux_own_find_row(&redux_c, redux_number, &redux_row);
-    if (REDUX_FORM == 2 && redux_first + redux_count > redux_row.redux_length)
-        redux_count =
-            redux_first < redux_row.redux_length ? (unsigned)(redux_row.redux_length - redux_first) : 0;
-    redux_own_begin(&redux_c, &redux_a);
-    if (REDUX_ONE_LANE) {
-#if !defined __clang__ || REDUX_ONE_LANE == 2 /* clang would then not vectorise */
-#pragma GCC unroll 4
-#endif
-        for (redux_lane = 0; redux_lane < (int)redux_count; redux_lane++)
-            redux_own_term(&redux_c, &redux_a, &redux_row, redux_first, redux_lane, 0, 0);
-        redux_own_close(&redux_a);
-        redux_own_pack(&redux_a, redux_words);
-        return;
-    }
-    for (redux_lane = 0; redux_lane < 32; redux_lane++)
-        redux_own_set(&redux_lanes, redux_lane, &redux_a);
-    for (; redux_count >= 32; redux_count -= 32, redux_first += 32)
-        redux_own_sweep(&redux_c, &redux_lanes, &redux_row, redux_first, 32, 0);
-    if (redux_count)
-        redux_own_sweep(&redux_c, &redux_lanes, &redux_row, redux_first, (int)redux_count, redux_masked);
-    for (redux_lane = 0; redux_lane < 32; redux_lane++) {
-        redux_own_get(&redux_lanes, redux_lane, &redux_a);
-        redux_own_close(&redux_a);
-        redux_own_set(&redux_lanes, redux_lane, &redux_a);
-    }
-    redux_own_fold(&redux_lanes, 16);
-    redux_own_fold(&redux_lanes, 8);
-    redux_own_fold(&redux_lanes, 4);
-    redux_own_fold(&redux_lanes, 2);
-    redux_own_fold(&redux_lanes, 1);
-    redux_own_get(&redux_lanes, 0, &redux_a);
-    redux_own_settle(&redux_a);
-    redux_own_pack(&redux_a, redux_words);
-}
-
-#define REDUX_TILE_FOR(name, masked, attributes)                                                             \
-    attributes static void REDUX_(name)(const void *redux_c, redux_u64 redux_number, redux_u64 redux_first,  \
-                                        unsigned redux_count, union redux_word *redux_words)                 \
-    {                                                                                                        \
-        redux_own_tile(redux_c, redux_number, redux_first, redux_count, redux_words, masked);                \
-    }
-
-REDUX_TILE_FOR(generic, 0, __attribute__((__unused__)))
-#if defined __x86_64__ && defined __OPTIMIZE__
-REDUX_TILE_FOR(avx2, REDUX_VECTORISE, __attribute__((__target__("avx2,fma,bmi2"))))
-#ifdef __clang__
-REDUX_TILE_FOR(avx512, REDUX_VECTORISE,
-               __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2"),
-                              __min_vector_width__(512))))
-#else
-REDUX_TILE_FOR(
-    avx512, REDUX_VECTORISE,
-    __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2,prefer-vector-width=512"))))
-#endif
-#define REDUX_TILE(level) REDUX_(level)
-#else
-#define REDUX_TILE(level) REDUX_(generic)
-#endif
+#include "redux-tile.h"
 #else
 #define REDUX_TILE(level) 0
 #endif
@@ -287,15 +174,17 @@ static const struct redux_loop redux_own_loop = {
     &redux_own_plan,
     REDUX_TABLES};
 
-#if REDUX_FORM == 0
+#if REDUX_FORM != 1
+/* The tree over a run of a light loop's tiles, or of a nest's rows of one tile each. */
 static void redux_own_subtree(const struct redux_own_captures *redux_c, int redux_level, unsigned redux_first,
                               unsigned redux_count, union redux_word *redux_words)
 {
     union redux_word redux_right[REDUX_WORDS];
-    unsigned redux_half = 1024;
+    unsigned redux_half = REDUX_FORM == 0 ? 1024 : 1;
     if (redux_count <= redux_half) {
-        redux_own_loop.redux_cpu[redux_level - 1].redux_tile(redux_c, 0, redux_first, redux_count,
-                                                             redux_words);
+        redux_own_loop.redux_cpu[redux_level - 1].redux_tile(
+            redux_c, REDUX_FORM == 0 ? 0 : redux_first, REDUX_FORM == 0 ? redux_first : 0,
+            REDUX_FORM == 0 ? redux_count : (unsigned)redux_c->redux_length, redux_words);
         return;
     }
     while (2 * redux_half < redux_count)
@@ -306,7 +195,7 @@ static void redux_own_subtree(const struct redux_own_captures *redux_c, int redu
 }
 #endif
 
-/* Runs a small loop over host data without the library: a few tiles, or up to 32 rows. */
+/* Runs a small loop over host data without the library: a few tiles, or up to 32 rows of up to a tile. */
 REDUX_INLINE void redux_own_run_small(const struct redux_own_captures *redux_c, int redux_level,
                                       union redux_word *redux_words)
 {
@@ -317,14 +206,17 @@ REDUX_INLINE void redux_own_run_small(const struct redux_own_captures *redux_c, 
     else
         redux_own_subtree(redux_c, redux_level, 0, (unsigned)redux_c->redux_trips, redux_words);
 #else
-    (void)redux_level;
-    redux_own_rows(redux_c, 0, (unsigned)redux_c->redux_rows, redux_words);
+#if REDUX_FORM == 2
+    if (redux_c->redux_length > 32)
+        redux_own_subtree(redux_c, redux_level, 0, (unsigned)redux_c->redux_rows, redux_words);
+    else
+#endif
+        redux_own_pair_rows(redux_c, 0, (unsigned)redux_c->redux_rows, redux_words);
 #endif
     if (redux_own_finish(redux_c, redux_words))
         redux_own_serial(redux_c, redux_words);
 }
 
-#undef REDUX_LANES_ARE_INDEPENDENT
 #undef REDUX_ROWS
 #undef REDUX_TILE
 #undef REDUX_WHERE
@@ -333,6 +225,8 @@ REDUX_INLINE void redux_own_run_small(const struct redux_own_captures *redux_c, 
 #undef REDUX_GPU
 #undef REDUX_TABLES
 #undef REDUX_ONE_LANE
+#undef REDUX_ONLY_SUMS
+#undef REDUX_HASTY
 #undef REDUX_FORM
 #undef REDUX_FIELDS
 #undef REDUX_VECTORISE

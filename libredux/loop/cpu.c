@@ -61,7 +61,10 @@ static void reduce_row(const void *context, uint64_t index, void *state)
 {
     const struct row row = {context, index};
     const struct rdx_tree tiles = tree_of_row(&row);
-    rdx_tree_serial(&tiles, 0, row.walk->run->row_tiles, state);
+    if (row.walk->run->row_tiles == 1)
+        reduce_tile(&row, 0, state);
+    else
+        rdx_tree_serial(&tiles, 0, row.walk->run->row_tiles, state);
 }
 
 /* For a few long rows: each in turn gets all the threads. */

@@ -28,10 +28,13 @@ static enum rdx_loop_walk choose_walk(const struct rdx_run *run)
 
 double rdx_loop_ns(const struct rdx_run *run)
 {
-    const double operations_per_ns = run->walk == RDX_WALK_TILES ? 16 : 4; /* tiles vectorise */
-    return (double)run->call->redux_rows * (double)RDX_MAX(run->call->redux_length, 1) *
-           (double)(run->call->redux_cost ? run->call->redux_cost : RDX_MAX(run->loop->redux_cost, 1)) /
-           operations_per_ns;
+    enum { TILE_NS = 20 }; /* to start and fold its lanes, which shows in a nest of short rows */
+    const bool tiles = run->walk == RDX_WALK_TILES;
+    const double operations_per_ns = tiles ? 16 : 4; /* tiles vectorise */
+    const double cost =
+        (double)(run->call->redux_cost ? run->call->redux_cost : RDX_MAX(run->loop->redux_cost, 1));
+    return (double)run->call->redux_rows *
+           ((double)RDX_MAX(run->call->redux_length, 1) * cost / operations_per_ns + (tiles ? TILE_NS : 0));
 }
 
 /* A NULL pointer has no extent: the loop must be guarding it. */

@@ -94,7 +94,8 @@ static void check_rows(int rows, int n)
 
 int main(void)
 {
-    static const int counts[] = {1, 5, 32, 33, 63, 64, 1000, 1024, 1025, 3 * TILE + 7, 7 * TILE, MOST};
+    static const int counts[] = {1,  5,  32,   33,   40,   47,           48,       49,
+                                 63, 64, 1000, 1024, 1025, 3 * TILE + 7, 7 * TILE, MOST};
     for (int i = 0; i < MOST; i++) {
         x[i] = sin(i) * (1 << i % 20);
         y[i] = cos(3 * i);
@@ -105,6 +106,7 @@ int main(void)
         check_light(counts[k]);
         check_rows(1, counts[k]);
         check_rows(3, counts[k] % (MOST / 3) + 1);
+        check_rows(22, counts[k] % (MOST / ROWS) + 1);
         check_rows(ROWS, counts[k] % (MOST / ROWS) + 1);
     }
     return 0;

@@ -13,7 +13,7 @@ builds() {
 }
 
 keeps_order() {
-  builds "$1" bits "${@:2}" && REDUX_DEVICE=cpu "$work/fast" && REDUX_DEVICE=cpu REDUX_THREADS=3 REDUX_LOG=1 "$work/fast" 2>/dev/null &&
+  builds "$@" && REDUX_DEVICE=cpu "$work/fast" && REDUX_DEVICE=cpu REDUX_THREADS=3 REDUX_LOG=1 "$work/fast" 2>/dev/null &&
     REDUX_DEVICE=cpu REDUX_ISA=avx2 "$work/fast" && REDUX_DEVICE=cpu REDUX_ISA=generic "$work/fast"
 }
 
@@ -26,16 +26,19 @@ never_fuses() {
 on_gpu() { builds "$CC" "$1" -O2 && REDUX_DEVICE=$2 "$work/fast"; }
 
 for compiler in "$CC" ${CLANG:+"$CLANG"}; do
-  check "the fixed order under $compiler -O0" keeps_order "$compiler" -O0
-  check "the fixed order under $compiler -O2" keeps_order "$compiler" -O2
-  check "the fixed order under $compiler -O3 -march=native" keeps_order "$compiler" -O3 -march=native
+  check "the fixed order under $compiler -O0" keeps_order "$compiler" bits -O0
+  check "the fixed order under $compiler -O2" keeps_order "$compiler" bits -O2
+  check "the fixed order under $compiler -O3 -march=native" keeps_order "$compiler" bits -O3 -march=native
+  check "float products under $compiler -O2" keeps_order "$compiler" products -O2
   check "alternating and complex products under $compiler -O3 -march=native" never_fuses "$compiler"
 done
 if [[ $gpu && ${CLANG:-} ]]; then
   check "the fixed order on the GPU" on_gpu bits gpu
+  check "float products on the GPU" on_gpu products gpu
   check "device pointers" on_gpu device auto
 else
   skip "the fixed order on the GPU" "no GPU"
+  skip "float products on the GPU" "no GPU"
   skip "device pointers" "no GPU"
 fi
 done_testing

@@ -60,12 +60,22 @@ const char *final_condition(const struct accumulator *accumulator);
 bool groups_freely(const struct loop *loop);
 /* The same, leaving aside the tables. */
 bool state_groups_freely(const struct loop *loop);
+/* Whether states merge by adding real scalars. */
+bool only_sums(const struct loop *loop);
 bool is_logical(const struct accumulator *accumulator);
 const char *identity_of(const struct accumulator *accumulator);
 const char *merge_operator(const struct accumulator *accumulator);
 /* What follows REDUX_FOLD_ and REDUX_WORD_. */
 const char *fold_name(const struct accumulator *accumulator);
 const char *word_type(const struct type *type);
+
+/* emit_product.c */
+bool is_scaled(const struct accumulator *accumulator);
+const char *float_suffix(const struct type *type);
+bool may_hasten(const struct loop *loop);
+void scale_after_term(struct text *out, const struct accumulator *accumulator);
+void emit_scaling(struct text *out, const struct loop *loop);
+void conclude_product(struct text *out, const struct loop *loop, const struct accumulator *accumulator);
 
 /* emit_term.c: the body and its callees, for either processor */
 const char *emit_term(struct loop *loop, bool for_gpu);

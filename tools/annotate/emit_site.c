@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 /* A loop whose bits cannot depend on the order may stay in place for as long as that is quicker. */
-enum { ORDER_FREE_SHORT_LOOP = 192, ORDER_FREE_SHORT_NEST = 2048 };
+enum { ORDER_FREE_SHORT_FLOATS = 112, ORDER_FREE_SHORT_LOOP = 192, ORDER_FREE_SHORT_NEST = 2048 };
 
 static bool is_float_product(const struct node *node)
 {
@@ -27,6 +27,22 @@ bool multiplies_floats(const struct node *root)
     return false;
 }
 
+/* A running product only goes into other products, until the loop ends. */
+static bool is_running_product(const struct loop *loop, const struct node *product)
+{
+    EACH (a, loop->accumulators)
+        EACH (update, a->updates)
+            if (is_scaled(a) && a->variable && contains(update->assignment, product) &&
+                reads_accumulator(a, product))
+                return true;
+    return false;
+}
+
+static const char *fence_for(const struct type *type)
+{
+    return type->size == 4 ? "redux_nothingf" : "redux_nothing";
+}
+
 /* The loop with each product fenced, so that it cannot fuse with a sum; null if some product is out of reach.
  */
 static const char *fenced_copy(struct loop *loop)
@@ -41,9 +57,9 @@ static const char *fenced_copy(struct loop *loop)
     EACH_NODE (node, statement) {
         if (node->kind == NODE_LABEL)
             return NULL;
-        if (!is_float_product(node))
+        if (!is_float_product(node) || is_running_product(loop, node))
             continue;
-        const char *fence = node->type->size == 4 ? "redux_nothingf" : "redux_nothing";
+        const char *fence = fence_for(node->type);
         if (node->type->kind == TYPE_COMPLEX || (node->kind == NODE_ASSIGN && has_assignment(child(node, 0))))
             return NULL;
         if (node->kind == NODE_BINARY && !is_in_static_initializer(node))
@@ -54,6 +70,9 @@ static const char *fenced_copy(struct loop *loop)
     struct printer p = {.loop = loop, .instance = &fences};
     put(&p.out, "for (; ");
     print_tokens(&p, child(statement, FOR_CONDITION)->first, end_of_statement(statement));
+    EACH (a, loop->accumulators)
+        if (is_scaled(a) && a->variable)
+            put(&p.out, "\n            %s += %s;", a->text, fence_for(a->type));
     return format("%s%s%s",
                   has_word(p.out.bytes, "redux_nothing")
                       ? "const double redux_nothing = REDUX_NOTHING(double);\n            "
@@ -196,6 +215,21 @@ static const char *inner_work(const struct loop *loop, const struct node *root)
     return work;
 }
 
+static int short_limit(const struct loop *loop, bool nested)
+{
+    if (!groups_freely(loop) || (!nested && loop->cost > SHORT_LOOP))
+        return SHORT_LOOP;
+    if (nested)
+        return ORDER_FREE_SHORT_NEST;
+    int limit = ORDER_FREE_SHORT_LOOP;
+    EACH (a, loop->accumulators) { /* no compiler vectorises a float min or max in place */
+        if (a->type->kind == TYPE_FLOAT && a->updates.count && a->updates.items[0]->by_library)
+            return SHORT_LOOP;
+        limit = a->type->kind == TYPE_FLOAT ? ORDER_FREE_SHORT_FLOATS : limit;
+    }
+    return limit;
+}
+
 static void emit_short_case(struct text *out, struct loop *loop)
 {
     const char *work = !holds_long_loop(child(loop->statement, FOR_BODY), 0)
@@ -208,10 +242,7 @@ static void emit_short_case(struct text *out, struct loop *loop)
     EACH (instance, loop->instances)
         fuses |= multiplies_floats(instance->function ? instance->function->definition : loop->statement);
     const char *copy = fuses ? fenced_copy(loop) : NULL;
-    int limit = !groups_freely(loop)      ? SHORT_LOOP
-                : work                    ? ORDER_FREE_SHORT_NEST
-                : loop->cost > SHORT_LOOP ? SHORT_LOOP
-                                          : ORDER_FREE_SHORT_LOOP;
+    int limit = short_limit(loop, work != NULL);
     const char *small = format("redux_trips <= %d", limit);
     if (work)
         small = format("%s && (!redux_trips || redux_trips * %s <= %d)", small, work, limit);

@@ -23,11 +23,6 @@ bool is_logical(const struct accumulator *a)
     return a->operation == OP_AND || a->operation == OP_OR;
 }
 
-static bool is_scaled(const struct accumulator *a)
-{
-    return a->operation == OP_PROD && a->type->kind == TYPE_FLOAT && !is_long_double(a->type);
-}
-
 static bool has_rank(const struct accumulator *a)
 {
     return a->operation >= OP_ARGMIN && !a->leader;
@@ -212,14 +207,17 @@ bool groups_freely(const struct loop *loop)
     return state_groups_freely(loop) && !tables_round(loop);
 }
 
+bool only_sums(const struct loop *loop)
+{
+    EACH (a, loop->accumulators)
+        if (a->operation != OP_SUM || a->type->kind == TYPE_COMPLEX || is_long_double(a->type))
+            return false;
+    return true;
+}
+
 static const char *better(const struct accumulator *a, bool or_equal)
 {
     return format("%c%s", seeks_maximum(a) ? '>' : '<', or_equal ? "=" : "");
-}
-
-static const char *suffix(const struct type *type)
-{
-    return type->size == 4 ? "f" : "";
 }
 
 /* A term that the lanes cannot treat as the loop would: a NaN that would reset it, or a value that does not
@@ -314,10 +312,7 @@ void emit_term_end(struct text *out, const struct loop *loop)
     EACH (a, loop->accumulators) {
         const char *name = a->name;
         if (is_scaled(a))
-            put(out,
-                "    if (!redux_in_order)\n        redux_normalise%s(&redux_a->%s, "
-                "&redux_a->redux_%s_exponent);\n",
-                suffix(a->type), name, name);
+            scale_after_term(out, a);
         if (a->operation != OP_LAST)
             continue;
         put(out,
@@ -385,16 +380,6 @@ static void emit_merge(struct text *out, const struct loop *loop, const struct a
         put(out, "    redux_a->redux_%s_notes |= redux_b->redux_%s_notes;\n", name, name);
 }
 
-/* Thirty-two factors in [1, 2) cannot overflow, and scaling is exact, so merges need not normalise each time.
- */
-static void emit_settle(struct text *out, const struct loop *loop, const struct accumulator *a)
-{
-    (void)loop;
-    if (is_scaled(a))
-        put(out, "    redux_normalise%s(&redux_a->%s, &redux_a->redux_%s_exponent);\n", suffix(a->type),
-            a->name, a->name);
-}
-
 static void emit_close(struct text *out, const struct loop *loop, const struct accumulator *a)
 {
     const char *name = a->name;
@@ -405,7 +390,7 @@ static void emit_close(struct text *out, const struct loop *loop, const struct a
             "    redux_a->redux_%s_notes |= redux_a->%s != 0 ? 0\n        : __builtin_copysign%s(1, "
             "redux_a->%s) < 0 ? "
             "REDUX_SAW_MINUS_ZERO : REDUX_SAW_PLUS_ZERO;\n",
-            name, name, suffix(a->type), name);
+            name, name, float_suffix(a->type), name);
 }
 
 static void conclude_extremum(struct text *out, const struct loop *loop, const struct accumulator *a,
@@ -453,13 +438,7 @@ static void emit_conclude(struct text *out, const struct loop *loop, const struc
         put(out, "    %s = %s & REDUX_DECIDED ? (%s)%lld : %s ? %s != 0 : %s;\n", value, value, a->type->name,
             (long long)a->flag, value, start, start);
     } else if (is_scaled(a)) {
-        const char *exponent = format("redux_a->redux_%s_exponent", a->name);
-        if (loop->repeatable) /* a single huge factor can overflow a lane */
-            put(out, "    redux_again |= %s - %s != 0;\n", value, value);
-        put(out,
-            "    {\n        %s redux_x = %s;\n        redux_normalise%s(&redux_x, &%s);\n        %s = "
-            "(%s)redux_scaled(redux_x * %s, %s);\n    }\n",
-            a->type->name, start, suffix(a->type), exponent, value, a->type->name, value, exponent);
+        conclude_product(out, loop, a);
     } else if (a->operation == OP_PROD && a->type->kind == TYPE_COMPLEX) {
         put(out, "    %s = REDUX_COMPLEX_PRODUCT(%s, %s);\n", value, start, value);
     } else {
@@ -504,7 +483,7 @@ void emit_state(struct text *out, const struct loop *loop)
     put(out, "REDUX_INLINE void redux_%d_unpack(%sredux_a, const union redux_word *redux_words)\n{\n%s}\n\n",
         n, state, unpack.bytes);
     emit_function(out, loop, format("void redux_%d_close(%sredux_a)", n, state), emit_close);
-    emit_function(out, loop, format("void redux_%d_settle(%sredux_a)", n, state), emit_settle);
+    emit_scaling(out, loop);
     emit_function(out, loop, format("void redux_%d_merge(%sredux_a, const %sredux_b)", n, state, state),
                   emit_merge);
     emit_function(out, loop, format("int redux_%d_conclude(%s, %sredux_a)", n, captures, state),

@@ -132,6 +132,43 @@ static const char *step_text(const struct induction *induction)
                                            : format("redux_c->%s", induction->step->name);
 }
 
+/* Whether a 32-bit index gives the same address if it is 64 bits wide. */
+static bool may_widen(const struct node *use)
+{
+    const struct node *part = use->parent;
+    if (!part->is_implicit)
+        return false;
+    while (part->parent->kind == NODE_PARENS ||
+           (is_operator(part->parent, NODE_BINARY, "+ - *") && part->type->is_signed &&
+            equal(part->parent->type->name, part->type->name)))
+        part = part->parent;
+    part = part->parent;
+    return part->kind == NODE_SUBSCRIPT ||
+           (is_operator(part, NODE_BINARY, "+ -") && part->type->kind == TYPE_POINTER);
+}
+
+/* gcc cannot tell that addresses are consecutive if a condition guards 32-bit arithmetic, or if that may
+ * wrap. */
+static void widen_subscripts(struct loop *loop)
+{
+    const struct symbol *index = loop->headers.items[loop->headers.count - 1]->index.variable;
+    if (loop->form == FORM_HEAVY || index->type->kind != TYPE_INTEGER || index->type->size != 4)
+        return;
+    EACH (use, index->uses)
+        if (contains(loop->body, use) && may_widen(use))
+            add_edit(loop->instances.items[0], use, "redux_index");
+}
+
+static const char *wide_index(const struct induction *index, const char *first)
+{
+    const char *step = step_text(index);
+    if (index->variable->type->kind != TYPE_INTEGER || index->variable->type->size != 4)
+        return "";
+    return format(
+        "    const redux_i64 redux_index = (redux_i64)%s + %s%s((redux_i64)redux_base + redux_offset);\n",
+        first, equal(step, "1") ? "" : step, equal(step, "1") ? "" : " * ");
+}
+
 static void declare_own_variables(struct text *out, const struct loop *loop)
 {
     string_list defined = {0};
@@ -145,6 +182,10 @@ static void declare_own_variables(struct text *out, const struct loop *loop)
                     nest ? "redux_row->redux_at[0]" : "redux_base", !nest,
                     induction == loop->inductions.items[0]));
     }
+    if (loop->form == FORM_LIGHT)
+        put(out, "%s",
+            wide_index(loop->inductions.items[0],
+                       format("redux_c->%s", loop->inductions.items[0]->first->name)));
     EACH (temporary, loop->temporaries) {
         const struct symbol *variable = temporary->variable;
         put(out, "%s    %s;\n", define_unnamed(variable->type, &defined),
@@ -176,6 +217,8 @@ static void print_inner_header(struct printer *p, int level)
         declared_in(index, header->loop) ? declare(index->type, index->name, NULL) : index->name,
         stepped(index->type, NULL, format("redux_first%d", level), step_text(&header->index),
                 innermost ? "redux_base" : format("redux_row->redux_at[%d]", level), innermost, true));
+    if (innermost)
+        put(&p->out, "%s", wide_index(&header->index, format("redux_first%d", level)));
 }
 
 static void emit_find_row(struct text *out, const struct loop *loop)
@@ -184,7 +227,8 @@ static void emit_find_row(struct text *out, const struct loop *loop)
     put(out,
         "REDUX_INLINE void redux_%d_find_row(const struct redux_%d_captures *redux_c, redux_u64 "
         "redux_number,\n"
-        "    struct redux_row *redux_row)\n{\n    redux_row->redux_number = redux_number;\n",
+        "    struct redux_row *redux_row)\n{\n    redux_row->redux_number = redux_number;\n"
+        "    redux_row->redux_hasty = 0;\n",
         n, n);
     for (int level = last - 1; level > 0; level--)
         put(out,
@@ -211,6 +255,8 @@ const char *emit_term(struct loop *loop, bool for_gpu)
     if (for_gpu) {
         flatten_subscripts(loop);
         emit_loads(&out, loop);
+    } else {
+        widen_subscripts(loop);
     }
     struct printer p = {loop, body, .functions = &out, .flat = for_gpu};
     for (int level = 1; level < loop->headers.count; level++)

@@ -8,7 +8,7 @@
 static const struct library_function functions[] = {
     {"fabs fmin fmax fma copysign floor ceil trunc rint nearbyint creal cimag conj abs labs llabs",
      GPU_BUILTIN, 1},
-    {"sqrt", GPU_BUILTIN, 4},
+    {"sqrt", GPU_BUILTIN, 12},
     /* What the macros of <math.h> expand to, and the compilers' own. */
     {"isnan isinf isinf_sign isfinite isnormal signbit fpclassify isgreater isgreaterequal isless "
      "islessequal "

@@ -151,7 +151,7 @@ static struct value operate(struct tracer *t, const struct node *node, const cha
 {
     const struct type *left = child(node, 0)->type,
                       *right = node->children.count > 1 ? child(node, 1)->type : &wide_integer;
-    enum { DIVISION_COST = 4 };
+    enum { DIVISION_COST = 8 };
     t->loop->cost += t->weight * (among(symbol, "/ %") ? DIVISION_COST : 1);
     if (left->kind == TYPE_POINTER && right->kind == TYPE_POINTER)
         check_same_array(t, node, a, b);

@@ -1,0 +1,87 @@
+/* Float products, whose state is a factor and an exponent (see redux-product.h). */
+#include "config.h"
+
+#include "emit.h"
+
+bool is_scaled(const struct accumulator *a)
+{
+    return a->operation == OP_PROD && a->type->kind == TYPE_FLOAT && !is_long_double(a->type);
+}
+
+const char *float_suffix(const struct type *type)
+{
+    return type->size == 4 ? "f" : "";
+}
+
+/* Lanes are watched only between terms, so a term must not be able to stray and come back. */
+static bool multiplies_once(const struct loop *loop, const struct accumulator *a)
+{
+    const struct node *update = a->updates.items[0]->assignment;
+    for (const struct node *part = update; contains(loop->body, part); part = part->parent)
+        if (is_loop(part))
+            return false;
+    if (a->updates.count > 1 || find_kind(loop->body, NODE_LABEL))
+        return false;
+    const struct node *value = bare(child(update, 1));
+    return !equal(update->text, "=") || (value->kind == NODE_BINARY && (is_designator(a, child(value, 0)) ||
+                                                                        is_designator(a, child(value, 1))));
+}
+
+bool may_hasten(const struct loop *loop)
+{
+    bool any = false;
+    EACH (a, loop->accumulators) {
+        if (is_scaled(a) && !multiplies_once(loop, a))
+            return false;
+        any |= is_scaled(a);
+    }
+    return any && loop->repeatable && !loop->tables.count;
+}
+
+static const char *scaling(const char *function, const struct accumulator *a)
+{
+    return format("redux_%s%s(&redux_a->%s, &redux_a->redux_%s_exponent);", function, float_suffix(a->type),
+                  a->name, a->name);
+}
+
+void scale_after_term(struct text *out, const struct accumulator *a)
+{
+    put(out,
+        "    if (redux_row->redux_hasty)\n        redux_watch%s(redux_a->%s, &redux_a->redux_%s_exponent);\n"
+        "    else if (!redux_in_order)\n        %s\n",
+        float_suffix(a->type), a->name, a->name, scaling("normalise", a));
+}
+
+/* Sixty-four factors in [1, 2) cannot overflow, and scaling is exact, so merges need not normalise each time.
+ */
+void emit_scaling(struct text *out, const struct loop *loop)
+{
+    struct text settle = {0}, catch_up = {0}, strayed = {0};
+    EACH (a, loop->accumulators) {
+        if (!is_scaled(a))
+            continue;
+        put(&settle, "    %s\n", scaling("normalise", a));
+        put(&catch_up, "    %s\n", scaling("catch_up", a));
+        put(&strayed, "%sredux_a->redux_%s_exponent > REDUX_STRAYED / 2", strayed.length ? " || " : "",
+            a->name);
+    }
+    const char *own = format("redux_%d", loop->number), *state = format("struct %s_state *redux_a", own);
+    put(out, "REDUX_INLINE void %s_settle(%s)\n{\n%s}\n\n", own, state, text_string(&settle));
+    if (!may_hasten(loop))
+        return;
+    put(out, "REDUX_INLINE void %s_catch_up(%s)\n{\n%s}\n\n", own, state, catch_up.bytes);
+    put(out, "REDUX_INLINE int %s_strayed(const %s)\n{\n    return %s;\n}\n\n", own, state, strayed.bytes);
+}
+
+void conclude_product(struct text *out, const struct loop *loop, const struct accumulator *a)
+{
+    const char *value = format("redux_a->%s", a->name), *type = a->type->name,
+               *exponent = format("redux_a->redux_%s_exponent", a->name);
+    if (loop->repeatable) /* a single huge factor can overflow a lane */
+        put(out, "    redux_again |= %s - %s != 0;\n", value, value);
+    put(out,
+        "    {\n        %s redux_x = redux_c->%s;\n        if (redux_x != 1)\n"
+        "            redux_normalise%s(&redux_x, &%s);\n        %s = (%s)redux_scaled(redux_x * %s, %s);\n   "
+        " }\n",
+        type, a->start->name, float_suffix(a->type), exponent, value, type, value, exponent);
+}
