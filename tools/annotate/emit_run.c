@@ -259,7 +259,7 @@ static int emit_extent(struct text *out, const struct loop *loop, const struct c
         if (!is_reached_anyway(loop, access) &&
             !(root && root->kind == CAPTURE_ADDRESS && root->type->element->size > 0))
             list_add_once(&flags, "REDUX_GUARDED");
-        if (is_bounded(access))
+        if (root && is_bounded(access))
             list_add_once(&spans, bytes_of(access));
         else
             list_add_once(&flags, "REDUX_UNBOUNDED");

@@ -66,7 +66,7 @@ static const char *worst_value(const struct accumulator *a)
     const struct type *type = a->type;
     int bits = type->kind == TYPE_BOOL ? 1 : 8 * (int)type->size - type->is_signed;
     const char *largest = format("(%s)(~(redux_u64)0 >> %d)", type->name, 64 - bits);
-    if (a->rival)
+    if (a->rival && a->start)
         return format("redux_c->%s", a->start->name);
     if (type->kind == TYPE_FLOAT)
         return seeks_maximum(a) ? "-__builtin_inff()" : "__builtin_inff()";
