@@ -12,7 +12,7 @@ fuzz() {
     count=$((count + 1))
     printf '%b' "$line" >"corpus/$count"
   done <"$top_srcdir/tests/fuzz/$1.seeds"
-  cp "$top_srcdir"/tests/release/kept/"$1".* corpus 2>/dev/null
+  cp "$top_srcdir"/tests/release/kept/*/"$1" corpus --backup=numbered 2>/dev/null
   "$program" corpus -seed="${FUZZ_SEED:-1}" -runs="${FUZZ_RUNS:-30000}" -max_len=2000 -len_control=0 -timeout=30 -close_fd_mask=2 \
     -verbosity=0 -artifact_prefix="$program-"
 }

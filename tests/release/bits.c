@@ -1,5 +1,5 @@
 /* Prints a hash of the result bits of every operator, map, flag and shape on the CPU, a column for each type.
- * kept/bits.txt is what the first release printed, so lines may be added here but never changed. */
+ * kept/ has what each release printed, so lines may be added at the end but never changed. */
 #include "hash.h"
 #include "tap.h"
 
