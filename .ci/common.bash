@@ -13,12 +13,12 @@ quietly() { "$@" >"$work/output" 2>&1 || { tail -n 100 "$work/output" && return 
 # configure_in FOLDER SOURCE OPTION...: and stays there
 configure_in() { mkdir -p "$1" && cd "$1" && quietly "$2/configure" "${@:3}"; }
 
-# passes TEST...: builds only the test programs among them, and those that HELPERS names
+# passes TEST...: builds only the test programs among them. Scripts get no second compiler, which would not link.
 passes() {
   local programs
   programs=$(printf '%s\n' "$@" | grep -v '\.sh$' | xargs)
   quietly make
-  quietly make check TESTS="$*" check_PROGRAMS="${HELPERS:-}" check_SCRIPTS="$programs" ||
+  quietly make check TESTS="$*" check_PROGRAMS= check_SCRIPTS="$programs" CLANG= ||
     { grep -vE '^(ok|PASS|SKIP)' test-suite.log | head -n 200 && return 1; }
   awk -f "$top/tests/totals.awk" test-suite.log
 }

@@ -62,7 +62,7 @@ done
 unset compiler
 
 odd_path() {
-  local name=$'a "b" \\c \xe9 $(d)??/.c'
+  local name=$'a "b" \\c \xe9 $(d)??/*/${e}%n\n.c'
   mkdir -p "${name%/*}" && cp power.c "$name" && redux-annotate "$name" -o out.c && compile out.c && prints "328350 $name:32"
 }
 check "a path with odd characters" odd_path

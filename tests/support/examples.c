@@ -101,7 +101,8 @@ redux_status example_call(const struct example *e, struct example_arrays arrays,
 {
     redux_options options = e->options;
     if (device == REDUX_DEVICE_CPU)
-        options = (redux_options){.flags = options.flags & ~(unsigned)REDUX_ASYNC};
+        options =
+            (redux_options){.flags = options.flags & ~(unsigned)REDUX_ASYNC, .threads = options.threads};
     options.size = sizeof options;
     options.device = device;
     return call(e, arrays, &options);
@@ -121,7 +122,9 @@ struct example_arrays example_make(const struct example *e)
     fill_terms(e, (char *)a.x + e->misalignment);
     for (size_t i = 0; i < indices; i++)
         ((int32_t *)a.indices)[i] = index_at(e, i);
-    redux_require(example_call(e, a, REDUX_DEVICE_CPU), e->name);
+    struct example alone = *e; /* a test that forks wants no threads in the parent */
+    alone.options.threads = 1;
+    redux_require(example_call(&alone, a, REDUX_DEVICE_CPU), e->name);
     return a;
 }
 
