@@ -54,7 +54,7 @@ def by_case(axes: Axes, cases: list[Case]) -> None:
 PLOTS = {
     "sum": (by_size, [("f32 sum, queued", "sum-queued", "f32"),
                       ("f32 sum, result on the host", "sum-blocking", "f32")]),
-    "host": (by_size, [("annotated f64 dot product", "loops-host", r"(gcc\W+)?dot(\W+gcc)?"),
+    "host": (by_size, [("annotated f64 dot product", "loops-host", "dot, gcc.*"),
                        ("the drop-in's dnrm2", "blas", "cblas_dnrm2")]),
     "segments": (by_case, [("2^26 f32 by offsets", "segments-offsets", ".*"),
                            ("2^26 f32 by parents", "segments-parents", ".*")]),

@@ -2,7 +2,6 @@
  * bus can carry it, so such data moves only on request, or for work that repays the copy. */
 #include "config.h"
 
-#include "cpu/pool.h"
 #include "cuda/copy.h"
 #include "cuda/driver.h"
 #include "cuda/pointer.h"
@@ -12,23 +11,6 @@
 #include "status.h"
 
 #include <string.h>
-
-/* Rough costs of using the GPU. They are constants, not timings, so that a run always goes the same way. */
-#define START_NS 5e8 /* the driver, a context and a module */
-#define CALL_NS 3e5  /* allocating, launching and freeing */
-#define COPY_NS_PER_BYTE 0.16
-
-static bool repays_copy(double cpu_ns, const struct rdx_array *arrays, unsigned count)
-{
-    double gpu_ns = CALL_NS;
-    if (cpu_ns < gpu_ns)
-        return false;
-    for (unsigned i = 0; i < count; i++)
-        gpu_ns += (double)arrays[i].bytes * COPY_NS_PER_BYTE * (arrays[i].access & REDUX_WRITES ? 3 : 1);
-    if (!rdx_cuda_active())
-        gpu_ns += START_NS;
-    return cpu_ns / rdx_pool_size() > 1.5 * gpu_ns;
-}
 
 static redux_status locate(struct rdx_array *arrays, unsigned count)
 {
@@ -97,7 +79,7 @@ redux_status rdx_place(const struct rdx_wish *wish, struct rdx_array *arrays, un
         return wish->async ? check_reachable(arrays, count) : REDUX_OK;
     }
     if (device == REDUX_DEVICE_AUTO && free_to_move &&
-        (resident || wish->prefer_gpu || repays_copy(wish->cpu_ns, arrays, count)) &&
+        (resident || wish->prefer_gpu || (wish->repays_copy && wish->repays_copy(wish->context))) &&
         rdx_cuda_start() == REDUX_OK)
         *place = RDX_ON_GPU;
     return REDUX_OK;

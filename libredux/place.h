@@ -70,7 +70,9 @@ struct rdx_wish {
     bool prefer_gpu; /* if there is one */
     bool avoid_gpu;  /* unless the host cannot reach the data */
     bool async;
-    double cpu_ns; /* a rough time on one core, for work that is heavy enough to repay a copy; else 0 */
+    /* If set, it is asked whether work on host data, which is free to move, would be quicker on the GPU. */
+    bool (*repays_copy)(void *context);
+    void *context;
 };
 
 enum rdx_place {

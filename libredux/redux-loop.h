@@ -148,6 +148,7 @@ struct redux_gpu_code {
     redux_text redux_lane[4];
     redux_text redux_row;    /* heavy and nest: one whole row, for a nest only if it has at most 32 terms */
     redux_text redux_serial; /* as redux_loop.redux_serial, on one thread */
+    int redux_calls_libm;    /* so its last places may not be the CPU's */
 };
 
 enum { REDUX_FORM_LIGHT, REDUX_FORM_HEAVY, REDUX_FORM_NEST };

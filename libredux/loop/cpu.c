@@ -1,6 +1,7 @@
 /* An annotated loop on the CPU: the tree over the tiles or rows that its own code reduces. */
 #include "config.h"
 
+#include "clock.h"
 #include "cpu/pool.h"
 #include "cpu/tree.h"
 #include "loop.h"
@@ -107,6 +108,39 @@ static void reduce(struct rdx_run *run, union redux_word *state)
     } else {
         run->trace.threads = rdx_tree_parallel(&walk.tree, rows, walk.threads, state);
     }
+}
+
+/* The quicker of two tries, since the first may be cold and either may be interrupted. */
+static uint64_t leaf_ns(const struct rdx_run *run, uint64_t row, uint64_t first, unsigned count)
+{
+    const struct redux_cpu_code code = rdx_loop_best_code(run->loop);
+    union redux_word state[RDX_LOOP_MAX_WORDS];
+    uint64_t ns = UINT64_MAX;
+    for (int attempt = 0; attempt < 2; attempt++) {
+        const uint64_t began = rdx_now_ns();
+        if (run->walk == RDX_WALK_ROWS)
+            code.redux_rows(run->call->redux_captures, row, 1, state);
+        else
+            code.redux_tile(run->call->redux_captures, row, first, count, state);
+        const uint64_t took = rdx_now_ns() - began;
+        ns = RDX_MIN(ns, took);
+    }
+    return ns;
+}
+
+/* The samples are spread out, for loops whose work grows or shrinks as they go. */
+double rdx_loop_sample_ns(const struct rdx_run *run)
+{
+    const uint64_t rows = run->call->redux_rows, length = run->call->redux_length,
+                   parts = 2 * RDX_LOOP_SAMPLES;
+    double row_ns = 0;
+    for (uint64_t part = 1; part < parts; part += 2) {
+        const uint64_t first = length / parts * part / RDX_TILE * RDX_TILE;
+        const unsigned count = (unsigned)RDX_MIN(length - first, RDX_TILE);
+        const double ns = (double)leaf_ns(run, rows / parts * part, first, count);
+        row_ns += run->walk == RDX_WALK_ROWS ? ns : ns / count * (double)length;
+    }
+    return row_ns / RDX_LOOP_SAMPLES * (double)rows;
 }
 
 redux_status rdx_loop_cpu(struct rdx_run *run, union redux_word *state)

@@ -24,10 +24,14 @@ struct rdx_run {
     uint64_t row_tiles; /* tiles that the longest row fills */
     unsigned row_shift; /* a padded row has 2^row_shift tiles */
     struct rdx_trace trace;
+    struct rdx_loop_history *history; /* if its time on the CPU is of interest */
 };
 
 /* A rough time for the loop on one core. */
 double rdx_loop_ns(const struct rdx_run *run);
+/* The same, from timing a few of its tiles or rows. The loop must store nothing, and have no tables. */
+enum { RDX_LOOP_SAMPLES = 4 };
+double rdx_loop_sample_ns(const struct rdx_run *run);
 
 struct redux_cpu_code rdx_loop_best_code(const struct redux_loop *loop);
 

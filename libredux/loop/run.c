@@ -2,12 +2,14 @@
 #include "config.h"
 
 #include "check.h"
+#include "clock.h"
 #include "cpu/fpmode.h"
 #include "env.h"
 #include "loop.h"
 #include "region.h"
 #include "status.h"
 #include "table.h"
+#include "worth.h"
 
 #include <string.h>
 
@@ -53,13 +55,14 @@ static struct rdx_array describe(const struct rdx_run *run, const struct redux_e
     return array;
 }
 
-static redux_status choose_place(const struct rdx_run *run, enum rdx_place *place)
+static redux_status choose_place(struct rdx_run *run, enum rdx_place *place)
 {
     const struct redux_loop *loop = run->loop;
     const struct rdx_wish wish = {.prefer_gpu = loop->redux_prefer == REDUX_PREFER_GPU,
                                   .avoid_gpu = !loop->redux_gpu || loop->redux_prefer == REDUX_PREFER_CPU ||
                                                run->call->redux_flags != 0 || iterations(run) == 0,
-                                  .cpu_ns = rdx_loop_ns(run)};
+                                  .repays_copy = rdx_loop_repays_gpu,
+                                  .context = run};
     const redux_status status = rdx_place(&wish, run->arrays, run->call->redux_extent_count, place);
     if (status == REDUX_OK && *place != RDX_ON_CPU && !loop->redux_gpu)
         return rdx_fail(
@@ -81,6 +84,16 @@ static redux_status yield_to_caller(const struct rdx_run *run)
     return rdx_region_yield();
 }
 
+static redux_status run_on_cpu(struct rdx_run *run, union redux_word *state)
+{
+    if (!run->history)
+        return rdx_loop_cpu(run, state);
+    const uint64_t began = rdx_now_ns();
+    const redux_status status = rdx_loop_cpu(run, state);
+    rdx_loop_took(run, rdx_now_ns() - began);
+    return status;
+}
+
 static redux_status run_placed(struct rdx_run *run, enum rdx_place place, union redux_word *state)
 {
     const unsigned count = run->call->redux_extent_count;
@@ -92,7 +105,7 @@ static redux_status run_placed(struct rdx_run *run, enum rdx_place place, union 
             return status;
     }
     if ((status = rdx_region_before_host(run->arrays, count)) != REDUX_OK ||
-        (status = rdx_loop_cpu(run, state)) != REDUX_OK)
+        (status = run_on_cpu(run, state)) != REDUX_OK)
         return status;
     return rdx_region_after_host(run->arrays, count);
 }

@@ -77,9 +77,10 @@ static const char *emit_gpu_code(struct text *out, const struct loop *loop)
     const char *shared = emit_ptx(out, format("redux_%d_ptx_shared", loop->number), loop->gpu->shared);
     for (int i = 0; i < BLOCKS; i++)
         blocks[i] = emit_ptx(out, format("redux_%d_ptx_%s", loop->number, names[i]), loop->gpu->blocks[i]);
-    put(out, "static const struct redux_gpu_code redux_%d_gpu = {\n    %s, {%s, %s, %s, %s}, %s, %s};\n\n",
+    put(out,
+        "static const struct redux_gpu_code redux_%d_gpu = {\n    %s, {%s, %s, %s, %s}, %s, %s, %d};\n\n",
         loop->number, shared, blocks[0], blocks[1], blocks[2], blocks[3], blocks[BLOCK_ROW],
-        blocks[BLOCK_SERIAL]);
+        blocks[BLOCK_SERIAL], loop->gpu->calls_libm);
     return format("&redux_%d_gpu", loop->number);
 }
 

@@ -13,6 +13,7 @@ struct gpu_code {
     struct process compiler;
     const char *shared;
     const char *blocks[BLOCKS]; /* null if absent */
+    bool calls_libm;
 };
 
 /* The pieces of the rewritten file that belong to one loop. */

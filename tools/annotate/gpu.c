@@ -37,11 +37,13 @@ void start_gpu_compiler(struct loop *loop, const struct flags *flags)
     EACH (flag, flags->language)
         if (starts_with(flag, "-f"))
             PUSH(command, flag);
-    if (strstr(source, "__nv_")) {
+    const bool calls_libm = strstr(source, "__nv_") != NULL;
+    if (calls_libm) {
         add_words(&command, "-Xclang -mlink-builtin-bitcode -Xclang");
         PUSH(command, libdevice_path());
     }
     loop->gpu = NEW(struct gpu_code);
+    loop->gpu->calls_libm = calls_libm;
     if (process_start(&loop->gpu->compiler, &command, source))
         return;
     loop->gpu = NULL;

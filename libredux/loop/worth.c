@@ -1,0 +1,122 @@
+/* The rewriter's estimate of a loop's time can be ten times out, so it is scaled by a measurement: a sample
+ * of the loop at first, and then its own runs on the CPU. A run that would be quicker on the GPU adds its
+ * saving to a tally, and the loop moves once that covers getting there. So a long series of calls pays for
+ * starting at most twice.
+ *
+ * A loop whose bits depend on the device must go the same way every time, so its sizes alone decide. */
+#include "config.h"
+
+#include "cpu/pool.h"
+#include "env.h"
+#include "region.h"
+#include "status.h"
+#include "table.h"
+#include "worth.h"
+
+#include <math.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* Rough costs of using a GPU. */
+#define START_NS 4e8  /* the driver and a context */
+#define MODULE_NS 1e8 /* compiling and tuning */
+#define CALL_NS 1e5   /* allocating, launching and freeing */
+#define COPY_NS_PER_BYTE 0.16
+#define MARGIN 1.25
+
+enum {
+    LANES_PER_CORE = 16, /* so many of a GPU's threads do the work of one core */
+    MOST_CORES = 128,
+    LEAST_SAMPLED_NS = 2000000,
+    SAMPLED_LEAVES_PER_THREAD = 32 * RDX_LOOP_SAMPLES /* so that a sample adds little to the run */
+};
+
+/* Never freed. Racing threads may lose an update, and a loop may inherit an unloaded one's: either costs only
+ * time. */
+struct rdx_loop_history {
+    struct rdx_loop_history *next;
+    const struct redux_loop *loop;
+    _Atomic double scale; /* real time over estimated, or 0 if unknown */
+    _Atomic double saving_ns;
+};
+
+static struct rdx_loop_history *history_of(const struct redux_loop *loop)
+{
+    static struct rdx_loop_history *_Atomic all;
+    struct rdx_loop_history *history = atomic_load(&all);
+    while (history && history->loop != loop)
+        history = history->next;
+    if (history || !(history = calloc(1, sizeof *history)))
+        return history;
+    history->loop = loop;
+    while (!atomic_compare_exchange_weak(&all, &history->next, history))
+        continue;
+    return history;
+}
+
+static double leaves(const struct rdx_run *run)
+{
+    return (double)run->call->redux_rows * (run->walk == RDX_WALK_TILES ? (double)run->row_tiles : 1);
+}
+
+static double threads(const struct rdx_run *run)
+{
+    return fmin(rdx_pool_threads(rdx_loop_ns(run), rdx_membership.threads), leaves(run));
+}
+
+/* What the GPU would save on a run that takes one core so long, once it is ready. */
+static double saving_ns(const struct rdx_run *run, double core_ns)
+{
+    const double lanes = leaves(run) * (run->walk == RDX_WALK_TILES ? RDX_LANES : 1);
+    double gpu_ns = CALL_NS + core_ns / fmin(lanes / LANES_PER_CORE, MOST_CORES);
+    for (const struct rdx_array *a = run->arrays; a < run->arrays + run->call->redux_extent_count; a++)
+        gpu_ns += (double)a->bytes * COPY_NS_PER_BYTE * (a->access & REDUX_WRITES ? 3 : 1);
+    return core_ns / threads(run) - MARGIN * gpu_ns;
+}
+
+static bool bits_depend_on_device(const struct redux_loop *loop)
+{
+    for (unsigned i = 0; i < loop->redux_table_count; i++)
+        if (rdx_table_rounds(&loop->redux_tables[i]))
+            return true;
+    return loop->redux_gpu->redux_calls_libm;
+}
+
+/* A sample runs iterations that the loop will run again, so they must leave no trace. */
+static bool can_sample(const struct rdx_run *run)
+{
+    const unsigned count = run->call->redux_extent_count;
+    return rdx_loop_ns(run) >= LEAST_SAMPLED_NS && leaves(run) >= SAMPLED_LEAVES_PER_THREAD * threads(run) &&
+           !rdx_has_tables(run) && !rdx_any_written(run->arrays, count) && !rdx_env()->check &&
+           rdx_region_before_host(run->arrays, count) == REDUX_OK;
+}
+
+bool rdx_loop_repays_gpu(void *context)
+{
+    enum { UNVECTORISED = 4 }; /* neither libm's calls nor scattered sums vectorise */
+    struct rdx_run *run = context;
+    const double estimate = rdx_loop_ns(run);
+    if (estimate < CALL_NS || run->walk == RDX_WALK_SERIAL)
+        return false;
+    if (bits_depend_on_device(run->loop))
+        return saving_ns(run, estimate * (run->walk == RDX_WALK_TILES ? UNVECTORISED : 1)) >
+               START_NS + MODULE_NS;
+    struct rdx_loop_history *history = run->history = history_of(run->loop);
+    if (!history)
+        return false;
+    if (history->scale == 0 && can_sample(run))
+        history->scale = rdx_loop_sample_ns(run) / estimate;
+    const double scale = history->scale, saving = saving_ns(run, scale > 0 ? estimate * scale : estimate);
+    if (saving <= 0)
+        return false;
+    history->saving_ns = history->saving_ns + saving;
+    return history->saving_ns > MODULE_NS + (rdx_cuda_active() ? 0 : START_NS);
+}
+
+/* A busy machine or fresh pages can stall one run, so the scale rises by at most a doubling. */
+void rdx_loop_took(const struct rdx_run *run, uint64_t ns)
+{
+    const double before = run->history->scale,
+                 now = (double)ns * RDX_MAX(run->trace.threads, 1) / rdx_loop_ns(run);
+    run->history->scale = before > 0 ? fmin(now, 2 * before) : now;
+}
