@@ -1,6 +1,7 @@
 /* Host arrays forced onto the GPU, beside cuMemcpyHtoD of the same memory. From pinned memory, that is the
  * speed of the link. */
 #include "driver.h"
+#include "redux-loop.h"
 #include "redux.h"
 
 struct work {
@@ -8,6 +9,7 @@ struct work {
     size_t n;
     void *device;
     float sum;
+    bool in_region; /* so the array is copied whole, as an annotated loop's is */
 };
 
 static void copy(void *context)
@@ -27,8 +29,12 @@ static float sum_on(redux_device device, const struct work *w)
 
 static void reduce(void *context)
 {
-    bench_require(sum_on(REDUX_DEVICE_GPU, context) == ((struct work *)context)->sum,
-                  "the GPU and the CPU differ");
+    const struct work *w = context;
+    const struct redux_section x = {"x", w->x, (redux_i64)(w->n * sizeof *w->x), REDUX_READS};
+    struct redux_region *region = w->in_region ? redux_region_open(__FILE__, &x, 1) : NULL;
+    bench_require(sum_on(REDUX_DEVICE_GPU, w) == w->sum, "the GPU and the CPU differ");
+    if (w->in_region)
+        redux_region_close(&region);
 }
 
 static void compare(const char *name, struct work w, double copy_us)
@@ -37,7 +43,7 @@ static void compare(const char *name, struct work w, double copy_us)
     const struct bench_case what =
         bench_case_of("host-arrays", (double)w.n, (double)(w.n * sizeof *w.x), "%s", name);
     w.sum = sum_on(REDUX_DEVICE_CPU, &w);
-    for (int i = 0; i < TUNING_CALLS; i++)
+    for (int i = 0; i < (w.in_region ? 1 : TUNING_CALLS); i++)
         reduce(&w);
     const double us = bench_us(reduce, &w);
     bench_record_pair(what, us, "cuMemcpyHtoD", copy_us);
@@ -64,10 +70,13 @@ int main(int argc, char **argv)
     double pinned_us = 0, ordinary_us = 0;
     printf("%-35s %8s %12s %7s\n", "GB/s", "redux", "cuMemcpyHtoD", "speed");
     for (size_t n = most >> 6; n <= most; n <<= 3) {
-        struct work from_pinned = {pinned, n, device, 0}, from_ordinary = {ordinary, n, device, 0};
+        struct work from_pinned = {.x = pinned, .n = n, .device = device},
+                    from_ordinary = {.x = ordinary, .n = n, .device = device};
         compare("pinned", from_pinned, pinned_us = bench_us(copy, &from_pinned));
         compare("ordinary", from_ordinary, ordinary_us = bench_us(copy, &from_ordinary));
     }
+    compare("ordinary, in a data region", (struct work){.x = ordinary, .n = most, .in_region = true},
+            ordinary_us);
 
     /* No copy fits now, so the peer keeps the times that it had with room. */
     gpu_free(device);
