@@ -170,6 +170,6 @@ const struct resident_loop TABLE[RESIDENT_LOOPS] = {{"squared distance", 2, dist
                                                     {"struct fields", 1, fields},
                                                     {"expf", 1, exponential},
                                                     {"200 long rows", 1, nest},
-                                                    {"256-bin section", 1, histogram},
-                                                    {"exact dot", 2, exact_dot},
+                                                    {"256-bin section", 1, UNLESS_OFFLOADED(histogram)},
+                                                    {"exact dot", 2, UNLESS_OFFLOADED(exact_dot)},
                                                     {"2-D stencil with max", 2, stencil}};

@@ -9,7 +9,7 @@ extern "C" {
 #endif
 #include "loops.h"
 
-/* A loop that OpenMP has no clause for has no `run`. */
+/* A loop that is not offloaded has no `run`. */
 extern const struct resident_loop offload_loops[RESIDENT_LOOPS];
 #ifdef __cplusplus
 }
