@@ -110,7 +110,13 @@ extern float redux_sqrtf(float) __asm__("llvm.sqrt.f32") __attribute__((__const_
 #endif
 
 /* What a min or max notes about its terms, in a word of its own. */
-enum { REDUX_SAW_DOUBT = 1, REDUX_SAW_MINUS_ZERO = 2, REDUX_SAW_PLUS_ZERO = 4, REDUX_SAW_BOTH_ZEROS = 6 };
+enum {
+    REDUX_SAW_DOUBT = 1,
+    REDUX_SAW_MINUS_ZERO = 2,
+    REDUX_SAW_PLUS_ZERO = 4,
+    REDUX_SAW_BOTH_ZEROS = 6,
+    REDUX_SAW_RESTART = 8
+};
 /* The state of an `and` or an `or`. */
 enum { REDUX_DECIDED = 1, REDUX_TESTED = 2 };
 
@@ -164,6 +170,14 @@ REDUX_INLINE redux_i64 redux_remainder(redux_i64 redux_a, redux_i64 redux_b)
 REDUX_INLINE redux_u64 redux_steps(redux_i64 redux_distance, redux_i64 redux_stride)
 {
     return redux_distance > 0 ? (redux_u64)((redux_distance - 1) / redux_stride + 1) : 0;
+}
+
+/* The same for a distance in strides, which a loop with a floating bound may also reach exactly. */
+REDUX_INLINE redux_u64 redux_real_steps(double redux_strides, int redux_inclusive)
+{
+    const redux_u64 redux_whole =
+        redux_strides < (double)1e18L ? (redux_u64)(redux_i64)redux_strides : (redux_u64)1 << 60;
+    return redux_whole + (redux_inclusive || redux_strides > (double)redux_whole);
 }
 
 /* A count that is safe to multiply. */

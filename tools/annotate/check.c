@@ -78,7 +78,7 @@ static bool may_meet(const struct loop *loop, const struct access *a, const stru
         const struct type *type = variable ? variable->type : NULL;
         while (type && type->kind == TYPE_ARRAY)
             type = type->element;
-        if (variable &&
+        if (type &&
             (type->is_const || !is_exposed(loop, variable, !other->root && one->kind != ACCESS_RESULT)))
             return false;
     }
@@ -109,6 +109,10 @@ static bool is_neighbour(const struct access *store, const struct access *other)
     const struct poly *gap = poly_subtract(other->offset, store->offset);
     atom_list atoms = poly_varying(store->offset);
     int64_t bytes, stride;
+    EACH (atom, atoms)
+        if (atom->kind == ATOM_LOOSE ||
+            atom->skips) /* as in a red-black sweep, where the other term differs */
+            return false;
     EACH (atom, atoms) {
         const struct poly *step = poly_coefficient(store->offset, atom);
         if (atom->kind != ATOM_PARALLEL)
@@ -254,7 +258,7 @@ static void check_reach(struct loop *loop, const struct access *access)
 static bool can_be_ordered(const struct accumulator *accumulator)
 {
     EACH (update, accumulator->updates)
-        if (!update->nan_replaces || update->may_not_fit ||
+        if (!update->nan_replaces || update->may_not_fit || update->forced ||
             update->ties_replace != accumulator->updates.items[0]->ties_replace)
             return false;
     return accumulator->operation < OP_ARGMIN && accumulator->type->kind == TYPE_FLOAT && !accumulator->rival;
@@ -263,6 +267,11 @@ static bool can_be_ordered(const struct accumulator *accumulator)
 /* A loop that changes what it reads cannot be run again when a NaN turns up. */
 static void check_reruns(struct loop *loop, struct accumulator *accumulator)
 {
+    EACH (update, accumulator->updates)
+        if (update->forced && accumulator->rival)
+            complain(loop->problems, update->forced->first, "drop the 'else'",
+                     "'%s' restarts '%s', which an 'else' ties to '%s'", spell(update->forced),
+                     accumulator->text, accumulator->rival->text);
     if (loop->repeatable || !may_need_rerun(accumulator))
         return;
     if (can_be_ordered(accumulator)) {

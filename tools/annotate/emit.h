@@ -50,11 +50,8 @@ const char *reached_types(const struct loop *loop, const char *text, bool file_s
 
 /* emit_state.c: accumulators */
 int lay_out_state(struct loop *loop);
-void edit_updates(struct loop *loop);
 void emit_state(struct text *out, const struct loop *loop);
 void emit_descriptors(struct text *out, const struct loop *loop);
-/* What follows the body of each term. */
-void emit_term_end(struct text *out, const struct loop *loop);
 /* The final value, from `redux_words`, and the condition for there being one (null: always). */
 const char *final_value(const struct accumulator *accumulator);
 const char *final_condition(const struct accumulator *accumulator);
@@ -63,12 +60,20 @@ bool groups_freely(const struct loop *loop);
 bool state_groups_freely(const struct loop *loop);
 /* Whether states merge by adding real scalars. */
 bool only_sums(const struct loop *loop);
+bool has_rank(const struct accumulator *accumulator);
+/* The comparison that a better value wins. */
+const char *better(const struct accumulator *accumulator, bool or_equal);
 bool is_logical(const struct accumulator *accumulator);
 const char *identity_of(const struct accumulator *accumulator);
 const char *merge_operator(const struct accumulator *accumulator);
 /* What follows REDUX_FOLD_ and REDUX_WORD_. */
 const char *fold_name(const struct accumulator *accumulator);
 const char *word_type(const struct type *type);
+
+/* emit_update.c */
+void edit_updates(struct loop *loop);
+/* What follows the body of each term. */
+void emit_term_end(struct text *out, const struct loop *loop);
 
 /* emit_product.c */
 bool is_scaled(const struct accumulator *accumulator);

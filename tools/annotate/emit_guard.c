@@ -176,7 +176,7 @@ struct guards emit_guards(const struct loop *loop, const char *code, bool at_sit
     EACH (capture, loop->captures) {
         const struct symbol *variable = capture->variable;
         if (variable && variable->file_scope != at_site && !variable->is_system &&
-            list_add_once(&seen, variable->name))
+            (variable->file_scope || !variable->is_external) && list_add_once(&seen, variable->name))
             guard_object(&out, variable->name, variable->name, variable->type);
     }
     guard_macros(&macros, loop, &types, at_site);

@@ -30,7 +30,8 @@ bool uses_capture(const char *code, const struct capture *capture)
 
 bool is_set_at_site(const struct capture *capture)
 {
-    return capture->kind == CAPTURE_GIVEN || (capture->variable && !capture->variable->file_scope);
+    return capture->kind == CAPTURE_GIVEN ||
+           (capture->variable && !capture->variable->file_scope && !capture->variable->is_external);
 }
 
 const char *capture_source(const struct capture *capture)
@@ -430,6 +431,11 @@ static const char *with_captures(const struct loop *loop, const char *code, cons
             continue;
         if (capture->source)
             code = format("%s%s", fetch(loop, capture, capture->source), code);
+        else if (capture->variable && !capture->variable->file_scope)
+            code = format("    {\n        extern %s__typeof__(%s) %s;\n        redux_c->%s = %s;\n    }\n%s",
+                          capture->variable->type->is_const ? "const " : "",
+                          declare(capture->variable->type, "", NULL), capture->variable->name, capture->name,
+                          capture_source(capture), code);
         else
             code = format("    redux_c->%s = %s;\n%s", capture->name, capture_source(capture), code);
     }

@@ -101,7 +101,7 @@ static const char *advanced(const struct induction *induction, const char *trips
 static const char *tested(const struct header *header, const char *index)
 {
     const char *sum = header->offset ? format("(%s + %lld)", index, (long long)header->offset) : index;
-    bool converts = is_integer(header->bound->type) &&
+    bool converts = header->bound->type->kind != TYPE_POINTER &&
                     !equal(header->bound->type->name, header->index.variable->type->name);
     return converts ? format("(%s)%s", header->bound->type->name, sum) : sum;
 }
@@ -123,6 +123,9 @@ static const char *count_trips(const struct header *header, const char *bound)
     const char *trips = equal(stride, "1")
                             ? format("%s%s", distance, inclusive ? " + 1" : "")
                             : format("(%s%s) / (redux_u64)%s + 1", distance, inclusive ? "" : " - 1", stride);
+    if (header->bound->type->kind == TYPE_FLOAT)
+        trips = format("redux_real_steps(((double)%s - (double)%s) / (double)%s, %d)", high, low, stride,
+                       inclusive);
     return format("%s %s %s%s ? %s : 0", index, header->relation, bound,
                   known ? "" : format(" && %s > 0", stride), trips);
 }
@@ -138,6 +141,8 @@ static const char *is_regular(const struct header *header)
                        header->second->relation);
     if (header->bound->type->kind == TYPE_POINTER)
         return stops;
+    if (header->bound->type->kind == TYPE_FLOAT) /* rounding may have put the count out */
+        stops = format("%s && %s %s redux_bound", stops, tested(header, last), header->relation);
     return format("%s &&\n                    (%s == %s || (%s > %s) == (%s > 0))", stops, last, name, last,
                   name, step_of(&header->index));
 }
@@ -175,17 +180,6 @@ static void emit_call(struct text *out, const struct loop *loop, const char *cod
     put(out, "            }\n");
 }
 
-/* Whether the site can evaluate part of an inner header, and get what the loop would. */
-static bool is_fixed(const struct loop *loop, const struct node *expression)
-{
-    EACH_NODE (node, expression)
-        if (node->kind == NODE_NAME &&
-            (node->symbol->kind != SYMBOL_VARIABLE || declared_in(node->symbol, loop->statement) ||
-             assigns(loop->statement, node->symbol)))
-            return false;
-    return true;
-}
-
 /* A limit on the trips of all the loops within `root`, or null. A negative distance comes out huge. */
 static const char *inner_work(const struct loop *loop, const struct node *root)
 {
@@ -197,8 +191,9 @@ static const char *inner_work(const struct loop *loop, const struct node *root)
         if (!holds_long_loop(statement, 0))
             continue;
         if (!header || !header->start || !is_integer(header->bound->type) ||
-            !constant_step(&header->index, &step) || !is_fixed(loop, header->start) ||
-            !is_fixed(loop, header->bound) || find_kind(root, NODE_CONTINUE) || find_kind(root, NODE_GOTO))
+            !constant_step(&header->index, &step) || !is_fixed(loop->statement, header->start) ||
+            !is_fixed(loop->statement, header->bound) || find_kind(root, NODE_CONTINUE) ||
+            find_kind(root, NODE_GOTO))
             return NULL;
         const struct node *body = child(statement, FOR_BODY),
                           *high = step < 0 ? header->start : header->bound,

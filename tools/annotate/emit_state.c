@@ -1,6 +1,4 @@
-/* Accumulators as a state: its fields and words, its identity, and how two states merge. Updates keep the
- * user's own text wherever that is right for a lane, so one copy of the body serves lanes and the loop as
- * written. */
+/* Accumulators as a state: its fields and words, its identity, and how two states merge. */
 #include "config.h"
 
 #include "emit.h"
@@ -23,7 +21,7 @@ bool is_logical(const struct accumulator *a)
     return a->operation == OP_AND || a->operation == OP_OR;
 }
 
-static bool has_rank(const struct accumulator *a)
+bool has_rank(const struct accumulator *a)
 {
     return a->operation >= OP_ARGMIN && !a->leader;
 }
@@ -112,7 +110,8 @@ static field_list fields_of(const struct loop *loop)
         EACH (index, loop->accumulators) {
             if (index->leader != a)
                 continue;
-            add_field(&fields, index->name, index->type, "0", "0");
+            const char *first = index->initial ? format("redux_c->%s", index->initial->name) : "0";
+            add_field(&fields, index->name, index->type, first, first);
             index->word = fields.items[fields.count - 1].word;
         }
         if (has_notes(loop, a))
@@ -125,8 +124,10 @@ static field_list fields_of(const struct loop *loop)
 int lay_out_state(struct loop *loop)
 {
     field_list fields = fields_of(loop);
-    const struct field *last = &fields.items[fields.count - 1];
-    return last->word + words_of(last->stored);
+    int words = 0;
+    for (int i = 0; i < fields.count; i++)
+        words += words_of(fields.items[i].stored);
+    return words;
 }
 
 static const char *member_for(const struct type *type)
@@ -215,113 +216,9 @@ bool only_sums(const struct loop *loop)
     return true;
 }
 
-static const char *better(const struct accumulator *a, bool or_equal)
+const char *better(const struct accumulator *a, bool or_equal)
 {
     return format("%c%s", seeks_maximum(a) ? '>' : '<', or_equal ? "=" : "");
-}
-
-/* A term that the lanes cannot treat as the loop would: a NaN that would reset it, or a value that does not
- * fit. */
-static const char *doubt(const struct accumulator *a, const struct update *update)
-{
-    const char *compared = update->compared->name, *kept = a->type->name;
-    if (!update->may_not_fit)
-        return "redux_t != redux_t";
-    const char *negative = a->type->is_signed && is_integer(update->compared) && !update->compared->is_signed
-                               ? format(" | ((%s)redux_t < 0)", kept)
-                               : "";
-    return format("((%s)(%s)redux_t != redux_t)%s", compared, kept, negative);
-}
-
-static void edit_extremum(struct loop *loop, const struct accumulator *a, const struct update *update)
-{
-    struct instance *body = loop->instances.items[0];
-    const char *value = format("redux_a->%s", a->name), *kept = a->type->name;
-    if (has_rank(a))
-        add_edit(body, update->assignment,
-                 format("(redux_a->redux_%s_rank = %s, @)", a->name,
-                        update->ties_replace ? "redux_position + 1" : "~redux_position"));
-    bool doubtful = update->nan_replaces || update->may_not_fit;
-    if (!doubtful && !(update->by_library && update->term && a->type->kind == TYPE_FLOAT))
-        return;
-    const char *test = format("(%s)redux_t %s %s", kept, better(a, update->ties_replace), value);
-    const char *note = doubtful ? format("redux_a->redux_%s_notes |= %s; ", a->name, doubt(a, update)) : "";
-    if (a->ordered) {
-        test = format("!(%s %s redux_t)", value, better(a, !update->ties_replace));
-        note = format("redux_a->redux_%s_notes |= REDUX_ORDERED_TERMS%s | (redux_t != redux_t); ", a->name,
-                      update->ties_replace ? "" : " | REDUX_ORDERED_LOSES_TIES");
-    }
-    const char *result = update->comparison ? test : format("%s ? (%s)redux_t : %s", test, kept, value);
-    const char *pattern = format("(redux_in_order ? (%s)(@) : __extension__({ %s redux_t = ($); %s%s; }))",
-                                 update->comparison ? "int" : kept, update->compared->name, note, result);
-    add_edit(body, update->comparison ? update->comparison : child(update->assignment, 1), pattern)->other =
-        update->term;
-}
-
-/* The update works on a fresh flag, so it never depends on the lane's past. */
-static void edit_logical(struct loop *loop, const struct accumulator *a, const struct update *update)
-{
-    bool is_or = a->operation == OP_OR;
-    if (update->comparison)
-        add_edit(loop->instances.items[0], update->comparison,
-                 format("__extension__({ %s redux_flag = redux_in_order ? redux_a->%s : %d; @; })",
-                        a->type->name, a->name, !is_or));
-    add_edit(loop->instances.items[0], update->assignment,
-             format("__extension__({ %s redux_flag = redux_in_order ? redux_a->%s : %d; @; redux_a->%s = "
-                    "redux_in_order ? "
-                    "redux_flag : redux_a->%s | REDUX_TESTED | %sredux_flag; })",
-                    a->type->name, a->name, !is_or, a->name, a->name, is_or ? "!!" : "!"));
-}
-
-static void edit_watched_load(struct loop *loop, const struct hazard *watch)
-{
-    const struct access *result = watch->store, *load = watch->other;
-    add_edit(loop->instances.items[0], load->node,
-             format("(*__extension__({ __auto_type redux_p = &(@); redux_a->%s |= redux_meets(redux_p, %d, "
-                    "redux_c->%s, %s, %d); redux_p; }))",
-                    loop->alias_flag->name, (int)load->size, result->root->name, poly_text(result->offset),
-                    (int)result->size));
-}
-
-void edit_updates(struct loop *loop)
-{
-    struct instance *body = loop->instances.items[0];
-    for (int i = 0; loop->alias_flag && i < loop->watches.count; i++)
-        edit_watched_load(loop, loop->watches.items[i]);
-    EACH (a, loop->accumulators) {
-        EACH (reference, a->references)
-            add_edit(body, reference, is_logical(a) ? "redux_flag" : format("redux_a->%s", a->name));
-        EACH (update, a->updates) {
-            if (is_extremum(a))
-                edit_extremum(loop, a, update);
-            else if (is_logical(a))
-                edit_logical(loop, a, update);
-        }
-        if (a->operation != OP_LAST || a->every_term)
-            continue;
-        EACH (target, find_temporary(loop, a->variable)->assignments) {
-            while (!assigned_by(target))
-                target = target->parent;
-            add_edit(body, target, format("(redux_a->redux_%s_rank = redux_position + 1, @)", a->name));
-        }
-    }
-}
-
-void emit_term_end(struct text *out, const struct loop *loop)
-{
-    EACH (a, loop->accumulators) {
-        const char *name = a->name;
-        if (is_scaled(a))
-            scale_after_term(out, a);
-        if (a->operation != OP_LAST)
-            continue;
-        put(out,
-            a->every_term ? "    redux_a->redux_%s_rank = redux_position + 1;\n"
-                          : "    if (redux_a->redux_%s_rank == redux_position + 1)\n    ",
-            name);
-        put(out, "    redux_a->%s = %s%s%s;\n", name, a->type->kind == TYPE_POINTER ? "(void *)" : "",
-            a->variable->name, a->final_step ? format(" + %d", (int)a->final_step) : "");
-    }
 }
 
 static void emit_ranked_merge(struct text *out, const struct loop *loop, const struct accumulator *a)
@@ -397,8 +294,10 @@ static void conclude_extremum(struct text *out, const struct loop *loop, const s
                               const char *start)
 {
     const char *name = a->name, *value = format("redux_a->%s", name);
-    bool or_equal = a->updates.items[0]->ties_replace, by_library = false, unsigned_test = false;
+    bool or_equal = a->updates.items[0]->ties_replace, by_library = false, unsigned_test = false,
+         forced = false;
     EACH (update, a->updates) {
+        forced |= update->forced != NULL;
         by_library |= update->by_library && a->type->kind == TYPE_FLOAT;
         unsigned_test |= update->may_not_fit && is_integer(update->compared) && !update->compared->is_signed;
     }
@@ -413,7 +312,9 @@ static void conclude_extremum(struct text *out, const struct loop *loop, const s
     if (by_library && loop->repeatable)
         put(out, "    redux_again |= %s != %s && %s;\n", start, start,
             by_library_only(a) ? format("%s == %s", value, worst_value(a)) : "1");
-    put(out, "    if (!(%s %s %s%s)) {\n        %s = %s;\n", value, better(a, or_equal), start,
+    put(out, "    if (%s!(%s %s %s%s)) {\n        %s = %s;\n",
+        forced ? format("!(redux_a->redux_%s_notes & REDUX_SAW_RESTART) && ", name) : "", value,
+        better(a, or_equal), start,
         by_library    ? format(" || %s != %s", start, start)
         : has_rank(a) ? format(" && redux_a->redux_%s_rank", name)
                       : "",

@@ -12,6 +12,7 @@ struct aliases {
 };
 
 struct choice {
+    const struct loop *loop;
     struct accumulator *accumulator;
     struct update *update;
     struct aliases aliases;
@@ -181,6 +182,31 @@ static bool match_assigned_choice(struct choice *choice, struct node *value)
     return match_ternary(choice, value);
 }
 
+/* `at < 0` or `!at`: a test of one of the value's indices, and of nothing else. */
+static void match_unset_test(struct choice *choice)
+{
+    struct node *test = bare(choice->update->forced);
+    if (!is_operator(test, NODE_UNARY, "!") &&
+        !(is_operator(test, NODE_BINARY, "< <= > >= == !=") && !find_kind(child(test, 1), NODE_NAME)))
+        return;
+    EACH (index, choice->loop->accumulators) {
+        if (index->leader != choice->accumulator || !index->variable || !is_designator(index, child(test, 0)))
+            continue;
+        PUSH(index->references, bare(child(test, 0)));
+        choice->update->unset = index;
+    }
+}
+
+/* `i == 0 || x[i] > m`, `at < 0 || x[i] > m`, or `x[i] > m || isnan(x[i])` */
+static bool match_forced(struct choice *choice, struct node *test, struct node *taken)
+{
+    int side = reads_accumulator(choice->accumulator, child(test, 1));
+    choice->update->forced = child(test, !side);
+    match_unset_test(choice);
+    return !choice->accumulator->table && !has_effects(test) &&
+           match_comparison(choice, child(test, side), true, taken);
+}
+
 /* The comparison may be one of several conditions, joined by &&. */
 static bool match_guard(struct choice *choice, struct node *test, struct node *taken)
 {
@@ -190,6 +216,8 @@ static bool match_guard(struct choice *choice, struct node *test, struct node *t
         return (side || !has_effects(child(test, 1))) && match_guard(choice, child(test, side), taken);
     }
     choice->update->comparison = test;
+    if (is_operator(test, NODE_BINARY, "||"))
+        return match_forced(choice, test, taken);
     return match_comparison(choice, test, true, taken);
 }
 
@@ -265,6 +293,21 @@ const struct node *controlling_if(const struct node *statement)
                                                                                           : NULL;
 }
 
+/* `if (a) if (b) update;` means `if (a && b) update;`, so the comparison may be in either. */
+static const struct node *comparing_if(const struct loop *loop, const struct accumulator *value,
+                                       const struct node *test)
+{
+    while (test && test->children.count == 2 && !reads_accumulator(value, child(test, 0)) &&
+           !has_effects(child(test, 0))) {
+        const struct node *outer = controlling_if(test);
+        if (!outer || !contains(loop->body, outer) || outer->children.count != 2 ||
+            flatten(child(outer, 1)).count != 1)
+            break;
+        test = outer;
+    }
+    return test;
+}
+
 /* Converting terms to the accumulator's type must not change their order. */
 static bool check_conversions(struct loop *loop, struct choice *choice)
 {
@@ -304,8 +347,9 @@ static bool check_direction(struct loop *loop, const struct choice *choice)
 
 bool match_extremum(struct loop *loop, struct accumulator *accumulator, struct node *assignment)
 {
-    struct choice choice = {.accumulator = accumulator, .update = add_update(accumulator, assignment)};
-    const struct node *test = controlling_if(assignment);
+    struct choice choice = {
+        .loop = loop, .accumulator = accumulator, .update = add_update(accumulator, assignment)};
+    const struct node *inner = controlling_if(assignment), *test = comparing_if(loop, accumulator, inner);
     bool matched = false;
     if (is_operator(assignment, NODE_ASSIGN, "=")) {
         struct node *value = child(assignment, 1);
@@ -326,6 +370,6 @@ bool match_extremum(struct loop *loop, struct accumulator *accumulator, struct n
         return false;
     if (!choice.update->comparison)
         return true;
-    return match_branch(loop, &choice, child(test, 1)) &&
+    return match_branch(loop, &choice, child(inner, 1)) &&
            (test->children.count < 3 || match_rival(loop, &choice, test));
 }

@@ -1,12 +1,11 @@
-/* The match pass, first part: loop headers, the loop's form, and the variables that step with the index. */
+/* The match pass, first part: loop headers, and the loop's form. */
 #include "config.h"
 
 #include "model.h"
 
 static const char header_advice[] = "a counted loop looks like 'for (i = first; i < bound; i += step)'";
 
-/* v++, v += e, v = v + e, v = e + v, and the same with minus. */
-static bool match_step(struct node *node, struct induction *induction)
+bool match_step(struct node *node, struct induction *induction)
 {
     struct symbol *variable = assigned_by(node) ? named_variable(assigned_by(node)) : NULL;
     if (!variable || (variable->type->kind != TYPE_INTEGER && variable->type->kind != TYPE_POINTER))
@@ -31,6 +30,8 @@ static bool match_step(struct node *node, struct induction *induction)
 bool constant_step(const struct induction *induction, int64_t *step)
 {
     *step = 1;
+    if (induction->repeats.count)
+        return false;
     if (induction->amount &&
         (!constant_value(induction->amount, step) || *step > INT32_MAX || *step < -INT32_MAX))
         return false;
@@ -54,6 +55,22 @@ static const char *mirrored(const char *relation)
     return equal(relation, "!=") ? relation : format("%c%s", relation[0] == '<' ? '>' : '<', relation + 1);
 }
 
+/* What `test` is compared with when it stands alone as a condition. */
+static struct node *implied_zero(const struct node *test)
+{
+    static const struct token zero = {TOKEN_NUMBER, .text = "0"};
+    struct node *node = NEW(struct node);
+    *node =
+        (struct node){NODE_LITERAL, &zero, &zero, test->type, .parent = test->parent, .is_constant = true};
+    return node;
+}
+
+static bool is_comparable(const struct header *header)
+{
+    const enum type_kind index = header->index.variable->type->kind, bound = header->bound->type->kind;
+    return bound == index || (index == TYPE_INTEGER && bound == TYPE_FLOAT && !equal(header->relation, "!="));
+}
+
 static bool match_condition(struct header *header, const struct node *test)
 {
     test = bare(test);
@@ -61,14 +78,18 @@ static bool match_condition(struct header *header, const struct node *test)
         header->rest = child(test, 1);
         return match_condition(header, child(test, 0));
     }
+    if (named_variable(test) == header->index.variable && is_integer(test->type)) {
+        header->bound = implied_zero(test);
+        header->relation = "!=";
+        return true;
+    }
     if (!is_operator(test, NODE_BINARY, "< <= > >= !="))
         return false;
     for (int side = 0; side < 2; side++) {
         header->bound = child(test, 1 - side);
         header->relation = side ? mirrored(test->text) : test->text;
         if (match_tested(child(test, side), header) && !mentions(header->bound, header->index.variable))
-            return header->bound->type->kind == header->index.variable->type->kind &&
-                   !has_assignment(header->bound);
+            return is_comparable(header) && !has_assignment(header->bound);
     }
     return false;
 }
@@ -116,8 +137,7 @@ struct header *match_header(const struct node *statement, problem_list *why)
     }
     if (stepped)
         complain(why, child(statement, FOR_CONDITION)->first, header_advice,
-                 "the 'for' loop's condition does not compare '%s' with a fixed integer or pointer bound",
-                 stepped->name);
+                 "the 'for' loop's condition does not compare '%s' with a fixed bound", stepped->name);
     else
         complain(why, child(statement, FOR_STEP)->first, header_advice,
                  "the 'for' loop does not advance an integer or a pointer by a fixed step%s",
@@ -128,8 +148,9 @@ struct header *match_header(const struct node *statement, problem_list *why)
 bool constant_trips(const struct header *header, int64_t *trips)
 {
     int64_t start, bound, step;
-    if (!header || header->rest || !header->start || !constant_value(header->start, &start) ||
-        !constant_value(header->bound, &bound) || !constant_step(&header->index, &step) ||
+    if (!header || header->rest || !is_integer(header->bound->type) || !header->start ||
+        !constant_value(header->start, &start) || !constant_value(header->bound, &bound) ||
+        !constant_step(&header->index, &step) ||
         assigns(child(header->loop, FOR_BODY), header->index.variable))
         return false;
     if (start != (int32_t)start || bound != (int32_t)bound ||
@@ -163,7 +184,7 @@ bool holds_long_loop(const struct node *root, int depth)
     return false;
 }
 
-static bool breaks_out(const struct node *loop)
+bool breaks_out(const struct node *loop)
 {
     EACH_NODE (node, child(loop, FOR_BODY)) {
         const struct node *target = node;
@@ -229,31 +250,35 @@ static struct header *match_inner(const struct loop *loop, struct header *outer)
 static void check_collapse(struct loop *loop)
 {
     const struct node *level = loop->statement;
-    for (int depth = 1; level && depth < loop->directive->collapse; depth++)
+    for (int depth = 1; depth < loop->directive->collapse; depth++) {
         level = find_kind(child(level, FOR_BODY), NODE_FOR);
-    if (!level)
-        complain(loop->problems, loop->statement->first, NULL,
-                 "'collapse(%d)' needs that many nested 'for' loops", loop->directive->collapse);
+        if (!level) {
+            complain(loop->problems, loop->statement->first, NULL,
+                     "'collapse(%d)' needs that many nested 'for' loops", loop->directive->collapse);
+            return;
+        }
+    }
 }
 
-/* `for (i = n; i-- > 0;)` and `for (i = n; i--;)` */
+/* `for (i = n; i-- > 0;)`, `for (i = n; --i >= 0;)` and `for (; n--; p++)` */
 static struct header *match_countdown(struct node *statement)
 {
-    static const struct token zero = {TOKEN_NUMBER, .text = "0"};
     struct node *test = bare(child(statement, FOR_CONDITION));
-    struct node *update = is_operator(test, NODE_BINARY, "> !=") ? bare(child(test, 0)) : test;
+    struct node *update = is_operator(test, NODE_BINARY, "> >= !=") ? bare(child(test, 0)) : test;
     struct header *header = NEW(struct header);
-    if (child(statement, FOR_STEP)->kind != NODE_EMPTY || !is_operator(update, NODE_POSTFIX, "--") ||
-        !match_step(update, &header->index) || !is_integer(update->type))
+    const bool before = is_operator(update, NODE_UNARY, "--") && update->type->size >= 4;
+    if (!(before || is_operator(update, NODE_POSTFIX, "--")) || !match_step(update, &header->index) ||
+        !is_integer(update->type) || mentions(child(statement, FOR_STEP), header->index.variable))
         return NULL;
     header->loop = statement;
     header->counts_down_first = true;
+    header->offset = -before;
     header->relation = update == test ? "!=" : test->text;
-    header->bound = update == test ? NEW(struct node) : child(test, 1);
-    if (update == test)
-        *header->bound =
-            (struct node){NODE_LITERAL, &zero, &zero, update->type, .parent = statement, .is_constant = true};
-    return header->bound->is_constant && is_integer(header->bound->type) ? header : NULL;
+    header->bound = update == test ? implied_zero(test) : child(test, 1);
+    return is_integer(header->bound->type) && !mentions(header->bound, header->index.variable) &&
+                   !has_assignment(header->bound)
+               ? header
+               : NULL;
 }
 
 /* `i < n && i < m` */
@@ -262,7 +287,7 @@ static bool match_second_bound(struct loop *loop, struct header *header)
     struct header *second = header->second = NEW(struct header);
     *second = (struct header){header->loop, header->index, .rest = header->rest};
     if (match_condition(second, header->rest) && second->relation[0] == header->relation[0] &&
-        !equal(header->relation, "!="))
+        !equal(header->relation, "!=") && second->bound->type->kind != TYPE_FLOAT)
         return true;
     return complain(loop->problems, header->rest->first,
                     "every iteration must run, so the condition may only compare the index with fixed bounds",
@@ -277,7 +302,7 @@ bool match_shape(struct loop *loop, enum form most)
     if (!header || (header->rest && !match_second_bound(loop, header)))
         return false;
     check_collapse(loop);
-    may_nest &= flatten(child(loop->statement, FOR_STEP)).count <= 1;
+    may_nest &= flatten(child(loop->statement, FOR_STEP)).count <= !header->counts_down_first;
     for (; header; header = may_nest && loop->headers.count < MAX_NEST ? match_inner(loop, header) : NULL) {
         PUSH(loop->headers, header);
         loop->body = child(header->loop, FOR_BODY);
@@ -290,82 +315,4 @@ bool match_shape(struct loop *loop, enum form most)
     loop->headers.items[0]->preamble.count = 0;
     loop->body = child(loop->statement, FOR_BODY);
     return true;
-}
-
-static bool runs_once_per_iteration(const struct loop *loop, const struct node *update)
-{
-    for (const struct node *part = update; part->parent != loop->statement; part = part->parent) {
-        const struct node *above = part->parent;
-        bool chooses = above->kind == NODE_IF || above->kind == NODE_CONDITIONAL ||
-                       above->kind == NODE_SWITCH || is_operator(above, NODE_BINARY, "&& ||");
-        if ((chooses && part != child(above, 0)) || is_loop(above) || above->kind == NODE_SIZEOF ||
-            above->kind == NODE_OTHER)
-            return false;
-    }
-    if (!contains(loop->body, update))
-        return true;
-    EACH_NODE (node, loop->body)
-        if (node->kind == NODE_LABEL || (node->kind == NODE_CONTINUE && node->first < update->first))
-            return false;
-    return true;
-}
-
-static bool is_only_change(const struct loop *loop, const struct induction *induction)
-{
-    EACH (use, induction->variable->uses) {
-        if (!contains(loop->statement, use) || contains(child(loop->statement, FOR_INIT), use))
-            continue;
-        const struct node *above = use->parent;
-        while (above->kind == NODE_PARENS)
-            above = above->parent;
-        if (takes_address(use) || (assigned_by(above) == use && above != induction->update) ||
-            contains(child(loop->statement, FOR_CONDITION), use))
-            return false;
-    }
-    return true;
-}
-
-static bool has_fixed_amount(const struct loop *loop, const struct induction *induction)
-{
-    EACH_NODE (node, induction->amount) {
-        const struct symbol *variable = node->kind == NODE_NAME ? node->symbol : NULL;
-        if (variable && (declared_in(variable, loop->body) || assigns(loop->body, variable) ||
-                         assigns(child(loop->statement, FOR_STEP), variable)))
-            return false;
-    }
-    return true;
-}
-
-static bool match_induction(struct loop *loop, struct node *node)
-{
-    struct induction *induction = NEW(struct induction);
-    if (!match_step(node, induction) || accumulator_at(loop, assigned_by(node)) ||
-        declared_in(induction->variable, loop->body) || induction->variable->is_static ||
-        !runs_once_per_iteration(loop, node) || !is_only_change(loop, induction) ||
-        !has_fixed_amount(loop, induction))
-        return false;
-    PUSH(loop->inductions, induction);
-    return true;
-}
-
-void match_inductions(struct loop *loop)
-{
-    struct induction *index = &loop->headers.items[0]->index;
-    PUSH(loop->inductions, index);
-    node_list steps = flatten(child(loop->statement, FOR_STEP));
-    EACH (step, steps)
-        if (step != index->update && !match_induction(loop, step))
-            complain(loop->problems, step->first, "move it into the body",
-                     "'%s' in the loop's header does not advance a variable by a fixed step", spell(step));
-    if (loop->form == FORM_NEST)
-        return;
-    EACH_NODE (node, loop->body) {
-        /* A counter that nothing reads is a sum that the directive forgot. */
-        const struct symbol *variable = assigned_by(node) ? named_variable(assigned_by(node)) : NULL;
-        int uses = 0;
-        for (int i = 0; variable && i < variable->uses.count; i++)
-            uses += contains(loop->body, variable->uses.items[i]) && !contains(node, variable->uses.items[i]);
-        if (variable && variable != index->variable && (uses || !is_discarded(node)))
-            match_induction(loop, node);
-    }
 }

@@ -102,7 +102,7 @@ bool seeks_maximum(const struct accumulator *accumulator)
 bool may_need_rerun(const struct accumulator *accumulator)
 {
     EACH (update, accumulator->updates)
-        if ((update->nan_replaces && !accumulator->ordered) || update->may_not_fit)
+        if ((update->nan_replaces && !accumulator->ordered) || update->may_not_fit || update->forced)
             return true;
     return false;
 }

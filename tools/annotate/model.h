@@ -13,7 +13,8 @@ struct induction {
     struct node *update;
     struct node *amount; /* null for 1 */
     bool subtracts;
-    struct capture *first, *step; /* for the annotated loop's; `step` is null if it is constant */
+    LIST(struct header *) repeats; /* the inner loops that hold the update */
+    struct capture *first, *step;  /* for the annotated loop's; `step` is null if it is constant */
 };
 
 /* The header of a counted loop: `for (index = start; index + offset RELATION bound; index += step)`. */
@@ -37,9 +38,11 @@ enum form { FORM_LIGHT, FORM_HEAVY, FORM_NEST };
 /* One statement that updates an accumulator. */
 struct update {
     struct node *assignment;
-    struct node *term;       /* min, max, and, or: what is brought in; null if a constant is assigned */
-    struct node *comparison; /* the condition that reads the accumulator, in an update by `if` */
-    struct node *incumbent;  /* argmin and argmax of an index alone: the term at that index */
+    struct node *term;         /* min, max, and, or: what is brought in; null if a constant is assigned */
+    struct node *comparison;   /* the condition that reads the accumulator, in an update by `if` */
+    struct node *forced;       /* a part of that condition which takes the term whatever it is */
+    struct accumulator *unset; /* the index that `forced` tests, to see that no term has been taken yet */
+    struct node *incumbent;    /* argmin and argmax of an index alone: the term at that index */
     const struct type *compared;
     bool ties_replace; /* an equal term is taken */
     bool nan_replaces; /* a NaN term is taken */
@@ -60,6 +63,7 @@ struct accumulator {
     struct accumulator *rival;           /* a max tested only when this min's test fails, or the reverse */
     struct access *place;                /* where it lives, if not in a plain variable */
     struct capture *start, *first_index; /* an implied value has only the second */
+    struct capture *initial;             /* of an index that the body tests */
     int64_t flag;                        /* and, or: the value that it takes once decided */
     struct table *table;                 /* if it is a section or an exact sum */
     bool ordered;       /* min, max: states merge in the order of their terms, so a NaN needs no second run */
@@ -195,6 +199,9 @@ struct loop *analyse_loop(const struct program *program, struct directive *direc
 
 /* `why` may be null. */
 struct header *match_header(const struct node *statement, problem_list *why);
+/* v++, v += e, v = v + e, v = e + v, and the same with minus. */
+bool match_step(struct node *node, struct induction *induction);
+bool breaks_out(const struct node *loop);
 bool constant_step(const struct induction *induction, int64_t *step);
 bool constant_trips(const struct header *header, int64_t *trips);
 /* Whether some code, or a function that it calls, has a loop other than a constant one of at most 32 trips.
@@ -203,6 +210,10 @@ bool holds_long_loop(const struct node *root, int depth);
 /* `most` is the most parallel form to consider. */
 bool match_shape(struct loop *loop, enum form most);
 bool match_accumulators(struct loop *loop);
+/* Null unless `update` advances a variable alike on every trip of the `for` statement. */
+struct induction *match_induction(const struct node *statement, struct node *update);
+/* Whether an expression within a statement can be evaluated ahead of it, to the same value. */
+bool is_fixed(const struct node *statement, const struct node *expression);
 void match_inductions(struct loop *loop);
 /* The `if` whose first branch holds a statement directly, or null. */
 const struct node *controlling_if(const struct node *statement);

@@ -21,6 +21,7 @@ struct atom {
     const char *span;  /* C: the value of that span */
     const char *value; /* C: a parallel atom's value within a term */
     int64_t count;     /* if it runs from 0 to a constant, one more than that; else 0 */
+    bool skips;        /* it takes only some of the values in its span, and which ones varies */
 };
 
 enum { MAX_DEGREE = 5 };

@@ -43,6 +43,24 @@ static void watch(struct tracer *t, struct symbol *variable, const struct node *
         ACCESS_RESULT;
 }
 
+/* C for how far a variable moves in one iteration. A loop that makes none would not have worked that out. */
+static const char *trace_step(struct tracer *t, const struct induction *induction)
+{
+    const char *text = induction->amount ? format("(redux_i64)(%s)", spell(induction->amount)) : "1";
+    if (induction->amount)
+        evaluate(t, induction->amount);
+    EACH (inner, induction->repeats) {
+        int64_t stride;
+        constant_step(&inner->index, &stride);
+        evaluate(t, inner->bound);
+        const char *trips = format("(redux_i64)redux_steps((redux_i64)(%s) + %d, %d)", spell(inner->bound),
+                                   equal(inner->relation, "<=") - (int)inner->start->value, (int)stride);
+        text = format("(%s ? %s * %s : 0)", trips, trips, text);
+    }
+    text = format("%s%s", induction->subtracts ? "-" : "", text);
+    return induction == t->loop->inductions.items[0] ? text : format("redux_trips ? %s : 0", text);
+}
+
 static struct value trace_induction(struct tracer *t, struct induction *induction, const struct atom *counter)
 {
     struct symbol *variable = induction->variable;
@@ -60,9 +78,7 @@ static struct value trace_induction(struct tracer *t, struct induction *inductio
              mentions(header->start, look_up(t->loop->program, t->loop->statement, operand->name)));
     induction->step = NULL;
     if (!constant_step(induction, &step)) {
-        evaluate(t, induction->amount);
-        const char *text =
-            format("%s(redux_i64)(%s)", induction->subtracts ? "-" : "", spell(induction->amount));
+        const char *text = trace_step(t, induction);
         induction->step =
             add_capture(t->loop, CAPTURE_GIVEN, format("redux %s step", variable->name), &wide_integer);
         induction->step->text = text;
@@ -82,13 +98,21 @@ static struct value trace_induction(struct tracer *t, struct induction *inductio
     return variable->type->size == 4 ? value : unknown;
 }
 
-static void capture_first_index(struct tracer *t, struct accumulator *value)
+static struct capture *capture_first(struct tracer *t, struct symbol *index)
 {
-    struct symbol *index = named_variable(assigned_by(value->updates.items[0]->assignment));
-    value->first_index =
+    struct capture *first =
         add_capture(t->loop, CAPTURE_GIVEN, format("redux %s first", index->name), index->type);
-    value->first_index->text = index->name;
-    value->first_index->variable = index;
+    first->text = index->name;
+    first->variable = index;
+    return first;
+}
+
+static void capture_tested_index(struct tracer *t, struct accumulator *index)
+{
+    bool tested = false;
+    EACH (update, index->leader->updates)
+        tested |= update->unset == index;
+    index->initial = tested && index->variable ? capture_first(t, index->variable) : NULL;
 }
 
 /* A lane's best term is the one at the starting index, until it has taken another. These edits go around the
@@ -107,7 +131,8 @@ static void edit_implied(struct tracer *t, const struct accumulator *value)
 static void trace_place(struct tracer *t, struct accumulator *accumulator)
 {
     if (is_implied(accumulator)) {
-        capture_first_index(t, accumulator);
+        accumulator->first_index =
+            capture_first(t, named_variable(assigned_by(accumulator->updates.items[0]->assignment)));
         return;
     }
     const struct node *designator = accumulator->references.items[0];
@@ -140,8 +165,10 @@ static void trace_place(struct tracer *t, struct accumulator *accumulator)
         keep_on_cpu(t->loop, designator->first, "the GPU has no 'long double'");
     if (accumulator->type->kind == TYPE_COMPLEX && accumulator->operation == OP_PROD)
         keep_on_cpu(t->loop, designator->first, "the GPU has no complex product");
-    if (accumulator->leader)
+    if (accumulator->leader) {
+        capture_tested_index(t, accumulator);
         return;
+    }
     accumulator->start = add_capture(t->loop, accumulator->place ? CAPTURE_LOAD : CAPTURE_GIVEN,
                                      format("redux %s start", accumulator->name), accumulator->type);
     accumulator->start->text = accumulator->text;

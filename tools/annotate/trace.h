@@ -82,6 +82,8 @@ struct access *record_access(struct tracer *t, const struct node *node, struct v
                              const struct type *type, bool writes);
 /* A pointer goes where the trace cannot follow it. */
 void escape(struct tracer *t, const struct node *node, struct value pointer);
+/* A pointer leaves the function that made it. */
+void publish(struct tracer *t, const struct node *node, struct value pointer);
 void finish_filling(struct tracer *t, const struct atom *counter);
 const char *capture_lengths(struct tracer *t, struct symbol *variable);
 

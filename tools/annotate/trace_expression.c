@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#include <string.h>
+
 static const struct value unknown;
 
 const struct poly *size_of(const struct type *type, const char *lengths)
@@ -347,9 +349,12 @@ static struct value evaluate_cast(struct tracer *t, const struct node *node)
     const struct node *operand = last_child(node);
     for (int i = 0; i + 1 < node->children.count; i++)
         evaluate(t, child(node, i));
-    if (operand->type->kind == TYPE_POINTER && node->type->kind == TYPE_INTEGER)
+    struct value value = evaluate(t, operand);
+    if (operand->type->kind == TYPE_POINTER && node->type->kind == TYPE_INTEGER) {
         cpu_only(t, node, format("it uses the address '%s' as a number", spell(operand)));
-    struct value value = convert(t, evaluate(t, operand), operand->type, node->type);
+        escape(t, node, value);
+    }
+    value = convert(t, value, operand->type, node->type);
     if (!node->is_implicit)
         value.lengths = NULL;
     return value;
@@ -393,7 +398,8 @@ struct value evaluate(struct tracer *t, const struct node *node)
         return evaluate_again(t, node);
     if (node->is_constant)
         return evaluate_constant(t, node);
-    if (is_long_double(node->type) || (node->type->kind == TYPE_OTHER && node->type->size > 0))
+    if (is_long_double(node->type) ||
+        (node->type->kind == TYPE_OTHER && node->type->size > 0 && !strstr(node->type->name, "__int128")))
         cpu_only(t, node, format("the GPU has no '%s'", node->type->name));
     if (assigned_by(node))
         return evaluate_assignment(t, node);

@@ -186,10 +186,24 @@ static void check_assigned(struct tracer *t, const struct node *node, struct val
              "'%s' may carry a value from one iteration to the next", name);
 }
 
+/* The outlined code has its own copy of a function's static variable, which is right only if nothing else can
+ * have changed the real one. */
+void publish(struct tracer *t, const struct node *node, struct value pointer)
+{
+    const struct type *type = pointer.local && pointer.local->is_static ? pointer.local->type : NULL;
+    while (type && type->kind == TYPE_ARRAY && !type->is_const)
+        type = type->element;
+    if (type && !type->is_const && !t->in_header && !find_temporary(t->loop, pointer.local))
+        run_in_order(t->loop, node,
+                     format("other code may change static '%s' through its address", pointer.local->name),
+                     "make it const, or declare it outside the function");
+}
+
 void escape(struct tracer *t, const struct node *node, struct value pointer)
 {
     if (!pointer.local)
         return;
+    publish(t, node, pointer);
     pointer.poly = NULL;
     check_assigned(t, node, pointer, 0);
 }
@@ -296,6 +310,8 @@ static void store_local(struct tracer *t, const struct node *node, struct value 
         if (header->index.variable == variable)
             complain(t->loop->problems, node->first, "only the loop's header may advance its index",
                      "the body changes the loop variable '%s'", variable->name);
+    if (named_variable(node) != variable)
+        publish(t, node, value);
     if (!binding)
         return;
     int64_t offset;

@@ -16,11 +16,22 @@ static bool reads_any_accumulator(const struct loop *loop, const struct node *ro
     return false;
 }
 
+/* In `at < 0 || term > m`, the term is evaluated either way: to be compared, or to be taken. */
+static bool only_forces(const struct loop *loop, const struct node *test)
+{
+    EACH (accumulator, loop->accumulators)
+        EACH (update, accumulator->updates)
+            if (update->forced == test)
+                return true;
+    return false;
+}
+
 struct value trace_decided(struct tracer *t, const struct node *test, const struct node *first,
                            const struct node *second)
 {
     const struct node *outer = t->decider;
-    if (!t->instance->function && !t->loop->directive->independent && reads_any_accumulator(t->loop, test))
+    if (!t->instance->function && !t->loop->directive->independent && reads_any_accumulator(t->loop, test) &&
+        !only_forces(t->loop, test))
         t->decider = test;
     struct value value = trace_choice(t, first, second);
     t->decider = outer;

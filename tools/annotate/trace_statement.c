@@ -31,8 +31,10 @@ static void arrive(struct tracer *t, const struct target *target)
 static void trace_variable(struct tracer *t, const struct node *node)
 {
     struct value value = unknown;
-    if (node->symbol->is_external)
+    if (node->symbol->is_external) { /* the declaration would hide the variable's capture */
+        add_edit(t->instance, node->parent, token_is(node->parent->last, ";") ? ";" : "");
         return;
+    }
     if (!node->symbol->is_static)
         bind(t, node->symbol, unknown, true);
     EACH (part, node->children)
@@ -94,6 +96,7 @@ const struct atom *bind_index(struct tracer *t, const struct header *header, enu
                                        format("redux_between(%s, %s)",
                                               poly_span(step < 0 ? last : header->first),
                                               poly_span(step < 0 ? header->first : last)));
+        atom->skips = step != 1 && step != -1;
         index.poly = poly_atom(atom);
     }
     bind(t, header->index.variable, index, true);
@@ -122,6 +125,48 @@ static void trace_trip(struct tracer *t, const struct node *body, int64_t trips)
     t->continue_target = outer;
 }
 
+/* How many trips an inner loop has made, or null. */
+static const struct poly *trips_made(const struct header *header, const struct atom *counter)
+{
+    int64_t step;
+    constant_step(&header->index, &step);
+    if (poly_is_invariant(header->first) || poly_is_invariant(header->count))
+        return poly_atom(counter);
+    return step == 1 || step == -1 ? poly_scale(poly_subtract(poly_atom(counter), header->first), step)
+                                   : NULL;
+}
+
+/* Gives the variables that step with an inner loop's index, as in `*p++`, their values at the top of a trip.
+ */
+static void bind_inductions(struct tracer *t, const struct header *header, const struct poly *trips,
+                            const struct state *entry)
+{
+    EACH_NODE (node, header->loop) {
+        const struct induction *induction =
+            assigned_by(node) && !contains(child(header->loop, FOR_INIT), node)
+                ? match_induction(header->loop, node)
+                : NULL;
+        const struct binding *before = induction ? find_binding(entry, induction->variable) : NULL;
+        if (!before || induction->repeats.count || before->assigned != UINT64_MAX ||
+            before->variable->type->size < 4 || address_is_taken(before->variable) ||
+            (induction->amount && !induction->amount->is_constant && !named_variable(induction->amount)))
+            continue;
+        const struct type *type = before->variable->type;
+        struct value value = before->value, amount = {.poly = poly_constant(1)};
+        if (induction->amount)
+            amount = settle(evaluate(t, induction->amount), induction->amount->type);
+        if (!poly_is_invariant(amount.poly))
+            continue;
+        const struct poly *stride = poly_scale(amount.poly, induction->subtracts ? -1 : 1);
+        if (type->kind == TYPE_POINTER)
+            stride = poly_multiply(stride, size_of(type->element, value.lengths));
+        value.poly = poly_add(value.poly, poly_multiply(stride, trips));
+        value.assumptions = join_assumptions(amount.assumptions, value.assumptions);
+        value.wraps = type->size == 4;
+        bind(t, before->variable, value, true);
+    }
+}
+
 static void trace_for(struct tracer *t, const struct node *node, const struct target *exit)
 {
     const struct node *body = child(node, FOR_BODY);
@@ -130,6 +175,7 @@ static void trace_for(struct tracer *t, const struct node *node, const struct ta
     trace(t, child(node, FOR_INIT));
     const struct binding *index = header ? find_binding(&t->state, header->index.variable) : NULL;
     struct binding start = index ? *index : (struct binding){0};
+    const struct state entry = copy_state(&t->state);
     for (int part = FOR_CONDITION; part <= FOR_BODY; part++)
         forget_changes(t, child(node, part));
     const struct atom *counter = NULL;
@@ -146,6 +192,8 @@ static void trace_for(struct tracer *t, const struct node *node, const struct ta
     struct state skipped = copy_state(&t->state);
     if (header)
         counter = bind_index(t, header, ATOM_INNER);
+    if (counter)
+        bind_inductions(t, header, trips_made(header, counter), &entry);
     bool entered = constant_trips(header, &trips) && trips > 0;
     count_trips(t, header, entered && trips <= SHORT_LOOP);
     /* Only a counted loop's being empty is no sign that its pointers are bad. */
@@ -234,6 +282,7 @@ static void trace_label(struct tracer *t)
 static void trace_return(struct tracer *t, const struct node *node)
 {
     struct value value = node->children.count ? evaluate(t, child(node, 0)) : unknown;
+    publish(t, node, value);
     if (t->result)
         *t->result = t->return_target->jumps ? merge_values(t, *t->result, value) : value;
     jump(t, t->return_target);
