@@ -6,7 +6,7 @@
 
 struct range {
     const struct rdx_source *source;
-    uint64_t first, n;
+    uint64_t n;
     uint64_t run_tiles; /* a power of two, so that each run is a subtree */
 };
 
@@ -14,8 +14,8 @@ static void reduce_tile(const void *context, uint64_t tile, void *state)
 {
     const struct range *range = context;
     const uint64_t position = tile * RDX_TILE;
-    rdx_source_tile(range->source, range->first + position, (unsigned)RDX_MIN(range->n - position, RDX_TILE),
-                    position, state);
+    rdx_source_tile(range->source, position, (unsigned)RDX_MIN(range->n - position, RDX_TILE), position,
+                    state);
 }
 
 static void combine(const void *context, void *left, const void *right)
@@ -30,7 +30,7 @@ static void reduce_run(const void *context, uint64_t run, void *state)
     const struct rdx_source *source = range->source;
     const uint64_t tile = run * range->run_tiles, position = tile * RDX_TILE;
     const unsigned count = (unsigned)RDX_MIN(range->n - position, range->run_tiles * RDX_TILE);
-    if (!rdx_source_direct(source, source->direct->run, range->first + position, count, position, state)) {
+    if (!rdx_source_direct(source, source->direct->run, position, count, position, state)) {
         const struct rdx_tree tiles = {sizeof(struct rdx_state), reduce_tile, combine, range};
         rdx_tree_serial(&tiles, tile, rdx_divide_up(count, RDX_TILE), state);
     }
@@ -44,16 +44,17 @@ static uint64_t tiles_per_run(uint64_t n, unsigned threads)
     return RDX_MIN(UINT64_C(1) << rdx_log2_up(share), RDX_FUSED_MOST / RDX_TILE);
 }
 
-unsigned rdx_cpu_range(const struct rdx_source *source, uint64_t first, uint64_t n, unsigned threads,
-                       struct rdx_state *state)
+static unsigned reduce_range(const struct rdx_source *source, uint64_t n, unsigned threads,
+                             struct rdx_state *state)
 {
     if (n <= RDX_LANES) {
-        rdx_source_in_order(source, first, (unsigned)n, 0, state);
+        rdx_source_in_order(source, 0, (unsigned)n, 0, state);
         return 1;
     }
-    const struct range range = {source, first, n, source->direct ? tiles_per_run(n, threads) : 1};
+    const struct range range = {source, n, source->direct ? tiles_per_run(n, threads) : 1};
     const struct rdx_tree tree = {sizeof *state, source->direct ? reduce_run : reduce_tile, combine, &range};
-    return rdx_tree_parallel(&tree, ((n - 1) / RDX_TILE >> rdx_log2_up(range.run_tiles)) + 1, threads, state);
+    return rdx_tree_parallel(&tree, ((n - 1) / RDX_TILE >> rdx_log2_up(range.run_tiles)) + 1, threads,
+                             rdx_source_ns(source, n), state);
 }
 
 void rdx_cpu_array(const struct rdx_problem *problem, struct rdx_state *state, struct rdx_trace *trace)
@@ -61,5 +62,5 @@ void rdx_cpu_array(const struct rdx_problem *problem, struct rdx_state *state, s
     struct rdx_source source;
     rdx_source_init(&source, &problem->recipe, problem->x, problem->y);
     const unsigned threads = rdx_pool_threads(rdx_source_ns(&source, problem->n), problem->options.threads);
-    *trace = (struct rdx_trace){.threads = rdx_cpu_range(&source, 0, problem->n, threads, state)};
+    *trace = (struct rdx_trace){.threads = reduce_range(&source, problem->n, threads, state)};
 }

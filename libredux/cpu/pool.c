@@ -1,6 +1,9 @@
 /* Each thread of a job owns a contiguous share of the tasks, the same from call to call so that its cache
- * stays warm, and steals from the others when that runs out. The caller therefore never waits for a worker to
- * wake: it takes the job back from any that has not begun. */
+ * stays warm, and may take what others have left. The caller therefore never waits for a worker to wake.
+ *
+ * A short job's time goes on moving cache lines between cores, so the caller writes one line that all workers
+ * watch, and each worker writes only lines of its own. For that, tasks are numbered on from one job to the
+ * next: a seat needs no resetting, and a worker that comes late to a job finds nothing left to claim. */
 #include "config.h"
 
 #include "clock.h"
@@ -21,77 +24,148 @@
 
 enum {
     SPIN_NS = 200000,      /* a worker stays awake this long; waking one takes about 20 us */
-    NS_PER_THREAD = 2500,  /* less work than this does not repay handing it over */
+    NS_PER_THREAD = 1500,  /* less work than this does not repay handing it over */
+    BRIEF_NS = 20000,      /* in a share this short, a task is best left to the core that has its data */
     RETIRE_SECONDS = 2,    /* an idle worker then ends, so that it cannot keep a finished process alive */
     STACK_BYTES = 8 << 20, /* loop bodies may have the locals that the main thread can hold */
     CACHE_LINE = 128
 };
 
-enum duty { ABSENT, IDLE, POSTED, RUNNING };
+enum presence { ABSENT, AWAKE, ASLEEP };
 
 struct job {
     rdx_task *task;
     void *context;
+    uint64_t first, end; /* its tasks' numbers */
     unsigned threads;
 };
 
+/* The latest job. Its members belong together only while the edition is even and unchanged. */
+static struct {
+    alignas(CACHE_LINE) _Atomic uint64_t edition;
+    rdx_task *_Atomic task;
+    void *_Atomic context;
+    _Atomic uint64_t first, end;
+    atomic_uint threads;
+} notice;
+
 static struct seat {
-    alignas(CACHE_LINE) _Atomic enum duty duty;
-    atomic_bool asleep;
-    struct job job;
+    alignas(
+        CACHE_LINE) _Atomic uint64_t unclaimed; /* the number after the last task claimed from this share */
+    alignas(CACHE_LINE) _Atomic uint64_t finished; /* how many tasks this thread has ever done */
+    alignas(CACHE_LINE) _Atomic enum presence presence;
     sem_t bell;
     bool has_bell;
-    alignas(CACHE_LINE) _Atomic uint64_t next;
-    uint64_t end;
 } seats[RDX_MAX_THREADS]; /* seat 0 is the caller's */
 
-static atomic_bool in_use;
+/* Only a caller that has set `in_use` touches the rest. */
+static struct {
+    alignas(CACHE_LINE) atomic_bool in_use;
+    unsigned seats_used;
+    uint64_t tasks;
+} callers;
+
 static atomic_uint size;
 
-static bool change_duty(struct seat *seat, enum duty from, enum duty to)
+static bool change_presence(struct seat *seat, enum presence from, enum presence to)
 {
-    return atomic_compare_exchange_strong(&seat->duty, &from, to);
+    return atomic_compare_exchange_strong(&seat->presence, &from, to);
 }
 
-static void do_tasks(struct job job, unsigned self)
+/* Does the unclaimed tasks of one thread's share. A claim that succeeds also shows that the job is not over.
+ */
+static void do_share(const struct job *job, unsigned owner, unsigned self)
 {
-    for (unsigned k = 0; k < job.threads; k++) {
-        struct seat *owner = &seats[(self + k) % job.threads];
-        while (atomic_load_explicit(&owner->next, memory_order_relaxed) < owner->end) {
-            const uint64_t index = atomic_fetch_add_explicit(&owner->next, 1, memory_order_relaxed);
-            if (index < owner->end)
-                job.task(job.context, index, self);
+    const uint64_t count = job->end - job->first, each = count / job->threads, extra = count % job->threads;
+    const uint64_t first = job->first + owner * each + RDX_MIN(owner, extra),
+                   end = first + each + (owner < extra);
+    uint64_t seen = atomic_load_explicit(&seats[owner].unclaimed, memory_order_relaxed), done = 0;
+    while (seen < end) {
+        const uint64_t number = RDX_MAX(seen, first);
+        if (atomic_compare_exchange_weak(&seats[owner].unclaimed, &seen, number + 1)) {
+            job->task(job->context, number - job->first, self);
+            seen = number + 1;
+            done++;
         }
     }
+    if (done > 0)
+        atomic_fetch_add_explicit(&seats[self].finished, done, memory_order_release);
 }
 
-/* Returns false if nothing woke the worker and it has given up its seat. */
-static bool sleep_until_woken(struct seat *seat)
+static void do_other_shares(const struct job *job, unsigned self)
+{
+    for (unsigned k = 1; k < job->threads; k++)
+        do_share(job, (self + k) % job->threads, self);
+}
+
+/* Returns whether there is a job later than *edition. */
+static bool read_notice(uint64_t *edition, struct job *job)
+{
+    const uint64_t latest = notice.edition;
+    if (latest == *edition || latest % 2 != 0)
+        return false;
+    *job = (struct job){notice.task, notice.context, notice.first, notice.end, notice.threads};
+    if (notice.edition != latest)
+        return false;
+    *edition = latest;
+    return true;
+}
+
+static void write_notice(const struct job *job)
+{
+    const uint64_t edition = atomic_load_explicit(&notice.edition, memory_order_relaxed);
+    atomic_store_explicit(&notice.edition, edition + 1, memory_order_relaxed);
+    atomic_store_explicit(&notice.task, job->task, memory_order_release);
+    atomic_store_explicit(&notice.context, job->context, memory_order_release);
+    atomic_store_explicit(&notice.first, job->first, memory_order_release);
+    atomic_store_explicit(&notice.end, job->end, memory_order_release);
+    atomic_store_explicit(&notice.threads, job->threads, memory_order_release);
+    atomic_store(&notice.edition, edition + 2);
+}
+
+/* Returns false if nothing woke the worker and it has given up its seat. It falls asleep and then reads the
+ * notice, while a caller writes the notice and then looks for sleepers, so one of the two sees the other. */
+static bool sleep_until_woken(struct seat *seat, uint64_t edition)
 {
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
     deadline.tv_sec += RETIRE_SECONDS;
-    atomic_store(&seat->asleep, true);
-    const bool timed_out =
-        atomic_load(&seat->duty) == IDLE && sem_timedwait(&seat->bell, &deadline) != 0 && errno == ETIMEDOUT;
-    atomic_store(&seat->asleep, false);
-    return !(timed_out && change_duty(seat, IDLE, ABSENT));
+    atomic_store(&seat->presence, ASLEEP);
+    if (notice.edition == edition && sem_timedwait(&seat->bell, &deadline) != 0 && errno == ETIMEDOUT &&
+        change_presence(seat, ASLEEP, ABSENT))
+        return false;
+    atomic_store(&seat->presence, AWAKE);
+    return true;
+}
+
+/* A brief job is over before the worker turns to the others' shares, and often followed by the next. */
+static void help(const struct job *job, uint64_t edition, unsigned self)
+{
+    const uint64_t began = rdx_now_ns();
+    do_share(job, self, self);
+    for (struct rdx_spin spin = {0}; notice.edition == edition; rdx_spin(&spin, BRIEF_NS)) {
+        if (rdx_now_ns() - began > BRIEF_NS) {
+            do_other_shares(job, self);
+            return;
+        }
+    }
 }
 
 static void *work(void *argument)
 {
     struct seat *seat = argument;
+    const unsigned self = (unsigned)(seat - seats);
+    uint64_t edition = 0;
+    struct job job;
     rdx_fpmode_enter();
     do {
         for (struct rdx_spin spin = {0}; rdx_spin(&spin, SPIN_NS);) {
-            if (atomic_load_explicit(&seat->duty, memory_order_relaxed) == POSTED &&
-                change_duty(seat, POSTED, RUNNING)) {
-                do_tasks(seat->job, (unsigned)(seat - seats));
-                atomic_store_explicit(&seat->duty, IDLE, memory_order_release);
-                spin = (struct rdx_spin){0};
-            }
+            if (!read_notice(&edition, &job) || self >= job.threads)
+                continue;
+            help(&job, edition, self);
+            spin = (struct rdx_spin){0};
         }
-    } while (sleep_until_woken(seat));
+    } while (sleep_until_woken(seat, edition));
     return NULL;
 }
 
@@ -99,7 +173,8 @@ static void *work(void *argument)
 static void forget_workers(void)
 {
     memset(seats, 0, sizeof seats);
-    atomic_store(&in_use, false);
+    memset(&notice, 0, sizeof notice);
+    memset(&callers, 0, sizeof callers);
     atomic_store(&size, 0);
 }
 
@@ -124,44 +199,50 @@ static bool start_worker(struct seat *seat)
     sigdelset(&blocked, SIGFPE);
     pthread_sigmask(SIG_BLOCK, &blocked, &saved);
     pthread_t thread;
-    atomic_store(&seat->duty, POSTED);
+    atomic_store(&seat->presence, AWAKE);
     const bool started = pthread_create(&thread, &attributes, work, seat) == 0;
     if (!started)
-        atomic_store(&seat->duty, ABSENT);
+        atomic_store(&seat->presence, ABSENT);
     pthread_sigmask(SIG_SETMASK, &saved, NULL);
     pthread_attr_destroy(&attributes);
     return started;
 }
 
-static unsigned post(struct job job, uint64_t count)
+/* Returns whether the seat has a worker that will see the notice. */
+static bool rouse(struct seat *seat)
 {
-    const uint64_t share = count / job.threads, extra = count % job.threads;
-    for (unsigned i = 0; i < job.threads; i++) {
-        const uint64_t first = i * share + RDX_MIN(i, extra);
-        atomic_store_explicit(&seats[i].next, first, memory_order_relaxed);
-        seats[i].end = first + share + (i < extra);
-        seats[i].job = job;
-    }
-    unsigned posted = 1;
-    for (unsigned i = 1; i < job.threads; i++) {
-        posted += change_duty(&seats[i], IDLE, POSTED) || start_worker(&seats[i]);
-        /* A worker raises its flag and then reads its duty, so one of the two sees the other. */
-        if (atomic_load(&seats[i].asleep) && atomic_exchange(&seats[i].asleep, false))
-            sem_post(&seats[i].bell);
-    }
-    return posted;
+    if (seat->presence == ASLEEP && change_presence(seat, ASLEEP, AWAKE))
+        sem_post(&seat->bell);
+    return seat->presence != ABSENT || start_worker(seat);
 }
 
-static void collect(unsigned threads)
+static bool is_finished(const struct job *job)
 {
-    for (unsigned i = 1; i < threads; i++) {
-        struct rdx_spin spin = {0};
-        if (atomic_load(&seats[i].duty) == POSTED && change_duty(&seats[i], POSTED, IDLE))
-            continue;
-        while (atomic_load_explicit(&seats[i].duty, memory_order_acquire) == RUNNING)
-            if (!rdx_spin(&spin, SPIN_NS / 10))
-                sched_yield();
-    }
+    uint64_t finished = 0;
+    for (unsigned i = 0; i < callers.seats_used; i++)
+        finished += atomic_load_explicit(&seats[i].finished, memory_order_acquire);
+    return finished == job->end;
+}
+
+/* Returns whether the job has ended within about so long. */
+static bool await(const struct job *job, uint64_t patience_ns)
+{
+    struct rdx_spin spin = {0};
+    while (!is_finished(job))
+        if (!rdx_spin(&spin, patience_ns))
+            return false;
+    return true;
+}
+
+static void take_part(const struct job *job)
+{
+    const uint64_t began = rdx_now_ns();
+    do_share(job, 0, 0);
+    if (rdx_now_ns() - began < BRIEF_NS && await(job, BRIEF_NS / 8))
+        return;
+    do_other_shares(job, 0);
+    while (!await(job, BRIEF_NS))
+        sched_yield();
 }
 
 unsigned rdx_pool_size(void)
@@ -186,15 +267,20 @@ unsigned rdx_pool_threads(double work_ns, unsigned limit)
 
 unsigned rdx_pool_run(unsigned threads, uint64_t count, rdx_task *task, void *context)
 {
-    if (threads <= 1 || count <= 1 || rdx_pool_size() == 1 || atomic_exchange(&in_use, true)) {
+    if (threads <= 1 || count <= 1 || rdx_pool_size() == 1 || atomic_exchange(&callers.in_use, true)) {
         for (uint64_t index = 0; index < count; index++)
             task(context, index, 0);
         return 1;
     }
-    const struct job job = {task, context, (unsigned)RDX_MIN(RDX_MIN(threads, RDX_MAX_THREADS), count)};
-    threads = post(job, count);
-    do_tasks(job, 0);
-    collect(job.threads);
-    atomic_store_explicit(&in_use, false, memory_order_release);
-    return threads;
+    const struct job job = {task, context, callers.tasks, callers.tasks + count,
+                            (unsigned)RDX_MIN(RDX_MIN(threads, RDX_MAX_THREADS), count)};
+    callers.tasks = job.end;
+    callers.seats_used = RDX_MAX(callers.seats_used, job.threads);
+    write_notice(&job);
+    unsigned present = 1;
+    for (unsigned i = 1; i < job.threads; i++)
+        present += rouse(&seats[i]);
+    take_part(&job);
+    atomic_store_explicit(&callers.in_use, false, memory_order_release);
+    return present;
 }

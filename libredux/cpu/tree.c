@@ -27,34 +27,41 @@ void rdx_tree_serial(const struct rdx_tree *tree, uint64_t first, uint64_t count
 
 /* An aligned power-of-two run of leaves is a subtree, so any thread may take it. */
 struct runs {
-    const struct rdx_tree *tree;
-    uint64_t leaves, length;
+    struct rdx_tree tree;
+    uint64_t leaves, length, count, tasks;
     char *states;
 };
 
-static void reduce_run(void *context, uint64_t index, unsigned worker)
+static void reduce_runs(void *context, uint64_t task, unsigned worker)
 {
     const struct runs *runs = context;
-    const uint64_t first = index * runs->length;
     (void)worker;
-    rdx_tree_serial(runs->tree, first, RDX_MIN(runs->length, runs->leaves - first),
-                    runs->states + index * runs->tree->state_size);
+    for (uint64_t run = task * runs->count / runs->tasks; run < (task + 1) * runs->count / runs->tasks;
+         run++) {
+        const uint64_t first = run * runs->length;
+        rdx_tree_serial(&runs->tree, first, RDX_MIN(runs->length, runs->leaves - first),
+                        runs->states + run * runs->tree.state_size);
+    }
 }
 
-unsigned rdx_tree_parallel(const struct rdx_tree *tree, uint64_t count, unsigned threads, void *state)
+/* Short work gets one task for each thread, but still several runs, so that the tasks come out even. */
+unsigned rdx_tree_parallel(const struct rdx_tree *tree, uint64_t count, unsigned threads, double work_ns,
+                           void *state)
 {
-    enum { RUNS_PER_THREAD = 16, STATES_SIZE = 64 * RDX_MAX_STATE_SIZE };
+    enum { TASK_NS = 10000, LEAST_RUNS = 4, MOST_RUNS = 16, STATES_SIZE = 64 * RDX_MAX_STATE_SIZE };
     if (threads <= 1 || count == 1) {
         rdx_tree_serial(tree, 0, count, state);
         return 1;
     }
     const size_t size = tree->state_size;
-    const uint64_t most = RDX_MIN(threads * RUNS_PER_THREAD, STATES_SIZE / size);
+    const uint64_t tasks_each = (uint64_t)RDX_MIN(work_ns / threads / TASK_NS + 1, MOST_RUNS);
+    const uint64_t most = RDX_MIN(threads * RDX_MAX(tasks_each, LEAST_RUNS), STATES_SIZE / size);
     const uint64_t length = UINT64_C(1) << rdx_log2_up(rdx_divide_up(count, most));
     const uint64_t run_count = rdx_divide_up(count, length);
     uint64_t states[run_count][size / 8];
-    struct runs runs = {tree, count, length, (char *)states};
-    threads = rdx_pool_run(threads, run_count, reduce_run, &runs);
+    struct runs runs = {*tree,         count, length, run_count, RDX_MIN(threads * tasks_each, run_count),
+                        (char *)states};
+    threads = rdx_pool_run(threads, runs.tasks, reduce_runs, &runs);
     for (uint64_t gap = 1; gap < run_count; gap *= 2)
         for (uint64_t left = 0; left + gap < run_count; left += 2 * gap)
             tree->combine(tree->context, states[left], states[left + gap]);

@@ -17,7 +17,9 @@ struct rdx_tree {
 /* Combines `count` leaves, at least one, from leaf `first` on, in this thread. */
 void rdx_tree_serial(const struct rdx_tree *tree, uint64_t first, uint64_t count, void *state);
 
-/* The same bits for the leaves from 0 on, on at most `threads` threads. Returns how many it had. */
-unsigned rdx_tree_parallel(const struct rdx_tree *tree, uint64_t count, unsigned threads, void *state);
+/* The same bits for the leaves from 0 on, on at most `threads` threads, one of which would take about
+ * work_ns. Returns how many it had. */
+unsigned rdx_tree_parallel(const struct rdx_tree *tree, uint64_t count, unsigned threads, double work_ns,
+                           void *state);
 
 #endif

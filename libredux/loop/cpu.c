@@ -74,7 +74,8 @@ static void share_row(const void *context, uint64_t index, void *state)
     const struct row row = {context, index};
     const struct rdx_tree tiles = tree_of_row(&row);
     struct rdx_run *run = row.walk->run;
-    run->trace.threads = rdx_tree_parallel(&tiles, run->row_tiles, row.walk->threads, state);
+    run->trace.threads = rdx_tree_parallel(&tiles, run->row_tiles, row.walk->threads,
+                                           rdx_loop_ns(run) / (double)run->call->redux_rows, state);
 }
 
 static void reduce_group(const void *context, uint64_t group, void *state)
@@ -100,13 +101,13 @@ static void reduce(struct rdx_run *run, union redux_word *state)
         while (walk.threads > 1 && walk.group > 1 && rows / walk.group < enough)
             walk.group /= 2;
         walk.tree.leaf = reduce_group;
-        run->trace.threads =
-            rdx_tree_parallel(&walk.tree, rdx_divide_up(rows, walk.group), walk.threads, state);
+        run->trace.threads = rdx_tree_parallel(&walk.tree, rdx_divide_up(rows, walk.group), walk.threads,
+                                               rdx_loop_ns(run), state);
     } else if (rows < enough && run->row_tiles >= rows) {
         walk.tree.leaf = share_row;
         rdx_tree_serial(&walk.tree, 0, rows, state);
     } else {
-        run->trace.threads = rdx_tree_parallel(&walk.tree, rows, walk.threads, state);
+        run->trace.threads = rdx_tree_parallel(&walk.tree, rows, walk.threads, rdx_loop_ns(run), state);
     }
 }
 

@@ -36,6 +36,26 @@ static bool each_task_runs_once(void)
     return true;
 }
 
+/* Task 0 waits for the rest of its owner's share, which only another thread can do. */
+static void wait_for_second(void *context, uint64_t index, unsigned worker)
+{
+    atomic_bool *second_done = context;
+    (void)worker;
+    if (index == 1)
+        atomic_store(second_done, true);
+    for (int tries = 0; index == 0 && !atomic_load(second_done) && tries < 60000; tries++)
+        usleep(1000);
+    if (index == 0 && !atomic_load(second_done))
+        atomic_store(&wrong, true);
+}
+
+static bool idle_workers_help(void)
+{
+    atomic_bool second_done = false;
+    rdx_pool_run(2, 4, wait_for_second, &second_done);
+    return !atomic_exchange(&wrong, false);
+}
+
 /* Neither commutative nor associative, so any other tree shows. */
 static uint64_t join(uint64_t left, uint64_t right)
 {
@@ -67,7 +87,8 @@ static bool tree_keeps_its_shape(void)
 {
     const struct rdx_tree tree = {sizeof(uint64_t), leaf, combine, NULL};
     for (uint64_t count = 1, state; count < 700; count++) {
-        rdx_tree_parallel(&tree, count, 1 + (unsigned)count % THREADS, &state);
+        rdx_tree_parallel(&tree, count, 1 + (unsigned)count % THREADS, 1e3 * (double)(count % 7 * count),
+                          &state);
         if (state != model(0, count))
             return false;
     }
@@ -133,6 +154,7 @@ int main(void)
     redux_reduce(REDUX_SUM, REDUX_F64, x, N, &want, &alone);
     tap_ok(child_can_sum(), "a child forked before any thread started can use the library");
     tap_ok(each_task_runs_once(), "each task runs once, on a worker within the limit");
+    tap_ok(idle_workers_help(), "a worker with little to do takes tasks from a busy thread");
     tap_ok(tree_keeps_its_shape(), "the tree is that of adjacent pairs, whatever the threads");
     tap_ok(workers_leave_signals_alone(), "workers do not take the program's signals");
     forks_during_use();
