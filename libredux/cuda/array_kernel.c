@@ -112,6 +112,7 @@ static void bind(struct rdx_variables *variables, const void *context)
     rdx_set(variables, "least_unrolling=%u", least);
     rdx_set(variables, "staged=%d", rdx_array_shared_per_warp(*kind) != 0);
     rdx_set(variables, "shared_per_warp=%u", rdx_array_shared_per_warp(*kind));
+    rdx_set(variables, "lines_per_lane=%u", (rdx_types[kind->recipe->element].size + 3U) / 4);
     rdx_set(variables, "blocks_per_lane=%u", 2 * rdx_types[kind->recipe->element].size);
 }
 
