@@ -6,9 +6,38 @@
 #include <errno.h>
 #include <limits.h>
 #include <link.h>
+#include <pthread.h>
 #include <stdio.h>
 
 static const char in_this_shim;
+
+/* A walk holds a lock of the dynamic linker's that a forked child would inherit for good, so a fork waits. */
+static pthread_mutex_t walking = PTHREAD_MUTEX_INITIALIZER;
+
+static void begin_walk(void)
+{
+    pthread_mutex_lock(&walking);
+}
+
+static void end_walk(void)
+{
+    pthread_mutex_unlock(&walking);
+}
+
+static void watch_forks(void)
+{
+    pthread_atfork(begin_walk, end_walk, end_walk);
+}
+
+static int walk_objects(int (*visit)(struct dl_phdr_info *, size_t, void *), void *context)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_forks);
+    begin_walk();
+    const int result = dl_iterate_phdr(visit, context);
+    end_walk();
+    return result;
+}
 
 bool rdx_same_object(const void *a, const void *b)
 {
@@ -68,7 +97,7 @@ static int choose_object(struct dl_phdr_info *info, size_t size, void *context)
 void rdx_find_each(const char *symbol, bool (*visit)(void *definition, void *context), void *context)
 {
     struct choice choice;
-    for (unsigned index = 1; choice.skip = index, dl_iterate_phdr(choose_object, &choice); index++) {
+    for (unsigned index = 1; choice.skip = index, walk_objects(choose_object, &choice); index++) {
         void *definition = look_in(choice.path, symbol);
         if (definition && !visit(definition, context))
             return;
@@ -108,6 +137,6 @@ static int read_loads(struct dl_phdr_info *info, size_t size, void *loads)
 uint64_t rdx_load_count(void)
 {
     uint64_t loads = 0;
-    dl_iterate_phdr(read_loads, &loads);
+    walk_objects(read_loads, &loads);
     return loads;
 }

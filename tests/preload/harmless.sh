@@ -19,7 +19,7 @@ build() { compile "$programs/threads.c" -pthread "$shim" "-Wl,-rpath,$top_buildd
 
 # The first caller cannot know of the others, so a few calls may have helpers.
 stays_on_callers() {
-  REDUX_LOG=1 ./threads many 2>log && [ "$(grep -c 'threads=1$' log)" -ge 90 ] && return
+  REDUX_LOG=1 ./threads many 2>log && [ "$(grep -c 'threads=1$' log)" -ge 900 ] && return
   sort log | uniq -c
   return 1
 }
@@ -34,6 +34,7 @@ check "a short call starts no thread" prints 1 ./threads short
 check "a long call uses the threads allowed" prints 4 ./threads long
 check "a long call does not load CUDA" starts_no_cuda
 check "both sides of a fork get right answers" prints 4 ./threads fork
+check "so does a child forked while another thread is in a call" ./threads fork-during
 check "calls from many threads get no helpers" stays_on_callers
 if build -fopenmp -o openmp 2>/dev/null; then
   check "a call inside an OpenMP region gets no helpers" prints 2 ./openmp openmp

@@ -1,6 +1,10 @@
 /* threads SCENARIO: calls ddot in one way or another, and prints how many threads the process then has. */
+#define _GNU_SOURCE
 #include <dirent.h>
+#include <dlfcn.h>
+#include <link.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +13,7 @@
 
 double cblas_ddot(int n, const double *x, int incx, const double *y, int incy);
 
-enum { LONG = 1 << 20, CALLERS = 3, CALLS = 40 };
+enum { LONG = 1 << 20, CALLERS = 3, CALLS = 400, FORKS = 40 };
 static double ones[LONG];
 
 static void dot(int n)
@@ -55,6 +59,52 @@ static void around_fork(void)
         abort();
 }
 
+/* The libraries' walks over the loaded objects come here, and can be made to linger under the loader's lock.
+ */
+typedef int visitor(struct dl_phdr_info *, size_t, void *);
+static atomic_bool linger;
+
+static int pause_once(struct dl_phdr_info *info, size_t size, void *unused)
+{
+    (void)info, (void)size, (void)unused;
+    return usleep(2000) + 2;
+}
+
+int dl_iterate_phdr(visitor *visit, void *context)
+{
+    int (*real)(visitor *, void *);
+    *(void **)&real = dlsym(RTLD_NEXT, "dl_iterate_phdr");
+    if (linger)
+        real(pause_once, NULL);
+    return real(visit, context);
+}
+
+static void *call_while_lingering(void *unused)
+{
+    while (linger && usleep(200) == 0)
+        dot(LONG / 32);
+    return unused;
+}
+
+static void fork_during_calls(void)
+{
+    pthread_t caller;
+    linger = 1;
+    pthread_create(&caller, NULL, call_while_lingering, NULL);
+    for (int i = 0, status; i < FORKS; i++) {
+        usleep(1000);
+        if (fork() == 0) {
+            alarm(30);
+            dot(LONG / 32);
+            _exit(0);
+        }
+        if (wait(&status) < 0 || status != 0)
+            abort();
+    }
+    linger = 0;
+    pthread_join(caller, NULL);
+}
+
 static void inside_openmp(void)
 {
 #pragma omp parallel num_threads(2)
@@ -71,6 +121,8 @@ int main(int argc, char **argv)
         from_many_threads();
     else if (strcmp(scenario, "fork") == 0)
         around_fork();
+    else if (strcmp(scenario, "fork-during") == 0)
+        fork_during_calls();
     else if (strcmp(scenario, "openmp") == 0)
         inside_openmp();
     else
