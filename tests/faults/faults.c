@@ -6,52 +6,13 @@
 #include "redux-loop.h"
 #include "redux.h"
 #include "standin.h"
+#include "sums.h"
 #include "tap.h"
 
-#include <pthread.h>
 #include <setjmp.h>
 #include <string.h>
 
-enum {
-    N = 200000,
-    UNTOUCHED = 42,
-    MOST_KEPT = 3 /* a lease's scratch and mailbox, and the staging memory */
-};
-enum outcome { RIGHT, REFUSED, WRONG, NO_FAULT_LEFT };
-
-int cuMemAlloc_v2(void **memory, size_t size);
-int cuInit(unsigned flags);
-
-static int32_t data[N];
-
-/* The array kernel, for a sum of int32_t. */
-static double sum_kernel(const struct standin_launch *launch)
-{
-    enum { X = 6, COUNT = 10 };
-    const int32_t *x = *(const int32_t **)launch->arguments[X];
-    int64_t sum = 0;
-    for (uint64_t i = 0; i < *(uint64_t *)launch->arguments[COUNT]; i++)
-        sum += x[i];
-    standin_post(launch, (uint64_t)sum);
-    return 1000;
-}
-
-static enum outcome explained(void)
-{
-    const char *cause = redux_last_error();
-    return strstr(cause, "CUDA") || strstr(cause, "memory") ? REFUSED : WRONG;
-}
-
-static enum outcome sum(const int32_t *x, redux_device device)
-{
-    redux_options options = REDUX_OPTIONS_INIT;
-    int64_t total = UNTOUCHED;
-    options.device = device;
-    standin.kernel = sum_kernel;
-    if (redux_reduce(REDUX_SUM, REDUX_I32, x, N, &total, &options) == REDUX_OK)
-        return total == 3 * (int64_t)N ? RIGHT : WRONG;
-    return total == UNTOUCHED ? explained() : WRONG;
-}
+enum { MOST_KEPT = 3 }; /* a lease's scratch and mailbox, and the staging memory */
 
 static enum outcome sum_on_threads(void)
 {
@@ -174,8 +135,7 @@ static enum outcome (*scenario)(void);
 
 static enum outcome attempt(void)
 {
-    for (size_t i = 0; i < N; i++)
-        data[i] = 3;
+    fill_data();
     return scenario();
 }
 
@@ -234,46 +194,6 @@ static int no_device(void)
     return named && attempt() == RIGHT && standin.launches == 0;
 }
 
-static int sums_without_gpu(void)
-{
-    return sum(data, REDUX_DEVICE_AUTO) == RIGHT && sum(data, REDUX_DEVICE_GPU) == REFUSED &&
-           strstr(redux_last_error(), "child");
-}
-
-static int forks_after_start(void)
-{
-    standin.countdown = 0;
-    scenario = sum_of_host_memory;
-    return attempt() == RIGHT && in_child(sums_without_gpu) == 1 && attempt() == RIGHT;
-}
-
-static void *keep_calling(void *x)
-{
-    for (int i = 0; i < 6; i++)
-        if (sum(i % 3 ? x : data, i % 2 ? REDUX_DEVICE_AUTO : REDUX_DEVICE_GPU) != RIGHT)
-            return NULL;
-    return x;
-}
-
-static int many_first_calls(void)
-{
-    enum { CALLERS = 12 };
-    pthread_t callers[CALLERS];
-    void *x, *returned;
-    standin.countdown = 0;
-    scenario = sum_on_threads;
-    bool passed = attempt() == RIGHT;
-    if (cuInit(0) != 0 || cuMemAlloc_v2(&x, sizeof data) != 0)
-        return false;
-    memcpy(x, data, sizeof data);
-    for (size_t i = 0; i < CALLERS; i++)
-        if (pthread_create(&callers[i], NULL, keep_calling, x) != 0)
-            abort();
-    for (size_t i = 0; i < CALLERS; i++)
-        passed &= pthread_join(callers[i], &returned) == 0 && returned;
-    return passed && standin.pushed_contexts == 0 && standin.events == 0;
-}
-
 int main(void)
 {
     setenv("REDUX_THREADS", "4", 1);
@@ -293,8 +213,5 @@ int main(void)
     tap_ok(outcome == REFUSED, "refused PTX is reported with the kernel's name and the assembler's log");
     tap_ok(in_child(no_device) == 1,
            "without a device a forced call says so, and a region's loop runs on the CPU");
-    tap_ok(in_child(forks_after_start) == 1,
-           "a child forked after CUDA started uses the CPU, or says why not");
-    tap_ok(in_child(many_first_calls) == 1, "many threads may make their first calls at once");
     return tap_done();
 }
