@@ -119,7 +119,7 @@ static bool nearly_full(void)
             bytes /= 2;
     }
     /* A kernel in use needs nothing more. A new one, or a copy of host data, may. */
-    passed &= agrees(REDUX_SUM, N, NULL) & is_right_or_out_of_memory(REDUX_MIN, device) &
+    passed &= agrees(REDUX_SUM, N, NULL) && is_right_or_out_of_memory(REDUX_MIN, device) &&
               is_right_or_out_of_memory(REDUX_SUM, host);
     while (count > 0)
         gpu_free(blocks[--count]);
