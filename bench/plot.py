@@ -64,7 +64,8 @@ PLOTS = {
 def draw(name: str, cases: list[Case], path: Path) -> None:
     way, panels = PLOTS[name]
     found = {title: chosen for title, benchmark, pattern in panels
-             if (chosen := [c for c in cases if c.benchmark == benchmark and re.fullmatch(pattern, c.name)])}
+             if (chosen := [c for c in cases if c.benchmark == benchmark and re.fullmatch(pattern, c.name)
+                            and "redux" in c.rate])}
     if not found:
         print(f"{path}: no figures, so it is left as it is")
         return
