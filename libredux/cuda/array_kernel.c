@@ -54,7 +54,11 @@ static const char *way_of_tile(const struct rdx_recipe *r)
         return "plain";
     if (r->op == REDUX_PROD && rdx_types[r->term].kind == RDX_REAL)
         return "prod";
-    return r->op == REDUX_MEANVAR ? "moments" : "plain";
+    const bool narrow =
+        rdx_is_integer(r->element) && rdx_types[r->element].size < 4 && r->map == REDUX_MAP_NONE;
+    if (r->op == REDUX_MEANVAR)
+        return narrow ? "narrow-moments" : "moments";
+    return r->op == REDUX_NORM && narrow ? "narrow-norm" : "plain";
 }
 
 /* Which way of ptx/packed.ptx takes a lane's blocks. */
