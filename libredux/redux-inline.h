@@ -11,6 +11,16 @@
 #define REDUX_DIRECT() __atomic_load_n(&redux_loop_direct, __ATOMIC_RELAXED)
 #define REDUX_LIKELY(condition) __builtin_expect(!!(condition), 1)
 
+/* Up to these numbers of terms, a loop whose order does not matter is quicker in place. No compiler
+ * vectorises a float min or max there, and at -O2 only clang vectorises integers. */
+#define REDUX_SHORT_FLOATS 112
+#define REDUX_SHORT_NEST 2048
+#ifdef __clang__
+#define REDUX_SHORT_INTEGERS 384
+#else
+#define REDUX_SHORT_INTEGERS 192
+#endif
+
 /* A loop's code is fixed when the file is rewritten. These stop the build if what it was made from has
  * changed. */
 #define REDUX_UNCHANGED(name, condition)                                                                     \

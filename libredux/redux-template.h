@@ -3,13 +3,13 @@
  *
  *   REDUX_(name)       the loop's own version of a name
  *   REDUX_FORM         0, 1 or 2: light, heavy or nest (see redux-loop.h)
- *   REDUX_FIELDS(F)    F(type, name) for each member of struct REDUX_(state)
+ *   REDUX_FIELDS(F)    F(type, name, operator) for each member of struct REDUX_(state)
  *   REDUX_WORDS        how many words the state packs into
  *   REDUX_ORDER_FREE   1 if the results cannot depend on how terms are grouped
  *   REDUX_VECTORISE    1 if the terms share no scratch memory
  *   REDUX_ONE_LANE     1 if a tile's terms are best taken one after another, which then gives the same bits;
  *                      2 if they also scatter, so that they cannot fill vectors
- *   REDUX_ONLY_SUMS    1 if merging adds each member, and all are real scalars
+ *   REDUX_PLAIN_MERGE  1 if each member merges by its operator, and all are real scalars
  *   REDUX_HASTY        1 if products may be taken hastily, with REDUX_(catch_up) and REDUX_(strayed)
  *   REDUX_TABLES       the number of tables, a comma, and their descriptors
  *   REDUX_(begin)      sets a state to the identity        REDUX_(start)     sets it to the starting values
@@ -225,7 +225,7 @@ REDUX_INLINE void redux_own_run_small(const struct redux_own_captures *redux_c, 
 #undef REDUX_GPU
 #undef REDUX_TABLES
 #undef REDUX_ONE_LANE
-#undef REDUX_ONLY_SUMS
+#undef REDUX_PLAIN_MERGE
 #undef REDUX_HASTY
 #undef REDUX_FORM
 #undef REDUX_FIELDS

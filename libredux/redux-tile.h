@@ -21,9 +21,9 @@
 #define redux_own_tile REDUX_(tile)
 
 /* An array for each member of the state, so that neighbouring lanes fill a vector. */
-#define REDUX_LANE_ARRAY(type, name) type name[32] __attribute__((__aligned__(64)));
-#define REDUX_GET_LANE(type, name) redux_a->name = redux_lanes->name[redux_lane];
-#define REDUX_SET_LANE(type, name) redux_lanes->name[redux_lane] = redux_a->name;
+#define REDUX_LANE_ARRAY(type, name, op) type name[32] __attribute__((__aligned__(64)));
+#define REDUX_GET_LANE(type, name, op) redux_a->name = redux_lanes->name[redux_lane];
+#define REDUX_SET_LANE(type, name, op) redux_lanes->name[redux_lane] = redux_a->name;
 
 /* A loop that was unrolled would not be vectorised. */
 #ifdef __clang__
@@ -38,19 +38,19 @@
     redux_own_fold(redux_lanes, redux_lane, half)
 
 /* clang takes such loops through memory, which costs a short sum more than its terms do. */
-#define REDUX_ADD_LANES(type, name)                                                                          \
+#define REDUX_MERGE_LANES(type, name, op)                                                                    \
     {                                                                                                        \
         typedef type redux_vector __attribute__((__ext_vector_type__(16)));                                  \
         redux_vector redux_low, redux_high;                                                                  \
         __builtin_memcpy(&redux_low, redux_lanes->name, sizeof redux_low);                                   \
         __builtin_memcpy(&redux_high, redux_lanes->name + 16, sizeof redux_high);                            \
         if (redux_count == 32)                                                                               \
-            redux_low += redux_high;                                                                         \
+            redux_low = redux_low op redux_high;                                                             \
         {                                                                                                    \
-            __auto_type redux_eight = redux_low.lo + redux_low.hi;                                           \
-            __auto_type redux_four = redux_eight.lo + redux_eight.hi;                                        \
-            __auto_type redux_two = redux_four.lo + redux_four.hi;                                           \
-            redux_a->name = redux_two.lo + redux_two.hi;                                                     \
+            __auto_type redux_eight = redux_low.lo op redux_low.hi;                                          \
+            __auto_type redux_four = redux_eight.lo op redux_eight.hi;                                       \
+            __auto_type redux_two = redux_four.lo op redux_four.hi;                                          \
+            redux_a->name = redux_two.lo op redux_two.hi;                                                    \
         }                                                                                                    \
     }
 #endif
@@ -140,11 +140,12 @@ REDUX_INLINE void redux_own_all_lanes(const struct redux_own_captures *redux_c,
     }
 }
 
-/* For 32 terms and up to 16 extra, where the plain loop is hardest to beat. Leaves 16 lanes, folded once. */
+/* Just past 32 terms the plain loop is hardest to beat. This takes `whole` terms, 32 or 48, and up to 16
+ * extra, without a branch. It leaves 16 lanes, folded once. */
 REDUX_INLINE void redux_own_half_lanes(const struct redux_own_captures *redux_c,
                                        struct redux_own_lanes *__restrict redux_lanes,
                                        const struct redux_row *redux_row, redux_u64 redux_first,
-                                       int redux_extra)
+                                       int redux_whole, int redux_extra)
 {
     int redux_lane;
     REDUX_INDEPENDENT(16)
@@ -154,8 +155,10 @@ REDUX_INLINE void redux_own_half_lanes(const struct redux_own_captures *redux_c,
         redux_own_begin(redux_c, &redux_b);
         redux_own_term(redux_c, &redux_a, redux_row, redux_first, redux_lane, 0, 0);
         redux_own_term(redux_c, &redux_b, redux_row, redux_first + 16, redux_lane, 0, 0);
-        if (redux_lane < redux_extra)
+        if (redux_whole == 48 || redux_lane < redux_extra)
             redux_own_term(redux_c, &redux_a, redux_row, redux_first + 32, redux_lane, 0, 0);
+        if (redux_whole == 48 && redux_lane < redux_extra)
+            redux_own_term(redux_c, &redux_b, redux_row, redux_first + 48, redux_lane, 0, 0);
         redux_own_end_lane(redux_row, &redux_a);
         redux_own_end_lane(redux_row, &redux_b);
         redux_own_merge(&redux_a, &redux_b);
@@ -176,8 +179,8 @@ REDUX_INLINE void redux_own_fold(struct redux_own_lanes *redux_lanes, int redux_
 REDUX_INLINE void redux_own_finish_lanes(struct redux_own_lanes *redux_lanes, int redux_count,
                                          struct redux_own_state *redux_a)
 {
-#if REDUX_ONLY_SUMS && defined __clang__
-    REDUX_FIELDS(REDUX_ADD_LANES)
+#if REDUX_PLAIN_MERGE && defined __clang__
+    REDUX_FIELDS(REDUX_MERGE_LANES)
 #else
     int redux_lane;
     if (redux_count == 32) {
@@ -210,10 +213,15 @@ REDUX_INLINE void redux_own_reduce_lanes(const struct redux_own_captures *redux_
                                          unsigned redux_count, int redux_masked,
                                          struct redux_own_state *redux_a)
 {
-    if (redux_masked && !REDUX_ORDER_FREE && REDUX_COST <= 12 && (redux_row->redux_hasty || !REDUX_HASTY) &&
-        redux_count - 33 < 16) {
+    const int redux_cheap =
+        redux_masked && !REDUX_ORDER_FREE && REDUX_COST <= 12 && (redux_row->redux_hasty || !REDUX_HASTY);
+    if (redux_cheap && redux_count - 33 < 16) {
         struct redux_own_lanes redux_lanes;
-        redux_own_half_lanes(redux_c, &redux_lanes, redux_row, redux_first, (int)redux_count - 32);
+        redux_own_half_lanes(redux_c, &redux_lanes, redux_row, redux_first, 32, (int)redux_count - 32);
+        redux_own_finish_lanes(&redux_lanes, 16, redux_a);
+    } else if (redux_cheap && redux_count - 49 < 16) {
+        struct redux_own_lanes redux_lanes;
+        redux_own_half_lanes(redux_c, &redux_lanes, redux_row, redux_first, 48, (int)redux_count - 48);
         redux_own_finish_lanes(&redux_lanes, 16, redux_a);
     } else {
         struct redux_own_lanes redux_lanes;

@@ -279,6 +279,12 @@ static void check_reruns(struct loop *loop, struct accumulator *accumulator)
         loop->needs_rows = !accumulator->ordered;
         return;
     }
+    const struct node *forced = accumulator->updates.items[0]->forced;
+    if (forced)
+        run_in_order(loop, forced,
+                     format("'%s' may restart '%s', and the loop changes what it reads", spell(forced),
+                            accumulator->text),
+                     "drop that test, and start from the worst possible value");
     run_in_order(
         loop, accumulator->updates.items[0]->assignment,
         format("a NaN, or a term that does not fit, would reset '%s', and the loop changes what it reads",

@@ -39,7 +39,8 @@ void emit_template_macros(struct text *out, const struct loop *loop)
         "#define REDUX_(redux_name) redux_%d_##redux_name\n#define REDUX_FORM %d\n#define REDUX_VECTORISE "
         "%d\n#define REDUX_ORDER_FREE %d\n",
         loop->number, (int)loop->form, !loop->has_private_memory && !scatters(loop), groups_freely(loop));
-    put(out, "#define REDUX_ONLY_SUMS %d\n#define REDUX_HASTY %d\n", only_sums(loop), may_hasten(loop));
+    put(out, "#define REDUX_PLAIN_MERGE %d\n#define REDUX_HASTY %d\n", merges_plainly(loop),
+        may_hasten(loop));
     const bool one_lane =
         loop->tables.count && (scatters(loop) || loop->accumulators.count == 1) && state_groups_freely(loop);
     put(out, "#define REDUX_ONE_LANE %d\n", one_lane ? 1 + tests_indices(loop) : 0);

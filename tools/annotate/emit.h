@@ -58,8 +58,8 @@ const char *final_condition(const struct accumulator *accumulator);
 bool groups_freely(const struct loop *loop);
 /* The same, leaving aside the tables. */
 bool state_groups_freely(const struct loop *loop);
-/* Whether states merge by adding real scalars. */
-bool only_sums(const struct loop *loop);
+/* Whether states merge by one C operator for each member, and all are real scalars. */
+bool merges_plainly(const struct loop *loop);
 bool has_rank(const struct accumulator *accumulator);
 /* The comparison that a better value wins. */
 const char *better(const struct accumulator *accumulator, bool or_equal);

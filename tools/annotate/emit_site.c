@@ -9,9 +9,6 @@
 
 #include <stdlib.h>
 
-/* A loop whose bits cannot depend on the order may stay in place for as long as that is quicker. */
-enum { ORDER_FREE_SHORT_FLOATS = 112, ORDER_FREE_SHORT_LOOP = 192, ORDER_FREE_SHORT_NEST = 2048 };
-
 static bool is_float_product(const struct node *node)
 {
     bool multiplies = is_operator(node, NODE_BINARY, "*") || is_operator(node, NODE_ASSIGN, "*=");
@@ -210,17 +207,19 @@ static const char *inner_work(const struct loop *loop, const struct node *root)
     return work;
 }
 
-static int short_limit(const struct loop *loop, bool nested)
+/* C for the most terms that run in place. If the bits cannot depend on the order, that is for as long as it
+ * is quicker. */
+static const char *short_limit(const struct loop *loop, bool nested)
 {
     if (!groups_freely(loop) || (!nested && loop->cost > SHORT_LOOP))
-        return SHORT_LOOP;
+        return "32";
     if (nested)
-        return ORDER_FREE_SHORT_NEST;
-    int limit = ORDER_FREE_SHORT_LOOP;
-    EACH (a, loop->accumulators) { /* no compiler vectorises a float min or max in place */
+        return "REDUX_SHORT_NEST";
+    const char *limit = "REDUX_SHORT_INTEGERS";
+    EACH (a, loop->accumulators) {
         if (a->type->kind == TYPE_FLOAT && a->updates.count && a->updates.items[0]->by_library)
-            return SHORT_LOOP;
-        limit = a->type->kind == TYPE_FLOAT ? ORDER_FREE_SHORT_FLOATS : limit;
+            return "32";
+        limit = a->type->kind == TYPE_FLOAT ? "REDUX_SHORT_FLOATS" : limit;
     }
     return limit;
 }
@@ -237,10 +236,10 @@ static void emit_short_case(struct text *out, struct loop *loop)
     EACH (instance, loop->instances)
         fuses |= multiplies_floats(instance->function ? instance->function->definition : loop->statement);
     const char *copy = fuses ? fenced_copy(loop) : NULL;
-    int limit = short_limit(loop, work != NULL);
-    const char *small = format("redux_trips <= %d", limit);
+    const char *limit = short_limit(loop, work != NULL);
+    const char *small = format("redux_trips <= %s", limit);
     if (work)
-        small = format("%s && (!redux_trips || redux_trips * %s <= %d)", small, work, limit);
+        small = format("%s && (!redux_trips || redux_trips * %s <= %s)", small, work, limit);
     put(out, "if (%sREDUX_LIKELY(%s && REDUX_DIRECT())) {\n", fuses && !copy ? "!REDUX_FUSES && " : "",
         small);
     if (copy)

@@ -9,6 +9,7 @@ struct field {
     const char *identity, *start;
     const struct type *stored; /* decides which member of a word holds it */
     int word;
+    const char *merge; /* its operator, if the state merges plainly */
 };
 
 typedef LIST(struct field) field_list;
@@ -86,9 +87,13 @@ static void add_field(field_list *fields, const char *name, const struct type *t
                       const char *identity_text, const char *start)
 {
     const struct field *last = fields->count ? &fields->items[fields->count - 1] : NULL;
-    struct field field = {name,          type->kind == TYPE_POINTER ? "redux_any_pointer" : type->name,
-                          identity_text, start,
-                          type,          last ? last->word + words_of(last->stored) : 0};
+    struct field field = {name,
+                          type->kind == TYPE_POINTER ? "redux_any_pointer" : type->name,
+                          identity_text,
+                          start,
+                          type,
+                          last ? last->word + words_of(last->stored) : 0,
+                          "+"};
     PUSH(*fields, field);
 }
 
@@ -103,6 +108,7 @@ static field_list fields_of(const struct loop *loop)
         add_field(&fields, a->name, work_type(a), identity_of(a),
                   a->start ? format("redux_c->%s", a->start->name) : identity_of(a));
         a->word = fields.items[fields.count - 1].word;
+        fields.items[fields.count - 1].merge = merge_operator(a);
         if (is_scaled(a))
             add_field(&fields, format("redux_%s_exponent", a->name), &wide_integer, "0", "0");
         if (has_rank(a) && a->operation != OP_LAST)
@@ -208,12 +214,13 @@ bool groups_freely(const struct loop *loop)
     return state_groups_freely(loop) && !tables_round(loop);
 }
 
-bool only_sums(const struct loop *loop)
+bool merges_plainly(const struct loop *loop)
 {
     EACH (a, loop->accumulators)
-        if (a->operation != OP_SUM || a->type->kind == TYPE_COMPLEX || is_long_double(a->type))
+        if (is_extremum(a) || a->operation >= OP_ARGMIN || a->type->kind == TYPE_COMPLEX ||
+            is_long_double(a->type))
             return false;
-    return true;
+    return !loop->tables.count;
 }
 
 const char *better(const struct accumulator *a, bool or_equal)
@@ -375,7 +382,7 @@ void emit_state(struct text *out, const struct loop *loop)
                *captures = format("const struct redux_%d_captures *redux_c", n);
     put(out, "struct redux_%d_state {\n%s};\n#define REDUX_FIELDS(REDUX_F)", n, members.bytes);
     for (int i = 0; i < fields.count; i++)
-        put(out, " REDUX_F(%s, %s)", fields.items[i].type, fields.items[i].name);
+        put(out, " REDUX_F(%s, %s, %s)", fields.items[i].type, fields.items[i].name, fields.items[i].merge);
     put(out, "\n\nREDUX_INLINE void redux_%d_begin(%s, %sredux_a)\n{\n%s}\n\n", n, captures, state,
         begin.bytes);
     put(out, "REDUX_INLINE void redux_%d_start(%s, %sredux_a)\n{\n%s}\n\n", n, captures, state, start.bytes);
