@@ -84,6 +84,8 @@ static bool may_meet(const struct loop *loop, const struct access *a, const stru
     }
     if (is_bounded(a) && is_bounded(b))
         return true;
+    if (a->root && b->root && allocated_apart(loop, a->root, b->root))
+        return false;
     bool apart_by_promise = a->root && b->root && (is_restricted(a->root) || is_restricted(b->root)) &&
                             a->root->kind != CAPTURE_GIVEN && b->root->kind != CAPTURE_GIVEN;
     return !apart_by_promise && types_may_alias(a->type, b->type);

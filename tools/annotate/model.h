@@ -227,6 +227,8 @@ bool trace_loop(struct loop *loop);
 void check_control(struct loop *loop);
 void check_memory(struct loop *loop);
 void run_in_order(struct loop *loop, const struct node *at, const char *reason, const char *advice);
+/* Whether one of two different roots is an allocation that the other cannot point into. */
+bool allocated_apart(const struct loop *loop, const struct capture *a, const struct capture *b);
 bool is_read_after(const struct symbol *variable, const struct node *loop);
 
 bool is_designator(const struct accumulator *accumulator, const struct node *node);
