@@ -44,8 +44,7 @@ static uint64_t tiles_per_run(uint64_t n, unsigned threads)
     return RDX_MIN(UINT64_C(1) << rdx_log2_up(share), RDX_FUSED_MOST / RDX_TILE);
 }
 
-static unsigned reduce_range(const struct rdx_source *source, uint64_t n, unsigned threads,
-                             struct rdx_state *state)
+unsigned rdx_cpu_range(const struct rdx_source *source, uint64_t n, unsigned threads, struct rdx_state *state)
 {
     if (n <= RDX_LANES) {
         rdx_source_in_order(source, 0, (unsigned)n, 0, state);
@@ -62,5 +61,5 @@ void rdx_cpu_array(const struct rdx_problem *problem, struct rdx_state *state, s
     struct rdx_source source;
     rdx_source_init(&source, &problem->recipe, problem->x, problem->y);
     const unsigned threads = rdx_pool_threads(rdx_source_ns(&source, problem->n), problem->options.threads);
-    *trace = (struct rdx_trace){.threads = reduce_range(&source, problem->n, threads, state)};
+    *trace = (struct rdx_trace){.threads = rdx_cpu_range(&source, problem->n, threads, state)};
 }

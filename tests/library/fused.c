@@ -34,7 +34,7 @@ static void without_fusing(const struct reduction *r, const char *x, size_t n, c
     rdx_source_init(&source, &problem.recipe, problem.x, problem.y);
     source.fused = NULL;
     source.direct = NULL;
-    rdx_cpu_range(&source, 0, n, 1, &state);
+    rdx_cpu_range(&source, n, 1, &state);
     rdx_finish(&problem.recipe, &state, n, result);
 }
 
