@@ -50,7 +50,7 @@ int main(void)
 {
     setenv("REDUX_THREADS", "4", 1);
     setenv("REDUX_CACHE", "/dev/null", 1);
-    fill_data();
+    prepare_sums();
     tap_ok(in_child(forks_after_start) == 1,
            "a child forked after CUDA started uses the CPU, or says why not");
     tap_ok(in_child(many_first_calls) == 1, "many threads may make their first calls at once");

@@ -135,7 +135,7 @@ static enum outcome (*scenario)(void);
 
 static enum outcome attempt(void)
 {
-    fill_data();
+    prepare_sums();
     return scenario();
 }
 

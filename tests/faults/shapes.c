@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum { UNTOUCHED = 0x5a, LARGE = 1 << 20, MOST_KEPT = 6 };
-enum outcome { SURVIVED, WRONG, NO_FAULT_LEFT };
+enum { SURVIVED, WRONG, NO_FAULT_LEFT };
 
 static struct example example;
 static struct example_arrays wanted, arrays;
@@ -25,7 +25,7 @@ static bool is_right(redux_status status)
     return status == REDUX_OK && memcmp(arrays.results, wanted.results, arrays.results_size) == 0;
 }
 
-static enum outcome judge(bool passed)
+static int judge(bool passed)
 {
     if (passed)
         return standin.failed ? SURVIVED : NO_FAULT_LEFT;

@@ -18,7 +18,7 @@ struct standin {
     bool sticky;            /* and so does every later driver call */
     int devices, driver_version;
     /* Does a kernel's work, and returns how many microseconds that took. */
-    double (*_Atomic kernel)(const struct standin_launch *launch);
+    double (*kernel)(const struct standin_launch *launch);
     void (*watch)(const char *call); /* if set, sees every call that could fail */
 
     const char *failed; /* the call that did */

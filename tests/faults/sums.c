@@ -7,12 +7,6 @@ enum { UNTOUCHED = 42 };
 
 int32_t data[N];
 
-void fill_data(void)
-{
-    for (size_t i = 0; i < N; i++)
-        data[i] = 3;
-}
-
 /* The array kernel, for a sum of int32_t. */
 static double sum_kernel(const struct standin_launch *launch)
 {
@@ -23,6 +17,13 @@ static double sum_kernel(const struct standin_launch *launch)
         sum += x[i];
     standin_post(launch, (uint64_t)sum);
     return 1000;
+}
+
+void prepare_sums(void)
+{
+    standin.kernel = sum_kernel;
+    for (size_t i = 0; i < N; i++)
+        data[i] = 3;
 }
 
 enum outcome explained(void)
@@ -36,7 +37,6 @@ enum outcome sum(const int32_t *x, redux_device device)
     redux_options options = REDUX_OPTIONS_INIT;
     int64_t total = UNTOUCHED;
     options.device = device;
-    standin.kernel = sum_kernel;
     if (redux_reduce(REDUX_SUM, REDUX_I32, x, N, &total, &options) == REDUX_OK)
         return total == 3 * (int64_t)N ? RIGHT : WRONG;
     return total == UNTOUCHED ? explained() : WRONG;

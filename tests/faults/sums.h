@@ -12,8 +12,8 @@ int cuInit(unsigned flags);
 
 extern int32_t data[N];
 
-/* Sets every element to 3, which is what a sum expects. */
-void fill_data(void);
+/* Sets every element to 3, which is what a sum expects, and gives the stand-in its kernel. */
+void prepare_sums(void);
 enum outcome sum(const int32_t *x, redux_device device);
 /* REFUSED if the last error names a cause, else WRONG. */
 enum outcome explained(void);
