@@ -260,7 +260,7 @@ static void check_reach(struct loop *loop, const struct access *access)
 static bool can_be_ordered(const struct accumulator *accumulator)
 {
     EACH (update, accumulator->updates)
-        if (!update->nan_replaces || update->may_not_fit || update->forced ||
+        if (!update->nan_replaces || update->may_not_fit || update->forced || update->vetoed ||
             update->ties_replace != accumulator->updates.items[0]->ties_replace)
             return false;
     return accumulator->operation < OP_ARGMIN && accumulator->type->kind == TYPE_FLOAT && !accumulator->rival;

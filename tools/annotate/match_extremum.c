@@ -203,7 +203,7 @@ static bool match_forced(struct choice *choice, struct node *test, struct node *
     int side = reads_accumulator(choice->accumulator, child(test, 1));
     choice->update->forced = child(test, !side);
     match_unset_test(choice);
-    return !choice->accumulator->table && !has_effects(test) &&
+    return !choice->accumulator->table && !choice->update->vetoed && !has_effects(test) &&
            match_comparison(choice, child(test, side), true, taken);
 }
 
@@ -213,6 +213,7 @@ static bool match_guard(struct choice *choice, struct node *test, struct node *t
     test = bare(test);
     if (is_operator(test, NODE_BINARY, "&&")) {
         int side = reads_accumulator(choice->accumulator, child(test, 1));
+        choice->update->vetoed |= !side;
         return (side || !has_effects(child(test, 1))) && match_guard(choice, child(test, side), taken);
     }
     choice->update->comparison = test;
@@ -353,10 +354,12 @@ bool match_extremum(struct loop *loop, struct accumulator *accumulator, struct n
     bool matched = false;
     if (is_operator(assignment, NODE_ASSIGN, "=")) {
         struct node *value = child(assignment, 1);
-        if (reads_accumulator(accumulator, value))
+        if (reads_accumulator(accumulator, value)) {
             matched = accumulator->operation < OP_ARGMIN && match_assigned_choice(&choice, value);
-        else if (test && contains(loop->body, test))
+        } else if (test && contains(loop->body, test)) {
+            choice.update->vetoed = test != inner;
             matched = match_guard(&choice, child(test, 0), value);
+        }
     }
     const char *name = operation_names[accumulator->operation];
     if (!matched)

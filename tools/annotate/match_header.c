@@ -97,6 +97,8 @@ static bool match_condition(struct header *header, const struct node *test)
 static void match_start(struct header *header)
 {
     EACH_NODE (node, child(header->loop, FOR_INIT)) {
+        if (assigned_by(node) && named_variable(assigned_by(node)) == header->index.variable)
+            header->start = NULL;
         if (node->kind == NODE_VARIABLE && node->symbol == header->index.variable)
             header->start = node->initializer;
         if (is_operator(node, NODE_ASSIGN, "=") && named_variable(child(node, 0)) == header->index.variable)
@@ -112,6 +114,15 @@ static bool runs_towards_bound(const struct header *header)
     return step && (equal(header->relation, "!=") || (step > 0) == (header->relation[0] == '<'));
 }
 
+static bool is_stepped_again(const struct header *header)
+{
+    EACH_NODE (node, child(header->loop, FOR_STEP))
+        if (node != header->index.update && assigned_by(node) &&
+            named_variable(assigned_by(node)) == header->index.variable)
+            return true;
+    return false;
+}
+
 struct header *match_header(const struct node *statement, problem_list *why)
 {
     problem_list ignored = {0};
@@ -123,7 +134,7 @@ struct header *match_header(const struct node *statement, problem_list *why)
     EACH (step, steps) {
         struct header *header = NEW(struct header);
         header->loop = (struct node *)statement;
-        if (!match_step(step, &header->index))
+        if (!match_step(step, &header->index) || is_stepped_again(header))
             continue;
         stepped = stepped ? stepped : header->index.variable;
         if (!match_condition(header, child(statement, FOR_CONDITION)))

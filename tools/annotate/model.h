@@ -44,6 +44,7 @@ struct update {
     struct accumulator *unset; /* the index that `forced` tests, to see that no term has been taken yet */
     struct node *incumbent;    /* argmin and argmax of an index alone: the term at that index */
     const struct type *compared;
+    bool vetoed;       /* a further condition follows the comparison */
     bool ties_replace; /* an equal term is taken */
     bool nan_replaces; /* a NaN term is taken */
     bool may_not_fit;  /* the accumulator cannot hold every term */
