@@ -266,14 +266,25 @@ static bool can_be_ordered(const struct accumulator *accumulator)
     return accumulator->operation < OP_ARGMIN && accumulator->type->kind == TYPE_FLOAT && !accumulator->rival;
 }
 
-/* A loop that changes what it reads cannot be run again when a NaN turns up. */
-static void check_reruns(struct loop *loop, struct accumulator *accumulator)
+static void check_restarts(struct loop *loop, const struct accumulator *accumulator)
 {
     EACH (update, accumulator->updates)
         if (update->forced && accumulator->rival)
             complain(loop->problems, update->forced->first, "drop the 'else'",
                      "'%s' restarts '%s', which an 'else' ties to '%s'", spell(update->forced),
                      accumulator->text, accumulator->rival->text);
+    const struct update *first = accumulator->updates.count ? accumulator->updates.items[0] : NULL;
+    EACH (update, accumulator->updates)
+        if (update->unset != first->unset ||
+            (update->unset && !same_expression(update->forced, first->forced)))
+            complain(loop->problems, update->assignment->first, "start from the worst possible value instead",
+                     "the updates of '%s' test for the first term in different ways", accumulator->text);
+}
+
+/* A loop that changes what it reads cannot be run again when a NaN turns up. */
+static void check_reruns(struct loop *loop, struct accumulator *accumulator)
+{
+    check_restarts(loop, accumulator);
     if (loop->repeatable || !may_need_rerun(accumulator))
         return;
     if (can_be_ordered(accumulator)) {

@@ -249,46 +249,6 @@ static void emit_short_case(struct text *out, struct loop *loop)
     put(out, "        } else ");
 }
 
-static bool is_always_read(const struct node *node, const struct node *root)
-{
-    if (!is_scalar(node->type) || node->type->is_volatile || has_effects(node) || node->is_bit_field)
-        return false;
-    while (node != root && node->parent->kind == NODE_PARENS)
-        node = node->parent;
-    if (node == root || !node->parent->is_implicit)
-        return false;
-    for (; node != root; node = node->parent)
-        if (node->parent->kind == NODE_CONDITIONAL || node->parent->kind == NODE_SIZEOF ||
-            node->parent->kind == NODE_OTHER || node->parent->kind == NODE_STATEMENT_EXPRESSION ||
-            is_operator(node->parent, NODE_BINARY, "&& ||"))
-            return false;
-    return true;
-}
-
-static bool depends_on(const struct node *root, const struct node *code)
-{
-    EACH_NODE (node, root)
-        if (code && node->kind == NODE_NAME &&
-            (declared_in(node->symbol, code) || assigns(code, node->symbol)))
-            return true;
-    return false;
-}
-
-/* The site reads the header's array elements from the host, but a data region may hold newer ones. This
- * stands ahead of `later`, and is a declaration to suit C89. */
-static const char *refreshed(const struct node *root, const struct node *later)
-{
-    const char *calls = "";
-    EACH_NODE (node, root)
-        if ((node->kind == NODE_SUBSCRIPT || is_operator(node, NODE_UNARY, "*")) &&
-            is_always_read(node, root) && !depends_on(node, later))
-            calls = format("REDUX_REFRESH(%s), %s", spell(node), calls);
-    if (!*calls)
-        return "";
-    return format("    const int redux_fresh%s __attribute__((__unused__)) = REDUX_DIRECT() || (%s1);\n",
-                  later ? "_start" : "", calls);
-}
-
 static const char *bound_type(const struct header *header)
 {
     return header->bound->type->kind == TYPE_POINTER ? format("__typeof__(%s)", header->index.variable->name)
@@ -299,14 +259,14 @@ static void emit_trips(struct text *out, const struct header *header)
 {
     const struct header *second = header->second;
     const char *type = bound_type(header), *index = header->index.variable->name;
-    put(out, "        const %s redux_bound = (%s)(%s);\n", type, type, spell(header->bound));
+    put(out, "        const %s redux_bound = (%s)(%s);\n", type, type, spell_current(header->bound));
     put(out, "        const redux_u64 redux_trips%s = %s;\n", second ? "1" : "",
         count_trips(header, "redux_bound"));
     if (!second)
         return;
     type = bound_type(second);
     put(out, "        const %s redux_bound2 = %s %s redux_bound ? (%s)(%s) : (%s)%s;\n", type,
-        tested(header, index), header->relation, type, spell(second->bound), type, index);
+        tested(header, index), header->relation, type, spell_current(second->bound), type, index);
     put(out, "        const redux_u64 redux_trips2 = %s;\n", count_trips(second, "redux_bound2"));
     put(out,
         "        const redux_u64 redux_trips = redux_trips1 < redux_trips2 ? redux_trips1 : redux_trips2;\n");
@@ -320,11 +280,11 @@ const char *emit_site(struct loop *loop, const char *code, const char *guards)
     put(&out, "switch (__extension__({\n    int redux_done = 0;\n");
     if (loop->directive->condition)
         put(&out, "    const int redux_wanted = (%s) ? 1 : 0;\n", loop->directive->condition);
-    put(&out, "%s", refreshed(init, init));
+    put(&out, "%s", refresh_ahead(init));
     if (init->kind != NODE_EMPTY)
         put(&out, "    %s\n", spell_tokens(init->first, end_of_statement(init) + 1));
     open_site(&out, loop);
-    put(&out, "    {\n%s", refreshed(header->bound, NULL));
+    put(&out, "    {\n");
     emit_trips(&out, header);
     put(&out, "%s        ", guards);
     emit_short_case(&out, loop);

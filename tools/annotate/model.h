@@ -230,6 +230,10 @@ void check_memory(struct loop *loop);
 void run_in_order(struct loop *loop, const struct node *at, const char *reason, const char *advice);
 /* Whether one of two different roots is an allocation that the other cannot point into. */
 bool allocated_apart(const struct loop *loop, const struct capture *a, const struct capture *b);
+/* For the site, which must see what a data region holds: a declaration to stand ahead of a header's first
+ * part, and C for an expression, which needs brackets. */
+const char *refresh_ahead(const struct node *code);
+const char *spell_current(const struct node *expression);
 bool is_read_after(const struct symbol *variable, const struct node *loop);
 
 bool is_designator(const struct accumulator *accumulator, const struct node *node);

@@ -46,15 +46,16 @@ static void watch(struct tracer *t, struct symbol *variable, const struct node *
 /* C for how far a variable moves in one iteration. A loop that makes none would not have worked that out. */
 static const char *trace_step(struct tracer *t, const struct induction *induction)
 {
-    const char *text = induction->amount ? format("(redux_i64)(%s)", spell(induction->amount)) : "1";
+    const char *text = induction->amount ? format("(redux_i64)(%s)", spell_current(induction->amount)) : "1";
     if (induction->amount)
         evaluate(t, induction->amount);
     EACH (inner, induction->repeats) {
         int64_t stride;
         constant_step(&inner->index, &stride);
         evaluate(t, inner->bound);
-        const char *trips = format("(redux_i64)redux_steps((redux_i64)(%s) + %d, %d)", spell(inner->bound),
-                                   equal(inner->relation, "<=") - (int)inner->start->value, (int)stride);
+        const char *trips =
+            format("(redux_i64)redux_steps((redux_i64)(%s) + %d, %d)", spell_current(inner->bound),
+                   equal(inner->relation, "<=") - (int)inner->start->value, (int)stride);
         text = format("(%s ? %s * %s : 0)", trips, trips, text);
     }
     text = format("%s%s", induction->subtracts ? "-" : "", text);

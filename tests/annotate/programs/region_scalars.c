@@ -39,6 +39,18 @@ int main(void) {
 #pragma redux sum(s)
         for (long i = y[1]; i < y[2] * 100; i++) s += x[i];
         printf("%ld %ld\n", s, total());
+#pragma redux sum(s)
+        for (long i = 0; i < N && i < y[7] * 100; i++) s += x[i];
+        printf("%ld %ld\n", s, total());
+#pragma redux sum(s)
+        for (long i = 0; i < N; i += y[8]) s += x[i];
+        printf("%ld %ld\n", s, total());
+        long at = 0, row = 0;
+#pragma redux sum(s)
+        for (int i = 0; i < 50; i++, at += y[9]) {
+            for (int j = 0; j < y[10]; j++) s += x[row++] * at;
+        }
+        printf("%ld %ld %ld %ld\n", s, at, row, total());
     }
     printf("%ld %ld %ld %ld\n", y[3], y[4], y[6], y[40]);
     return 0;
