@@ -198,6 +198,7 @@ int main(void)
 {
     setenv("REDUX_THREADS", "4", 1);
     setenv("REDUX_CACHE", "/dev/null", 1);
+    prepare_sums();
     sweep(sum_on_threads, "a sum on threads");
     sweep(sum_of_device_memory, "a sum of device memory");
     sweep(sum_of_host_memory, "a sum forced onto the GPU");
