@@ -143,7 +143,7 @@ static struct usage measure(void)
 
 enum { PLAIN, EXACT, SEGMENTS, KINDS };
 
-static redux_status call(unsigned kind, const float *x, float results[BINS])
+static redux_status call(unsigned kind, const float *x, uint32_t results[BINS])
 {
     redux_options options = REDUX_OPTIONS_INIT;
     options.flags = kind == EXACT ? REDUX_EXACT : 0;
@@ -154,14 +154,15 @@ static redux_status call(unsigned kind, const float *x, float results[BINS])
 /* Most are plain sums, which are the quickest. */
 static bool repeat(unsigned calls)
 {
-    float want[KINDS][BINS] = {{0}};
+    uint32_t want[KINDS][BINS] = {{0}};
     for (unsigned kind = 0; kind < KINDS; kind++)
         redux_require(call(kind, host, want[kind]), "on the CPU");
     for (unsigned i = 0; i < calls; i++) {
         const unsigned kind = i % 16 < KINDS ? i % 16 : PLAIN;
-        float got[BINS] = {0};
-        if (call(kind, device, got) != REDUX_OK || memcmp((void *)got, want[kind], sizeof got) != 0) {
-            tap_note("call %u gave %a, not %a: %s", i, got[0], want[kind][0], redux_last_error());
+        uint32_t got[BINS] = {0};
+        if (call(kind, device, got) != REDUX_OK || memcmp(got, want[kind], sizeof got) != 0) {
+            tap_note("call %u gave the bits %08x, not %08x: %s", i, got[0], want[kind][0],
+                     redux_last_error());
             return false;
         }
     }
