@@ -210,7 +210,7 @@ int main(void)
     standin.countdown = 0;
     do
         standin.countdown++;
-    while ((outcome = in_child(refused_text)) == NO_FAULT_LEFT && standin.countdown < 100);
+    while ((outcome = in_child(refused_text)) == NO_FAULT_LEFT && standin.countdown < 1000);
     tap_ok(outcome == REFUSED, "refused PTX is reported with the kernel's name and the assembler's log");
     tap_ok(in_child(no_device) == 1,
            "without a device a forced call says so, and a region's loop runs on the CPU");
