@@ -4,12 +4,11 @@
 
 #include "cpu.h"
 #include "cpu/pool.h"
+#include "cpu/scratch.h"
 #include "status.h"
 #include "strip.h"
 
-#include <stdlib.h>
-
-enum { TASKS_PER_THREAD = 16, BANK_ALIGNMENT = 64, STATES_PER_LINE = 16, LEAST_WIDTH = 32 };
+enum { TASKS_PER_THREAD = 16, STATES_PER_LINE = 16, LEAST_WIDTH = 32 };
 
 struct job {
     struct rdx_walk walk;
@@ -133,7 +132,7 @@ redux_status rdx_axes_cpu(const struct rdx_axes *axes, struct rdx_trace *trace)
     const double ns = 2 * rdx_source_ns(&job.walk.source, problem->n) + (double)axes->outputs.count;
     const unsigned threads = rdx_pool_threads(ns, problem->options.threads);
     const size_t states = divide_work(&job, threads);
-    char *memory = aligned_alloc(BANK_ALIGNMENT, states * rdx_bank_state_size(job.fold));
+    char *memory = rdx_scratch_take(states * rdx_bank_state_size(job.fold));
     if (!memory)
         return rdx_out_of_memory();
     job.scratch = rdx_bank_at(job.fold, memory, states);
@@ -141,6 +140,6 @@ redux_status rdx_axes_cpu(const struct rdx_axes *axes, struct rdx_trace *trace)
         rdx_pool_run(threads, rdx_divide_up(job.strips * job.pieces, job.items_per_task), reduce_items, &job);
     if (job.pieces > 1)
         rdx_pool_run(threads, job.strips, join_pieces, &job);
-    free(memory);
+    rdx_scratch_give(memory);
     return REDUX_OK;
 }

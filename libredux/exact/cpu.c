@@ -3,10 +3,9 @@
 #include "cpu.h"
 #include "cpu/pool.h"
 #include "cpu/scalar.h"
+#include "cpu/scratch.h"
 #include "dense.h"
 #include "terms.h"
-
-#include <stdlib.h>
 
 enum { TASKS_PER_THREAD = 8, FACTORS = 2048 };
 
@@ -160,17 +159,16 @@ unsigned rdx_exact_cpu_parallel(const struct rdx_source *source, uint64_t first,
                                 struct rdx_exact_total *total)
 {
     const unsigned threads = rdx_pool_threads(rdx_exact_cpu_ns(source, n), limit);
-    const size_t bytes = threads * sizeof(struct worker);
-    struct job job = {source, first, n, 0, threads > 1 ? aligned_alloc(alignof(struct worker), bytes) : NULL};
+    struct job job = {source, first, n, 0,
+                      threads > 1 ? rdx_scratch_take_zeroed(threads, sizeof(struct worker)) : NULL};
     if (!job.workers) {
         rdx_exact_cpu_range(source, first, n, total);
         return 1;
     }
-    memset(job.workers, 0, bytes);
     job.length = rdx_divide_up(n, (uint64_t)threads * TASKS_PER_THREAD * RDX_TILE) * RDX_TILE;
     const unsigned used = rdx_pool_run(threads, rdx_divide_up(n, job.length), add_share, &job);
     for (unsigned i = 0; i < threads; i++)
         rdx_exact_merge_totals(total, &job.workers[i].total);
-    free(job.workers);
+    rdx_scratch_give(job.workers);
     return used;
 }

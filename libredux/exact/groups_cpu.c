@@ -4,12 +4,12 @@
 
 #include "cpu.h"
 #include "cpu/pool.h"
+#include "cpu/scratch.h"
 #include "groups.h"
 #include "round.h"
 #include "status.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -167,8 +167,8 @@ static redux_status sum_by_key(struct job *job, unsigned *threads)
     struct rdx_groups *g = &job->groups;
     const struct rdx_recipe *recipe = &g->problem->recipe;
     const unsigned size = rdx_types[recipe->element].size;
-    uint64_t *offsets = calloc(g->outputs + 1, sizeof *offsets);
-    char *copy = calloc(g->elements + 1, (size_t)size * rdx_maps[recipe->map].arrays);
+    uint64_t *offsets = rdx_scratch_take_zeroed(g->outputs + 1, sizeof *offsets);
+    char *copy = rdx_scratch_take(g->elements * size * rdx_maps[recipe->map].arrays);
     const redux_status status = offsets && copy ? REDUX_OK : rdx_out_of_memory();
     if (status == REDUX_OK) {
         char *sorted[2] = {copy, rdx_reads_y(recipe) ? copy + g->elements * size : NULL};
@@ -179,8 +179,8 @@ static redux_status sum_by_key(struct job *job, unsigned *threads)
         g->element_walk.loop[0] = (struct rdx_walk_loop){g->elements, {size, size}};
         *threads = sum_all(job, sorted[0], sorted[1]);
     }
-    free(offsets);
-    free(copy);
+    rdx_scratch_give(offsets);
+    rdx_scratch_give(copy);
     return status;
 }
 

@@ -1,21 +1,13 @@
 #include "config.h"
 
 #include "bins.h"
+#include "cpu/scratch.h"
 #include "status.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-enum {
-    FLOORS = 4,
-    TOWER_SHIFT = 7,
-    CACHE_LINE = 64,
-    PAGE = 4096,
-    HUGE_PAGE = 2 << 20,
-    HUGE_TABLE = 32 << 20
-};
+enum { FLOORS = 4, TOWER_SHIFT = 7, CACHE_LINE = 64, PAGE = 4096 };
 _Static_assert(RDX_CARRY < 1 << TOWER_SHIFT, "a full slot's tally stays clear of the tower's number");
 
 struct rdx_tower {
@@ -34,19 +26,6 @@ size_t rdx_bins_slots(const struct rdx_keyed *keyed)
 {
     const size_t per_line = CACHE_LINE / sizeof(union rdx_word);
     return (rdx_divide_up(keyed->limit, per_line) + 1) * per_line;
-}
-
-/* A table this large is fresh from the kernel each time, and huge pages spare it faults and TLB misses. */
-static void *allocate_tables(size_t bytes)
-{
-    void *memory;
-    if (posix_memalign(&memory, bytes >= HUGE_TABLE ? HUGE_PAGE : PAGE, bytes) != 0)
-        return NULL;
-#ifdef MADV_HUGEPAGE
-    if (bytes >= HUGE_TABLE)
-        madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
-    return memory;
 }
 
 redux_status rdx_bins_open(struct rdx_bins *bins, const struct rdx_keyed *keyed, unsigned slices,
@@ -71,16 +50,16 @@ redux_status rdx_bins_open(struct rdx_bins *bins, const struct rdx_keyed *keyed,
     const size_t page_words = PAGE / sizeof *bins->words;
     bins->pitch = rdx_divide_up(copies * bins->slots * bins->stride, page_words) * page_words;
     const size_t towers = RDX_MIN(tables * bins->slots, keyed->problem.n / RDX_CARRY) + 1;
-    if (!(bins->words = allocate_tables(slices * bins->pitch * sizeof *bins->words)) ||
-        (bins->carries && !(bins->towers = malloc(towers * sizeof *bins->towers))))
+    if (!(bins->words = rdx_scratch_take(slices * bins->pitch * sizeof *bins->words)) ||
+        (bins->carries && !(bins->towers = rdx_scratch_take(towers * sizeof *bins->towers))))
         return rdx_out_of_memory();
     return REDUX_OK;
 }
 
 void rdx_bins_close(struct rdx_bins *bins)
 {
-    free(bins->words);
-    free(bins->towers);
+    rdx_scratch_give(bins->words);
+    rdx_scratch_give(bins->towers);
 }
 
 static struct rdx_state load(const struct rdx_bins *bins, const union rdx_word *slot)

@@ -11,7 +11,7 @@
 
 enum {
     ELEMENTS_PER_SLOT = 8,   /* the fewest that repay clearing and merging it */
-    TABLES_BYTES = 30 << 20, /* malloc keeps this much for the next call */
+    TABLES_BYTES = 30 << 20, /* within RDX_SCRATCH_KEPT */
     LEAST_SLICE = 8192,
     FEW_SLICES = 8,
     USUAL_SLICES = 16,

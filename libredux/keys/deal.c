@@ -6,9 +6,8 @@
 #include "cpu.h"
 #include "cpu/pool.h"
 #include "cpu/scalar.h"
+#include "cpu/scratch.h"
 #include "status.h"
-
-#include <stdlib.h>
 
 enum { HAND = 16384, MAX_RANGES = 256, RANGES_PER_THREAD = 8 };
 
@@ -122,7 +121,7 @@ redux_status rdx_key_job_deal(struct rdx_key_job *job, unsigned *threads)
     const unsigned shift =
         rdx_log2_up(rdx_divide_up(keyed->limit, RDX_MIN(*threads * RANGES_PER_THREAD, MAX_RANGES)));
     struct round round = {.job = job,
-                          .hands = malloc(hands * sizeof(struct hand)),
+                          .hands = rdx_scratch_take(hands * sizeof(struct hand)),
                           .ranges = (unsigned)rdx_divide_up(keyed->limit, UINT64_C(1) << shift),
                           .shift = shift,
                           .term_size = binning->has_values ? rdx_types[term].size : 0};
@@ -136,6 +135,6 @@ redux_status rdx_key_job_deal(struct rdx_key_job *job, unsigned *threads)
             rdx_pool_run(*threads, round.ranges, scatter_piles, &round);
     }
     *threads = had;
-    free(round.hands);
+    rdx_scratch_give(round.hands);
     return REDUX_OK;
 }

@@ -3,6 +3,7 @@
 
 #include "check.h"
 #include "cpu/pool.h"
+#include "cpu/scratch.h"
 #include "cuda/copy.h"
 #include "region.h"
 #include "status.h"
@@ -19,7 +20,7 @@ redux_status rdx_table_allocate(const struct redux_table *table, void *captures,
     const struct redux_table_place real = *rdx_table_place(table, captures);
     const size_t stride = (real.redux_bytes / LINE + 1) * LINE;
     *copies = (struct rdx_table_copies){
-        table, real, count, stride, count ? aligned_alloc(LINE, count * stride) : NULL, 0};
+        table, real, count, stride, count ? rdx_scratch_take(count * stride) : NULL, 0};
     return copies->host || !count ? REDUX_OK : rdx_out_of_memory();
 }
 
@@ -91,7 +92,7 @@ void redux_loop_fail(const char *where, int status, const char *cause)
 
 void *redux_loop_allocate(const char *where, redux_u64 bytes)
 {
-    void *memory = calloc(bytes + 1, 1);
+    void *memory = rdx_scratch_take_zeroed(bytes, 1);
     if (!memory)
         redux_require(rdx_out_of_memory(), where);
     return memory;
@@ -99,7 +100,7 @@ void *redux_loop_allocate(const char *where, redux_u64 bytes)
 
 void redux_loop_free(void *memory)
 {
-    free(memory);
+    rdx_scratch_give(memory);
 }
 
 static struct rdx_array locate(const char *where, void *start, size_t bytes, unsigned access)
@@ -129,5 +130,5 @@ void redux_loop_give_back(const char *where, void *start, redux_u64 bytes, void 
     redux_require(view == start ? rdx_region_after_host(&array, 1) : rdx_copy_value(NULL, &array, view),
                   where);
     if (view != start)
-        free(view);
+        redux_loop_free(view);
 }

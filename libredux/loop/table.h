@@ -42,7 +42,7 @@ static inline bool rdx_table_rounds(const struct redux_table *table)
     return table->redux_merge && table->redux_type >= REDUX_WORD_F32 && table->redux_fold <= REDUX_FOLD_PROD;
 }
 
-/* Allocates, but does not clear, `count` copies on the host. The caller frees copies->host. */
+/* Allocates, but does not clear, `count` copies on the host. They are scratch (cpu/scratch.h). */
 redux_status rdx_table_allocate(const struct redux_table *table, void *captures, unsigned count,
                                 struct rdx_table_copies *copies);
 void rdx_table_clear(const struct rdx_table_copies *copies, unsigned copy);

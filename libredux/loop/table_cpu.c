@@ -4,11 +4,11 @@
 #include "config.h"
 
 #include "cpu/pool.h"
+#include "cpu/scratch.h"
 #include "exact/dense.h"
 #include "status.h"
 #include "table.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* The first three, and REDUX_FEW_UPDATES, fix the bits of floating sections. */
@@ -165,7 +165,7 @@ static redux_status prepare(struct job *job, void *captures, unsigned threads)
     job->state_bytes = whole_lines(run->words * sizeof(union redux_word));
     job->captures_bytes = whole_lines(run->loop->redux_captures_size);
     job->scratch_stride = job->state_bytes + job->captures_bytes + rdx_table_slot_bytes(run->loop);
-    job->scratch = aligned_alloc(LINE, job->runs * job->scratch_stride);
+    job->scratch = rdx_scratch_take(job->runs * job->scratch_stride);
     redux_status status = job->scratch ? REDUX_OK : rdx_out_of_memory();
     for (unsigned i = 0; i < run->loop->redux_table_count; i++) {
         job->copies[i].host = NULL;
@@ -209,9 +209,9 @@ redux_status rdx_tables_on_cpu(struct rdx_run *run, void *captures, unsigned lim
     for (unsigned i = 0; i < loop->redux_table_count; i++) {
         if (status == REDUX_OK && !again)
             rdx_table_merge(&job.copies[i], job.copies[i].real.redux_cells, limit);
-        free(job.copies[i].host);
+        rdx_scratch_give(job.copies[i].host);
     }
-    free(job.scratch);
+    rdx_scratch_give(job.scratch);
     if (again) {
         run->trace.threads = 0;
         loop->redux_serial(captures, state);

@@ -2,11 +2,10 @@
  * which the warps share out. The host clears and merges them, with the loop's own CPU code. */
 #include "config.h"
 
+#include "cpu/scratch.h"
 #include "cuda/lease.h"
 #include "status.h"
 #include "table.h"
-
-#include <stdlib.h>
 
 enum { MAX_COPIES = 512, MAX_COPIED_BYTES = 1 << 18, TERMS_PER_COPY = 1 << 13, MAX_LEASED_BYTES = 1 << 24 };
 
@@ -101,11 +100,11 @@ redux_status rdx_gpu_tables_merge(const struct rdx_queue *queue, const struct rd
     for (unsigned i = 0; i < tables->count && status == REDUX_OK; i++) {
         if (tables->copies[i].real.redux_bytes == 0)
             continue;
-        void *cells = malloc(tables->copies[i].real.redux_bytes);
+        void *cells = rdx_scratch_take(tables->copies[i].real.redux_bytes);
         if (!cells)
             return rdx_out_of_memory();
         status = merge(queue, &tables->copies[i], cells);
-        free(cells);
+        rdx_scratch_give(cells);
     }
     return status;
 }
@@ -117,7 +116,7 @@ void rdx_gpu_tables_close(const struct rdx_queue *queue, void *captures, struct 
     const bool idle = rdx_cu.stream_wait(queue->stream) == 0;
     for (unsigned i = 0; i < tables->count; i++) {
         *rdx_table_place(tables->copies[i].table, captures) = tables->copies[i].real;
-        free(tables->copies[i].host);
+        rdx_scratch_give(tables->copies[i].host);
     }
     rdx_lease_release(queue, tables->lease, idle ? RDX_LEASE_FINISHED : RDX_LEASE_QUEUED);
     if (tables->allocation)

@@ -4,12 +4,11 @@
 
 #include "bounds.h"
 #include "cpu/pool.h"
+#include "cpu/scratch.h"
 #include "cpu/source.h"
 #include "cpu/tree.h"
 #include "kernels.h"
 #include "store.h"
-
-#include <stdlib.h>
 
 enum {
     BATCH = 256, /* segments whose bounds and states are held at once */
@@ -137,16 +136,16 @@ static redux_status run_windows(struct job *job, unsigned threads, struct rdx_tr
     const uint64_t size = rdx_segments_places(job->segments) / ((uint64_t)threads * WINDOWS_PER_THREAD);
     job->shift = rdx_log2_up(RDX_MAX(size, RDX_TILE));
     const uint64_t windows = rdx_segments_windows(job->segments, job->shift);
-    job->splits = calloc(windows, sizeof *job->splits);
-    job->slots = calloc(2 * windows, sizeof *job->slots);
+    job->splits = rdx_scratch_take_zeroed(windows, sizeof *job->splits);
+    job->slots = rdx_scratch_take_zeroed(2 * windows, sizeof *job->slots);
     const redux_status status = job->splits && job->slots ? REDUX_OK : rdx_out_of_memory();
     if (status == REDUX_OK) {
         trace->threads = rdx_pool_run(threads, windows, reduce_window, job);
         for (uint64_t window = 0; window < windows; window++)
             join_pieces(job, &job->splits[window], &job->slots[2 * window]);
     }
-    free(job->splits);
-    free(job->slots);
+    rdx_scratch_give(job->splits);
+    rdx_scratch_give(job->slots);
     return status;
 }
 

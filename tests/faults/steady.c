@@ -158,8 +158,7 @@ int main(void)
         check(is_steady, REDUX_DEVICE_GPU, true, "steady on device memory");
         if (!(e->options.flags & REDUX_ASYNC))
             check(is_steady, REDUX_DEVICE_GPU, false, "steady on host memory sent to the GPU");
-        if (e->shape == WHOLE)
-            check(is_steady, REDUX_DEVICE_CPU, false, "steady on the CPU");
+        check(is_steady, REDUX_DEVICE_CPU, false, "steady on the CPU");
         check(scratch_is_small, REDUX_DEVICE_GPU, true, "scratch is under 1% of a large input");
         example_free(host_arrays);
     }

@@ -1,0 +1,17 @@
+/* Working memory on the host, kept from call to call so that a repeated call allocates nothing. */
+#ifndef RDX_CPU_SCRATCH_H
+#define RDX_CPU_SCRATCH_H
+
+#include <stddef.h>
+
+/* A larger buffer is not kept. */
+enum { RDX_SCRATCH_KEPT = 32 << 20 };
+
+/* Each returns memory that starts on a page, or NULL if there is none. */
+void *rdx_scratch_take(size_t bytes);
+void *rdx_scratch_take_zeroed(size_t count, size_t size);
+
+/* Takes NULL too. */
+void rdx_scratch_give(void *memory);
+
+#endif
