@@ -119,7 +119,7 @@ const char *emit_prologue(const struct program *program, const char *code)
 {
     struct text out = {0};
     const struct source *source = &program->source;
-    string_list names = identifiers_in(code);
+    string_list names = identifiers_in(format("%s lo hi disable", code)); /* redux-tile.h uses these */
     EACH (name, names) {
         const struct macro *macro = source_macro(source, name, source->code.items + source->code.count);
         if (macro && !starts_with(name, "_"))

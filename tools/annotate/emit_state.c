@@ -217,8 +217,8 @@ bool groups_freely(const struct loop *loop)
 bool merges_plainly(const struct loop *loop)
 {
     EACH (a, loop->accumulators)
-        if (is_extremum(a) || a->operation >= OP_ARGMIN || a->type->kind == TYPE_COMPLEX ||
-            is_long_double(a->type))
+        if (is_extremum(a) || a->operation >= OP_ARGMIN || a->type->kind == TYPE_BOOL ||
+            a->type->kind == TYPE_COMPLEX || is_long_double(a->type))
             return false;
     return !loop->tables.count;
 }

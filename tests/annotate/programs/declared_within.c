@@ -2,6 +2,11 @@
 #include <stdint.h>
 #include <stdio.h>
 
+// Nothing here uses these, but they are words that clang has for vectors.
+#define lo 1
+#define hi 2
+#define disable 3
+
 static int horner(const int *coefficients, int v) { return (coefficients[0] * v + coefficients[1]) * v + coefficients[2]; }
 
 static int curve(int v) {
