@@ -413,10 +413,11 @@ static enum CXChildVisitResult convert(CXCursor cursor, CXCursor parent, CXClien
     if (node->kind == NODE_VARIABLE || node->kind == NODE_FUNCTION)
         node->symbol = convert_symbol(x, cursor);
     x->parent = node;
-    if (++x->depth > MAX_TREE_DEPTH)
+    if (++x->depth > MAX_TREE_DEPTH) {
         x->too_deep = node->first;
-    else
-        clang_visitChildren(cursor, convert, x);
+        return CXChildVisit_Break;
+    }
+    clang_visitChildren(cursor, convert, x);
     if (x->too_deep)
         return CXChildVisit_Break;
     x->depth--;

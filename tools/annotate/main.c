@@ -58,7 +58,9 @@ static bool parse_arguments(struct options *options, char **arguments, string_li
     }
     while (*arguments && *++arguments)
         PUSH(*compiler_flags, *arguments);
-    return options->input || fail("no input file; try --help");
+    if (!options->input)
+        fail("no input file; try --help");
+    return options->input != NULL;
 }
 
 static bool is_same_file(const char *a, const char *b)
