@@ -58,9 +58,7 @@ static bool parse_arguments(struct options *options, char **arguments, string_li
     }
     while (*arguments && *++arguments)
         PUSH(*compiler_flags, *arguments);
-    if (!options->input)
-        fail("no input file; try --help");
-    return options->input != NULL;
+    return options->input || fail("no input file; try --help");
 }
 
 static bool is_same_file(const char *a, const char *b)
@@ -128,7 +126,7 @@ int main(int count, char **arguments)
     struct options options = {0};
     string_list compiler_flags = {0};
     struct text out = {0};
-    if (!parse_arguments(&options, arguments + 1, &compiler_flags))
+    if (!parse_arguments(&options, arguments + 1, &compiler_flags) || !options.input)
         return EXIT_USAGE;
     if (options.output && is_same_file(options.input, options.output))
         return !fail("the output '%s' is the input file", options.output);
