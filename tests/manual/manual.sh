@@ -3,7 +3,7 @@
 #
 # A page's C snippets are whole programs, or else go into frames/PAGE, a program that checks their results, where a
 # line @N stands for the Nth. Its shell snippets then run beside that program, or the README's, under each name that
-# they use. Lines that build or install redux itself are left to .ci/.
+# they use. Lines that build, install or benchmark redux itself are left out, and `redux bench` is kept small.
 # shellcheck source=tests/tap.sh
 . "$top_srcdir/tests/tap.sh"
 # shellcheck source=tests/mpi/launch.sh
@@ -71,7 +71,8 @@ make_project() {
 
 commands_run() {
   make_project || return
-  sed -E '/^(\.\/bootstrap|sudo |make (-C build )?(bench|check))/d; s/ +# .*//; /[^\\]$/s/$/ || exit/' snippet-*.sh >commands
+  sed -E '/^(\.\/bootstrap|sudo |make (-C build )?(bench|check))/d; s/ +# .*//; s/^redux bench/& --max-mib 1/
+    /[^\\]$/s/$/ || exit/' snippet-*.sh >commands
   bash -exo pipefail -c "$(declare -f launch); mpirun() { launch \"\${@:2}\"; }; . ./commands" >log 2>&1 || { tail -n 30 log; return 1; }
 }
 
