@@ -17,7 +17,6 @@ configure_in() { mkdir -p "$1" && cd "$1" && quietly "$2/configure" "${@:3}"; }
 passes() {
   local programs
   programs=$(printf '%s\n' "$@" | grep -v '\.sh$' | xargs)
-  quietly make
   quietly make check TESTS="$*" check_PROGRAMS= check_SCRIPTS="$programs" CLANG= ||
     { grep -vE '^(ok|PASS|SKIP)' test-suite.log | head -n 200 && return 1; }
   awk -f "$top/tests/totals.awk" test-suite.log
