@@ -5,7 +5,6 @@
 #include "hash.h"
 #include "status.h"
 
-#include <math.h>
 #include <string.h>
 
 static const unsigned char magic[8] = {'R', 'D', 'X', 'E', 'X', 'A', 'C', 'T'};
@@ -65,18 +64,28 @@ redux_status redux_exact_save(const redux_exact *sum, void *bytes, size_t size)
     return REDUX_OK;
 }
 
-/* No term reaches 2^2049, and the last three digits count in units of 2^2048. Holding a total to what its
- * terms could make means that no run of merges can overflow. */
+/* No term reaches 2^2049, and the last three digits count in units of 2^2048. Holding a total to exactly four
+ * of those for each term means that no run of merges can overflow, or make a total that would not load. */
+static bool is_possible(const struct rdx_exact_sum *part, uint64_t terms)
+{
+    const int64_t *top = &part->digit[RDX_EXACT_DIGITS - 3];
+    const int64_t high = top[2] * (INT64_C(1) << 32) + top[1];
+    const int64_t most_high = (int64_t)(terms >> 30), most_low = (uint32_t)(terms << 2);
+    bool has_fraction = false;
+    for (const int64_t *digit = part->digit; digit < top; digit++)
+        has_fraction |= *digit != 0;
+    return high <= most_high - (top[0] + has_fraction > most_low) &&
+           high >= -most_high - (top[0] + most_low > UINT32_MAX);
+}
+
 static bool get_part(const unsigned char *from, uint64_t terms, struct rdx_exact_sum *part)
 {
     part->flags = (uint32_t)get(from, 4);
     part->deposits = 1;
     for (size_t i = 0; i < RDX_EXACT_DIGITS; i++)
         part->digit[i] = (int64_t)get(from + 4 + 4 * i, 4);
-    int64_t *top = &part->digit[RDX_EXACT_DIGITS - 3];
-    top[2] = (int32_t)top[2];
-    const double size = (double)(top[2] * (INT64_C(1) << 32) + top[1]) * 0x1p32 + (double)top[0];
-    return part->flags <= RDX_EXACT_ALL_FLAGS && fabs(size) <= 4 * (double)terms;
+    part->digit[RDX_EXACT_DIGITS - 1] = (int32_t)part->digit[RDX_EXACT_DIGITS - 1];
+    return part->flags <= RDX_EXACT_ALL_FLAGS && is_possible(part, terms);
 }
 
 static redux_status damaged(const char *how)

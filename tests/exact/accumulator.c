@@ -131,6 +131,20 @@ static redux_status load_with(size_t at, unsigned char value)
     return redux_exact_load(sum, form.byte, SIZE);
 }
 
+/* A total of `whole` times 2^2048, and the least bit too if `fraction` is 1. */
+static bool loads_total(unsigned char terms, signed char whole, unsigned char fraction)
+{
+    enum { TOTAL_AT = 28, WHOLE_AT = TOTAL_AT + 4 * 132 };
+    struct saved form = documented_form();
+    form.byte[16] = terms;
+    memset(&form.byte[TOTAL_AT], 0, WHOLE_AT - TOTAL_AT);
+    memset(&form.byte[WHOLE_AT], whole < 0 ? 0xff : 0, 12);
+    form.byte[TOTAL_AT] = fraction;
+    form.byte[WHOLE_AT] = (unsigned char)whole;
+    sign(&form);
+    return redux_exact_load(other, form.byte, SIZE) == REDUX_OK;
+}
+
 static void test_saved_form(void)
 {
     struct saved form = documented_form();
@@ -148,6 +162,9 @@ static void test_saved_form(void)
     tap_ok(load_with(12, 2) == REDUX_ERROR_DATA && load_with(24, 16) == REDUX_ERROR_DATA &&
                load_with(567, 0x7f) == REDUX_ERROR_DATA && load_with(16, 0) == REDUX_ERROR_DATA,
            "so are impossible fields");
+    tap_ok(loads_total(1, 4, 0) && loads_total(1, -4, 0) && loads_total(0, 0, 0) && !loads_total(1, 4, 1) &&
+               !loads_total(1, -5, 1) && !loads_total(0, 0, 1),
+           "a total is held to what its terms could make, to the last bit");
     tap_ok(saves_as(sum, form), "a failed load changes nothing");
 }
 
