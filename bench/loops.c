@@ -4,6 +4,7 @@
 #include "report.h"
 
 enum { SHORTEST = 6, LONGEST = 28, SIZES = (LONGEST - SHORTEST) / 2 + 1, STARTS = 64, START_GAP = 8 };
+enum { TURNS = 100, TURN_GAP = 2 * STARTS * START_GAP };
 
 struct timing {
     double us, result;
@@ -17,14 +18,14 @@ static const struct {
 
 static double *x, *y;
 
-/* Calls start at different elements, so the branch predictor cannot learn one short loop's data. */
-static struct timing time_calls(const struct host_loop *loop, long n)
+/* Calls start at different elements, from `first` on. */
+static struct timing time_calls(const struct host_loop *loop, long first, long n)
 {
     const long calls = n <= 256 ? 8 * STARTS : n <= 1 << 14 ? STARTS : 1;
     const double began = bench_now_us();
     double total = 0;
     for (long call = 0; call < calls; call++)
-        total += loop->run(x + call % STARTS * START_GAP, y + call % STARTS * START_GAP, n);
+        total += loop->run(x + first + call % STARTS * START_GAP, y + first + call % STARTS * START_GAP, n);
     return (struct timing){(bench_now_us() - began) / (double)calls, total};
 }
 
@@ -46,21 +47,26 @@ static struct bench_case case_of(const char *benchmark, const struct host_loops 
                          loops->loop[k].name, loops->compiler);
 }
 
-/* A few nanoseconds drown in drift, so all the loops take turns and each keeps its best time. */
+/* A few nanoseconds drown in drift, so all the loops take turns and each keeps its best time. Each turn has
+ * new data: otherwise the branch predictor learns it from the longer lengths, which run through the same code
+ * as the short ones only in the plain loop. */
 static void compare_short(const struct host_loops *plain, const struct host_loops *redux)
 {
     static const long lengths[] = {4, 8, 16, 24, 32, 33, 48, 49, 65, 97, 129, 257};
-    enum { LENGTHS = sizeof lengths / sizeof *lengths, LOOPS = SHORT_LOOPS, TURNS = 100 };
+    enum { LENGTHS = sizeof lengths / sizeof *lengths, LOOPS = SHORT_LOOPS };
     double best[LENGTHS][LOOPS][2];
-    for (int turn = 0; turn < TURNS; turn++)
+    for (long turn = 0; turn < TURNS; turn++) {
+        for (long i = turn * TURN_GAP; i < (turn + 1) * TURN_GAP; i++) /* into the cache */
+            (void)((volatile double *)x)[i], (void)((volatile double *)y)[i];
         for (int i = 0; i < LENGTHS; i++)
             for (int k = 0; k < LOOPS; k++) {
-                const struct timing both[] = {time_calls(&plain->loop[k], lengths[i]),
-                                              time_calls(&redux->loop[k], lengths[i])};
+                const struct timing both[] = {time_calls(&plain->loop[k], turn * TURN_GAP, lengths[i]),
+                                              time_calls(&redux->loop[k], turn * TURN_GAP, lengths[i])};
                 require_agreement(both[0], both[1], redux->loop[k].name);
                 for (int side = 0; side < 2; side++)
                     best[i][k][side] = turn ? fmin(best[i][k][side], both[side].us) : both[side].us;
             }
+    }
     print_heading("Short annotated loops: ns, and time over the plain loop's", redux, LOOPS);
     for (int i = 0; i < LENGTHS; i++) {
         printf("\n%9ld", lengths[i]);
@@ -91,7 +97,7 @@ static struct timing time_median(const struct host_loop *loop, long n)
     struct timing timing;
     const double began = bench_now_us();
     do {
-        timing = time_calls(loop, n);
+        timing = time_calls(loop, 0, n);
         samples[count++] = timing.us;
     } while (count < FEWEST || (count < MOST && bench_now_us() - began < BUDGET_US));
     timing.us = bench_median(samples, count);
@@ -143,7 +149,7 @@ int main(int argc, char **argv)
 {
     const long longest = argc > 1 ? strtol(argv[1], NULL, 10) : LONGEST;
     bench_require(argc <= 2 && longest >= 10 && longest <= LONGEST, "the argument is a number from 10 to 28");
-    const long count = (1L << longest) + (long)STARTS * START_GAP;
+    const long count = (1L << longest) + (long)TURNS * TURN_GAP;
     const int sizes = (int)(longest - SHORTEST) / 2 + 1;
     x = malloc((size_t)count * sizeof *x);
     y = malloc((size_t)count * sizeof *y);
