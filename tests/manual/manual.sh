@@ -31,7 +31,7 @@ frame() {
 # A comment that ends a line with printf on it is that line's output.
 runs() {
   local line
-  redux-cc -O2 -Wall -Werror "$1" -o program -L"$shared" -Wl,--as-needed -lown -lm || return
+  redux-cc -O2 -Wall -Werror "$1" -o program -L"$common" -Wl,--as-needed -lown -lm || return
   if grep -q MPI_Init "$1"; then launch 2 ./program; else ./program; fi >output || return
   while read -r line; do
     grep -Fx -- "$line" output || { cat output; return 1; }
@@ -103,16 +103,16 @@ test_page() {
 }
 
 # The build tree stands in for an installation.
-shared=$work
+common=$work
 for package in "$top_builddir"/redux.pc "$top_builddir"/libredux/mpi/redux-mpi.pc; do
   [[ ! -f $package ]] ||
-    sed "s|^libdir=.*|libdir=$top_builddir/.libs|; s|^includedir=.*|includedir=$top_srcdir/libredux|" "$package" >"$shared/${package##*/}"
+    sed "s|^libdir=.*|libdir=$top_builddir/.libs|; s|^includedir=.*|includedir=$top_srcdir/libredux|" "$package" >"$common/${package##*/}"
 done
-export REDUX_CC=$CC PKG_CONFIG_PATH=$shared CPATH=$top_srcdir/libredux/mpi
-export LD_LIBRARY_PATH=$top_builddir/.libs:$shared${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+export REDUX_CC=$CC PKG_CONFIG_PATH=$common CPATH=$top_srcdir/libredux/mpi
+export LD_LIBRARY_PATH=$top_builddir/.libs:$common${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 unset MAKEFLAGS MAKELEVEL MFLAGS
-echo 'double vec_sum(const double *x, int n) { return n ? *x + vec_sum(x + 1, n - 1) : 0; }' >"$shared/own.c"
-$CC -shared -fPIC "$shared/own.c" -o "$shared/libown.so"
+echo 'double vec_sum(const double *x, int n) { return n ? *x + vec_sum(x + 1, n - 1) : 0; }' >"$common/own.c"
+$CC -shared -fPIC "$common/own.c" -o "$common/libown.so"
 
 in_parallel test_page "$top_srcdir"/README.md "$top_srcdir"/docs/*.md
 done_testing
