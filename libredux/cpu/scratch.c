@@ -16,7 +16,7 @@ _Static_assert(PAGE << (SHELVES - 1) == RDX_SCRATCH_KEPT, "a shelf for each size
 static char *_Atomic shelves[SHELVES][PLACES];
 
 /* One that is not kept is fresh from the kernel each time, and huge pages spare it faults and TLB misses. */
-static char *allocate(size_t bytes, unsigned char shelf)
+static char *fresh_block(size_t bytes, unsigned char shelf)
 {
     const bool kept = shelf < SHELVES;
     void *block;
@@ -37,7 +37,7 @@ void *rdx_scratch_take(size_t bytes)
     char *block = NULL;
     for (unsigned place = 0; shelf < SHELVES && place < PLACES && !block; place++)
         block = atomic_exchange(&shelves[shelf][place], NULL);
-    block = block ? block : allocate(bytes, (unsigned char)shelf);
+    block = block ? block : fresh_block(bytes, (unsigned char)shelf);
     return block ? block + PAGE : NULL;
 }
 
