@@ -40,6 +40,24 @@ END
   REDUX_CC=$MPICC redux-cc -c "$work/lone.c" -o "$work/lone.o" 2>&1 | grep "lone.c:4:[0-9]*: error: 'comm' cannot compare"
 }
 
+refuses_inner_loop() {
+  cat >"$work/inner.c" <<END
+#include <mpi.h>
+double squares(const double *x, int n) {
+    double s = 0;
+#pragma redux sum(s)
+    for (int r = 0; r < n; r++) {
+        double t = 0;
+#pragma redux sum(t) comm(MPI_COMM_WORLD)
+        for (int i = 0; i < n; i++) t += x[r * n + i];
+        s += t * t;
+    }
+    return s;
+}
+END
+  REDUX_CC=$MPICC redux-cc -c "$work/inner.c" -o "$work/inner.o" 2>&1 | grep "inner.c:7:[0-9]*: error: 'comm' would have no effect"
+}
+
 on_gpu() { if have_gpu; then check "$@"; else skip "$1" "no GPU"; fi; }
 
 for ranks in 1 2 3 7; do
@@ -58,6 +76,7 @@ REDUX_CHECK=1 check "and under REDUX_CHECK" launch 2 "$loops"
 REDUX_DEVICE=gpu on_gpu "and on 3 ranks on the GPU" launch 3 "$loops"
 check "redux-cc builds such a loop with mpicc" builds_with_mpicc
 check "an index alone is refused" refuses_lone_index
+check "so is comm within another annotated loop" refuses_inner_loop
 check "conjugate gradients converge" solves
 check "with the same history on 4 ranks" same_history 4 cpu
 on_gpu "and on 1 rank on the GPU" same_history 1 gpu

@@ -142,6 +142,28 @@ static void check_foreign_privates(const struct rewriter *r, struct directive *d
             complain(&d->problems, place_of(d), NULL, "private '%s' may be read after the loop", a->text);
 }
 
+static bool is_reached(const struct loop *loop, const struct pragma *pragma)
+{
+    EACH (instance, loop->instances)
+        if (instance->function && is_inside(pragma, last_child(instance->function->definition)))
+            return true;
+    return is_inside(pragma, loop->statement);
+}
+
+/* A term runs the loops within it as plain C, which will do unless their clauses change the result. */
+static void check_inner_directives(const struct rewriter *r, struct directive *d, const struct loop *loop)
+{
+    EACH (pragma, r->source->pragmas) {
+        if (!token_is(pragma->words.items, "redux") || pragma->hash->included || !is_reached(loop, pragma))
+            continue;
+        const struct directive *inner = parse_directive(r->program, pragma);
+        if (inner && (inner->exact || inner->comm))
+            complain(&d->problems, place_of(inner), "keep one of the two directives",
+                     "'%s' would have no effect within the annotated loop on line %d",
+                     inner->exact ? "exact" : "comm", d->pragma->hash->line);
+    }
+}
+
 static void take_loop(struct rewriter *r, struct directive *d)
 {
     if (!d->statement || d->statement->kind != NODE_FOR) {
@@ -159,8 +181,10 @@ static void take_loop(struct rewriter *r, struct directive *d)
     }
     struct loop *loop =
         d->problems.count || !loop_within_limits(d) ? NULL : analyse_loop(r->program, d, r->loops.count + 1);
-    if (loop)
+    if (loop) {
         check_foreign_privates(r, d, loop);
+        check_inner_directives(r, d, loop);
+    }
     if (!loop || d->problems.count)
         return;
     prepare_loop(loop);
