@@ -78,6 +78,12 @@ REDUX_INLINE redux_i64 redux_at_least_0(redux_i64 redux_length)
     return redux_length > 0 ? redux_length : 0;
 }
 
+/* A section of a null pointer is empty: the loop must be guarding it. */
+REDUX_INLINE redux_i64 redux_length_of(redux_u64 redux_array, redux_i64 redux_length)
+{
+    return redux_array ? redux_at_least_0(redux_length) : 0;
+}
+
 /* A subscript in a loop that runs in place. */
 REDUX_INLINE redux_i64 redux_inside(const char *redux_where, const char *redux_name, redux_i64 redux_index,
                                     redux_i64 redux_low, redux_i64 redux_length)

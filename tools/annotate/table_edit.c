@@ -206,7 +206,7 @@ static void edit_exact_in_place(struct instance *edits, const struct accumulator
     if (is_section(a)) {
         add_edit(edits, assigned_by(update->assignment),
                  format("(*__extension__({ redux_p = &(@); redux_cell = redux_exact_cell(%s, %d * "
-                        "(redux_u64)(redux_p - redux_%s_at)); %s redux_p; }))",
+                        "(redux_u64)(redux_p - redux_origin_%s)); %s redux_p; }))",
                         cells, parts, a->name, start));
         locals = format("%s%s *redux_p; ", locals, type);
     } else {

@@ -22,7 +22,9 @@ static void declare_section_locals(struct text *out, const struct accumulator *a
         row = format("%s[0]", row);
         element = format("%s[%s]", element, side->low->name);
         declare_local(out, side->low, format("(redux_i64)(%s)", side->given.low));
-        declare_local(out, side->length, format("redux_at_least_0((redux_i64)(%s))", side->given.length));
+        declare_local(
+            out, side->length,
+            format("redux_length_of((__UINTPTR_TYPE__)(%s), (redux_i64)(%s))", a->text, side->given.length));
         declare_local(out, side->stride, format("(redux_i64)sizeof %s / %d", row, (int)a->type->size));
         first = format("%s + %s * %s", first, side->low->name, side->stride->name);
         last = format("%s + (%s - 1) * %s", last, side->length->name, side->stride->name);
@@ -30,7 +32,7 @@ static void declare_section_locals(struct text *out, const struct accumulator *a
     }
     declare_local(out, table->first, first);
     declare_local(out, table->count, format("%s ? %s + 1 : 0", filled, last));
-    put(out, "    %s *const redux_%s_at = &%s;\n", a->type->name, a->name, element);
+    put(out, "    %s *const redux_origin_%s = &%s;\n", a->type->name, a->name, element);
 }
 
 static const char *cell_count(const struct accumulator *a)
@@ -44,13 +46,13 @@ static void declare_table(struct text *out, const struct accumulator *a)
     if (is_section(a))
         declare_section_locals(out, a);
     else
-        put(out, "    redux_u64 redux_%s_cells[%d * REDUX_EXACT_CELL / 8] = {0};\n", a->name, parts);
+        put(out, "    redux_u64 redux_digits_%s[%d * REDUX_EXACT_CELL / 8] = {0};\n", a->name, parts);
     const char *bytes = a->table->exact ? format("%s * %d * REDUX_EXACT_CELL", cell_count(a), parts)
                                         : format("%s * %d", cell_count(a), (int)a->type->size);
     put(out, "    const struct redux_table_place %s = redux_table_at(%s, %s);\n", a->table->place->name,
-        !is_section(a)    ? format("redux_%s_cells", a->name)
+        !is_section(a)    ? format("redux_digits_%s", a->name)
         : a->table->exact ? format("redux_loop_allocate(redux_where, %s)", bytes)
-                          : format("redux_%s_at", a->name),
+                          : format("redux_origin_%s", a->name),
         bytes);
 }
 
@@ -70,12 +72,13 @@ void open_site(struct text *out, const struct loop *loop)
 
 const char *with_view(const struct accumulator *a, const char *code)
 {
-    const char *type = format("__typeof__(%s)", is_section(a) ? format("*redux_%s_at", a->name) : a->text);
+    const char *type =
+        format("__typeof__(%s)", is_section(a) ? format("*redux_origin_%s", a->name) : a->text);
     if (a->variable)
         return format("    { %s redux_view[1]; redux_view[0] = %s; %s %s = redux_view[0]; }\n", type, a->text,
                       code, a->text);
     const char *range = format("redux_where, %s, %s * %d",
-                               is_section(a) ? format("redux_%s_at", a->name) : format("&(%s)", a->text),
+                               is_section(a) ? format("redux_origin_%s", a->name) : format("&(%s)", a->text),
                                cell_count(a), (int)a->type->size);
     return format("    { %s *const redux_view = (%s *)redux_loop_borrow(%s);\n      %s\n"
                   "      redux_loop_give_back(%s, redux_view); }\n",

@@ -118,7 +118,7 @@ static const char *extremum_problem(const struct loop *loop, const struct accumu
 
 static void add_extent(struct loop *loop, const struct accumulator *a)
 {
-    struct capture *place = a->table->place = site_value(loop, a, "table", &place_type);
+    struct capture *place = a->table->place = site_value(loop, a, "place", &place_type);
     struct atom *byte = NEW(struct atom);
     *byte = (struct atom){ATOM_LOOSE, .text = format("redux_cells_of(&redux_c->%s)", place->name)};
     place->on_device = !a->table->exact && a->place->root && a->place->root->on_device;
