@@ -48,8 +48,7 @@ static struct bench_case case_of(const char *benchmark, const struct host_loops 
 }
 
 /* A few nanoseconds drown in drift, so all the loops take turns and each keeps its best time. Each turn has
- * new data: otherwise the branch predictor learns it from the longer lengths, which run through the same code
- * as the short ones only in the plain loop. */
+ * new data, so that the branch predictor has less time to learn it. */
 static void compare_short(const struct host_loops *plain, const struct host_loops *redux)
 {
     static const long lengths[] = {4, 8, 16, 24, 32, 33, 48, 49, 65, 97, 129, 257};
