@@ -1,3 +1,4 @@
+# Finds the compiler and the optional parts. The longer probes are in m4/.
 AC_PREREQ([2.69])
 AC_INIT([redux], [0.1.0])
 AC_CONFIG_SRCDIR([libredux/redux.h])

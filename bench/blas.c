@@ -45,8 +45,7 @@ struct times {
     double ours, theirs;
 };
 
-/* OpenBLAS's idle threads spin for about a tenth of a second, so each library does all its routines in turn.
- */
+/* OpenBLAS's idle threads spin for about 0.1 s, so each library does all its routines before the other. */
 static void compare_once(int n, struct times us[ROUTINES])
 {
     const struct timespec settle = {0, n > 8192 ? 120000000 : 0};
@@ -69,8 +68,7 @@ static void compare_once(int n, struct times us[ROUTINES])
     }
 }
 
-/* A shared machine's speed drifts, so short calls are timed in several rounds and each side keeps its best.
- */
+/* A machine's speed drifts, so short calls are timed in several rounds and each side keeps its best. */
 static void compare(int n, struct times best[ROUTINES])
 {
     compare_once(n, best);

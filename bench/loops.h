@@ -1,4 +1,4 @@
-/* The loops that the benchmarks of annotated loops time. Each file of them is compiled once for each
+/* The loops that are timed, in loops_host.c and loops_resident.c. Each file is compiled once for each
  * contender, with TABLE naming its table, so all contenders run the same source. */
 #ifndef BENCH_LOOPS_H
 #define BENCH_LOOPS_H

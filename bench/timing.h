@@ -49,10 +49,10 @@ static inline double bench_us(void (*call)(void *), void *context)
     return bench_median(samples, s);
 }
 
+/* Random bits that depend only on the index, so that any thread can make any element. */
 #ifdef __CUDACC__
 __host__ __device__
 #endif
-    /* Random bits that depend only on the index, so that any thread can make any element. */
     static inline uint64_t
     bench_random(uint64_t index)
 {

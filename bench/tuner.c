@@ -1,5 +1,4 @@
-/* The tuner's choice for reductions of device memory, beside the default and the best of every combination.
- */
+/* The tuner's choice on device memory, beside the default and the best of every combination. */
 #include "config.h"
 
 #include "fresh.h"

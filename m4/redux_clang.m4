@@ -1,5 +1,5 @@
 # REDUX_CLANG: finds clang and libclang 14 or newer, for redux-annotate, without llvm-config.
-# Sets CLANG (empty if absent), LIBCLANG_CPPFLAGS, LIBCLANG_LIBS and the conditional BUILD_ANNOTATE.
+# Sets CLANG (empty if absent), LIBCLANG_CPPFLAGS, LIBCLANG_LIBS and the conditionals HAVE_CLANG and BUILD_ANNOTATE.
 AC_DEFUN([REDUX_CLANG], [
 REDUX_PROGRAM([CLANG], [clang],
   [clang clang-22 clang-21 clang-20 clang-19 clang-18 clang-17 clang-16 clang-15 clang-14], [$PATH],

@@ -1,5 +1,5 @@
 # REDUX_MPI: finds MPI, for libredux-mpi. Asks the compiler wrapper for its flags, so that the usual compiler
-# builds everything. Sets MPI_CPPFLAGS, MPI_LIBS and MPIRUN, and the conditional HAVE_MPI.
+# builds everything. Sets MPI_CPPFLAGS, MPI_LIBS, MPICC and MPIRUN, and the conditional HAVE_MPI.
 AC_DEFUN([REDUX_MPI], [
 REDUX_PROGRAM([MPICC], [mpicc], [mpicc], [$PATH], [the MPI compiler wrapper, for libredux-mpi])
 REDUX_PROGRAM([MPIRUN], [mpirun], [mpirun mpiexec], [`dirname "${MPICC:-/}"`$PATH_SEPARATOR$PATH],

@@ -1,3 +1,4 @@
+/* The output and random numbers of tap.h. Tests are numbered as they come, so the plan is printed last. */
 #include "tap.h"
 
 #include <stdarg.h>

@@ -1,5 +1,4 @@
-/* The matrices of f32 that the benchmarks of axes sum, along each axis in turn. frameworks.py has the same.
- */
+/* The f32 matrices that the benchmarks sum along each axis in turn. frameworks.py has the same. */
 #ifndef BENCH_AXES_CASES_H
 #define BENCH_AXES_CASES_H
 

@@ -199,7 +199,7 @@ static void try_case(struct reduction r, size_t turn, bool on_gpu, struct verdic
     free(t.got);
 }
 
-/* The recipes that go to the GPU in every geometry; all the others take turns. */
+/* These recipes go to the GPU in every geometry, and the others in a few at most. */
 static bool is_showcase(struct reduction r)
 {
     if (r.op == REDUX_SUM && r.map == REDUX_MAP_DOT)

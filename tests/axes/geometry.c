@@ -1,3 +1,4 @@
+/* The table of geometries: rows, columns and nests of many lengths, and awkward layouts. See geometry.h. */
 #include "geometry.h"
 
 /* The axes are a set of bits: 1 is the first, 2 the second. Where y's strides are those of x, the two can be

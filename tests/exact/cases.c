@@ -1,3 +1,4 @@
+/* The seeded cases of cases.h, and the ways to run one on each back end. */
 #include "config.h"
 
 #include "cases.h"

@@ -1,3 +1,4 @@
+/* The driver calls that the library makes, each of which fails when its turn comes. See standin.h. */
 #include "standin.h"
 
 #include <pthread.h>

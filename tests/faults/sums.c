@@ -1,3 +1,4 @@
+/* The sum of sums.h, with the C function that stands in for its kernel. */
 #include "sums.h"
 #include "standin.h"
 

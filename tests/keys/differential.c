@@ -97,8 +97,8 @@ static bool accepts_bin(const struct trial *t, const size_t *members, size_t cou
             place = (int64_t)i;
     }
     struct reduction r = t->r;
-    if (r.flags & REDUX_SAMPLE &&
-        starts_with_nan(t, result)) /* without a mean there is no n - 1 to divide by */
+    /* Without a mean there is no n - 1 to divide by. */
+    if (r.flags & REDUX_SAMPLE && starts_with_nan(t, result))
         r.flags &= ~(unsigned)REDUX_SAMPLE;
     const bool accepted = reference_accepts(&r, (struct input){x, y, (ptrdiff_t)size, count},
                                             gives_position(&t->r) ? (const char *)&place : result, false);
@@ -225,8 +225,7 @@ static void try_scene(struct trial t, unsigned turn, bool *cpu, bool *gpu)
     free(t.keys);
 }
 
-/* Each key type, and a value for empty bins, is one more module to compile, so the reductions share them out.
- */
+/* Each key type, and a value for empty bins, is one more module to compile, so reductions share them out. */
 static void try_reduction(struct reduction r, ptrdiff_t stride, size_t misalignment)
 {
     static unsigned number;

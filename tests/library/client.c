@@ -1,4 +1,4 @@
-/* A program on the installed interface, for environment.sh: sums the same host array again and again, and
+/* A program on the public interface, for environment.sh: sums the same host array again and again, and
  * prints the first and last sums' bits and whether CUDA was loaded. It is also valid C++. */
 #include <redux.h>
 

@@ -158,7 +158,7 @@ int main(void)
     tap_ok(tree_keeps_its_shape(), "the tree is that of adjacent pairs, whatever the threads");
     tap_ok(workers_leave_signals_alone(), "workers do not take the program's signals");
     forks_during_use();
-    sleep(3);
+    sleep(3); /* longer than an idle worker lives */
     tap_ok(each_task_runs_once() && redux_sum(x, N) == want,
            "the pool starts again after its workers have retired");
     return tap_done();

@@ -76,7 +76,7 @@ commands_run() {
   bash -exo pipefail -c "$(declare -f launch); mpirun() { launch \"\${@:2}\"; }; . ./commands" >log 2>&1 || { tail -n 30 log; return 1; }
 }
 
-# missing PAGE: prints a program that its snippets need and this machine lacks
+# missing PAGE: prints a program that its snippets need and that is not installed
 missing() {
   local tool
   for tool in redux-annotate pkg-config cmake autoconf; do

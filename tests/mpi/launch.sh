@@ -1,5 +1,7 @@
 # shellcheck shell=bash
-# launch RANKS COMMAND...: an MPI job on this machine alone, however few CPUs it has and whoever the user is
+# How the tests start MPI programs.
+
+# launch RANKS COMMAND...: an MPI job on the local host alone, however few CPUs it has and whoever the user is
 launch() {
   local ranks=$1
   shift

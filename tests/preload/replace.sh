@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# redux run --replace.
+# redux run --replace: each form of prototype that it maps, its report, saved shims, and what it refuses.
 # shellcheck source=tests/preload/common.bash
 . "$top_srcdir/tests/preload/common.bash"
 

@@ -30,7 +30,7 @@ static bool write_files(redux_exact *sum)
     return file && fclose(file) == 0 && written && rdx_cache_save("cache", &entry);
 }
 
-/* Taking away the large imaginary parts shows that the least bit was kept. */
+/* Taking away the larger imaginary parts shows that the least bit was kept. */
 static bool accumulator_holds(redux_exact *sum)
 {
     static const double rest[] = {0, 3, 0, -0x1p-60};

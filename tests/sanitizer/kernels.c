@@ -1,6 +1,6 @@
 /* A small case of each of the library's kernels, for compute-sanitizer, which makes them a hundred times
- * slower. Every array has an allocation of just its size. An argument chooses one family; --list names them.
- */
+ * slower. Every array has an allocation of just its size. An argument chooses one family, and --list
+ * names them all. */
 #include "config.h"
 
 #include "examples.h"

@@ -1,3 +1,4 @@
+/* Makes the call of call.h by each route, with its indices narrowed and its results poisoned. */
 #include "call.h"
 #include "gpu.h"
 

@@ -290,8 +290,8 @@ static void try_type(redux_type type)
         try_reduction((struct reduction){variations[i].op, type, variations[i].map, variations[i].flags});
 }
 
-/* A float sum shows any change of order, and a position any confusion of places. No mix means fixed lengths.
- */
+/* A float sum shows any change of order, and a position any confusion of places. Without a mix, the
+ * segments have fixed lengths. */
 static void try_candidates(const struct mix *mix)
 {
     static const struct reduction reductions[] = {{.op = REDUX_SUM, .type = REDUX_F32},

@@ -1,3 +1,4 @@
+/* The table of examples.h, with the data and the call for each row. */
 #include "config.h"
 
 #include "examples.h"

@@ -1,3 +1,4 @@
+/* The helpers of gpu.h. The driver is opened at run time, so the tests build without CUDA. */
 #include "gpu.h"
 
 #include <dlfcn.h>

@@ -1,3 +1,5 @@
+/* The model of reference.h: it decodes the elements, maps them to terms, and judges a result against totals
+ * in long double. */
 #include "reference.h"
 
 #include <complex.h>
@@ -276,8 +278,8 @@ static struct totals totals_of(const struct model *m)
     return t;
 }
 
-/* Within `roundings` of `scale`. Where the type's range is at stake, any result at least that large will do.
- */
+/* Whether the error is at most `roundings` times the epsilon at size `scale`. If that size is beyond the
+ * type's range, an infinity or a NaN will do. */
 static bool is_close(const struct model *m, number got, number want, long double scale, long double roundings)
 {
     const redux_type type = result_type(m->r);

@@ -46,9 +46,9 @@ enum flavour {
 void reference_fill(const struct reduction *r, enum flavour flavour, uint64_t *seed, char *x, ptrdiff_t step,
                     size_t n);
 
-/* Whether `result` is right for at least one element. Integers, extremes and positions must be exact; other
- * floats must be within rounding of a wider computation; and if `fixed_order`, a float sum must have the very
- * bits of the documented order. */
+/* Whether `result` is right for the input, which must not be empty. Integers, extremes and positions must be
+ * exact; other floats must be within rounding of a wider computation; and if `fixed_order`, a float sum must
+ * have the very bits of the documented order. */
 bool reference_accepts(const struct reduction *r, struct input input, const void *result, bool fixed_order);
 
 /* Whether two results have the same bits, counting any two NaN as the same. */

@@ -59,8 +59,7 @@ static void around_fork(void)
         abort();
 }
 
-/* The libraries' walks over the loaded objects come here, and can be made to linger under the loader's lock.
- */
+/* The libraries' walks over the loaded objects come here, and may linger under the loader's lock. */
 typedef int visitor(struct dl_phdr_info *, size_t, void *);
 static atomic_bool linger;
 
