@@ -38,7 +38,7 @@ struct symbol {
     const struct type *type;
     const struct token *at;
     struct node *definition; /* of a function */
-    bool file_scope, is_static, is_external, is_register, is_parameter, is_system;
+    bool file_scope, is_static, is_external, is_parameter, is_system;
     bool is_pure, is_const; /* a function's attributes */
     LIST(struct node *) uses;
 };

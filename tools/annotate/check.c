@@ -111,9 +111,9 @@ static bool is_neighbour(const struct access *store, const struct access *other)
     const struct poly *gap = poly_subtract(other->offset, store->offset);
     atom_list atoms = poly_varying(store->offset);
     int64_t bytes, stride;
+    /* An index that skips, as in a red-black sweep, may never reach its neighbour's place. */
     EACH (atom, atoms)
-        if (atom->kind == ATOM_LOOSE ||
-            atom->skips) /* as in a red-black sweep, where the other term differs */
+        if (atom->kind == ATOM_LOOSE || atom->skips)
             return false;
     EACH (atom, atoms) {
         const struct poly *step = poly_coefficient(store->offset, atom);
@@ -187,8 +187,7 @@ static void add_hazard(struct loop *loop, const struct access *store, const stru
     PUSH(loop->hazards, hazard);
 }
 
-/* A loop that stores nothing can be run again, in place, if a load turns out to be from one of its results.
- */
+/* A loop that stores nothing can run again, in place, if a load turns out to be from one of its results. */
 static bool can_watch(const struct loop *loop, const struct access *result, const struct access *load)
 {
     EACH (accumulator, loop->accumulators)

@@ -5,7 +5,7 @@
 
 #include "table.h"
 
-static bool is_shared_out(const struct loop *loop, const struct accumulator *a)
+static bool is_exchanged(const struct loop *loop, const struct accumulator *a)
 {
     return a->operation != OP_LAST && !a->leader && a != loop->alias_flag && a != loop->notes;
 }
@@ -28,7 +28,7 @@ void emit_comm_locals(struct text *out, const struct loop *loop)
 {
     int exchanges = loop->tables.count;
     EACH (a, loop->accumulators)
-        exchanges += is_shared_out(loop, a);
+        exchanges += is_exchanged(loop, a);
     put(out, "    const int redux_rank = redux_comm_begin(redux_where, (int)MPI_Comm_c2f(%s), %d);\n",
         loop->directive->comm, exchanges);
     EACH (a, loop->accumulators)
@@ -48,7 +48,7 @@ void emit_comm_start(struct text *out, const struct loop *loop)
 {
     put(out, "    if (redux_rank != 0) {\n");
     EACH (a, loop->accumulators)
-        if (is_shared_out(loop, a))
+        if (is_exchanged(loop, a))
             emit_reset(out, a);
     EACH (a, loop->tables)
         emit_reset(out, a);
@@ -139,7 +139,7 @@ static void emit_best(struct text *out, const struct loop *loop, const struct ac
 void emit_comm_end(struct text *out, const struct loop *loop)
 {
     EACH (a, loop->accumulators) {
-        if (!is_shared_out(loop, a))
+        if (!is_exchanged(loop, a))
             continue;
         if (a->operation >= OP_ARGMIN)
             emit_best(out, loop, a);

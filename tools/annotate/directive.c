@@ -196,9 +196,10 @@ static const char *take_modifiers(struct parser *p)
 
 static void parse_operator_reduction(struct parser *p, unsigned unused)
 {
+    (void)unused;
     static const char *const operators[] = {"+ -", "*", "min", "max", "&&", "||", "&", "|", "^"};
     const char *name = take_modifiers(p);
-    for (unsigned operation = unused; operation < COUNT_OF(operators); operation++)
+    for (unsigned operation = OP_SUM; operation < COUNT_OF(operators); operation++)
         if (among(name, operators[operation])) {
             parse_reduction(p, operation);
             return;

@@ -13,8 +13,7 @@ void prepare_loop(struct loop *loop)
     edit_tables(loop);
 }
 
-/* Pointers are all `void *`, so that the struct can stand at the top of the file, ahead of the user's types.
- */
+/* Pointers are all `void *`, so that the struct can stand ahead of the user's types. */
 const char *emit_captures(const struct loop *loop, const char *code)
 {
     struct text out = {0};

@@ -55,11 +55,13 @@ void emit_descriptors(struct text *out, const struct loop *loop);
 /* The final value, from `redux_words`, and the condition for there being one (null: always). */
 const char *final_value(const struct accumulator *accumulator);
 const char *final_condition(const struct accumulator *accumulator);
+/* Whether the results have the same bits however the terms are grouped. */
 bool groups_freely(const struct loop *loop);
 /* The same, leaving aside the tables. */
 bool state_groups_freely(const struct loop *loop);
 /* Whether states merge by one C operator for each member, and all are real scalars. */
 bool merges_plainly(const struct loop *loop);
+/* Whether its state also holds a rank, which decides between terms by their positions. */
 bool has_rank(const struct accumulator *accumulator);
 /* The comparison that a better value wins. */
 const char *better(const struct accumulator *accumulator, bool or_equal);
@@ -78,6 +80,7 @@ void emit_term_end(struct text *out, const struct loop *loop);
 /* emit_product.c */
 bool is_scaled(const struct accumulator *accumulator);
 const char *float_suffix(const struct type *type);
+/* Whether lanes may only watch their products after each term, and normalise them later. */
 bool may_hasten(const struct loop *loop);
 void scale_after_term(struct text *out, const struct accumulator *accumulator);
 void emit_scaling(struct text *out, const struct loop *loop);
@@ -128,9 +131,10 @@ const char *gpu_source(struct loop *loop);
 const char *libdevice_path(void);
 void start_gpu_compiler(struct loop *loop, const struct flags *flags);
 void finish_gpu_compiler(struct loop *loop);
+/* For --emit-ptx: each block as a kernel of its own. */
+void print_ptx(struct text *out, const struct loop *loop);
 
 /* explain.c */
 void explain(const struct loop *loop);
-void print_ptx(struct text *out, const struct loop *loop);
 
 #endif

@@ -52,8 +52,7 @@ void scale_after_term(struct text *out, const struct accumulator *a)
         float_suffix(a->type), a->name, a->name, scaling("normalise", a));
 }
 
-/* Sixty-four factors in [1, 2) cannot overflow, and scaling is exact, so merges need not normalise each time.
- */
+/* Sixty-four factors in [1, 2) cannot overflow, and scaling is exact, so not every merge normalises. */
 void emit_scaling(struct text *out, const struct loop *loop)
 {
     struct text settle = {0}, catch_up = {0}, strayed = {0};

@@ -40,8 +40,7 @@ static const char *fence_for(const struct type *type)
     return type->size == 4 ? "redux_nothingf" : "redux_nothing";
 }
 
-/* The loop with each product fenced, so that it cannot fuse with a sum; null if some product is out of reach.
- */
+/* The loop with each product fenced, so that it cannot fuse with a sum; null if one is out of reach. */
 static const char *fenced_copy(struct loop *loop)
 {
     struct instance fences = {0};
@@ -128,7 +127,7 @@ static const char *count_trips(const struct header *header, const char *bound)
 }
 
 /* The count is right only if the index ends the loop without wrapping around on the way. */
-static const char *is_regular(const struct header *header)
+static const char *regular_test(const struct header *header)
 {
     const char *name = header->index.variable->name,
                *last = advanced(&header->index, "(redux_c.redux_trips - 1)");
@@ -159,7 +158,8 @@ static void emit_call(struct text *out, const struct loop *loop, const char *cod
     put(out,
         "            redux_done = redux_%d_run(&redux_c, %s\n                ? %s : REDUX_CALL_IN_PLACE, "
         "redux_words);\n",
-        n, is_regular(header), loop->directive->condition ? "(redux_wanted ? 0 : REDUX_CALL_IF_FALSE)" : "0");
+        n, regular_test(header),
+        loop->directive->condition ? "(redux_wanted ? 0 : REDUX_CALL_IF_FALSE)" : "0");
     put(out, "            if (redux_done) {\n");
     for (int i = loop->inductions.count - 1; i >= 0; i--) {
         const struct induction *induction = loop->inductions.items[i];

@@ -109,8 +109,7 @@ static void flatten_subscripts(struct loop *loop)
     }
 }
 
-/* The lane's offset is added last, and in the variable's own type: compilers then see consecutive elements.
- */
+/* The lane's offset is added last, in the variable's own type, so compilers see consecutive elements. */
 static const char *stepped(const struct type *type, const char *lengths, const char *first, const char *step,
                            const char *base, bool by_lane, bool in_range)
 {

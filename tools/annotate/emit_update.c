@@ -106,9 +106,9 @@ void emit_term_end(struct text *out, const struct loop *loop)
         const char *name = a->name;
         if (is_scaled(a))
             scale_after_term(out, a);
+        /* An index that still looks unset would force the next term, in another lane. */
         EACH (update, a->updates)
-            if (update
-                    ->unset) /* an index that still looks unset would force the next term, in another lane */
+            if (update->unset)
                 put(out,
                     "    {\n        __auto_type %s = redux_a->%s;\n"
                     "        redux_a->redux_%s_notes |= redux_a->redux_%s_rank && (%s) ? REDUX_SAW_DOUBT : "

@@ -165,7 +165,6 @@ static struct symbol *convert_symbol(struct extractor *x, CXCursor cursor)
         symbol->file_scope = !symbol->is_parameter && !x->parent;
         symbol->is_external = clang_getCursorLinkage(first) == CXLinkage_External;
         symbol->is_static = symbol->file_scope || symbol->is_external || storage == CX_SC_Static;
-        symbol->is_register = storage == CX_SC_Register;
         symbol->is_system = at->system;
     }
     const struct type *type = convert_type(x, clang_getCursorType(cursor));

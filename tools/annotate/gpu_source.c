@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* redux-loop.h and redux-inline.h, and redux-template.h, a line at a time. */
+/* The headers that rewritten files include, a line at a time. Makemodule.am lists them. */
 static const char *const support_lines[] = {
 #include "tools/annotate/support.inc"
     NULL};

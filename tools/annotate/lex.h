@@ -24,7 +24,7 @@ typedef LIST(struct token) token_list;
 
 token_list lex(const char *bytes, size_t length, const char *file);
 bool token_is(const struct token *token, const char *text);
-/* The bracket that closes this one, or the TOKEN_END. */
+/* The bracket that closes this one, or the TOKEN_END. A token that opens nothing gives itself. */
 const struct token *closing_bracket(const struct token *open);
 /* The first token of the next logical line. */
 const struct token *next_line(const struct token *token);

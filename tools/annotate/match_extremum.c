@@ -27,7 +27,7 @@ static struct node *resolve(const struct choice *choice, struct node *node)
     return node;
 }
 
-static bool is_kept(const struct choice *choice, struct node *node)
+static bool match_kept(const struct choice *choice, struct node *node)
 {
     node = resolve(choice, node);
     if (!is_designator(choice->accumulator, node))
@@ -64,7 +64,7 @@ static bool match_comparison(struct choice *choice, struct node *test, bool when
     taken = resolve(choice, taken);
     if (reads_accumulator(choice->accumulator, term) ||
         !(same_term(term, taken) || same_term(term, without_cast(choice, taken))) ||
-        !is_kept(choice, child(test, !side)))
+        !match_kept(choice, child(test, !side)))
         return false;
     struct update *update = choice->update;
     update->term = bare(term);
@@ -78,9 +78,9 @@ static bool match_comparison(struct choice *choice, struct node *test, bool when
 static bool match_either(struct choice *choice, struct node *test, struct node *if_true,
                          struct node *if_false)
 {
-    if (is_kept(choice, if_false))
+    if (match_kept(choice, if_false))
         return match_comparison(choice, test, true, if_true);
-    return is_kept(choice, if_true) && match_comparison(choice, test, false, if_false);
+    return match_kept(choice, if_true) && match_comparison(choice, test, false, if_false);
 }
 
 static struct node *returned(const struct node *statement)
@@ -163,7 +163,7 @@ static bool match_library(struct choice *choice, struct node *call)
     if (reads_accumulator(choice->accumulator, term) ||
         (is_integer(choice->accumulator->type) && !holds_all(choice->accumulator->type, bare(term)->type)))
         return false;
-    if (!is_kept(choice, child(call, side)))
+    if (!match_kept(choice, child(call, side)))
         return match_library(choice, bare(child(call, side))); /* leaves the term null: there are several */
     if (bare(without_cast(choice, child(choice->update->assignment, 1))) == call)
         choice->update->term = bare(term);

@@ -1,4 +1,4 @@
-/* The match pass: variables that step with a loop's index. */
+/* The match pass, last part: variables that step with a loop's index. */
 #include "config.h"
 
 #include "model.h"

@@ -5,7 +5,11 @@
 #include "directive.h"
 #include "poly.h"
 
-enum { SHORT_LOOP = 32, GUESSED_TRIPS = 64, MAX_NEST = 5 };
+enum {
+    SHORT_LOOP = 32,    /* the most trips of a loop that is not long */
+    GUESSED_TRIPS = 64, /* for the cost of an inner loop whose count is not a constant */
+    MAX_NEST = 5
+};
 
 /* A variable that every iteration advances by the same amount. */
 struct induction {
@@ -28,7 +32,7 @@ struct header {
     bool counts_down_first; /* the test decrements the index, which is one less in the body and at the end */
     struct node *rest;      /* further conditions, after && */
     node_list preamble;     /* in a nest, the statements between this header and the next */
-    /* Traced, for the inner loops of a nest: */
+    /* Traced, for an inner loop: where the index starts, and how far it has to go in steps of one. */
     const struct poly *first, *count;
     struct header *second; /* of the annotated loop: `rest`, as a bound on the same index */
 };
@@ -123,7 +127,8 @@ struct assumption {
     const struct assumption *next;
 };
 
-/* Prints `pattern` for a node. In it, @ stands for the node itself, $ for `other` and # for `second`. */
+/* Prints `pattern` for a node. In it, @ stands for the node itself, $ for `other`, # for `second` and
+ * & for `capture`. Each of the last three is plain text if its member is null. */
 struct edit {
     const struct node *node, *other, *second;
     const char *pattern;
@@ -176,22 +181,20 @@ struct loop {
     struct problem *cpu_only;
     const struct poly *inner_trips; /* of a heavy term, roughly; null if unknown */
     unsigned cost;
-    bool has_private_memory;
+    bool has_private_memory, too_many_calls;
 
     /* check */
     LIST(struct accumulator *) tables; /* which have left the accumulators */
     struct accumulator *notes;         /* about the tables' updates */
     LIST(struct hazard *) hazards;
-    struct problem *in_order; /* why it must always run as written */
-    LIST(struct hazard *)
-    watches; /* loads of unknown extent, which each term compares with a result's address */
+    struct problem *in_order;       /* why it must always run as written */
+    LIST(struct hazard *) watches;  /* loads of unknown extent, which terms compare with a result's address */
     struct accumulator *alias_flag; /* set if one of them meets it */
     bool needs_rows;                /* it would be safe in the heavy form */
     bool repeatable;                /* running it again gives the same results */
 
     /* emit */
     int words; /* in the state */
-    bool too_many_calls;
     struct gpu_code *gpu;
 };
 
@@ -205,8 +208,7 @@ bool match_step(struct node *node, struct induction *induction);
 bool breaks_out(const struct node *loop);
 bool constant_step(const struct induction *induction, int64_t *step);
 bool constant_trips(const struct header *header, int64_t *trips);
-/* Whether some code, or a function that it calls, has a loop other than a constant one of at most 32 trips.
- */
+/* Whether code, or a function that it calls, has any loop but a constant one of up to SHORT_LOOP trips. */
 bool holds_long_loop(const struct node *root, int depth);
 /* `most` is the most parallel form to consider. */
 bool match_shape(struct loop *loop, enum form most);

@@ -1,5 +1,4 @@
-/* Where a function's pointers come from. Arrays whose extents are not known may still be known to be apart.
- */
+/* Where a function's pointers come from. Arrays of unknown extent may still be known to be apart. */
 #include "config.h"
 
 #include "model.h"

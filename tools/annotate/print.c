@@ -96,8 +96,8 @@ static void print_capture(struct printer *p, const struct edit *edit)
 {
     struct capture *capture = edit->capture;
     bool known = false;
-    if (capture->kind == CAPTURE_VALUE &&
-        edit->node->kind != NODE_NAME) { /* its name may mean something else here */
+    /* Reached through a pointer, a variable's name may mean something else here. */
+    if (capture->kind == CAPTURE_VALUE && edit->node->kind != NODE_NAME) {
         put(&p->out, "((%s)redux_c->%s)", declare(capture->type, "", capture->lengths), capture->name);
         return;
     }

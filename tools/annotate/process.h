@@ -13,8 +13,7 @@ struct process {
     struct text output, errors; /* set by process_finish */
 };
 
-/* The program is looked for on PATH. `input` may be null. Returns false, with errno set, if it cannot start.
- */
+/* Searches PATH for the program. `input` may be null. Returns false, with errno set, if it cannot start. */
 bool process_start(struct process *process, const string_list *arguments, const char *input);
 /* Waits, and returns whether the program succeeded. */
 bool process_finish(struct process *process);

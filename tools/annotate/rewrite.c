@@ -90,8 +90,7 @@ static bool is_foreign(const struct pragma *pragma)
     return among(pragma->words.items->text, "omp acc");
 }
 
-/* A hint about an inner loop goes with the directive that is taken; anything else has a meaning of its own.
- */
+/* A hint about an inner loop goes with the directive that is taken; anything else has its own meaning. */
 static bool is_inner_hint(const struct pragma *pragma)
 {
     const struct token *words = pragma->words.items;

@@ -21,7 +21,7 @@ struct table {
     struct capture *first, *count; /* a section's cells, gaps included, counted from the array's start */
     struct capture *place;
     bool exact;
-    int slots;
+    int slots; /* of an exact scalar: the addends that each term leaves in a buffer */
 };
 
 /* What an update adds to an exact sum: an operand of `node`, or 1 if that is null. */
@@ -77,7 +77,7 @@ void emit_slots(struct text *out, const struct loop *loop);
 
 /* table_emit.c */
 const char *loop_where(const struct loop *loop);
-/* The type that terms see cells as, and that of a cell in a private copy. */
+/* The type that terms see cells as, and the identity in that type. */
 const char *cell_type(const struct accumulator *a);
 const char *cell_identity(const struct accumulator *a);
 /* C for an earlier and a later value combined. Not for `and` and `or`. */
@@ -85,7 +85,9 @@ const char *combined(const struct accumulator *a, const char *earlier, const cha
 bool has_exact_sums(const struct loop *loop);
 /* Whether lanes may update the real cells, without a private copy. */
 bool is_direct(const struct loop *loop, const struct accumulator *a);
+/* Whether some table is a floating sum or product that is not exact. */
 bool tables_round(const struct loop *loop);
+/* Whether some update goes straight to a cell, and not to a slot. */
 bool scatters(const struct loop *loop);
 void emit_running_sums(const struct loop *loop, struct text *members, struct text *begin, struct text *close);
 void emit_table_functions(struct text *out, const struct loop *loop);

@@ -1,5 +1,4 @@
-/* The trace pass over a whole loop: its header, its accumulators' places, one term, and what the term leaves.
- */
+/* The trace pass over a whole loop: its header, its accumulators' places, one term, and what that leaves. */
 #include "config.h"
 
 #include "table.h"
@@ -195,8 +194,8 @@ static void trace_nest(struct tracer *t)
             complain(loop->problems, header->loop->first, NULL, "the inner loop's bounds are not affine");
             return;
         }
-        for (; accesses < loop->accesses.count;
-             accesses++) /* what a row reads once, no term of it may change */
+        /* What a row reads once, no term of it may change. */
+        for (; accesses < loop->accesses.count; accesses++)
             if (loop->accesses.items[accesses]->kind == ACCESS_ELEMENT)
                 loop->accesses.items[accesses]->once_per_row = true;
         struct atom *atom = (struct atom *)bind_index(t, header, ATOM_PARALLEL);

@@ -47,11 +47,12 @@ struct tracer {
     const struct state *switch_state; /* on entering the innermost switch */
     const struct state *label_state;  /* on entering the function */
     LIST(struct instance *) calls;    /* in progress */
-    int conditions;                   /* enclosing the current point, and jumps that may have passed it */
-    int jumps, inner_loops;
-    const struct node *decider; /* a test of an accumulator, which may skip the current point */
-    unsigned weight;            /* the trips of the enclosing inner loops, roughly */
-    bool in_header;             /* the host evaluates this once, outside the terms */
+    int conditions;                   /* that enclose the current point */
+    int jumps;                        /* that may have passed it */
+    int inner_loops;                  /* counted ones that enclose it, and may not run in full */
+    const struct node *decider;       /* a test of an accumulator, which may skip the current point */
+    unsigned weight;                  /* the trips of the enclosing inner loops, roughly */
+    bool in_header;                   /* the host evaluates this once, outside the terms */
     bool has_stored, found_temporary;
 };
 
@@ -97,7 +98,7 @@ struct value trace_choice(struct tracer *t, const struct node *first, const stru
 
 /* trace_statement.c */
 struct value trace(struct tracer *t, const struct node *node);
-/* Evaluates a header's start and bound, and finds its trip count if it can. */
+/* Evaluates a header's start and bound, and sets its `first` and `count` if it can. */
 void trace_bounds(struct tracer *t, struct header *header);
 /* Gives a header's index its value on an arbitrary trip, and returns the atom that varies, if it is known. */
 const struct atom *bind_index(struct tracer *t, const struct header *header, enum atom_kind kind);

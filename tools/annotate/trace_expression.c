@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-#include <string.h>
-
 static const struct value unknown;
 
 const struct poly *size_of(const struct type *type, const char *lengths)
@@ -54,7 +52,7 @@ static struct value advance(struct value pointer, const struct type *type, struc
     return pointer;
 }
 
-static struct value exact(struct value value, const struct type *type)
+static struct value unwrapped(struct value value, const struct type *type)
 {
     value = settle(value, type);
     return type->is_signed || type->size < 8 ? value : assume(value, 0, INT64_MAX);
@@ -79,8 +77,8 @@ static struct value bounded(struct tracer *t, const char *symbol, struct value a
                    ? somewhere_in(t, format("redux_range(0, %d)", (int)constant))
                    : unknown;
     bool remainder = equal(symbol, "%");
-    a = remainder && !type->is_signed && !poly_is_invariant(a.poly) ? (struct value){0} : exact(a, type);
-    b = exact(b, type);
+    a = remainder && !type->is_signed && !poly_is_invariant(a.poly) ? (struct value){0} : unwrapped(a, type);
+    b = unwrapped(b, type);
     struct value result = unknown;
     if (is_unwieldy(a.poly) || is_unwieldy(b.poly))
         return unknown;
@@ -317,8 +315,8 @@ static struct value evaluate_unary(struct tracer *t, const struct node *node)
     return among(node->text, "+ __extension__") ? value : unknown;
 }
 
-/* The operand of sizeof or typeof is not evaluated, and may name what the copy cannot see. */
-static bool is_type_operand(struct tracer *t, const struct node *node)
+/* The operand of typeof is not evaluated, and may name what the copy cannot see. */
+static bool replace_type_operand(struct tracer *t, const struct node *node)
 {
     if (node->kind != NODE_PARENS || !among(node->first[-1].text, "typeof __typeof __typeof__"))
         return false;
@@ -392,7 +390,7 @@ static struct value evaluate_again(struct tracer *t, const struct node *node)
 
 struct value evaluate(struct tracer *t, const struct node *node)
 {
-    if (is_type_operand(t, node))
+    if (replace_type_operand(t, node))
         return unknown;
     if (repeats_compared_term(t, node))
         return evaluate_again(t, node);

@@ -1,6 +1,5 @@
 /* Code that an accumulator's running value may skip, such as `test` in `ok = ok && test`. A lane has only its
- * own part of that value, so it runs such code where the loop would not, and the code must be unable to fail.
- */
+ * own part of that value, so it runs such code where the loop would not, and the code must not fail. */
 #include "config.h"
 
 #include "trace.h"

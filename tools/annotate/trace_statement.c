@@ -103,7 +103,7 @@ const struct atom *bind_index(struct tracer *t, const struct header *header, enu
     return atom;
 }
 
-static void count_trips(struct tracer *t, const struct header *header, bool short_loop)
+static void add_inner_trips(struct tracer *t, const struct header *header, bool short_loop)
 {
     if (!short_loop && !t->in_header)
         t->loop->inner_trips = header && !header->rest && !t->inner_loops && poly_is_invariant(header->count)
@@ -136,8 +136,7 @@ static const struct poly *trips_made(const struct header *header, const struct a
                                    : NULL;
 }
 
-/* Gives the variables that step with an inner loop's index, as in `*p++`, their values at the top of a trip.
- */
+/* Gives variables that step with an inner loop's index, as in `*p++`, their values at the top of a trip. */
 static void bind_inductions(struct tracer *t, const struct header *header, const struct poly *trips,
                             const struct state *entry)
 {
@@ -195,7 +194,7 @@ static void trace_for(struct tracer *t, const struct node *node, const struct ta
     if (counter)
         bind_inductions(t, header, trips_made(header, counter), &entry);
     bool entered = constant_trips(header, &trips) && trips > 0;
-    count_trips(t, header, entered && trips <= SHORT_LOOP);
+    add_inner_trips(t, header, entered && trips <= SHORT_LOOP);
     /* Only a counted loop's being empty is no sign that its pointers are bad. */
     int *uncertainty = header && !header->rest ? &t->inner_loops : &t->conditions,
         doubt = !entered || find_kind(body, NODE_BREAK);
@@ -218,7 +217,7 @@ static void trace_while(struct tracer *t, const struct node *node)
     bool once = node->kind == NODE_DO && constant_value(child(node, 1), &constant) && !constant;
     if (!once) {
         forget_changes(t, node);
-        count_trips(t, NULL, false);
+        add_inner_trips(t, NULL, false);
         may_fail(t, node);
     }
     if (node->kind == NODE_DO) {

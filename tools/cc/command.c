@@ -65,8 +65,8 @@ static void expand(struct command *command, const char *argument, int depth, str
         die("the response file '%s' includes itself", argument + 1);
     command->had_response_file = true;
     const string_list words = split(text_string(&contents));
-    EACH(word, words)
-    expand(command, word, depth + 1, to);
+    EACH (word, words)
+        expand(command, word, depth + 1, to);
 }
 
 static bool takes_value(const char *flag)
@@ -147,15 +147,14 @@ static void sort_words(struct command *command, const string_list *arguments)
 struct command command_parse(int argc, char **argv)
 {
     struct command command = {.rewriter_flags = split(getenv("REDUX_FLAGS"))};
-    EACH(flag, command.rewriter_flags)
-    if (!among(flag, rewriter_flags))
-        die("REDUX_FLAGS holds '%s', which is not one of: %s", flag, rewriter_flags);
+    EACH (flag, command.rewriter_flags)
+        if (!among(flag, rewriter_flags))
+            die("REDUX_FLAGS holds '%s', which is not one of: %s", flag, rewriter_flags);
 
     /* The flags in REDUX_CC='ccache gcc -std=c99' matter to the rewriter like any others. */
     const string_list compiler = split(getenv("REDUX_CC"));
     string_list arguments = {0};
-    EACH(word, compiler)
-    {
+    EACH (word, compiler) {
         string_list *to = word[0] == '-' || arguments.count ? &arguments : &command.compiler;
         PUSH(*to, word);
     }
@@ -169,9 +168,9 @@ struct command command_parse(int argc, char **argv)
 
 void command_select(const struct command *command, unsigned roles, string_list *to)
 {
-    EACH(word, command->words)
-    if (word->role & roles)
-        PUSH(*to, word->text);
+    EACH (word, command->words)
+        if (word->role & roles)
+            PUSH(*to, word->text);
 }
 
 bool command_has_role(const struct command *command, unsigned roles)
@@ -183,8 +182,8 @@ bool command_has_role(const struct command *command, unsigned roles)
 
 bool command_has_flag(const struct command *command, const char *flags)
 {
-    EACH(word, command->words)
-    if (among(word->text, flags))
-        return true;
+    EACH (word, command->words)
+        if (among(word->text, flags))
+            return true;
     return false;
 }

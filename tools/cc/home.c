@@ -1,5 +1,4 @@
-/* The build defines PREFIX, BINDIR, LIBDIR and INCLUDEDIR, and SOURCE_INCLUDEDIR for use before installing.
- */
+/* The build defines PREFIX, BINDIR, LIBDIR and INCLUDEDIR, and for the build tree SOURCE_INCLUDEDIR. */
 #include "config.h"
 
 #include "home.h"

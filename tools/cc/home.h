@@ -1,5 +1,4 @@
-/* Finds the rest of redux from where this program is: a build tree, or an installation, which may have moved.
- */
+/* Finds the rest of redux from where this program is: a build tree, or an installation, even if moved. */
 #ifndef CC_HOME_H
 #define CC_HOME_H
 

@@ -27,8 +27,8 @@ struct job {
 
 static void report(const string_list *places, const char *message)
 {
-    EACH(place, *places)
-    fprintf(stderr, "%s: %s\n", place, message);
+    EACH (place, *places)
+        fprintf(stderr, "%s: %s\n", place, message);
 }
 
 static bool prepare_source(struct job *job, struct word *source)
@@ -59,9 +59,9 @@ static bool prepare_source(struct job *job, struct word *source)
 static bool prepare_sources(struct job *job)
 {
     bool ready = true;
-    EACH(word, job->command.words)
-    if (word->role == ROLE_SOURCE && word->language <= LANGUAGE_C_FAMILY)
-        ready &= prepare_source(job, word);
+    EACH (word, job->command.words)
+        if (word->role == ROLE_SOURCE && word->language <= LANGUAGE_C_FAMILY)
+            ready &= prepare_source(job, word);
     return ready;
 }
 
@@ -78,8 +78,7 @@ static int run_compiler(const struct command *command, const string_list *argume
     return run(&line, (struct streams){.input = command->standard_input});
 }
 
-/* A pass over the originals writes the dependency files, so their names and contents are the compiler's own.
- */
+/* A pass over the originals writes the dependency files, so that they are just as the compiler makes them. */
 static int write_dependencies(const struct command *command)
 {
     string_list line = {0};
@@ -100,8 +99,7 @@ static void add_rewritten(const struct word *source, string_list *line)
 static void add_words(const struct job *job, string_list *line)
 {
     bool language_changed = false;
-    EACH(word, job->command.words)
-    {
+    EACH (word, job->command.words) {
         if (word->rewritten) {
             add_rewritten(word, line);
             language_changed = true;
@@ -117,8 +115,7 @@ static int compile(const struct job *job)
 {
     const struct command *command = &job->command;
     bool preprocesses = false, has_code = false;
-    EACH(word, command->words)
-    {
+    EACH (word, command->words) {
         preprocesses |= word->role == ROLE_SOURCE && word->language != LANGUAGE_OTHER;
         has_code |= word->role == ROLE_LINKER_INPUT ||
                     (word->role == ROLE_SOURCE && word->language != LANGUAGE_HEADER);

@@ -108,8 +108,7 @@ static struct text pin_includes(const struct text *text, const char *folder, str
 static const char *as_mapped(const struct command *command, const char *path)
 {
     const char *mapped = path;
-    EACH(word, command->words)
-    {
+    EACH (word, command->words) {
         if (!starts_with(word->text, "-ffile-prefix-map=") && !starts_with(word->text, "-fdebug-prefix-map="))
             continue;
         const char *old = strchr(word->text, '=') + 1, *equals = strrchr(old, '=');
@@ -125,8 +124,7 @@ static void add_wrapper_flags(const struct command *command, string_list *to)
     string_list query = {0};
     struct process wrapper;
     bool wraps = false;
-    EACH(word, command->compiler)
-    {
+    EACH (word, command->compiler) {
         wraps |= starts_with(base_name(word), "mpi");
     }
     append_all(&query, &command->compiler);

@@ -1,4 +1,4 @@
-/* redux info */
+/* redux info: shows the CPU, the GPUs and the tuning cache. */
 #include "config.h"
 
 #include "commands.h"

@@ -1,4 +1,4 @@
-/* redux: inspects the library and the machine. */
+/* redux: hands its command line to one of the subcommands in commands.def. */
 #include "config.h"
 
 #include "commands.h"

@@ -1,4 +1,4 @@
-/* redux ptx */
+/* redux ptx: prints a kernel as it is loaded, without a GPU. */
 #include "config.h"
 
 #include "axes/form.h"

@@ -41,7 +41,7 @@ static int add_replacement(struct request *request, const char *text)
     return EXIT_SUCCESS;
 }
 
-static int add_file(struct request *request, const char *path)
+static int add_save(struct request *request, const char *path)
 {
     if (request->count == 0 || request->saved_as[request->count - 1])
         return complain(EXIT_USAGE, "each --save must follow a --replace of its own");
@@ -62,7 +62,7 @@ static int parse_arguments(int argc, char **argv, struct request *request)
         switch (option) {
         case 't': request->report = true; break;
         case 'r': status = add_replacement(request, optarg); break;
-        case 's': status = add_file(request, optarg); break;
+        case 's': status = add_save(request, optarg); break;
         case ':': return complain(EXIT_USAGE, "%s needs a value", argv[at]);
         default: return complain(EXIT_USAGE, "run has no option '%s'; see redux run --help", argv[at]);
         }

@@ -19,7 +19,7 @@ static const char *const usual_kernels[] = {"sum.f32",     "sum.f64",    "sum.i3
                                             "sum.dot.f64", "min.f32",    "min.f64",  "max.f32", "max.f64",
                                             "argmax.f32",  "argmax.f64", "norm.f32", "norm.f64"};
 
-struct bench {
+struct job {
     CUdeviceptr data;
     size_t bytes;
     unsigned done, kernels;
@@ -60,14 +60,14 @@ static int clear_cache(void)
     return EXIT_SUCCESS;
 }
 
-static void show_progress(const struct bench *bench, double part, const char *name)
+static void show_progress(const struct job *job, double part, const char *name)
 {
-    const int filled = (int)(BAR_WIDTH * (bench->done + part) / bench->kernels);
+    const int filled = (int)(BAR_WIDTH * (job->done + part) / job->kernels);
     if (isatty(STDERR_FILENO))
         fprintf(stderr, "\r[%-*.*s] %s\033[K", BAR_WIDTH, filled, "##############################", name);
 }
 
-static redux_status tune_kernel(const struct bench *bench, const char *name)
+static redux_status tune_kernel(const struct job *job, const char *name)
 {
     struct rdx_recipe recipe;
     char result[RDX_MAX_RESULT_SIZE];
@@ -75,36 +75,35 @@ static redux_status tune_kernel(const struct bench *bench, const char *name)
     redux_status status = parse_recipe(name, &recipe);
     if (status != REDUX_OK)
         return status;
-    const size_t bytes = bench->bytes / rdx_maps[recipe.map].arrays;
+    const size_t bytes = job->bytes / rdx_maps[recipe.map].arrays;
     const unsigned most = rdx_log2_up(bytes / rdx_types[recipe.element].size);
     options.map = recipe.map;
     options.flags = recipe.flags;
-    options.y = rdx_pointer(bench->data + bench->bytes - bytes);
+    options.y = rdx_pointer(job->data + job->bytes - bytes);
     for (unsigned log_n = LEAST_LOG_N; log_n <= most && status == REDUX_OK; log_n++) {
-        show_progress(bench, (double)(log_n - LEAST_LOG_N) / (most + 1 - LEAST_LOG_N), name);
-        status = redux_reduce(recipe.op, recipe.element, rdx_pointer(bench->data), (size_t)1 << log_n, result,
+        show_progress(job, (double)(log_n - LEAST_LOG_N) / (most + 1 - LEAST_LOG_N), name);
+        status = redux_reduce(recipe.op, recipe.element, rdx_pointer(job->data), (size_t)1 << log_n, result,
                               &options);
     }
     return status;
 }
 
-/* Takes as much memory as it can, up to its limit, filled with bytes that are an ordinary number of any type.
- */
+/* Takes as much memory as it can, up to its limit, and fills it with ordinary numbers of any type. */
 static redux_status tune_kernels(const char *const *names, unsigned count)
 {
-    struct bench bench = {.bytes = (size_t)1 << MOST_LOG_BYTES, .kernels = count};
+    struct job job = {.bytes = (size_t)1 << MOST_LOG_BYTES, .kernels = count};
     CUresult result;
-    while ((result = rdx_cu.mem_alloc(&bench.data, bench.bytes)) == CUDA_ERROR_OUT_OF_MEMORY &&
-           bench.bytes > 1 << 20)
-        bench.bytes /= 2;
-    result = result ? result : rdx_cu.fill_32(bench.data, 0x3f813f81, bench.bytes / 4, NULL);
+    while ((result = rdx_cu.mem_alloc(&job.data, job.bytes)) == CUDA_ERROR_OUT_OF_MEMORY &&
+           job.bytes > 1 << 20)
+        job.bytes /= 2;
+    result = result ? result : rdx_cu.fill_32(job.data, 0x3f813f81, job.bytes / 4, NULL);
     redux_status status = rdx_cuda_check(result, "making data to tune on");
-    for (; bench.done < count && status == REDUX_OK; bench.done++)
-        status = tune_kernel(&bench, names[bench.done]);
+    for (; job.done < count && status == REDUX_OK; job.done++)
+        status = tune_kernel(&job, names[job.done]);
     if (isatty(STDERR_FILENO))
         fputs("\r\033[K", stderr);
-    if (bench.data)
-        rdx_cu.mem_free(bench.data);
+    if (job.data)
+        rdx_cu.mem_free(job.data);
     return status;
 }
 
