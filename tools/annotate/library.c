@@ -32,11 +32,30 @@ const char *without_builtin(const char *name)
     return starts_with(name, "__builtin_") ? name + strlen("__builtin_") : name;
 }
 
+static const char *stem_of(const char *name)
+{
+    size_t length = strlen(name);
+    return length && strchr("fl", name[length - 1]) ? substring(name, length - 1) : name;
+}
+
+bool is_reserved_name(const char *name)
+{
+    static const char outside_iso_c[] =
+        "isinf_sign inf huge_val complex expect constant_p unreachable prefetch assume_aligned popcount "
+        "popcountll parity parityll clz clzll ctz ctzll ffs ffsll bswap16 bswap32 bswap64 exp10 sincos j0 j1 "
+        "jn y0 y1 yn";
+    const char *stem = stem_of(name);
+    const bool only_one_version =
+        among(stem, "abs labs llabs") || starts_with(stem, "is") || starts_with(stem, "to");
+    if (among(name, outside_iso_c) || among(stem, outside_iso_c))
+        return false;
+    return stem == name || !only_one_version;
+}
+
 const struct library_function *find_library_function(const char *name)
 {
     name = without_builtin(name);
-    size_t length = strlen(name);
-    const char *stem = length && strchr("fl", name[length - 1]) ? substring(name, length - 1) : name;
+    const char *stem = stem_of(name);
     for (size_t i = 0; i < COUNT_OF(functions); i++)
         if (among(name, functions[i].names) || among(stem, functions[i].names))
             return &functions[i];

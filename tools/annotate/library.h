@@ -19,6 +19,10 @@ struct library_function {
 
 /* Takes any of the three versions, with or without __builtin_. Returns null for other names. */
 const struct library_function *find_library_function(const char *name);
+/* For a name that find_library_function knows: whether C keeps it for the library, so that a program's own
+ * declaration of it cannot mean another function. */
+bool is_reserved_name(const char *name);
+
 const char *without_builtin(const char *name);
 
 #endif

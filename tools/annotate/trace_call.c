@@ -191,7 +191,9 @@ struct value trace_call(struct tracer *t, const struct node *call)
     for (int i = function ? 1 : 0; i < call->children.count; i++)
         arguments[i] = evaluate(t, child(call, i));
     const char *name = function ? without_builtin(function->name) : "";
-    bool from_library = function && (!function->definition || function->is_system);
+    bool from_library =
+        function && (function->is_system ||
+                     (!function->definition && (name != function->name || is_reserved_name(name))));
     const struct library_function *known = from_library ? find_library_function(name) : NULL;
     if (known)
         call_library(t, call, known, arguments);
