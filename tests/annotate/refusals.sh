@@ -11,7 +11,8 @@ refuses() {
 struct bag { double total; int n; double *v; };
 double shared, kept[100], **rows, fma(double, double, double);
 long double wide;
-int opaque(int);
+int opaque(int), popcount(unsigned long), expect(int);
+float absf(float), y1(float);
 static double peek(void) { return shared; }
 static int note(int i) { kept[i] = 1; return 1; }
 static void bump(double *p) { *p += 1; }
@@ -112,4 +113,8 @@ refuses reduction 'device(gpu)' "$each s += x[i];"
 refuses sum 'sum(s' "$each s += x[i];"
 refuses tpu 'sum(s) device(tpu)' "$each s += x[i];"
 refuses x 'data in(x)' '{ s = x[0]; }'
+refuses x 'data in(x[0:n])' '{ s = x[0]; _Pragma("redux update device(x)") }'
+for function in popcount expect absf y1; do
+  refuses "$function" 'sum(s)' "$each s += $function(k[i]);"
+done
 done_testing

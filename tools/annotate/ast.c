@@ -265,6 +265,18 @@ struct symbol *look_up(const struct program *program, const struct node *stateme
     return declared_before(&program->declarations, statement->first, name);
 }
 
+struct symbol *look_up_within(const node_list *nodes, const struct token *position, const char *name)
+{
+    EACH (node, *nodes) {
+        struct symbol *found = node->first && node->first < position && position <= node->last
+                                   ? look_up_within(&node->children, position, name)
+                                   : NULL;
+        if (found)
+            return found;
+    }
+    return declared_before(nodes, position, name);
+}
+
 bool is_integer(const struct type *type)
 {
     return type->kind == TYPE_INTEGER || type->kind == TYPE_BOOL;
