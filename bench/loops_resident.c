@@ -15,7 +15,9 @@
 
 void in_region(const float *x, float *y, long n, void (*work)(void *), void *context)
 {
-#pragma redux data in(x [0:n])inout(y [0:n])
+// clang-format off
+#pragma redux data in(x[0:n]) inout(y[0:n])
+    // clang-format on
     {
         work(context);
     }

@@ -51,7 +51,9 @@ static int solve(double *x, double *r)
 {
     static double p[POINTS], q[POINTS];
     int steps = 0;
-#pragma redux data inout(x [0:POINTS], r [0:POINTS], p [0:POINTS], q [0:POINTS])
+// clang-format off
+#pragma redux data inout(x[0:POINTS], r[0:POINTS], p[0:POINTS], q[0:POINTS])
+    // clang-format on
     {
         double rr = advance(x, r, p, q, 0), beta = 0;
         for (; turn(p, r, beta) > 1e-11 && steps < MAX_STEPS; steps++) {

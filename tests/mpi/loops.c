@@ -60,12 +60,11 @@ struct results {
 
 static void reduce_share(struct results *r, int from, int to, MPI_Comm comm)
 {
-#pragma redux sum(r->sum, r->table [0:K] [0:2], r->halves, r->wave) prod(r->product, r->scale) bitand        \
-                (r->all) bitor                                                                               \
-            (r->any) bitxor(r->odd) min(r->least) max(r->peaks [0:K], r->most) argmax(r->first, r->first_at) \
-                argmin(r->last, r->last_at) and                                                              \
-        (r->positive) or                                                                                     \
-    (r->found) comm(comm)
+// clang-format off
+#pragma redux sum(r->sum, r->table[0:K][0:2], r->halves, r->wave) prod(r->product, r->scale) \
+    bitand(r->all) bitor(r->any) bitxor(r->odd) min(r->least) max(r->peaks[0:K], r->most) \
+    argmax(r->first, r->first_at) argmin(r->last, r->last_at) and(r->positive) or(r->found) comm(comm)
+    // clang-format on
     EVERY_OPERATOR
 }
 
@@ -138,7 +137,9 @@ static void count(int n, int bins, int last_key)
 {
     static int h[K + 1], total;
     key[n - 1] = last_key;
-#pragma redux sum(total, h [0:bins]) comm(MPI_COMM_WORLD)
+// clang-format off
+#pragma redux sum(total, h[0:bins]) comm(MPI_COMM_WORLD)
+    // clang-format on
     for (int i = 0; i < n; i++)
         h[key[i]]++, total++;
 }
