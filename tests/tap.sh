@@ -37,6 +37,7 @@ in_parallel() {
   local command=$1 argument job=0 results
   results=$(mktemp -d -p "$work")
   shift
+  (($#)) || check "there is something for ${command##*/} to test" false
   for argument; do
     ((++job <= $(nproc))) || wait -n
     mkdir "$results/$job"

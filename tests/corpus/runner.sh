@@ -31,6 +31,7 @@ rewrites() {
   redux-annotate "${flags[@]}" "$1" -o "$work/out.c" -- "${cflags[@]}" 2>"$work/messages" ||
     { cat "$work/messages"; return 1; }
   word=$(header "$1" warns)
+  [[ $word || $(loops) -gt 0 ]] || { echo "no loop was rewritten"; return 1; }
   if [[ $word ]]; then
     grep -aE ': (warning|note): ' "$work/messages" | grep -qw -- "$word" || { echo "no warning says '$word'"; return 1; }
   else

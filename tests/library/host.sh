@@ -68,5 +68,6 @@ if [[ $other_group ]] && privileged_copy id && [[ $(./id -g) == "$other_group" ]
 else
   skip "a privileged program ignores the environment and the cache" "no setgid program can be made here"
 fi
-check "the libraries never call plain getenv" eval "! nm -Du '$top_builddir'/.libs/libredux*.so | grep -w getenv"
+check "the libraries never call plain getenv" eval \
+  "nm -Du '$top_builddir'/.libs/libredux*.so >'$work/imports' && ! grep -w getenv '$work/imports'"
 done_testing

@@ -14,7 +14,8 @@ declared() {
 }
 exported() { nm -D --defined-only --with-symbol-versions "$1" | awk '$2 != "A" && $3 !~ /^__odr_asan/ { print $3 }' | sort; }
 needs_only_libc() {
-  ! readelf -d "$library" | grep NEEDED | grep -vE '\[(lib(c|m|pthread|dl|[a-z]*san)|ld-linux[-a-z0-9]*)\.so'
+  readelf -d "$library" | grep NEEDED >"$work/needed" &&
+    ! grep -vE '\[(lib(c|m|pthread|dl|[a-z]*san)|ld-linux[-a-z0-9]*)\.so' "$work/needed"
 }
 compiles() { "$@" -Wall -Wextra -pedantic -Werror -fsyntax-only -I"$headers"; }
 

@@ -18,7 +18,7 @@ dies_alike() {
 # start SCRIPT: runs it in the background as $pid, and waits until it has written its own to `ready`
 start() {
   rm -f ready
-  redux run ${option:+"$option"} -- bash -c "$1"'; echo $$ >ready; for _ in {1..400}; do sleep 0.05; done' >/dev/null 2>&1 &
+  env --default-signal redux run ${option:+"$option"} -- bash -c "$1"'; echo $$ >ready; for _ in {1..400}; do sleep 0.05; done' >/dev/null 2>&1 &
   pid=$!
   wait_until test -s ready
 }

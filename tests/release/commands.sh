@@ -20,7 +20,7 @@ variables_are_in() { grep -oE '"REDUX_[A-Z]+"' "$top_srcdir/libredux/env.c" | tr
 clauses_are_in() {
   sed -n '/ loop_clauses\[\]/,/{0}/p' "$top_srcdir/tools/annotate/directive.c" | grep -oE '"[a-z]+"' | tr -d '"' | covers "$top_srcdir/$1"
 }
-is_clean_roff() { ! groff -man -ww -z "$1" 2>&1 | grep .; }
+is_clean_roff() { groff -man -ww -z "$1" >"$work/warnings" 2>&1 && ! grep . "$work/warnings"; }
 
 for command in info tune ptx bench run; do
   check "redux $command --help" helps "redux $command" redux "$command"
