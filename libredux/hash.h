@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* 64-bit FNV-1a. Stored files hold these values, so the function must not change. */
+/* 64-bit FNV-1a. */
 static inline uint64_t rdx_hash(const void *bytes, size_t size)
 {
     uint64_t hash = 0xcbf29ce484222325;

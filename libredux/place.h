@@ -27,8 +27,8 @@ struct rdx_array {
     enum rdx_memory memory;
     void *context; /* the CUDA context that owns it, if any does */
     int ordinal;
-    /* What to add to an address in it for use on the GPU: set by rdx_place for a region, else by rdx_copy_in.
-     */
+    /* What to add to an address in it for use on the GPU. rdx_place sets it for a region, and rdx_copy_in or
+     * rdx_map_pinned for other host memory. */
     uintptr_t shift;
 };
 

@@ -1,6 +1,5 @@
 /* Small helpers for the files that redux-annotate writes, and for their GPU code. Programs do not use it by
- * hand. Like redux-loop.h, it suits any C dialect and declares only names that start with redux_ or REDUX_.
- */
+ * hand. Like redux-loop.h, it suits any C dialect and all its names start with redux_ or REDUX_. */
 #ifndef REDUX_INLINE_H
 #define REDUX_INLINE_H
 

@@ -88,16 +88,14 @@ struct redux_table_place {
     redux_u64 redux_first_row; /* ...from this one on */
 };
 
-/* An accumulator that is kept in memory and not in the state: an array section, or the cells of exact sums.
- */
+/* An accumulator kept in memory and not in the state: an array section, or the cells of exact sums. */
 struct redux_table {
     unsigned redux_capture; /* the offset of its place */
     unsigned redux_cell_size;
     unsigned redux_slots; /* of an exact scalar: how many terms each term of the loop leaves, cell by cell */
     unsigned char redux_fold, redux_type, redux_calls_libm;
     unsigned char redux_direct; /* the real cells can serve as the first copy: the loop is never run again */
-    /* Empties the cells of a private copy, and merges them into the real ones. Both are NULL if it is exact.
-     */
+    /* Empties the cells of a private copy, and merges them into the real ones. NULL for exact sums. */
     void (*redux_clear)(void *, redux_u64);
     void (*redux_merge)(void *, const void *, redux_u64);
 };
@@ -183,8 +181,7 @@ struct redux_loop {
 enum {
     REDUX_CALL_IN_ORDER = 1, /* the pointers overlap: run as written */
     REDUX_CALL_IF_FALSE = 2, /* run as written, on the CPU if it can reach the data */
-    REDUX_CALL_IN_PLACE =
-        4 /* the caller is about to run the original loop: only log it, and ready its data */
+    REDUX_CALL_IN_PLACE = 4  /* the caller will run the original loop: only log it, and ready its data */
 };
 
 /* One execution of a loop. */
@@ -223,8 +220,7 @@ REDUX_LOOP_API void *redux_loop_borrow(const char *, void *, redux_u64);
 REDUX_LOOP_API void redux_loop_give_back(const char *, void *, redux_u64, void * /* as borrowed */);
 
 /* Exact sums. The values are `count` floats of `size` bytes, one for each cell. A cell takes its starting
- * value once: from redux_loop_start_exact, or else when it is rounded. Without terms, a value is left alone.
- */
+ * value once: from redux_loop_start_exact, or else when it is rounded. A value without terms is kept. */
 REDUX_LOOP_API void redux_loop_deposit(void * /* cell */, double);
 REDUX_LOOP_API void redux_loop_merge_exact(void *, const void *, redux_u64 /* count */);
 REDUX_LOOP_API void redux_loop_start_exact(void *, const void *, redux_u64 /* count */, unsigned /* size */);

@@ -12,6 +12,8 @@
  *   REDUX_PLAIN_MERGE  1 if each member merges by its operator, and all are real scalars
  *   REDUX_HASTY        1 if products may be taken hastily, with REDUX_(catch_up) and REDUX_(strayed)
  *   REDUX_TABLES       the number of tables, a comma, and their descriptors
+ *   REDUX_WHERE, REDUX_PREFER, REDUX_COST, REDUX_GPU  the members of struct redux_loop with those names
+ *   REDUX_TAIL         GPU: how far to unroll the loop over a lane's last few terms
  *   REDUX_(begin)      sets a state to the identity        REDUX_(start)     sets it to the starting values
  *   REDUX_(term)       applies one term to a state         REDUX_(close)     follows a lane's last term
  *   REDUX_(merge)      a = a op b                          REDUX_(conclude)  brings in the starting values

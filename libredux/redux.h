@@ -89,8 +89,7 @@ typedef enum redux_device {
 
 /* Bits of redux_options.flags. */
 enum {
-    REDUX_ASYNC =
-        1 << 0, /* queue the work on `stream` and return; the GPU must be able to reach all arrays */
+    REDUX_ASYNC = 1 << 0, /* queue the work on `stream` and return; all arrays must be in the GPU's reach */
     REDUX_SKIP_NAN = 1 << 1, /* leave out the terms that are NaN */
     REDUX_MEAN = 1 << 2,     /* divide a sum by its number of terms; integers give f64 */
     REDUX_SQRT = 1 << 3,     /* take the square root of a real sum, a mean or a variance; integers give f64 */

@@ -11,7 +11,7 @@
 enum { TASKS_PER_THREAD = 16, STATES_PER_LINE = 16, LEAST_WIDTH = 32 };
 
 struct job {
-    struct rdx_walk walk;
+    struct rdx_strip_walk walk;
     const struct rdx_fold *fold;
     uint64_t strips_per_turn, strips; /* in one turn of the outputs' outer loops, and in all */
     uint64_t tiles, run, pieces;      /* for each strip; `run` tiles make a piece */
@@ -46,8 +46,7 @@ static void combine_slots(const struct job *job, size_t first, uint64_t left, ui
     job->walk.loops->combine(&a, &b, count);
 }
 
-/* The slots from state `first` on are a stack with one subtree for each set bit of the number of tiles seen.
- */
+/* The slots from state `first` on are a stack: one subtree for each set bit of the number of tiles seen. */
 static void reduce_piece(const struct job *job, const struct rdx_strip *strip, uint64_t piece, size_t first)
 {
     const uint64_t terms = job->walk.axes->terms.count;
@@ -128,7 +127,7 @@ redux_status rdx_axes_cpu(const struct rdx_axes *axes, struct rdx_trace *trace)
     trace->threads = 1;
     if (axes->outputs.count == 0)
         return REDUX_OK;
-    rdx_walk_init(&job.walk, axes);
+    rdx_strip_walk_init(&job.walk, axes);
     const double ns = 2 * rdx_source_ns(&job.walk.source, problem->n) + (double)axes->outputs.count;
     const unsigned threads = rdx_pool_threads(ns, problem->options.threads);
     const size_t states = divide_work(&job, threads);

@@ -24,8 +24,8 @@ static enum rdx_team usual_team(const struct rdx_axes *axes)
     return axes->terms.count <= LONGEST_OCTET_ROW ? RDX_TEAM_OCTET : RDX_TEAM_WARP;
 }
 
-/* The order leaves no choice between a lone thread and a team. REDUX_VARIANT may be meant for another shape.
- */
+/* The fixed order decides between a lone thread and a team. An unknown name in REDUX_VARIANT is no error,
+ * since it may be meant for another shape. */
 static redux_status choose_team(const struct rdx_axes *axes, enum rdx_team *team)
 {
     const char *name = axes->problem.options.variant;

@@ -31,8 +31,7 @@ struct pass {
     uint32_t run, outputs_first;
 };
 
-/* 2^(63 + ceil(log2 divisor)) / divisor, plus one: exact for every index below 2^63. The divisor is above 1.
- */
+/* 2^(63 + ceil(log2 divisor)) / divisor + 1, for a divisor above 1: exact for every index below 2^63. */
 static uint64_t reciprocal(uint64_t divisor)
 {
     uint64_t quotient = 0, remainder = (UINT64_C(1) << rdx_log2_up(divisor)) / 2;

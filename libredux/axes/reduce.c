@@ -17,8 +17,8 @@ static redux_status on_gpu(const struct rdx_shape *shape, const struct rdx_queue
 {
     struct rdx_axes moved = *(const struct rdx_axes *)shape->context;
     const struct rdx_array *arrays = shape->arrays, *word = &arrays[RDX_STEPPED];
-    moved.problem.x = rdx_on_gpu(moved.problem.x, &arrays[RDX_X]);
-    moved.problem.y = rdx_on_gpu(moved.problem.y, &arrays[RDX_Y]);
+    moved.problem.x = rdx_gpu_operand(moved.problem.x, &arrays[RDX_X]);
+    moved.problem.y = rdx_gpu_operand(moved.problem.y, &arrays[RDX_Y]);
     moved.result = rdx_pointer(arrays[RDX_OUT].start + arrays[RDX_OUT].shift);
     const redux_status status = rdx_axes_gpu(&moved, queue, trace);
     if (status != REDUX_OK || !queue->async || word->bytes == 0)

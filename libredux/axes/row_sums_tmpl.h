@@ -1,5 +1,4 @@
-/* Sums of many short rows of TYPE, for bank_kernels.c. A call for each row would take longer than its terms.
- */
+/* Sums of many short rows of TYPE, for bank_kernels.c. A call for each row would cost more than its terms. */
 
 typedef T(term) T(vector) __attribute__((vector_size(VECTOR_SIZE)));
 enum { T(WIDTH) = VECTOR_SIZE / sizeof(T(term)), T(VECTORS) = RDX_LANES / T(WIDTH) };

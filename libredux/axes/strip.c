@@ -14,13 +14,13 @@ enum {
     LINE = 64
 };
 
-static bool skips_nan(const struct rdx_walk *walk)
+static bool skips_nan(const struct rdx_strip_walk *walk)
 {
     return walk->source.recipe->flags & REDUX_SKIP_NAN;
 }
 
 /* Points a copy of the walk's source at one term of the strip's first output. */
-static void aim(struct rdx_source *source, const struct rdx_walk *walk, const struct rdx_strip *strip,
+static void aim(struct rdx_source *source, const struct rdx_strip_walk *walk, const struct rdx_strip *strip,
                 const struct rdx_cursor *term)
 {
     source->x.at = walk->source.x.at + strip->first.offset[RDX_X] + term->offset[RDX_X];
@@ -36,7 +36,7 @@ static void advance(struct rdx_source *source, const struct rdx_dimension *loop,
 }
 
 /* For a tile that crosses the end of the terms' innermost loop. */
-static void gather_tile(const struct rdx_walk *walk, const struct rdx_strip *strip, size_t output,
+static void gather_tile(const struct rdx_strip_walk *walk, const struct rdx_strip *strip, size_t output,
                         uint64_t start, unsigned count, struct rdx_state *state)
 {
     const struct rdx_axes *axes = walk->axes;
@@ -55,7 +55,7 @@ static void gather_tile(const struct rdx_walk *walk, const struct rdx_strip *str
 }
 
 /* One output at a time, as for a whole array. */
-static void along_terms(const struct rdx_walk *walk, const struct rdx_strip *strip, uint64_t start,
+static void along_terms(const struct rdx_strip_walk *walk, const struct rdx_strip *strip, uint64_t start,
                         unsigned count, const struct rdx_bank *bank)
 {
     const struct rdx_axes *axes = walk->axes;
@@ -75,7 +75,7 @@ static void along_terms(const struct rdx_walk *walk, const struct rdx_strip *str
 }
 
 /* For sums of short rows with no gap between them. */
-static void packed_rows(const struct rdx_walk *walk, const struct rdx_strip *strip, uint64_t start,
+static void packed_rows(const struct rdx_strip_walk *walk, const struct rdx_strip *strip, uint64_t start,
                         unsigned count, const struct rdx_bank *bank)
 {
     const size_t most = RDX_TILE / count / PACKED_GROUP * PACKED_GROUP;
@@ -98,7 +98,7 @@ static void add_lane_positions(uint64_t *position, size_t width)
             *position += *position == RDX_NO_POSITION ? 0 : lane;
 }
 
-static void fold_lanes(const struct rdx_walk *walk, const struct rdx_bank *bank, size_t width)
+static void fold_lanes(const struct rdx_strip_walk *walk, const struct rdx_bank *bank, size_t width)
 {
     if (rdx_gives_position(walk->source.recipe))
         add_lane_positions((uint64_t *)bank->word[1], width);
@@ -110,8 +110,8 @@ static void fold_lanes(const struct rdx_walk *walk, const struct rdx_bank *bank,
 
 /* The hardware prefetches neither the next row nor the next page, so this asks for what lies `ahead` bytes
  * on. */
-static void take_row(const struct rdx_walk *walk, const struct rdx_source *source, struct rdx_bank states,
-                     size_t count, uint64_t position, ptrdiff_t ahead)
+static void take_row(const struct rdx_strip_walk *walk, const struct rdx_source *source,
+                     struct rdx_bank states, size_t count, uint64_t position, ptrdiff_t ahead)
 {
     const size_t size = rdx_types[source->recipe->element].size;
     const size_t stretch = ahead ? RDX_MIN(STRETCH_BYTES / size, RDX_TILE) : RDX_TILE;
@@ -128,7 +128,7 @@ static void take_row(const struct rdx_walk *walk, const struct rdx_source *sourc
 
 /* One term of all the outputs at a time. The bank holds lane 0 of each output, then lane 1, and so on, so the
  * lanes of a row go in one call where memory has them in that order too. */
-static void across_outputs(const struct rdx_walk *walk, const struct rdx_strip *strip, uint64_t start,
+static void across_outputs(const struct rdx_strip_walk *walk, const struct rdx_strip *strip, uint64_t start,
                            unsigned count, const struct rdx_bank *bank)
 {
     const struct rdx_nest *terms = &walk->axes->terms;
@@ -164,7 +164,7 @@ static size_t width_across(const struct rdx_axes *axes)
     return rdx_outputs_are_closer(axes) ? RDX_TILE : GATHERED_BYTES / LINE;
 }
 
-void rdx_walk_init(struct rdx_walk *walk, const struct rdx_axes *axes)
+void rdx_strip_walk_init(struct rdx_strip_walk *walk, const struct rdx_axes *axes)
 {
     const struct rdx_problem *problem = &axes->problem;
     const struct rdx_fold *fold = problem->recipe.fold;
@@ -172,10 +172,11 @@ void rdx_walk_init(struct rdx_walk *walk, const struct rdx_axes *axes)
     const struct rdx_bank_kernels *kernels = RDX_ISA_PICK(rdx_bank_kernels);
     const uint64_t terms = axes->terms.count;
     const bool few = terms <= RDX_LANES, closer = rdx_outputs_are_closer(axes);
-    *walk = (struct rdx_walk){.axes = axes,
-                              .loops = &kernels->fold[fold->kind][fold->term],
-                              .row_sums = fold->kind == RDX_FOLD_SUM ? kernels->row_sums[fold->term] : NULL,
-                              .width = RDX_TILE};
+    *walk =
+        (struct rdx_strip_walk){.axes = axes,
+                                .loops = &kernels->fold[fold->kind][fold->term],
+                                .row_sums = fold->kind == RDX_FOLD_SUM ? kernels->row_sums[fold->term] : NULL,
+                                .width = RDX_TILE};
     if (walk->row_sums && terms > 1 && terms <= RDX_TILE / PACKED_GROUP && axes->terms.depth == 1 &&
         rdx_continues(along, across)) {
         walk->tile = packed_rows;

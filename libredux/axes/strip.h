@@ -12,7 +12,7 @@ struct rdx_strip {
     size_t count;
 };
 
-struct rdx_walk {
+struct rdx_strip_walk {
     const struct rdx_axes *axes;
     const struct rdx_bank_loops *loops;
     rdx_row_sums_fn *row_sums; /* NULL unless the fold has one */
@@ -20,11 +20,11 @@ struct rdx_walk {
     size_t width;              /* the most outputs in a strip */
     size_t room;               /* the states that `tile` needs */
     /* Leaves the state of `count` terms from `start` on for each output, at the front of the bank. */
-    void (*tile)(const struct rdx_walk *walk, const struct rdx_strip *strip, uint64_t start, unsigned count,
-                 const struct rdx_bank *bank);
+    void (*tile)(const struct rdx_strip_walk *walk, const struct rdx_strip *strip, uint64_t start,
+                 unsigned count, const struct rdx_bank *bank);
 };
 
 /* Chooses the walk that follows memory best. */
-void rdx_walk_init(struct rdx_walk *walk, const struct rdx_axes *axes);
+void rdx_strip_walk_init(struct rdx_strip_walk *walk, const struct rdx_axes *axes);
 
 #endif

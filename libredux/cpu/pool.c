@@ -50,9 +50,8 @@ static struct {
 } notice;
 
 static struct seat {
-    alignas(
-        CACHE_LINE) _Atomic uint64_t unclaimed; /* the number after the last task claimed from this share */
-    alignas(CACHE_LINE) _Atomic uint64_t finished; /* how many tasks this thread has ever done */
+    alignas(CACHE_LINE) _Atomic uint64_t unclaimed; /* one past the last task claimed from this share */
+    alignas(CACHE_LINE) _Atomic uint64_t finished;  /* how many tasks this thread has ever done */
     alignas(CACHE_LINE) _Atomic enum presence presence;
     sem_t bell;
     bool has_bell;
@@ -72,8 +71,7 @@ static bool change_presence(struct seat *seat, enum presence from, enum presence
     return atomic_compare_exchange_strong(&seat->presence, &from, to);
 }
 
-/* Does the unclaimed tasks of one thread's share. A claim that succeeds also shows that the job is not over.
- */
+/* Does the unclaimed tasks of one thread's share. A successful claim also shows that the job is not over. */
 static void do_share(const struct job *job, unsigned owner, unsigned self)
 {
     const uint64_t count = job->end - job->first, each = count / job->threads, extra = count % job->threads;
@@ -111,6 +109,8 @@ static bool read_notice(uint64_t *edition, struct job *job)
     return true;
 }
 
+/* The release stores order the odd edition before each member, so a reader that sees one of them sees that
+ * the edition has changed. */
 static void write_notice(const struct job *job)
 {
     const uint64_t edition = atomic_load_explicit(&notice.edition, memory_order_relaxed);

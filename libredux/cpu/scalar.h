@@ -1,5 +1,4 @@
-/* Branch-free scalar helpers for each term type, named NAME_TYPE so that templates can reach them as T(NAME).
- */
+/* Branch-free scalar helpers for each term type, named NAME_TYPE so that templates reach them as T(NAME). */
 #ifndef RDX_CPU_SCALAR_H
 #define RDX_CPU_SCALAR_H
 

@@ -44,8 +44,7 @@ RDX_INLINE T(term) T(from_key)(T(key) key)
     return x != x ? (T(term))NAN : x;
 }
 
-/* Moves x's exponent into *exponent, leaving a magnitude in [1, 2). Zero, infinity and NaN stay as they are.
- */
+/* Moves x's exponent into *exponent, leaving a magnitude in [1, 2). Zero, infinity and NaN are unchanged. */
 RDX_INLINE T(term) T(split)(T(term) x, int64_t *exponent)
 {
     const T(bits) mask = 2 * T(BIAS) + 1;

@@ -136,8 +136,8 @@ redux_status rdx_cuda_array_async(const struct rdx_problem *problem, struct rdx_
     redux_status status = rdx_cuda_array_open_async(&queue, problem, arrays, inputs);
     if (status != REDUX_OK)
         return status;
-    struct pass pass = {.x = rdx_on_gpu(problem->x, &arrays[0]),
-                        .y = rdx_on_gpu(problem->y, &arrays[inputs - 1]),
+    struct pass pass = {.x = rdx_gpu_operand(problem->x, &arrays[0]),
+                        .y = rdx_gpu_operand(problem->y, &arrays[inputs - 1]),
                         .n = problem->n,
                         .result = result->start + result->shift,
                         .status = word->start + word->shift,

@@ -9,8 +9,7 @@
 redux_status rdx_cuda_array(const struct rdx_problem *problem, struct rdx_array *arrays, unsigned inputs,
                             struct rdx_state *state, struct rdx_trace *trace);
 
-/* Opens the queue of an asynchronous call, and maps its arrays: the inputs, the result and the status word.
- */
+/* Opens an asynchronous call's queue, and maps its arrays: the inputs, the result and the status word. */
 redux_status rdx_cuda_array_open_async(struct rdx_queue *queue, const struct rdx_problem *problem,
                                        struct rdx_array *arrays, unsigned inputs);
 

@@ -13,6 +13,7 @@ struct rdx_array_kernel {
 /* The result points at *kind. */
 struct rdx_module_source rdx_array_module(const struct rdx_array_kernel *kind);
 
+/* How many leaves of ptx/grid.ptx's tree n elements make. */
 uint64_t rdx_array_leaves(struct rdx_array_kernel kind, uint64_t n);
 
 /* The sum of the unrollings that the module has, each a power of two. */

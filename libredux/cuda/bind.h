@@ -19,8 +19,7 @@ enum rdx_layout rdx_layout_of(const struct rdx_recipe *recipe, struct rdx_operan
 void rdx_bind_recipe(struct rdx_variables *variables, const struct rdx_recipe *recipe,
                      enum rdx_layout layout);
 
-/* For a state of several folds: sets state word number `word`, which is word `place` of fold number `fold`.
- */
+/* For a state of several folds: sets its word number `word`, which is word `place` of fold number `fold`. */
 void rdx_bind_word(struct rdx_variables *variables, unsigned word, unsigned fold, unsigned place,
                    unsigned size, uint64_t identity);
 /* Sets the code and the constants of fold number `fold`. */

@@ -42,7 +42,8 @@ redux_status rdx_read_what_exists(unsigned char *to, const struct rdx_array *spa
 /* Sets the shift of the pinned arrays, so that kernels use them where they are. Needs an open queue. */
 redux_status rdx_map_pinned(struct rdx_array *arrays, unsigned count);
 
-static inline struct rdx_operand rdx_on_gpu(struct rdx_operand operand, const struct rdx_array *array)
+/* An operand in `array`, at the address that kernels use. */
+static inline struct rdx_operand rdx_gpu_operand(struct rdx_operand operand, const struct rdx_array *array)
 {
     return (struct rdx_operand){operand.at ? rdx_pointer((uintptr_t)operand.at + array->shift) : NULL,
                                 operand.step};

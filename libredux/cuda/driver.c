@@ -18,8 +18,8 @@ static atomic_bool loaded, active, started, forked;
 static const char *missing_symbol;
 static char no_gpu_cause[256];
 
-/* Guards everything above but the atomics. Holding it across fork also keeps the child from inheriting the
- * dynamic linker's lock in the middle of our look at it. */
+/* Guards the filling in of rdx_cu, and the walk over loaded objects: it is held across fork, so that no child
+ * inherits the dynamic linker's lock from the middle of one. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void before_fork(void)
@@ -61,7 +61,7 @@ static void find_symbol(void *library, const char *symbol, void *member, bool re
         missing_symbol = symbol;
 }
 
-/* The lock is not held in dlopen, whose constructors may call us. */
+/* The lock is not held in dlopen, whose constructors may call this library. */
 static bool load(int flags)
 {
     struct rdx_driver found;

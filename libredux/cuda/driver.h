@@ -22,8 +22,7 @@ struct rdx_driver {
 /* Filled in once rdx_cuda_active() has been true or rdx_cuda_start() has succeeded. */
 extern struct rdx_driver rdx_cu;
 
-/* Whether anything in this process has started CUDA, so that a pointer might be the GPU's. Never starts it.
- */
+/* Whether anything in the process has started CUDA, so that a pointer may be the GPU's. Never starts it. */
 bool rdx_cuda_active(void);
 
 /* Loads and starts the driver, or says why there is no GPU to use. */

@@ -7,9 +7,8 @@
  *   #for k ITEM ... ... #end        for each item
  *   #if FLAG ... [#else ...] #end   FLAG is 0 for no
  *
- * ${name} is replaced by a variable's value, except in comments, and an unknown name is an error. While k is
- * 3,
- * ${k.size} means the variable `k[3].size`. */
+ * ${name} is replaced by a variable's value, except in comments, and an unknown name is an error.
+ * While k is 3, ${k.size} means the variable `k[3].size`. */
 #ifndef RDX_CUDA_EXPAND_H
 #define RDX_CUDA_EXPAND_H
 

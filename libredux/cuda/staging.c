@@ -65,7 +65,7 @@ redux_status rdx_staging_open(struct rdx_staging *s, const struct rdx_queue *que
     *s = (struct rdx_staging){.queue = queue, .problem = problem, .length = problem->n};
     redux_status status = rdx_map_pinned(arrays, inputs);
     for (unsigned i = 0; i < inputs && status == REDUX_OK; i++) {
-        s->operand[i] = rdx_on_gpu(i ? problem->y : problem->x, &arrays[i]);
+        s->operand[i] = rdx_gpu_operand(i ? problem->y : problem->x, &arrays[i]);
         if ((s->staged[i] = arrays[i].memory == RDX_MEMORY_HOST))
             status = rdx_region_before_host(&arrays[i], 1);
     }

@@ -7,13 +7,13 @@
 
 #include <string.h>
 
-/* After a sum's digits come a word of flags and a count. A ledger has each digit twice, and the count in two.
- */
+/* After a sum's digits come a word of flags and a count. A ledger has two rows for each digit, positive and
+ * negative, and two for the halves of the count. */
 enum { EXTRA_WORDS = 2, EXTRA_ROWS = 3 };
 enum { MAX_DIGITS = 136, MAX_COPIES = 8, SHARED_BYTES = 24 << 10 };
 
-/* The bins hold addends whose exponents differ by 60, or by 120 if they are products. Digits come in fours.
- */
+/* The bins hold addends whose exponents differ by 60, or by 120 if they are products. The number of digits
+ * is a multiple of four, which ptx/exact/round.ptx takes at a time. */
 static const struct format {
     int bottom;
     unsigned digits, bins, precision;

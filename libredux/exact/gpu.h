@@ -56,8 +56,7 @@ redux_status rdx_exact_text(const struct rdx_exact_family *family, const struct 
 size_t rdx_exact_ledger_bytes(struct rdx_exact_layout layout);
 size_t rdx_exact_lease_bytes(struct rdx_exact_layout layout);
 
-/* Waits for the kernel, releases the lease, and adds what it summed to `sums` and what it counted to *terms.
- */
+/* Waits for the kernel, releases the lease, and adds its totals to `sums` and its count to *terms. */
 redux_status rdx_exact_receive(const struct rdx_queue *queue, struct rdx_lease *lease,
                                struct rdx_exact_layout layout, struct rdx_exact_sum *sums, uint64_t *terms);
 

@@ -169,8 +169,8 @@ redux_status rdx_exact_cuda_array_async(const struct rdx_problem *problem, struc
         return status;
     struct pass pass = {.queue = &queue,
                         .problem = problem,
-                        .x = rdx_on_gpu(problem->x, &arrays[0]),
-                        .y = rdx_on_gpu(problem->y, &arrays[inputs - 1]),
+                        .x = rdx_gpu_operand(problem->x, &arrays[0]),
+                        .y = rdx_gpu_operand(problem->y, &arrays[inputs - 1]),
                         .n = problem->n,
                         .result = result->start + result->shift,
                         .status = word->start + word->shift};

@@ -13,8 +13,7 @@ enum rdx_grouping {
     RDX_GROUP_BY_KEYS     /* the same in any order */
 };
 
-/* Turns a number into byte offsets, as the turns of nested loops: the innermost first, the last without end.
- */
+/* Turns a number into byte offsets, as the turns of nested loops: innermost first, the last without end. */
 struct rdx_walk {
     uint64_t depth;
     struct rdx_walk_loop {

@@ -145,8 +145,7 @@ static unsigned sum_all(struct job *job, const char *x, const char *y)
     return RDX_MAX(for_short, for_long);
 }
 
-/* A counting sort. `offsets` starts as zeros, and ends with where each output's elements begin in `sorted`.
- */
+/* A counting sort. `offsets` starts as zeros, and ends as where each output begins in `sorted`. */
 static void sort_by_key(const struct job *job, uint64_t *offsets, char *sorted[2], size_t size)
 {
     const struct rdx_problem *problem = job->groups.problem;

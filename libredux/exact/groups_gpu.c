@@ -118,8 +118,8 @@ redux_status rdx_exact_groups_gpu(const struct rdx_shape *shape, const struct rd
     const size_t ledger_bytes = rdx_exact_ledger_bytes(rdx_exact_layout_of(&problem->recipe));
     struct call c = {.queue = queue,
                      .groups = *g,
-                     .x = rdx_on_gpu(problem->x, g->x),
-                     .y = rdx_on_gpu(problem->y, g->y),
+                     .x = rdx_gpu_operand(problem->x, g->x),
+                     .y = rdx_gpu_operand(problem->y, g->y),
                      .indices = address_of(g->indices),
                      .results = address_of(g->results),
                      .status = queue->async ? address_of(g->status) : 0,

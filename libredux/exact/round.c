@@ -60,8 +60,7 @@ static struct leading leading_bits(const struct rdx_exact_sum *sum)
                             RDX_EXACT_BOTTOM + RDX_EXACT_DIGIT_BITS * place + 31 - zeros, negative};
 }
 
-/* The encoding of the nearest magnitude in a format. A carry out of the fraction rightly raises the exponent.
- */
+/* The bits of the nearest magnitude in a format. A carry out of the fraction rightly raises the exponent. */
 static uint64_t nearest(struct leading x, int fraction, int bias)
 {
     const int field = x.exponent + bias, dropped = 63 - fraction + RDX_MAX(1 - field, 0);

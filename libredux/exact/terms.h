@@ -5,8 +5,6 @@
 
 #include "recipe.h"
 
-enum { RDX_MAX_PRODUCTS = 4 };
-
 /* One part of x times one part of y, or of x again if the map reads no y. */
 struct rdx_exact_product {
     unsigned part; /* of the term that it adds to */
@@ -14,8 +12,7 @@ struct rdx_exact_product {
     bool negated;
 };
 
-/* The products in one term, which take the term's parts in turn. Returns their number: 0 for rounded terms.
- */
+/* The products in one term, which take the term's parts in turn. Returns how many: 0 for rounded terms. */
 unsigned rdx_exact_products(const struct rdx_recipe *recipe, const struct rdx_exact_product **products);
 
 /* Whether every part of every element has an f32 value. */

@@ -26,8 +26,7 @@ bool rdx_keys_locked(const struct rdx_binning *binning);
 /* Bytes in one bin of a table. */
 unsigned rdx_keys_slot_size(const struct rdx_binning *binning);
 
-/* For `redux ptx`. The first is for 32-bit keys; the second takes its keys' type from the recipe's elements.
- */
+/* For `redux ptx`. The first is for 32-bit keys; the second's keys are of the recipe's element type. */
 redux_status rdx_keys_text(const struct rdx_recipe *recipe, unsigned has_empty, char **text);
 redux_status rdx_histogram_text(const struct rdx_recipe *recipe, unsigned unused, char **text);
 

@@ -1,5 +1,4 @@
-/* The variables of ptx/keys/. A bin's state has the kept fold, then a second for the count if there is one.
- */
+/* The variables of ptx/keys/. A bin's state has the kept fold, then one for the count if that is kept. */
 #include "config.h"
 
 #include "gpu.h"

@@ -111,11 +111,6 @@ static uint64_t number_of(const struct redux_loop *loop)
 
 static const char module_part[] = "loop:module";
 
-redux_status rdx_loop_text(const struct redux_loop *loop, char **text)
-{
-    return rdx_module_text(&(struct rdx_module_source){module_part, 0, bind, loop}, text);
-}
-
 static void shape_grid(const struct rdx_run *run, enum rdx_loop_walk walk, struct rdx_grid *grid)
 {
     const uint64_t rows = run->call->redux_rows;

@@ -40,9 +40,6 @@ redux_status rdx_loop_cpu(struct rdx_run *run, union redux_word *state);
 /* On failure, *stored says whether the loop's stores may have reached the program's memory. */
 redux_status rdx_loop_gpu(struct rdx_run *run, union redux_word *state, bool *stored);
 
-/* The text of a loop's module, as it is loaded. The caller frees it. */
-redux_status rdx_loop_text(const struct redux_loop *loop, char **text);
-
 static inline unsigned rdx_loop_words(const struct redux_loop *loop)
 {
     unsigned words = 0;

@@ -85,7 +85,7 @@ static bool is_known(uintptr_t start, unsigned size)
 }
 
 /* The kernel does the reading, so a bad address is an error and not a signal. */
-static bool read_host(void *to, const void *from, unsigned size)
+static bool read_via_kernel(void *to, const void *from, unsigned size)
 {
     const struct iovec local = {to, size}, remote = {rdx_pointer((uintptr_t)from), size};
     const ssize_t copied = process_vm_readv(getpid(), &local, 1, &remote, 1, 0);
@@ -107,7 +107,7 @@ static bool read_host(void *to, const void *from, unsigned size)
 __attribute__((no_sanitize_address)) bool rdx_host_read(void *to, const void *from, unsigned size)
 {
     if (!is_known((uintptr_t)from, size))
-        return read_host(to, from, size);
+        return read_via_kernel(to, from, size);
     for (unsigned i = 0; i < size; i++)
         ((char *)to)[i] = ((const volatile char *)from)[i];
     return true;
@@ -122,7 +122,7 @@ bool rdx_host_has(uintptr_t start, size_t size)
 #endif
     char byte;
     for (uintptr_t at = first; at < start + size; at += page)
-        if (!read_host(&byte, rdx_pointer(at), 1))
+        if (!read_via_kernel(&byte, rdx_pointer(at), 1))
             return false;
     return true;
 }

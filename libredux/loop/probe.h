@@ -8,6 +8,7 @@
 
 /* Copies a few bytes, or returns false. */
 bool rdx_host_read(void *to, const void *from, unsigned size);
+/* Whether every byte can be read. */
 bool rdx_host_has(uintptr_t start, size_t size);
 
 #endif

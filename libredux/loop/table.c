@@ -1,4 +1,5 @@
-/* The private copies of a loop's tables, and the real ones wherever they are. */
+/* The private copies of a loop's tables, and the real ones wherever they are; also the allocation and the
+ * failures that a rewritten file asks the library for. */
 #include "config.h"
 
 #include "check.h"

@@ -13,7 +13,7 @@ static uint64_t index_at(const struct rdx_indices *indices, uint64_t i)
     return indices->width == 4 ? ((const uint32_t *)indices->at)[i] : ((const uint64_t *)indices->at)[i];
 }
 
-static const struct rdx_index_kernels *kernels_for(const struct rdx_indices *indices)
+static const struct rdx_index_loops *kernels_for(const struct rdx_indices *indices)
 {
     return &RDX_ISA_PICK(rdx_index_table)->of_width[indices->width == 8];
 }

@@ -1,5 +1,4 @@
-/* Where segments begin, on the CPU, however they were given. Segment `count` begins where the last one ends.
- */
+/* Where segments begin, on the CPU, however they were given. Segment `count` begins where the last ends. */
 #ifndef RDX_SEGMENTS_BOUNDS_H
 #define RDX_SEGMENTS_BOUNDS_H
 

@@ -1,5 +1,4 @@
-/* Segments on the CPU. Threads take windows; the pieces of the few segments that outgrow one are joined last.
- */
+/* Segments on the CPU. Threads take windows; the pieces of segments that outgrow one are joined last. */
 #include "config.h"
 
 #include "bounds.h"

@@ -229,8 +229,8 @@ redux_status rdx_segments_gpu(const struct rdx_shape *shape, const struct rdx_qu
         return rdx_fail(REDUX_ERROR_ARGUMENT, "segments have no variant '%s'", variant);
     if (rdx_segments_windows(&job.segments, window_shift(MAX_TILES)) > MAX_WINDOWS)
         return rdx_fail(REDUX_ERROR_UNSUPPORTED, "there are too many elements and segments for the GPU");
-    problem->x = rdx_on_gpu(problem->x, &arrays[RDX_SEGMENTS_X]);
-    problem->y = rdx_on_gpu(problem->y, &arrays[shape->count - 1]);
+    problem->x = rdx_gpu_operand(problem->x, &arrays[RDX_SEGMENTS_X]);
+    problem->y = rdx_gpu_operand(problem->y, &arrays[shape->count - 1]);
     job.segments.indices.at = rdx_pointer(address_on_gpu(&arrays[RDX_SEGMENTS_INDICES]));
     job.segments.results = rdx_pointer(address_on_gpu(&arrays[RDX_SEGMENTS_RESULTS]));
 

@@ -5,7 +5,7 @@
 #include "cpu/kernels.h"
 
 /* Loops over the indices from number `first` on. */
-struct rdx_index_kernels {
+struct rdx_index_loops {
     bool (*sorted)(const void *indices, uint64_t first, uint64_t count);
     void (*widen)(const void *indices, uint64_t first, uint64_t count, uint64_t *restrict wide);
     /* rdx_segment_ends, for parents that run up to number `end`. It reads one in every `spacing`, a power of
@@ -15,7 +15,7 @@ struct rdx_index_kernels {
 };
 
 struct rdx_index_table {
-    struct rdx_index_kernels of_width[2]; /* 32 and 64 bits */
+    struct rdx_index_loops of_width[2]; /* 32 and 64 bits */
 };
 RDX_ISA_DECLARE(struct rdx_index_table, rdx_index_table);
 
@@ -25,8 +25,8 @@ struct rdx_segment_span {
     unsigned count;
     const void *terms;
     unsigned term_count;
-    unsigned length; /* of them all, but for a shorter one at the end of the terms, if that is at most a row;
-                        else 0 */
+    /* The length of every segment but a shorter last one, if it is fixed and at most a row; else 0. */
+    unsigned length;
     rdx_fold_fn *tile; /* for segments of more than a row */
 };
 

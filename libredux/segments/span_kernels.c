@@ -6,7 +6,7 @@
 /* Mispredicting where a short segment ends costs more than its arithmetic, so the cheapest folds take whole
  * groups of terms, with those beyond the end made harmless. */
 enum { GROUP = 8 };
-enum { ABREAST = 8 };
+enum { ABREAST = 8 }; /* segments of one length that are reduced side by side */
 
 #define RDX_FOLD_TMPL "segments/span_kernels_tmpl.h"
 #include "cpu/folds/all.h"

@@ -4,8 +4,7 @@
 
 #include "segments.h"
 
-/* Stores the results of `count` segments from `first` on. Number i of them runs from bounds[i] to the next.
- */
+/* Stores the results of `count` segments from `first` on. The ith runs from bounds[i] to bounds[i + 1]. */
 void rdx_segments_store(const struct rdx_segments *segments, uint64_t first, unsigned count,
                         const uint64_t *bounds, const struct rdx_state *states);
 

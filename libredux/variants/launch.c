@@ -13,8 +13,7 @@ struct kernel_kind {
     unsigned index; /* as for rdx_variant_text */
 };
 
-/* Bytes for each thread in shared memory. A lone 4-byte word is packed, so that neighbours use other banks.
- */
+/* Bytes of shared memory for each thread. A lone 4-byte word is packed, so neighbours use other banks. */
 static unsigned slot_size(const struct rdx_fold *fold)
 {
     return fold->words == 1 ? fold->word_size[0] : 8 * fold->words;

@@ -12,8 +12,8 @@ static redux_status run_on_gpu(const struct rdx_shape *shape, const struct rdx_q
 {
     const struct rdx_problem *problem = shape->problem;
     const struct rdx_array *arrays = shape->arrays, *word = &arrays[STATUS];
-    const struct rdx_variant_pass pass = {.x = rdx_on_gpu(problem->x, &arrays[X]),
-                                          .y = rdx_on_gpu(problem->y, &arrays[Y]),
+    const struct rdx_variant_pass pass = {.x = rdx_gpu_operand(problem->x, &arrays[X]),
+                                          .y = rdx_gpu_operand(problem->y, &arrays[Y]),
                                           .n = problem->n,
                                           .result = arrays[PARTIALS].start + arrays[PARTIALS].shift};
     const struct rdx_variant_shape *launch = shape->context;

@@ -7,6 +7,7 @@
 
 #include <string.h>
 
+/* A row of variants.def, which explains the members. */
 struct rdx_variant {
     const char *name;
     unsigned chunk;

@@ -1,5 +1,4 @@
-/* The fold KIND whose one word, of type WORD0, starts as IDENTITY, takes WORD_OF(t), and combines by APPLY.
- */
+/* The fold KIND whose one word, a WORD0, starts as IDENTITY, takes WORD_OF(t), and combines by APPLY. */
 #define WORDS 1
 #include "begin.h"
 
