@@ -63,6 +63,11 @@ static unsigned tightest_quota(const char *root, char *group, bool version_2)
     return least;
 }
 
+static bool names_cpu(const char *line)
+{
+    return strstr(line, ":cpu:") || strstr(line, ":cpu,") || strstr(line, ",cpu,") || strstr(line, ",cpu:");
+}
+
 unsigned rdx_cpu_quota(const char *root)
 {
     char line[PATH_MAX];
@@ -74,7 +79,7 @@ unsigned rdx_cpu_quota(const char *root)
         line[strcspn(line, "\n")] = '\0';
         char *group = strchr(line, '/');
         const bool version_2 = strstr(line, "::/");
-        if (group && (version_2 || strstr(line, ":cpu,") || strstr(line, ":cpu:"))) {
+        if (group && (version_2 || names_cpu(line))) {
             const unsigned quota = tightest_quota(root, group, version_2);
             count = RDX_MIN(count, quota);
         }

@@ -56,6 +56,8 @@ int main(void)
            "in version 1, -1 is no quota, and other controllers do not count");
     put("sys/fs/cgroup/cpu/job/cpu.cfs_quota_us", "200000\n");
     tap_ok(rdx_cpu_quota(root) == 2, "a version 1 quota is read");
+    put("proc/self/cgroup", "4:cpuacct,cpu:/job\n");
+    tap_ok(rdx_cpu_quota(root) == 2, "wherever the controller stands in its list");
     put("sys/fs/cgroup/cpu/job/cpu.cfs_period_us", "0\n");
     tap_ok(rdx_cpu_quota(root) == UINT_MAX, "nonsense is no quota");
     nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
