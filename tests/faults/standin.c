@@ -157,6 +157,8 @@ CALL(cuCtxGetId, (void *context, unsigned long long *id), UNKNOWN, *id = 1)
 CALL(cuModuleLoadData, (void **module, const char *text), INVALID_PTX, *module = &standin)
 CALL(cuModuleGetFunction, (const char **function, void *module, const char *name), UNKNOWN, *function = keep_name(name))
 CALL(cuFuncGetAttribute, (int *value, int attribute, void *function), UNKNOWN, *value = 1024)
+CALL(cuFuncSetAttribute, (void *function, int attribute, int value), UNKNOWN, (void)0)
+CALL(cuOccupancyMaxActiveBlocksPerMultiprocessor, (int *blocks, void *function, int block, size_t shared), UNKNOWN, *blocks = 2)
 CALL(cuLaunchKernel, (const char *function, unsigned grid, unsigned grid_y, unsigned grid_z, unsigned block, unsigned block_y,
                       unsigned block_z, unsigned shared, void *stream, void **arguments, void **extra), LAUNCH_FAILED,
      standin.launches++, clock_us += standin.kernel(&(struct standin_launch){function, grid, block, arguments}))
