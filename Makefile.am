@@ -23,6 +23,9 @@ TESTS =
 # Each entry is a phony target that `make bench` runs, one at a time.
 BENCHMARKS =
 
+# Cancels make's own rule, which would ship a copy of kept.sh in place of an older folder kept/.
+%: %.sh
+
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = redux.pc
 
