@@ -6,7 +6,7 @@
 #include "cpu/isa.h"
 #include "geometry.h"
 #include "gpu.h"
-#include "recipe.h"
+#include "recipes.h"
 #include "reference.h"
 #include "tap.h"
 
@@ -226,12 +226,12 @@ static void try_operator(redux_op op, redux_type type)
     const unsigned all_flags = REDUX_SKIP_NAN | REDUX_MEAN | REDUX_SQRT | REDUX_SAMPLE | REDUX_WIDE;
     struct verdict verdict = {true, true, 0};
     struct rdx_recipe recipe;
-    if (rdx_recipe_make(&recipe, op, type, REDUX_MAP_NONE, 0) != REDUX_OK)
+    if (!make_recipe(&recipe, (struct reduction){op, type, REDUX_MAP_NONE, 0}))
         return;
     const struct rdx_name name = rdx_recipe_name(&recipe);
     for (unsigned map = 0; map < RDX_MAPS; map++)
         for (unsigned flags = 0; flags <= all_flags; flags++)
-            if (!(flags & ~all_flags) && rdx_recipe_make(&recipe, op, type, map, flags) == REDUX_OK &&
+            if (!(flags & ~all_flags) && make_recipe(&recipe, (struct reduction){op, type, map, flags}) &&
                 recipe.flags == flags && (recipe.map == map || map == REDUX_MAP_NONE))
                 try_recipe((struct reduction){op, type, map, flags}, &verdict);
     tap_ok(verdict.cpu, "%s along axes, with each map and flag, on every instruction set", name.text);

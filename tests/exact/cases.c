@@ -4,7 +4,7 @@
 #include "cases.h"
 #include "cpu/isa.h"
 #include "gpu.h"
-#include "recipe.h"
+#include "recipes.h"
 #include "tap.h"
 
 #include <stdio.h>
@@ -191,8 +191,8 @@ void for_each_recipe(redux_type type, void (*test)(redux_type, redux_map, unsign
                    {REDUX_MAP_NONE, REDUX_SQRT | REDUX_MEAN}};
     for (size_t i = 0; i < RDX_COUNT(recipes); i++) {
         struct rdx_recipe r;
-        if (rdx_recipe_make(&r, REDUX_SUM, type, recipes[i].map, recipes[i].flags | REDUX_EXACT) ==
-                REDUX_OK &&
+        if (make_recipe(
+                &r, (struct reduction){REDUX_SUM, type, recipes[i].map, recipes[i].flags | REDUX_EXACT}) &&
             r.map == recipes[i].map)
             test(type, r.map, recipes[i].flags, rdx_recipe_name(&r).text);
     }

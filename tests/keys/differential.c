@@ -5,7 +5,7 @@
 
 #include "cases.h"
 #include "cpu/isa.h"
-#include "recipe.h"
+#include "recipes.h"
 #include "reference.h"
 
 #include <math.h>
@@ -231,7 +231,7 @@ static void try_reduction(struct reduction r, ptrdiff_t stride, size_t misalignm
     static unsigned number;
     struct rdx_recipe recipe;
     bool cpu = true, gpu = true;
-    if (rdx_recipe_make(&recipe, r.op, r.type, r.map, r.flags) != REDUX_OK || (r.flags && !recipe.flags))
+    if (!make_recipe(&recipe, r) || (r.flags && !recipe.flags))
         return;
     const unsigned variety = number++ + r.type;
     struct trial trial = {

@@ -6,7 +6,7 @@
 
 #include "cpu/isa.h"
 #include "gpu.h"
-#include "recipe.h"
+#include "recipes.h"
 #include "reference.h"
 #include "tap.h"
 
@@ -176,7 +176,7 @@ static void try_reduction(struct reduction r)
 {
     struct rdx_recipe recipe;
     struct verdict verdict = {true, true, true};
-    if (rdx_recipe_make(&recipe, r.op, r.type, r.map, r.flags) != REDUX_OK || (r.flags && !recipe.flags))
+    if (!make_recipe(&recipe, r) || (r.flags && !recipe.flags))
         return;
     const size_t *list = brief ? brief_sizes : sizes,
                  count = brief ? RDX_COUNT(brief_sizes) : RDX_COUNT(sizes);

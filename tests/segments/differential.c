@@ -7,7 +7,7 @@
 #include "call.h"
 #include "cpu/isa.h"
 #include "gpu.h"
-#include "recipe.h"
+#include "recipes.h"
 #include "tap.h"
 
 #include <stdio.h>
@@ -253,7 +253,7 @@ static void try_reduction(struct reduction r)
     static const uint64_t empty[2] = {0x3c3c3c3c3c3c3c3c, 0x4141414141414141};
     struct rdx_recipe recipe;
     struct verdict verdict = {true, true, true};
-    if (rdx_recipe_make(&recipe, r.op, r.type, r.map, r.flags) != REDUX_OK || (r.flags && !recipe.flags))
+    if (!make_recipe(&recipe, r) || (r.flags && !recipe.flags))
         return;
     struct trial t = trial_of(r);
     try_mix(t, mixes, 0, &verdict);
