@@ -255,17 +255,7 @@ static struct symbol *declared_before(const node_list *nodes, const struct token
     return found;
 }
 
-struct symbol *look_up(const struct program *program, const struct node *statement, const char *name)
-{
-    for (const struct node *scope = statement->parent; scope; scope = scope->parent) {
-        struct symbol *found = declared_before(&scope->children, statement->first, name);
-        if (found)
-            return found;
-    }
-    return declared_before(&program->declarations, statement->first, name);
-}
-
-struct symbol *look_up_within(const node_list *nodes, const struct token *position, const char *name)
+static struct symbol *look_up_within(const node_list *nodes, const struct token *position, const char *name)
 {
     EACH (node, *nodes) {
         struct symbol *found = node->first && node->first < position && position <= node->last
@@ -275,6 +265,11 @@ struct symbol *look_up_within(const node_list *nodes, const struct token *positi
             return found;
     }
     return declared_before(nodes, position, name);
+}
+
+struct symbol *look_up(const struct program *program, const struct token *position, const char *name)
+{
+    return look_up_within(&program->declarations, position, name);
 }
 
 bool is_integer(const struct type *type)

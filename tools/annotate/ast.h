@@ -144,10 +144,8 @@ bool is_discarded(const struct node *node);
 /* The statements of a block, or the operands of commas, with nesting and empty statements removed. */
 node_list flatten(const struct node *node);
 const char *spell(const struct node *node);
-/* The variable that a name means just before a statement, or null. */
-struct symbol *look_up(const struct program *program, const struct node *statement, const char *name);
-/* The same where no statement may follow, as at the end of a block. */
-struct symbol *look_up_within(const node_list *nodes, const struct token *position, const char *name);
+/* The variable that a name means just before a token, or null. */
+struct symbol *look_up(const struct program *program, const struct token *position, const char *name);
 
 bool is_integer(const struct type *type);
 bool is_scalar(const struct type *type);

@@ -146,7 +146,7 @@ static struct operand *parse_operand(struct parser *p, const struct token *first
     const struct node *scope = p->directive->statement;
     if (name->kind != TOKEN_NAME)
         reject(p, first, NULL, format("expected a variable in '%s'", p->name->text));
-    else if (scope ? !look_up(p->program, scope, name->text) : !is_declared(p, name))
+    else if (scope ? !look_up(p->program, scope->first, name->text) : !is_declared(p, name))
         reject(p, first, NULL, format("use of undeclared identifier '%s'", name->text));
     return operand;
 }

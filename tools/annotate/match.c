@@ -281,7 +281,7 @@ static struct accumulator *declare_accumulator(struct loop *loop, enum operation
 {
     node_list assignments = assignments_to(loop, operand->key);
     const struct node *target = assignments.count ? assigned_by(assignments.items[0]) : NULL;
-    const struct symbol *named = look_up(loop->program, loop->statement, operand->name);
+    const struct symbol *named = look_up(loop->program, loop->statement->first, operand->name);
     if (!target && equal(operand->key, operand->name) && named->type->element &&
         named->type->kind != TYPE_COMPLEX)
         target = evident_accumulator(loop, named);

@@ -224,9 +224,7 @@ static const struct token *find_written_end(const struct rewriter *r, const stru
 static void check_arrays(const struct rewriter *r, struct directive *d)
 {
     EACH (array, d->arrays) {
-        const struct symbol *variable =
-            d->statement ? look_up(r->program, d->statement, array->name)
-                         : look_up_within(&r->program->declarations, d->pragma->position, array->name);
+        const struct symbol *variable = look_up(r->program, d->pragma->position, array->name);
         const struct type *type = variable && equal(array->key, array->name) ? variable->type : NULL;
         if (type && type->kind == TYPE_POINTER && !array->section.count)
             complain(&d->problems, array->at, format("write %s[0:length]", array->text),

@@ -75,7 +75,7 @@ static struct value trace_induction(struct tracer *t, struct induction *inductio
         induction->first->on_device |=
             equal(operand->key, variable->name) ||
             (header->start && induction == &header->index &&
-             mentions(header->start, look_up(t->loop->program, t->loop->statement, operand->name)));
+             mentions(header->start, look_up(t->loop->program, t->loop->statement->first, operand->name)));
     induction->step = NULL;
     if (!constant_step(induction, &step)) {
         const char *text = trace_step(t, induction);
@@ -255,7 +255,7 @@ static void bind_temporaries(struct tracer *t)
 {
     struct loop *loop = t->loop;
     EACH (operand, loop->directive->privates) {
-        struct symbol *variable = look_up(loop->program, loop->statement, operand->name);
+        struct symbol *variable = look_up(loop->program, loop->statement->first, operand->name);
         if (mentions(loop->statement, variable))
             add_temporary(loop, variable, true);
     }
@@ -288,7 +288,8 @@ static void trace_data_clauses(struct loop *loop)
         EACH (operand, loop->directive->arrays) {
             if (root->type->kind != TYPE_POINTER || !is_array || !operand->section.count || root->given_low ||
                 !equal(operand->key, designator_key(tokens.items, tokens.items + tokens.count)) ||
-                (root->variable && root->variable != look_up(loop->program, loop->statement, operand->name)))
+                (root->variable &&
+                 root->variable != look_up(loop->program, loop->statement->first, operand->name)))
                 continue;
             const struct dimension *rows = operand->section.items;
             const char *size = format("(redux_i64)sizeof (%s)[0]", operand->text);
