@@ -6,25 +6,27 @@
 #include <string.h>
 
 static const struct library_function functions[] = {
-    {"fabs fmin fmax fma copysign floor ceil trunc rint nearbyint creal cimag conj abs labs llabs",
+    {"fabs fmin fmax fma copysign floor ceil trunc rint nearbyint creal cimag conj nan", RESERVES_ALL,
      GPU_BUILTIN, 1},
-    {"sqrt", GPU_BUILTIN, 12},
+    {"sqrt", RESERVES_ALL, GPU_BUILTIN, 12},
+    {"abs labs llabs isnan isinf isfinite isnormal signbit fpclassify isgreater isgreaterequal isless "
+     "islessequal islessgreater isunordered",
+     RESERVES_NAME, GPU_BUILTIN, 1},
     /* What the macros of <math.h> expand to, and the compilers' own. */
-    {"isnan isinf isinf_sign isfinite isnormal signbit fpclassify isgreater isgreaterequal isless "
-     "islessequal "
-     "islessgreater isunordered nan inf huge_val complex expect constant_p unreachable prefetch "
-     "assume_aligned "
-     "popcount popcountll parity parityll clz clzll ctz ctzll ffs ffsll bswap16 bswap32 bswap64",
-     GPU_BUILTIN, 1},
-    {"round lround llround lrint llrint fdim ldexp scalbn ilogb logb nextafter modf frexp", GPU_LIBDEVICE, 4},
-    {"exp exp2 exp10 expm1 log log2 log10 log1p pow cbrt hypot sin cos tan sincos asin acos atan atan2 sinh "
-     "cosh tanh "
-     "asinh acosh atanh erf erfc tgamma lgamma fmod remainder j0 j1 jn y0 y1 yn cabs carg",
-     GPU_LIBDEVICE, 25},
-    {"cexp clog cpow csqrt csin ccos ctan casin cacos catan csinh ccosh ctanh cproj", GPU_NONE, 50},
+    {"isinf_sign inf huge_val complex expect constant_p unreachable prefetch assume_aligned popcount "
+     "popcountll parity parityll clz clzll ctz ctzll ffs ffsll bswap16 bswap32 bswap64",
+     RESERVES_NONE, GPU_BUILTIN, 1},
+    {"round lround llround lrint llrint fdim ldexp scalbn ilogb logb nextafter modf frexp", RESERVES_ALL,
+     GPU_LIBDEVICE, 4},
+    {"exp exp2 expm1 log log2 log10 log1p pow cbrt hypot sin cos tan asin acos atan atan2 sinh cosh tanh "
+     "asinh acosh atanh erf erfc tgamma lgamma fmod remainder cabs carg",
+     RESERVES_ALL, GPU_LIBDEVICE, 25},
+    {"exp10 sincos j0 j1 jn y0 y1 yn", RESERVES_NONE, GPU_LIBDEVICE, 25},
+    {"cexp clog cpow csqrt csin ccos ctan casin cacos catan csinh ccosh ctanh cproj", RESERVES_ALL, GPU_NONE,
+     50},
     {"isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit "
      "tolower toupper",
-     GPU_NONE, 2},
+     RESERVES_NAME, GPU_NONE, 2},
 };
 
 const char *without_builtin(const char *name)
@@ -38,20 +40,6 @@ static const char *stem_of(const char *name)
     return length && strchr("fl", name[length - 1]) ? substring(name, length - 1) : name;
 }
 
-bool is_reserved_name(const char *name)
-{
-    static const char outside_iso_c[] =
-        "isinf_sign inf huge_val complex expect constant_p unreachable prefetch assume_aligned popcount "
-        "popcountll parity parityll clz clzll ctz ctzll ffs ffsll bswap16 bswap32 bswap64 exp10 sincos j0 j1 "
-        "jn y0 y1 yn";
-    const char *stem = stem_of(name);
-    const bool only_one_version =
-        among(stem, "abs labs llabs") || starts_with(stem, "is") || starts_with(stem, "to");
-    if (among(name, outside_iso_c) || among(stem, outside_iso_c))
-        return false;
-    return stem == name || !only_one_version;
-}
-
 const struct library_function *find_library_function(const char *name)
 {
     name = without_builtin(name);
@@ -60,4 +48,11 @@ const struct library_function *find_library_function(const char *name)
         if (among(name, functions[i].names) || among(stem, functions[i].names))
             return &functions[i];
     return NULL;
+}
+
+bool is_reserved_name(const char *name)
+{
+    const struct library_function *function = find_library_function(name);
+    return function && (function->reserves == RESERVES_ALL ||
+                        (function->reserves == RESERVES_NAME && among(name, function->names)));
 }

@@ -10,17 +10,21 @@ enum gpu_support {
     GPU_LIBDEVICE /* CUDA's libdevice has it, as __nv_NAME */
 };
 
+/* Which versions of a name ISO C keeps for its library. */
+enum reservation { RESERVES_NONE, RESERVES_NAME, RESERVES_ALL };
+
 /* Functions of numbers alone, apart from errno and the results that they store through pointers. */
 struct library_function {
     const char *names; /* the `double` versions; each also has one ending in f and one in l */
+    enum reservation reserves;
     enum gpu_support gpu;
     unsigned cost;
 };
 
 /* Takes any of the three versions, with or without __builtin_. Returns null for other names. */
 const struct library_function *find_library_function(const char *name);
-/* For a name that find_library_function knows: whether C keeps it for the library, so that a program's own
- * declaration of it cannot mean another function. */
+/* Whether C keeps a name for one of these, so that a program's own declaration of it cannot mean another
+ * function. */
 bool is_reserved_name(const char *name);
 
 const char *without_builtin(const char *name);
