@@ -44,22 +44,24 @@ static uint64_t tiles_per_run(uint64_t n, unsigned threads)
     return RDX_MIN(UINT64_C(1) << rdx_log2_up(share), RDX_FUSED_MOST / RDX_TILE);
 }
 
-unsigned rdx_cpu_range(const struct rdx_source *source, uint64_t n, unsigned threads, struct rdx_state *state)
+unsigned rdx_cpu_range(const struct rdx_source *source, uint64_t n, unsigned limit, struct rdx_state *state)
 {
     if (n <= RDX_LANES) {
         rdx_source_in_order(source, 0, (unsigned)n, 0, state);
         return 1;
     }
+    const double ns = rdx_source_ns(source, n);
+    const unsigned threads = rdx_pool_threads(ns, limit);
     const struct range range = {source, n, source->direct ? tiles_per_run(n, threads) : 1};
     const struct rdx_tree tree = {sizeof *state, source->direct ? reduce_run : reduce_tile, combine, &range};
-    return rdx_tree_parallel(&tree, ((n - 1) / RDX_TILE >> rdx_log2_up(range.run_tiles)) + 1, threads,
-                             rdx_source_ns(source, n), state);
+    return rdx_tree_parallel(&tree, ((n - 1) / RDX_TILE >> rdx_log2_up(range.run_tiles)) + 1, threads, ns,
+                             state);
 }
 
 void rdx_cpu_array(const struct rdx_problem *problem, struct rdx_state *state, struct rdx_trace *trace)
 {
     struct rdx_source source;
     rdx_source_init(&source, &problem->recipe, problem->x, problem->y);
-    const unsigned threads = rdx_pool_threads(rdx_source_ns(&source, problem->n), problem->options.threads);
-    *trace = (struct rdx_trace){.threads = rdx_cpu_range(&source, problem->n, threads, state)};
+    *trace =
+        (struct rdx_trace){.threads = rdx_cpu_range(&source, problem->n, problem->options.threads, state)};
 }

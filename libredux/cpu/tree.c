@@ -25,6 +25,14 @@ void rdx_tree_serial(const struct rdx_tree *tree, uint64_t first, uint64_t count
     memcpy(state, stack[0], tree->state_size);
 }
 
+void rdx_tree_join(const struct rdx_tree *tree, void *states, size_t stride, uint64_t count)
+{
+    for (uint64_t gap = 1; gap < count; gap *= 2)
+        for (uint64_t left = 0; left + gap < count; left += 2 * gap)
+            tree->combine(tree->context, (char *)states + left * stride,
+                          (char *)states + (left + gap) * stride);
+}
+
 /* An aligned power-of-two run of leaves is a subtree, so any thread may take it. */
 struct runs {
     struct rdx_tree tree;
@@ -44,11 +52,12 @@ static void reduce_runs(void *context, uint64_t task, unsigned worker)
     }
 }
 
-/* Short work gets one task for each thread, but still several runs, so that the tasks come out even. */
+/* Short work gets one task for each thread, but still several runs, so that the tasks come out even. Beyond
+ * that tasks are small, since a core that shares its hardware with another can take twice as long. */
 unsigned rdx_tree_parallel(const struct rdx_tree *tree, uint64_t count, unsigned threads, double work_ns,
                            void *state)
 {
-    enum { TASK_NS = 10000, LEAST_RUNS = 4, MOST_RUNS = 16, STATES_SIZE = 64 * RDX_MAX_STATE_SIZE };
+    enum { TASK_NS = 2500, LEAST_RUNS = 4, MOST_RUNS = 16, STATES_SIZE = 64 * RDX_MAX_STATE_SIZE };
     if (threads <= 1 || count == 1) {
         rdx_tree_serial(tree, 0, count, state);
         return 1;
@@ -62,9 +71,7 @@ unsigned rdx_tree_parallel(const struct rdx_tree *tree, uint64_t count, unsigned
     struct runs runs = {*tree,         count, length, run_count, RDX_MIN(threads * tasks_each, run_count),
                         (char *)states};
     threads = rdx_pool_run(threads, runs.tasks, reduce_runs, &runs);
-    for (uint64_t gap = 1; gap < run_count; gap *= 2)
-        for (uint64_t left = 0; left + gap < run_count; left += 2 * gap)
-            tree->combine(tree->context, states[left], states[left + gap]);
+    rdx_tree_join(tree, states, size, run_count);
     memcpy(state, states[0], size);
     return threads;
 }

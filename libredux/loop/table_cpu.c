@@ -5,6 +5,7 @@
 
 #include "cpu/pool.h"
 #include "cpu/scratch.h"
+#include "cpu/tree.h"
 #include "exact/dense.h"
 #include "status.h"
 #include "table.h"
@@ -23,7 +24,13 @@ struct job {
     struct rdx_table_copies copies[RDX_LOOP_MAX_TABLES];
     char *scratch; /* for each run: its state, its captures and its slots */
     size_t state_bytes, captures_bytes, scratch_stride;
-    bool filled[MAX_RUNS];
+};
+
+/* What a thread walks. In its tree a state has one more word, which is 0 if the tiles only pad a row. */
+struct walk {
+    const struct job *job;
+    void *captures;
+    unsigned level; /* a leaf of the tree has 2^level of the loop's */
 };
 
 static void fill_slots(const struct redux_loop *loop, void *captures, size_t count)
@@ -74,19 +81,34 @@ static bool reduce_leaves(const struct job *job, void *captures, uint64_t first,
     return true;
 }
 
-static bool reduce_subtree(const struct job *job, void *captures, uint64_t first, unsigned level,
-                           union redux_word *state)
+static void reduce_leaf(const void *context, uint64_t index, void *state)
 {
-    if (first >= job->leaves)
-        return false;
-    if (level <= (job->run->walk == RDX_WALK_ROWS ? rdx_log2_up(RDX_LANES) : 0))
-        return reduce_leaves(job, captures, first, level, state);
-    union redux_word right[job->run->words];
-    if (!reduce_subtree(job, captures, first, level - 1, state))
-        return false;
-    if (reduce_subtree(job, captures, first + (UINT64_C(1) << (level - 1)), level - 1, right))
-        job->run->loop->redux_combine(state, right);
-    return true;
+    const struct walk *walk = context;
+    union redux_word *words = state;
+    words[walk->job->run->words].redux_u =
+        reduce_leaves(walk->job, walk->captures, index << walk->level, walk->level, words);
+}
+
+static void combine(const void *context, void *left, const void *right)
+{
+    const struct rdx_run *run = ((const struct walk *)context)->job->run;
+    if (((const union redux_word *)right)[run->words].redux_u)
+        run->loop->redux_combine(left, right);
+}
+
+static struct rdx_tree tree_of(const struct walk *walk)
+{
+    return (struct rdx_tree){(walk->job->run->words + 1) * sizeof(union redux_word), reduce_leaf, combine,
+                             walk};
+}
+
+static void reduce_subtree(const struct job *job, void *captures, uint64_t first, union redux_word *state)
+{
+    const struct walk walk = {
+        job, captures, job->run->walk == RDX_WALK_ROWS ? RDX_MIN(job->level, rdx_log2_up(RDX_LANES)) : 0};
+    const struct rdx_tree tree = tree_of(&walk);
+    const uint64_t leaves = RDX_MIN(job->leaves - first, UINT64_C(1) << job->level);
+    rdx_tree_serial(&tree, first >> walk.level, ((leaves - 1) >> walk.level) + 1, state);
 }
 
 static union redux_word *state_of(const struct job *job, uint64_t index)
@@ -96,7 +118,7 @@ static union redux_word *state_of(const struct job *job, uint64_t index)
 
 static void reduce_run(void *context, uint64_t index, unsigned worker)
 {
-    struct job *job = context;
+    const struct job *job = context;
     const struct redux_loop *loop = job->run->loop;
     char *captures = (char *)state_of(job, index) + job->state_bytes;
     (void)worker;
@@ -110,7 +132,7 @@ static void reduce_run(void *context, uint64_t index, unsigned worker)
         rdx_table_clear(copies, copy);
         rdx_table_place(copies->table, captures)->redux_cells = copies->host + copy * copies->stride;
     }
-    job->filled[index] = reduce_subtree(job, captures, index << job->level, job->level, state_of(job, index));
+    reduce_subtree(job, captures, index << job->level, state_of(job, index));
 }
 
 static double work_of(const struct rdx_run *run)
@@ -162,7 +184,7 @@ static redux_status prepare(struct job *job, void *captures, unsigned threads)
     job->leaves = run->walk == RDX_WALK_ROWS ? rows : ((rows - 1) << run->row_shift) + run->row_tiles;
     job->level = rdx_log2_up(rdx_divide_up(job->leaves, most_runs(run, captures, threads)));
     job->runs = (unsigned)((job->leaves - 1) >> job->level) + 1;
-    job->state_bytes = whole_lines(run->words * sizeof(union redux_word));
+    job->state_bytes = whole_lines((run->words + 1) * sizeof(union redux_word));
     job->captures_bytes = whole_lines(run->loop->redux_captures_size);
     job->scratch_stride = job->state_bytes + job->captures_bytes + rdx_table_slot_bytes(run->loop);
     job->scratch = rdx_scratch_take(job->runs * job->scratch_stride);
@@ -178,10 +200,9 @@ static redux_status prepare(struct job *job, void *captures, unsigned threads)
 
 static void combine_runs(const struct job *job, union redux_word *state)
 {
-    for (unsigned gap = 1; gap < job->runs; gap *= 2)
-        for (unsigned i = 0; i + gap < job->runs; i += 2 * gap)
-            if (job->filled[i + gap])
-                job->run->loop->redux_combine(state_of(job, i), state_of(job, i + gap));
+    const struct walk walk = {.job = job};
+    const struct rdx_tree tree = tree_of(&walk);
+    rdx_tree_join(&tree, job->scratch, job->scratch_stride, job->runs);
     memcpy(state, state_of(job, 0), job->run->words * sizeof *state);
 }
 
