@@ -23,9 +23,12 @@
 #include <string.h>
 
 enum {
-    SPIN_NS = 200000,      /* a worker stays awake this long; waking one takes about 20 us */
+    SPIN_NS = 20000,       /* an idle worker then gives way to other threads, such as a caller on its core */
+    AWAKE_NS = 200000,     /* it sleeps after this long; waking all the workers takes 50 us or more */
+    LINGER_NS = 2000000,   /* or after this long, while jobs come that often */
     NS_PER_THREAD = 1500,  /* less work than this does not repay handing it over */
-    BRIEF_NS = 20000,      /* in a share this short, a task is best left to the core that has its data */
+    UNAIDED_NS = 8000,     /* for this long, workers leave a task to the core that has its data */
+    BRIEF_NS = 20000,      /* after a share this short, the caller waits a little before it helps */
     RETIRE_SECONDS = 2,    /* an idle worker then ends, so that it cannot keep a finished process alive */
     STACK_BYTES = 8 << 20, /* loop bodies may have the locals that the main thread can hold */
     CACHE_LINE = 128
@@ -144,29 +147,43 @@ static void help(const struct job *job, uint64_t edition, unsigned self)
     const uint64_t began = rdx_now_ns();
     do_share(job, self, self);
     for (struct rdx_spin spin = {0}; notice.edition == edition; rdx_spin(&spin, BRIEF_NS)) {
-        if (rdx_now_ns() - began > BRIEF_NS) {
+        if (rdx_now_ns() - began > UNAIDED_NS) {
             do_other_shares(job, self);
             return;
         }
     }
 }
 
+/* Returns whether a job for this worker has come within about so long. */
+static bool await_job(uint64_t *edition, struct job *job, unsigned self, uint64_t patience_ns)
+{
+    for (struct rdx_spin spin = {0}; rdx_spin(&spin, patience_ns);)
+        if (read_notice(edition, job) && self < job->threads)
+            return true;
+    return false;
+}
+
 static void *work(void *argument)
 {
     struct seat *seat = argument;
     const unsigned self = (unsigned)(seat - seats);
-    uint64_t edition = 0;
+    uint64_t edition = 0, awake_ns = AWAKE_NS;
     struct job job;
     rdx_fpmode_enter();
-    do {
-        for (struct rdx_spin spin = {0}; rdx_spin(&spin, SPIN_NS);) {
-            if (!read_notice(&edition, &job) || self >= job.threads)
-                continue;
-            help(&job, edition, self);
-            spin = (struct rdx_spin){0};
+    for (;;) {
+        bool found = await_job(&edition, &job, self, SPIN_NS);
+        const uint64_t idle_since = found ? 0 : rdx_now_ns();
+        while (!found && rdx_now_ns() - idle_since < awake_ns) {
+            sched_yield();
+            found = await_job(&edition, &job, self, 0);
         }
-    } while (sleep_until_woken(seat, edition));
-    return NULL;
+        if (found)
+            help(&job, edition, self);
+        else if (sleep_until_woken(seat, edition))
+            awake_ns = rdx_now_ns() - idle_since < LINGER_NS ? LINGER_NS : AWAKE_NS;
+        else
+            return NULL;
+    }
 }
 
 /* Only the forking thread lives on in the child. */
