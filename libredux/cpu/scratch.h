@@ -4,8 +4,8 @@
 
 #include <stddef.h>
 
-/* A larger buffer is not kept. */
-enum { RDX_SCRATCH_KEPT = 32 << 20 };
+/* Buffers larger than the first are kept only while they come to no more than the second. */
+enum { RDX_SCRATCH_SMALL = 32 << 20, RDX_SCRATCH_STORE = 1 << 30 };
 
 /* Each returns memory that starts on a page, or NULL if there is none. */
 void *rdx_scratch_take(size_t bytes);

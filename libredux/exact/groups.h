@@ -3,7 +3,9 @@
 #ifndef RDX_EXACT_GROUPS_H
 #define RDX_EXACT_GROUPS_H
 
+#include "segments/segments.h"
 #include "shape.h"
+#include "sum.h"
 
 /* ptx/exact/groups.ptx has the same numbers. */
 enum rdx_grouping {
@@ -34,6 +36,23 @@ struct rdx_groups {
     const struct rdx_array *x, *y, *indices, *results, *status;
 };
 
+/* For indices on the host. */
+static inline struct rdx_indices rdx_groups_indices(const struct rdx_groups *groups)
+{
+    return (struct rdx_indices){rdx_pointer(groups->indices->start), groups->index_count, groups->index_bound,
+                                groups->index_width};
+}
+
+static inline uint64_t rdx_index_at(struct rdx_indices indices, uint64_t i)
+{
+    switch (indices.width) {
+    case 1: return ((const uint8_t *)indices.at)[i];
+    case 2: return ((const uint16_t *)indices.at)[i];
+    case 4: return ((const uint32_t *)indices.at)[i];
+    default: return ((const uint64_t *)indices.at)[i];
+    }
+}
+
 /* Each takes the place of rdx_shape_run for an exact recipe, given the shape that it would get. */
 redux_status rdx_exact_run_axes(const struct rdx_shape *shape);
 redux_status rdx_exact_run_keys(const struct rdx_shape *shape);
@@ -43,6 +62,13 @@ redux_status rdx_exact_run_segments(const struct rdx_shape *shape);
 redux_status rdx_exact_groups_cpu(const struct rdx_shape *shape, struct rdx_trace *trace);
 redux_status rdx_exact_groups_gpu(const struct rdx_shape *shape, const struct rdx_queue *queue,
                                   struct rdx_trace *trace);
+
+/* Parts of the CPU's. The second is for sorted groups, at least one, and returns how many threads it had. */
+redux_status rdx_exact_keys_cpu(const struct rdx_groups *groups, unsigned *threads);
+unsigned rdx_exact_sum_groups(const struct rdx_groups *groups, struct rdx_indices indices, const char *x,
+                              const char *y);
+void rdx_exact_store_group(const struct rdx_groups *groups, uint64_t output,
+                           const struct rdx_exact_total *total, bool empty);
 
 /* Fails with REDUX_ERROR_DATA. */
 redux_status rdx_groups_bad_indices(const struct rdx_groups *groups);

@@ -114,7 +114,8 @@ static void model(const struct trial *t, char *expected)
     free(x);
 }
 
-/* Sorted outputs mostly have few elements, but one has half of them, and offsets leave out both ends. */
+/* Sorted outputs mostly have few elements, but one has half of them, and offsets leave out both ends. Keys
+ * leave some bins empty. */
 static void assign_owners(struct trial *t, uint64_t *seed)
 {
     const size_t n = t->c.n, margin = t->cut == BY_OFFSETS ? n / 100 : 0;
@@ -126,7 +127,7 @@ static void assign_owners(struct trial *t, uint64_t *seed)
         while (j < t->outputs && t->offsets[j + 1] <= i)
             j++;
         t->owner[i] = t->cut == BY_LENGTH             ? (uint32_t)(i / t->length)
-                      : t->cut == BY_KEYS             ? (uint32_t)(tap_random(seed) % t->outputs)
+                      : t->cut == BY_KEYS             ? (uint32_t)(tap_random(seed) % t->outputs & ~4U)
                       : t->cut == ALONG_AXES          ? (uint32_t)(i / (n / 4) * 3 + i / 5 % 3)
                       : i < margin || i >= n - margin ? LEFT_OUT
                                                       : j;
@@ -222,6 +223,9 @@ int main(void)
     test(c, 40, 1, true, "bad indices");
     c.n = 540000;
     test(c, 3, 1, false, "long outputs");
+    test(c, 3, 1, true, "bad indices among many");
+    c = (struct sum_case){REDUX_C32, REDUX_MAP_CONJ_DOT, 0, 150001, 1, NULL, NULL};
+    test(c, 100, 2, false, "keys that are sorted a piece at a time");
     c = (struct sum_case){REDUX_C64, REDUX_MAP_CONJ_DOT, 0, 18000, 1, NULL, NULL};
     test(c, 18001, 1, false, "more outputs than the scratch holds");
     tap_ok(tenths_make_25000(REDUX_DEVICE_CPU, 2), "250000 tenths under one key, on the CPU");
