@@ -84,11 +84,11 @@ static redux_status reduce_async(const struct rdx_problem *problem, struct rdx_a
     return status != REDUX_OK ? status : rdx_cuda_array_async(problem, arrays, inputs, trace);
 }
 
-redux_status redux_reduce(redux_op op, redux_type type, const void *x, size_t n, void *result,
-                          const redux_options *options)
+/* Not inline, so that a quick call does not pay for its frame. */
+__attribute__((noinline)) static redux_status plan_and_reduce(redux_op op, redux_type type, const void *x,
+                                                              size_t n, void *result,
+                                                              const redux_options *options)
 {
-    if (rdx_cpu_quick(op, type, x, n, result, options))
-        return REDUX_OK;
     struct rdx_problem problem;
     redux_status status = rdx_problem_init(&problem, op, type, options);
     if (status != REDUX_OK || (status = rdx_problem_set_input(&problem, x, n)) != REDUX_OK)
@@ -110,4 +110,11 @@ redux_status redux_reduce(redux_op op, redux_type type, const void *x, size_t n,
     if (status == REDUX_OK && rdx_env()->log)
         rdx_log(rdx_recipe_name(&problem.recipe).text, n, &trace);
     return status;
+}
+
+redux_status redux_reduce(redux_op op, redux_type type, const void *x, size_t n, void *result,
+                          const redux_options *options)
+{
+    return rdx_cpu_quick(op, type, x, n, result, options) ? REDUX_OK
+                                                          : plan_and_reduce(op, type, x, n, result, options);
 }

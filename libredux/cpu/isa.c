@@ -2,9 +2,7 @@
 
 #include "isa.h"
 
-#include <stdatomic.h>
-
-static _Atomic enum rdx_isa chosen = RDX_ISAS;
+_Atomic enum rdx_isa rdx_chosen_isa = RDX_ISAS;
 
 static enum rdx_isa best_up_to(enum rdx_isa limit)
 {
@@ -26,16 +24,15 @@ static enum rdx_isa best_up_to(enum rdx_isa limit)
 #endif
 }
 
-enum rdx_isa rdx_cpu_isa(void)
+enum rdx_isa rdx_cpu_choose_isa(void)
 {
-    enum rdx_isa isa = atomic_load_explicit(&chosen, memory_order_relaxed);
-    if (isa == RDX_ISAS)
-        atomic_store(&chosen, isa = best_up_to(rdx_env()->isa));
+    const enum rdx_isa isa = best_up_to(rdx_env()->isa);
+    atomic_store(&rdx_chosen_isa, isa);
     return isa;
 }
 
 bool rdx_cpu_force_isa(enum rdx_isa isa)
 {
-    atomic_store(&chosen, best_up_to(isa));
-    return atomic_load(&chosen) == isa;
+    atomic_store(&rdx_chosen_isa, best_up_to(isa));
+    return atomic_load(&rdx_chosen_isa) == isa;
 }

@@ -8,6 +8,8 @@
 
 #include "env.h"
 
+#include <stdatomic.h>
+
 #define RDX_ISA_JOIN(table, suffix) table##_##suffix
 #define RDX_ISA_EXPAND(table, suffix) RDX_ISA_JOIN(table, suffix)
 #define RDX_ISA_NAME(table) RDX_ISA_EXPAND(table, RDX_ISA_SUFFIX)
@@ -22,8 +24,16 @@
 #define RDX_ISA_PICK(table) (&table##_generic)
 #endif
 
+/* RDX_ISAS until the first call has chosen. */
+extern _Atomic enum rdx_isa rdx_chosen_isa __attribute__((visibility("hidden")));
+enum rdx_isa rdx_cpu_choose_isa(void) __attribute__((cold));
+
 /* The best set that the CPU has and REDUX_ISA allows. */
-enum rdx_isa rdx_cpu_isa(void) __attribute__((pure));
+static inline enum rdx_isa rdx_cpu_isa(void)
+{
+    const enum rdx_isa isa = atomic_load_explicit(&rdx_chosen_isa, memory_order_relaxed);
+    return __builtin_expect(isa != RDX_ISAS, 1) ? isa : rdx_cpu_choose_isa();
+}
 
 /* Replaces REDUX_ISA's limit, so that tests can run every level. Returns whether the CPU has that set. */
 bool rdx_cpu_force_isa(enum rdx_isa isa);

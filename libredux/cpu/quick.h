@@ -6,6 +6,7 @@
 #include "cuda/driver.h"
 #include "fpmode.h"
 #include "kernels.h"
+#include "linked.h"
 #include "region.h"
 
 #include <math.h>
@@ -32,9 +33,11 @@ static inline bool rdx_quick_allowed(void)
            !atomic_load_explicit(&exact, memory_order_relaxed);
 }
 
+/* The first test usually spares a call. */
 static inline bool rdx_quick_on_host(const void *x, const void *y, const void *result)
 {
-    return !rdx_cuda_active() || (rdx_on_host(x) && (y == x || rdx_on_host(y)) && rdx_on_host(result));
+    return rdx_driver_is_absent() || !rdx_cuda_active() ||
+           (rdx_on_host(x) && (y == x || rdx_on_host(y)) && rdx_on_host(result));
 }
 
 /* Copies a value of the type's part. */

@@ -2,6 +2,7 @@
 
 #include "clock.h"
 #include "driver.h"
+#include "linked.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -139,6 +140,8 @@ bool rdx_cuda_active(void)
 {
     if (atomic_load_explicit(&active, memory_order_acquire))
         return true;
+    if (rdx_driver_is_absent())
+        return false;
     const uint64_t absent = atomic_load_explicit(&last_seen_absent, memory_order_relaxed);
     return ticks() - absent >= ABSENCE_TICKS && became_active();
 }

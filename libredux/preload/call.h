@@ -42,7 +42,7 @@ static inline struct rdx_call rdx_call_begin(struct rdx_routine *routine, const 
                              rdx_report_possible() ? rdx_report_clock() : 0};
 }
 
-static inline void rdx_call_end(const struct rdx_call *call)
+static inline __attribute__((always_inline)) void rdx_call_end(const struct rdx_call *call)
 {
     if (call->n >= RDX_LONG_CALL)
         rdx_crowd_leave();

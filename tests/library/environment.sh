@@ -41,6 +41,14 @@ check "redux ptx prints a kernel" eval "redux ptx argmax.abs.f32 strided | grep 
 check "redux ptx names a bad word" fails_with "'f31' is not" redux ptx sum.f31
 check "redux names a bad command" fails_with "no command 'frob'" redux frob
 
+# Such a library is loaded below the address that it was linked for, as some kernels' vDSO is.
+# shellcheck disable=SC2086 # CC may hold arguments
+if $CC -shared -xc - -Wl,-soname,libhigh.so,-Ttext-segment=0xffffffffff700000 -o "$work/libhigh.so" <<<'int high;'; then
+  check "a library linked at a high address does no harm" on_cpu '.*' LD_PRELOAD="$work/libhigh.so"
+else
+  skip "a library linked at a high address" "the linker cannot make one"
+fi
+
 gpu_check() { if have_gpu; then check "$@"; else skip "$1" "no GPU"; fi; }
 is_unchanged_by() { local before && before=$(ls -i "$REDUX_CACHE") && "$@" && [[ $(ls -i "$REDUX_CACHE") == "$before" ]]; }
 after_damage() { sed -i 's/ 999 / 998 /' "$REDUX_CACHE" && "$@"; }
