@@ -56,6 +56,11 @@ redux_status rdx_bins_open(struct rdx_bins *bins, const struct rdx_keyed *keyed,
                            unsigned copies);
 void rdx_bins_close(struct rdx_bins *bins);
 
+static inline size_t rdx_bins_bytes(const struct rdx_bins *bins)
+{
+    return bins->slots * bins->stride * sizeof *bins->words; /* of one table */
+}
+
 static inline union rdx_word *rdx_bins_slot(const struct rdx_bins *bins, unsigned table, size_t bin)
 {
     return bins->words + table / bins->copies * bins->pitch +

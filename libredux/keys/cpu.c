@@ -11,7 +11,7 @@
 
 enum {
     ELEMENTS_PER_SLOT = 8,   /* the fewest that repay clearing and merging it */
-    TABLES_BYTES = 30 << 20, /* within RDX_SCRATCH_KEPT */
+    TABLES_BYTES = 30 << 20, /* fixes the bits of float sums */
     LEAST_SLICE = 8192,
     FEW_SLICES = 8,
     USUAL_SLICES = 16,
@@ -194,7 +194,7 @@ static redux_status scatter(struct rdx_key_job *job, unsigned *threads)
         *threads = rdx_pool_run(*threads, job->slices, scatter_slice, job);
         return REDUX_OK;
     }
-    if (*threads >= LEAST_DEALERS)
+    if (*threads >= LEAST_DEALERS || rdx_bins_bytes(&job->bins) > RDX_CACHED_TABLE)
         return rdx_key_job_deal(job, threads);
     *threads = 1;
     rdx_bins_clear(&job->bins, job->bins.words, job->bins.slots);
@@ -204,7 +204,7 @@ static redux_status scatter(struct rdx_key_job *job, unsigned *threads)
 
 static size_t bins_per_task(const struct rdx_key_job *job)
 {
-    return RDX_MAX(FINISH_SLOTS / job->bins.tables / 8, 1) * 8;
+    return RDX_MAX(RDX_MIN(FINISH_SLOTS / job->bins.tables, job->keyed->bins / job->finishers) / 8, 1) * 8;
 }
 
 static void finish_bins(void *context, uint64_t task, unsigned worker)
@@ -230,6 +230,7 @@ static redux_status name_bad_key(struct rdx_key_job *job)
 redux_status rdx_keys_cpu(const struct rdx_shape *shape, struct rdx_trace *trace)
 {
     const double ns_per_word = 0.5, ns_per_result = 4;
+    const double ns_per_merged_word = 4; /* it comes from another core's cache */
     const struct rdx_keyed *keyed = shape->context;
     const unsigned limit = keyed->problem.options.threads, words = keyed->binning.kept.fold->words;
     struct rdx_key_job job = {.keyed = keyed};
@@ -238,9 +239,10 @@ redux_status rdx_keys_cpu(const struct rdx_shape *shape, struct rdx_trace *trace
     redux_status status = rdx_bins_open(&job.bins, keyed, RDX_MAX(job.slices, 1), job.copies);
     if (status == REDUX_OK && (status = scatter(&job, &trace->threads)) == REDUX_OK && job.bad_key)
         status = name_bad_key(&job);
+    job.finishers =
+        rdx_pool_threads(keyed->bins * (job.bins.tables * words * ns_per_merged_word + ns_per_result), limit);
     if (status == REDUX_OK)
-        rdx_pool_run(rdx_pool_threads(keyed->bins * (job.bins.tables * words + ns_per_result), limit),
-                     rdx_divide_up(keyed->bins, bins_per_task(&job)), finish_bins, &job);
+        rdx_pool_run(job.finishers, rdx_divide_up(keyed->bins, bins_per_task(&job)), finish_bins, &job);
     rdx_bins_close(&job.bins);
     return status;
 }

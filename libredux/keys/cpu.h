@@ -13,6 +13,9 @@ redux_status rdx_keys_cpu(const struct rdx_shape *shape, struct rdx_trace *trace
 /* Elements are read this many at a time: few enough for the next ones to arrive meanwhile. */
 enum { RDX_KEY_BATCH = 256 };
 
+/* A table of more bytes than this is taken to lie outside the caches. */
+enum { RDX_CACHED_TABLE = 32 << 20 };
+
 /* One call's work, which its threads share. */
 struct rdx_key_job {
     const struct rdx_keyed *keyed;
@@ -20,7 +23,7 @@ struct rdx_key_job {
     rdx_index_fn *index;
     rdx_widen_fn *widen;            /* from terms to those kept; NULL if they are the same */
     uint32_t spread[RDX_KEY_BATCH]; /* sends neighbouring elements to different copies of a table */
-    unsigned slices, copies;
+    unsigned slices, copies, finishers;
     struct rdx_bins bins;
     atomic_bool bad_key;
 };

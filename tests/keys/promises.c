@@ -214,6 +214,41 @@ static bool same_for_any_threads(size_t bins)
     return passed;
 }
 
+/* A table that outgrows the caches is filled in long rounds. These bins need two of them. */
+static bool large_table(void)
+{
+    enum { BINS = 2200000, N = 3100003 };
+    uint64_t seed = 1;
+    uint32_t *keys = choose_bins(KEYS_UNIFORM, N, BINS, &seed);
+    double *x = allocate(N * sizeof *x), *sums = allocate(BINS * sizeof *sums);
+    int64_t *largest = memset(allocate(BINS * sizeof *largest), 0xff, BINS * sizeof *largest);
+    void *got = allocate(BINS * sizeof *sums);
+    redux_options options = {.size = sizeof options, .device = REDUX_DEVICE_CPU};
+    for (int64_t i = 0; i < N; i++) {
+        sums[keys[i]] += x[i] = (double)(tap_random(&seed) % 5);
+        if (largest[keys[i]] < 0 || x[i] > x[largest[keys[i]]])
+            largest[keys[i]] = i;
+    }
+    bool passed = true;
+    for (options.threads = 1; options.threads <= 3; options.threads += 2)
+        passed &=
+            redux_reduce_keys(REDUX_SUM, REDUX_F64, x, REDUX_U32, keys, N, got, BINS, &options) == REDUX_OK &&
+            memcmp(got, (void *)sums, BINS * sizeof *sums) == 0 &&
+            redux_reduce_keys(REDUX_ARGMAX, REDUX_F64, x, REDUX_U32, keys, N, got, BINS, &options) ==
+                REDUX_OK &&
+            memcmp(got, largest, BINS * sizeof *largest) == 0;
+    keys[N - 1] = BINS;
+    passed &= redux_reduce_keys(REDUX_SUM, REDUX_F64, x, REDUX_U32, keys, N, got, BINS, &options) ==
+                  REDUX_ERROR_DATA &&
+              memcmp(got, largest, BINS * sizeof *largest) == 0;
+    free(keys);
+    free(x);
+    free(sums);
+    free(largest);
+    free(got);
+    return passed;
+}
+
 static void arguments(void)
 {
     const int32_t keys[] = {0, 1, 5};
@@ -267,6 +302,7 @@ int main(void)
     }
     tap_ok(same_for_any_threads(5) && same_for_any_threads(3000) && same_for_any_threads(200000),
            "long f64 sums have the same bits on any number of threads");
+    tap_ok(large_table(), "millions of bins get every round of terms in order, or else stay as they were");
     arguments();
     return tap_done();
 }
