@@ -4,8 +4,9 @@
 
 #include "segments.h"
 
-/* Whether the offsets or parents are in order and in range. The other functions rely on it. */
-bool rdx_indices_valid(const struct rdx_indices *indices, unsigned thread_limit);
+/* Whether the offsets or parents are in order and in range. The other functions rely on it. For parents,
+ * `notes` may have room for the low bits of each segment's end, which spare reading them all again. */
+bool rdx_indices_valid(const struct rdx_indices *indices, uint16_t *notes, unsigned thread_limit);
 
 uint64_t rdx_segment_begin(const struct rdx_segments *segments, uint64_t segment);
 
@@ -13,6 +14,7 @@ uint64_t rdx_segment_begin(const struct rdx_segments *segments, uint64_t segment
 uint64_t rdx_segment_at_place(const struct rdx_segments *segments, uint64_t place);
 
 /* Given bounds[0], where segment `first` begins, sets the ends of `count` segments in bounds[1] onwards. */
-void rdx_segment_ends(const struct rdx_segments *segments, uint64_t first, unsigned count, uint64_t *bounds);
+void rdx_segment_ends(const struct rdx_segments *segments, const uint16_t *notes, uint64_t first,
+                      unsigned count, uint64_t *bounds);
 
 #endif

@@ -23,8 +23,9 @@ struct split {
 
 struct job {
     const struct rdx_segments *segments;
+    uint16_t *notes; /* see bounds.h */
     struct rdx_source source;
-    rdx_span_fn *span;
+    rdx_span_fn *span, *sums; /* the second may be NULL */
     unsigned shift;
     struct split *splits;    /* the one that begins in each window; without elements if none does */
     struct rdx_state *slots; /* two for each window */
@@ -62,6 +63,14 @@ static void reduce_piece(const struct job *job, const uint64_t bounds[2], uint64
                     state);
 }
 
+/* Where the terms are the elements themselves, all the rest can be read. */
+static unsigned sum_some(const struct job *job, struct rdx_segment_span span, struct rdx_state *states)
+{
+    if (job->source.x_ready && !job->source.map)
+        span.term_count = (unsigned)RDX_MIN(job->segments->problem.n - span.bounds[0], INT32_MAX);
+    return job->sums(&span, states);
+}
+
 /* Takes one long segment or a span of short ones, and returns how many that was. */
 static unsigned reduce_some(const struct job *job, const uint64_t *bounds, unsigned count,
                             struct rdx_state *states)
@@ -79,7 +88,8 @@ static unsigned reduce_some(const struct job *job, const uint64_t *bounds, unsig
         .tile = job->source.tile};
     span.terms =
         span.term_count ? rdx_source_terms(&job->source, bounds[0], span.term_count, &buffers) : &buffers;
-    return job->span(&span, states);
+    const unsigned summed = job->sums && span.term_count ? sum_some(job, span, states) : 0;
+    return summed ? summed : job->span(&span, states);
 }
 
 /* Only the last segment that begins in a window can have more pieces. */
@@ -89,7 +99,7 @@ static void reduce_beginnings(const struct job *job, uint64_t window, uint64_t f
     struct rdx_state states[BATCH];
     for (unsigned count; first < stop; first += count, bounds[0] = bounds[count]) {
         count = (unsigned)RDX_MIN(stop - first, BATCH);
-        rdx_segment_ends(job->segments, first, count, bounds);
+        rdx_segment_ends(job->segments, job->notes, first, count, bounds);
         for (unsigned done = 0; done < count;)
             done += reduce_some(job, bounds + done, count - done, states + done);
         const bool split = pieces_of(job, &bounds[count - 1]) > 1;
@@ -123,9 +133,9 @@ static void reduce_window(void *context, uint64_t window, unsigned worker)
 static void join_pieces(const struct job *job, const struct split *split, struct rdx_state *states)
 {
     const uint64_t pieces = pieces_of(job, split->bounds);
-    for (uint64_t gap = 1; gap < pieces; gap *= 2)
-        for (uint64_t left = 0; left + gap < pieces; left += 2 * gap)
-            job->source.recipe->fold->combine(&states[left], &states[left + gap]);
+    const struct range range = {&job->source, split->bounds[0], split->bounds[1]};
+    const struct rdx_tree tree = {sizeof *states, reduce_tile, combine, &range};
+    rdx_tree_join(&tree, states, sizeof *states, pieces);
     if (pieces > 0)
         rdx_segments_store(job->segments, split->segment, 1, split->bounds, states);
 }
@@ -148,6 +158,15 @@ static redux_status run_windows(struct job *job, unsigned threads, struct rdx_tr
     return status;
 }
 
+/* They must stay under 1% of the input. The ends of long segments are found with little reading anyway. */
+static bool is_worth_notes(const struct rdx_segments *segments)
+{
+    const uint64_t mean = segments->count ? segments->problem.n / segments->count : 0;
+    const uint64_t bytes = rdx_types[segments->problem.recipe.element].size + segments->indices.width;
+    return segments->cut == RDX_BY_PARENTS && segments->indices.bound == segments->count &&
+           mean <= 4 * RDX_TILE && mean * bytes > 100 * sizeof(uint16_t);
+}
+
 redux_status rdx_segments_cpu(const struct rdx_shape *shape, struct rdx_trace *trace)
 {
     const struct rdx_segments *segments = shape->context;
@@ -156,12 +175,20 @@ redux_status rdx_segments_cpu(const struct rdx_shape *shape, struct rdx_trace *t
     struct job job = {
         .segments = segments,
         .span = rdx_span_kernels[recipe->fold->kind][recipe->fold->term][!!(recipe->flags & REDUX_SKIP_NAN)]};
+    if (recipe->fold->kind == RDX_FOLD_SUM && !(recipe->flags & REDUX_SKIP_NAN) &&
+        segments->cut != RDX_BY_LENGTH)
+        job.sums = RDX_ISA_PICK(rdx_segment_sums)->of[recipe->fold->term];
     trace->threads = 1;
-    if (!rdx_indices_valid(&segments->indices, problem->options.threads))
-        return rdx_segments_bad_data(segments);
-    if (segments->count == 0)
-        return REDUX_OK;
-    rdx_source_init(&job.source, recipe, problem->x, problem->y);
-    const double ns = rdx_source_ns(&job.source, problem->n) + (double)segments->count * SEGMENT_NS;
-    return run_windows(&job, rdx_pool_threads(ns, problem->options.threads), trace);
+    if (is_worth_notes(segments) && !(job.notes = rdx_scratch_take(segments->count * sizeof *job.notes)))
+        return rdx_out_of_memory();
+    redux_status status = REDUX_OK;
+    if (!rdx_indices_valid(&segments->indices, job.notes, problem->options.threads)) {
+        status = rdx_segments_bad_data(segments);
+    } else if (segments->count > 0) {
+        rdx_source_init(&job.source, recipe, problem->x, problem->y);
+        const double ns = rdx_source_ns(&job.source, problem->n) + (double)segments->count * SEGMENT_NS;
+        status = run_windows(&job, rdx_pool_threads(ns, problem->options.threads), trace);
+    }
+    rdx_scratch_give(job.notes);
+    return status;
 }

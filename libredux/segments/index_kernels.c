@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "kernels.h"
+#include "place.h"
 
 #include <string.h>
 

@@ -16,12 +16,16 @@ static void I(widen)(const void *indices, uint64_t first, uint64_t count, uint64
 }
 
 static void I(find_ends)(const void *indices, uint64_t end, uint64_t spacing, uint64_t first, unsigned count,
-                         uint64_t *restrict bounds)
+                         size_t ahead, uint64_t *restrict bounds)
 {
     const INDEX *parent = indices;
     uint64_t *ends = bounds + 1, reached = bounds[0];
     memset(ends, 0, count * sizeof *ends);
-    _Pragma("GCC unroll 4") for (uint64_t i = reached; i < end; i += spacing) ends[parent[i] - first] = i + 1;
+    _Pragma("GCC unroll 4") for (uint64_t i = reached; i < end; i += spacing)
+    {
+        __builtin_prefetch(rdx_pointer((uintptr_t)(parent + i) + ahead), 0, 2);
+        ends[parent[i] - first] = i + 1;
+    }
     for (size_t s = 0; s < count; s++)
         ends[s] = reached = RDX_MAX(ends[s], reached);
     for (uint64_t leap = spacing / 2; leap > 0; leap /= 2) {

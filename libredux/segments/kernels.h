@@ -9,9 +9,9 @@ struct rdx_index_loops {
     bool (*sorted)(const void *indices, uint64_t first, uint64_t count);
     void (*widen)(const void *indices, uint64_t first, uint64_t count, uint64_t *restrict wide);
     /* rdx_segment_ends, for parents that run up to number `end`. It reads one in every `spacing`, a power of
-     * two, and searches between those. */
+     * two, and searches between those. It asks for what lies `ahead` bytes after each. */
     void (*find_ends)(const void *indices, uint64_t end, uint64_t spacing, uint64_t first, unsigned count,
-                      uint64_t *restrict bounds);
+                      size_t ahead, uint64_t *restrict bounds);
 };
 
 struct rdx_index_table {
@@ -35,5 +35,12 @@ typedef unsigned rdx_span_fn(const struct rdx_segment_span *span, struct rdx_sta
 
 /* By kind, term type, and whether NaN is skipped. The loops are scalar, so one instruction set serves. */
 extern rdx_span_fn *const rdx_span_kernels[RDX_FOLD_KINDS][RDX_TYPES][2];
+
+/* Quicker kernels for real sums that skip nothing, by term type. They take any number of terms below 2^31,
+ * and only as many segments as suit them, which may be none. */
+struct rdx_segment_sums {
+    rdx_span_fn *of[RDX_TYPES];
+};
+RDX_ISA_DECLARE(struct rdx_segment_sums, rdx_segment_sums);
 
 #endif

@@ -55,12 +55,24 @@ static int64_t huge(size_t segment, uint64_t random)
     return lengths[segment];
 }
 
+/* The CPU notes 16 bits of each end as it checks parents. Some of these are too long for that. */
+static int64_t outliers(size_t segment, uint64_t random)
+{
+    if (segment < 3 || segment >= 1490)
+        return 0;
+    return segment == 300    ? 65536
+           : segment == 700  ? 65535
+           : segment == 1489 ? 65541
+                             : (int64_t)(random % 130);
+}
+
 static const struct mix {
     const char *name;
     int64_t (*length)(size_t segment, uint64_t random);
     size_t count;
-} mixes[] = {{"edges", edges, 200},    {"tiny", tiny, 9000},      {"middling", middling, 900},
-             {"skewed", skewed, 4000}, {"sparse", sparse, 16383}, {"huge", huge, 7}};
+} mixes[] = {{"edges", edges, 200},       {"tiny", tiny, 9000},      {"middling", middling, 900},
+             {"skewed", skewed, 4000},    {"sparse", sparse, 16383}, {"huge", huge, 7},
+             {"outliers", outliers, 1500}};
 
 static const struct layout {
     const char *name;
@@ -295,7 +307,8 @@ static void try_type(redux_type type)
 static void try_candidates(const struct mix *mix)
 {
     static const struct reduction reductions[] = {{.op = REDUX_SUM, .type = REDUX_F32},
-                                                  {.op = REDUX_ARGMAX, .type = REDUX_F64}};
+                                                  {.op = REDUX_ARGMAX, .type = REDUX_F64},
+                                                  {.op = REDUX_SUM, .type = REDUX_F64}};
     static const size_t lengths[] = {1, 2, 7, 32, 33, 512, 513, 1020, 1024, 1025, 4097, 9000, 10000};
     struct verdict verdict = {true, true, true};
     for (size_t i = 0; i < RDX_COUNT(reductions); i++) {

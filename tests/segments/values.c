@@ -144,6 +144,27 @@ static bool bad_indices(enum route route)
            is_refused(cut(call, BY_PARENTS, ramp, 0), route);
 }
 
+/* The CPU finds the ends of such segments as it checks them, before it knows that all the parents are good.
+ */
+static bool bad_long_parents(enum route route)
+{
+    enum { LENGTH = 50, COUNT = 2000, N = LENGTH * COUNT };
+    static const size_t places[] = {0, 32767, 32768, 32769, N - 1};
+    static float x[N];
+    static int64_t parents[N];
+    bool passed = true;
+    for (size_t p = 0; p < 3 * RDX_COUNT(places); p++) {
+        const int64_t from = (int64_t)places[p / 3];
+        for (int64_t i = 0; i < N; i++) /* from there on they are too high, negative, or begin again */
+            parents[i] = i < from     ? i / LENGTH
+                         : p % 3 == 0 ? i + COUNT
+                         : p % 3 == 1 ? -1
+                                      : (i - from) / LENGTH - !from;
+        passed &= is_refused(cut(call_on(REDUX_SUM, REDUX_F32, x, N), BY_PARENTS, parents, COUNT), route);
+    }
+    return passed;
+}
+
 /* Without forced parameters the first call runs trials, whose results must go elsewhere. */
 static bool tuning(enum route route)
 {
@@ -191,6 +212,7 @@ int main(void)
                  {"no values, and no segments", no_values},
                  {"minima and their positions", minima},
                  {"bad offsets and parents are refused, and nothing is stored", bad_indices},
+                 {"so are bad parents of longer segments", bad_long_parents},
                  {"a call that tunes, and the next", tuning}};
     const bool have_gpu = calls_start();
     for (size_t i = 0; i < RDX_COUNT(cases); i++) {
