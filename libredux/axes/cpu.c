@@ -8,7 +8,7 @@
 #include "status.h"
 #include "strip.h"
 
-enum { TASKS_PER_THREAD = 16, STATES_PER_LINE = 16, LEAST_WIDTH = 32 };
+enum { TASKS_PER_THREAD = 16, STATES_PER_LINE = 16, LEAST_WIDTH = 32, LINE = 64 };
 
 struct job {
     struct rdx_strip_walk walk;
@@ -68,6 +68,16 @@ static void finish(const struct job *job, const struct rdx_strip *strip, const s
                     axes->result + strip->first.offset[RDX_OUT], axes->outputs.loop->step[RDX_OUT]);
 }
 
+/* With few terms, storing the results is much of the work, and their lines can arrive meanwhile. */
+static void prefetch_results(const struct rdx_axes *axes, const struct rdx_strip *strip)
+{
+    const size_t size = rdx_result_size(&axes->problem.recipe);
+    if (axes->terms.count > RDX_LANES || axes->outputs.loop->step[RDX_OUT] != (ptrdiff_t)size)
+        return;
+    for (size_t byte = 0; byte < strip->count * size; byte += LINE)
+        __builtin_prefetch(axes->result + strip->first.offset[RDX_OUT] + byte, 1);
+}
+
 static void reduce_items(void *context, uint64_t task, unsigned worker)
 {
     const struct job *job = context;
@@ -75,6 +85,7 @@ static void reduce_items(void *context, uint64_t task, unsigned worker)
     const struct rdx_bank states = slot_at(job, worker * job->worker_states, 0);
     for (uint64_t item = task * job->items_per_task; item < end; item++) {
         const struct rdx_strip strip = strip_at(job, item / job->pieces);
+        prefetch_results(job->walk.axes, &strip);
         reduce_piece(job, &strip, item % job->pieces, worker * job->worker_states);
         if (job->pieces == 1) {
             finish(job, &strip, &states);

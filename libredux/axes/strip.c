@@ -138,7 +138,12 @@ static void across_outputs(const struct rdx_strip_walk *walk, const struct rdx_s
     const size_t together = packed ? RDX_LANES : 1;
     struct rdx_source source = walk->source;
     const bool dense = across->step[RDX_X] == rdx_types[source.recipe->element].size;
-    const ptrdiff_t ahead = !dense || lanes == 1 ? 0 : packed ? RDX_READ_AHEAD : terms->loop->step[RDX_X];
+    /* With few terms, the same row of the next strip comes soon enough. */
+    const ptrdiff_t ahead = !dense                   ? 0
+                            : packed && lanes > 1    ? RDX_READ_AHEAD
+                            : lanes > 1              ? terms->loop->step[RDX_X]
+                            : width < across->extent ? (ptrdiff_t)width * across->step[RDX_X]
+                                                     : 0;
     struct rdx_cursor term = {0};
     walk->loops->clear(bank, lanes * width);
     for (size_t done = 0, run; done < count; done += run, term.left -= run) {
@@ -149,7 +154,8 @@ static void across_outputs(const struct rdx_strip_walk *walk, const struct rdx_s
         const size_t lane = done & (lanes - 1);
         const struct rdx_bank part = rdx_bank_from(source.recipe->fold, *bank, lane * width);
         run = RDX_MIN(RDX_MIN(together, lanes - lane), RDX_MIN(term.left, count - done));
-        take_row(walk, &source, part, run * width, start + done - lane, term.left > 1 ? ahead : 0);
+        take_row(walk, &source, part, run * width, start + done - lane,
+                 term.left > 1 || lanes == 1 ? ahead : 0);
         advance(&source, terms->loop, run);
     }
     if (lanes > 1)
