@@ -108,12 +108,17 @@ static const char *count_trips(const struct header *header, const char *bound)
     int64_t constant;
     bool known = constant_step(&header->index, &constant), unequal = equal(header->relation, "!=");
     bool down = unequal ? (known ? constant < 0 : header->index.subtracts) : header->relation[0] == '>';
+    const int64_t size = header->index.variable->type->size;
     const char *high = down ? index : bound, *low = down ? bound : index;
     const char *distance = format("(redux_u64)%s - (redux_u64)%s", high, low);
     if (header->bound->type->kind == TYPE_POINTER)
         distance = format("(redux_u64)(%s - %s)", high, low);
-    else if (unequal && header->bound->type->size == 4)
-        distance = format("(redux_u64)(unsigned)(%s)", distance);
+    else if (unequal && size < 8) /* the index may get there by wrapping around */
+        distance = format("(redux_u64)(unsigned%s)(%s)",
+                          size == 1   ? " char"
+                          : size == 2 ? " short"
+                                      : "",
+                          distance);
     const char *stride = known ? format("%d", abs((int)constant)) : format("%s%s", down ? "-" : "", step);
     bool inclusive = among(header->relation, "<= >=");
     const char *trips = equal(stride, "1")
@@ -141,6 +146,50 @@ static const char *regular_test(const struct header *header)
         stops = format("%s && %s %s redux_bound", stops, tested(header, last), header->relation);
     return format("%s &&\n                    (%s == %s || (%s > %s) == (%s > 0))", stops, last, name, last,
                   name, step_of(&header->index));
+}
+
+/* Whether the loop may be nearly all of its function, and the compiler loses nothing by not knowing where its
+ * pointers point. An earlier call could be to setjmp. */
+static bool stands_alone(const struct loop *loop)
+{
+    EACH_NODE (node, enclosing(loop->statement, NODE_FUNCTION))
+        if (node->first < loop->statement->first &&
+            (node->kind == NODE_CALL || (is_loop(node) && contains(node, loop->statement))))
+            return false;
+    EACH (a, loop->accumulators)
+        if (!a->variable || a->variable->file_scope)
+            return false;
+    return !has_stores(loop) && !loop->tables.count && !needs_library(loop);
+}
+
+/* As in `double x[const]`, which the parameter's type does not show. */
+static bool is_const_in_brackets(const struct symbol *parameter)
+{
+    const struct token *at = parameter->at + 1;
+    while (among(at->text, ") [ static restrict __restrict __restrict__ volatile"))
+        at++;
+    return among(at->text, "const __const __const__");
+}
+
+static bool may_set_aside(const struct loop *loop, const struct symbol *variable)
+{
+    const struct type *type = variable->type;
+    return variable->is_parameter && !type->is_const && !type->is_volatile &&
+           !is_const_in_brackets(variable) &&
+           (is_integer(type) || (type->kind == TYPE_POINTER && type->element->size > 0)) &&
+           look_up(loop->program, child(loop->statement, FOR_BODY)->first, variable->name) == variable &&
+           !is_read_after(variable, loop->statement);
+}
+
+/* The parameters that, after the call, only the loop as written needs. */
+static string_list names_to_set_aside(const struct loop *loop)
+{
+    string_list names = {0};
+    if (stands_alone(loop))
+        EACH_NODE (node, loop->statement)
+            if (node->kind == NODE_NAME && node->symbol && may_set_aside(loop, node->symbol))
+                list_add_once(&names, node->symbol->name);
+    return names;
 }
 
 static void emit_call(struct text *out, const struct loop *loop, const char *code)
