@@ -40,20 +40,26 @@ REDUX_INLINE void redux_normalisef(float *redux_x, redux_i64 *redux_exponent)
     *redux_exponent += redux_field - 32 * redux_tiny;
 }
 
-REDUX_INLINE void redux_watch(double redux_x, redux_i64 *redux_strayed)
+/* Sets bit 62 unless x is within 2^500 of 1, either way. Each difference leaves that bit clear for a run of
+ * 1024 exponents, and the two runs overlap in just those. */
+REDUX_INLINE void redux_watch(double redux_x, redux_i64 *redux_watched)
 {
-    redux_x = __builtin_fabs(redux_x);
-    *redux_strayed =
-        ((redux_x >= (double)1e-150L) & (redux_x <= (double)1e150L)) ? *redux_strayed : REDUX_STRAYED;
+    union redux_word redux_w;
+    redux_w.redux_d = redux_x;
+    *redux_watched |= (redux_i64)((redux_w.redux_u - ((redux_u64)(1023 - 500) << 52)) |
+                                  (redux_w.redux_u - ((redux_u64)(1023 + 500 - 1024) << 52)));
 }
 
-REDUX_INLINE void redux_watchf(float redux_x, redux_i64 *redux_strayed)
+/* The same with bit 30, and 2^60. */
+REDUX_INLINE void redux_watchf(float redux_x, redux_i64 *redux_watched)
 {
-    redux_x = __builtin_fabsf(redux_x);
-    *redux_strayed = ((redux_x >= 1e-18f) & (redux_x <= 1e18f)) ? *redux_strayed : REDUX_STRAYED;
+    union redux_single redux_w;
+    redux_w.redux_f = redux_x;
+    *redux_watched |=
+        (redux_w.redux_u32 - ((127u - 60) << 23)) | (redux_w.redux_u32 - ((127u + 60 - 128) << 23));
 }
 
-/* As redux_normalise, for a factor that is normal. */
+/* As redux_normalise, for a factor that has been watched. */
 REDUX_INLINE void redux_catch_up(double *redux_x, redux_i64 *redux_exponent)
 {
     union redux_word redux_w;
@@ -62,7 +68,7 @@ REDUX_INLINE void redux_catch_up(double *redux_x, redux_i64 *redux_exponent)
     redux_power = (redux_i64)(redux_w.redux_u >> 52 & 0x7ff) - 1023;
     redux_w.redux_u -= (redux_u64)redux_power << 52;
     *redux_x = redux_w.redux_d;
-    *redux_exponent += redux_power;
+    *redux_exponent = redux_power + ((redux_i64)((redux_u64)*redux_exponent >> 22) & REDUX_STRAYED);
 }
 
 REDUX_INLINE void redux_catch_upf(float *redux_x, redux_i64 *redux_exponent)
@@ -73,7 +79,7 @@ REDUX_INLINE void redux_catch_upf(float *redux_x, redux_i64 *redux_exponent)
     redux_power = (int)(redux_w.redux_u32 >> 23 & 0xff) - 127;
     redux_w.redux_u32 -= (unsigned)redux_power << 23;
     *redux_x = redux_w.redux_f;
-    *redux_exponent += redux_power;
+    *redux_exponent = redux_power + (*redux_exponent << 10 & REDUX_STRAYED);
 }
 
 /* x * 2^exponent, for x in [1, 2^34), without libm. */

@@ -84,6 +84,16 @@ int main(void)
         for (size_t k = 0; k < sizeof counts / sizeof *counts; k++)
             check(counts[k]);
     }
+    for (int edge = 496; edge < 510; edge++) { /* either side of where a lane counts as having strayed */
+        fill(0);
+        for (int i = 0; i < 4; i++) {
+            const int at = 2 + i % 2 + i / 2 * LANES, times = (i % 2 ? 1 : -1) * (i < 2 ? 1 : -2);
+            x[at] = ldexp(x[at], edge * times);
+            narrow_x[at] = ldexpf(narrow_x[at], (edge - 447) * times);
+        }
+        check(64);
+        check(128);
+    }
     fill(0);
     x[35] = narrow_x[35] = 0;
     check(40);
