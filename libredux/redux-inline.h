@@ -10,6 +10,16 @@
 #define REDUX_DIRECT() __atomic_load_n(&redux_loop_direct, __ATOMIC_RELAXED)
 #define REDUX_LIKELY(condition) __builtin_expect(!!(condition), 1)
 
+/* A parameter that waits in memory during the call for a long loop needs no saved register, and saving those
+ * would cost a short loop up to a third of its time. Threads of OpenMP or OpenACC may share it. */
+#define REDUX_SET_ASIDE(name) __typeof__(name + 0) volatile redux_aside_##name = name
+#if defined _OPENMP || defined _OPENACC
+#define REDUX_TAKE_BACK(name) (void)redux_aside_##name
+#else
+#define REDUX_TAKE_BACK(name)                                                                                \
+    (__builtin_constant_p(name) ? (void)0 : (void)(name = (__typeof__(name))redux_aside_##name))
+#endif
+
 /* Up to these numbers of terms, a loop whose order does not matter is quicker in place. No compiler
  * vectorises a float min or max there, and at -O2 only clang vectorises integers. */
 #define REDUX_SHORT_FLOATS 112
@@ -431,5 +441,12 @@ REDUX_INLINE void redux_deliver(void *redux_base, redux_i64 redux_offset, const 
 
 #include "redux-product.h"
 #include "redux-table.h"
+
+/* A site's switch can have no default. From here on, gcc takes this for a system header, and so does not
+ * warn. */
+#ifndef __clang__
+#pragma GCC system_header
+#endif
+#define REDUX_SWITCH switch
 
 #endif

@@ -49,7 +49,7 @@ prints() { [[ $(./program) == "$1" ]] || { ./program; return 1; }; }
 says() { "${@:2}" 2>&1 | tee /dev/stderr | grep -qF -- "$1"; }
 exits() { "${@:2}"; (($? == $1)); }
 
-builds_as() { redux-annotate power.c -o out.c -- "$1" && compile -O2 -pedantic -Wshadow -Wconversion "$1" out.c && prints '328350 power.c:32'; }
+builds_as() { redux-annotate power.c -o out.c -- "$1" && compile -O2 -pedantic -Wshadow -Wconversion -Wswitch-default "$1" out.c && prints '328350 power.c:32'; }
 stops_build() { redux-annotate power.c -o out.c && says "has changed since" compile "$1" out.c; }
 for compiler in "$CC" ${CLANG:+"$CLANG"}; do
   for standard in c89 c99 c2x; do

@@ -195,7 +195,10 @@ static string_list names_to_set_aside(const struct loop *loop)
 static void emit_call(struct text *out, const struct loop *loop, const char *code)
 {
     const struct header *header = loop->headers.items[0];
+    const string_list aside = names_to_set_aside(loop);
     int n = loop->number;
+    EACH (name, aside)
+        put(out, "            REDUX_SET_ASIDE(%s);\n", name);
     put(out, "            struct redux_%d_captures redux_c;\n            union redux_word redux_words[%d];\n",
         n, loop->words);
     put(out,
@@ -223,6 +226,10 @@ static void emit_call(struct text *out, const struct loop *loop, const char *cod
             put(out, "                %s%s = %s;\n",
                 final_condition(a) ? format("if (%s)\n                    ", final_condition(a)) : "",
                 a->text, final_value(a));
+    if (aside.count)
+        put(out, "            } else {\n");
+    EACH (name, aside)
+        put(out, "                REDUX_TAKE_BACK(%s);\n", name);
     put(out, "            }\n");
 }
 
@@ -288,7 +295,7 @@ static void emit_short_case(struct text *out, struct loop *loop)
     const char *limit = short_limit(loop, work != NULL);
     const char *small = format("redux_trips <= %s", limit);
     if (work)
-        small = format("%s && (!redux_trips || redux_trips * %s <= %s)", small, work, limit);
+        small = format("%s && (!REDUX_LIKELY(redux_trips) || redux_trips * %s <= %s)", small, work, limit);
     put(out, "if (%sREDUX_LIKELY(%s && REDUX_DIRECT())) {\n", fuses && !copy ? "!REDUX_FUSES && " : "",
         small);
     if (copy)
@@ -326,7 +333,7 @@ const char *emit_site(struct loop *loop, const char *code, const char *guards)
     struct text out = {0};
     const struct header *header = loop->headers.items[0];
     const struct node *init = child(loop->statement, FOR_INIT);
-    put(&out, "switch (__extension__({\n    int redux_done = 0;\n");
+    put(&out, "REDUX_SWITCH (__extension__({\n    int redux_done = 0;\n");
     if (loop->directive->condition)
         put(&out, "    const int redux_wanted = (%s) ? 1 : 0;\n", loop->directive->condition);
     put(&out, "%s", refresh_ahead(init));
