@@ -107,10 +107,11 @@ enum { REDUX_FEW_UPDATES = 1 << 15 };
 enum {
     REDUX_READS = 1,
     REDUX_WRITES = 2,
-    REDUX_WRITES_ALL = 4, /* every byte of the extent is stored to */
-    REDUX_GUARDED = 8,    /* the loop may skip parts of the extent, which then need not exist */
-    REDUX_UNBOUNDED = 16, /* the extent is not known: the loop cannot take a copy */
-    REDUX_DEVICE_PTR = 32 /* the host must not touch it */
+    REDUX_WRITES_ALL = 4,  /* every byte of the extent is stored to */
+    REDUX_GUARDED = 8,     /* the loop may skip parts of the extent, which then need not exist */
+    REDUX_UNBOUNDED = 16,  /* the extent is not known: the loop cannot take a copy */
+    REDUX_DEVICE_PTR = 32, /* the host must not touch it */
+    REDUX_STREAMED = 64    /* the terms go through it once, evenly, from low to high */
 };
 
 /* The memory that a loop reaches through one captured pointer: the bytes from pointer + low up to, but not

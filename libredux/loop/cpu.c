@@ -17,6 +17,7 @@ struct walk {
     struct redux_cpu_code code;
     unsigned threads;
     uint64_t group; /* short rows that one call takes; a power of two */
+    bool reads_ahead;
     struct rdx_tree tree;
 };
 
@@ -44,13 +45,40 @@ static void combine_in_row(const void *context, void *left, const void *right)
     combine(((const struct row *)context)->walk, left, right);
 }
 
+/* In cache, reading ahead costs a tenth. */
+static bool streams_from_memory(const struct rdx_run *run)
+{
+    enum { BEYOND_CACHES = 128 << 20 };
+    size_t bytes = 0;
+    for (unsigned i = 0; i < run->call->redux_extent_count; i++)
+        bytes += run->arrays[i].access & REDUX_STREAMED ? run->arrays[i].bytes : 0;
+    return bytes >= BEYOND_CACHES;
+}
+
+/* The hardware's prefetching stops at the end of each page. A few lines start it on the pages to come; asking
+ * for all of them is slower. */
+static void read_ahead(const struct rdx_run *run, uint64_t first, unsigned count)
+{
+    enum { PAGE = 4096, LINE = 64, LINES = 8, LEAD = 2 * PAGE };
+    const uint64_t terms = run->call->redux_rows * run->call->redux_length;
+    for (const struct rdx_array *a = run->arrays; a < run->arrays + run->call->redux_extent_count; a++) {
+        const uint64_t stride = a->access & REDUX_STREAMED ? (a->bytes + terms / 2) / terms : 0;
+        const uintptr_t from = a->start + first * stride + LEAD;
+        for (uintptr_t page = rdx_divide_up(from, PAGE) * PAGE; page < from + count * stride; page += PAGE)
+            for (uintptr_t line = 0; line < LINES; line++)
+                __builtin_prefetch(rdx_pointer(page + line * LINE), 0, 2);
+    }
+}
+
 static void reduce_tile(const void *context, uint64_t tile, void *state)
 {
     const struct row *row = context;
     const struct redux_call *call = row->walk->run->call;
     const uint64_t first = tile * RDX_TILE;
-    row->walk->code.redux_tile(call->redux_captures, row->index, first,
-                               (unsigned)RDX_MIN(call->redux_length - first, RDX_TILE), state);
+    const unsigned count = (unsigned)RDX_MIN(call->redux_length - first, RDX_TILE);
+    if (row->walk->reads_ahead)
+        read_ahead(row->walk->run, row->index * call->redux_length + first, count);
+    row->walk->code.redux_tile(call->redux_captures, row->index, first, count, state);
 }
 
 static struct rdx_tree tree_of_row(const struct row *row)
@@ -91,11 +119,9 @@ static void reduce(struct rdx_run *run, union redux_word *state)
 {
     enum { LEAVES_PER_THREAD = 8 };
     const uint64_t rows = run->call->redux_rows;
-    struct walk walk = {run,
-                        rdx_loop_best_code(run->loop),
-                        rdx_pool_threads(rdx_loop_ns(run), rdx_membership.threads),
-                        RDX_LANES,
-                        {run->words * sizeof *state, reduce_row, combine, &walk}};
+    struct walk walk = {
+        run,       rdx_loop_best_code(run->loop), rdx_pool_threads(rdx_loop_ns(run), rdx_membership.threads),
+        RDX_LANES, streams_from_memory(run),      {run->words * sizeof *state, reduce_row, combine, &walk}};
     const uint64_t enough = (uint64_t)walk.threads * LEAVES_PER_THREAD;
     if (run->walk == RDX_WALK_ROWS) {
         while (walk.threads > 1 && walk.group > 1 && rows / walk.group < enough)

@@ -121,4 +121,21 @@ if [[ ${CLANG:-} ]]; then
 else
   skip "GPU code" "no clang"
 fi
+
+cat >walks.c <<'E_O_F'
+double walk(const double *up, const double *down, const double *maybe, const double *rows, const double *columns, long n)
+{
+    double s = 0;
+#pragma redux sum(s)
+    for (long i = 0; i < n; i++)
+        s += up[i] > down[n - i] ? up[i] : maybe[i];
+#pragma redux sum(s)
+    for (long i = 0; i < n; i++)
+        for (long j = 0; j < n; j++)
+            s += rows[i * n + j] * columns[j * n + i] * up[j];
+    return s;
+}
+E_O_F
+streamed() { redux-annotate walks.c | grep -B1 REDUX_STREAMED | grep -o '"[a-z]*"' | diff - <(printf '"%s"\n' "$@"); }
+check "only arrays that are read from end to end are read ahead" streamed up rows
 done_testing

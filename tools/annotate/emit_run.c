@@ -248,6 +248,39 @@ static bool covers_extent(const struct loop *loop, const struct access *store)
            llabs(stride) == store->size;
 }
 
+/* Whether each term's offset is a few bytes past the last one's, from one row to the next as well. */
+static bool advances_evenly(const struct loop *loop, const struct poly *offset)
+{
+    enum { WIDEST_STRIDE = 16 };
+    const struct poly *along = NULL, *across = NULL;
+    int64_t stride;
+    atom_list atoms = poly_varying(offset);
+    if (loop->form == FORM_HEAVY || loop->headers.count > 2 || atoms.count != loop->headers.count)
+        return false;
+    EACH (atom, atoms) {
+        if (!atom->value)
+            return false;
+        *(equal(atom->value, "redux_place") ? &along : &across) = poly_coefficient(offset, atom);
+    }
+    return along && poly_is_constant(along, &stride) && stride > 0 && stride <= WIDEST_STRIDE &&
+           (!across || poly_equal(across, poly_scale(loop->headers.items[1]->count, stride)));
+}
+
+static bool is_streamed(const struct loop *loop, const struct capture *root)
+{
+    const struct poly *first = NULL;
+    int64_t gap;
+    EACH (access, loop->accesses) {
+        if (access->root != root || access->kind != ACCESS_ELEMENT)
+            continue;
+        first = first ? first : access->offset;
+        if (!access->offset || !is_reached_anyway(loop, access) ||
+            !poly_is_constant(poly_subtract(access->offset, first), &gap))
+            return false;
+    }
+    return first && advances_evenly(loop, first);
+}
+
 static int emit_extent(struct text *out, const struct loop *loop, const struct capture *root, int index)
 {
     string_list flags = {0}, spans = {0};
@@ -271,6 +304,8 @@ static int emit_extent(struct text *out, const struct loop *loop, const struct c
         put(out, "        redux_c->redux_anywhere = redux_c;\n");
     if (root && root->on_device)
         PUSH(flags, "REDUX_DEVICE_PTR");
+    else if (root && is_streamed(loop, root))
+        PUSH(flags, "REDUX_STREAMED");
     const char *span = spans.count ? spans.items[0] : "redux_point(0)", *access = flags.items[0];
     for (int i = 1; i < spans.count; i++)
         span = format("redux_hull(%s,\n            %s)", span, spans.items[i]);
