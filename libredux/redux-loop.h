@@ -139,7 +139,9 @@ typedef const char *const *redux_text;
 /* The PTX assembler does not inline functions, so a body is a block, `{ ... }`, that the library splices into
  * its kernel, for `.version 6.3` and `.target sm_60`. Control leaves a block by its end. It finds the
  * captures in the kernel parameter `redux_captures`, reads the registers %redux_row and %redux_first (.b64)
- * and %redux_count (.b32), and sets every word of the state in %redux_word0, %redux_word1, ... (.b64). */
+ * and %redux_count (.b32), and sets every word of the state in %redux_word0, %redux_word1, ... (.b64).
+ * For table k, the generic address %redux_cellsk and %redux_maskk (.b64) may stand in for those of its place.
+ */
 struct redux_gpu_code {
     redux_text redux_shared; /* the functions and constants that the blocks use; may be NULL */
     /* Light and nest: one lane's terms, at the `count` (0 to 32) positions first, first + 32, ... of a row.

@@ -127,16 +127,23 @@ REDUX_INLINE int redux_replace(void *redux_cell, const void *redux_from, const v
                                         redux_rest | (unsigned)redux_new << redux_shift);
 }
 
-#define redux_atomic_add32(cell, x) __asm__ volatile("red.add.u32 [%0], %1;" : : "l"(cell), "r"(x))
-#define redux_atomic_add64(cell, x) __asm__ volatile("red.add.u64 [%0], %1;" : : "l"(cell), "l"(x))
-#define redux_atomic_add_double(cell, x) __asm__ volatile("red.add.f64 [%0], %1;" : : "l"(cell), "d"(x))
+/* A cell is in shared or in global memory, and the instruction for each is quicker than the generic one. */
+#define REDUX_RED(type, cell, kind, x)                                                                       \
+    __asm__ volatile("{ .reg .pred near; .reg .b64 at; isspacep.shared near, %0; "                           \
+                     "cvta.to.shared.u64 at, %0; @near red.shared.add." type " [at], %1; "                   \
+                     "cvta.to.global.u64 at, %0; @!near red.global.add." type " [at], %1; }"                 \
+                     :                                                                                       \
+                     : "l"(cell), kind(x))
+#define redux_atomic_add32(cell, x) REDUX_RED("u32", cell, "r", x)
+#define redux_atomic_add64(cell, x) REDUX_RED("u64", cell, "l", x)
+#define redux_atomic_add_double(cell, x) REDUX_RED("f64", cell, "d", x)
 
 /* The instruction flushes subnormal numbers to zero, which can only show if the term is tiny. */
 REDUX_INLINE void redux_atomic_add_float(float *redux_cell, float redux_x)
 {
     float redux_old, redux_new;
     if (__builtin_fabsf(redux_x) >= 0x1p-100f) {
-        __asm__ volatile("red.add.f32 [%0], %1;" : : "l"(redux_cell), "f"(redux_x));
+        REDUX_RED("f32", redux_cell, "f", redux_x);
         return;
     }
     do {
@@ -200,9 +207,46 @@ REDUX_INLINE void redux_run_on(struct redux_running *redux_r, void *redux_cell, 
     redux_deposit(redux_cell, redux_term);
 }
 
-/* The high part is -0.0 only if every term was. */
-REDUX_INLINE void redux_end_running(const struct redux_running *redux_r)
+REDUX_INLINE double redux_from_lane_above(double redux_x, unsigned redux_distance)
 {
+    __asm__ volatile(
+        "{ .reg .b32 low, high; mov.b64 {low, high}, %0; shfl.sync.down.b32 low, low, %1, 31, -1; "
+        "shfl.sync.down.b32 high, high, %1, 31, -1; mov.b64 %0, {low, high}; }"
+        : "+d"(redux_x)
+        : "r"(redux_distance));
+    return redux_x;
+}
+
+/* Deposits in one cell take turns, so a warp that is all here passes its sums to lane 0. Returns whether this
+ * lane still has any. */
+REDUX_INLINE int redux_gather_running(struct redux_running *redux_r)
+{
+    const unsigned redux_lane = __nvvm_read_ptx_sreg_tid_x() % 32;
+    unsigned redux_here;
+    __asm__ volatile("activemask.b32 %0;" : "=r"(redux_here));
+    if (redux_here != ~0u)
+        return 1;
+#pragma nounroll
+    for (unsigned redux_distance = 16; redux_distance; redux_distance /= 2) {
+        const double redux_high = redux_from_lane_above(redux_r->redux_high, redux_distance),
+                     redux_middle = redux_from_lane_above(redux_r->redux_middle, redux_distance),
+                     redux_low = redux_from_lane_above(redux_r->redux_low, redux_distance);
+        if (redux_lane >= redux_distance)
+            continue;
+        redux_run_on(redux_r, redux_r->redux_cell, redux_high, 0);
+        if (redux_middle != 0)
+            redux_run_on(redux_r, redux_r->redux_cell, redux_middle, 0);
+        if (redux_low != 0)
+            redux_deposit(redux_r->redux_cell, redux_low);
+    }
+    return redux_lane == 0;
+}
+
+/* The high part is -0.0 only if every term was. */
+REDUX_INLINE void redux_end_running(struct redux_running *redux_r)
+{
+    if (!redux_gather_running(redux_r))
+        return;
     if (redux_r->redux_high != 0 || !__builtin_signbit(redux_r->redux_high))
         redux_deposit(redux_r->redux_cell, redux_r->redux_high);
     if (redux_r->redux_middle != 0)

@@ -33,6 +33,7 @@
 #define redux_own_conclude REDUX_(conclude)
 #define redux_own_find_row REDUX_(find_row)
 #define redux_own_finish REDUX_(finish)
+#define redux_own_four_rows REDUX_(four_rows)
 #define redux_own_load REDUX_(load)
 #define redux_own_loads REDUX_(loads)
 #define redux_own_loop REDUX_(loop)
@@ -41,6 +42,8 @@
 #define redux_own_pack REDUX_(pack)
 #define redux_own_pair_rows REDUX_(pair_rows)
 #define redux_own_plan REDUX_(plan)
+#define redux_own_push REDUX_(push)
+#define redux_own_prefetch REDUX_(prefetch)
 #define redux_own_receive REDUX_(receive)
 #define redux_own_row_number REDUX_(row_number)
 #define redux_own_rows REDUX_(rows)
@@ -54,6 +57,10 @@
 #define redux_own_term REDUX_(term)
 #define redux_own_unpack REDUX_(unpack)
 #define redux_own_whole_row REDUX_(whole_row)
+
+#define REDUX_EACH_OF_FOUR(k) _Pragma("GCC unroll 4") for (k = 0; k < 4; k++)
+#define REDUX_HEAD(first, rest) first
+#define REDUX_TABLE_COUNT(tables) REDUX_HEAD(tables)
 #endif
 
 /* One whole row, left to right. */
@@ -109,27 +116,77 @@ static __inline__ int redux_own_finish(const void *redux_captures, union redux_w
 }
 
 #if REDUX_FORM != 0
-/* One finished subtree waits for each set bit of the number of rows done. */
+/* Four rows of one length side by side, and the tree over them: they share a loop, and do not wait for each
+ * other's additions. Returns 0, having done nothing, if their lengths differ. */
+REDUX_INLINE int redux_own_four_rows(const struct redux_own_captures *redux_c, redux_u64 redux_first,
+                                     struct redux_own_state *redux_total)
+{
+    struct redux_own_state redux_a[4];
+    struct redux_row redux_rows[4];
+    redux_u64 redux_at = 0;
+    int redux_k, redux_alike = 1;
+    REDUX_EACH_OF_FOUR(redux_k)
+    {
+        redux_own_find_row(redux_c, redux_first + redux_k, &redux_rows[redux_k]);
+        redux_own_begin(redux_c, &redux_a[redux_k]);
+        redux_alike &= redux_rows[redux_k].redux_length == redux_rows[0].redux_length;
+    }
+    if (!redux_alike)
+        return 0;
+#ifdef __clang__
+#pragma nounroll
+#endif
+    for (; redux_at < redux_rows[0].redux_length; redux_at++) {
+        REDUX_EACH_OF_FOUR(redux_k)
+        redux_own_term(redux_c, &redux_a[redux_k], &redux_rows[redux_k], redux_at, 0, 0, 0);
+#ifndef __clang__ /* gcc would vectorise along the rows, and then add one element at a time */
+        __asm__("");
+#endif
+    }
+    REDUX_EACH_OF_FOUR(redux_k)
+    redux_own_close(&redux_a[redux_k]);
+    redux_own_merge(&redux_a[0], &redux_a[1]);
+    redux_own_merge(&redux_a[2], &redux_a[3]);
+    redux_own_merge(&redux_a[0], &redux_a[2]);
+    *redux_total = redux_a[0];
+    return 1;
+}
+
+/* One finished subtree waits for each set bit of the number done. This adds the next, and returns how many
+ * then wait. */
+REDUX_INLINE unsigned redux_own_push(struct redux_own_state *redux_waiting, unsigned redux_depth,
+                                     unsigned redux_done, struct redux_own_state *redux_a)
+{
+    for (; redux_done & 1; redux_done >>= 1) {
+        const struct redux_own_state redux_b = *redux_a;
+        *redux_a = redux_waiting[--redux_depth];
+        redux_own_merge(redux_a, &redux_b);
+    }
+    redux_waiting[redux_depth] = *redux_a;
+    return redux_depth + 1;
+}
+
 REDUX_INLINE void redux_own_pair_rows(const void *redux_captures, redux_u64 redux_first, unsigned redux_count,
                                       union redux_word *redux_words)
 {
     const struct redux_own_captures redux_c = *(const struct redux_own_captures *)redux_captures;
     struct redux_own_state redux_waiting[6], redux_a, redux_b;
-    unsigned redux_k, redux_depth = 0, redux_carry;
+    unsigned redux_k = 0, redux_depth = 0;
     redux_own_begin(&redux_c, &redux_a);
-    for (redux_k = 0; redux_k < redux_count; redux_k++) {
+/* A table must get its updates in the order of the rows. */
+#if REDUX_FORM == 2 && !REDUX_ORDER_FREE && REDUX_COST <= 12 && REDUX_TABLE_COUNT(REDUX_TABLES) == 0
+    for (; redux_k + 4 <= redux_count && redux_own_four_rows(&redux_c, redux_first + redux_k, &redux_a);
+         redux_k += 4)
+        redux_depth = redux_own_push(redux_waiting, redux_depth, redux_k / 4, &redux_a);
+#endif
+    for (; redux_k < redux_count; redux_k++) {
         if (!REDUX_ORDER_FREE)
             redux_own_begin(&redux_c, &redux_a);
         redux_own_whole_row(&redux_c, &redux_a, redux_first + redux_k, 0);
         if (REDUX_ORDER_FREE)
             continue;
         redux_own_close(&redux_a);
-        for (redux_carry = redux_k; redux_carry & 1; redux_carry >>= 1) {
-            redux_b = redux_a;
-            redux_a = redux_waiting[--redux_depth];
-            redux_own_merge(&redux_a, &redux_b);
-        }
-        redux_waiting[redux_depth++] = redux_a;
+        redux_depth = redux_own_push(redux_waiting, redux_depth, redux_k, &redux_a);
     }
     if (REDUX_ORDER_FREE)
         redux_own_close(&redux_a);
@@ -236,7 +293,7 @@ REDUX_INLINE void redux_own_run_small(const struct redux_own_captures *redux_c, 
 #undef REDUX_ORDER_FREE
 #undef REDUX_
 
-#else /* The blocks that redux-loop.h describes. The rewriter adds receive, send and load. */
+#else /* The blocks that redux-loop.h describes. The rewriter adds receive, send, prefetch and load. */
 
 REDUX_INLINE redux_u64 redux_own_row_number(void)
 {
@@ -246,7 +303,7 @@ REDUX_INLINE redux_u64 redux_own_row_number(void)
 }
 
 /* All the loads of a batch of terms are issued before the first of them is used. */
-#define REDUX_LANE(unroll)                                                                                   \
+#define REDUX_LANE(unroll, prefetches)                                                                       \
     void redux_block_lane##unroll(void)                                                                      \
     {                                                                                                        \
         struct redux_own_captures redux_c;                                                                   \
@@ -255,6 +312,9 @@ REDUX_INLINE redux_u64 redux_own_row_number(void)
         struct redux_row redux_row;                                                                          \
         redux_u64 redux_first;                                                                               \
         unsigned redux_count = redux_own_open_lane(&redux_c, &redux_a, &redux_row, &redux_first);            \
+        const unsigned redux_lane = __nvvm_read_ptx_sreg_tid_x() % 32;                                       \
+        if ((prefetches) && redux_lane < redux_count)                                                        \
+            redux_own_prefetch(&redux_c, &redux_row, (redux_i64)redux_first + 31 * redux_lane);              \
         _Pragma("nounroll") for (; redux_count >= (unroll);                                                  \
                                  redux_count -= (unroll), redux_first += 32 * (unroll))                      \
         {                                                                                                    \
@@ -284,9 +344,20 @@ REDUX_INLINE void redux_own_close_lane(const struct redux_own_captures *redux_c,
                                        redux_u64 redux_first, unsigned redux_count)
 {
     union redux_word redux_words[REDUX_WORDS];
-#pragma unroll REDUX_TAIL
-    for (; redux_count; redux_count--, redux_first += 32)
-        redux_own_term(redux_c, redux_a, redux_row, redux_first, 0, 0, 0);
+    struct redux_own_loads redux_loads[REDUX_TAIL];
+#pragma nounroll
+    for (int redux_left = (int)redux_count; redux_left > 0;
+         redux_left -= REDUX_TAIL, redux_first += 32 * REDUX_TAIL) {
+#pragma unroll
+        for (int redux_k = 0; redux_k < REDUX_TAIL; redux_k++) /* one too many repeats the last */
+            redux_own_load(redux_c, redux_row, redux_first,
+                           32 * (redux_k < redux_left ? redux_k : redux_left - 1), &redux_loads[redux_k]);
+#pragma unroll
+        for (int redux_k = 0; redux_k < REDUX_TAIL; redux_k++)
+            if (redux_k < redux_left)
+                redux_own_term(redux_c, redux_a, redux_row, redux_first, 32 * redux_k, 0,
+                               &redux_loads[redux_k]);
+    }
     redux_own_close(redux_a);
     redux_own_pack(redux_a, redux_words);
     redux_own_send(redux_words);

@@ -24,6 +24,11 @@ static unsigned run_for_grid(const redux_options *options, uint64_t tiles)
     return options->grid ? 1U << RDX_MIN(rdx_log2_up(rdx_divide_up(tiles, warps)), 5) : 0;
 }
 
+static void combine_states(const void *fold, void *left, const void *right)
+{
+    ((const struct rdx_fold *)fold)->combine(left, right);
+}
+
 /* `over_bus` says that the operands are in pinned host memory, which is tuned apart. */
 static redux_status start(const struct rdx_queue *queue, const struct rdx_problem *problem, struct pass *pass,
                           bool over_bus, struct rdx_trace *trace)
@@ -50,6 +55,9 @@ static redux_status start(const struct rdx_queue *queue, const struct rdx_proble
                           .shared_per_warp = serial ? 0 : rdx_array_shared_per_warp(kind),
                           .class_offset = over_bus ? 64 : 0,
                           .repeatable = true,
+                          .early = !serial,
+                          .combine = pass->result ? NULL : combine_states,
+                          .context = problem->recipe.fold,
                           .forced_block = options->block,
                           .forced_unroll = options->unroll,
                           .forced_run = run_for_grid(options, leaves),

@@ -3,35 +3,60 @@
 #include "array.h"
 #include "array_kernel.h"
 
-enum { PACKED_BLOCK_BYTES = 16, PACKED_BLOCKS = 8 };
+enum { BLOCK_BYTES = 16, PACKED_BLOCKS = 8 };
 
-static bool is_narrow_and_dense(struct rdx_array_kernel kind)
-{
-    return kind.layout == RDX_LAYOUT_DENSE && rdx_types[kind.recipe->element].size < 4;
-}
+/* A tile; a tile that goes through shared memory; two such; the leaves of ptx/packed.ptx and ptx/squares.ptx.
+ */
+enum leaf { DIRECT, STAGED, PAIR, PACKED, SQUARES };
 
-/* Whether the leaves are those of ptx/packed.ptx, and not tiles. */
-static bool is_packed(struct rdx_array_kernel kind)
+static enum leaf leaf_of(struct rdx_array_kernel kind)
 {
     const struct rdx_recipe *r = kind.recipe;
-    const bool rounds =
-        r->op == REDUX_SUM || r->op == REDUX_PROD || r->op == REDUX_NORM || r->op == REDUX_MEANVAR;
-    return is_narrow_and_dense(kind) && !rdx_reads_y(r) && (rdx_is_integer(r->term) || !rounds);
+    const bool squares = r->op == REDUX_NORM || r->op == REDUX_MEANVAR;
+    const bool rounds = r->op == REDUX_SUM || r->op == REDUX_PROD || squares;
+    if (kind.layout != RDX_LAYOUT_DENSE || rdx_types[r->element].size >= 4)
+        return DIRECT;
+    if (squares && rdx_is_integer(r->element) && r->map == REDUX_MAP_NONE)
+        return SQUARES;
+    if (r->op == REDUX_MEANVAR && !(r->flags & REDUX_SKIP_NAN) && rdx_types[r->element].size == 2 &&
+        !rdx_reads_y(r))
+        return PAIR;
+    return !rdx_reads_y(r) && (rdx_is_integer(r->term) || !rounds) ? PACKED : STAGED;
+}
+
+/* Of each operand. */
+static unsigned leaf_bytes(struct rdx_array_kernel kind)
+{
+    return leaf_of(kind) >= PAIR ? RDX_LANES * PACKED_BLOCKS * BLOCK_BYTES
+                                 : RDX_TILE * rdx_types[kind.recipe->element].size;
 }
 
 uint64_t rdx_array_leaves(struct rdx_array_kernel kind, uint64_t n)
 {
-    const unsigned packed =
-        RDX_LANES * PACKED_BLOCKS * PACKED_BLOCK_BYTES / rdx_types[kind.recipe->element].size;
-    return rdx_divide_up(n, is_packed(kind) ? packed : RDX_TILE);
+    return rdx_divide_up(n, leaf_bytes(kind) / rdx_types[kind.recipe->element].size);
 }
 
 unsigned rdx_array_shared_per_warp(struct rdx_array_kernel kind)
 {
-    const unsigned size = rdx_types[kind.recipe->element].size;
-    return is_narrow_and_dense(kind) && !is_packed(kind)
-               ? (RDX_TILE * size + 16) * rdx_maps[kind.recipe->map].arrays
+    const enum leaf leaf = leaf_of(kind);
+    return leaf == STAGED || leaf == PAIR
+               ? (leaf_bytes(kind) + BLOCK_BYTES) * rdx_maps[kind.recipe->map].arrays
                : 0;
+}
+
+/* Each of its steps is a long chain, which takes more warps than usual to hide. */
+static bool is_plain_c32_product(struct rdx_array_kernel kind)
+{
+    const struct rdx_recipe *r = kind.recipe;
+    return r->op == REDUX_PROD && r->term == REDUX_C32 && r->map == REDUX_MAP_NONE &&
+           kind.layout == RDX_LAYOUT_DENSE;
+}
+
+static unsigned most_registers(struct rdx_array_kernel kind)
+{
+    if (kind.recipe->op == REDUX_MEANVAR && leaf_of(kind) >= PAIR)
+        return 80; /* two states and a leaf's blocks */
+    return is_plain_c32_product(kind) ? 40 : 64;
 }
 
 /* Long steps gain nothing from deep unrolling, and would take seconds to compile. */
@@ -40,8 +65,10 @@ unsigned rdx_array_unrollings(struct rdx_array_kernel kind)
     const struct rdx_recipe *r = kind.recipe;
     const bool long_product = r->op == REDUX_PROD && (rdx_parts(r->term) == 2 || r->flags & REDUX_SKIP_NAN);
     const bool modulus = rdx_parts(r->work) == 2 && (r->map == REDUX_MAP_ABS || r->map == REDUX_MAP_ABS_DIFF);
-    if (is_packed(kind))
+    if (leaf_of(kind) >= PACKED)
         return PACKED_BLOCKS;
+    if (is_plain_c32_product(kind))
+        return 4 + 8;
     if (kind.layout == RDX_LAYOUT_UNALIGNED || long_product || modulus)
         return 2 + 4;
     return rdx_types[r->element].size * rdx_maps[r->map].arrays > 8 ? 4 + 8 + 16 : 8 + 16 + 32;
@@ -54,11 +81,7 @@ static const char *way_of_tile(const struct rdx_recipe *r)
         return "plain";
     if (r->op == REDUX_PROD && rdx_types[r->term].kind == RDX_REAL)
         return "prod";
-    const bool narrow =
-        rdx_is_integer(r->element) && rdx_types[r->element].size < 4 && r->map == REDUX_MAP_NONE;
-    if (r->op == REDUX_MEANVAR)
-        return narrow ? "narrow-moments" : "moments";
-    return r->op == REDUX_NORM && narrow ? "narrow-norm" : "plain";
+    return r->op == REDUX_MEANVAR ? "moments" : "plain";
 }
 
 /* Which way of ptx/packed.ptx takes a lane's blocks. */
@@ -74,7 +97,7 @@ static const char *way_of_blocks(const struct rdx_recipe *r)
     case REDUX_PROD: return "prod";
     case REDUX_MIN:
     case REDUX_MAX: return integers ? "extreme" : "position";
-    case REDUX_MINMAX: return integers ? "extreme" : "plain";
+    case REDUX_MINMAX: return integers ? "extreme" : "span";
     case REDUX_ARGMIN:
     case REDUX_ARGMAX: return "position";
     default: return "bitwise";
@@ -102,22 +125,38 @@ static void bind_packed(struct rdx_variables *v, const struct rdx_recipe *r)
     rdx_set(v, "packed.nan_key=%s", greatest ? "0x7fff" : "0x8000");
 }
 
+/* How many factors ptx/lane.ptx can multiply without leaving the range of f32. Rescaled, the least is 2^-22,
+ * or 2^-6 for bf16. f16 needs no rescaling. */
+static void bind_product(struct rdx_variables *v, const struct rdx_recipe *r, unsigned least_unrolling)
+{
+    const bool plain = r->map == REDUX_MAP_NONE;
+    rdx_set(v, "wide_range=%d", !(plain && r->element == REDUX_F16));
+    rdx_set(v, "steps_in_range=%u", RDX_MIN(least_unrolling, plain && r->element == REDUX_BF16 ? 8 : 4));
+}
+
 static void bind(struct rdx_variables *variables, const void *context)
 {
+    static const char *const leaf_parts[] = {"tile", "tile", "pair", "packed", "squares"};
     const struct rdx_array_kernel *kind = context;
     const unsigned all = rdx_array_unrollings(*kind), least = all & -all;
+    const enum leaf leaf = leaf_of(*kind);
+    const unsigned size = rdx_types[kind->recipe->element].size;
     rdx_bind_recipe(variables, kind->recipe, kind->layout);
-    if (is_packed(*kind))
+    if (leaf >= PACKED)
         bind_packed(variables, kind->recipe);
-    rdx_set(variables, "leaf_part=%s", is_packed(*kind) ? "packed" : "tile");
-    rdx_set(variables, "way=%s", is_packed(*kind) ? way_of_blocks(kind->recipe) : way_of_tile(kind->recipe));
+    rdx_set(variables, "leaf_part=%s", leaf_parts[leaf]);
+    rdx_set(variables, "blocks_per_lane=%u", leaf_bytes(*kind) / BLOCK_BYTES / RDX_LANES);
+    rdx_set(variables, "moments=%d", kind->recipe->op == REDUX_MEANVAR);
+    rdx_set(variables, "way=%s", leaf == PACKED ? way_of_blocks(kind->recipe) : way_of_tile(kind->recipe));
+    rdx_set(variables, "registers=%d", most_registers(*kind));
+    rdx_set(variables, "leaf_bytes=%u", leaf_bytes(*kind));
+    bind_product(variables, kind->recipe, least);
     rdx_set(variables, "name=%s", rdx_recipe_name(kind->recipe).text);
     rdx_set(variables, "unrollings=%u %.0u %.0u", least, all & 2 * least, all & 4 * least);
     rdx_set(variables, "least_unrolling=%u", least);
     rdx_set(variables, "staged=%d", rdx_array_shared_per_warp(*kind) != 0);
     rdx_set(variables, "shared_per_warp=%u", rdx_array_shared_per_warp(*kind));
-    rdx_set(variables, "lines_per_lane=%u", (rdx_types[kind->recipe->element].size + 3U) / 4);
-    rdx_set(variables, "blocks_per_lane=%u", 2 * rdx_types[kind->recipe->element].size);
+    rdx_set(variables, "lines_per_lane=%u", (size + 3) / 4);
 }
 
 struct rdx_module_source rdx_array_module(const struct rdx_array_kernel *kind)

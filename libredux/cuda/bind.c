@@ -112,7 +112,7 @@ static void bind_element(struct rdx_variables *v, const struct rdx_recipe *r, en
     rdx_set(v, "element.signed=%d", element->kind == RDX_SIGNED && bits < 32);
     rdx_set(v, "element.decode=%s",
             r->element == REDUX_F16    ? "f16"
-            : r->element == REDUX_BF16 ? "bf16"
+            : r->element == REDUX_BF16 ? (r->work == REDUX_F64 ? "bf16-wide" : "bf16")
                                        : "plain");
     rdx_set(v, "dense=%d", layout == RDX_LAYOUT_DENSE);
     rdx_set(v, "load=%s",

@@ -10,6 +10,18 @@ typedef int CUresult, CUdevice;
 typedef uint64_t CUdeviceptr;
 typedef void *CUcontext, *CUmodule, *CUfunction, *CUstream, *CUevent, *CUgraph, *CUuserObject;
 
+typedef struct {
+    int id;
+    _Alignas(8) int value[16];
+} CUlaunchAttribute;
+
+typedef struct {
+    unsigned grid[3], block[3], shared_bytes;
+    CUstream stream;
+    const CUlaunchAttribute *attributes;
+    unsigned attribute_count;
+} CUlaunchConfig;
+
 enum { CUDA_SUCCESS = 0, CUDA_ERROR_OUT_OF_MEMORY = 2 };
 enum { CU_HOST_ALLOC_MAPPED = 2 };
 

@@ -1,11 +1,12 @@
 #include "config.h"
 
+#include "cpu/tree.h"
 #include "grid.h"
 #include "tables.h"
 
 #include <string.h>
 
-enum { MAX_RUN = 32, MAX_BLOCKS = 1 << 18, USUAL_BLOCK = 512, USUAL_BLOCKS = 16384 };
+enum { MAX_RUN = 32, MAX_BLOCKS = 1 << 18, USUAL_BLOCK = 512, USUAL_BLOCKS = 16384, MAX_POSTS = 128 };
 
 struct launch {
     const struct rdx_queue *queue;
@@ -29,6 +30,9 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
     if (status != REDUX_OK)
         return status;
     *block = RDX_MIN(*block, kernel->max_block);
+    while (*block > RDX_LANES &&
+           *block / RDX_LANES * grid->shared_per_warp > rdx_grid_shared_room(grid->words))
+        *block /= 2;
     while (*run < MAX_RUN && blocks_for(grid->units, *block, *run) > MAX_BLOCKS) /* keeps scratch small */
         *run *= 2;
     const uint64_t blocks = blocks_for(grid->units, *block, *run);
@@ -37,10 +41,18 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
     const uint64_t states = blocks + blocks / (RDX_LANES - 1) + 16;
     if ((status = rdx_lease_acquire(queue, states * grid->words * sizeof(uint64_t), &lease)) != REDUX_OK)
         return status;
-    void *arguments[6 + RDX_GRID_OWN_ARGUMENTS] = {&grid->units,    &lease->work, &lease->tickets,
+    /* The host combines one small group sooner than its last block could. Trials draw tickets all the same,
+     * since their winner also serves asynchronous calls, and their leases are freed by one post. */
+    const bool each_posts = grid->combine && !trial && blocks <= RDX_MIN(*block, MAX_POSTS) &&
+                            2 * blocks * grid->words <= RDX_MAIL_SLOTS;
+    CUdeviceptr tickets = each_posts ? 0 : lease->tickets;
+    grid->posts = each_posts ? (unsigned)blocks : 1;
+    void *arguments[6 + RDX_GRID_OWN_ARGUMENTS] = {&grid->units,    &lease->work, &tickets,
                                                    &lease->mailbox, run,          &lease->sequence};
     memcpy(arguments + 6, grid->arguments, sizeof grid->arguments);
-    status = rdx_launch(queue, kernel, blocks, *block, *block / RDX_LANES * grid->shared_per_warp, arguments);
+    status = (grid->early ? rdx_launch_early : rdx_launch)(
+        queue, kernel, blocks, *block, *block / RDX_LANES * grid->shared_per_warp, arguments);
+
     if (status != REDUX_OK || trial) {
         rdx_lease_release(queue, lease, status == REDUX_OK ? RDX_LEASE_POSTING : RDX_LEASE_QUEUED);
         return status;
@@ -51,16 +63,17 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
 }
 
 /* A few leaves share one block, which then needs no ticket. More get enough blocks to reach every
- * multiprocessor, and to even out the tail. */
+ * multiprocessor, and to even out the tail; but one group is quicker than two, which need more tickets. */
 static struct rdx_params default_params(const struct rdx_grid *grid)
 {
-    const uint64_t per_warp = blocks_for(grid->units, USUAL_BLOCK, USUAL_BLOCKS);
+    const bool two_groups = blocks_for(grid->units, USUAL_BLOCK, USUAL_BLOCK) == 2;
+    const uint64_t per_warp = two_groups ? 2 : blocks_for(grid->units, USUAL_BLOCK, USUAL_BLOCKS);
     return (struct rdx_params){{[RDX_VARIANT] = 1,
                                 [RDX_UNROLL] = RDX_MAX(grid->default_unroll, 1),
                                 [RDX_BLOCK] = grid->units <= 16
                                                   ? (unsigned)RDX_LANES << rdx_log2_up(grid->units)
-                                              : grid->units <= 2048 ? USUAL_BLOCK / 2
-                                                                    : USUAL_BLOCK,
+                                              : grid->units <= 512 ? USUAL_BLOCK / 2
+                                                                   : USUAL_BLOCK,
                                 [RDX_RUN] = 1U << rdx_log2_up(RDX_MIN(per_warp, MAX_RUN))}};
 }
 
@@ -94,9 +107,15 @@ redux_status rdx_grid_start(const struct rdx_queue *queue, struct rdx_grid *grid
 
 redux_status rdx_grid_finish(const struct rdx_queue *queue, struct rdx_grid *grid, void *state)
 {
-    const redux_status status = rdx_lease_receive(queue, grid->lease, grid->words, state);
+    uint64_t posted[RDX_MAIL_SLOTS / 2];
+    const struct rdx_tree tree = {grid->words * sizeof *posted, NULL, grid->combine, grid->context};
+    const redux_status status = rdx_lease_receive(queue, grid->lease, grid->posts * grid->words, posted);
     rdx_lease_release(queue, grid->lease, status == REDUX_OK ? RDX_LEASE_FINISHED : RDX_LEASE_POSTING);
-    return status;
+    if (status != REDUX_OK)
+        return status;
+    rdx_tree_join(&tree, posted, tree.state_size, grid->posts);
+    memcpy(state, posted, tree.state_size);
+    return REDUX_OK;
 }
 
 void rdx_grid_detach(const struct rdx_queue *queue, struct rdx_grid *grid)

@@ -7,6 +7,12 @@
 
 enum { RDX_GRID_OWN_ARGUMENTS = 12 };
 
+/* How many bytes of dynamic shared memory a block can have, beside its warps' states. */
+static inline long rdx_grid_shared_room(unsigned words)
+{
+    return (48L << 10) - 32L * 8 * words;
+}
+
 struct rdx_grid {
     struct rdx_module *module;
     const char *kernel;  /* the entries' stem, which the unrolling follows; also the variant's name */
@@ -18,10 +24,16 @@ struct rdx_grid {
     unsigned shared_per_warp; /* bytes of dynamic shared memory */
     unsigned class_offset;    /* a multiple of 64, for uses of one module that should be tuned apart */
     bool repeatable;
+    bool early; /* the kernel suits rdx_launch_early */
+    /* a = a op b, for states. With it, the host takes over the top of the tree; so the kernel must deliver
+     * nothing. */
+    void (*combine)(const void *context, void *a, const void *b);
+    const void *context;
     unsigned forced_block, forced_unroll, forced_run;
     void *arguments[RDX_GRID_OWN_ARGUMENTS]; /* the leaf's own kernel parameters */
 
     struct rdx_lease *lease; /* from a start to its end */
+    unsigned posts;          /* how many states will come */
     bool launched;           /* the real work has been queued */
 };
 

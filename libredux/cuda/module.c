@@ -9,9 +9,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-static redux_status expand(const struct rdx_module_source *source, char **text, char *name, size_t name_size)
+/* Or later. There a kernel can be launched before the one ahead of it has ended. */
+static bool is_hopper(const struct rdx_gpu *gpu)
+{
+    return gpu && gpu->device.major >= 9;
+}
+
+static redux_status expand(const struct rdx_gpu *gpu, const struct rdx_module_source *source, char **text,
+                           char *name, size_t name_size)
 {
     struct rdx_variables variables = {0};
+    rdx_set(&variables, "hopper=%d", is_hopper(gpu));
     source->bind(&variables, source->context);
     for (size_t i = 0; i < variables.count; i++)
         if (strncmp(variables.entries[i], "name=", 5) == 0)
@@ -24,7 +32,7 @@ static redux_status expand(const struct rdx_module_source *source, char **text, 
 redux_status rdx_module_text(const struct rdx_module_source *source, char **text)
 {
     char name[64];
-    return expand(source, text, name, sizeof name);
+    return expand(NULL, source, text, name, sizeof name);
 }
 
 /* Only a failure is worth compiling again for the assembler's log. */
@@ -49,7 +57,7 @@ static redux_status load(struct rdx_gpu *gpu, const struct rdx_module_source *so
     struct rdx_module *module = calloc(1, sizeof *module);
     if (!module)
         return rdx_out_of_memory();
-    redux_status status = expand(source, &text, module->name, sizeof module->name);
+    redux_status status = expand(gpu, source, &text, module->name, sizeof module->name);
     if (status == REDUX_OK) {
         const int mode = rdx_capture_relax();
         status = compile(module, text);
@@ -143,5 +151,18 @@ redux_status rdx_launch(const struct rdx_queue *queue, const struct rdx_kernel *
                         grid);
     return rdx_cuda_check(rdx_cu.launch(kernel->function, (unsigned)grid, 1, 1, block, 1, 1, shared_bytes,
                                         queue->stream, arguments, NULL),
+                          "launching a kernel");
+}
+
+redux_status rdx_launch_early(const struct rdx_queue *queue, const struct rdx_kernel *kernel, uint64_t grid,
+                              unsigned block, unsigned shared_bytes, void **arguments)
+{
+    enum { PROGRAMMATIC_STREAM_SERIALIZATION = 6 };
+    if (!is_hopper(queue->gpu) || queue->capturing || grid > INT32_MAX)
+        return rdx_launch(queue, kernel, grid, block, shared_bytes, arguments);
+    const CUlaunchAttribute early = {.id = PROGRAMMATIC_STREAM_SERIALIZATION, .value = {1}};
+    const CUlaunchConfig config = {{(unsigned)grid, 1, 1}, {block, 1, 1}, shared_bytes,
+                                   queue->stream,          &early,        1};
+    return rdx_cuda_check(rdx_cu.launch_configured(&config, kernel->function, arguments, NULL),
                           "launching a kernel");
 }

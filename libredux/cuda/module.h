@@ -38,7 +38,7 @@ struct rdx_module {
     _Atomic uint64_t settled[RDX_SIZE_CLASSES];
 };
 
-/* The text as it is loaded. The caller frees it. */
+/* The text as it is loaded on the oldest GPUs. The caller frees it. */
 redux_status rdx_module_text(const struct rdx_module_source *source, char **text);
 
 redux_status rdx_module_get(const struct rdx_queue *queue, const struct rdx_module_source *source,
@@ -50,5 +50,9 @@ redux_status rdx_module_kernel(const struct rdx_queue *queue, struct rdx_module 
 
 redux_status rdx_launch(const struct rdx_queue *queue, const struct rdx_kernel *kernel, uint64_t grid,
                         unsigned block, unsigned shared_bytes, void **arguments);
+/* Hides the launch behind the end of the stream's last kernel, where the GPU can. Only for a kernel that, if
+ * ${hopper}, waits for that one before it touches memory. */
+redux_status rdx_launch_early(const struct rdx_queue *queue, const struct rdx_kernel *kernel, uint64_t grid,
+                              unsigned block, unsigned shared_bytes, void **arguments);
 
 #endif

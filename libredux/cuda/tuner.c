@@ -8,6 +8,7 @@ enum {
     WARM_UP_STEPS = 2,        /* the default is timed twice, since its first run is cold */
     SLOW_FIRST_NS = 50000000, /* the first step's time may include loading the kernel */
     SLOW_NS = 4000000, /* slower work is timed as it is really called, so that no call stalls for long */
+    QUICK_NS = 5500,   /* trials of quicker work would time how fast the host can launch it */
     BATCH_NS = 100000,
     MAX_BATCH = 16,
     BATCHES = 3,
@@ -129,7 +130,8 @@ static void advance(struct search *s)
 {
     struct rdx_params next;
     do {
-        if (!candidate_at(s, ++s->entry.step, &next))
+        if (!candidate_at(s, ++s->entry.step, &next) ||
+            (s->entry.step == WARM_UP_STEPS && s->entry.best_ns < QUICK_NS))
             s->entry.step = RDX_SEARCH_DONE;
     } while (s->entry.step != RDX_SEARCH_DONE && s->entry.step >= WARM_UP_STEPS &&
              pack(next) == pack(s->entry.best));

@@ -72,10 +72,17 @@ static void bind_text(struct rdx_variables *v, const char *name, redux_text piec
     free(text);
 }
 
+/* A module is for one loop, and one choice of the tables that are near. */
+struct loop_module {
+    const struct redux_loop *loop;
+    unsigned near;
+};
+
 static void bind(struct rdx_variables *v, const void *context)
 {
     static const char *const lanes[UNROLLINGS] = {"unroll[4]", "unroll[8]", "unroll[16]", "unroll[32]"};
-    const struct redux_loop *loop = context;
+    const struct loop_module *module = context;
+    const struct redux_loop *loop = module->loop;
     const char *slash = strrchr(loop->redux_where, '/');
     unsigned words = 0;
     for (unsigned f = 0; f < loop->redux_accumulator_count; f++) {
@@ -86,6 +93,7 @@ static void bind(struct rdx_variables *v, const void *context)
     rdx_set(v, "folds=%u", loop->redux_accumulator_count);
     rdx_set(v, "words=%u", words);
     rdx_set(v, "captures_size=%u", loop->redux_captures_size);
+    rdx_gpu_tables_bind(v, loop, module->near);
     bind_text(v, "shared", loop->redux_gpu->redux_shared);
     bind_text(v, "row_body", loop->redux_gpu->redux_row);
     bind_text(v, "serial_body", loop->redux_gpu->redux_serial);
@@ -124,13 +132,24 @@ static void shape_grid(const struct rdx_run *run, enum rdx_loop_walk walk, struc
         grid->unrollings += run->loop->redux_gpu->redux_lane[i] ? (unsigned)LEAST_UNROLL << i : 0;
 }
 
-static redux_status launch(const struct rdx_queue *queue, struct rdx_run *run, enum rdx_loop_walk walk,
-                           void *captures, union redux_word *state, bool *launched)
+static void combine_states(const void *loop, void *left, const void *right)
 {
-    const struct rdx_module_source source = {module_part, number_of(run->loop), bind, run->loop};
+    ((const struct redux_loop *)loop)->redux_combine(left, right);
+}
+
+static redux_status launch(const struct rdx_queue *queue, struct rdx_run *run, enum rdx_loop_walk walk,
+                           void *captures, const struct rdx_gpu_tables *tables, union redux_word *state,
+                           bool *launched)
+{
+    const struct loop_module module = {run->loop, tables->near};
+    const struct rdx_module_source source = {
+        module_part, number_of(run->loop) << RDX_MAX_NEAR_TABLES | tables->near, bind, &module};
     uint64_t rows = run->call->redux_rows, length = run->call->redux_length;
     struct rdx_grid grid = {.default_unroll = 16,
                             .words = run->words,
+                            .shared_per_warp = tables->near_bytes,
+                            .combine = combine_states,
+                            .context = run->loop,
                             .repeatable = !rdx_any_written(run->arrays, run->call->redux_extent_count),
                             .forced_block = rdx_env()->block,
                             .forced_unroll = rdx_env()->unroll,
@@ -171,14 +190,14 @@ static redux_status reduce(const struct rdx_queue *queue, struct rdx_run *run,
     move_pointers(run, captures);
     redux_status status = rdx_gpu_tables_open(queue, run, captures, &tables);
     if (status == REDUX_OK)
-        status = launch(queue, run, run->walk, captures, state, &launched);
+        status = launch(queue, run, run->walk, captures, &tables, state, &launched);
     const bool again = status == REDUX_OK && run->walk != RDX_WALK_SERIAL &&
                        run->loop->redux_finish(run->call->redux_captures, state) != 0;
     if (status == REDUX_OK && !again)
         status = rdx_gpu_tables_merge(queue, &tables);
     rdx_gpu_tables_close(queue, captures, &tables);
     if (again)
-        status = launch(queue, run, RDX_WALK_SERIAL, captures, state, &launched);
+        status = launch(queue, run, RDX_WALK_SERIAL, captures, &tables, state, &launched);
     *stored = status == REDUX_OK || (launched && writes_in_place(run));
     return status != REDUX_OK ? status
                               : rdx_copy_out(queue, run->arrays, run->call->redux_extent_count, copies);

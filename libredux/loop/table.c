@@ -13,13 +13,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LINE = 128, MERGE_BYTES = 1 << 14 };
+enum { MERGE_BYTES = 1 << 14 };
 
 redux_status rdx_table_allocate(const struct redux_table *table, void *captures, unsigned count,
                                 struct rdx_table_copies *copies)
 {
     const struct redux_table_place real = *rdx_table_place(table, captures);
-    const size_t stride = (real.redux_bytes / LINE + 1) * LINE;
+    const size_t stride = rdx_table_stride(real.redux_bytes);
     *copies = (struct rdx_table_copies){
         table, real, count, stride, count ? rdx_scratch_take(count * stride) : NULL, 0};
     return copies->host || !count ? REDUX_OK : rdx_out_of_memory();

@@ -3,11 +3,12 @@
 #ifndef RDX_LOOP_TABLE_H
 #define RDX_LOOP_TABLE_H
 
+#include "cuda/expand.h"
 #include "cuda/queue.h"
 #include "exact/sum.h"
 #include "loop.h"
 
-enum { RDX_LOOP_MAX_TABLES = 64 };
+enum { RDX_LOOP_MAX_TABLES = 64, RDX_MAX_NEAR_TABLES = 16 };
 
 struct rdx_exact_cell {
     struct rdx_exact_sum sum;
@@ -29,6 +30,12 @@ struct rdx_table_copies {
 static inline struct redux_table_place *rdx_table_place(const struct redux_table *table, void *captures)
 {
     return (struct redux_table_place *)((char *)captures + table->redux_capture);
+}
+
+/* Copies share no cache line. */
+static inline size_t rdx_table_stride(size_t bytes)
+{
+    return (bytes / 128 + 1) * 128;
 }
 
 static inline bool rdx_has_tables(const struct rdx_run *run)
@@ -61,7 +68,11 @@ struct rdx_gpu_tables {
     struct rdx_table_copies copies[RDX_LOOP_MAX_TABLES];
     struct rdx_lease *lease;
     uintptr_t allocation;
+    unsigned near, near_bytes; /* a bit for each table that warps keep in shared memory, and a warp's bytes */
 };
+
+/* Sets the variables of ptx/tables.ptx. */
+void rdx_gpu_tables_bind(struct rdx_variables *variables, const struct redux_loop *loop, unsigned near);
 
 /* Points captures that are ready for the GPU at fresh copies there. Whatever the status, the caller ends with
  * rdx_gpu_tables_close, which points them back. */

@@ -3,18 +3,71 @@
 #include "config.h"
 
 #include "cpu/scratch.h"
-#include "cuda/lease.h"
+#include "cuda/grid.h"
 #include "status.h"
 #include "table.h"
 
-enum { MAX_COPIES = 512, MAX_COPIED_BYTES = 1 << 18, TERMS_PER_COPY = 1 << 13, MAX_LEASED_BYTES = 1 << 24 };
+#include <stddef.h>
 
-static unsigned copies_for(const struct rdx_run *run, uint64_t bytes)
+enum {
+    FEW_COPIES = 16,
+    MAX_COPIES = 512,
+    MAX_COPIED_BYTES = 1 << 18,
+    TERMS_PER_COPY = 1 << 13,
+    MAX_LEASED_BYTES = 1 << 24
+};
+
+enum { MAX_NEAR_BYTES = 5 << 10 }; /* leaves room for 32 warps on a multiprocessor */
+
+static unsigned bits_of(const struct redux_table *table)
+{
+    return table->redux_type == REDUX_WORD_I32 || table->redux_type == REDUX_WORD_U32 ||
+                   table->redux_type == REDUX_WORD_F32
+               ? 32
+               : 64;
+}
+
+static bool make_near(const struct rdx_run *run, unsigned i, uint64_t bytes, struct rdx_gpu_tables *tables)
+{
+    const struct redux_table *table = &run->loop->redux_tables[i];
+    const uint64_t all = tables->near_bytes + rdx_table_stride(bytes);
+    if (i >= RDX_MAX_NEAR_TABLES || !table->redux_merge || table->redux_fold != REDUX_FOLD_SUM ||
+        8 * table->redux_cell_size < bits_of(table) || all > MAX_NEAR_BYTES ||
+        (long)all > rdx_grid_shared_room(run->words))
+        return false;
+    tables->near |= 1U << i;
+    tables->near_bytes = (unsigned)all;
+    return true;
+}
+
+void rdx_gpu_tables_bind(struct rdx_variables *v, const struct redux_loop *loop, unsigned near)
+{
+    rdx_set(v, "tables=%u", loop->redux_table_count);
+    rdx_set(v, "near_tables=%u", near);
+    for (unsigned i = 0; i < loop->redux_table_count; i++, near >>= 1) {
+        const struct redux_table *table = &loop->redux_tables[i];
+        const bool real = table->redux_type >= REDUX_WORD_F32;
+        const unsigned bits = bits_of(table);
+        rdx_set(v, "table[%u].cells_at=%u", i, table->redux_capture);
+        rdx_set(v, "table[%u].bytes_at=%zu", i,
+                table->redux_capture + offsetof(struct redux_table_place, redux_bytes));
+        rdx_set(v, "table[%u].mask_at=%zu", i,
+                table->redux_capture + offsetof(struct redux_table_place, redux_mask));
+        rdx_set(v, "table[%u].near=%u", i, near & 1);
+        rdx_set(v, "table[%u].bits=%u", i, bits);
+        rdx_set(v, "table[%u].type=%c%u", i, real ? 'f' : 'u', bits);
+        rdx_set(v, "table[%u].single=%d", i, real && bits == 32);
+        rdx_set(v, "table[%u].identity=0x%llx", i, (unsigned long long)real << (bits - 1));
+    }
+}
+
+/* A near table and an exact scalar get one update from a warp for many terms. */
+static unsigned copies_for(const struct rdx_run *run, uint64_t bytes, bool seldom_updated)
 {
     const uint64_t terms = run->loop->redux_form == REDUX_FORM_HEAVY
                                ? run->call->redux_rows * (TERMS_PER_COPY / RDX_LANES)
                                : run->call->redux_rows * run->call->redux_length;
-    unsigned count = MAX_COPIES;
+    unsigned count = seldom_updated ? FEW_COPIES : MAX_COPIES;
     while (count > 1 && (count * bytes > MAX_COPIED_BYTES || count > terms / TERMS_PER_COPY))
         count /= 2;
     return count;
@@ -63,12 +116,13 @@ redux_status rdx_gpu_tables_open(const struct rdx_queue *queue, const struct rdx
     size_t bytes = 0;
     uintptr_t device = 0;
     tables->lease = NULL;
-    tables->allocation = 0;
+    tables->allocation = tables->near = tables->near_bytes = 0;
     for (tables->count = 0; tables->count < count && status == REDUX_OK; tables->count++) {
         const struct redux_table *table = &run->loop->redux_tables[tables->count];
         struct rdx_table_copies *copies = &tables->copies[tables->count];
-        status = rdx_table_allocate(table, captures,
-                                    copies_for(run, rdx_table_place(table, captures)->redux_bytes), copies);
+        const uint64_t size = rdx_table_place(table, captures)->redux_bytes;
+        const bool seldom_updated = make_near(run, tables->count, size, tables) || table->redux_slots > 0;
+        status = rdx_table_allocate(table, captures, copies_for(run, size, seldom_updated), copies);
         bytes += copies->count * copies->stride;
     }
     if (count > 0 && status == REDUX_OK)

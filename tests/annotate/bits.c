@@ -92,6 +92,19 @@ static void check_rows(int rows, int n)
     expect("heavy", n, heavy, 0.3 + pairs(totals, rows));
 }
 
+/* Rows of one length are taken four at a time, and others singly. */
+static void check_short_rows(int rows, int n, int growth)
+{
+    double nest = 0.3;
+#pragma redux sum(nest)
+    for (int i = 0; i < rows; i++)
+        for (int j = 0; j < n + growth * i; j++)
+            nest += x[i * LANES + j] * y[i * LANES + j] + 0.1;
+    for (int i = 0; i < rows; i++)
+        totals[i] = left_to_right(-0.0, terms + i * LANES, n + growth * i);
+    expect("short rows", rows, nest, 0.3 + pairs(totals, rows));
+}
+
 int main(void)
 {
     static const int counts[] = {1,  5,  32,   33,   40,   47,           48,       49,
@@ -108,6 +121,10 @@ int main(void)
         check_rows(3, counts[k] % (MOST / 3) + 1);
         check_rows(22, counts[k] % (MOST / ROWS) + 1);
         check_rows(ROWS, counts[k] % (MOST / ROWS) + 1);
+    }
+    for (int rows = 4; rows < 140; rows++) {
+        check_short_rows(rows, 9 + rows % 24, 0);
+        check_short_rows(rows % 20 + 4, 9, 1);
     }
     return 0;
 }

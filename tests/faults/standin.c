@@ -2,6 +2,7 @@
 #include "standin.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -122,17 +123,29 @@ static const char *keep_name(const char *name)
 
 void standin_post(const struct standin_launch *launch, uint64_t word)
 {
-    enum { MAILBOX = 3, SEQUENCE = 5 };
+    enum { TICKETS = 2, MAILBOX = 3, SEQUENCE = 5 };
     uint64_t *mail = *(uint64_t **)launch->arguments[MAILBOX];
     const uint64_t sequence = *(uint32_t *)launch->arguments[SEQUENCE];
-    mail[0] = sequence << 32 | (uint32_t)word;
-    mail[1] = sequence << 32 | word >> 32;
+    const size_t posts = *(uint64_t *)launch->arguments[TICKETS] ? 1 : launch->grid;
+    for (size_t block = 0; block < posts; block++, word = 0) {
+        mail[2 * block] = sequence << 32 | (uint32_t)word;
+        mail[2 * block + 1] = sequence << 32 | word >> 32;
+    }
 }
 
 int cuCtxGetCurrent(void **context)
 {
     *context = pushed_here ? &standin : NULL;
     return started ? 0 : NOT_INITIALIZED;
+}
+
+/* If STANDIN_KERNEL_FILE is set, the program ends with its first kernel saved there. */
+static void save_and_exit(const char *text)
+{
+    const char *path = getenv("STANDIN_KERNEL_FILE");
+    FILE *file = path ? fopen(path, "w") : NULL;
+    if (path)
+        _Exit(!file || fputs(text, file) < 0 || fclose(file) != 0);
 }
 
 /* The text is refused however it is offered. */
@@ -154,14 +167,14 @@ CALL(cuDevicePrimaryCtxRetain, (void **context, int device), OUT_OF_MEMORY, *con
 CALL(cuCtxPushCurrent_v2, (void *context), UNKNOWN, pushed_here++, standin.pushed_contexts++)
 CALL(cuCtxGetDevice, (int *device), UNKNOWN, *device = 0)
 CALL(cuCtxGetId, (void *context, unsigned long long *id), UNKNOWN, *id = 1)
-CALL(cuModuleLoadData, (void **module, const char *text), INVALID_PTX, *module = &standin)
+CALL(cuModuleLoadData, (void **module, const char *text), INVALID_PTX, save_and_exit(text), *module = &standin)
 CALL(cuModuleGetFunction, (const char **function, void *module, const char *name), UNKNOWN, *function = keep_name(name))
 CALL(cuFuncGetAttribute, (int *value, int attribute, void *function), UNKNOWN, *value = 1024)
-CALL(cuFuncSetAttribute, (void *function, int attribute, int value), UNKNOWN, (void)0)
-CALL(cuOccupancyMaxActiveBlocksPerMultiprocessor, (int *blocks, void *function, int block, size_t shared), UNKNOWN, *blocks = 2)
 CALL(cuLaunchKernel, (const char *function, unsigned grid, unsigned grid_y, unsigned grid_z, unsigned block, unsigned block_y,
                       unsigned block_z, unsigned shared, void *stream, void **arguments, void **extra), LAUNCH_FAILED,
      standin.launches++, clock_us += standin.kernel(&(struct standin_launch){function, grid, block, arguments}))
+CALL(cuLaunchKernelEx, (const unsigned *shape, const char *function, void **arguments, void **extra), LAUNCH_FAILED,
+     standin.launches++, clock_us += standin.kernel(&(struct standin_launch){function, shape[0], shape[3], arguments}))
 CALL(cuMemAlloc_v2, (void **memory, size_t size), OUT_OF_MEMORY, *memory = allocate(size))
 CALL(cuMemHostAlloc, (void **memory, size_t size, unsigned flags), OUT_OF_MEMORY, *memory = malloc(size), standin.allocations++)
 CALL(cuMemHostGetDevicePointer_v2, (void **mapped, void *memory, unsigned flags), UNKNOWN, *mapped = memory)

@@ -31,7 +31,7 @@ extern struct standin standin;
 /* Counts a call, of the driver or of anything else that can fail. Returns whether it is the one. */
 bool standin_fails(const char *call);
 
-/* Posts one 64-bit word, as the end of ptx/grid.ptx does. */
+/* Posts a 64-bit sum, as the end of ptx/grid.ptx does. If every block posts, the first has it all. */
 void standin_post(const struct standin_launch *launch, uint64_t word);
 
 #endif

@@ -75,6 +75,11 @@ static int takes_default(void)
     return call() == RDX_CHOICE_DEFAULT && used(usual) && trials == 0;
 }
 
+static int keeps_default(void)
+{
+    return call() == RDX_CHOICE_TUNED && used(usual) && call() == RDX_CHOICE_CACHED;
+}
+
 static int takes_one_step(void)
 {
     return call() == RDX_CHOICE_TUNED && trials <= (repeatable ? 1 : 0) && real_calls == 1;
@@ -126,6 +131,9 @@ int main(void)
     repeatable = true;
     base_us = 1e6;
     tap_ok(converges(), "so is slow work");
+    unlink(cache);
+    base_us = 3;
+    tap_ok(in_child(keeps_default) == 1, "work as quick as its launch keeps the default");
     unlink(cache);
     return tap_done();
 }

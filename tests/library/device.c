@@ -166,6 +166,26 @@ static bool behind_slow_kernel(void)
     return passed;
 }
 
+/* Each sum replaces the first element of the array that the next one reads, whose launch overlaps it. */
+static bool chained(void)
+{
+    enum { LINKS = 400 };
+    const float one = 1;
+    float *x = gpu_alloc(2 * sizeof host);
+    void *stream = gpu_stream();
+    bool passed = true;
+    for (size_t n = 40; n <= N; n *= 9) {
+        GPU_CALL("cuMemsetD8_v2", (void *, unsigned char, size_t), x, 0, 2 * sizeof host);
+        gpu_write(x + n - 1, &one, sizeof one);
+        gpu_write(x + N + n - 1, &one, sizeof one);
+        for (size_t link = 0; link < LINKS; link++)
+            passed &= queue_sum(x + link % 2 * N, n, x + (link + 1) % 2 * N, stream);
+        passed &= read_float(x) == LINKS;
+    }
+    gpu_free(x);
+    return passed;
+}
+
 struct worker {
     pthread_t thread;
     int32_t value;
@@ -287,6 +307,7 @@ int main(int argc, char **argv)
          "asynchronous calls without terms give the identity, options.empty or a status word", false},
         {behind_slow_kernel, "a reduction queued behind a slow kernel on a non-blocking stream sees its data",
          true},
+        {chained, "each of a series of queued reductions sees the result of the one before", true},
         {many_threads, "16 threads sum their own arrays at once, each on its own stream", false},
         {other_context, "each array is reduced in its own context, and the current one is kept", false},
         {after_reset, "the library carries on after a device reset", false},

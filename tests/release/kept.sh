@@ -18,7 +18,7 @@ same_prototypes() { agrees_with_headers <prototypes; }
 same_numbers() { sed 's/.*/_Static_assert(&, "&");/' numbers | agrees_with_headers; }
 same_bits() { env "$@" "$programs/bits" | head -n "$(wc -l <bits)" | diff bits -; }
 builds() {
-  "${cc[@]}" "$@" -xc rewritten -I"$top_srcdir/libredux" -L"$top_builddir/.libs" -Wl,-rpath,"$top_builddir/.libs" -lredux -lm \
+  "${cc[@]}" -O2 -xc "$1" -I"$top_srcdir/libredux" -L"$top_builddir/.libs" -Wl,-rpath,"$top_builddir/.libs" -lredux -lm \
     -o "$work/loops" && prints REDUX_DEVICE=cpu
 }
 prints() { env "$@" "$work/loops" | diff printed -; }
@@ -33,11 +33,13 @@ for folder in "$top_srcdir"/tests/release/kept/*/; do
   check "$release: a saved accumulator and a cache" "$programs/saved"
   check "$release: result bits" same_bits
   check "$release: result bits, in portable C on three threads" same_bits REDUX_ISA=generic REDUX_THREADS=3
-  check "$release: a rewritten file" builds -O2
-  if have_gpu; then
-    check "$release: a rewritten file on the GPU" runs_on_gpu
-  else
-    skip "$release: a rewritten file on the GPU" "no GPU"
-  fi
+  for file in rewritten*; do
+    check "$release: the file $file" builds "$file"
+    if have_gpu; then
+      check "$release: the file $file on the GPU" runs_on_gpu
+    else
+      skip "$release: the file $file on the GPU" "no GPU"
+    fi
+  done
 done
 done_testing

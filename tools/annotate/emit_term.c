@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+enum { CACHE_LINE = 128 };
+
 static bool stores_before(const struct loop *loop, const struct access *load)
 {
     EACH (access, loop->accesses) {
@@ -45,6 +47,53 @@ bool is_preloaded(const struct loop *loop, const struct access *access)
     const struct node *above = node->parent;
     return (above->is_implicit || (above->kind == NODE_ASSIGN && child(above, 0) == node)) &&
            !stores_before(loop, access) && atoms.count;
+}
+
+/* If the loop loads several rows of an array, as a stencil does, a load from the row that has most. Else
+ * null. */
+static const struct access *busiest_row(const struct loop *loop, const struct capture *array)
+{
+    LIST(const struct access *) loads = {0};
+    EACH (access, loop->accesses)
+        if (access->root == array && is_preloaded(loop, access))
+            PUSH(loads, access);
+    const struct access *busiest = NULL;
+    int most = 0;
+    EACH (load, loads) {
+        int same_row = 0, other_rows = 0;
+        EACH (other, loads) {
+            const struct poly *apart = poly_subtract(other->offset, load->offset);
+            int64_t bytes;
+            if (poly_is_constant(apart, &bytes) && llabs(bytes) < CACHE_LINE)
+                same_row++;
+            else
+                other_rows += poly_is_invariant(apart);
+        }
+        if (other_rows && same_row >= most) {
+            busiest = load;
+            most = same_row;
+        }
+    }
+    return busiest;
+}
+
+/* Most of a stencil's loads hit the cache, so its batches would keep too few misses in flight. Instead each
+ * lane sends for 32 terms' worth of one row at the start; the other rows are other warps' to send for. */
+static void emit_prefetches(struct text *out, const struct loop *loop)
+{
+    put(out,
+        "REDUX_INLINE void redux_%d_prefetch(const struct redux_%d_captures *redux_c, const struct redux_row "
+        "*redux_row,\n"
+        "    redux_i64 redux_place)\n{\n",
+        loop->number, loop->number);
+    EACH (access, loop->accesses)
+        if (is_preloaded(loop, access) && access == busiest_row(loop, access->root))
+            for (int line = 0; line < 32 * access->size; line += CACHE_LINE)
+                put(out,
+                    "    __asm__ volatile(\"prefetch.L2 [%%0];\" : : \"l\"((const char *)redux_c->%s + (%s) "
+                    "+ %d));\n",
+                    access->root->name, poly_text(access->offset), line);
+    put(out, "}\n\n");
 }
 
 /* Defines the loads that a GPU lane makes ahead, and edits the body to use them. */
@@ -253,6 +302,7 @@ const char *emit_term(struct loop *loop, bool for_gpu)
         instance->name = NULL;
     if (for_gpu) {
         flatten_subscripts(loop);
+        emit_prefetches(&out, loop);
         emit_loads(&out, loop);
     } else {
         widen_subscripts(loop);

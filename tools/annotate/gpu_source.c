@@ -4,6 +4,7 @@
 
 #include "emit.h"
 #include "library.h"
+#include "table.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -98,17 +99,18 @@ static void emit_receive(struct text *out, const struct loop *loop, const char *
         "member) %% 8, sizeof redux_c->member); }\n"
         "#define REDUX_POINTER(member) redux_c->member = (void *)(__attribute__((address_space(1))) void "
         "*)REDUX_WORD(member, 0);\n"
+        "#define REDUX_PLACE(place, k) REDUX_VALUE(place.redux_bytes) \\\n"
+        "    __asm__(\"mov.b64 %%0, %%%%redux_cells\" #k \";\" : \"=l\"(redux_c->place.redux_cells)); \\\n"
+        "    __asm__(\"mov.b64 %%0, %%%%redux_mask\" #k \";\" : \"=l\"(redux_c->place.redux_mask));\n"
         "REDUX_INLINE void redux_%d_receive(struct redux_%d_captures *redux_c)\n{\n"
         "    REDUX_VALUE(redux_trips) REDUX_VALUE(redux_rows) REDUX_VALUE(redux_length)\n",
         n, n, n, n);
     for (int level = 1; level + 1 < loop->headers.count; level++)
         put(out, "    REDUX_VALUE(redux_trips%d)\n", level);
+    for (int k = 0; k < loop->tables.count; k++)
+        put(out, "    REDUX_PLACE(%s, %d)\n", loop->tables.items[k]->table->place->name, k);
     EACH (capture, loop->captures)
-        if (capture->type->kind == TYPE_RECORD) /* the place of a table */
-            put(out,
-                "    REDUX_POINTER(%s.redux_cells) REDUX_VALUE(%s.redux_bytes) REDUX_VALUE(%s.redux_mask)\n",
-                capture->name, capture->name, capture->name);
-        else if (uses_capture(members, capture))
+        if (capture->type->kind != TYPE_RECORD && uses_capture(members, capture))
             put(out, "    REDUX_%s(%s)\n", capture->type->kind == TYPE_POINTER ? "POINTER" : "VALUE",
                 capture->name);
     put(out, "}\n\nREDUX_INLINE void redux_%d_send(const union redux_word *redux_words)\n{\n", n);
@@ -135,9 +137,9 @@ static void emit_lanes(struct text *out, const struct loop *loop)
            (unroll * bytes > MAX_BYTES_IN_FLIGHT || unroll * loop->cost > MAX_UNROLLED_COST || !bytes))
         unroll /= 2;
     if (loop->form != FORM_HEAVY)
-        put(out, "REDUX_LANE(%u)\n", unroll);
+        put(out, "REDUX_LANE(%u, %d)\n", unroll, unroll > 4);
     if (loop->form != FORM_HEAVY && unroll > 4)
-        put(out, "REDUX_LANE(%u)\n", unroll == 32 ? 8 : unroll / 2);
+        put(out, "REDUX_LANE(%u, 0)\n", unroll == 32 ? 8 : unroll / 2);
 }
 
 static void put_lines(struct text *out, const char *const *lines)
@@ -148,7 +150,7 @@ static void put_lines(struct text *out, const char *const *lines)
 
 const char *gpu_source(struct loop *loop)
 {
-    enum { CHEAP = 16 };
+    enum { CHEAP = 48 };
     struct text out = {0}, state = {0};
     put_lines(&out, support_lines);
     EACH (name, loop->library_calls)

@@ -1,4 +1,4 @@
-/* redux ptx: prints a kernel as it is loaded, without a GPU. */
+/* redux ptx: prints a kernel, without a GPU. */
 #include "config.h"
 
 #include "axes/form.h"
