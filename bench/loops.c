@@ -5,6 +5,8 @@
 
 enum { SHORTEST = 6, LONGEST = 28, SIZES = (LONGEST - SHORTEST) / 2 + 1, STARTS = 64, START_GAP = 8 };
 enum { TURNS = 100, TURN_GAP = 2 * STARTS * START_GAP };
+/* A shared machine slows a core for milliseconds at a time, so up to 2^22 the contenders take turns. */
+enum { ROUNDS = 5, REPEATED_SIZES = (22 - SHORTEST) / 2 + 1 };
 
 struct timing {
     double us, result;
@@ -88,9 +90,10 @@ static int is_timed(int k, long n)
     return k < SHORT_LOOPS || (k < SWEPT_LOOPS ? n >= 1 << 14 : n == 1 << 24);
 }
 
+/* Threads take some ten calls to wake, which the median leaves out. */
 static struct timing time_median(const struct host_loop *loop, long n)
 {
-    enum { FEWEST = 3, MOST = 31, BUDGET_US = 5000 };
+    enum { FEWEST = 3, MOST = 63, BUDGET_US = 5000 };
     double samples[MOST];
     size_t count = 0;
     struct timing timing;
@@ -121,12 +124,24 @@ static void time_all(const struct host_loops *loops, int sizes, timings leader, 
     }
 }
 
-static void compare_long(const struct host_loops *plain_loops, const struct host_loops *redux_loops,
-                         int sizes, timings openmp)
+/* Leaves in the first round the median of those that timed each case. */
+static void take_medians(timings rounds[ROUNDS], int sizes)
 {
-    timings plain, redux;
-    time_all(plain_loops, sizes, openmp, plain);
-    time_all(redux_loops, sizes, NULL, redux);
+    for (int size = 0; size < sizes; size++)
+        for (int k = 0; k < HOST_LOOPS; k++) {
+            double samples[ROUNDS];
+            size_t count = 0;
+            for (int round = 0; round < ROUNDS; round++)
+                if (!isnan(rounds[round][size][k].us))
+                    samples[count++] = rounds[round][size][k].us;
+            if (!isnan(rounds[0][size][k].us))
+                rounds[0][size][k].us = bench_median(samples, count);
+        }
+}
+
+static void compare_long(const struct host_loops *redux_loops, int sizes, timings openmp, timings plain,
+                         timings redux)
+{
     print_heading("Annotated loops: us, and time over the better of the plain loop and OpenMP", redux_loops,
                   HOST_LOOPS);
     for (int size = 0; size < sizes; size++) {
@@ -158,11 +173,21 @@ int main(int argc, char **argv)
         x[i] = (double)(bench_random((uint64_t)i) >> 11) * 0x1p-53;
         y[i] = (double)(bench_random((uint64_t)(i + count)) >> 11) * 0x1p-53;
     }
-    timings openmp;
-    time_all(&openmp_loops, sizes, NULL, openmp);
     const int compilers = strcmp(builds[0].redux->compiler, builds[1].redux->compiler) == 0 ? 1 : 2;
+    const int repeated = sizes < REPEATED_SIZES ? sizes : REPEATED_SIZES;
+    static timings openmp[ROUNDS], plain[2][ROUNDS], redux[2][ROUNDS];
+    for (int round = 0; round < ROUNDS; round++) {
+        time_all(&openmp_loops, round ? repeated : sizes, NULL, openmp[round]);
+        for (int i = 0; i < compilers; i++) {
+            time_all(builds[i].plain, round ? repeated : sizes, openmp[round], plain[i][round]);
+            time_all(builds[i].redux, round ? repeated : sizes, NULL, redux[i][round]);
+        }
+    }
+    take_medians(openmp, repeated);
     for (int i = 0; i < compilers; i++) {
-        compare_long(builds[i].plain, builds[i].redux, sizes, openmp);
+        take_medians(plain[i], repeated);
+        take_medians(redux[i], repeated);
+        compare_long(builds[i].redux, sizes, openmp[0], plain[i][0], redux[i][0]);
         compare_short(builds[i].plain, builds[i].redux);
     }
     return 0;
