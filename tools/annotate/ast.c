@@ -190,6 +190,27 @@ bool same_expression(const struct node *a, const struct node *b)
     return true;
 }
 
+bool is_load(const struct node *node)
+{
+    const struct node *above = node->parent;
+    while (above->kind == NODE_PARENS)
+        above = above->parent;
+    return above->is_implicit && node->type->kind != TYPE_ARRAY && node->type->kind != TYPE_FUNCTION &&
+           (node->kind == NODE_NAME || node->kind == NODE_SUBSCRIPT || node->kind == NODE_MEMBER ||
+            is_operator(node, NODE_UNARY, "* __real__ __imag__ __real __imag"));
+}
+
+bool is_unconditional(const struct node *part, const struct node *root)
+{
+    for (; part != root; part = part->parent) {
+        const struct node *above = part->parent;
+        if (above->kind == NODE_CONDITIONAL || above->kind == NODE_SIZEOF || above->kind == NODE_OTHER ||
+            above->kind == NODE_STATEMENT_EXPRESSION || is_operator(above, NODE_BINARY, "&& ||"))
+            return false;
+    }
+    return true;
+}
+
 bool constant_value(const struct node *node, int64_t *value)
 {
     *value = node->value;

@@ -138,6 +138,10 @@ bool has_effects(const struct node *root);
 bool takes_address(const struct node *use);
 bool address_is_taken(const struct symbol *symbol);
 bool same_expression(const struct node *a, const struct node *b);
+/* Whether an expression is an lvalue whose contents are read. */
+bool is_load(const struct node *node);
+/* Whether evaluating `root` is sure to evaluate a part of it. */
+bool is_unconditional(const struct node *part, const struct node *root);
 bool constant_value(const struct node *node, int64_t *value);
 /* Whether nothing uses the value of an expression. */
 bool is_discarded(const struct node *node);

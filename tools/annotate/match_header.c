@@ -94,18 +94,6 @@ static bool match_condition(struct header *header, const struct node *test)
     return false;
 }
 
-static void match_start(struct header *header)
-{
-    EACH_NODE (node, child(header->loop, FOR_INIT)) {
-        if (assigned_by(node) && named_variable(assigned_by(node)) == header->index.variable)
-            header->start = NULL;
-        if (node->kind == NODE_VARIABLE && node->symbol == header->index.variable)
-            header->start = node->initializer;
-        if (is_operator(node, NODE_ASSIGN, "=") && named_variable(child(node, 0)) == header->index.variable)
-            header->start = child(node, 1);
-    }
-}
-
 static bool runs_towards_bound(const struct header *header)
 {
     int64_t step;
@@ -139,7 +127,7 @@ struct header *match_header(const struct node *statement, problem_list *why)
         stepped = stepped ? stepped : header->index.variable;
         if (!match_condition(header, child(statement, FOR_CONDITION)))
             continue;
-        match_start(header);
+        header->start = match_start(child(statement, FOR_INIT), header->index.variable);
         if (runs_towards_bound(header))
             return header;
         complain(why, step->first, header_advice, "'%s' does not move towards its bound",
@@ -242,9 +230,10 @@ static struct header *match_inner(const struct loop *loop, struct header *outer)
     if (!header || header->rest || !header->start || !is_long_loop(inner) ||
         !constant_step(&header->index, &step) || breaks_out(inner))
         return NULL;
-    const struct node *init = child(inner, FOR_INIT);
-    bool sets_only_index =
-        flatten(init).count == 1 && (init->kind != NODE_DECLARATIONS || init->children.count == 1);
+    const struct node *init = bare(child(inner, FOR_INIT));
+    const bool sets_only_index =
+        header->start->parent == (init->kind == NODE_DECLARATIONS ? child(init, 0) : init) &&
+        (init->kind != NODE_DECLARATIONS || init->children.count == 1);
     if (!sets_only_index || has_assignment(header->start) || flatten(child(inner, FOR_STEP)).count != 1 ||
         !is_integer(header->bound->type) || assigns(child(inner, FOR_BODY), header->index.variable))
         return NULL;

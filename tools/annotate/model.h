@@ -25,7 +25,7 @@ struct induction {
 struct header {
     struct node *loop;
     struct induction index;
-    struct node *start;   /* null if the header does not set the index */
+    struct node *start;   /* null unless the header is sure to set the index */
     struct node *bound;   /* converted to the type of the comparison */
     const char *relation; /* < <= > >= != */
     int64_t offset;
@@ -203,6 +203,10 @@ struct loop *analyse_loop(const struct program *program, struct directive *direc
 
 /* `why` may be null. */
 struct header *match_header(const struct node *statement, problem_list *why);
+/* The value that a header's first part is sure to leave in the index, or null. */
+struct node *match_start(const struct node *init, const struct symbol *index);
+/* Whether running a header's first part twice is the same as running it once. */
+bool may_run_twice(const struct node *init);
 /* v++, v += e, v = v + e, v = e + v, and the same with minus. */
 bool match_step(struct node *node, struct induction *induction);
 bool breaks_out(const struct node *loop);

@@ -5,18 +5,8 @@
 
 static bool is_always_read(const struct node *node, const struct node *root)
 {
-    if (!is_scalar(node->type) || node->type->is_volatile || has_effects(node) || node->is_bit_field)
-        return false;
-    while (node != root && node->parent->kind == NODE_PARENS)
-        node = node->parent;
-    if (node == root || !node->parent->is_implicit)
-        return false;
-    for (; node != root; node = node->parent)
-        if (node->parent->kind == NODE_CONDITIONAL || node->parent->kind == NODE_SIZEOF ||
-            node->parent->kind == NODE_OTHER || node->parent->kind == NODE_STATEMENT_EXPRESSION ||
-            is_operator(node->parent, NODE_BINARY, "&& ||"))
-            return false;
-    return true;
+    return is_scalar(node->type) && !node->type->is_volatile && !has_effects(node) && !node->is_bit_field &&
+           node != root && is_load(node) && is_unconditional(node, root);
 }
 
 static bool depends_on(const struct node *root, const struct node *code)

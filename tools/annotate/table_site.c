@@ -1,12 +1,13 @@
-/* What a site adds for tables and for `comm`. Both have work to do after the loop, by whatever path it has
- * run, so the site holds its own copy of the loop for running in place, and the original is never reached. */
+/* Sites that hold their own copy of the loop for running in place, so that the original is never reached.
+ * Tables and `comm` have work to do after the loop, by whatever path it has run; and the original would run
+ * the header's first part again. */
 #include "config.h"
 
 #include "table.h"
 
 static bool needs_copy(const struct loop *loop)
 {
-    return loop->tables.count || loop->directive->comm;
+    return loop->tables.count || loop->directive->comm || !may_run_twice(child(loop->statement, FOR_INIT));
 }
 
 static void declare_local(struct text *out, const struct capture *capture, const char *value)

@@ -8,34 +8,6 @@
 
 static const struct value unknown;
 
-/* The header's first part runs once to count the trips, and again if the loop then runs in place. */
-static void check_start(struct tracer *t)
-{
-    struct loop *loop = t->loop, before = *loop;
-    const struct node *init = child(loop->statement, FOR_INIT);
-    node_list parts = init->kind == NODE_DECLARATIONS ? init->children : flatten(init);
-    loop->accumulators.count = 0;
-    EACH (part, parts) {
-        const struct node *value = part->kind == NODE_VARIABLE ? part->initializer : part;
-        while (value && is_operator(bare(value), NODE_ASSIGN, "=") && !has_assignment(child(bare(value), 0)))
-            value = child(bare(value), 1);
-        if (!value)
-            continue;
-        bool repeatable = !has_assignment(value);
-        EACH_NODE (node, init)
-            repeatable &=
-                !(assigned_by(node) && node->last >= value->last && named_variable(assigned_by(node)) &&
-                  mentions(value, named_variable(assigned_by(node))));
-        if (repeatable)
-            evaluate(t, value);
-        else
-            complain(loop->problems, part->first, "move it before the directive",
-                     "'%s' in the loop's header changes what it reads", spell(part));
-    }
-    *loop = before;
-    t->state = (struct state){0};
-}
-
 static void watch(struct tracer *t, struct symbol *variable, const struct node *at)
 {
     record_access(t, at, captured_value(address_capture(t, variable)), variable->type, true)->kind =
@@ -312,7 +284,6 @@ static void trace_header(struct tracer *t)
     counter->value = loop->form == FORM_NEST ? "(redux_i64)redux_row->redux_at[0]" : "redux_place";
     constant_trips(loop->headers.items[0], &counter->count);
     t->in_header = true;
-    check_start(t);
     bind_temporaries(t);
     evaluate(t, loop->headers.items[0]->bound);
     if (loop->headers.items[0]->second)
