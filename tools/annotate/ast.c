@@ -174,10 +174,12 @@ bool address_is_taken(const struct symbol *symbol)
     return false;
 }
 
-bool same_expression(const struct node *a, const struct node *b)
+bool same_expression_but(const struct node *a, const struct node *b, const stand_in_list *stand_ins)
 {
     a = bare(a);
     b = bare(b);
+    if (stand_in_for(stand_ins, b))
+        return same_expression(a, stand_in_for(stand_ins, b));
     if (a->kind != b->kind || a->symbol != b->symbol || a->children.count != b->children.count)
         return false;
     if (!a->children.count || a->kind == NODE_OTHER || a->kind == NODE_STATEMENT_EXPRESSION)
@@ -185,9 +187,23 @@ bool same_expression(const struct node *a, const struct node *b)
     if ((a->text && !equal(a->text, b->text)) || !equal(type_name(a->type), type_name(b->type)))
         return false;
     for (int i = 0; i < a->children.count; i++)
-        if (!same_expression(child(a, i), child(b, i)))
+        if (!same_expression_but(child(a, i), child(b, i), stand_ins))
             return false;
     return true;
+}
+
+bool same_expression(const struct node *a, const struct node *b)
+{
+    static const stand_in_list none;
+    return same_expression_but(a, b, &none);
+}
+
+const struct node *stand_in_for(const stand_in_list *stand_ins, const struct node *node)
+{
+    EACH (stand_in, *stand_ins)
+        if (stand_in->node == node)
+            return stand_in->value;
+    return NULL;
 }
 
 bool is_load(const struct node *node)

@@ -98,6 +98,12 @@ struct node {
     bool is_constant, is_implicit, is_bit_field;
 };
 
+/* An expression that is known to have the value of another. */
+struct stand_in {
+    const struct node *node, *value;
+};
+typedef LIST(struct stand_in *) stand_in_list;
+
 struct program {
     struct source source;
     node_list declarations; /* at file scope */
@@ -138,6 +144,9 @@ bool has_effects(const struct node *root);
 bool takes_address(const struct node *use);
 bool address_is_taken(const struct symbol *symbol);
 bool same_expression(const struct node *a, const struct node *b);
+/* Likewise, with the stand-ins' values for parts of `b`. */
+bool same_expression_but(const struct node *a, const struct node *b, const stand_in_list *stand_ins);
+const struct node *stand_in_for(const stand_in_list *stand_ins, const struct node *node);
 /* Whether an expression is an lvalue whose contents are read. */
 bool is_load(const struct node *node);
 /* Whether evaluating `root` is sure to evaluate a part of it. */

@@ -37,11 +37,11 @@ static bool match_kept(const struct choice *choice, struct node *node)
 }
 
 /* In `if ((t = f(i)) > m) m = t`, the term is compared as it is assigned. */
-static bool same_term(const struct node *compared, const struct node *taken)
+static bool same_term(const struct choice *choice, const struct node *compared, const struct node *taken)
 {
     if (is_operator(bare(compared), NODE_ASSIGN, "=") && named_variable(taken))
         return same_expression(child(bare(compared), 0), taken);
-    return same_expression(compared, taken) && !has_effects(taken);
+    return same_expression_but(compared, taken, &choice->update->read_back) && !has_effects(compared);
 }
 
 /* Looks through a cast that does what the assignment would do anyway. */
@@ -63,7 +63,7 @@ static bool match_comparison(struct choice *choice, struct node *test, bool when
     struct node *term = resolve(choice, child(test, side));
     taken = resolve(choice, taken);
     if (reads_accumulator(choice->accumulator, term) ||
-        !(same_term(term, taken) || same_term(term, without_cast(choice, taken))) ||
+        !(same_term(choice, term, taken) || same_term(choice, term, without_cast(choice, taken))) ||
         !match_kept(choice, child(test, !side)))
         return false;
     struct update *update = choice->update;
@@ -235,6 +235,9 @@ static bool match_branch(struct loop *loop, struct choice *choice, const struct 
 {
     struct accumulator *value = choice->accumulator;
     node_list statements = flatten(branch);
+    EACH (stand_in, choice->update->read_back)
+        if (assigned_by(stand_in->node))
+            PUSH(statements, (struct node *)stand_in->node);
     EACH (statement, statements) {
         struct accumulator *index = assigned_accumulator(loop, statement);
         if (statement == choice->update->assignment)
@@ -358,6 +361,7 @@ bool match_extremum(struct loop *loop, struct accumulator *accumulator, struct n
             matched = accumulator->operation < OP_ARGMIN && match_assigned_choice(&choice, value);
         } else if (test && contains(loop->body, test)) {
             choice.update->vetoed = test != inner;
+            match_read_back(loop, accumulator, choice.update);
             matched = match_guard(&choice, child(test, 0), value);
         }
     }

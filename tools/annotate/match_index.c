@@ -1,6 +1,6 @@
-/* The match pass, fourth part: an argmin or argmax that keeps only its index, and looks the best term up
- * again each time, as in `if (x[i] > x[best]) best = i`. That term becomes an accumulator that no variable
- * holds. */
+/* The match pass, fourth part: an argmin or argmax that looks its best term up by its index. If it keeps only
+ * the index, as in `if (x[i] > x[best]) best = i`, that term becomes an accumulator that no variable holds.
+ */
 #include "config.h"
 
 #include "model.h"
@@ -108,4 +108,45 @@ bool match_lone_index(struct loop *loop, struct accumulator *index)
     PUSH(index->leader->updates, update);
     add_update(index, update->assignment);
     return true;
+}
+
+static bool sets_index(const struct loop *loop, const struct accumulator *value, const struct node *node)
+{
+    EACH (index, loop->accumulators)
+        if (index->leader == value && is_operator(node, NODE_ASSIGN, "=") &&
+            is_designator(index, child(node, 0)))
+            return !has_effects(child(node, 1));
+    return false;
+}
+
+/* Whether the position will do in place of the index that was set from it. */
+static bool stands_in(const struct node *position, const struct node *use)
+{
+    const struct node *above = use->parent;
+    while (above->is_implicit || above->kind == NODE_PARENS)
+        above = above->parent;
+    if (use->type->kind == TYPE_POINTER)
+        return position->type->kind == TYPE_POINTER &&
+               equal(type_name(use->type->element), type_name(position->type->element));
+    return equal(type_name(use->type), type_name(position->type)) ||
+           (above->kind == NODE_SUBSCRIPT && fits_position(use->type, position->type));
+}
+
+void match_read_back(const struct loop *loop, const struct accumulator *value, struct update *update)
+{
+    const struct node *taken = child(update->assignment, 1);
+    node_list statements = flatten(child(controlling_if(update->assignment), 1));
+    EACH_NODE (node, taken) {
+        const struct node *setting =
+            sets_index(loop, value, node) && is_unconditional(node, taken) ? node : NULL;
+        EACH (statement, statements)
+            if (statement->first < update->assignment->first && sets_index(loop, value, statement) &&
+                is_load(node) && same_expression(node, child(statement, 0)))
+                setting = statement;
+        if (!setting || !stands_in(bare(child(setting, 1)), node))
+            continue;
+        struct stand_in *stand_in = NEW(struct stand_in);
+        *stand_in = (struct stand_in){node, bare(child(setting, 1))};
+        PUSH(update->read_back, stand_in);
+    }
 }

@@ -47,6 +47,7 @@ struct update {
     struct node *forced;       /* a part of that condition which takes the term whatever it is */
     struct accumulator *unset; /* the index that `forced` tests, to see that no term has been taken yet */
     struct node *incumbent;    /* argmin and argmax of an index alone: the term at that index */
+    stand_in_list read_back;   /* where the value taken names its own index, as in `k = i; m = x[k];` */
     const struct type *compared;
     bool vetoed;       /* a further condition follows the comparison */
     bool ties_replace; /* an equal term is taken */
@@ -228,6 +229,8 @@ const struct node *controlling_if(const struct node *statement);
 bool match_lone_index(struct loop *loop, struct accumulator *index);
 /* Whether an accumulator is such a leader. */
 bool is_implied(const struct accumulator *accumulator);
+/* Sets an update's `read_back`. */
+void match_read_back(const struct loop *loop, const struct accumulator *value, struct update *update);
 bool match_extremum(struct loop *loop, struct accumulator *accumulator, struct node *assignment);
 /* Returns false if it must be run again, because it has found another temporary. */
 bool trace_loop(struct loop *loop);

@@ -388,12 +388,31 @@ static struct value evaluate_again(struct tracer *t, const struct node *node)
     return value;
 }
 
+static const struct node *position_read_back(const struct loop *loop, const struct node *node)
+{
+    EACH (accumulator, loop->accumulators)
+        EACH (update, accumulator->updates)
+            if (stand_in_for(&update->read_back, node))
+                return stand_in_for(&update->read_back, node);
+    return NULL;
+}
+
+static struct value evaluate_read_back(struct tracer *t, const struct node *node, const struct node *position)
+{
+    if (assigned_by(node))
+        evaluate_assignment(t, node);
+    add_edit(t->instance, node, assigned_by(node) ? "(@, $)" : "($)")->other = position;
+    return evaluate(t, position);
+}
+
 struct value evaluate(struct tracer *t, const struct node *node)
 {
     if (replace_type_operand(t, node))
         return unknown;
     if (repeats_compared_term(t, node))
         return evaluate_again(t, node);
+    if (position_read_back(t->loop, node))
+        return evaluate_read_back(t, node, position_read_back(t->loop, node));
     if (node->is_constant)
         return evaluate_constant(t, node);
     if (is_long_double(node->type) ||

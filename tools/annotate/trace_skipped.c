@@ -44,7 +44,7 @@ bool repeats_compared_term(const struct tracer *t, const struct node *node)
     EACH (accumulator, t->loop->accumulators)
         EACH (update, accumulator->updates)
             if (is_extremum(accumulator) && update->term && contains(t->decider, update->term) &&
-                same_expression(node, update->term))
+                same_expression_but(update->term, node, &update->read_back))
                 return true;
     return false;
 }
