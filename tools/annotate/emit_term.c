@@ -200,7 +200,8 @@ static bool may_widen(const struct node *use)
 static void widen_subscripts(struct loop *loop)
 {
     const struct symbol *index = loop->headers.items[loop->headers.count - 1]->index.variable;
-    if (loop->form == FORM_HEAVY || index->type->kind != TYPE_INTEGER || index->type->size != 4)
+    if (loop->form == FORM_HEAVY || index->type->kind != TYPE_INTEGER || index->type->size != 4 ||
+        loop->headers.items[0]->steps_in_body)
         return;
     EACH (use, index->uses)
         if (contains(loop->body, use) && may_widen(use))

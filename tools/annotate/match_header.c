@@ -35,7 +35,7 @@ bool constant_step(const struct induction *induction, int64_t *step)
     if (induction->amount &&
         (!constant_value(induction->amount, step) || *step > INT32_MAX || *step < -INT32_MAX))
         return false;
-    *step = induction->subtracts ? -*step : *step;
+    *step = (induction->subtracts ? -*step : *step) + induction->further;
     return true;
 }
 
@@ -281,6 +281,23 @@ static struct header *match_countdown(struct node *statement)
                : NULL;
 }
 
+/* `for (p = a; p < end;) s += *p++;` and `for (i = 0; i < n; i++) { s += x[i++]; s -= x[i]; }` */
+static struct header *match_body_steps(struct node *statement)
+{
+    EACH_NODE (node, child(statement, FOR_BODY)) {
+        struct header header = {statement, .steps_in_body = true};
+        if (!match_step(node, &header.index) || !match_condition(&header, child(statement, FOR_CONDITION)))
+            continue;
+        if (!match_index_steps(statement, &header.index) || !runs_towards_bound(&header))
+            return NULL;
+        header.start = match_start(child(statement, FOR_INIT), header.index.variable);
+        struct header *kept = NEW(struct header);
+        *kept = header;
+        return kept;
+    }
+    return NULL;
+}
+
 /* `i < n && i < m` */
 static bool match_second_bound(struct loop *loop, struct header *header)
 {
@@ -298,11 +315,13 @@ bool match_shape(struct loop *loop, enum form most)
 {
     bool may_nest = most == FORM_NEST;
     struct header *header = match_countdown(loop->statement);
+    header = header ? header : match_body_steps(loop->statement);
     header = header ? header : match_header(loop->statement, loop->problems);
     if (!header || (header->rest && !match_second_bound(loop, header)))
         return false;
     check_collapse(loop);
-    may_nest &= flatten(child(loop->statement, FOR_STEP)).count <= !header->counts_down_first;
+    may_nest &= !header->steps_in_body &&
+                flatten(child(loop->statement, FOR_STEP)).count <= !header->counts_down_first;
     for (; header; header = may_nest && loop->headers.count < MAX_NEST ? match_inner(loop, header) : NULL) {
         PUSH(loop->headers, header);
         loop->body = child(header->loop, FOR_BODY);

@@ -3,6 +3,8 @@
 
 #include "model.h"
 
+#include <stdlib.h>
+
 bool is_fixed(const struct node *statement, const struct node *expression)
 {
     EACH_NODE (node, expression)
@@ -85,6 +87,30 @@ struct induction *match_induction(const struct node *statement, struct node *upd
                : NULL;
 }
 
+static bool add_step(const struct node *statement, struct induction *index, struct node *update)
+{
+    struct induction other;
+    int64_t sum, step;
+    if (!match_step(update, &other) || !runs_regularly(statement, &other) || !constant_step(&other, &step) ||
+        !constant_step(index, &sum) || (step < 0) != (sum < 0) || llabs(sum + step) > INT32_MAX)
+        return false;
+    index->further += step;
+    return true;
+}
+
+bool match_index_steps(const struct node *statement, struct induction *index)
+{
+    if (!runs_regularly(statement, index) || index->repeats.count || !has_fixed_amount(statement, index))
+        return false;
+    for (int part = FOR_CONDITION; part <= FOR_BODY; part++)
+        EACH_NODE (node, child(statement, part))
+            if (node != index->update && assigned_by(node) &&
+                named_variable(assigned_by(node)) == index->variable &&
+                (part == FOR_CONDITION || !add_step(statement, index, node)))
+                return false;
+    return true;
+}
+
 static bool add_induction(struct loop *loop, struct node *update)
 {
     struct induction *induction = match_induction(loop->statement, update);
@@ -100,7 +126,8 @@ void match_inductions(struct loop *loop)
     PUSH(loop->inductions, index);
     node_list steps = flatten(child(loop->statement, FOR_STEP));
     EACH (step, steps)
-        if (step != index->update && !add_induction(loop, step))
+        if (!(assigned_by(step) && named_variable(assigned_by(step)) == index->variable) &&
+            !add_induction(loop, step))
             complain(loop->problems, step->first, "move it into the body",
                      "'%s' in the loop's header does not advance a variable by a fixed step", spell(step));
     if (loop->form == FORM_NEST)

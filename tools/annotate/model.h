@@ -17,6 +17,7 @@ struct induction {
     struct node *update;
     struct node *amount; /* null for 1 */
     bool subtracts;
+    int64_t further;               /* what its other updates add, if it is the index */
     LIST(struct header *) repeats; /* the inner loops that hold the update */
     struct capture *first, *step;  /* for the annotated loop's; `step` is null if it is constant */
 };
@@ -30,6 +31,7 @@ struct header {
     const char *relation; /* < <= > >= != */
     int64_t offset;
     bool counts_down_first; /* the test decrements the index, which is one less in the body and at the end */
+    bool steps_in_body;     /* each change that the body makes to the index is part of its step */
     struct node *rest;      /* further conditions, after && */
     node_list preamble;     /* in a nest, the statements between this header and the next */
     /* Traced, for an inner loop: where the index starts, and how far it has to go in steps of one. */
@@ -220,6 +222,8 @@ bool match_shape(struct loop *loop, enum form most);
 bool match_accumulators(struct loop *loop);
 /* Null unless `update` advances a variable alike on every trip of the `for` statement. */
 struct induction *match_induction(const struct node *statement, struct node *update);
+/* Whether all the changes to a `for` statement's index add up to one step, which this then sets. */
+bool match_index_steps(const struct node *statement, struct induction *index);
 /* Whether an expression within a statement can be evaluated ahead of it, to the same value. */
 bool is_fixed(const struct node *statement, const struct node *expression);
 void match_inductions(struct loop *loop);

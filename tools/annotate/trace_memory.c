@@ -307,8 +307,9 @@ static void store_local(struct tracer *t, const struct node *node, struct value 
     else if (temporary)
         temporary->set_indirectly = true;
     EACH (header, t->loop->headers)
-        if (header->index.variable == variable)
-            complain(t->loop->problems, node->first, "only the loop's header may advance its index",
+        if (header->index.variable == variable && !(header->steps_in_body && named_variable(node)))
+            complain(t->loop->problems, node->first,
+                     "every iteration must advance the index by the same amount",
                      "the body changes the loop variable '%s'", variable->name);
     if (named_variable(node) != variable)
         publish(t, node, value);
