@@ -162,6 +162,10 @@ static void flatten_subscripts(struct loop *loop)
 static const char *stepped(const struct type *type, const char *lengths, const char *first, const char *step,
                            const char *base, bool by_lane, bool in_range)
 {
+    enum { WIDEST_STEP = 1 << 16 }; /* times an offset, a wider one might not fit an int */
+    if (by_lane && llabs(strtoll(step, NULL, 10)) > WIDEST_STEP)
+        return stepped(type, lengths, first, step, format("(%s + (redux_u64)redux_offset)", base), false,
+                       false);
     const char *name = declare(type, "", lengths), *times = equal(step, "1") ? "" : format("%s * ", step);
     if (type->kind == TYPE_POINTER)
         return format("(%s)%s + %s(redux_i64)%s%s", name, first, times, base,

@@ -28,7 +28,9 @@ static void edit_extremum(struct loop *loop, const struct accumulator *a, const 
     bool doubtful = update->nan_replaces || update->may_not_fit;
     if (!doubtful && !update->forced && !(update->by_library && update->term && a->type->kind == TYPE_FLOAT))
         return;
-    const char *test = format("(%s)redux_t %s %s", kept, better(a, update->ties_replace), value);
+    /* A floating term that loses need not be in an integer's range. */
+    const char *cast = is_integer(a->type) && !is_integer(update->compared) ? "" : format("(%s)", kept);
+    const char *test = format("%sredux_t %s %s", cast, better(a, update->ties_replace), value);
     const char *note = doubtful ? format("redux_a->redux_%s_notes |= %s; ", a->name, doubt(a, update)) : "";
     if (a->ordered) {
         test = format("!(%s %s redux_t)", value, better(a, !update->ties_replace));

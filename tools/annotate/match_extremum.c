@@ -62,7 +62,8 @@ static bool match_comparison(struct choice *choice, struct node *test, bool when
     int side = is_designator(choice->accumulator, resolve(choice, child(test, 0)));
     struct node *term = resolve(choice, child(test, side));
     taken = resolve(choice, taken);
-    if (reads_accumulator(choice->accumulator, term) ||
+    if ((choice->aliases.count && term == child(test, side)) ||
+        reads_accumulator(choice->accumulator, term) ||
         !(same_term(choice, term, taken) || same_term(choice, term, without_cast(choice, taken))) ||
         !match_kept(choice, child(test, !side)))
         return false;
@@ -70,7 +71,8 @@ static bool match_comparison(struct choice *choice, struct node *test, bool when
     update->term = bare(term);
     update->compared = child(test, 0)->type;
     update->ties_replace = (test->text[1] == '=') == when;
-    update->nan_replaces = !when && update->term->type->kind == TYPE_FLOAT;
+    update->nan_replaces =
+        !when && (update->term->type->kind == TYPE_FLOAT || choice->accumulator->type->kind == TYPE_FLOAT);
     choice->keeps_larger = ((test->text[0] == '>') != side) == when;
     return true;
 }
@@ -320,7 +322,7 @@ static bool check_conversions(struct loop *loop, struct choice *choice)
     const struct type *term = update->term ? update->term->type : value->type;
     if (value->type->kind == TYPE_FLOAT && (value->operation < OP_ARGMIN || holds_all(value->type, term)))
         return is_scalar(term);
-    if (equal(update->compared->name, value->type->name) && is_integer(term))
+    if (is_integer(term) && equal(update->compared->name, value->type->name))
         return true;
     if (holds_all(value->type, term) && holds_all(update->compared, value->type))
         return true;
@@ -330,7 +332,7 @@ static bool check_conversions(struct loop *loop, struct choice *choice)
     return (is_integer(update->compared) || holds_all(update->compared, value->type)) ||
            complain(loop->problems, update->assignment->first, "give it the type of its terms",
                     "'%s' is compared as '%s', which cannot hold all its values", value->text,
-                    update->compared->name);
+                    type_name(update->compared));
 }
 
 static bool check_direction(struct loop *loop, const struct choice *choice)
