@@ -108,11 +108,15 @@ static const char *count_trips(const struct header *header, const char *bound)
     int64_t constant;
     bool known = constant_step(&header->index, &constant), unequal = equal(header->relation, "!=");
     bool down = unequal ? (known ? constant < 0 : header->index.subtracts) : header->relation[0] == '>';
+    const bool inclusive = among(header->relation, "<= >=");
+    const char *name = header->index.variable->name;
     const int64_t size = header->index.variable->type->size;
     const char *high = down ? index : bound, *low = down ? bound : index;
     const char *distance = format("(redux_u64)%s - (redux_u64)%s", high, low);
-    if (header->bound->type->kind == TYPE_POINTER)
-        distance = format("(redux_u64)(%s - %s)", high, low);
+    if (header->bound->type->kind == TYPE_POINTER) /* which may lie within an element */
+        distance =
+            format("(((redux_u64)(__UINTPTR_TYPE__)%s - (redux_u64)(__UINTPTR_TYPE__)%s%s) / sizeof *%s)",
+                   high, low, inclusive ? "" : format(" + sizeof *%s - 1", name), name);
     else if (unequal && size < 8) /* the index may get there by wrapping around */
         distance = format("(redux_u64)(unsigned%s)(%s)",
                           size == 1   ? " char"
@@ -120,7 +124,6 @@ static const char *count_trips(const struct header *header, const char *bound)
                                       : "",
                           distance);
     const char *stride = known ? format("%d", abs((int)constant)) : format("%s%s", down ? "-" : "", step);
-    bool inclusive = among(header->relation, "<= >=");
     const char *trips = equal(stride, "1")
                             ? format("%s%s", distance, inclusive ? " + 1" : "")
                             : format("(%s%s) / (redux_u64)%s + 1", distance, inclusive ? "" : " - 1", stride);
@@ -233,20 +236,48 @@ static void emit_call(struct text *out, const struct loop *loop, const char *cod
     put(out, "            }\n");
 }
 
+static bool cannot_fail(const struct node *expression)
+{
+    EACH_NODE (node, expression) {
+        const bool divides = is_operator(node, NODE_BINARY, "/ %") && is_integer(node->type);
+        if (node->kind == NODE_CALL || node->kind == NODE_SUBSCRIPT || is_operator(node, NODE_UNARY, "*") ||
+            (node->kind == NODE_MEMBER && child(node, 0)->type->kind == TYPE_POINTER) ||
+            (divides && !(child(node, 1)->is_constant && child(node, 1)->value > 0)))
+            return expression->is_constant;
+    }
+    return true;
+}
+
+static bool sets_only_scalars(const struct node *statement)
+{
+    EACH_NODE (node, statement) {
+        const struct symbol *variable = assigned_by(node) ? named_variable(assigned_by(node)) : NULL;
+        if (assigned_by(node) ? !variable || !is_scalar(variable->type) || address_is_taken(variable)
+                              : node->kind == NODE_CALL)
+            return false;
+    }
+    return true;
+}
+
 /* A limit on the trips of all the loops within `root`, or null. A negative distance comes out huge. */
 static const char *inner_work(const struct loop *loop, const struct node *root)
 {
     const char *work = NULL;
     node_list statements = flatten(root);
+    bool reached =
+        root->parent == loop->statement; /* the first iteration gets here with memory as it is now */
     EACH (statement, statements) {
         const struct header *header = match_header(statement, NULL);
+        const bool evaluated_anyway = reached && header && flatten(child(statement, FOR_INIT)).count == 1;
         int64_t step;
+        reached &= sets_only_scalars(statement);
         if (!holds_long_loop(statement, 0))
             continue;
         if (!header || !header->start || !is_integer(header->bound->type) ||
             !constant_step(&header->index, &step) || !is_fixed(loop->statement, header->start) ||
             !is_fixed(loop->statement, header->bound) || find_kind(root, NODE_CONTINUE) ||
-            find_kind(root, NODE_GOTO))
+            find_kind(root, NODE_GOTO) ||
+            !(evaluated_anyway || (cannot_fail(header->start) && cannot_fail(header->bound))))
             return NULL;
         const struct node *body = child(statement, FOR_BODY),
                           *high = step < 0 ? header->start : header->bound,
@@ -344,6 +375,8 @@ const char *emit_site(struct loop *loop, const char *code, const char *guards)
     emit_trips(&out, header);
     put(&out, "%s        ", guards);
     emit_short_case(&out, loop);
+    if (header->index.amount && !cannot_fail(header->index.amount)) /* without trips it is not evaluated */
+        put(&out, "if (redux_trips) ");
     put(&out, "{\n");
     emit_call(&out, loop, code);
     put(&out, "        }\n    }\n");

@@ -5,8 +5,21 @@
 
 #include <stdlib.h>
 
+/* Whether an expression names a type or an enumerator that is not in scope before the statement. */
+static bool names_own_type(const struct node *statement, const struct node *expression)
+{
+    EACH_NODE (node, statement)
+        for (const struct token *at = expression->first;
+             (node->kind == NODE_TYPE || node->kind == NODE_ENUMERATOR) && at <= expression->last; at++)
+            if (token_is(at, node->text))
+                return true;
+    return false;
+}
+
 bool is_fixed(const struct node *statement, const struct node *expression)
 {
+    if (names_own_type(statement, expression))
+        return false;
     EACH_NODE (node, expression)
         if (node->kind == NODE_NAME &&
             (node->symbol->kind != SYMBOL_VARIABLE || declared_in(node->symbol, statement) ||
@@ -69,6 +82,9 @@ static bool is_only_change(const struct node *statement, const struct induction 
 
 static bool has_fixed_amount(const struct node *statement, const struct induction *induction)
 {
+    int64_t step;
+    if (induction->amount && !constant_step(induction, &step) && names_own_type(statement, induction->amount))
+        return false;
     EACH_NODE (node, induction->amount)
         for (int part = FOR_CONDITION; node->kind == NODE_NAME && part <= FOR_BODY; part++)
             if (declared_in(node->symbol, child(statement, part)) ||
