@@ -16,8 +16,17 @@ float absf(float), y1(float);
 static double peek(void) { return shared; }
 static int note(int i) { kept[i] = 1; return 1; }
 static void bump(double *p) { *p += 1; }
+static double scaled(double x) { extern double scale; return scale * x; }
+static double larger_size(double a, double b) { return a > b * b ? a : b * b; }
+static double grown(double a, double b) { return a + b > a ? a + b : a; }
+__attribute__((weak)) double source(double x) { return x; }
+#pragma weak sink
+double sink(double x) { return x; }
+double scale, modf(double, double *);
 double f(int n, double *x, double *y, int *k, struct bag *b, double (*g)(double)) {
     double s = 0, m = 0, t = 0, d[3];
+    register struct bag held = *b;
+    struct bag scratch;
     int i, j = 0, at = 0, ok = 1;
 #pragma redux $2
     $3
@@ -104,6 +113,16 @@ refuses j 'sum(s)' "$each for (at = 0; at < n; at++, at++) s += x[j++];"
 refuses j 'sum(s)' "$each for (at = 0, ok = at++; at < n; at++) s += x[j++];"
 refuses j 'sum(s)' "$each for (ok ? (at = 0) : (at = 5); at < 8; at++) s += x[j++];"
 refuses m 'argmax(m, at)' "$each { if (y[i] > m) { m = y[i]; at = i; } if (at < 0 || x[i] > m) { m = x[i]; at = i; } }"
+refuses j 'sum(s)' "$each { at = j; for (j = 0; j < n + i; j++) s += at; }"
+refuses scale 'sum(s)' "$each { scale = x[i]; s += scaled(y[i]); }"
+refuses m 'max(m)' "$each m = larger_size(m, x[i]);"
+refuses m 'max(m)' "$each m = grown(m, x[i]);"
+refuses source 'sum(s)' "$each s += source(x[i]);"
+refuses sink 'sum(s)' "$each s += sink(x[i]);"
+refuses ok 'and(ok)' "$each ok = ok && modf(x[i], y + i) == 0;"
+refuses scratch 'argmin(at)' "$each { scratch.total = y[i]; if (x[i] - scratch.total < x[at] - scratch.total) at = i; }"
+refuses cleanup 'sum(s)' "$each { double own __attribute__((cleanup(bump))) = x[i]; s += own; }"
+refuses held 'sum(s)' "$each s += held.total;"
 refuses collapse 'sum(s) collapse(2)' "$each s += x[i];"
 refuses comm 'sum(s) comm(n)' "$each s += x[i];"
 refuses within 'sum(s)' "$each { t = 0; _Pragma(\"redux sum(t) exact\") for (j = 0; j < n; j++) t += x[j]; s += t; }"

@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "ast.h"
+#include "library.h"
 
 struct node *child(const struct node *node, int index)
 {
@@ -38,6 +39,11 @@ bool is_operator(const struct node *node, enum node_kind kind, const char *opera
     return node->kind == kind && among(node->text, operators);
 }
 
+bool is_variadic(const struct node *definition)
+{
+    return token_is(last_child(definition)->first - 2, "...");
+}
+
 bool is_loop(const struct node *node)
 {
     return node->kind == NODE_FOR || node->kind == NODE_WHILE || node->kind == NODE_DO;
@@ -55,6 +61,11 @@ bool contains(const struct node *outer, const struct node *inner)
     while (inner && inner != outer)
         inner = inner->parent;
     return inner != NULL;
+}
+
+bool is_global(const struct symbol *symbol)
+{
+    return symbol->file_scope || symbol->is_external;
 }
 
 bool declared_in(const struct symbol *symbol, const struct node *node)
@@ -130,13 +141,26 @@ static bool is_own_storage(const struct node *target)
     return target->kind == NODE_NAME && !target->symbol->is_static;
 }
 
+/* Whether a function passes only its own variables' addresses for a call to store to. */
+static bool keeps_to_itself(const struct node *root, const struct node *call)
+{
+    for (int i = 1; i < call->children.count; i++) {
+        const struct node *argument = child(call, i);
+        if (argument->type->kind == TYPE_POINTER && !argument->type->element->is_const &&
+            !(is_operator(bare(argument), NODE_UNARY, "&") && is_own_storage(bare(child(bare(argument), 0)))))
+            return false;
+    }
+    return root->kind == NODE_FUNCTION;
+}
+
 static bool changes_anything(const struct node *root, string_list *seen)
 {
     EACH_NODE (node, root) {
         const struct symbol *callee = called_function(node);
         if (assigned_by(node) && !(root->kind == NODE_FUNCTION && is_own_storage(assigned_by(node))))
             return true;
-        if (callee && among(callee->name, "memcpy memmove memset"))
+        if (callee && !callee->definition && stores_through_arguments(callee->name) &&
+            !keeps_to_itself(root, node))
             return true;
         if (callee && callee->definition && list_add_once(seen, callee->name) &&
             changes_anything(callee->definition, seen))

@@ -38,8 +38,8 @@ struct symbol {
     const struct type *type;
     const struct token *at;
     struct node *definition; /* of a function */
-    bool file_scope, is_static, is_external, is_parameter, is_system;
-    bool is_pure, is_const; /* a function's attributes */
+    bool file_scope, is_static, is_external, is_parameter, is_register, is_system;
+    bool is_pure, is_const, is_weak, has_cleanup; /* attributes */
     LIST(struct node *) uses;
 };
 
@@ -123,10 +123,13 @@ struct symbol *named_variable(const struct node *node);
 /* The function that a call names, or null. */
 struct symbol *called_function(const struct node *call);
 bool is_operator(const struct node *node, enum node_kind kind, const char *operators);
+bool is_variadic(const struct node *definition);
 bool is_loop(const struct node *node);
 /* What an assignment, ++ or -- changes; null for other nodes. */
 struct node *assigned_by(const struct node *node);
 bool contains(const struct node *outer, const struct node *inner);
+/* Also if it is first declared `extern` in a block. */
+bool is_global(const struct symbol *symbol);
 bool declared_in(const struct symbol *symbol, const struct node *node);
 /* The next node in source order, within `root`. */
 struct node *next_node(const struct node *node, const struct node *root);

@@ -53,11 +53,6 @@ static bool is_exposed(const struct loop *loop, const struct symbol *variable, b
     return variable->is_external;
 }
 
-static bool is_restricted(const struct capture *root)
-{
-    return root && root->kind == CAPTURE_VALUE && root->type->is_restrict;
-}
-
 /* C's own rule: an object is only reached through its type, or as bytes. */
 static bool types_may_alias(const struct type *a, const struct type *b)
 {
@@ -78,17 +73,16 @@ static bool may_meet(const struct loop *loop, const struct access *a, const stru
         const struct type *type = variable ? variable->type : NULL;
         while (type && type->kind == TYPE_ARRAY)
             type = type->element;
-        if (type &&
-            (type->is_const || !is_exposed(loop, variable, !other->root && one->kind != ACCESS_RESULT)))
+        const bool has_copy = find_temporary(loop, variable) || is_induction(loop, variable);
+        if (type && (type->is_const || !is_exposed(loop, variable, !other->root && !has_copy)))
             return false;
     }
     if (is_bounded(a) && is_bounded(b))
         return true;
-    if (a->root && b->root && allocated_apart(loop, a->root, b->root))
+    if (a->root && b->root &&
+        (allocated_apart(loop, a->root, b->root) || restricted_apart(loop, a->root, b->root)))
         return false;
-    bool apart_by_promise = a->root && b->root && (is_restricted(a->root) || is_restricted(b->root)) &&
-                            a->root->kind != CAPTURE_GIVEN && b->root->kind != CAPTURE_GIVEN;
-    return !apart_by_promise && types_may_alias(a->type, b->type);
+    return types_may_alias(a->type, b->type);
 }
 
 static const char *name_of(const struct access *access)
@@ -144,7 +138,7 @@ static bool tells_terms_apart(const struct loop *loop, const struct access *stor
 static bool check_same_array(struct loop *loop, const struct access *store, const struct access *other)
 {
     int64_t gap;
-    bool vouched = loop->directive->independent;
+    bool vouched = is_vouched_for(loop);
     if (store->kind == ACCESS_RESULT || other->kind == ACCESS_RESULT) {
         const struct access *result = store->kind == ACCESS_RESULT ? store : other,
                             *use = result == store ? other : store;
@@ -204,11 +198,11 @@ static void check_pair(struct loop *loop, const struct access *store, const stru
         return;
     if (is_bounded(store) && is_bounded(other)) {
         add_hazard(loop, store, other);
-    } else if (!loop->directive->independent && can_watch(loop, store, other)) {
+    } else if (!is_vouched_for(loop) && can_watch(loop, store, other)) {
         struct hazard *watch = NEW(struct hazard);
         *watch = (struct hazard){store, other, false};
         PUSH(loop->watches, watch);
-    } else if (!loop->directive->independent) {
+    } else if (!is_vouched_for(loop)) {
         const struct access *vague = is_bounded(store) ? other : store,
                             *known = vague == store ? other : store;
         const char *extent =
@@ -225,7 +219,7 @@ static bool check_store(struct loop *loop, const struct access *store)
     if (store->kind != ACCESS_ELEMENT || !store->root || tells_terms_apart(loop, store))
         return true;
     bool data_dependent = !store->offset || poly_has(store->offset, ATOM_LOOSE);
-    if (data_dependent && loop->directive->independent && loop->form != FORM_NEST)
+    if (data_dependent && is_vouched_for(loop))
         return true;
     return complain(loop->problems, store->node->first,
                     data_dependent ? "if no two iterations store to the same element, add 'independent'"
@@ -254,6 +248,19 @@ static void check_reach(struct loop *loop, const struct access *access)
         keep_on_cpu(
             loop, access->node->first,
             format("'%s' goes through a pointer that differs from term to term", spell(access->node)));
+}
+
+/* `independent` does not say whether a call that is given a variable's address sets it. */
+static void check_lent(struct loop *loop, const struct access *lent)
+{
+    if (!lent->lent || !is_variable(lent->root) || lent->root->variable->type->is_const)
+        return;
+    EACH (other, loop->accesses)
+        if (other->root == lent->root && other->offset && !poly_has(other->offset, ATOM_PARALLEL) &&
+            (other->in_callee || contains(loop->body, other->node)))
+            run_in_order(
+                loop, lent->node, format("a call may change '%s', which all iterations share", name_of(lent)),
+                format("add private(%s) if it does; if not, let the loop read a copy", name_of(lent)));
 }
 
 static bool can_be_ordered(const struct accumulator *accumulator)
@@ -304,10 +311,25 @@ static void check_reruns(struct loop *loop, struct accumulator *accumulator)
         "write the update with 'if', in the type of its terms");
 }
 
+static void check_lookup(struct loop *loop, const struct accumulator *implied)
+{
+    const struct node *incumbent = implied->updates.items[0]->incumbent;
+    const char *change = has_stores(loop) ? "stores to memory" : NULL;
+    EACH (temporary, loop->temporaries)
+        if (mentions(incumbent, temporary->variable))
+            change = format("changes '%s'", temporary->variable->name);
+    if (change)
+        complain(loop->problems, incumbent->first,
+                 "keep the best value in a variable, and name it before the index",
+                 "'%s' is read again, but the loop %s", implied->text, change);
+}
+
 void check_memory(struct loop *loop)
 {
-    EACH (access, loop->accesses)
+    EACH (access, loop->accesses) {
         check_reach(loop, access);
+        check_lent(loop, access);
+    }
     loop->repeatable = is_repeatable(loop);
     for (int i = 0, pairs = 0; i < loop->accesses.count; i++) {
         const struct access *store = loop->accesses.items[i];
@@ -329,10 +351,8 @@ void check_memory(struct loop *loop)
     }
     EACH (accumulator, loop->accumulators) {
         check_reruns(loop, accumulator);
-        if (is_implied(accumulator) && has_stores(loop))
-            complain(loop->problems, accumulator->updates.items[0]->incumbent->first,
-                     "keep the best value in a variable, and name it before the index",
-                     "'%s' is read again, but the loop stores to memory", accumulator->text);
+        if (is_implied(accumulator))
+            check_lookup(loop, accumulator);
     }
     if (loop->watches.count && !loop->in_order)
         loop->alias_flag = add_accumulator(loop, OP_BITOR, "redux_alias", &wide_integer);

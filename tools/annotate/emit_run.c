@@ -30,8 +30,7 @@ bool uses_capture(const char *code, const struct capture *capture)
 
 bool is_set_at_site(const struct capture *capture)
 {
-    return capture->kind == CAPTURE_GIVEN ||
-           (capture->variable && !capture->variable->file_scope && !capture->variable->is_external);
+    return capture->kind == CAPTURE_GIVEN || (capture->variable && !is_global(capture->variable));
 }
 
 const char *capture_source(const struct capture *capture)
@@ -414,7 +413,7 @@ static bool surely_exists(const struct loop *loop, const struct access *access)
     if (access->root->kind == CAPTURE_ADDRESS && poly_is_constant(access->offset, &offset))
         return true;
     EACH (other, loop->accesses)
-        if (other->root == access->root && !other->conditional &&
+        if (other->root == access->root && !other->conditional && !other->entered &&
             (poly_equal(other->offset, access->offset) ||
              (poly_is_constant(other->offset, &offset) && poly_is_constant(access->offset, &offset) &&
               other->node->kind == NODE_MEMBER && access->node->kind == NODE_MEMBER)))
@@ -424,9 +423,11 @@ static bool surely_exists(const struct loop *loop, const struct access *access)
 
 static const char *fetch(const struct loop *loop, const struct capture *capture, const struct access *from)
 {
+    const char *sure = surely_exists(loop, from) ? "redux_level"
+                       : from->conditional       ? "0"
+                                                 : format("redux_level && %s", from->entered);
     return format("    redux_fetch(&redux_c->%s, redux_c->%s, %s, %d, %s);\n", capture->name,
-                  from->root->name, poly_text(from->offset), (int)from->size,
-                  surely_exists(loop, from) ? "redux_level" : "0");
+                  from->root->name, poly_text(from->offset), (int)from->size, sure);
 }
 
 static void emit_results(struct text *out, const struct loop *loop)

@@ -165,6 +165,7 @@ static struct symbol *convert_symbol(struct extractor *x, CXCursor cursor)
         symbol->file_scope = !symbol->is_parameter && !x->parent;
         symbol->is_external = clang_getCursorLinkage(first) == CXLinkage_External;
         symbol->is_static = symbol->file_scope || symbol->is_external || storage == CX_SC_Static;
+        symbol->is_register = storage == CX_SC_Register;
         symbol->is_system = at->system;
     }
     const struct type *type = convert_type(x, clang_getCursorType(cursor));
@@ -383,18 +384,32 @@ static void complete(struct extractor *x, struct node *node, CXCursor cursor)
         evaluate(node, cursor);
 }
 
-static void note_attribute(struct node *function, enum CXCursorKind kind)
+static void note_attribute(const struct extractor *x, struct symbol *symbol, CXCursor attribute)
 {
-    if (function && function->kind == NODE_FUNCTION) {
-        function->symbol->is_pure |= kind == CXCursor_PureAttr;
-        function->symbol->is_const |= kind == CXCursor_ConstAttr;
-    }
+    const char *name = token_at(x, clang_getCursorLocation(attribute))->text;
+    symbol->is_pure |= attribute.kind == CXCursor_PureAttr;
+    symbol->is_const |= attribute.kind == CXCursor_ConstAttr;
+    symbol->is_weak |= among(name, "weak __weak__");
+    symbol->has_cleanup |= among(name, "cleanup __cleanup__");
+}
+
+/* The linker may put another function in place of a weak one. */
+static void forget_weak_definitions(const struct program *program)
+{
+    string_list named = {0};
+    EACH (pragma, program->source.pragmas)
+        if (pragma->words.count > 1 && token_is(pragma->words.items, "weak"))
+            PUSH(named, pragma->words.items[1].text);
+    EACH (node, program->declarations)
+        if (node->kind == NODE_FUNCTION && (node->symbol->is_weak || list_has(&named, node->symbol->name)))
+            node->symbol->definition = NULL;
 }
 
 static enum CXChildVisitResult convert(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     struct extractor *x = data;
-    note_attribute(x->parent, cursor.kind);
+    if (clang_isAttribute(cursor.kind) && x->parent && x->parent->symbol)
+        note_attribute(x, x->parent->symbol, cursor);
     /* A type defined within a declarator has been seen by itself already. */
     bool repeated = kind_of(cursor.kind) == NODE_TYPE && x->parent && parent.kind != CXCursor_DeclStmt &&
                     parent.kind != CXCursor_StructDecl && parent.kind != CXCursor_UnionDecl;
@@ -465,6 +480,7 @@ bool extract_program(struct program *program, const struct flags *flags)
         unit ? report_errors(x, unit) : fail("libclang cannot parse '%s' with these flags", source->path);
     if (parsed)
         clang_visitChildren(clang_getTranslationUnitCursor(unit), convert, x);
+    forget_weak_definitions(program);
     if (x->too_deep)
         report(source, "error",
                &(struct problem){x->too_deep,

@@ -50,6 +50,12 @@ const struct library_function *find_library_function(const char *name)
     return NULL;
 }
 
+bool stores_through_arguments(const char *name)
+{
+    static const char names[] = "memcpy memmove memset modf frexp sincos";
+    return among(without_builtin(name), names) || among(stem_of(without_builtin(name)), names);
+}
+
 bool is_reserved_name(const char *name)
 {
     const struct library_function *function = find_library_function(name);

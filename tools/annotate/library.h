@@ -27,6 +27,9 @@ const struct library_function *find_library_function(const char *name);
  * function. */
 bool is_reserved_name(const char *name);
 
+/* As memcpy and frexp do. */
+bool stores_through_arguments(const char *name);
+
 const char *without_builtin(const char *name);
 
 #endif

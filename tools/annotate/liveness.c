@@ -1,6 +1,7 @@
 /* Whether the value that a loop leaves in a variable may be read. In doubt, it may. */
 #include "config.h"
 
+#include "library.h"
 #include "model.h"
 
 static bool is_overwritten(const struct node *use)
@@ -37,22 +38,35 @@ static bool may_be_entered(const struct node *statement)
     return false;
 }
 
+/* A call could run the loop, if it has a static variable. */
+static bool may_run_loop(const struct node *code, const struct symbol *variable)
+{
+    EACH_NODE (node, code) {
+        const struct symbol *callee = called_function(node);
+        if (variable->is_static && node->kind == NODE_CALL &&
+            (!callee || callee->definition || !find_library_function(callee->name)))
+            return true;
+    }
+    return false;
+}
+
 /* Whether every path from the loop to this use passes an assignment. */
 static bool is_shielded(const struct node *use, const struct node *loop)
 {
     for (const struct node *part = use; part->parent && !contains(part, loop); part = part->parent) {
         const struct node *above = part->parent;
-        if (part->kind == NODE_LABEL ||
-            (part->kind == NODE_CASE && contains(enclosing(part, NODE_SWITCH), loop)))
+        if (find_kind(part, NODE_LABEL) || may_run_loop(part, use->symbol))
             return false;
+        if (may_be_entered(part)) /* from its switch, whatever comes before it there */
+            continue;
         if (above->kind == NODE_FOR && part != child(above, FOR_INIT) && !contains(above, loop) &&
             overwrites(above, use->symbol))
-            return true;
+            return !may_be_entered(above) && !may_run_loop(above, use->symbol);
         for (int i = above->kind == NODE_BLOCK ? above->children.count - 1 : -1; i >= 0; i--) {
             const struct node *earlier = child(above, i);
             if (earlier->first >= part->first)
                 continue;
-            if (contains(earlier, loop) || may_be_entered(earlier))
+            if (contains(earlier, loop) || may_be_entered(earlier) || may_run_loop(earlier, use->symbol))
                 return false;
             if (overwrites(earlier, use->symbol))
                 return true;
@@ -82,6 +96,23 @@ bool is_read_after(const struct symbol *variable, const struct node *loop)
             continue;
         if (takes_address(use) || ((variable->is_static || may_follow(use, loop)) && !is_shielded(use, loop)))
             return true;
+    }
+    return false;
+}
+
+bool is_read_by_clause(const struct program *program, const struct symbol *variable)
+{
+    static const char reading[] = "if comm firstprivate num_threads num_teams thread_limit schedule";
+    EACH (pragma, program->source.pragmas) {
+        const struct token *end = pragma->words.items;
+        for (const struct token *at = pragma->words.items + 1; at < pragma->words.items + pragma->words.count;
+             at++) {
+            if (at > end && (token_is(at, "[") || (token_is(at, "(") && among(at[-1].text, reading))))
+                end = closing_bracket(at);
+            if (at < end && token_is(at, variable->name) &&
+                look_up(program, pragma->position, at->text) == variable)
+                return true;
+        }
     }
     return false;
 }

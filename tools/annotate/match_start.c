@@ -58,7 +58,8 @@ bool may_run_twice(const struct node *init)
 {
     EACH_NODE (node, init) {
         if (node->kind == NODE_CALL || node->kind == NODE_UNSUPPORTED || node->kind == NODE_LABEL ||
-            is_loop(node) || node->type->is_volatile)
+            is_loop(node) || node->type->is_volatile ||
+            (node->kind == NODE_VARIABLE && node->symbol->has_cleanup))
             return false;
         if (assigned_by(node) && (!is_operator(node, NODE_ASSIGN, "=") || reads_before(init, node)))
             return false;

@@ -107,6 +107,14 @@ bool may_need_rerun(const struct accumulator *accumulator)
     return false;
 }
 
+bool is_induction(const struct loop *loop, const struct symbol *variable)
+{
+    EACH (induction, loop->inductions)
+        if (induction->variable == variable)
+            return true;
+    return false;
+}
+
 struct temporary *find_temporary(const struct loop *loop, const struct symbol *variable)
 {
     EACH (temporary, loop->temporaries)
@@ -136,6 +144,19 @@ bool has_stores(const struct loop *loop)
         if (access->writes && access->kind == ACCESS_ELEMENT)
             return true;
     return false;
+}
+
+bool clauses_cover_terms(const struct loop *loop)
+{
+    EACH (header, loop->headers)
+        if (header->preamble.count)
+            return false;
+    return loop->form != FORM_NEST || loop->directive->collapse >= loop->headers.count;
+}
+
+bool is_vouched_for(const struct loop *loop)
+{
+    return loop->directive->independent && clauses_cover_terms(loop);
 }
 
 static struct loop *attempt(const struct program *program, struct directive *directive, int number,
@@ -168,7 +189,7 @@ struct loop *analyse_loop(const struct program *program, struct directive *direc
 {
     struct loop *loop = attempt(program, directive, number, FORM_NEST);
     /* A nest whose inner loop carries something from term to term may still have independent rows. */
-    if (loop->form == FORM_NEST && directive->problems.count)
+    if (loop->form == FORM_NEST && (directive->problems.count || (loop->in_order && directive->independent)))
         loop = attempt(program, directive, number, FORM_LIGHT);
     if (loop->needs_rows && !directive->problems.count)
         loop = attempt(program, directive, number, FORM_HEAVY);

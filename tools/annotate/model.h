@@ -114,11 +114,13 @@ struct access {
     int64_t size;
     const struct type *type;
     const struct node *node;
+    const char *entered; /* C: the inner loops around it are not empty; null if they cannot be */
     bool writes;
     bool guarded;     /* not every term makes it */
     bool conditional; /* and not just because an inner loop may be empty */
     bool after_store; /* the same term may have stored something before */
     bool in_callee;
+    bool lent;         /* each term gives this same address to a function without a body, which may store */
     bool once_per_row; /* made by the preamble of a nest */
     bool speculative;  /* a lane may make it where an accumulator's value keeps the loop from it */
 };
@@ -128,6 +130,7 @@ struct assumption {
     const struct poly *value;
     int64_t low, high;
     const struct assumption *next;
+    bool firm; /* beyond the limits, an address may still be valid */
 };
 
 /* Prints `pattern` for a node. In it, @ stands for the node itself, $ for `other`, # for `second` and
@@ -243,11 +246,15 @@ void check_memory(struct loop *loop);
 void run_in_order(struct loop *loop, const struct node *at, const char *reason, const char *advice);
 /* Whether one of two different roots is an allocation that the other cannot point into. */
 bool allocated_apart(const struct loop *loop, const struct capture *a, const struct capture *b);
+/* Whether `restrict` keeps them apart. */
+bool restricted_apart(const struct loop *loop, const struct capture *a, const struct capture *b);
 /* For the site, which must see what a data region holds: a declaration to stand ahead of a header's first
  * part, and C for an expression, which needs brackets. */
 const char *refresh_ahead(const struct node *code);
 const char *spell_current(const struct node *expression);
 bool is_read_after(const struct symbol *variable, const struct node *loop);
+/* Of any directive, as k is by `sum(h[0:k])`. */
+bool is_read_by_clause(const struct program *program, const struct symbol *variable);
 
 bool is_designator(const struct accumulator *accumulator, const struct node *node);
 bool reads_accumulator(const struct accumulator *accumulator, const struct node *root);
@@ -259,6 +266,7 @@ bool is_extremum(const struct accumulator *accumulator);
 bool seeks_maximum(const struct accumulator *accumulator);
 /* Whether some terms force the loop to be run again as written. */
 bool may_need_rerun(const struct accumulator *accumulator);
+bool is_induction(const struct loop *loop, const struct symbol *variable);
 struct temporary *find_temporary(const struct loop *loop, const struct symbol *variable);
 struct capture *add_capture(struct loop *loop, enum capture_kind kind, const char *text,
                             const struct type *type);
@@ -266,6 +274,10 @@ struct edit *add_edit(struct instance *instance, const struct node *node, const 
 void keep_on_cpu(struct loop *loop, const struct token *at, const char *reason);
 bool is_bounded(const struct access *access);
 bool has_stores(const struct loop *loop);
+/* `private` and `independent` speak of the annotated loop's iterations. Are those the terms? */
+bool clauses_cover_terms(const struct loop *loop);
+/* Whether `independent` vouches for the terms. */
+bool is_vouched_for(const struct loop *loop);
 
 extern const struct type wide_integer;
 

@@ -53,3 +53,46 @@ bool allocated_apart(const struct loop *loop, const struct capture *a, const str
         return is_fresh(function, b) || is_older(function, b);
     return is_fresh(function, b) && is_older(function, a);
 }
+
+static bool is_restricted(const struct capture *root)
+{
+    return root->kind == CAPTURE_VALUE && root->type->is_restrict;
+}
+
+/* Whether this use of a pointer may leave its value, or one that is based on it, anywhere else. */
+static bool hands_on(const struct node *use)
+{
+    const struct node *above = use->parent;
+    while (above->type->kind == TYPE_POINTER && !assigned_by(above) &&
+           (above->kind == NODE_PARENS || above->kind == NODE_CAST || is_operator(above, NODE_BINARY, "+ -")))
+        use = above, above = above->parent;
+    if (above->kind == NODE_SUBSCRIPT || above->kind == NODE_MEMBER || is_operator(above, NODE_UNARY, "*"))
+        return takes_address(above);
+    if (assigned_by(above) == bare(use))
+        return !is_discarded(above) && hands_on(above);
+    if (called_function(above) && called_function(above)->is_system)
+        return above->type->kind == TYPE_POINTER && !is_discarded(above);
+    return !is_discarded(use) && above->kind != NODE_IF && above->kind != NODE_SIZEOF &&
+           !is_operator(above, NODE_UNARY, "!") && !is_operator(above, NODE_BINARY, "< <= > >= == != && ||");
+}
+
+/* The promise does not cover pointers that are based on the restricted one. The trace follows the body's. */
+static bool is_shut_out(const struct loop *loop, const struct capture *restricted,
+                        const struct capture *other)
+{
+    const struct node *function = enclosing(loop->statement, NODE_FUNCTION);
+    if (!is_restricted(restricted) || other->kind == CAPTURE_GIVEN)
+        return false;
+    if (is_restricted(other) || is_fresh(function, other) ||
+        (is_older(function, other) && !restricted->variable->is_static))
+        return true;
+    EACH (use, restricted->variable->uses)
+        if (!contains(child(loop->statement, FOR_BODY), use) && hands_on(use))
+            return false;
+    return !restricted->variable->is_external;
+}
+
+bool restricted_apart(const struct loop *loop, const struct capture *a, const struct capture *b)
+{
+    return is_shut_out(loop, a, b) || is_shut_out(loop, b, a);
+}

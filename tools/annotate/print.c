@@ -150,7 +150,7 @@ static const char *print_parameters(const struct printer *p, const struct node *
             is_variably_modified(symbol->type) ? spell(parameter)
                                                : declare(symbol->type, symbol->name, NULL));
     }
-    return out.bytes;
+    return format("%s%s", out.bytes, is_variadic(function) ? ", ..." : "");
 }
 
 /* Calls that see the same captures share a copy. */

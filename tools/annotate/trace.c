@@ -157,6 +157,7 @@ static void trace_nest(struct tracer *t)
         int accesses = loop->accesses.count;
         EACH (statement, loop->headers.items[level - 1]->preamble)
             trace(t, statement);
+        t->set_per_row = t->changed.count;
         bind(t, header->index.variable, evaluate(t, header->start), true);
         trace_bounds(t, header);
         bool regular = header->count && !t->has_stored && !poly_has(header->count, ATOM_LOOSE) &&
@@ -175,6 +176,7 @@ static void trace_nest(struct tracer *t)
         if (innermost)
             atom->value =
                 poly_is_invariant(header->first) || poly_is_invariant(header->count) ? "redux_place" : NULL;
+        enter_loop(t, header);
         t->inner_loops += !poly_is_invariant(header->count);
     }
 }
@@ -186,7 +188,7 @@ static void keep_last_value(struct tracer *t, struct temporary *temporary)
     const struct binding *binding = find_binding(&t->state, variable);
     bool always = binding->assigned == UINT64_MAX,
          fits = is_scalar(variable->type) && variable->type->size <= 8;
-    if (!is_read_after(variable, loop->statement))
+    if (!is_read_after(variable, loop->statement) && !is_read_by_clause(loop->program, variable))
         return;
     if (!fits || (!always && (temporary->set_indirectly || !temporary->is_read))) {
         const struct node *at =
@@ -213,10 +215,8 @@ static void keep_last_value(struct tracer *t, struct temporary *temporary)
 
 static void add_temporary(struct loop *loop, struct symbol *variable, bool declared)
 {
-    bool steps = false;
-    EACH (induction, loop->inductions)
-        steps |= induction->variable == variable;
-    if (steps || find_temporary(loop, variable) || declared_in(variable, loop->statement))
+    if (is_induction(loop, variable) || find_temporary(loop, variable) ||
+        declared_in(variable, loop->statement))
         return;
     struct temporary *temporary = NEW(struct temporary);
     *temporary = (struct temporary){.variable = variable, .declared_private = declared};
@@ -246,8 +246,8 @@ static void bind_temporaries(struct tracer *t)
     }
     EACH (induction, loop->inductions)
         bind(t, induction->variable, unknown, true);
-    EACH (header, loop->headers)
-        bind(t, header->index.variable, unknown, true);
+    for (int level = 1; level < loop->headers.count; level++)
+        bind(t, loop->headers.items[level]->index.variable, unknown, false);
 }
 
 /* A data clause gives its bytes as offsets from the pointer that it names. */
@@ -301,6 +301,7 @@ bool trace_loop(struct loop *loop)
     struct tracer tracer = {loop, NEW(struct instance), .continue_target = &next, .weight = 1}, *t = &tracer;
     PUSH(loop->instances, t->instance);
     loop->inner_trips = poly_constant(0);
+    replace_unevaluated(t, loop->statement);
     trace_header(t);
     loop->cost = 1;
     trace_nest(t);

@@ -38,6 +38,8 @@ struct target {
     int jumps;
 };
 
+typedef LIST(const struct symbol *) symbol_list;
+
 struct tracer {
     struct loop *loop;
     struct instance *instance;
@@ -47,6 +49,9 @@ struct tracer {
     const struct state *switch_state; /* on entering the innermost switch */
     const struct state *label_state;  /* on entering the function */
     LIST(struct instance *) calls;    /* in progress */
+    symbol_list changed;              /* the term's own variables that it may have set so far */
+    int set_per_row;                  /* how many of those a nest's preambles set, anew for each term */
+    const char *entered;              /* C: the enclosing inner loops are not empty; null if they cannot be */
     int conditions;                   /* that enclose the current point */
     int jumps;                        /* that may have passed it */
     int inner_loops;                  /* counted ones that enclose it, and may not run in full */
@@ -64,11 +69,15 @@ void merge_state(struct tracer *t, struct state *into, const struct state *from)
 struct value merge_values(struct tracer *t, struct value a, struct value b);
 /* Forgets the values of the variables that a piece of code may change. */
 void forget_changes(struct tracer *t, const struct node *code);
+/* Likewise for code that may store through any pointer. */
+void forget_exposed(struct tracer *t, const struct node *at);
 const struct atom *add_atom(struct tracer *t, enum atom_kind kind, const char *span);
 struct value somewhere_in(struct tracer *t, const char *span);
 /* Makes a value exact, by assuming that its arithmetic has not wrapped around. */
 struct value settle(struct value value, const struct type *type);
 struct value assume(struct value value, int64_t low, int64_t high);
+/* Even where a guard might see to that. */
+struct value assume_not_negative(struct value value);
 const struct assumption *join_assumptions(const struct assumption *a, const struct assumption *b);
 void rely_on(struct tracer *t, const struct value *value, bool guarded);
 void cpu_only(struct tracer *t, const struct node *node, const char *reason);
@@ -85,11 +94,15 @@ struct access *record_access(struct tracer *t, const struct node *node, struct v
 void escape(struct tracer *t, const struct node *node, struct value pointer);
 /* A pointer leaves the function that made it. */
 void publish(struct tracer *t, const struct node *node, struct value pointer);
+/* A variable of the term's own gets a value. */
+void note_change(struct tracer *t, const struct node *node, const struct symbol *variable);
 void finish_filling(struct tracer *t, const struct atom *counter);
 const char *capture_lengths(struct tracer *t, struct symbol *variable);
 
 /* trace_expression.c */
 struct value evaluate(struct tracer *t, const struct node *node);
+/* Edits the operands of sizeof and typeof, wherever they stand. */
+void replace_unevaluated(struct tracer *t, const struct node *code);
 struct value locate(struct tracer *t, const struct node *node);
 struct value convert(struct tracer *t, struct value value, const struct type *from, const struct type *to);
 const struct poly *size_of(const struct type *type, const char *lengths);
@@ -100,6 +113,8 @@ struct value trace_choice(struct tracer *t, const struct node *first, const stru
 struct value trace(struct tracer *t, const struct node *node);
 /* Evaluates a header's start and bound, and sets its `first` and `count` if it can. */
 void trace_bounds(struct tracer *t, struct header *header);
+/* What follows runs only if the header's loop is not empty. */
+void enter_loop(struct tracer *t, const struct header *header);
 /* Gives a header's index its value on an arbitrary trip, and returns the atom that varies, if it is known. */
 const struct atom *bind_index(struct tracer *t, const struct header *header, enum atom_kind kind);
 

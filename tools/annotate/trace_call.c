@@ -51,12 +51,14 @@ static struct value trace_body(struct tracer *t, struct instance *callee, const 
     t->return_target = &exit;
     t->result = &result;
     PUSH(t->calls, callee);
+    replace_unevaluated(t, callee->function->definition);
     bind_parameters(t, call, arguments, !callee->recursive);
     struct state entry = copy_state(&t->state);
     t->label_state = &entry;
     trace(t, last_child(callee->function->definition));
     merge_state(t, &t->state, &exit.state);
     caller.state = t->state;
+    caller.changed = t->changed;
     caller.has_stored = t->has_stored;
     caller.found_temporary = t->found_temporary;
     *t = caller;
@@ -85,6 +87,8 @@ static struct value call_defined(struct tracer *t, const struct node *call, stru
         }
     struct instance *callee = NEW(struct instance);
     *callee = (struct instance){.function = function, .recursive = recursive};
+    if (is_variadic(function->definition))
+        cpu_only(t, call, format("'%s' is variadic", function->name));
     if (recursive) {
         cpu_only(t, call, format("'%s' is recursive", function->name));
         t->loop->inner_trips = NULL;
@@ -155,7 +159,7 @@ static void call_opaque(struct tracer *t, const struct node *call, const struct 
     bool aborts = function && among(function->name, "__assert_fail __assert_rtn");
     bool pure = function && (function->is_pure || function->is_const ||
                              among(function->name, "strlen strcmp strncmp memcmp"));
-    if (!pure && !aborts && !t->loop->directive->independent) {
+    if (!pure && !aborts && !is_vouched_for(t->loop)) {
         complain(t->loop->problems, call->first,
                  function && function->is_system ? NULL
                                                  : "if calls to it do not affect each other, declare it "
@@ -174,12 +178,14 @@ static void call_opaque(struct tracer *t, const struct node *call, const struct 
     for (int i = 1; i < call->children.count; i++) {
         if (child(call, i)->type->kind != TYPE_POINTER)
             continue;
-        struct binding *binding =
-            arguments[i].local && !pure ? find_binding(&t->state, arguments[i].local) : NULL;
-        if (binding)
-            binding->value = unknown;
+        const int accesses = t->loop->accesses.count;
         read_through(t, child(call, i), arguments[i], &any_bytes);
+        if (t->loop->accesses.count > accesses && !arguments[i].local)
+            t->loop->accesses.items[accesses]->lent =
+                !pure && !child(call, i)->type->element->is_const && poly_is_invariant(arguments[i].poly);
     }
+    if (!pure)
+        forget_exposed(t, call);
     if (pure && !function->is_system)
         record_access(t, call, unknown, &any_bytes, false);
 }

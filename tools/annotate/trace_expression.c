@@ -103,7 +103,9 @@ static struct value integer_operation(struct tracer *t, const char *symbol, stru
     int64_t shift;
     if (among(symbol, "<< >>") && poly_is_constant(b.poly, &shift) && shift >= 0 && shift < 32) {
         b = (struct value){.poly = poly_constant((int64_t)1 << shift)};
-        a = symbol[0] == '>' ? assume(settle(a, type), 0, INT64_MAX) : a;
+        if (symbol[0] == '>')
+            a = type->is_signed ? assume_not_negative(settle(a, type))
+                                : assume(settle(a, type), 0, INT64_MAX);
         /* Bit mixers wrap on purpose. */
         if (symbol[0] == '>' && !type->is_signed && shift > 4 && !poly_is_invariant(a.poly))
             return unknown;
@@ -315,13 +317,21 @@ static struct value evaluate_unary(struct tracer *t, const struct node *node)
     return among(node->text, "+ __extension__") ? value : unknown;
 }
 
-/* The operand of typeof is not evaluated, and may name what the copy cannot see. */
-static bool replace_type_operand(struct tracer *t, const struct node *node)
+static bool is_type_operand(const struct node *node)
 {
-    if (node->kind != NODE_PARENS || !among(node->first[-1].text, "typeof __typeof __typeof__"))
-        return false;
-    add_edit(t->instance, node, format("(%s)", type_name(node->type)));
-    return true;
+    return node->kind == NODE_PARENS && among(node->first[-1].text, "typeof __typeof __typeof__");
+}
+
+/* They may name what the copy cannot see, or sees with another type. */
+void replace_unevaluated(struct tracer *t, const struct node *code)
+{
+    EACH_NODE (node, code) {
+        if (is_type_operand(node))
+            add_edit(t->instance, node, format("(%s)", type_name(node->type)));
+        else if (node->kind == NODE_SIZEOF && node->is_constant &&
+                 (find_kind(node, NODE_NAME) || find_kind(node, NODE_STRING)))
+            add_edit(t->instance, node, format("((%s)%lld)", node->type->name, (long long)node->value));
+    }
 }
 
 static struct value evaluate_children(struct tracer *t, const struct node *node)
@@ -356,15 +366,6 @@ static struct value evaluate_cast(struct tracer *t, const struct node *node)
     if (!node->is_implicit)
         value.lengths = NULL;
     return value;
-}
-
-static struct value evaluate_constant(struct tracer *t, const struct node *node)
-{
-    EACH_NODE (part, node)
-        if (part->kind == NODE_SIZEOF && part->is_constant &&
-            (find_kind(part, NODE_NAME) || find_kind(part, NODE_STRING)))
-            add_edit(t->instance, part, format("((%s)%lld)", part->type->name, (long long)part->value));
-    return (struct value){.poly = poly_constant(node->value)};
 }
 
 static struct value evaluate_variable_size(struct tracer *t, const struct node *node)
@@ -407,14 +408,14 @@ static struct value evaluate_read_back(struct tracer *t, const struct node *node
 
 struct value evaluate(struct tracer *t, const struct node *node)
 {
-    if (replace_type_operand(t, node))
+    if (is_type_operand(node))
         return unknown;
     if (repeats_compared_term(t, node))
         return evaluate_again(t, node);
     if (position_read_back(t->loop, node))
         return evaluate_read_back(t, node, position_read_back(t->loop, node));
     if (node->is_constant)
-        return evaluate_constant(t, node);
+        return (struct value){.poly = poly_constant(node->value)};
     if (is_long_double(node->type) ||
         (node->type->kind == TYPE_OTHER && node->type->size > 0 && !strstr(node->type->name, "__int128")))
         cpu_only(t, node, format("the GPU has no '%s'", node->type->name));

@@ -84,7 +84,7 @@ static bool check_shared_use(struct tracer *t, const struct node *name)
     if (t->in_header)
         return complain(t->loop->problems, name->first, NULL,
                         "the loop changes '%s', which its bound or step depends on", variable->name);
-    if (t->instance->function && variable->file_scope)
+    if (t->instance->function && is_global(variable))
         return complain(t->loop->problems, name->first, "pass it as an argument",
                         "'%s' changes from one iteration to the next, and is shared with '%s'",
                         variable->name, t->instance->function->name);
@@ -102,10 +102,13 @@ static void name_capture(struct tracer *t, const struct node *node, struct captu
 struct value place_of_variable(struct tracer *t, const struct node *name)
 {
     struct symbol *variable = name->symbol;
-    bool of_callee = t->instance->function && !variable->file_scope && !variable->is_external;
+    bool of_callee = t->instance->function && !is_global(variable);
     bool shared_checked = (t->in_header && of_callee) || check_shared_use(t, name);
     if (find_binding(&t->state, variable) || of_callee || !shared_checked)
         return (struct value){.poly = poly_constant(0), .local = variable};
+    if (variable->is_register && !is_scalar(variable->type))
+        complain(t->loop->problems, name->first, "drop 'register'", "the loop needs the address of '%s'",
+                 variable->name);
     struct capture *capture = address_capture(t, variable);
     name_capture(t, name, capture);
     return captured_value(capture);
@@ -122,6 +125,7 @@ struct access *record_access(struct tracer *t, const struct node *node, struct v
                               type->size,
                               type,
                               node,
+                              t->entered,
                               writes,
                               conditional || t->inner_loops || poly_has(place.poly, ATOM_LOOSE),
                               conditional,
@@ -175,7 +179,8 @@ static void check_assigned(struct tracer *t, const struct node *node, struct val
     if (!temporary || !binding || t->state.unreachable)
         return;
     temporary->is_read = true;
-    if (temporary->declared_private || poly_equal(binding->filling, place.poly) ||
+    if ((temporary->declared_private && clauses_cover_terms(t->loop)) ||
+        poly_equal(binding->filling, place.poly) ||
         !(parts_of(place.local, place.poly, size, false) & ~binding->assigned))
         return;
     const char *name = place.local->name;
@@ -234,10 +239,8 @@ static struct capture *hoist(struct tracer *t, const struct node *node, struct v
     EACH (capture, t->loop->captures)
         if (capture->kind == CAPTURE_LOAD && capture->source->kind == ACCESS_FIXED &&
             capture->source->root == place.root && poly_equal(capture->source->offset, place.poly) &&
-            equal(type_name(capture->type), type_name(node->type))) {
-            capture->source->conditional &= access->conditional;
+            equal(type_name(capture->type), type_name(node->type)))
             return capture;
-        }
     struct capture *capture = add_capture(t->loop, CAPTURE_LOAD, format("redux %s", spell(node)), node->type);
     capture->text = spell(node);
     capture->source = access;
@@ -294,11 +297,27 @@ struct value load(struct tracer *t, const struct node *node, struct value place)
     return value;
 }
 
+void note_change(struct tracer *t, const struct node *node, const struct symbol *variable)
+{
+    if (!is_global(variable) && !declared_in(variable, enclosing(t->loop->statement, NODE_FUNCTION)))
+        return;
+    for (int i = 0; i < t->changed.count; i++) {
+        if (t->changed.items[i] != variable)
+            continue;
+        if (i < t->set_per_row)
+            complain(t->loop->problems, node->first, NULL, "the inner loop carries '%s' along",
+                     variable->name);
+        return;
+    }
+    PUSH(t->changed, variable);
+}
+
 static void store_local(struct tracer *t, const struct node *node, struct value place, struct value value)
 {
     struct symbol *variable = place.local;
     struct binding *binding = find_binding(&t->state, variable);
     struct temporary *temporary = find_temporary(t->loop, variable);
+    note_change(t, node, variable);
     if (variable->is_static && !temporary && variable != t->loop->inductions.items[0]->variable)
         complain(t->loop->problems, node->first, "every iteration shares a static variable",
                  "'%s' is static, and is changed%s on each iteration", variable->name, where(t));
@@ -347,7 +366,7 @@ void store(struct tracer *t, const struct node *node, struct value place, struct
     } else if (t->in_header) {
         complain(t->loop->problems, node->first, "compute it before the loop",
                  "the loop's header changes '%s'%s", spell(node), where(t));
-    } else if (variable && t->instance->function && variable->file_scope &&
+    } else if (variable && t->instance->function && is_global(variable) &&
                !poly_has(place.poly, ATOM_PARALLEL) && mentions(node, variable)) {
         complain(t->loop->problems, node->first, "calls must not depend on each other's effects",
                  "global '%s' is changed%s on each iteration", variable->name, where(t));
@@ -362,5 +381,7 @@ void store(struct tracer *t, const struct node *node, struct value place, struct
             cpu_only(t, node, format("it stores a pointer in '%s'", spell(node)));
         escape(t, node, value);
         record_access(t, node, place, node->type, true);
+        if (!place.root && !place.harmless)
+            forget_exposed(t, node);
     }
 }

@@ -13,7 +13,7 @@ struct binding *find_binding(const struct state *state, const struct symbol *var
 
 void bind(struct tracer *t, struct symbol *variable, struct value value, bool assigned)
 {
-    struct binding fresh = {variable, value, assigned ? UINT64_MAX : 0, NULL};
+    struct binding fresh = {variable, value, .assigned = assigned ? UINT64_MAX : 0};
     struct binding *binding = find_binding(&t->state, variable);
     if (binding)
         *binding = fresh;
@@ -46,12 +46,13 @@ const struct assumption *join_assumptions(const struct assumption *a, const stru
 {
     for (; a; a = a->next) {
         const struct assumption *known = b;
-        while (known && (known->value != a->value || known->low != a->low))
+        while (known && (known->value != a->value || known->low != a->low || known->firm != a->firm))
             known = known->next;
         if (known)
             continue;
         struct assumption *copy = NEW(struct assumption);
-        *copy = (struct assumption){a->value, a->low, a->high, b};
+        *copy = *a;
+        copy->next = b;
         b = copy;
     }
     return b;
@@ -60,11 +61,21 @@ const struct assumption *join_assumptions(const struct assumption *a, const stru
 struct value assume(struct value value, int64_t low, int64_t high)
 {
     int64_t constant;
-    struct assumption added = {value.poly, low, high, NULL};
+    struct assumption added = {value.poly, low, .high = high};
     if (poly_is_constant(value.poly, &constant))
         value.poly = low <= constant && constant <= high ? value.poly : NULL;
     else if (value.poly)
         value.assumptions = join_assumptions(&added, value.assumptions);
+    return value;
+}
+
+struct value assume_not_negative(struct value value)
+{
+    const struct assumption added = {value.poly, 0, INT64_MAX, .firm = true};
+    int64_t constant;
+    if (!value.poly || poly_is_constant(value.poly, &constant))
+        return assume(value, 0, INT64_MAX);
+    value.assumptions = join_assumptions(&added, value.assumptions);
     return value;
 }
 
@@ -77,14 +88,14 @@ struct value settle(struct value value, const struct type *type)
 }
 
 /* A guard such as `i > 0` is what keeps an unsigned `i - 1` from wrapping, so guarded code is given the
- * benefit of the doubt just below zero. */
+ * benefit of the doubt just below zero. A fixed value is not: it is fetched, or stored, by its polynomial. */
 void rely_on(struct tracer *t, const struct value *value, bool guarded)
 {
     enum { MARGIN = 1 << 24 };
     for (const struct assumption *given = value->assumptions; given && value->poly; given = given->next) {
         struct assumption *needed = NEW(struct assumption);
-        *needed = (struct assumption){given->value, guarded && !given->low ? -MARGIN : given->low,
-                                      given->high, NULL};
+        const bool doubtful = guarded && !given->low && !given->firm && !poly_is_invariant(given->value);
+        *needed = (struct assumption){given->value, doubtful ? -MARGIN : given->low, .high = given->high};
         PUSH(t->loop->assumptions, needed);
     }
 }
@@ -125,10 +136,17 @@ struct value merge_values(struct tracer *t, struct value a, struct value b)
 
 void merge_state(struct tracer *t, struct state *into, const struct state *from)
 {
-    if (into->unreachable && !from->unreachable)
-        *into = copy_state(from);
-    if (into->unreachable || from->unreachable)
+    if (from->unreachable)
         return;
+    if (into->unreachable) {
+        const struct state passed = *into; /* a jump to a case may pass declarations */
+        *into = copy_state(from);
+        for (int i = 0; i < passed.bindings.count; i++)
+            if (!find_binding(from, passed.bindings.items[i].variable))
+                PUSH(into->bindings,
+                     ((struct binding){passed.bindings.items[i].variable, .assigned = UINT64_MAX}));
+        return;
+    }
     for (int i = 0; i < into->bindings.count; i++) {
         struct binding *binding = &into->bindings.items[i];
         const struct binding *other = find_binding(from, binding->variable);
@@ -147,6 +165,18 @@ static bool only_advances(const struct node *code, const struct symbol *variable
         if (is_operator(node, NODE_ASSIGN, "=") && named_variable(child(node, 0)) == variable)
             return false;
     return variable->type->kind == TYPE_POINTER && !address_is_taken(variable);
+}
+
+void forget_exposed(struct tracer *t, const struct node *at)
+{
+    for (int i = 0; i < t->state.bindings.count; i++) {
+        struct binding *binding = &t->state.bindings.items[i];
+        if (!address_is_taken(binding->variable) || is_induction(t->loop, binding->variable))
+            continue;
+        const struct value before = binding->value;
+        binding->value = (struct value){0};
+        escape(t, at, before);
+    }
 }
 
 void forget_changes(struct tracer *t, const struct node *code)

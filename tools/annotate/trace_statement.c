@@ -28,6 +28,35 @@ static void arrive(struct tracer *t, const struct target *target)
     t->jumps -= target->jumps;
 }
 
+/* A static variable's initializer must stay a constant, so it cannot use captures. */
+static bool holds_outer_address(struct tracer *t, const struct node *variable)
+{
+    const struct node *code = t->instance->function ? t->instance->function->definition : t->loop->body;
+    bool found = false;
+    EACH_NODE (node, variable) {
+        if (node->kind != NODE_NAME || enclosing(node, NODE_SIZEOF) || declared_in(node->symbol, code))
+            continue;
+        if (!node->symbol->file_scope)
+            complain(t->loop->problems, node->first, "declare it before the loop",
+                     "static '%s' holds the address of '%s'", variable->symbol->name, node->symbol->name);
+        cpu_only(t, node, format("static '%s' holds an address on the host", variable->symbol->name));
+        found = true;
+    }
+    return found;
+}
+
+/* The lengths of a variable-length array's type are worked out where it is defined. */
+static void trace_type(struct tracer *t, const struct node *node)
+{
+    EACH (length, node->children) {
+        if (length->kind > NODE_STATEMENT_EXPRESSION || length->is_constant)
+            continue;
+        if (token_is(length->first - 1, "["))
+            cpu_only(t, node, format("'%s' is a variable-length array", node->text));
+        evaluate(t, length);
+    }
+}
+
 static void trace_variable(struct tracer *t, const struct node *node)
 {
     struct value value = unknown;
@@ -35,6 +64,14 @@ static void trace_variable(struct tracer *t, const struct node *node)
         add_edit(t->instance, node->parent, token_is(node->parent->last, ";") ? ";" : "");
         return;
     }
+    if (node->symbol->has_cleanup)
+        complain(t->loop->problems, node->first, "call it at the end of the block instead",
+                 "'%s' has a cleanup function", node->symbol->name);
+    if (node->symbol->is_static && holds_outer_address(t, node)) {
+        bind(t, node->symbol, unknown, true);
+        return;
+    }
+    note_change(t, node, node->symbol);
     if (!node->symbol->is_static)
         bind(t, node->symbol, unknown, true);
     EACH (part, node->children)
@@ -101,6 +138,15 @@ const struct atom *bind_index(struct tracer *t, const struct header *header, enu
     }
     bind(t, header->index.variable, index, true);
     return atom;
+}
+
+void enter_loop(struct tracer *t, const struct header *header)
+{
+    int64_t count;
+    if (poly_is_constant(header->count, &count) && count > 0)
+        return;
+    const char *test = poly_is_invariant(header->count) ? format("%s > 0", poly_text(header->count)) : "0";
+    t->entered = t->entered ? format("%s && %s", t->entered, test) : test;
 }
 
 static void add_inner_trips(struct tracer *t, const struct header *header, bool short_loop)
@@ -198,12 +244,16 @@ static void trace_for(struct tracer *t, const struct node *node, const struct ta
     /* Only a counted loop's being empty is no sign that its pointers are bad. */
     int *uncertainty = header && !header->rest ? &t->inner_loops : &t->conditions,
         doubt = !entered || find_kind(body, NODE_BREAK);
+    const char *outer = t->entered;
     *uncertainty += doubt;
+    if (header && !entered)
+        enter_loop(t, header);
     if (header && header->rest)
         evaluate(t, header->rest);
     trace_trip(t, body, trips);
     trace(t, child(node, FOR_STEP));
     *uncertainty -= doubt;
+    t->entered = outer;
     finish_filling(t, entered && !exit->jumps ? counter : NULL);
     for (int part = FOR_CONDITION; part <= FOR_BODY; part++)
         forget_changes(t, child(node, part));
@@ -317,7 +367,7 @@ struct value trace(struct tracer *t, const struct node *node)
     case NODE_BREAK: jump(t, t->break_target); break;
     case NODE_CONTINUE: jump(t, t->continue_target); break;
     case NODE_RETURN: trace_return(t, node); break;
-    case NODE_TYPE:
+    case NODE_TYPE: trace_type(t, node); break;
     case NODE_FUNCTION:
     case NODE_EMPTY: break;
     default: return evaluate(t, node);

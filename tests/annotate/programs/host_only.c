@@ -1,0 +1,51 @@
+/* gpu: no */
+/* Tables of addresses, variadic functions and variable-length types, and reads that may be of a result. */
+#include <stdio.h>
+
+enum { N = 3000 };
+
+struct tally {
+    long total;
+};
+
+static const int two_points[] = {1, 2}, three_points[] = {3, 4, 5};
+static int x[3 * N];
+
+static int weight(int rule, int point)
+{
+    static const int *const rules[] = {two_points, three_points};
+    return rules[rule][point];
+}
+
+static void quietly(const char *pattern, ...) { (void)pattern; }
+
+static void run(int n, int width)
+{
+    struct tally own = {1}, other = {2};
+    long s = 0, t = 0;
+#pragma redux sum(s)
+    for (int i = 0; i < n; i++) {
+        quietly("%d", i);
+        s += weight(i % 2, 1) * x[i];
+    }
+#pragma redux sum(t)
+    for (int i = 0; i < n; i++) {
+        typedef int row[width];
+        t += ((row *)x)[i][1];
+    }
+#pragma redux sum(own.total)
+    for (int i = 0; i < n; i++) {
+        const struct tally *seen = i % 2 ? &own : &other;
+        own.total += seen->total % 5 + 1;
+    }
+    printf("%ld %ld %ld\n", s, t, own.total);
+}
+
+int main(void)
+{
+    for (int i = 0; i < 3 * N; i++)
+        x[i] = i * 7 % 101;
+    for (int n = N; n > 0; n /= 7)
+        run(n, 3);
+    return 0;
+}
