@@ -108,7 +108,13 @@ bool uses_capture(const char *code, const struct capture *capture);
 /* emit_site.c */
 const char *emit_site(struct loop *loop, const char *code, const char *guards);
 const char *emit_data(const struct directive *directive, int number);
+
+/* emit_short.c */
+/* Ends with `else`, unless the loop never runs in place for being short. */
+void emit_short_case(struct text *out, struct loop *loop);
 bool multiplies_floats(const struct node *root);
+/* Whether an integer expression is safe to evaluate where the program would not. */
+bool cannot_fail(const struct node *expression);
 
 /* emit_guard.c: assertions that the file is compiled as it was analysed */
 const char *guard_types(const node_list *types);
