@@ -67,6 +67,17 @@ static void choose_header(struct loop *loop, bool simple)
                            "for ($start = n / 3; i < n - n / 4; $up)@EACH($start, i, n)@"
                            "for ($start = n; i > 0; $down)@for ($start = n; i != 0; $down)@"
                            "for ($start = n; i >= 2; i -= 2)");
+    if (!simple && choose(8) == 0) { /* a first part that must run only once */
+        emit(&loop->before, "    int ticks[2] = {0, 1};\n");
+        emit(&loop->after, "    SHOW(ticks[0]); SHOW(ticks[1]);\n");
+        fix("header", "for ($start = ticks[0]++; i < n; $up)@for ($start = (ticks[1] *= 2) / 2; i < n; $up)");
+    }
+}
+
+static void step_in_body(struct text *body)
+{
+    fix("header", "for ($start = 0; i < n;)@for ($start = 0; i + 1 < n; i += 1)");
+    emit(body, "        $up;\n");
 }
 
 /* Declares an accumulator somewhere, as $v of $type, and shows it after the loop. */
@@ -154,7 +165,9 @@ static const char *position(struct loop *loop)
     emit(&loop->after, "    SHOW($name_at);\n");
     emit(&loop->clauses, " arg$op($v, $name_at)");
     return expand("{ $type t = $term; if (t $better $v) { $v = t; $name_at = i; } }@"
-                  "{ $type t = $term; if (($test) && $v $worse t) { $name_at = $where; $v = t; } }");
+                  "{ $type t = $term; if (($test) && $v $worse t) { $name_at = $where; $v = t; } }@"
+                  "if (a[i] $better $v) { $name_at = i; $v = a[$name_at]; }@"
+                  "if ($v $worse bytes[i + 1]) $v = bytes[$name_at = i + 1];");
 }
 
 static const char *logical(struct loop *loop)
@@ -320,6 +333,8 @@ static void write_loop(long seed, long number, bool planted)
     define("seed", format("%ld", seed));
     define_terms();
     choose_header(&loop, shape == COLLAPSED_NEST);
+    if ((shape == FLAT || shape == ROW_TOTAL) && choose(8) == 0)
+        step_in_body(&body);
     write_body(&loop, &body, shape, planted);
     emit(&loop.clauses, "@@@@@@@@@@ if(n > 40)@ device(gpu)");
     printf("#line %ld\n%s", 1000 * number, planted ? expand(culprits) : "");
