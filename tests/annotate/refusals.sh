@@ -8,6 +8,7 @@
 # refuses WORD CLAUSES LOOP
 refuses() {
   cat >"$work/loop.c" <<END
+${MPI:-}
 struct bag { double total; int n; double *v; };
 double shared, kept[100], **rows, fma(double, double, double);
 long double wide;
@@ -125,6 +126,8 @@ refuses cleanup 'sum(s)' "$each { double own __attribute__((cleanup(bump))) = x[
 refuses held 'sum(s)' "$each s += held.total;"
 refuses collapse 'sum(s) collapse(2)' "$each s += x[i];"
 refuses comm 'sum(s) comm(n)' "$each s += x[i];"
+MPI='typedef int MPI_Comm;' refuses restart 'argmax(m, at) comm(n)' "$each if (at < 0 || x[i] > m) { m = x[i]; at = i; }"
+MPI='typedef int MPI_Comm;' refuses else 'max(m) min(s) comm(n)' "$each if (x[i] > m) m = x[i]; else if (x[i] < s) s = x[i];"
 refuses within 'sum(s)' "$each { t = 0; _Pragma(\"redux sum(t) exact\") for (j = 0; j < n; j++) t += x[j]; s += t; }"
 refuses y 'sum(y[0:n])' "$each { y[k[i]] += 1; x[i] = y[0]; }"
 refuses y 'sum(y[0:n])' "$each y[k[i]] += y[i];"
@@ -136,6 +139,11 @@ refuses y 'sum(y[0:n]) max(y[0:n])' "$each y[k[i]] += 1;"
 refuses k 'sum(k[0:n])' "$each x[i] = k[i % 4]++;"
 refuses y 'max(y[0:n])' "$each if (x[i] > y[k[i]]) y[0] = x[i];"
 refuses y 'sum(y[0:n])' "$each s += y[i];"
+refuses k 'max(k[0:n])' "$each { j = 0; if (5 > k[j++]) k[j++] = 5; }"
+refuses k 'or(k[0:n])' "$each { k[i % 4] = k[i % 4] || x[i] > 0; if (!k[i % 4] && y[i] > 0) k[i % 4] = 1; }"
+refuses j 'sum(y[0:j])' "for (int j = 0; j < n; j++) y[k[j]] += 1;"
+refuses i 'sum(s) in(x[0:i])' "$each s += x[k[i]];"
+refuses same 'sum(rows[j][0:4])' "$each { for (int j = 1; j < 4; j++) rows[j][k[i]] += 1; rows[j][k[i]] += 2; }"
 refuses length 'sum(y)' "$each y[k[i]] += 1;"
 refuses dimensions 'sum(y[0:n][0:n])' "$each y[k[i]] += 1;"
 refuses contiguous 'sum(rows[0:n][0:n])' "$each rows[k[i]][0] += 1;"

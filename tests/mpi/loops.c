@@ -87,6 +87,18 @@ static void every_operator(int from, int to, int n, int extreme)
     expect("every operator agrees with the plain loop", same_bytes(&got, &want, sizeof got));
 }
 
+/* Only the last rank makes an update, to flags that start as neither 0 nor 1. */
+static void late_flags(void)
+{
+    int state = 1, sound = 5;
+#pragma redux or (state) and (sound) comm(MPI_COMM_WORLD)
+    for (int i = 0; i < (rank == ranks - 1); i++) {
+        state = 2;
+        sound = sound && i == 0;
+    }
+    expect("flags take the value that an update gives them", state == 2 && sound == 1);
+}
+
 struct totals {
     double sum, bins[K];
     float complex wave;
@@ -190,6 +202,7 @@ int main(int argc, char **argv)
     }
     failures_reach_all();
     known_totals();
+    late_flags();
     for (int split = 0; split < 3; split++)
         for (int n = N; n >= 0; n = n ? n / 100 : -1) {
             const int from = boundary(split, rank, n), to = boundary(split, rank + 1, n);

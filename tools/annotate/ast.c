@@ -49,6 +49,11 @@ bool is_loop(const struct node *node)
     return node->kind == NODE_FOR || node->kind == NODE_WHILE || node->kind == NODE_DO;
 }
 
+bool runs_once(const struct node *loop)
+{
+    return loop->kind == NODE_DO && child(loop, 1)->is_constant && !child(loop, 1)->value;
+}
+
 struct node *assigned_by(const struct node *node)
 {
     bool changes =
@@ -364,6 +369,11 @@ const struct type *pointer_to(const struct type *element)
     struct type *pointer = NEW(struct type);
     *pointer = (struct type){TYPE_POINTER, .size = sizeof(void *), .element = element};
     return pointer;
+}
+
+bool is_variably_modified(const struct type *type)
+{
+    return !type->name && (type->length == LENGTH_VARIABLE || is_variably_modified(type->element));
 }
 
 int rank_of(const struct type *type)

@@ -60,6 +60,7 @@ enum node_kind {
     NODE_SUBSCRIPT,
     NODE_MEMBER,
     NODE_SIZEOF,
+    NODE_TYPEOF, /* its operand, which has no children since nothing evaluates it */
     NODE_STATEMENT_EXPRESSION,
     NODE_BLOCK,
     NODE_DECLARATIONS,
@@ -125,6 +126,8 @@ struct symbol *called_function(const struct node *call);
 bool is_operator(const struct node *node, enum node_kind kind, const char *operators);
 bool is_variadic(const struct node *definition);
 bool is_loop(const struct node *node);
+/* `do ... while (0)` is how macros spell a block. */
+bool runs_once(const struct node *loop);
 /* What an assignment, ++ or -- changes; null for other nodes. */
 struct node *assigned_by(const struct node *node);
 bool contains(const struct node *outer, const struct node *inner);
@@ -169,6 +172,7 @@ bool is_long_double(const struct type *type);
 /* Whether every value of `from` is one of `to`. */
 bool holds_all(const struct type *to, const struct type *from);
 const struct type *pointer_to(const struct type *element);
+bool is_variably_modified(const struct type *type);
 /* How many levels of arrays a type has. */
 int rank_of(const struct type *type);
 /* A declaration of `name`, without its own qualifiers. The length of a variable array of rank R is

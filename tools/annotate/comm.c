@@ -18,10 +18,20 @@ static bool later_ties_win(const struct accumulator *a)
 
 void check_comm(struct loop *loop)
 {
-    EACH (a, loop->accumulators)
-        if (loop->directive->comm && is_implied(a))
+    if (!loop->directive->comm)
+        return;
+    EACH (a, loop->accumulators) {
+        if (is_implied(a))
             complain(loop->problems, a->at, "keep the best value in a variable, and name it before the index",
                      "'comm' cannot compare '%s' with another rank's", a->text);
+        if (a->rival && seeks_maximum(a))
+            complain(loop->problems, a->at, "drop the 'else'",
+                     "'comm' cannot tell whether an earlier rank's '%s' would skip the 'else'", a->text);
+        EACH (update, a->updates)
+            if (update->forced)
+                complain(loop->problems, update->forced->first, "start from the worst possible value instead",
+                         "'comm' cannot restart '%s' on one rank for all the others", a->text);
+    }
 }
 
 void emit_comm_locals(struct text *out, const struct loop *loop)
@@ -79,8 +89,11 @@ static const char *with_buffers(const struct accumulator *a, const char *bytes, 
 static void emit_values(struct text *out, const struct accumulator *a)
 {
     const char *mine = "redux_mine[redux_k]", *theirs = "redux_theirs[redux_k]";
-    const char *merged = a->operation == OP_AND  ? format("%s ? %s : %s", theirs, mine, theirs)
-                         : a->operation == OP_OR ? format("%s ? %s : %s", mine, mine, theirs)
+    /* A rank that has made no update still holds the starting value, which need not be 0 or 1. */
+    const char *merged = a->operation == OP_AND
+                             ? format("%s && (!%s || %s == 1) ? %s : %s", mine, theirs, theirs, theirs, mine)
+                         : a->operation == OP_OR ? format("!%s || %s == (%s)%lld ? %s : %s", mine, theirs,
+                                                          a->type->name, (long long)a->flag, theirs, mine)
                                                  : combined(a, mine, theirs);
     const char *bytes = is_section(a) ? format("%s.redux_bytes", a->table->place->name) : "sizeof redux_mine";
     const char *code =

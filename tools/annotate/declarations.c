@@ -52,6 +52,8 @@ static const char *print_definition(const struct loop *loop, const struct node *
     EACH_NODE (node, type)
         if (node->kind == NODE_SIZEOF && node->is_constant)
             add_edit(&sizes, node, format("((%s)%lld)", node->type->name, (long long)node->value));
+        else if (node->kind == NODE_TYPEOF)
+            add_edit(&sizes, node, format("(%s)", type_name(node->type)));
     const struct token *last = type->last;
     while (token_is(last + 1, "__attribute__"))
         last = closing_bracket(last + 2);

@@ -82,6 +82,8 @@ bool is_scaled(const struct accumulator *accumulator);
 const char *float_suffix(const struct type *type);
 /* Whether lanes may only watch their products after each term, and normalise them later. */
 bool may_hasten(const struct loop *loop);
+/* For a product that a term may multiply more than once. */
+void scale_after_updates(struct loop *loop, const struct accumulator *a);
 void scale_after_term(struct text *out, const struct accumulator *accumulator);
 void emit_scaling(struct text *out, const struct loop *loop);
 void conclude_product(struct text *out, const struct loop *loop, const struct accumulator *accumulator);

@@ -44,6 +44,15 @@ static const char *scaling(const char *function, const struct accumulator *a)
                   a->name, a->name);
 }
 
+void scale_after_updates(struct loop *loop, const struct accumulator *a)
+{
+    EACH (update, a->updates)
+        if (!multiplies_once(loop, a))
+            add_edit(loop->instances.items[0], update->assignment,
+                     format("__extension__({ @; if (!redux_in_order) %s redux_updated(); })",
+                            scaling("normalise", a)));
+}
+
 void scale_after_term(struct text *out, const struct accumulator *a)
 {
     put(out,
@@ -78,6 +87,8 @@ void conclude_product(struct text *out, const struct loop *loop, const struct ac
                *exponent = format("redux_a->redux_%s_exponent", a->name);
     if (loop->repeatable) /* a single huge factor can overflow a lane */
         put(out, "    redux_again |= %s - %s != 0;\n", value, value);
+    if (loop->repeatable && !multiplies_once(loop, a)) /* and two in one update can underflow it */
+        put(out, "    redux_again |= %s == 0;\n", value);
     put(out,
         "    {\n        %s redux_x = redux_c->%s;\n        if (redux_x != 1)\n"
         "            redux_normalise%s(&redux_x, &%s);\n        %s = (%s)redux_scaled(redux_x * %s, %s);\n   "

@@ -103,8 +103,7 @@ bool may_rerun(const struct loop *loop)
         if (may_need_rerun(a))
             return loop->repeatable;
     EACH (a, loop->accumulators)
-        if (may_need_rerun(a) ||
-            (a->type->kind == TYPE_FLOAT && a->operation >= OP_PROD && a->operation <= OP_MAX))
+        if (may_need_rerun(a) || (!is_integer(a->type) && a->operation >= OP_PROD && a->operation <= OP_MAX))
             return loop->repeatable;
     return false;
 }
@@ -167,14 +166,6 @@ static void emit_probe(struct text *out, const struct loop *loop, const struct c
     put(out,
         " && !redux_can_read(redux_c->%s, %s, redux_level))\n        redux_flags |= REDUX_CALL_IN_ORDER;\n",
         root->name, span);
-}
-
-static bool tests_own_flag(const struct accumulator *a)
-{
-    EACH (update, a->updates)
-        if (update->comparison && (a->operation == OP_AND || a->operation == OP_OR))
-            return true;
-    return false;
 }
 
 static void emit_conditions(struct text *out, const struct loop *loop)

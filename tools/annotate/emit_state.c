@@ -352,6 +352,9 @@ static void emit_conclude(struct text *out, const struct loop *loop, const struc
     } else {
         put(out, "    %s = %s %s %s;\n", value, start, merge_operator(a), value);
     }
+    if (a->operation == OP_PROD && !is_integer(a->type) && !is_scaled(a) && loop->repeatable)
+        put(out, "    redux_again |= %s == 0 || %s - %s != 0;\n", value, value,
+            value); /* a lane left the range */
 }
 
 static void emit_function(struct text *out, const struct loop *loop, const char *head,

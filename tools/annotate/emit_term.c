@@ -10,9 +10,8 @@ enum { CACHE_LINE = 128 };
 
 static bool stores_before(const struct loop *loop, const struct access *load)
 {
-    EACH (access, loop->accesses) {
-        if (access == load)
-            break;
+    for (int i = 0; i < load->preceded_by; i++) {
+        const struct access *access = loop->accesses.items[i];
         if (access->writes && access->kind == ACCESS_ELEMENT &&
             (access->root == load->root || !access->offset || !access->root))
             return true;
@@ -174,7 +173,9 @@ static const char *stepped(const struct type *type, const char *lengths, const c
     if (by_lane && in_range && type->size == 4)
         return format("REDUX_INDEX(%s, %s, %sredux_offset)", name, start, times);
 
-    return by_lane ? format("%s + (%s)(%sredux_offset)", start, name, times) : start;
+    const bool captured = starts_with(step, "redux_c"); /* and so of any size */
+    return by_lane ? format("%s + (%s)(%s%sredux_offset)", start, name, times, captured ? "(redux_u64)" : "")
+                   : start;
 }
 
 static const char *step_text(const struct induction *induction)

@@ -92,6 +92,8 @@ void edit_updates(struct loop *loop)
             else if (is_logical(a))
                 edit_logical(loop, a, update);
         }
+        if (is_scaled(a))
+            scale_after_updates(loop, a);
         if (a->operation != OP_LAST || a->every_term)
             continue;
         EACH (target, find_temporary(loop, a->variable)->assignments) {

@@ -356,6 +356,16 @@ static void complete_declaration(struct node *node, CXCursor cursor)
     }
 }
 
+/* Its names are the latest uses of their symbols. */
+static void drop_operand(struct node *node)
+{
+    EACH_NODE (part, node)
+        if (part->kind == NODE_NAME)
+            part->symbol->uses.count--;
+    node->kind = NODE_TYPEOF;
+    node->children.count = 0;
+}
+
 static void complete(struct extractor *x, struct node *node, CXCursor cursor)
 {
     switch (node->kind) {
@@ -374,13 +384,17 @@ static void complete(struct extractor *x, struct node *node, CXCursor cursor)
         break;
     default: break;
     }
+    if (node->kind == NODE_PARENS && among(node->first[-1].text, "typeof __typeof __typeof__") &&
+        !is_variably_modified(node->type))
+        drop_operand(node);
     if (clang_isDeclaration(cursor.kind))
         complete_declaration(node, cursor);
     if (node->kind == NODE_CAST || node->kind == NODE_BINARY || node->kind == NODE_ASSIGN ||
         node->kind == NODE_CONDITIONAL || node->kind == NODE_POSTFIX ||
         is_operator(node, NODE_UNARY, "++ --"))
         node->type = decayed(node->type);
-    if (clang_isExpression(cursor.kind) && node->kind != NODE_NAME && node->kind != NODE_CALL)
+    if (clang_isExpression(cursor.kind) && node->kind != NODE_NAME && node->kind != NODE_CALL &&
+        node->kind != NODE_TYPEOF)
         evaluate(node, cursor);
 }
 

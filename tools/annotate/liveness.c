@@ -75,14 +75,22 @@ static bool is_shielded(const struct node *use, const struct node *loop)
     return false;
 }
 
-static bool may_follow(const struct node *use, const struct node *loop)
+static bool may_alternate(const struct node *use, const struct node *loop)
 {
-    if (use->first > loop->last || find_kind(enclosing(loop, NODE_FUNCTION), NODE_LABEL))
-        return true;
     for (const struct node *above = loop->parent; above; above = above->parent)
         if (is_loop(above) && contains(above, use))
             return true;
-    return false;
+    return find_kind(enclosing(loop, NODE_FUNCTION), NODE_LABEL) != NULL;
+}
+
+static bool may_follow(const struct node *use, const struct node *loop)
+{
+    return use->first > loop->last || may_alternate(use, loop);
+}
+
+bool may_precede(const struct node *use, const struct node *loop)
+{
+    return use->first <= loop->last || may_alternate(use, loop);
 }
 
 bool is_read_after(const struct symbol *variable, const struct node *loop)
@@ -90,9 +98,10 @@ bool is_read_after(const struct symbol *variable, const struct node *loop)
     if (variable->is_external)
         return true;
     EACH (use, variable->uses) {
+        const struct node *size = enclosing(use, NODE_SIZEOF);
         /* The header's first part sees what the loop's last run left. */
         const bool within = contains(loop, use) && !contains(child(loop, FOR_INIT), use);
-        if (within || is_overwritten(use) || enclosing(use, NODE_SIZEOF))
+        if (within || is_overwritten(use) || (size && size->is_constant))
             continue;
         if (takes_address(use) || ((variable->is_static || may_follow(use, loop)) && !is_shielded(use, loop)))
             return true;

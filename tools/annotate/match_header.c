@@ -162,13 +162,11 @@ bool constant_trips(const struct header *header, int64_t *trips)
     return true;
 }
 
-/* `do ... while (0)` is how macros spell a block. */
 static bool is_long_loop(const struct node *node)
 {
     int64_t trips;
-    if (node->kind == NODE_DO && constant_value(child(node, 1), &trips) && !trips)
-        return false;
-    return is_loop(node) && !(constant_trips(match_header(node, NULL), &trips) && trips <= SHORT_LOOP);
+    return is_loop(node) && !runs_once(node) &&
+           !(constant_trips(match_header(node, NULL), &trips) && trips <= SHORT_LOOP);
 }
 
 bool holds_long_loop(const struct node *root, int depth)

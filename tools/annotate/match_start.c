@@ -3,6 +3,8 @@
 
 #include "model.h"
 
+#include <string.h>
+
 static bool is_reachable_by_pointer(const struct symbol *variable)
 {
     return variable->is_static || address_is_taken(variable);
@@ -44,6 +46,42 @@ struct node *match_start(const struct node *init, const struct symbol *index)
             return NULL;
     return is_operator(setting, NODE_ASSIGN, "=") && is_unconditional(setting, init) ? child(setting, 1)
                                                                                      : NULL;
+}
+
+static void check_clause_text(struct loop *loop, const struct token *at, const char *text)
+{
+    const token_list tokens = lex(text, strlen(text), "");
+    const struct node *init = child(loop->statement, FOR_INIT);
+    for (const struct token *name = tokens.items; name < tokens.items + tokens.count; name++) {
+        const struct symbol *variable =
+            name->kind == TOKEN_NAME && (name == tokens.items || !among(name[-1].text, ". ->"))
+                ? look_up(loop->program, init->last + 1, name->text)
+                : NULL;
+        if (variable && look_up(loop->program, loop->statement->first, name->text) &&
+            (declared_in(variable, init) ||
+             (variable == loop->headers.items[0]->index.variable && assigns(init, variable))))
+            complain(loop->problems, at, "give one of them another name",
+                     "the clause means the '%s' from before the loop, but the header sets its own",
+                     name->text);
+    }
+}
+
+static void check_bounds(struct loop *loop, const struct operand *operand)
+{
+    for (int d = 0; d < operand->section.count; d++) {
+        check_clause_text(loop, operand->at, operand->section.items[d].low);
+        check_clause_text(loop, operand->at, operand->section.items[d].length);
+    }
+}
+
+void check_clause_scope(struct loop *loop)
+{
+    EACH (reduction, loop->directive->reductions)
+        check_bounds(loop, reduction->target);
+    EACH (array, loop->directive->arrays)
+        check_bounds(loop, array);
+    if (loop->directive->comm)
+        check_clause_text(loop, loop->statement->first, loop->directive->comm);
 }
 
 static bool reads_before(const struct node *init, const struct node *assignment)

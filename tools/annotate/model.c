@@ -115,6 +115,14 @@ bool is_induction(const struct loop *loop, const struct symbol *variable)
     return false;
 }
 
+bool tests_own_flag(const struct accumulator *accumulator)
+{
+    EACH (update, accumulator->updates)
+        if (update->comparison && (accumulator->operation == OP_AND || accumulator->operation == OP_OR))
+            return true;
+    return false;
+}
+
 struct temporary *find_temporary(const struct loop *loop, const struct symbol *variable)
 {
     EACH (temporary, loop->temporaries)
@@ -168,6 +176,7 @@ static struct loop *attempt(const struct program *program, struct directive *dir
     if (!match_shape(loop, most))
         return loop;
     check_control(loop);
+    check_clause_scope(loop);
     if (!match_accumulators(loop))
         return loop;
     match_inductions(loop);

@@ -115,6 +115,7 @@ struct access {
     const struct type *type;
     const struct node *node;
     const char *entered; /* C: the inner loops around it are not empty; null if they cannot be */
+    int preceded_by;     /* how many of the loop's accesses the same term may have made before it */
     bool writes;
     bool guarded;     /* not every term makes it */
     bool conditional; /* and not just because an inner loop may be empty */
@@ -213,6 +214,8 @@ struct header *match_header(const struct node *statement, problem_list *why);
 struct node *match_start(const struct node *init, const struct symbol *index);
 /* Whether running a header's first part twice is the same as running it once. */
 bool may_run_twice(const struct node *init);
+/* A site evaluates clauses after the header's first part, which must not change their meaning. */
+void check_clause_scope(struct loop *loop);
 /* v++, v += e, v = v + e, v = e + v, and the same with minus. */
 bool match_step(struct node *node, struct induction *induction);
 bool breaks_out(const struct node *loop);
@@ -253,6 +256,7 @@ bool restricted_apart(const struct loop *loop, const struct capture *a, const st
 const char *refresh_ahead(const struct node *code);
 const char *spell_current(const struct node *expression);
 bool is_read_after(const struct symbol *variable, const struct node *loop);
+bool may_precede(const struct node *use, const struct node *loop);
 /* Of any directive, as k is by `sum(h[0:k])`. */
 bool is_read_by_clause(const struct program *program, const struct symbol *variable);
 
@@ -266,6 +270,8 @@ bool is_extremum(const struct accumulator *accumulator);
 bool seeks_maximum(const struct accumulator *accumulator);
 /* Whether some terms force the loop to be run again as written. */
 bool may_need_rerun(const struct accumulator *accumulator);
+/* As in `if (!found && test) found = 1;`. */
+bool tests_own_flag(const struct accumulator *accumulator);
 bool is_induction(const struct loop *loop, const struct symbol *variable);
 struct temporary *find_temporary(const struct loop *loop, const struct symbol *variable);
 struct capture *add_capture(struct loop *loop, enum capture_kind kind, const char *text,

@@ -59,8 +59,26 @@ static bool is_restricted(const struct capture *root)
     return root->kind == CAPTURE_VALUE && root->type->is_restrict;
 }
 
+static bool hands_on(const struct node *use, int depth);
+
+static bool callee_hands_on(const struct node *call, const struct node *argument, int depth)
+{
+    enum { MAX_DEPTH = 3 };
+    int index = 1;
+    EACH (parameter, called_function(call)->definition->children) {
+        if (parameter->kind != NODE_VARIABLE || index >= call->children.count ||
+            child(call, index++) != argument)
+            continue;
+        EACH (use, parameter->symbol->uses)
+            if (depth == MAX_DEPTH || hands_on(use, depth + 1))
+                return true;
+        return false;
+    }
+    return true;
+}
+
 /* Whether this use of a pointer may leave its value, or one that is based on it, anywhere else. */
-static bool hands_on(const struct node *use)
+static bool hands_on(const struct node *use, int depth)
 {
     const struct node *above = use->parent;
     while (above->type->kind == TYPE_POINTER && !assigned_by(above) &&
@@ -69,7 +87,9 @@ static bool hands_on(const struct node *use)
     if (above->kind == NODE_SUBSCRIPT || above->kind == NODE_MEMBER || is_operator(above, NODE_UNARY, "*"))
         return takes_address(above);
     if (assigned_by(above) == bare(use))
-        return !is_discarded(above) && hands_on(above);
+        return !is_discarded(above) && hands_on(above, depth);
+    if (called_function(above) && called_function(above)->definition)
+        return callee_hands_on(above, use, depth);
     if (called_function(above) && called_function(above)->is_system)
         return above->type->kind == TYPE_POINTER && !is_discarded(above);
     return !is_discarded(use) && above->kind != NODE_IF && above->kind != NODE_SIZEOF &&
@@ -87,7 +107,8 @@ static bool is_shut_out(const struct loop *loop, const struct capture *restricte
         (is_older(function, other) && !restricted->variable->is_static))
         return true;
     EACH (use, restricted->variable->uses)
-        if (!contains(child(loop->statement, FOR_BODY), use) && hands_on(use))
+        if (!contains(child(loop->statement, FOR_BODY), use) &&
+            (restricted->variable->is_static || may_precede(use, loop->statement)) && hands_on(use, 0))
             return false;
     return !restricted->variable->is_external;
 }

@@ -133,11 +133,6 @@ const char *print_locals(struct printer *p)
     return text_string(&out);
 }
 
-static bool is_variably_modified(const struct type *type)
-{
-    return !type->name && (type->length == LENGTH_VARIABLE || is_variably_modified(type->element));
-}
-
 static const char *print_parameters(const struct printer *p, const struct node *function)
 {
     struct text out = {0};

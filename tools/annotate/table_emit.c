@@ -174,8 +174,8 @@ static void emit_get_and_put(struct text *out, const struct loop *loop, const st
     EACH (update, a->updates)
         doubtful |= update->nan_replaces;
     begin_function(out, loop, a, type, "get", "int redux_in_order, int redux_tested");
-    put(out, "    return redux_in_order || redux_tested || %s ? ((%s *)redux_cells)[redux_k] : %s;\n}\n\n",
-        is_logical(a) ? "0" : "!REDUX_SHARES_CELLS", type, cell_identity(a));
+    put(out, "    return redux_in_order%s ? ((%s *)redux_cells)[redux_k] : %s;\n}\n\n",
+        is_logical(a) ? "" : " || redux_tested || !REDUX_SHARES_CELLS", type, cell_identity(a));
     begin_function(out, loop, a, "void", "put", format("%s redux_v, int redux_in_order", type));
     put(out, "    %s *const redux_p = (%s *)redux_cells + redux_k;\n", kept, kept);
     if (doubtful)
@@ -200,8 +200,10 @@ static void emit_clear_and_merge(struct text *out, const struct loop *loop, cons
     const char *type = cell_type(a), *kept = private_type(a), *empty = is_logical(a) ? "0" : cell_identity(a);
     const char *each = "    redux_u64 redux_k;\n    for (redux_k = 0; redux_k < redux_count; redux_k++)";
     const char *merged =
-        is_logical(a) ? format("redux_b & REDUX_DECIDED ? (%s)%lld : redux_a != 0", type, (long long)a->flag)
-                      : combined(a, "redux_a", "redux_b");
+        !is_logical(a) ? combined(a, "redux_a", "redux_b")
+        : a->operation == OP_OR && tests_own_flag(a) && a->type->kind != TYPE_BOOL
+            ? format("redux_a ? redux_a : (%s)%lld", type, (long long)a->flag)
+            : format("redux_b & REDUX_DECIDED ? (%s)%lld : redux_a != 0", type, (long long)a->flag);
     const char *changed = is_logical(a)                                    ? "redux_b"
                           : is_extremum(a) && replaces_nan(a)              ? "redux_b == redux_b"
                           : a->table->sides.count == 1                     ? "1"

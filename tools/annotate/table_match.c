@@ -36,7 +36,8 @@ const struct node *first_element(const struct loop *loop, const struct operand *
 bool is_element(const struct accumulator *a, const struct node *node)
 {
     return depth_in(a->table->operand, node) == a->table->sides.count &&
-           find_kind(node, NODE_NAME)->symbol == find_kind(a->references.items[0], NODE_NAME)->symbol;
+           same_expression(child(subscript_at(a, node, 0), 0),
+                           child(subscript_at(a, a->references.items[0], 0), 0));
 }
 
 struct node *subscript_at(const struct accumulator *a, const struct node *element, int dimension)
@@ -99,28 +100,23 @@ static bool is_reference(const struct accumulator *a, const struct node *node)
     return false;
 }
 
-static bool is_evaluated(const struct node *node)
-{
-    for (; node; node = node->parent)
-        if (node->kind == NODE_SIZEOF ||
-            (node->kind == NODE_PARENS && among(node->first[-1].text, "typeof __typeof __typeof__")))
-            return false;
-    return true;
-}
-
 static void check_section(struct loop *loop, const struct accumulator *a)
 {
     EACH_NODE (node, child(loop->statement, FOR_BODY))
-        if (is_subscript(node) && is_element(a, node) && !is_reference(a, node) && is_evaluated(node))
+        if (is_subscript(node) && is_element(a, node) && !is_reference(a, node) &&
+            !enclosing(node, NODE_SIZEOF))
             complain(loop->problems, node->first,
                      "a reduction can only update its accumulator; use the result after the loop",
                      "'%s' reads section '%s' while the loop runs", spell(node), a->text);
     EACH (update, a->updates) {
         const struct node *target = assigned_by(update->assignment);
         if (equal(update->assignment->text, "=") && has_effects(target) &&
-            !child(update->assignment, 1)->is_constant)
+            (update->comparison || !child(update->assignment, 1)->is_constant))
             complain(loop->problems, target->first, "compute the index first",
                      "'%s' has side effects, so it may not be the element that is read", spell(target));
+        if (a->operation == OP_OR && a->type->kind != TYPE_BOOL && !update->comparison && tests_own_flag(a))
+            complain(loop->problems, target->first, "write them all in the same way",
+                     "only some updates of section '%s' leave a true element as it is", a->text);
     }
     if (a->rival)
         complain(loop->problems, a->at, "drop the 'else'", "an 'else' depends on the running value of '%s'",

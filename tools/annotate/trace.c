@@ -18,6 +18,7 @@ static void watch(struct tracer *t, struct symbol *variable, const struct node *
 static const char *trace_step(struct tracer *t, const struct induction *induction)
 {
     const char *text = induction->amount ? format("(redux_i64)(%s)", spell_current(induction->amount)) : "1";
+    t->jumps = induction->repeats.count; /* those loops may be empty */
     if (induction->amount)
         evaluate(t, induction->amount);
     EACH (inner, induction->repeats) {
@@ -29,6 +30,7 @@ static const char *trace_step(struct tracer *t, const struct induction *inductio
                    equal(inner->relation, "<=") - (int)inner->start->value, (int)stride);
         text = format("(%s ? %s * %s : 0)", trips, trips, text);
     }
+    t->jumps = 0;
     text = format("%s%s", induction->subtracts ? "-" : "", text);
     return induction == t->loop->inductions.items[0] ? text : format("redux_trips ? %s : 0", text);
 }
@@ -100,6 +102,16 @@ static void edit_implied(struct tracer *t, const struct accumulator *value)
         update->term;
 }
 
+static bool is_always_reached(const struct loop *loop, const struct node *node)
+{
+    const struct node *body = child(loop->statement, FOR_BODY);
+    for (const struct node *above = node; above != loop->statement; above = above->parent)
+        if ((is_loop(above) && !runs_once(above)) || above->kind == NODE_SWITCH)
+            return false;
+    return is_unconditional(node, body) && !find_kind(body, NODE_CONTINUE) && !find_kind(body, NODE_GOTO) &&
+           !find_kind(body, NODE_BREAK);
+}
+
 static void trace_place(struct tracer *t, struct accumulator *accumulator)
 {
     if (is_implied(accumulator)) {
@@ -116,6 +128,7 @@ static void trace_place(struct tracer *t, struct accumulator *accumulator)
         t->loop->problems = &ignored;
         t->conditions = !contains(t->loop->body, designator) ||
                         enclosing(designator, NODE_IF) != enclosing(t->loop->statement, NODE_IF);
+        t->jumps = !is_always_reached(t->loop, designator);
         struct value place = locate(t, designator);
         t->loop->problems = problems;
         bool local = false;
@@ -131,7 +144,7 @@ static void trace_place(struct tracer *t, struct accumulator *accumulator)
                      "accumulator '%s' is in device memory", accumulator->text);
         accumulator->place = record_access(t, designator, place, accumulator->type, true);
         accumulator->place->kind = ACCESS_RESULT;
-        t->conditions = 0;
+        t->conditions = t->jumps = 0;
     }
     if (is_long_double(accumulator->type))
         keep_on_cpu(t->loop, designator->first, "the GPU has no 'long double'");
@@ -307,7 +320,10 @@ bool trace_loop(struct loop *loop)
     trace_nest(t);
     struct state entry = copy_state(&t->state);
     t->label_state = &entry;
+    const int first = loop->accesses.count;
     trace(t, loop->body);
+    if (find_kind(loop->body, NODE_LABEL))
+        repeat_accesses(t, first);
     merge_state(t, &t->state, &next.state);
     if (t->found_temporary)
         return false;

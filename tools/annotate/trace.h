@@ -14,8 +14,9 @@ struct value {
     const char *lengths; /* see struct capture */
     const struct assumption *assumptions;
     bool harmless; /* a null pointer, or one to a literal */
-    bool wraps;    /* equal to `poly` only modulo 2^32 */
-    bool is_copy;  /* a struct with the contents of the memory described */
+    bool is_null;
+    bool wraps;   /* equal to `poly` only modulo 2^32 */
+    bool is_copy; /* a struct with the contents of the memory described */
 };
 
 /* A variable that belongs to the term. */
@@ -90,6 +91,8 @@ struct value load(struct tracer *t, const struct node *node, struct value place)
 void store(struct tracer *t, const struct node *node, struct value place, struct value value);
 struct access *record_access(struct tracer *t, const struct node *node, struct value place,
                              const struct type *type, bool writes);
+/* A jump leads back to the accesses from that one on, so each may follow any other. */
+void repeat_accesses(struct tracer *t, int first);
 /* A pointer goes where the trace cannot follow it. */
 void escape(struct tracer *t, const struct node *node, struct value pointer);
 /* A pointer leaves the function that made it. */

@@ -24,7 +24,8 @@ struct value convert(struct tracer *t, struct value value, const struct type *fr
 {
     if (to->kind == TYPE_POINTER && is_integer(from)) {
         int64_t constant;
-        return (struct value){.harmless = poly_is_constant(value.poly, &constant) && !constant};
+        const bool is_null = poly_is_constant(value.poly, &constant) && !constant;
+        return (struct value){.harmless = is_null, .is_null = is_null};
     }
     if (to->kind == TYPE_POINTER || to->kind == TYPE_RECORD)
         return value;
@@ -259,7 +260,9 @@ static struct value evaluate_assignment(struct tracer *t, const struct node *nod
         trace_subscripts(t, target);
         if (target->type->kind == TYPE_POINTER)
             cpu_only(t, node, format("its result '%s' is a pointer", spell(target)));
-        if (target->type->kind == TYPE_COMPLEX && equal(node->text, "*="))
+        /* The fence for a real factor names the target again, which would reload a section's element. */
+        if (target->type->kind == TYPE_COMPLEX && equal(node->text, "*=") &&
+            (child(node, 1)->type->kind == TYPE_COMPLEX || !is_section(accumulator_at(t->loop, target))))
             keep_unfused(t, node);
         t->loop->cost += t->weight;
         return unknown;
@@ -317,16 +320,11 @@ static struct value evaluate_unary(struct tracer *t, const struct node *node)
     return among(node->text, "+ __extension__") ? value : unknown;
 }
 
-static bool is_type_operand(const struct node *node)
-{
-    return node->kind == NODE_PARENS && among(node->first[-1].text, "typeof __typeof __typeof__");
-}
-
 /* They may name what the copy cannot see, or sees with another type. */
 void replace_unevaluated(struct tracer *t, const struct node *code)
 {
     EACH_NODE (node, code) {
-        if (is_type_operand(node))
+        if (node->kind == NODE_TYPEOF)
             add_edit(t->instance, node, format("(%s)", type_name(node->type)));
         else if (node->kind == NODE_SIZEOF && node->is_constant &&
                  (find_kind(node, NODE_NAME) || find_kind(node, NODE_STRING)))
@@ -408,7 +406,7 @@ static struct value evaluate_read_back(struct tracer *t, const struct node *node
 
 struct value evaluate(struct tracer *t, const struct node *node)
 {
-    if (is_type_operand(node))
+    if (node->kind == NODE_TYPEOF)
         return unknown;
     if (repeats_compared_term(t, node))
         return evaluate_again(t, node);

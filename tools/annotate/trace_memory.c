@@ -126,6 +126,7 @@ struct access *record_access(struct tracer *t, const struct node *node, struct v
                               type,
                               node,
                               t->entered,
+                              t->loop->accesses.count,
                               writes,
                               conditional || t->inner_loops || poly_has(place.poly, ATOM_LOOSE),
                               conditional,
@@ -138,6 +139,14 @@ struct access *record_access(struct tracer *t, const struct node *node, struct v
     t->has_stored |= writes;
     PUSH(t->loop->accesses, access);
     return access;
+}
+
+void repeat_accesses(struct tracer *t, int first)
+{
+    for (int i = first; i < t->loop->accesses.count; i++) {
+        t->loop->accesses.items[i]->preceded_by = t->loop->accesses.count;
+        t->loop->accesses.items[i]->after_store |= t->has_stored;
+    }
 }
 
 /* The 64ths of a variable that some bytes touch, or that they cover. */

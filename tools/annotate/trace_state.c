@@ -110,8 +110,9 @@ struct value merge_values(struct tracer *t, struct value a, struct value b)
 {
     if (a.harmless || b.harmless) {
         struct value other = a.harmless ? b : a;
-        /* A load through it must not be hoisted, since it may be the other pointer. */
-        if (poly_is_invariant(other.poly))
+        other.is_null = a.is_null && b.is_null;
+        /* A load through it must not be made ahead, since it may be through the other pointer. */
+        if (poly_is_invariant(other.poly) || (other.poly && !a.is_null && !b.is_null))
             other.poly = poly_add(other.poly, somewhere_in(t, "redux_point(0)").poly);
         return other;
     }

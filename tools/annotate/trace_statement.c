@@ -263,8 +263,7 @@ static void trace_for(struct tracer *t, const struct node *node, const struct ta
 
 static void trace_while(struct tracer *t, const struct node *node)
 {
-    int64_t constant;
-    bool once = node->kind == NODE_DO && constant_value(child(node, 1), &constant) && !constant;
+    const bool once = runs_once(node);
     if (!once) {
         forget_changes(t, node);
         add_inner_trips(t, NULL, false);
@@ -305,6 +304,7 @@ static void trace_switch(struct tracer *t, const struct node *node)
 static void trace_breakable(struct tracer *t, const struct node *node)
 {
     struct target *outer = t->break_target, exit = new_target();
+    const int first = t->loop->accesses.count;
     t->break_target = &exit;
     if (node->kind == NODE_FOR)
         trace_for(t, node, &exit);
@@ -313,6 +313,8 @@ static void trace_breakable(struct tracer *t, const struct node *node)
     else
         trace_while(t, node);
     arrive(t, &exit);
+    if (is_loop(node) && !runs_once(node))
+        repeat_accesses(t, first);
     if (exit.jumps && node->kind != NODE_SWITCH)
         forget_changes(t, node);
     t->break_target = outer;

@@ -2,6 +2,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#define SQUARE(a) __extension__({ __typeof__(a) once = (a); once * once; })
+
 enum { N = 3000 };
 
 static int x[3 * N + 8], y[3 * N + 8];
@@ -14,7 +16,7 @@ static void alone(int n, int stride)
     unsigned k;
 #pragma redux sum(s)
     for (p = x; p < x + n;)
-        s += *p++;
+        s += SQUARE(*p++);
 #pragma redux sum(t)
     for (i = n; i > 0;)
         t += x[--i] * (long)n;

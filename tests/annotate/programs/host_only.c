@@ -41,11 +41,45 @@ static void run(int n, int width)
     printf("%ld %ld %ld\n", s, t, own.total);
 }
 
+static long same_rows(int n, int width, int rows[n][width])
+{
+    long s = 0;
+#pragma redux sum(s)
+    for (int i = 0; i < n; i++) {
+        __typeof__(rows) row = rows + i;
+        s += row[0][1];
+    }
+    return s;
+}
+
+static void clear(int *y, int n)
+{
+    while (n--)
+        y[n] = 0;
+}
+
+/* Neither the call nor the return can have made a column's address from y. */
+static int *gather(int n, int *restrict y, const int *const *columns, long *total)
+{
+    long s = 0;
+    clear(y, n);
+#pragma redux sum(s)
+    for (int i = 0; i < n; i++)
+        s += y[i] += columns[0][x[i]];
+    *total = s;
+    return y;
+}
+
 int main(void)
 {
     for (int i = 0; i < 3 * N; i++)
         x[i] = i * 7 % 101;
-    for (int n = N; n > 0; n /= 7)
+    for (int n = N; n > 0; n /= 7) {
+        static int y[N];
+        long total;
         run(n, 3);
+        gather(n, y, (const int *[]){x}, &total);
+        printf("%ld %ld\n", same_rows(n, 3, (int(*)[3])x), total);
+    }
     return 0;
 }

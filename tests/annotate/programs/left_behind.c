@@ -58,11 +58,23 @@ static long in_clause(int n)
     return s + bins[5];
 }
 
+static long in_size(int n)
+{
+    long s = 0;
+    int width = 1;
+#pragma redux sum(s)
+    for (int i = 0; i < n; i++) {
+        width = x[i];
+        s += width;
+    }
+    return s + (long)sizeof(char[width]);
+}
+
 int main(void)
 {
     for (int i = 0; i < N; i++)
         x[i] = i * 7 % 101 + 2;
     for (int n = N; n > 0; n /= 7)
-        printf("%d %ld %ld\n", after_call(n), in_other_case(n, 1), in_clause(n));
+        printf("%d %ld %ld %ld\n", after_call(n), in_other_case(n, 1), in_clause(n), in_size(n));
     return 0;
 }

@@ -62,6 +62,27 @@ static long empty_rows(int n, int m, const int *weights, long far)
     return s + t;
 }
 
+static long skipped_places(int n, int m, long *counts, const int *steps, int slot)
+{
+    long s = 0, t = 0, at = 0;
+#pragma redux sum(s, counts[slot])
+    for (int i = 0; i < n; i++) {
+        s += x[i];
+        if (slot > 1)
+            continue;
+        counts[slot] += x[i];
+    }
+#pragma redux sum(t)
+    for (int i = 0; i < n; i++) {
+        t += i;
+        for (int j = 0; j < m; j++) {
+            t += x[at];
+            at += steps[slot];
+        }
+    }
+    return s + t + counts[1];
+}
+
 static double no_trips(int n, int parts)
 {
     double s = 0;
@@ -92,11 +113,15 @@ static long whole_records(size_t bytes)
 int main(void)
 {
     static const struct row rows[] = {{3}, {50}};
+    static const int steps[] = {1, 2};
+    static long counts[2];
     for (int i = 0; i < N * N; i++)
         x[i] = i * 7 % 101;
     for (int n = N; n > 0; n /= 5) {
         printf("%ld %ld ", inner_bounds(n, 0, NULL, rows), inner_bounds(n, 3, rows, rows));
         printf("%ld %ld ", empty_rows(n, 0, x, 1L << 40), empty_rows(n, 40, x, 5));
+        printf("%ld ", skipped_places(n, 0, counts, steps, 1 << 30));
+        printf("%ld ", skipped_places(n, 40, counts, steps, 1));
         printf("%.0f %.0f %ld\n", no_trips(0, 0), no_trips(n, n), whole_records(12 * (size_t)n + 4));
     }
     return 0;
