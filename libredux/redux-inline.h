@@ -7,8 +7,17 @@
 
 #define REDUX_INLINE static __inline__ __attribute__((__always_inline__, __unused__))
 #define REDUX_STATIC static __attribute__((__unused__))
-#define REDUX_DIRECT() __atomic_load_n(&redux_loop_direct, __ATOMIC_RELAXED)
 #define REDUX_LIKELY(condition) __builtin_expect(!!(condition), 1)
+
+#ifdef _OPENMP /* under default(none), a site may name no global */
+REDUX_STATIC int redux_direct_level(void)
+{
+    return __atomic_load_n(&redux_loop_direct, __ATOMIC_RELAXED);
+}
+#define REDUX_DIRECT() redux_direct_level()
+#else
+#define REDUX_DIRECT() __atomic_load_n(&redux_loop_direct, __ATOMIC_RELAXED)
+#endif
 
 /* A parameter that waits in memory during the call for a long loop needs no saved register, and saving those
  * would cost a short loop up to a third of its time. Threads of OpenMP or OpenACC may share it. */

@@ -5,10 +5,10 @@
 # shellcheck source=tests/corpus/runner.sh
 . "$top_srcdir/tests/corpus/runner.sh"
 
-# refuses WORD CLAUSES LOOP
+# refuses WORD CLAUSES LOOP; GLOBAL and LOCAL may hold a line for before the function, and before the directive
 refuses() {
   cat >"$work/loop.c" <<END
-${MPI:-}
+${GLOBAL:-}
 struct bag { double total; int n; double *v; };
 double shared, kept[100], **rows, fma(double, double, double);
 long double wide;
@@ -29,6 +29,7 @@ double f(int n, double *x, double *y, int *k, struct bag *b, double (*g)(double)
     register struct bag held = *b;
     struct bag scratch;
     int i, j = 0, at = 0, ok = 1;
+${LOCAL:-}
 #pragma redux $2
     $3
     return s + m + at + ok;
@@ -126,8 +127,8 @@ refuses cleanup 'sum(s)' "$each { double own __attribute__((cleanup(bump))) = x[
 refuses held 'sum(s)' "$each s += held.total;"
 refuses collapse 'sum(s) collapse(2)' "$each s += x[i];"
 refuses comm 'sum(s) comm(n)' "$each s += x[i];"
-MPI='typedef int MPI_Comm;' refuses restart 'argmax(m, at) comm(n)' "$each if (at < 0 || x[i] > m) { m = x[i]; at = i; }"
-MPI='typedef int MPI_Comm;' refuses else 'max(m) min(s) comm(n)' "$each if (x[i] > m) m = x[i]; else if (x[i] < s) s = x[i];"
+GLOBAL='typedef int MPI_Comm;' refuses restart 'argmax(m, at) comm(n)' "$each if (at < 0 || x[i] > m) { m = x[i]; at = i; }"
+GLOBAL='typedef int MPI_Comm;' refuses else 'max(m) min(s) comm(n)' "$each if (x[i] > m) m = x[i]; else if (x[i] < s) s = x[i];"
 refuses within 'sum(s)' "$each { t = 0; _Pragma(\"redux sum(t) exact\") for (j = 0; j < n; j++) t += x[j]; s += t; }"
 refuses y 'sum(y[0:n])' "$each { y[k[i]] += 1; x[i] = y[0]; }"
 refuses y 'sum(y[0:n])' "$each y[k[i]] += y[i];"
@@ -157,6 +158,14 @@ refuses limit 'sum(s) if(n > limit)' "$each s += x[i];"
 refuses reduction 'device(gpu)' "$each s += x[i];"
 refuses sum 'sum(s' "$each s += x[i];"
 refuses tpu 'sum(s) device(tpu)' "$each s += x[i];"
+refuses update 'sum(s)' "_Pragma(\"redux update device(x[0:n])\") $each s += x[i];"
+refuses update 'data in(x[0:n])' '{ if (n) s = 1; _Pragma("redux update host(x[0:n])") else s = 2; }'
+refuses goto 'data in(x[0:n])' '{ inside: s += x[0]; } if (s < 1) goto inside;'
+LOCAL='_Pragma("GCC unroll 4")' refuses hint 'sum(s)' "$each s += x[i];"
+LOCAL='typedef double row[n];' refuses n 'sum(s)' "$each s += ((row *)x)[i][0];"
+LOCAL='struct bag { int other; } own = {1};' refuses b 'sum(s)' "$each s += b[i].n + own.other;"
+LOCAL='typedef double pair __attribute__((vector_size(16), aligned(8))); pair *p = (pair *)x;' refuses aligned 'sum(s)' "$each s += p[i][0];"
+LOCAL='#define n (n - 1)' refuses itself 'sum(s) in(x[0:n])' "$each s += x[k[i]];"
 refuses x 'data in(x)' '{ s = x[0]; }'
 refuses x 'data in(x[0:n])' '{ s = x[0]; _Pragma("redux update device(x)") }'
 for function in popcount expect absf y1; do

@@ -97,6 +97,7 @@ struct node {
     node_list children;
     int64_t value; /* of a constant; a member's offset in bytes */
     bool is_constant, is_implicit, is_bit_field;
+    bool is_underaligned; /* a pointer whose typedef asks for less alignment than `type` shows */
 };
 
 /* An expression that is known to have the value of another. */

@@ -20,23 +20,27 @@ static const struct node *break_target(const struct node *node)
     return node;
 }
 
+const struct node *jump_into(const struct node *statement)
+{
+    EACH_NODE (node, enclosing(statement, NODE_FUNCTION))
+        if (contains(statement, node)
+                ? node->kind == NODE_CASE && !contains(statement, enclosing(node, NODE_SWITCH))
+                : node->kind == NODE_GOTO && has_label(statement, node->text))
+            return node;
+    return NULL;
+}
+
 void check_control(struct loop *loop)
 {
-    const struct node *whole = loop->statement;
-    EACH_NODE (node, enclosing(whole, NODE_FUNCTION)) {
-        bool inside = contains(whole, node);
-        bool leaves = node->kind == NODE_RETURN ||
-                      (node->kind == NODE_BREAK && break_target(node) == whole) ||
-                      (node->kind == NODE_GOTO && !has_label(loop->body, node->text));
-        bool enters = inside ? node->kind == NODE_CASE && !contains(whole, enclosing(node, NODE_SWITCH))
-                             : node->kind == NODE_GOTO && has_label(whole, node->text);
-        if (inside && leaves)
+    const struct node *whole = loop->statement, *jump = jump_into(whole);
+    EACH_NODE (node, whole)
+        if (node->kind == NODE_RETURN || (node->kind == NODE_BREAK && break_target(node) == whole) ||
+            (node->kind == NODE_GOTO && !has_label(loop->body, node->text)))
             complain(loop->problems, node->first,
                      "every iteration must run; set a flag under 'or' or 'min' instead",
                      "'%s' leaves the loop early", node->first->text);
-        if (enters)
-            complain(loop->problems, node->first, NULL, "'%s' jumps into the loop", node->first->text);
-    }
+    if (jump)
+        complain(loop->problems, jump->first, NULL, "'%s' jumps into the loop", jump->first->text);
 }
 
 static bool is_variable(const struct capture *root)

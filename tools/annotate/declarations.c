@@ -1,5 +1,6 @@
 /* Finds the definitions of the types and enumerators that generated code names. An outlined loop needs those
- * of its function; GPU code, which cannot include the host's headers, needs those at file scope too. */
+ * of its function, and its prototypes; GPU code, which cannot include the host's headers, needs those at file
+ * scope too. */
 #include "config.h"
 
 #include "emit.h"
@@ -11,7 +12,8 @@ static void add_types(node_list *types, const node_list *declarations, const str
             break;
         if (node->kind == NODE_DECLARATIONS)
             add_types(types, &node->children, limit);
-        if (node->kind == NODE_TYPE)
+        if (node->kind == NODE_TYPE ||
+            (node->kind == NODE_FUNCTION && !node->symbol->file_scope && node->parent))
             PUSH(*types, node);
     }
 }
@@ -27,7 +29,8 @@ static void add_scopes(node_list *types, const struct node *scope, const struct 
 static bool declares_any(const struct node *type, const string_list *names)
 {
     EACH_NODE (node, type)
-        if ((node->kind == NODE_TYPE || node->kind == NODE_ENUMERATOR) && list_has(names, node->text))
+        if ((node == type || node->kind == NODE_TYPE || node->kind == NODE_ENUMERATOR) &&
+            list_has(names, node->text))
             return true;
     return false;
 }
@@ -40,7 +43,9 @@ static bool encloses(const struct node *outer, const struct node *inner)
 /* `typedef struct s {...} a, *b;` is three nodes, and is printed once. */
 static int widest(const node_list *types, int index)
 {
-    while (index + 1 < types->count && encloses(types->items[index + 1], types->items[index]))
+    while (index + 1 < types->count && types->items[index]->kind == NODE_TYPE &&
+           types->items[index + 1]->kind == NODE_TYPE &&
+           encloses(types->items[index + 1], types->items[index]))
         index++;
     return index;
 }
@@ -54,10 +59,9 @@ static const char *print_definition(const struct loop *loop, const struct node *
             add_edit(&sizes, node, format("((%s)%lld)", node->type->name, (long long)node->value));
         else if (node->kind == NODE_TYPEOF)
             add_edit(&sizes, node, format("(%s)", type_name(node->type)));
-    const struct token *last = type->last;
-    while (token_is(last + 1, "__attribute__"))
-        last = closing_bracket(last + 2);
-    print_tokens(&p, type->first, last);
+    if (type->kind == NODE_FUNCTION)
+        return format("extern %s", declare(type->type, type->text, NULL));
+    print_tokens(&p, type->first, with_attributes(type->last));
     return p.out.bytes;
 }
 
@@ -97,9 +101,46 @@ const char *reached_types(const struct loop *loop, const char *text, bool file_s
     struct text out = {0};
     for (int i = 0; i < types.count; i++) {
         if (definitions[i])
-            put(&out, "%s%s;\n", file_scope ? "" : "    ", definitions[i]);
-        if (reached && definitions[widest(&types, i)])
+            put(&out, "%s",
+                file_scope ? format("%s;\n", definitions[i])
+                           : packed_like(loop, types.items[i]->type, format("    %s;\n", definitions[i])));
+        if (reached && types.items[i]->kind == NODE_TYPE && definitions[widest(&types, i)])
             PUSH(*reached, types.items[i]);
     }
     return text_string(&out);
+}
+
+/* Why a local type would mean something else among the others, at the top of a term; or null. */
+static const char *obstacle(const struct loop *loop, const node_list *types, const struct node *type)
+{
+    EACH_NODE (node, type) {
+        const struct node *size = enclosing(node, NODE_SIZEOF);
+        if (node->kind == NODE_NAME && !(size && size->is_constant))
+            return format("it depends on '%s'", node->symbol->name);
+        EACH (other, *types)
+            EACH (constant, other->children)
+                if (node->kind == NODE_ENUMERATOR && constant->kind == NODE_ENUMERATOR && constant != node &&
+                    constant->first < node->first && equal(constant->text, node->text))
+                    return format("it hides another '%s'", node->text);
+    }
+    EACH (capture, loop->captures)
+        if (capture->variable && capture->variable->at < type->first && *type->text &&
+            has_identifier(type_name(capture->variable->type), type->text))
+            return format("it hides the type of '%s'", capture->variable->name);
+    return NULL;
+}
+
+void check_local_types(struct loop *loop)
+{
+    struct text used = {0};
+    node_list types = {0};
+    put(&used, "%s", spell(loop->statement));
+    EACH (capture, loop->captures)
+        if (capture->variable)
+            put(&used, " %s", type_name(capture->variable->type));
+    reached_types(loop, used.bytes, false, &types);
+    EACH (type, types)
+        if (obstacle(loop, &types, type))
+            complain(loop->problems, type->first, "define it in the loop's body, or outside the function",
+                     "the loop cannot take this type along, since %s", obstacle(loop, &types, type));
 }

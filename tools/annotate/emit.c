@@ -109,8 +109,7 @@ struct loop_text emit_loop(struct loop *loop)
                              emit_captures(loop, all), n, n);
     struct guards here = emit_guards(loop, code.bytes, true), there = emit_guards(loop, code.bytes, false);
     put(&end, "%s", there.types);
-    return (struct loop_text){top, emit_site(loop, all, format("%s%s", here.macros, here.types)), end.bytes,
-                              there.macros};
+    return (struct loop_text){top, emit_site(loop, all, here), end.bytes, there.macros};
 }
 
 /* The outlined code has been preprocessed once, and must not be again. */

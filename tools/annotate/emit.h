@@ -39,7 +39,12 @@ void print_node(struct printer *p, const struct node *node);
 const struct token *end_of_statement(const struct node *statement);
 /* Declarations of the captures that have been printed. */
 const char *print_locals(struct printer *p);
-const char *define_unnamed(const struct type *type, string_list *defined);
+const char *define_unnamed(const struct loop *loop, const struct type *type, string_list *defined);
+bool has_identifier(const char *text, const char *name);
+/* The last token of the attributes that follow this one, or itself. */
+const struct token *with_attributes(const struct token *last);
+/* A record's definition, under whatever `#pragma pack` it may have had. */
+const char *packed_like(const struct loop *loop, const struct type *record, const char *definition);
 const char *line_directive(const struct token *token);
 string_list identifiers_in(const char *text);
 bool has_word(const char *text, const char *word);
@@ -47,6 +52,7 @@ bool has_word(const char *text, const char *word);
 /* declarations.c: the types that generated code needs */
 /* Definitions of the types, at file scope or else local to the loop's function, that a text uses. */
 const char *reached_types(const struct loop *loop, const char *text, bool file_scope, node_list *reached);
+void check_local_types(struct loop *loop);
 
 /* emit_state.c: accumulators */
 int lay_out_state(struct loop *loop);
@@ -107,8 +113,18 @@ bool is_set_at_site(const struct capture *capture);
 const char *capture_source(const struct capture *capture);
 bool uses_capture(const char *code, const struct capture *capture);
 
+/* emit_guard.c: assertions that the file is compiled as it was analysed */
+const char *guard_types(const node_list *types);
+/* A site holds code that has been preprocessed already, beside clauses that have not. */
+void check_recursive_macros(struct loop *loop);
+const char *without_recursive_macros(const struct loop *loop, const char *code);
+struct guards {
+    const char *macros, *types;
+};
+struct guards emit_guards(const struct loop *loop, const char *code, bool at_site);
+
 /* emit_site.c */
-const char *emit_site(struct loop *loop, const char *code, const char *guards);
+const char *emit_site(struct loop *loop, const char *code, struct guards guards);
 const char *emit_data(const struct directive *directive, int number);
 
 /* emit_short.c */
@@ -117,13 +133,6 @@ void emit_short_case(struct text *out, struct loop *loop);
 bool multiplies_floats(const struct node *root);
 /* Whether an integer expression is safe to evaluate where the program would not. */
 bool cannot_fail(const struct node *expression);
-
-/* emit_guard.c: assertions that the file is compiled as it was analysed */
-const char *guard_types(const node_list *types);
-struct guards {
-    const char *macros, *types;
-};
-struct guards emit_guards(const struct loop *loop, const char *code, bool at_site);
 
 /* emit.c */
 void prepare_loop(struct loop *loop);

@@ -182,3 +182,38 @@ struct guards emit_guards(const struct loop *loop, const char *code, bool at_sit
     guard_macros(&macros, loop, &types, at_site);
     return (struct guards){text_string(&macros), text_string(&out)};
 }
+
+/* Macros whose names are still there once the loop has been preprocessed, as with `#define nx (grid->nx)`. */
+static string_list recursive_macros(const struct loop *loop)
+{
+    string_list names = {0};
+    const struct token *first = loop->statement->first, *last = end_of_statement(loop->statement);
+    for (const struct token *at = first; at <= last; at++) {
+        const struct macro *macro =
+            at->kind == TOKEN_NAME ? source_macro(&loop->program->source, at->text, first) : NULL;
+        if (macro && (macro->parameters ? token_is(at + 1, "(")
+                                        : !equal(spell_tokens(macro->body, macro->end), at->text)))
+            list_add_once(&names, at->text);
+    }
+    return names;
+}
+
+void check_recursive_macros(struct loop *loop)
+{
+    const string_list names = recursive_macros(loop);
+    const struct pragma *pragma = loop->directive->pragma;
+    EACH (name, names)
+        if (has_identifier(spell_tokens(pragma->words.items + 1, pragma->words.items + pragma->words.count),
+                           name))
+            complain(loop->problems, pragma->hash, "copy its value to a variable",
+                     "a clause uses the macro '%s', which names itself", name);
+}
+
+const char *without_recursive_macros(const struct loop *loop, const char *code)
+{
+    const string_list names = recursive_macros(loop);
+    EACH (name, names)
+        code = format("\n#pragma push_macro(\"%s\")\n#undef %s\n%s\n#pragma pop_macro(\"%s\")\n", name, name,
+                      code, name);
+    return code;
+}

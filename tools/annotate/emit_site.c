@@ -189,7 +189,7 @@ static void emit_trips(struct text *out, const struct header *header)
         "        const redux_u64 redux_trips = redux_trips1 < redux_trips2 ? redux_trips1 : redux_trips2;\n");
 }
 
-const char *emit_site(struct loop *loop, const char *code, const char *guards)
+const char *emit_site(struct loop *loop, const char *code, struct guards guards)
 {
     struct text out = {0};
     const struct header *header = loop->headers.items[0];
@@ -203,7 +203,9 @@ const char *emit_site(struct loop *loop, const char *code, const char *guards)
     open_site(&out, loop);
     put(&out, "    {\n");
     emit_trips(&out, header);
-    put(&out, "%s        ", guards);
+    const char *head = without_recursive_macros(loop, out.bytes);
+    out = (struct text){0};
+    put(&out, "%s        ", guards.types);
     emit_short_case(&out, loop);
     if (header->index.amount && !cannot_fail(header->index.amount)) /* without trips it is not evaluated */
         put(&out, "if (redux_trips) ");
@@ -212,7 +214,7 @@ const char *emit_site(struct loop *loop, const char *code, const char *guards)
     put(&out, "        }\n    }\n");
     close_site(&out, loop);
     put(&out, "    redux_done;\n})) case 0:");
-    return out.bytes;
+    return format("%s%s%s", head, guards.macros, without_recursive_macros(loop, out.bytes));
 }
 
 static void emit_section(struct text *out, const struct operand *array, int index)

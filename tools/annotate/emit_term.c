@@ -230,7 +230,7 @@ static void declare_own_variables(struct text *out, const struct loop *loop)
     EACH (induction, loop->inductions) {
         const struct type *type = induction->variable->type;
         const char *lengths = induction->first->lengths;
-        put(out, "%s    %s = %s;\n", define_unnamed(type, &defined),
+        put(out, "%s    %s = %s;\n", define_unnamed(loop, type, &defined),
             declare(type, induction->variable->name, lengths),
             stepped(type, lengths, format("redux_c->%s", induction->first->name), step_text(induction),
                     nest ? "redux_row->redux_at[0]" : "redux_base", !nest,
@@ -242,7 +242,7 @@ static void declare_own_variables(struct text *out, const struct loop *loop)
                        format("redux_c->%s", loop->inductions.items[0]->first->name)));
     EACH (temporary, loop->temporaries) {
         const struct symbol *variable = temporary->variable;
-        put(out, "%s    %s;\n", define_unnamed(variable->type, &defined),
+        put(out, "%s    %s;\n", define_unnamed(loop, variable->type, &defined),
             declare(variable->type, variable->name, format("redux_c->redux_%s_length", variable->name)));
     }
 }

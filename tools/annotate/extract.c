@@ -69,10 +69,18 @@ static void describe_record(const struct extractor *x, struct type *type, CXType
     if (!strchr(type->name, '('))
         return;
     const struct token *at = token_at(x, clang_getCursorLocation(clang_getTypeDeclaration(record)));
-    type->name = format("%s redux_unnamed_%d", token_is(at, "union") ? "union" : "struct", at->line);
-    while (at->kind != TOKEN_END && !token_is(at, "{"))
-        at++;
-    type->fields = at;
+    const struct token *fields = at;
+    while (fields->kind != TOKEN_END && !token_is(fields, "{"))
+        fields++;
+    const struct token *after = closing_bracket(fields) + (fields->kind != TOKEN_END);
+    if (at > x->program->source.code.items && token_is(at - 1, "typedef") && token_is(after, "*") &&
+        after[1].kind == TOKEN_NAME && among(after[2].text, "; ,")) {
+        type->name = format("__typeof__(*(%s)0)", after[1].text); /* typedef struct {...} *handle; */
+        return;
+    }
+    type->name = format("%s redux_unnamed_%d", token_is(at, "union") ? "union" : "struct",
+                        (int)(at - x->program->source.code.items));
+    type->fields = fields;
 }
 
 static const struct type *convert_type(struct extractor *x, CXType from);
@@ -419,6 +427,13 @@ static void forget_weak_definitions(const struct program *program)
             node->symbol->definition = NULL;
 }
 
+static bool is_underaligned(CXType pointer)
+{
+    const CXType element = clang_getPointeeType(pointer);
+    return clang_getCanonicalType(element).kind == CXType_Vector &&
+           clang_Type_getAlignOf(element) < clang_Type_getAlignOf(clang_getCanonicalType(element));
+}
+
 static enum CXChildVisitResult convert(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     struct extractor *x = data;
@@ -436,6 +451,8 @@ static enum CXChildVisitResult convert(CXCursor cursor, CXCursor parent, CXClien
     node->last = token_at(x, clang_getRangeEnd(extent)) - 1;
     node->type = convert_type(x, clang_getCursorType(cursor));
     node->parent = x->parent;
+    node->is_underaligned = node->type->kind == TYPE_POINTER && node->type->element->kind == TYPE_OTHER &&
+                            is_underaligned(clang_getCursorType(cursor));
     if (node->last < node->first) /* the implied parts of an initializer have no text */
         return CXChildVisit_Continue;
     if (node->kind == NODE_VARIABLE || node->kind == NODE_FUNCTION)

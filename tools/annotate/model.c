@@ -5,6 +5,7 @@
 #include "table.h"
 
 #include <ctype.h>
+#include <string.h>
 
 const struct type wide_integer = {TYPE_INTEGER, "redux_i64", 8, .is_signed = true};
 
@@ -14,6 +15,9 @@ static const char *identifier_from(const char *text)
     enum { MAX_LENGTH = 32 };
     struct text name = {0};
     bool gap = false;
+    const token_list tokens = lex(text, strlen(text), "");
+    if (tokens.count == 1 && tokens.items->kind == TOKEN_NAME)
+        return text;
     for (; *text && name.length < MAX_LENGTH; text++) {
         bool fits = isalnum((unsigned char)*text) || *text == '_';
         if (fits && (name.length || !isdigit((unsigned char)*text)))

@@ -244,6 +244,8 @@ void match_read_back(const struct loop *loop, const struct accumulator *value, s
 bool match_extremum(struct loop *loop, struct accumulator *accumulator, struct node *assignment);
 /* Returns false if it must be run again, because it has found another temporary. */
 bool trace_loop(struct loop *loop);
+/* A goto or a case label that leads into a statement from outside it, or null. */
+const struct node *jump_into(const struct node *statement);
 void check_control(struct loop *loop);
 void check_memory(struct loop *loop);
 void run_in_order(struct loop *loop, const struct node *at, const char *reason, const char *advice);

@@ -18,6 +18,19 @@ string_list identifiers_in(const char *text)
     return names;
 }
 
+bool has_identifier(const char *text, const char *name)
+{
+    const string_list names = identifiers_in(text);
+    return list_has(&names, name);
+}
+
+const struct token *with_attributes(const struct token *last)
+{
+    while (token_is(last + 1, "__attribute__"))
+        last = closing_bracket(last + 2);
+    return last;
+}
+
 bool has_word(const char *text, const char *word)
 {
     for (const char *at = text; (at = strstr(at, word)); at++) {
@@ -110,27 +123,56 @@ static void print_capture(struct printer *p, const struct edit *edit)
         PUSH(p->locals, capture);
 }
 
-const char *define_unnamed(const struct type *type, string_list *defined)
+const char *packed_like(const struct loop *loop, const struct type *record, const char *definition)
+{
+    enum { WIDEST_PACKING = 16 };
+    if (record->kind != TYPE_RECORD || record->alignment < 1 || record->alignment > WIDEST_PACKING ||
+        !strstr(text_string(&loop->program->source.preprocessed), "#pragma pack"))
+        return definition;
+    return format("#pragma pack(push, %d)\n%s#pragma pack(pop)\n", (int)record->alignment, definition);
+}
+
+const char *define_unnamed(const struct loop *loop, const struct type *type, string_list *defined)
 {
     while (!type->name)
         type = type->element;
     if (!type->fields || !list_add_once(defined, type->name))
         return "";
-    return format("    %s %s;\n", type->name, spell_tokens(type->fields, closing_bracket(type->fields) + 1));
+    const struct token *keyword = type->fields, *end = with_attributes(closing_bracket(type->fields)) + 1;
+    while (!among(keyword->text, "struct union"))
+        keyword--;
+    const char *definition =
+        format("    %s %s %s %s;\n", keyword->text, spell_tokens(keyword + 1, type->fields),
+               strchr(type->name, ' ') + 1, spell_tokens(type->fields, end));
+    return format("%s    typedef char %s_size[sizeof(%s) == %lld ? 1 : -1] __attribute__((__unused__));\n",
+                  packed_like(loop, type, definition), strchr(type->name, ' ') + 1, type->name,
+                  (long long)type->size);
+}
+
+/* A variable may have the name of a type, as in `grid *grid`, and then comes after all that need the type. */
+static bool hides_type(const struct printer *p, const struct capture *capture)
+{
+    EACH (other, p->locals)
+        if (has_identifier(type_name(other->type), capture->name))
+            return true;
+    return false;
 }
 
 const char *print_locals(struct printer *p)
 {
-    struct text out = {0};
+    struct text out = {0}, late = {0};
     string_list defined = {0};
     EACH (capture, p->locals) {
         const struct type *type = local_type(p, capture);
-        const char *cast =
-            type->kind == TYPE_POINTER ? format("(%s)", declare(type, "", capture->lengths)) : "";
-        put(&out, "%s    %s = %sredux_c->%s;\n", define_unnamed(type, &defined),
-            declare(type, capture->name, capture->lengths), cast, capture->name);
+        const bool hides = hides_type(p, capture);
+        const char *cast = type->kind != TYPE_POINTER ? ""
+                           : hides                    ? format("(__typeof__(%s))", capture->name)
+                                                      : format("(%s)", declare(type, "", capture->lengths));
+        put(&out, "%s", define_unnamed(p->loop, type, &defined));
+        put(hides ? &late : &out, "    %s = %sredux_c->%s;\n", declare(type, capture->name, capture->lengths),
+            cast, capture->name);
     }
-    return text_string(&out);
+    return format("%s%s", text_string(&out), text_string(&late));
 }
 
 static const char *print_parameters(const struct printer *p, const struct node *function)

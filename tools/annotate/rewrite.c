@@ -5,6 +5,7 @@
 
 #include "emit.h"
 #include "limit.h"
+#include "neighbours.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -67,102 +68,6 @@ static void append(struct rewriter *r, const struct token *token, const char *te
     PUSH(r->splices, splice);
 }
 
-static const struct token *place_of(const struct directive *d)
-{
-    return d->range.first ? d->range.first : d->pragma->hash;
-}
-
-static bool is_inside(const struct pragma *pragma, const struct node *statement)
-{
-    return statement->first < pragma->position && pragma->position <= end_of_statement(statement);
-}
-
-static bool has_pragma_word(const struct pragma *pragma, const char *words)
-{
-    for (int i = 1; i < pragma->words.count; i++)
-        if (among(pragma->words.items[i].text, words))
-            return true;
-    return false;
-}
-
-static bool is_foreign(const struct pragma *pragma)
-{
-    return among(pragma->words.items->text, "omp acc");
-}
-
-/* A hint about an inner loop goes with the directive that is taken; anything else has its own meaning. */
-static bool is_inner_hint(const struct pragma *pragma)
-{
-    const struct token *words = pragma->words.items;
-    return token_is(words, "redux")
-               ? !among(words[1].text, "data update")
-               : among(words[1].text, "loop simd") ||
-                     (among(words[1].text, "parallel") && has_pragma_word(pragma, "for"));
-}
-
-static bool is_enabled(const struct rewriter *r, const struct pragma *pragma)
-{
-    return source_macro(r->source, token_is(pragma->words.items, "omp") ? "_OPENMP" : "_OPENACC",
-                        pragma->position);
-}
-
-static void check_neighbour(const struct rewriter *r, struct directive *d, const struct pragma *other)
-{
-    const char *name =
-        spell_tokens(other->words.items, other->words.items + (other->words.count > 1 ? 2 : 1));
-    bool own = d->dialect == DIALECT_REDUX;
-    if (is_inside(other, d->statement)) {
-        if (!is_inner_hint(other))
-            complain(&d->problems, other->hash, NULL, "the loop holds '#pragma %s'", name);
-        return;
-    }
-    const struct node *region = is_foreign(other) ? statement_after(r->program, other) : NULL;
-    if (!region || has_pragma_word(other, "declare routine barrier taskwait update wait exit"))
-        return;
-    bool around = other->hash < d->pragma->hash && contains(region, d->statement);
-    if (region == d->statement && has_pragma_word(other, "for simd loop distribute") && (own || !around))
-        complain(&d->problems, other->hash, "keep one of the two", "the loop also has '#pragma %s'", name);
-    else if (has_pragma_word(other, "data") && !own && is_enabled(r, other) &&
-             (d->dialect == DIALECT_OPENACC || has_pragma_word(d->pragma, "target")))
-        complain(&d->problems, place_of(d), NULL,
-                 "'#pragma %s' may keep the loop's data in that runtime's device memory", name);
-    else if (around && !own && !has_pragma_word(other, "data"))
-        complain(&d->problems, place_of(d), NULL, "it is inside '#pragma %s', whose meaning could change",
-                 name);
-}
-
-/* OpenMP gives the loop copies of these, and leaves the variables as they were. */
-static void check_foreign_privates(const struct rewriter *r, struct directive *d, const struct loop *loop)
-{
-    if (d->dialect == DIALECT_REDUX || !is_enabled(r, d->pragma) || has_pragma_word(d->pragma, "lastprivate"))
-        return;
-    EACH (a, loop->accumulators)
-        if (a->operation == OP_LAST && !a->variable->is_static && !a->final_step)
-            complain(&d->problems, place_of(d), NULL, "private '%s' may be read after the loop", a->text);
-}
-
-static bool is_reached(const struct loop *loop, const struct pragma *pragma)
-{
-    EACH (instance, loop->instances)
-        if (instance->function && is_inside(pragma, last_child(instance->function->definition)))
-            return true;
-    return is_inside(pragma, loop->statement);
-}
-
-/* A term runs the loops within it as plain C, which will do unless their clauses change the result. */
-static void check_inner_directives(const struct rewriter *r, struct directive *d, const struct loop *loop)
-{
-    EACH (pragma, r->source->pragmas) {
-        if (!token_is(pragma->words.items, "redux") || pragma->hash->included || !is_reached(loop, pragma))
-            continue;
-        const struct directive *inner = parse_directive(r->program, pragma);
-        if (inner && (inner->exact || inner->comm))
-            complain(&d->problems, place_of(inner), "keep one of the two directives",
-                     "'%s' would have no effect within the annotated loop on line %d",
-                     inner->exact ? "exact" : "comm", d->pragma->hash->line);
-    }
-}
-
 static void take_loop(struct rewriter *r, struct directive *d)
 {
     if (!d->statement || d->statement->kind != NODE_FOR) {
@@ -170,19 +75,13 @@ static void take_loop(struct rewriter *r, struct directive *d)
                  "expected a 'for' loop after the directive");
         return;
     }
-    EACH (other, r->source->pragmas) {
-        if (other != d->pragma && other->position == d->pragma->position &&
-            token_is(other->words.items, "redux") && is_inner_hint(other))
-            complain(&d->problems, place_of(d), "put all its clauses in one",
-                     "the loop has more than one directive");
-        else if (other != d->pragma && (is_foreign(other) || token_is(other->words.items, "redux")))
-            check_neighbour(r, d, other);
-    }
+    check_neighbours(r->program, d);
     struct loop *loop =
         d->problems.count || !loop_within_limits(d) ? NULL : analyse_loop(r->program, d, r->loops.count + 1);
     if (loop) {
-        check_foreign_privates(r, d, loop);
-        check_inner_directives(r, d, loop);
+        check_meaning(r->program, d, loop);
+        check_local_types(loop);
+        check_recursive_macros(loop);
     }
     if (!loop || d->problems.count)
         return;
@@ -208,7 +107,8 @@ static const struct token *skip_directives(const struct token *at)
     return at;
 }
 
-/* The token of the original that ends a statement: the one with its spelling and rank on its line. */
+/* The token of the original that ends a statement: the one with its spelling and rank on its line. A macro
+ * call over several lines can put that out, and then something else follows. */
 static const struct token *find_written_end(const struct rewriter *r, const struct token *last)
 {
     int after = 0;
@@ -217,7 +117,8 @@ static const struct token *find_written_end(const struct rewriter *r, const stru
     for (const struct token *at = r->source->written.items + r->source->written.count;
          at-- > r->source->written.items;)
         if (at->line == last->line && !at->in_directive && token_is(at, last->text) && after-- == 0)
-            return at;
+            return at[1].line > at->line || at[1].kind == TOKEN_END || token_is(at + 1, last[1].text) ? at
+                                                                                                      : NULL;
     return NULL;
 }
 
@@ -251,7 +152,7 @@ static void take_data(struct rewriter *r, struct directive *d)
     const char *text = emit_data(d, ++r->regions);
     check_arrays(r, d);
     if (d->kind == DIRECTIVE_UPDATE) {
-        if (!is_in_function(r, d->pragma) ||
+        if (!is_in_function(r, d->pragma) || (!statement && !token_is(d->pragma->position, "}")) ||
             (statement && statement->parent->kind != NODE_BLOCK && statement->parent->kind != NODE_CASE &&
              statement->parent->kind != NODE_LABEL))
             complain(&d->problems, place_of(d), "put braces around it",
@@ -259,6 +160,9 @@ static void take_data(struct rewriter *r, struct directive *d)
         replace(r, &d->range, text);
         return;
     }
+    const struct node *jump = statement ? jump_into(statement) : NULL;
+    if (jump)
+        complain(&d->problems, jump->first, NULL, "'%s' jumps into the data region", jump->first->text);
     const struct token *next = skip_directives(d->range.last + 1);
     if (statement && statement->kind == NODE_BLOCK && token_is(next, "{") &&
         next->line == statement->first->line) {

@@ -277,6 +277,8 @@ static void trace_data_clauses(struct loop *loop)
                  root->variable != look_up(loop->program, loop->statement->first, operand->name)))
                 continue;
             const struct dimension *rows = operand->section.items;
+            if (loop->directive->dialect != DIALECT_REDUX && equal(rows->length, "0"))
+                continue; /* that only says the array is mapped already */
             const char *size = format("(redux_i64)sizeof (%s)[0]", operand->text);
             root->given_low =
                 add_capture(loop, CAPTURE_GIVEN, format("redux %s low", root->name), &wide_integer);

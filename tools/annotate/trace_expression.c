@@ -244,6 +244,9 @@ static struct value evaluate_lvalue(struct tracer *t, const struct node *node)
         add_edit(t->instance, node, "&")->capture = value->first_index;
         return captured_value(value->first_index);
     }
+    if (node->is_underaligned && !(named_variable(node) && declared_in(node->symbol, t->loop->body)))
+        complain(t->loop->problems, node->first, "cast a pointer to its elements within the loop",
+                 "'%s' points to vectors that may not be aligned", spell(node));
     struct value place = locate(t, node);
     if (node->type->kind == TYPE_ARRAY || node->type->kind == TYPE_FUNCTION)
         return place;

@@ -250,7 +250,8 @@ static struct capture *hoist(struct tracer *t, const struct node *node, struct v
             capture->source->root == place.root && poly_equal(capture->source->offset, place.poly) &&
             equal(type_name(capture->type), type_name(node->type)))
             return capture;
-    struct capture *capture = add_capture(t->loop, CAPTURE_LOAD, format("redux %s", spell(node)), node->type);
+    struct capture *capture =
+        add_capture(t->loop, CAPTURE_LOAD, format("redux of %s", spell(node)), node->type);
     capture->text = spell(node);
     capture->source = access;
     return capture;

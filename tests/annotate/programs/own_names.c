@@ -1,0 +1,74 @@
+/* Names that generated code has its own use for, or might shorten; and macros that name themselves. */
+#include <stdio.h>
+
+enum { N = 3000, M = 40 };
+
+static int label[N + M];
+static struct { int count; double weights[N]; } common;
+
+static long by_reference(const int *n, const int *index, const int *offset, const int *length, const int *c)
+{
+    long s = 0;
+#pragma redux sum(s)
+    for (int i = 0; i < *n / M; i++)
+        for (int j = 0; j < M; j++)
+            s += (label[i * M + j] == *index) + label[j + *offset] * *length + *c;
+    return s;
+}
+
+static double similar(int n, double Δx, int a_name_of_just_thirty_two_letters_and_more)
+{
+    double s = 0;
+#pragma redux sum(s)
+    for (int i = 0; i < n; i++) {
+        const double x = i * Δx;
+        const int a_name_of_just_thirty_two_letter = i % 3;
+        s += x * Δx + a_name_of_just_thirty_two_letter * a_name_of_just_thirty_two_letters_and_more;
+    }
+    return s;
+}
+
+#define count common.count
+#define weights (common.weights)
+static double members(void)
+{
+    double s = 0;
+#pragma redux sum(s)
+    for (int i = 0; i < count; i++)
+        s += weights[i] * weights[i];
+    return s;
+}
+
+static long before_last(int last)
+{
+#define last (last - 1)
+    long s = 0;
+#pragma redux sum(s)
+    for (int i = 0; i < last; i++)
+        s += label[i] + last;
+    return s + last;
+}
+
+static long local_declarations(int n, const short *sample)
+{
+    typedef __typeof__(*sample + 0) promoted;
+    long s = 0;
+    int unrelated = 2, ffs(int) __attribute__((const));
+#pragma redux sum(s) device(cpu)
+    for (int i = 0; i < n; i++)
+        s += ffs(i * 1.0) * (promoted)unrelated;
+    return s;
+}
+
+int main(void)
+{
+    const int index = 7, offset = 3, length = 5, c = 2;
+    for (int i = 0; i < N; i++)
+        weights[i] = label[i] = i * 7 % 13;
+    for (int n = N; n > 0; n /= 7) {
+        count = n;
+        printf("%ld %.0f ", by_reference(&n, &index, &offset, &length, &c), similar(n, 2, 9));
+        printf("%.0f %ld %ld\n", members(), before_last(n), local_declarations(n, NULL));
+    }
+    return 0;
+}
