@@ -371,6 +371,11 @@ const struct type *pointer_to(const struct type *element)
     return pointer;
 }
 
+const struct type *base_of(const struct type *type)
+{
+    return type->name ? type : base_of(type->element);
+}
+
 bool is_variably_modified(const struct type *type)
 {
     return !type->name && (type->length == LENGTH_VARIABLE || is_variably_modified(type->element));

@@ -21,12 +21,13 @@ enum { LENGTH_UNKNOWN = -1, LENGTH_VARIABLE = -2 };
 /* Typedefs are resolved, and an enum is its integer type. */
 struct type {
     enum type_kind kind;
-    const char *name;           /* without qualifiers; null for pointers and arrays */
-    int64_t size;               /* negative if it is not a constant */
-    int64_t alignment;          /* of a record */
-    int64_t length;             /* of an array */
-    const struct type *element; /* of a pointer, array or complex number */
-    const struct token *fields; /* the opening brace of a record that has no name of its own */
+    const char *name;             /* without qualifiers; null for pointers and arrays */
+    int64_t size;                 /* negative if it is not a constant */
+    int64_t alignment;            /* of a record */
+    int64_t length;               /* of an array */
+    const struct type *element;   /* of a pointer, array or complex number */
+    const struct token *fields;   /* the opening brace of a record that has no name of its own */
+    const struct token *declared; /* where a record is */
     bool is_signed, is_const, is_volatile, is_restrict;
 };
 
@@ -173,6 +174,8 @@ bool is_long_double(const struct type *type);
 /* Whether every value of `from` is one of `to`. */
 bool holds_all(const struct type *to, const struct type *from);
 const struct type *pointer_to(const struct type *element);
+/* What a type's pointers and arrays lead to. */
+const struct type *base_of(const struct type *type);
 bool is_variably_modified(const struct type *type);
 /* How many levels of arrays a type has. */
 int rank_of(const struct type *type);

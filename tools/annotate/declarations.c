@@ -5,6 +5,8 @@
 
 #include "emit.h"
 
+#include <string.h>
+
 static void add_types(node_list *types, const node_list *declarations, const struct token *limit)
 {
     EACH (node, *declarations) {
@@ -12,8 +14,8 @@ static void add_types(node_list *types, const node_list *declarations, const str
             break;
         if (node->kind == NODE_DECLARATIONS)
             add_types(types, &node->children, limit);
-        if (node->kind == NODE_TYPE ||
-            (node->kind == NODE_FUNCTION && !node->symbol->file_scope && node->parent))
+        if (node->kind == NODE_TYPE || (node->kind == NODE_FUNCTION && !node->symbol->file_scope &&
+                                        !node->symbol->definition && node->parent))
             PUSH(*types, node);
     }
 }
@@ -26,11 +28,29 @@ static void add_scopes(node_list *types, const struct node *scope, const struct 
     add_types(types, &scope->children, limit);
 }
 
+static bool is_tag(const struct token *keyword)
+{
+    return among(keyword->text, "struct union enum");
+}
+
+/* Tags have a name space of their own, and members name no declaration. Returns whether any is new. */
+static bool add_names(string_list *names, const char *text)
+{
+    const token_list tokens = lex(text, strlen(text), "");
+    bool grew = false;
+    for (const struct token *at = tokens.items; at < tokens.items + tokens.count; at++)
+        if (at->kind == TOKEN_NAME && (at == tokens.items || !among(at[-1].text, ". ->")))
+            grew |= list_add_once(names, at > tokens.items && is_tag(at - 1) ? format("tag %s", at->text)
+                                                                             : at->text);
+    return grew;
+}
+
 static bool declares_any(const struct node *type, const string_list *names)
 {
     EACH_NODE (node, type)
         if ((node == type || node->kind == NODE_TYPE || node->kind == NODE_ENUMERATOR) &&
-            list_has(names, node->text))
+            list_has(names, node->kind == NODE_TYPE && is_tag(node->first) ? format("tag %s", node->text)
+                                                                           : node->text))
             return true;
     return false;
 }
@@ -65,9 +85,14 @@ static const char *print_definition(const struct loop *loop, const struct node *
     return p.out.bytes;
 }
 
-static bool is_hidden(const node_list *types, int index)
+static bool is_hidden(const struct loop *loop, const node_list *types, int index)
 {
     const struct node *type = types->items[index];
+    const struct symbol *variable = type->parent && !is_tag(type->first)
+                                        ? look_up(loop->program, loop->statement->first, type->text)
+                                        : NULL;
+    if (variable && variable->at > type->first)
+        return true;
     for (int i = index + 1; i < types->count; i++)
         if (type->parent && *type->text && equal(types->items[i]->text, type->text) &&
             token_is(types->items[i]->first, type->first->text) &&
@@ -84,18 +109,17 @@ const char *reached_types(const struct loop *loop, const char *text, bool file_s
         add_types(&types, &loop->program->declarations, code->items + code->count);
     else
         add_scopes(&types, loop->statement->parent, loop->statement->first);
-    string_list names = identifiers_in(text);
+    string_list names = {0};
+    add_names(&names, text);
     const char **definitions = allocate(sizeof *definitions * (size_t)types.count);
     for (bool grew = true; grew;) {
         grew = false;
         for (int i = types.count - 1; i >= 0; i--) {
             int whole = widest(&types, i);
-            if (definitions[whole] || !declares_any(types.items[i], &names) || is_hidden(&types, i))
+            if (definitions[whole] || !declares_any(types.items[i], &names) || is_hidden(loop, &types, i))
                 continue;
             definitions[whole] = print_definition(loop, types.items[whole]);
-            string_list more = identifiers_in(definitions[whole]);
-            EACH (name, more)
-                grew |= list_add_once(&names, name);
+            grew |= add_names(&names, definitions[whole]);
         }
     }
     struct text out = {0};
@@ -123,22 +147,27 @@ static const char *obstacle(const struct loop *loop, const node_list *types, con
                     constant->first < node->first && equal(constant->text, node->text))
                     return format("it hides another '%s'", node->text);
     }
-    EACH (capture, loop->captures)
-        if (capture->variable && capture->variable->at < type->first && *type->text &&
-            has_identifier(type_name(capture->variable->type), type->text))
-            return format("it hides the type of '%s'", capture->variable->name);
+    EACH (capture, loop->captures) {
+        const struct type *base = base_of(capture->type);
+        if (base->declared && base->declared != type->type->declared &&
+            equal(base->name, is_tag(type->first) ? type->type->name : type->text))
+            return format("it hides the type of '%s'", capture->text);
+    }
     return NULL;
 }
 
 void check_local_types(struct loop *loop)
 {
-    struct text used = {0};
     node_list types = {0};
-    put(&used, "%s", spell(loop->statement));
+    struct instance names = {0};
+    struct printer p = {.loop = loop, .instance = &names};
+    EACH_NODE (node, loop->statement) /* variables may be spelled like types */
+        if (node->kind == NODE_NAME)
+            add_edit(&names, node, "0");
+    print_node(&p, loop->statement);
     EACH (capture, loop->captures)
-        if (capture->variable)
-            put(&used, " %s", type_name(capture->variable->type));
-    reached_types(loop, used.bytes, false, &types);
+        put(&p.out, " %s", base_of(capture->type)->name);
+    reached_types(loop, p.out.bytes, false, &types);
     EACH (type, types)
         if (obstacle(loop, &types, type))
             complain(loop->problems, type->first, "define it in the loop's body, or outside the function",

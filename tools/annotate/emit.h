@@ -30,7 +30,8 @@ struct printer {
     LIST(const struct edit *) active; /* being printed */
     struct text *functions;           /* receives the copies of the functions called */
     int line;
-    bool flat; /* variable arrays are declared as their elements */
+    bool flat;           /* variable arrays are declared as their elements */
+    string_list unnamed; /* the structs without a name that the function has defined */
 };
 
 void print_tokens(struct printer *p, const struct token *first, const struct token *last);
@@ -39,7 +40,7 @@ void print_node(struct printer *p, const struct node *node);
 const struct token *end_of_statement(const struct node *statement);
 /* Declarations of the captures that have been printed. */
 const char *print_locals(struct printer *p);
-const char *define_unnamed(const struct loop *loop, const struct type *type, string_list *defined);
+const char *define_unnamed(struct printer *p, const struct type *type);
 bool has_identifier(const char *text, const char *name);
 /* The last token of the attributes that follow this one, or itself. */
 const struct token *with_attributes(const struct token *last);

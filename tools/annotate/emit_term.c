@@ -223,16 +223,19 @@ static const char *wide_index(const struct induction *index, const char *first)
         first, equal(step, "1") ? "" : step, equal(step, "1") ? "" : " * ");
 }
 
-static void declare_own_variables(struct text *out, const struct loop *loop)
+static void declare_own_variables(struct text *out, struct printer *p)
 {
-    string_list defined = {0};
+    const struct loop *loop = p->loop;
     bool nest = loop->form == FORM_NEST;
     EACH (induction, loop->inductions) {
         const struct type *type = induction->variable->type;
         const char *lengths = induction->first->lengths;
-        put(out, "%s    %s = %s;\n", define_unnamed(loop, type, &defined),
+        struct type spelled = *type;
+        if (has_identifier(type_name(type), induction->variable->name)) /* as in `grid *grid` */
+            spelled.name = format("__typeof__(%s)", induction->variable->name);
+        put(out, "%s    %s = %s;\n", define_unnamed(p, type),
             declare(type, induction->variable->name, lengths),
-            stepped(type, lengths, format("redux_c->%s", induction->first->name), step_text(induction),
+            stepped(&spelled, lengths, format("redux_c->%s", induction->first->name), step_text(induction),
                     nest ? "redux_row->redux_at[0]" : "redux_base", !nest,
                     induction == loop->inductions.items[0]));
     }
@@ -242,7 +245,7 @@ static void declare_own_variables(struct text *out, const struct loop *loop)
                        format("redux_c->%s", loop->inductions.items[0]->first->name)));
     EACH (temporary, loop->temporaries) {
         const struct symbol *variable = temporary->variable;
-        put(out, "%s    %s;\n", define_unnamed(loop, variable->type, &defined),
+        put(out, "%s    %s;\n", define_unnamed(p, variable->type),
             declare(variable->type, variable->name, format("redux_c->redux_%s_length", variable->name)));
     }
 }
@@ -322,9 +325,10 @@ const char *emit_term(struct loop *loop, bool for_gpu)
     body->edits.count = edits;
     emit_term_end(&p.out, loop);
     emit_slots(&p.out, loop);
-    declare_own_variables(&own, loop);
+    const char *locals = print_locals(&p);
+    declare_own_variables(&own, &p);
     put(&own, "%s", slot_locals(loop));
-    const char *code = format("%s%s%s", print_locals(&p), text_string(&own), p.out.bytes);
+    const char *code = format("%s%s%s", locals, text_string(&own), p.out.bytes);
     node_list types = {0};
     const char *definitions = reached_types(loop, code, false, &types);
     put(&out,

@@ -66,9 +66,10 @@ static void describe_record(const struct extractor *x, struct type *type, CXType
 {
     type->kind = TYPE_RECORD;
     type->alignment = clang_Type_getAlignOf(record);
+    const struct token *at = type->declared =
+        token_at(x, clang_getCursorLocation(clang_getTypeDeclaration(record)));
     if (!strchr(type->name, '('))
         return;
-    const struct token *at = token_at(x, clang_getCursorLocation(clang_getTypeDeclaration(record)));
     const struct token *fields = at;
     while (fields->kind != TOKEN_END && !token_is(fields, "{"))
         fields++;

@@ -41,7 +41,8 @@ static bool same_term(const struct choice *choice, const struct node *compared, 
 {
     if (is_operator(bare(compared), NODE_ASSIGN, "=") && named_variable(taken))
         return same_expression(child(bare(compared), 0), taken);
-    return same_expression_but(compared, taken, &choice->update->read_back) && !has_effects(compared);
+    return same_expression_but(compared, taken, &choice->update->read_back) &&
+           (!has_effects(compared) || may_run_twice(compared));
 }
 
 /* Looks through a cast that does what the assignment would do anyway. */

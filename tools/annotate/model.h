@@ -212,7 +212,7 @@ struct loop *analyse_loop(const struct program *program, struct directive *direc
 struct header *match_header(const struct node *statement, problem_list *why);
 /* The value that a header's first part is sure to leave in the index, or null. */
 struct node *match_start(const struct node *init, const struct symbol *index);
-/* Whether running a header's first part twice is the same as running it once. */
+/* Whether running a header's first part, or an expression, twice is the same as running it once. */
 bool may_run_twice(const struct node *init);
 /* A site evaluates clauses after the header's first part, which must not change their meaning. */
 void check_clause_scope(struct loop *loop);

@@ -132,11 +132,10 @@ const char *packed_like(const struct loop *loop, const struct type *record, cons
     return format("#pragma pack(push, %d)\n%s#pragma pack(pop)\n", (int)record->alignment, definition);
 }
 
-const char *define_unnamed(const struct loop *loop, const struct type *type, string_list *defined)
+const char *define_unnamed(struct printer *p, const struct type *type)
 {
-    while (!type->name)
-        type = type->element;
-    if (!type->fields || !list_add_once(defined, type->name))
+    type = base_of(type);
+    if (!type->fields || !list_add_once(&p->unnamed, type->name))
         return "";
     const struct token *keyword = type->fields, *end = with_attributes(closing_bracket(type->fields)) + 1;
     while (!among(keyword->text, "struct union"))
@@ -145,7 +144,7 @@ const char *define_unnamed(const struct loop *loop, const struct type *type, str
         format("    %s %s %s %s;\n", keyword->text, spell_tokens(keyword + 1, type->fields),
                strchr(type->name, ' ') + 1, spell_tokens(type->fields, end));
     return format("%s    typedef char %s_size[sizeof(%s) == %lld ? 1 : -1] __attribute__((__unused__));\n",
-                  packed_like(loop, type, definition), strchr(type->name, ' ') + 1, type->name,
+                  packed_like(p->loop, type, definition), strchr(type->name, ' ') + 1, type->name,
                   (long long)type->size);
 }
 
@@ -161,14 +160,13 @@ static bool hides_type(const struct printer *p, const struct capture *capture)
 const char *print_locals(struct printer *p)
 {
     struct text out = {0}, late = {0};
-    string_list defined = {0};
     EACH (capture, p->locals) {
         const struct type *type = local_type(p, capture);
         const bool hides = hides_type(p, capture);
         const char *cast = type->kind != TYPE_POINTER ? ""
                            : hides                    ? format("(__typeof__(%s))", capture->name)
                                                       : format("(%s)", declare(type, "", capture->lengths));
-        put(&out, "%s", define_unnamed(p->loop, type, &defined));
+        put(&out, "%s", define_unnamed(p, type));
         put(hides ? &late : &out, "    %s = %sredux_c->%s;\n", declare(type, capture->name, capture->lengths),
             cast, capture->name);
     }

@@ -328,7 +328,7 @@ static void store_local(struct tracer *t, const struct node *node, struct value 
     struct binding *binding = find_binding(&t->state, variable);
     struct temporary *temporary = find_temporary(t->loop, variable);
     note_change(t, node, variable);
-    if (variable->is_static && !temporary && variable != t->loop->inductions.items[0]->variable)
+    if (variable->is_static && !temporary && !is_induction(t->loop, variable))
         complain(t->loop->problems, node->first, "every iteration shares a static variable",
                  "'%s' is static, and is changed%s on each iteration", variable->name, where(t));
     if (temporary && named_variable(node) == variable)

@@ -16,7 +16,7 @@ static void alone(int n, int stride)
     unsigned k;
 #pragma redux sum(s)
     for (p = x; p < x + n;)
-        s += SQUARE(*p++);
+        s += SQUARE(*p++); /* NOLINT(bugprone-macro-repeated-side-effects): typeof evaluates nothing */
 #pragma redux sum(t)
     for (i = n; i > 0;)
         t += x[--i] * (long)n;

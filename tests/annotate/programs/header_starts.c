@@ -71,7 +71,7 @@ static void has_other_effects(int n)
 #pragma redux sum(v)
     for (i = ticks++; i < n; i++)
         v += x[i];
-    printf("%ld %ld %ld %ld, %d %d %d %d, %d %d\n", s, t, u, v, marks[0], marks[1], marks[2], marks[3], calls, ticks);
+    printf("%ld %ld %ld %ld, %d %d %d %d, %d %d\n", s, t, u, v, marks[0], marks[1], marks[2], marks[3], calls, ticks + k);
 }
 
 static void start_is_not_evident(int n, int flag, int *p)

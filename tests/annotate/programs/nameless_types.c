@@ -40,6 +40,22 @@ static long layouts(int n)
     return s;
 }
 
+static long walked(int n)
+{
+    __typeof__(nodes[0]) *node, first = {3}, copy;
+    const grid whole = {&nodes[0].x}, *grid;
+    long s = 0;
+#pragma redux sum(s)
+    for (node = nodes; node < nodes + n; node++) {
+        copy = first;
+        s += node->x * copy.x + nodes[0].x;
+    }
+#pragma redux sum(s)
+    for (grid = &whole; grid < &whole + 1; grid++)
+        s += grid->values != NULL;
+    return s;
+}
+
 int main(void)
 {
     static int x[N];
@@ -48,6 +64,6 @@ int main(void)
     for (int i = 0; i < N; i++)
         padded[i].value = tight[i].value = squeezed[i].value = cells[i].x = nodes[i].x = x[i] = i * 7 % 101;
     for (int n = N; n > 0; n /= 7)
-        printf("%ld %ld\n", layouts(n), through_typedefs(n, &v, &g, &g));
+        printf("%ld %ld %ld\n", walked(n), layouts(n), through_typedefs(n, &v, &g, &g));
     return 0;
 }

@@ -60,6 +60,30 @@ static long local_declarations(int n, const short *sample)
     return s;
 }
 
+struct body {
+    int mass, row;
+};
+
+/* None of these declarations is what the loop means by its name. */
+static long other_meanings(int n, const struct body *b)
+{
+    typedef struct body body;
+    typedef int row[n];
+    int mass(const body *), abs(int);
+    long s = mass(b) + abs(-n) + (long)sizeof(row);
+    {
+        const int abs = 3;
+#pragma redux sum(s)
+        for (int i = 0; i < n; i++) {
+            const body *first = b;
+            s += first->mass * label[i] + b->row * abs;
+        }
+    }
+    return s;
+}
+
+int mass(const struct body *b) { return b->mass; }
+
 int main(void)
 {
     const int index = 7, offset = 3, length = 5, c = 2;
@@ -67,6 +91,7 @@ int main(void)
         weights[i] = label[i] = i * 7 % 13;
     for (int n = N; n > 0; n /= 7) {
         count = n;
+        printf("%ld ", other_meanings(n, &(struct body){2, 5}));
         printf("%ld %.0f ", by_reference(&n, &index, &offset, &length, &c), similar(n, 2, 9));
         printf("%.0f %ld %ld\n", members(), before_last(n), local_declarations(n, NULL));
     }

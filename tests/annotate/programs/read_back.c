@@ -90,7 +90,7 @@ int main(void)
 {
     static const int counts[] = {N, 0, 1, 10, 33, 200, 1026};
     for (int i = 0; i < N; i++) {
-        w[i] = i % 41 == 7 ? NAN : (i * 37 % 211 - 120) * (1 + i / 700);
+        w[i] = i % 41 == 7 ? NAN : (i * 37 % 211 - 120) * (1 + (i >> 9));
         order[i] = i * 13 % N;
     }
     for (int i = 0; i < N / 10 * COLUMNS; i++)
