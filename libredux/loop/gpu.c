@@ -203,6 +203,31 @@ static redux_status reduce(const struct rdx_queue *queue, struct rdx_run *run,
                               : rdx_copy_out(queue, run->arrays, run->call->redux_extent_count, copies);
 }
 
+static bool shares_stores_with_copy(const struct rdx_run *run, const struct rdx_array *array)
+{
+    for (const struct rdx_array *other = run->arrays; other < run->arrays + run->call->redux_extent_count;
+         other++)
+        if (other->memory < RDX_MEMORY_REGION && (other->access | array->access) & REDUX_WRITES &&
+            other->start < rdx_array_end(array) && array->start < rdx_array_end(other))
+            return true;
+    return false;
+}
+
+/* An extent that reaches beyond a data region is copied. Whatever overlaps it must then use the same copy. */
+static void leave_regions(struct rdx_run *run)
+{
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (struct rdx_array *array = run->arrays; array < run->arrays + run->call->redux_extent_count;
+             array++) {
+            if (array->memory != RDX_MEMORY_REGION || !shares_stores_with_copy(run, array))
+                continue;
+            array->memory = RDX_MEMORY_HOST;
+            changed = true;
+        }
+    }
+}
+
 redux_status rdx_loop_gpu(struct rdx_run *run, union redux_word *state, bool *stored)
 {
     const unsigned count = run->call->redux_extent_count;
@@ -214,6 +239,7 @@ redux_status rdx_loop_gpu(struct rdx_run *run, union redux_word *state, bool *st
     redux_status status = rdx_queue_open(&queue, NULL, false, run->arrays, count);
     if (status != REDUX_OK)
         return status;
+    leave_regions(run);
     if ((status = rdx_copy_in(&queue, run->arrays, count, &copies)) == REDUX_OK)
         status = reduce(&queue, run, &copies, state, stored);
     rdx_copies_free(&queue, &copies);

@@ -122,6 +122,37 @@ else
   skip "GPU code" "no clang"
 fi
 
+# gpu_verdict WORDS BODY FLAG...: what --explain says of a loop
+gpu_verdict() {
+  cat >verdict.c <<E_O_F
+#include <string.h>
+struct row { const int *first; };
+struct __attribute__((packed)) sample { int value : 24; };
+typedef int loose __attribute__((aligned(1)));
+int evens[9], odds[9];
+long f(int n, const int *x, struct row *rows, const char **labels, const struct sample *samples, const char *bytes)
+{
+    long s = 0;
+#pragma redux sum(s)
+    for (int i = 0; i < n; i++) { s++; $2 }
+    return s;
+}
+E_O_F
+  says "$1" redux-annotate --explain verdict.c -- "${@:3}"
+}
+check "a struct with an address is stored only by the CPU" gpu_verdict "stores a pointer" 'rows[i] = (struct row){x + i};'
+check "so is the address of a literal" gpu_verdict "stores a pointer" 'labels[i] = x[i] ? "yes" : "no";'
+check "and one that is copied as bytes" gpu_verdict "stores a pointer" 'const char *p = bytes + i; memcpy(labels + i, &p, sizeof p);'
+check "packed bit-fields stay on the CPU" gpu_verdict "packed bit-field" 's += samples[i].value;'
+check "so do loads that may not be aligned" gpu_verdict "may not be aligned" 's += *(const loose *)(bytes + 4 * i);'
+check "and an array that _Generic chooses" gpu_verdict "goes through a pointer" 's += _Generic(0L, long: evens, int: odds)[i % 9];'
+check "and constants that only gcc narrows" gpu_verdict "clang has no" 's += x[i] > 0.1;' -fsingle-precision-constant
+tests_wrapping() {
+  gpu_verdict "loop over" 's += x[(i * 1103515245 + 12345) % 128];' && ! redux-annotate verdict.c | grep -F ', 2147483647)' &&
+    says ', 2147483647)' redux-annotate verdict.c -- -fno-strict-overflow
+}
+check "where signed arithmetic wraps, an extent does not count on its not wrapping" tests_wrapping
+
 cat >walks.c <<'E_O_F'
 double walk(const double *up, const double *down, const double *maybe, const double *rows, const double *columns, long n)
 {

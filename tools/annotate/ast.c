@@ -367,7 +367,7 @@ bool holds_all(const struct type *to, const struct type *from)
 const struct type *pointer_to(const struct type *element)
 {
     struct type *pointer = NEW(struct type);
-    *pointer = (struct type){TYPE_POINTER, .size = sizeof(void *), .element = element};
+    *pointer = (struct type){TYPE_POINTER, .size = sizeof(void *), .element = element, .holds_pointer = true};
     return pointer;
 }
 

@@ -29,6 +29,7 @@ struct type {
     const struct token *fields;   /* the opening brace of a record that has no name of its own */
     const struct token *declared; /* where a record is */
     bool is_signed, is_const, is_volatile, is_restrict;
+    bool holds_pointer; /* is one, or has one among its elements or members */
 };
 
 enum symbol_kind { SYMBOL_VARIABLE, SYMBOL_FUNCTION };
@@ -110,6 +111,7 @@ typedef LIST(struct stand_in *) stand_in_list;
 struct program {
     struct source source;
     node_list declarations; /* at file scope */
+    const struct flags *flags;
 };
 
 /* The extract pass, the only one that knows libclang. Both report their own errors. */

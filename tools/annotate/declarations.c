@@ -124,10 +124,11 @@ const char *reached_types(const struct loop *loop, const char *text, bool file_s
     }
     struct text out = {0};
     for (int i = 0; i < types.count; i++) {
-        if (definitions[i])
+        if (definitions[i] &&
+            !is_variably_modified(types.items[i]->type)) /* no loop really uses such a type */
             put(&out, "%s",
-                file_scope ? format("%s;\n", definitions[i])
-                           : packed_like(loop, types.items[i]->type, format("    %s;\n", definitions[i])));
+                packed_like(loop, base_of(types.items[i]->type),
+                            format("%s%s;\n", file_scope ? "" : "    ", definitions[i])));
         if (reached && types.items[i]->kind == NODE_TYPE && definitions[widest(&types, i)])
             PUSH(*reached, types.items[i]);
     }

@@ -39,6 +39,8 @@ bool is_preloaded(const struct loop *loop, const struct access *access)
         access->type != node->type || !is_scalar(node->type) || node->type->kind == TYPE_POINTER ||
         node->is_bit_field || has_effects(node) || is_in_packed_record(node) || !contains(loop->body, node))
         return false;
+    if (!poly_is_multiple(access->offset, access->size)) /* the GPU faults on a load that is not aligned */
+        return false;
     atom_list atoms = poly_varying(access->offset);
     EACH (atom, atoms)
         if (!atom->value)
@@ -109,7 +111,7 @@ static void emit_loads(struct text *out, struct loop *loop)
         put(&loads, "    %s = *(const %s *)((const char *)redux_c->%s + (%s));\n", loaded, type,
             access->root->name, poly_text(access->offset));
         if (above->is_implicit) {
-            add_edit(loop->instances.items[0], node, format("(redux_loads ? %s : @)", loaded));
+            add_edit(loop->instances.items[0], node, format("((%s)(redux_loads ? %s : @))", type, loaded));
             continue;
         }
         const char *store = format("*(%s *)((char *)redux_c->%s + (%s))", type, access->root->name,
@@ -206,7 +208,7 @@ static void widen_subscripts(struct loop *loop)
 {
     const struct symbol *index = loop->headers.items[loop->headers.count - 1]->index.variable;
     if (loop->form == FORM_HEAVY || index->type->kind != TYPE_INTEGER || index->type->size != 4 ||
-        loop->headers.items[0]->steps_in_body)
+        list_has(&loop->program->flags->language, "-fwrapv") || loop->headers.items[0]->steps_in_body)
         return;
     EACH (use, index->uses)
         if (contains(loop->body, use) && may_widen(use))

@@ -100,6 +100,25 @@ static void describe_derived(struct extractor *x, struct type *type, enum type_k
     }
 }
 
+static bool holds_pointer(CXType type);
+
+static enum CXVisitorResult find_pointer(CXCursor field, CXClientData found)
+{
+    *(bool *)found |= holds_pointer(clang_getCursorType(field));
+    return *(bool *)found ? CXVisit_Break : CXVisit_Continue;
+}
+
+static bool holds_pointer(CXType type)
+{
+    type = clang_getCanonicalType(type);
+    bool found = type.kind == CXType_Pointer;
+    if (type.kind == CXType_Record)
+        clang_Type_visitFields(type, find_pointer, &found);
+    else if (clang_getArrayElementType(type).kind != CXType_Invalid)
+        found = holds_pointer(clang_getArrayElementType(type));
+    return found;
+}
+
 static void describe_type(struct extractor *x, struct type *type, CXType from)
 {
     type->is_const = clang_isConstQualifiedType(from);
@@ -108,6 +127,7 @@ static void describe_type(struct extractor *x, struct type *type, CXType from)
     if (from.kind == CXType_Enum)
         from = clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(from)));
     type->name = unqualified_name(from);
+    type->holds_pointer = holds_pointer(from);
     bool sized = from.kind == CXType_Record || from.kind == CXType_ConstantArray ||
                  from.kind == CXType_Pointer || from.kind == CXType_Complex || from.kind == CXType_Vector ||
                  (from.kind >= CXType_Bool && from.kind <= CXType_LongDouble);
@@ -431,8 +451,7 @@ static void forget_weak_definitions(const struct program *program)
 static bool is_underaligned(CXType pointer)
 {
     const CXType element = clang_getPointeeType(pointer);
-    return clang_getCanonicalType(element).kind == CXType_Vector &&
-           clang_Type_getAlignOf(element) < clang_Type_getAlignOf(clang_getCanonicalType(element));
+    return clang_Type_getAlignOf(element) < clang_Type_getAlignOf(clang_getCanonicalType(element));
 }
 
 static enum CXChildVisitResult convert(CXCursor cursor, CXCursor parent, CXClientData data)
@@ -452,7 +471,7 @@ static enum CXChildVisitResult convert(CXCursor cursor, CXCursor parent, CXClien
     node->last = token_at(x, clang_getRangeEnd(extent)) - 1;
     node->type = convert_type(x, clang_getCursorType(cursor));
     node->parent = x->parent;
-    node->is_underaligned = node->type->kind == TYPE_POINTER && node->type->element->kind == TYPE_OTHER &&
+    node->is_underaligned = node->type->kind == TYPE_POINTER && node->type->element->size > 1 &&
                             is_underaligned(clang_getCursorType(cursor));
     if (node->last < node->first) /* the implied parts of an initializer have no text */
         return CXChildVisit_Continue;
@@ -507,6 +526,7 @@ bool extract_program(struct program *program, const struct flags *flags)
         clang_parseTranslationUnit(index, file.Filename, arguments.items, arguments.count, &file, 1, 0);
     struct extractor *x = NEW(struct extractor);
     x->program = program;
+    program->flags = flags;
     x->symbols = allocate(sizeof(void *) * ((size_t)source->code.count + 1));
     bool parsed =
         unit ? report_errors(x, unit) : fail("libclang cannot parse '%s' with these flags", source->path);

@@ -79,6 +79,10 @@ void flags_select(struct flags *flags, const string_list *arguments, const char 
             PUSH(flags->preprocessor, "-D_OPENMP=201511"); /* the flag itself hides loops from libclang */
         else if (equal(flag, "-fopenacc"))
             PUSH(flags->preprocessor, "-D_OPENACC=201711");
+        else if (equal(flag, "-fno-strict-overflow"))
+            PUSH(flags->language, "-fwrapv");
+        else if (equal(flag, "-fsingle-precision-constant"))
+            flags->single_constants = true;
         else if (starts_with(flag, "-std=") || among(flag, language_flags))
             PUSH(flags->language, standard(flag));
         else if (starts_with(flag, "-m") && !value)

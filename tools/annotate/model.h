@@ -92,6 +92,7 @@ struct capture {
     enum capture_kind kind;
     const char *name; /* an identifier, unique in the loop */
     const char *text; /* as the user would write it */
+    const char *key;  /* of a load: how a clause would name it, or null; see designator_key */
     const struct type *type;
     struct symbol *variable;
     struct access *source;                  /* of a load */

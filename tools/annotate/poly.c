@@ -169,6 +169,14 @@ bool poly_has(const struct poly *a, enum atom_kind kind)
     return false;
 }
 
+bool poly_is_multiple(const struct poly *a, int64_t factor)
+{
+    for (int i = 0; a && i < a->terms.count; i++)
+        if (a->terms.items[i].factor % factor)
+            return false;
+    return a != NULL;
+}
+
 bool poly_equal(const struct poly *a, const struct poly *b)
 {
     if (!a || !b || a->terms.count != b->terms.count)

@@ -56,6 +56,7 @@ atom_list poly_varying(const struct poly *a);
 bool poly_is_constant(const struct poly *a, int64_t *value);
 bool poly_is_invariant(const struct poly *a);
 bool poly_has(const struct poly *a, enum atom_kind kind);
+bool poly_is_multiple(const struct poly *a, int64_t factor);
 bool poly_equal(const struct poly *a, const struct poly *b);
 
 /* C for the value, as a redux_i64. All varying atoms must be parallel. */

@@ -4,8 +4,6 @@
 #include "table.h"
 #include "trace.h"
 
-#include <string.h>
-
 static const struct value unknown;
 
 static void watch(struct tracer *t, struct symbol *variable, const struct node *at)
@@ -268,13 +266,10 @@ static void trace_data_clauses(struct loop *loop)
 {
     for (int i = 0, count = loop->captures.count; i < count; i++) {
         struct capture *root = loop->captures.items[i];
-        token_list tokens = lex(root->text, strlen(root->text), "");
         bool is_array = root->kind != CAPTURE_ADDRESS || root->variable->type->kind == TYPE_ARRAY;
         EACH (operand, loop->directive->arrays) {
             if (root->type->kind != TYPE_POINTER || !is_array || !operand->section.count || root->given_low ||
-                !equal(operand->key, designator_key(tokens.items, tokens.items + tokens.count)) ||
-                (root->variable &&
-                 root->variable != look_up(loop->program, loop->statement->first, operand->name)))
+                !is_named_by(loop, root, operand))
                 continue;
             const struct dimension *rows = operand->section.items;
             if (loop->directive->dialect != DIALECT_REDUX && equal(rows->length, "0"))

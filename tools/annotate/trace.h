@@ -86,6 +86,7 @@ void cpu_only(struct tracer *t, const struct node *node, const char *reason);
 /* trace_memory.c */
 struct value place_of_variable(struct tracer *t, const struct node *name);
 struct capture *address_capture(struct tracer *t, struct symbol *variable);
+bool is_named_by(const struct loop *loop, const struct capture *capture, const struct operand *operand);
 struct value captured_value(struct capture *capture);
 struct value load(struct tracer *t, const struct node *node, struct value place);
 void store(struct tracer *t, const struct node *node, struct value place, struct value value);

@@ -126,6 +126,10 @@ static void call_memory_function(struct tracer *t, const struct node *call, cons
     *bytes = (struct type){TYPE_OTHER, "bytes", .size = -1};
     if (!poly_is_constant(arguments[3].poly, &bytes->size))
         cpu_only(t, call, format("the size given to '%s' is not a constant", name));
+    for (int i = 1; i <= 2 && !equal(name, "memset"); i++) {
+        const struct type *given = bare(child(call, i))->type;
+        bytes->holds_pointer |= given->element && given->element->holds_pointer;
+    }
     if (!equal(name, "memset"))
         read_through(t, child(call, 2), arguments[2], bytes);
     store(t, pointee(child(call, 1), bytes), arguments[1], unknown);

@@ -115,7 +115,8 @@ static struct value integer_operation(struct tracer *t, const char *symbol, stru
     if (among(symbol, "/ % &"))
         return bounded(t, symbol, a, b, type);
     struct value result = {.assumptions = join_assumptions(a.assumptions, b.assumptions)};
-    result.wraps = type->size == 4 && (a.wraps || b.wraps || !type->is_signed);
+    result.wraps = type->size == 4 && (a.wraps || b.wraps || !type->is_signed ||
+                                       list_has(&t->loop->program->flags->language, "-fwrapv"));
     if (among(symbol, "+ -"))
         result.poly = symbol[0] == '+' ? poly_add(a.poly, b.poly) : poly_subtract(a.poly, b.poly);
     else if (equal(symbol, "*") && (poly_is_invariant(a.poly) || poly_is_invariant(b.poly)))
@@ -193,7 +194,9 @@ static struct value locate_element(struct tracer *t, const struct node *node)
     bool vague = !index.poly || (poly_has(index.poly, ATOM_LOOSE) && !poly_has(index.poly, ATOM_PARALLEL));
     check_subscript(t, node, pointer, index);
     if (vague && !t->decider && array->kind == TYPE_ARRAY && array->length > 1)
-        index = somewhere_in(t, format("redux_range(0, %lld)", (long long)array->length - 1));
+        index =
+            somewhere_in(t, format("redux_range(0, %lld)",
+                                   (long long)array->length - !is_operator(node->parent, NODE_UNARY, "&")));
     return advance(pointer, base->type, index, subscript->type, false);
 }
 
@@ -201,6 +204,9 @@ static struct value locate_member(struct tracer *t, const struct node *node)
 {
     const struct node *base = child(node, 0);
     struct value place = base->type->kind == TYPE_POINTER ? evaluate(t, base) : locate(t, base);
+    const struct type *record = base->type->kind == TYPE_POINTER ? base->type->element : base->type;
+    if (node->is_bit_field && record->alignment < node->type->size)
+        cpu_only(t, node, format("'%s' is a packed bit-field", spell(node)));
     /* A bit-field is read and written with its neighbours. */
     int64_t offset = node->is_bit_field ? node->value - node->value % node->type->size : node->value;
     place.poly = poly_add(place.poly, poly_constant(offset));
@@ -244,7 +250,8 @@ static struct value evaluate_lvalue(struct tracer *t, const struct node *node)
         add_edit(t->instance, node, "&")->capture = value->first_index;
         return captured_value(value->first_index);
     }
-    if (node->is_underaligned && !(named_variable(node) && declared_in(node->symbol, t->loop->body)))
+    if (node->is_underaligned && node->type->element->kind == TYPE_OTHER &&
+        !(named_variable(node) && declared_in(node->symbol, t->loop->body)))
         complain(t->loop->problems, node->first, "cast a pointer to its elements within the loop",
                  "'%s' points to vectors that may not be aligned", spell(node));
     struct value place = locate(t, node);
@@ -323,6 +330,12 @@ static struct value evaluate_unary(struct tracer *t, const struct node *node)
     return among(node->text, "+ __extension__") ? value : unknown;
 }
 
+/* The GPU's is a double. */
+static bool may_be_long_double(const struct node *size)
+{
+    return size->value % (int64_t) _Alignof(long double) == 0;
+}
+
 /* They may name what the copy cannot see, or sees with another type. */
 void replace_unevaluated(struct tracer *t, const struct node *code)
 {
@@ -330,7 +343,7 @@ void replace_unevaluated(struct tracer *t, const struct node *code)
         if (node->kind == NODE_TYPEOF)
             add_edit(t->instance, node, format("(%s)", type_name(node->type)));
         else if (node->kind == NODE_SIZEOF && node->is_constant &&
-                 (find_kind(node, NODE_NAME) || find_kind(node, NODE_STRING)))
+                 (find_kind(node, NODE_NAME) || find_kind(node, NODE_STRING) || may_be_long_double(node)))
             add_edit(t->instance, node, format("((%s)%lld)", node->type->name, (long long)node->value));
     }
 }
@@ -350,7 +363,7 @@ static struct value evaluate_children(struct tracer *t, const struct node *node)
         }
     }
     t->loop->has_private_memory |= node->type->kind == TYPE_ARRAY;
-    return (struct value){.harmless = node->type->kind == TYPE_ARRAY};
+    return (struct value){.harmless = node->type->kind == TYPE_ARRAY && among(node->first->text, "( {")};
 }
 
 static struct value evaluate_cast(struct tracer *t, const struct node *node)
@@ -420,6 +433,8 @@ struct value evaluate(struct tracer *t, const struct node *node)
     if (is_long_double(node->type) ||
         (node->type->kind == TYPE_OTHER && node->type->size > 0 && !strstr(node->type->name, "__int128")))
         cpu_only(t, node, format("the GPU has no '%s'", node->type->name));
+    if (node->is_underaligned)
+        cpu_only(t, node, format("'%s' may not be aligned", spell(node)));
     if (assigned_by(node))
         return evaluate_assignment(t, node);
     switch (node->kind) {
@@ -436,6 +451,10 @@ struct value evaluate(struct tracer *t, const struct node *node)
     case NODE_CONDITIONAL:
         evaluate(t, child(node, 0));
         return trace_choice(t, child(node, 1), child(node, 2));
+    case NODE_LITERAL:
+        if (t->loop->program->flags->single_constants && node->type->size == 8)
+            cpu_only(t, node, "clang has no -fsingle-precision-constant");
+        return unknown;
     case NODE_STRING:
         if (node->first->kind == TOKEN_NAME)
             add_edit(t->instance, node, quoted(enclosing(node, NODE_FUNCTION)->symbol->name));

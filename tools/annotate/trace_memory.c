@@ -5,8 +5,6 @@
 
 #include "trace.h"
 
-#include <string.h>
-
 static struct capture *find_capture(const struct loop *loop, enum capture_kind kind,
                                     const struct symbol *variable)
 {
@@ -222,11 +220,19 @@ void escape(struct tracer *t, const struct node *node, struct value pointer)
     check_assigned(t, node, pointer, 0);
 }
 
+static bool is_assigned(const struct node *node)
+{
+    const struct node *above = node->parent;
+    while (above->kind == NODE_PARENS)
+        above = above->parent;
+    return assigned_by(above) == node;
+}
+
 static bool can_hoist(const struct tracer *t, const struct node *node, const struct value *place)
 {
     const struct type *type = node->type;
     if (!poly_is_invariant(place->poly) || !is_scalar(type) || node->is_bit_field || place->root->on_device ||
-        has_assignment(node) || find_kind(node, NODE_CALL) ||
+        has_assignment(node) || is_assigned(node) || find_kind(node, NODE_CALL) ||
         (t->calls.count && t->calls.items[t->calls.count - 1]->recursive))
         return false;
     /* A floating element of an array may well be on the GPU, and no address depends on it. */
@@ -257,18 +263,43 @@ static struct capture *hoist(struct tracer *t, const struct node *node, struct v
     return capture;
 }
 
-static void mark_device_pointer(struct tracer *t, struct capture *capture)
+/* The text of a load may use a callee's parameters, or the body's own variables. */
+static const char *key_at_site(const struct tracer *t, const struct node *node, struct value place)
 {
-    token_list tokens = lex(capture->text, strlen(capture->text), "");
-    EACH (operand, t->loop->directive->device_pointers)
-        capture->on_device |= equal(operand->key, designator_key(tokens.items, tokens.items + tokens.count));
+    const struct loop *loop = t->loop;
+    const struct symbol *holder = place.root->variable;
+    bool visible = true;
+    int64_t offset;
+    EACH_NODE (name, node)
+        visible &= name->kind != NODE_NAME ||
+                   (look_up(loop->program, loop->statement->first, name->symbol->name) == name->symbol &&
+                    !find_binding(&t->state, name->symbol));
+    if (visible)
+        return designator_key(node->first, node->last + 1);
+    if (node->kind != NODE_MEMBER || !holder ||
+        look_up(loop->program, loop->statement->first, holder->name) != holder ||
+        !poly_is_constant(place.poly, &offset) || offset != node->value ||
+        base_of(holder->type)->declared != base_of(child(node, 0)->type)->declared)
+        return NULL;
+    return format("%s%s%s", holder->name, holder->type->kind == TYPE_RECORD ? "." : "->", node->text);
+}
+
+bool is_named_by(const struct loop *loop, const struct capture *capture, const struct operand *operand)
+{
+    if (capture->kind == CAPTURE_LOAD)
+        return equal(operand->key, capture->key);
+    return capture->variable && equal(operand->key, capture->variable->name) &&
+           capture->variable == look_up(loop->program, loop->statement->first, operand->name);
 }
 
 static struct value load_shared(struct tracer *t, const struct node *node, struct value place)
 {
     if (place.root && can_hoist(t, node, &place)) {
         struct capture *capture = hoist(t, node, place);
-        mark_device_pointer(t, capture);
+        if (capture->kind == CAPTURE_LOAD && !capture->key)
+            capture->key = key_at_site(t, node, place);
+        EACH (operand, t->loop->directive->device_pointers)
+            capture->on_device |= is_named_by(t->loop, capture, operand);
         name_capture(t, node, capture);
         return captured_value(capture);
     }
@@ -387,7 +418,7 @@ void store(struct tracer *t, const struct node *node, struct value place, struct
             PUSH(t->loop->temporaries, temporary);
         t->found_temporary = true;
     } else {
-        if (node->type->kind == TYPE_POINTER && !value.harmless)
+        if (node->type->holds_pointer && !value.is_null)
             cpu_only(t, node, format("it stores a pointer in '%s'", spell(node)));
         escape(t, node, value);
         record_access(t, node, place, node->type, true);
