@@ -54,7 +54,7 @@ const char *guard_types(const node_list *types)
 {
     struct text out = {0};
     EACH (type, *types) {
-        if (type->first->system)
+        if (type->first->system || is_variably_modified(type->type))
             continue;
         if (token_is(type->first, "typedef") && *type->text)
             guard_object(&out, type->text, format("(*(%s *)0)", type->text), type->type);
