@@ -219,9 +219,12 @@ static void keep_last_value(struct tracer *t, struct temporary *temporary)
     EACH (header, loop->headers)
         if (header->index.variable == variable)
             constant_step(&header->index, &last->final_step);
-    if (variable->type->kind == TYPE_POINTER)
-        keep_on_cpu(loop, loop->statement->first,
-                    format("the pointer '%s' may be read after the loop", variable->name));
+    if (variable->type->kind != TYPE_POINTER)
+        return;
+    keep_on_cpu(loop, loop->statement->first,
+                format("the pointer '%s' may be read after the loop", variable->name));
+    check_identity(t, temporary->assignments.count ? temporary->assignments.items[0] : loop->statement,
+                   binding->value);
 }
 
 static void add_temporary(struct loop *loop, struct symbol *variable, bool declared)

@@ -59,6 +59,7 @@ struct tracer {
     const struct node *decider;       /* a test of an accumulator, which may skip the current point */
     unsigned weight;                  /* the trips of the enclosing inner loops, roughly */
     bool in_header;                   /* the host evaluates this once, outside the terms */
+    bool lost_copy; /* the trace has lost track of the address of a variable that the term has a copy of */
     bool has_stored, found_temporary;
 };
 
@@ -98,6 +99,8 @@ void repeat_accesses(struct tracer *t, int first);
 void escape(struct tracer *t, const struct node *node, struct value pointer);
 /* A pointer leaves the function that made it. */
 void publish(struct tracer *t, const struct node *node, struct value pointer);
+/* A pointer outlives the term, or is compared. That will not do for the address of a copy. */
+void check_identity(struct tracer *t, const struct node *node, struct value pointer);
 /* A variable of the term's own gets a value. */
 void note_change(struct tracer *t, const struct node *node, const struct symbol *variable);
 void finish_filling(struct tracer *t, const struct atom *counter);

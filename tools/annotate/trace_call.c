@@ -59,6 +59,7 @@ static struct value trace_body(struct tracer *t, struct instance *callee, const 
     merge_state(t, &t->state, &exit.state);
     caller.state = t->state;
     caller.changed = t->changed;
+    caller.lost_copy = t->lost_copy;
     caller.has_stored = t->has_stored;
     caller.found_temporary = t->found_temporary;
     *t = caller;
@@ -83,6 +84,7 @@ static struct value call_defined(struct tracer *t, const struct node *call, stru
     EACH (active, t->calls)
         if (active->function == function) {
             add_edit(t->instance, call, NULL)->callee = active;
+            forget_exposed(t, call);
             return unknown;
         }
     struct instance *callee = NEW(struct instance);

@@ -130,6 +130,14 @@ static struct value integer_operation(struct tracer *t, const char *symbol, stru
 /* On the GPU each array may have moved by itself. */
 static void check_same_array(struct tracer *t, const struct node *node, struct value a, struct value b)
 {
+    const struct node *code = t->instance->function ? t->instance->function->definition : t->loop->body;
+    /* Each call may have its own copy of a function's static variable. */
+    const bool same_copy =
+        a.local && a.local == b.local && (!a.local->is_static || declared_in(a.local, code));
+    if (!same_copy && !a.is_null && !b.is_null) {
+        check_identity(t, node, a);
+        check_identity(t, node, b);
+    }
     if (!a.harmless && !b.harmless && (a.root != b.root || (!a.root && !a.local)))
         cpu_only(t, node, format("'%s' relates the addresses of different pointers", spell(node)));
 }
@@ -268,8 +276,10 @@ static struct value evaluate_assignment(struct tracer *t, const struct node *nod
         node->kind == NODE_ASSIGN ? evaluate(t, child(node, 1)) : (struct value){.poly = poly_constant(1)};
     if (!t->instance->function && accumulator_at(t->loop, target)) {
         trace_subscripts(t, target);
-        if (target->type->kind == TYPE_POINTER)
+        if (target->type->kind == TYPE_POINTER) {
             cpu_only(t, node, format("its result '%s' is a pointer", spell(target)));
+            check_identity(t, node, value);
+        }
         /* The fence for a real factor names the target again, which would reload a section's element. */
         if (target->type->kind == TYPE_COMPLEX && equal(node->text, "*=") &&
             (child(node, 1)->type->kind == TYPE_COMPLEX || !is_section(accumulator_at(t->loop, target))))
@@ -288,7 +298,7 @@ static struct value evaluate_assignment(struct tracer *t, const struct node *nod
             operate(t, node, substring(node->text, node->text[1] && node->text[2] ? 2 : 1), before, value);
     }
     store(t, target, place, value);
-    return node->kind == NODE_POSTFIX ? before : value;
+    return target->is_bit_field ? unknown : node->kind == NODE_POSTFIX ? before : value;
 }
 
 struct value trace_choice(struct tracer *t, const struct node *first, const struct node *second)
@@ -374,6 +384,7 @@ static struct value evaluate_cast(struct tracer *t, const struct node *node)
     struct value value = evaluate(t, operand);
     if (operand->type->kind == TYPE_POINTER && node->type->kind == TYPE_INTEGER) {
         cpu_only(t, node, format("it uses the address '%s' as a number", spell(operand)));
+        check_identity(t, node, value);
         escape(t, node, value);
     }
     value = convert(t, value, operand->type, node->type);

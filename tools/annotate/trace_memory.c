@@ -187,7 +187,7 @@ static void check_assigned(struct tracer *t, const struct node *node, struct val
         return;
     temporary->is_read = true;
     if ((temporary->declared_private && clauses_cover_terms(t->loop)) ||
-        poly_equal(binding->filling, place.poly) ||
+        (poly_equal(binding->filling, place.poly) && size > 0 && size <= place.local->type->element->size) ||
         !(parts_of(place.local, place.poly, size, false) & ~binding->assigned))
         return;
     const char *name = place.local->name;
@@ -211,6 +211,11 @@ void publish(struct tracer *t, const struct node *node, struct value pointer)
                      "make it const, or declare it outside the function");
 }
 
+static bool is_copied(const struct loop *loop, const struct symbol *variable)
+{
+    return variable->is_static || find_temporary(loop, variable) || is_induction(loop, variable);
+}
+
 void escape(struct tracer *t, const struct node *node, struct value pointer)
 {
     if (!pointer.local)
@@ -218,6 +223,23 @@ void escape(struct tracer *t, const struct node *node, struct value pointer)
     publish(t, node, pointer);
     pointer.poly = NULL;
     check_assigned(t, node, pointer, 0);
+    t->lost_copy |= is_copied(t->loop, pointer.local);
+    struct binding *binding = find_binding(&t->state, pointer.local);
+    if (binding && binding->value.local) { /* and so does what it points to in turn */
+        const struct value held = binding->value;
+        binding->value = (struct value){0};
+        escape(t, node, held);
+    }
+}
+
+void check_identity(struct tracer *t, const struct node *node, struct value pointer)
+{
+    if (pointer.local ? is_copied(t->loop, pointer.local)
+                      : t->lost_copy && !pointer.root && !pointer.harmless)
+        run_in_order(t->loop, node,
+                     format("'%s' may need the address of a variable that each thread would have a copy of",
+                            spell(node)),
+                     "use an index instead, or declare a constant table outside its function");
 }
 
 static bool is_assigned(const struct node *node)
@@ -232,9 +254,11 @@ static bool can_hoist(const struct tracer *t, const struct node *node, const str
 {
     const struct type *type = node->type;
     if (!poly_is_invariant(place->poly) || !is_scalar(type) || node->is_bit_field || place->root->on_device ||
-        has_assignment(node) || is_assigned(node) || find_kind(node, NODE_CALL) ||
-        (t->calls.count && t->calls.items[t->calls.count - 1]->recursive))
+        has_assignment(node) || is_assigned(node) || find_kind(node, NODE_CALL))
         return false;
+    EACH (call, t->calls)
+        if (call->recursive)
+            return false;
     /* A floating element of an array may well be on the GPU, and no address depends on it. */
     bool in_variable =
         place->root->kind == CAPTURE_ADDRESS && place->root->variable->type->kind != TYPE_ARRAY;
@@ -420,6 +444,8 @@ void store(struct tracer *t, const struct node *node, struct value place, struct
     } else {
         if (node->type->holds_pointer && !value.is_null)
             cpu_only(t, node, format("it stores a pointer in '%s'", spell(node)));
+        if (node->type->holds_pointer)
+            check_identity(t, node, value);
         escape(t, node, value);
         record_access(t, node, place, node->type, true);
         if (!place.root && !place.harmless)

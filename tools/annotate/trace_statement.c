@@ -261,6 +261,14 @@ static void trace_for(struct tracer *t, const struct node *node, const struct ta
         merge_state(t, &t->state, &skipped);
 }
 
+/* What a jump takes with it, the trace has forgotten where it lands. */
+static void escape_changes(struct tracer *t, const struct node *code)
+{
+    const struct state kept = copy_state(&t->state);
+    forget_changes(t, code);
+    t->state = kept;
+}
+
 static void trace_while(struct tracer *t, const struct node *node)
 {
     const bool once = runs_once(node);
@@ -272,6 +280,8 @@ static void trace_while(struct tracer *t, const struct node *node)
     if (node->kind == NODE_DO) {
         trace_trip(t, child(node, 0), once);
         trace(t, child(node, 1));
+        if (!once)
+            escape_changes(t, node);
         return;
     }
     trace(t, child(node, 0));
@@ -279,6 +289,7 @@ static void trace_while(struct tracer *t, const struct node *node)
     t->conditions++;
     trace_trip(t, child(node, 1), 0);
     t->conditions--;
+    escape_changes(t, node);
     t->state = skipped;
 }
 
@@ -364,6 +375,7 @@ struct value trace(struct tracer *t, const struct node *node)
     case NODE_LABEL: trace_label(t); return trace(t, last_child(node));
     case NODE_GOTO:
         may_fail(t, node);
+        escape_changes(t, t->instance->function ? t->instance->function->definition : t->loop->body);
         jump(t, NULL);
         break;
     case NODE_BREAK: jump(t, t->break_target); break;

@@ -17,6 +17,29 @@ static int weight(int rule, int point)
     return rules[rule][point];
 }
 
+static int price(int k) { return x[k]; }
+
+static int walk(int depth, int *height)
+{
+    int below = 0;
+    const int total = depth > 0 ? walk(depth - 1, &below) : 0;
+    *height = below + 1;
+    return total + price(below);
+}
+
+static long changed_unseen(int n, int last)
+{
+    long s = 0;
+#pragma redux sum(s) independent
+    for (int i = 0; i < n; i++) {
+        struct { unsigned head : 3; } ring;
+        const int slot = ring.head = (unsigned)last + 1;
+        int height;
+        s += walk(i % 5, &height) + x[slot];
+    }
+    return s;
+}
+
 static void quietly(const char *pattern, ...) { (void)pattern; }
 
 static void run(int n, int width)
@@ -78,6 +101,7 @@ int main(void)
         static int y[N];
         long total;
         run(n, 3);
+        printf("%ld ", changed_unseen(n, 7));
         gather(n, y, (const int *[]){x}, &total);
         printf("%ld %ld\n", same_rows(n, 3, (int(*)[3])x), total);
     }
