@@ -98,6 +98,14 @@ REDUX_STATIC int redux_direct_level(void)
 #define REDUX_COMPLEX_PRODUCT(left, right) ((left) * (right))
 #endif
 
+/* Without trapping-math, gcc takes (double)(int)x for trunc(x), which may be -0. It cannot see that `zero`
+ * is. */
+#ifdef __clang__
+#define REDUX_WHOLE(integer, zero) (integer)
+#else
+#define REDUX_WHOLE(integer, zero) ((integer) + (zero))
+#endif
+
 /* Versions of libm's functions that compilers vectorise. They do not set errno. */
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wfloat-equal"

@@ -333,7 +333,8 @@ static void write_loop(long seed, long number, bool planted)
     define("seed", format("%ld", seed));
     define_terms();
     choose_header(&loop, shape == COLLAPSED_NEST);
-    if ((shape == FLAT || shape == ROW_TOTAL) && choose(8) == 0)
+    /* After a step, a short index has no known value, so stores through it would be refused. */
+    if ((shape == FLAT || shape == ROW_TOTAL) && choose(8) == 0 && !equal(expand("$index"), "short"))
         step_in_body(&body);
     write_body(&loop, &body, shape, planted);
     emit(&loop.clauses, "@@@@@@@@@@ if(n > 40)@ device(gpu)");

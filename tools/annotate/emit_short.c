@@ -161,7 +161,7 @@ void emit_short_case(struct text *out, struct loop *loop)
         return;
     bool fuses = false;
     EACH (instance, loop->instances)
-        fuses |= multiplies_floats(instance->function ? instance->function->definition : loop->statement);
+        fuses |= multiplies_floats(code_of(loop, instance));
     const char *copy = fuses ? fenced_copy(loop) : NULL;
     const char *limit = short_limit(loop, work != NULL);
     const char *small = format("redux_trips <= %s", limit);

@@ -44,7 +44,7 @@ const char *libdevice_path(void)
 static const struct node *find_call(const struct loop *loop, const char *name)
 {
     EACH (instance, loop->instances) {
-        const struct node *code = instance->function ? instance->function->definition : loop->statement;
+        const struct node *code = code_of(loop, instance);
         EACH_NODE (node, code)
             if (called_function(node) && equal(called_function(node)->name, name))
                 return node;

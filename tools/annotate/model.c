@@ -111,6 +111,11 @@ bool may_need_rerun(const struct accumulator *accumulator)
     return false;
 }
 
+const struct node *code_of(const struct loop *loop, const struct instance *instance)
+{
+    return instance->function ? instance->function->definition : loop->statement;
+}
+
 bool is_induction(const struct loop *loop, const struct symbol *variable)
 {
     EACH (induction, loop->inductions)

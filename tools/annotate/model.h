@@ -275,6 +275,8 @@ bool seeks_maximum(const struct accumulator *accumulator);
 bool may_need_rerun(const struct accumulator *accumulator);
 /* As in `if (!found && test) found = 1;`. */
 bool tests_own_flag(const struct accumulator *accumulator);
+/* A function's definition, or the whole loop. */
+const struct node *code_of(const struct loop *loop, const struct instance *instance);
 bool is_induction(const struct loop *loop, const struct symbol *variable);
 struct temporary *find_temporary(const struct loop *loop, const struct symbol *variable);
 struct capture *add_capture(struct loop *loop, enum capture_kind kind, const char *text,

@@ -308,6 +308,34 @@ static void trace_header(struct tracer *t)
     t->in_header = t->has_stored = false;
 }
 
+static bool truncates(const struct node *code)
+{
+    EACH_NODE (node, code)
+        if ((node->kind == NODE_CAST || node->kind == NODE_ASSIGN) && node->type->kind == TYPE_INTEGER &&
+            last_child(node)->type->kind == TYPE_FLOAT && !node->is_constant)
+            return true;
+    return false;
+}
+
+/* See REDUX_WHOLE. */
+static void fence_conversions(struct loop *loop)
+{
+    static const struct type zero_type = {TYPE_INTEGER, "int", 4, .is_signed = true};
+    bool any = false;
+    EACH (instance, loop->instances)
+        any |= truncates(code_of(loop, instance));
+    if (!any)
+        return;
+    struct capture *zero = add_capture(loop, CAPTURE_GIVEN, "redux zero", &zero_type);
+    zero->text = "(int)REDUX_NOTHING(float)";
+    EACH (instance, loop->instances)
+        EACH_NODE (node, code_of(loop, instance))
+            if (node->kind == NODE_CAST && node->type->kind == TYPE_FLOAT &&
+                last_child(node)->type->kind == TYPE_INTEGER && !last_child(node)->is_constant &&
+                !is_in_static_initializer(node))
+                add_edit(instance, last_child(node), format("REDUX_WHOLE((@), redux_c->%s)", zero->name));
+}
+
 bool trace_loop(struct loop *loop)
 {
     struct target next = {.state.unreachable = true};
@@ -333,5 +361,6 @@ bool trace_loop(struct loop *loop)
     EACH (temporary, loop->temporaries)
         keep_last_value(t, temporary);
     trace_data_clauses(loop);
+    fence_conversions(loop);
     return true;
 }

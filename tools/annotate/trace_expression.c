@@ -130,7 +130,7 @@ static struct value integer_operation(struct tracer *t, const char *symbol, stru
 /* On the GPU each array may have moved by itself. */
 static void check_same_array(struct tracer *t, const struct node *node, struct value a, struct value b)
 {
-    const struct node *code = t->instance->function ? t->instance->function->definition : t->loop->body;
+    const struct node *code = code_of(t->loop, t->instance);
     /* Each call may have its own copy of a function's static variable. */
     const bool same_copy =
         a.local && a.local == b.local && (!a.local->is_static || declared_in(a.local, code));

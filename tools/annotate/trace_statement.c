@@ -31,7 +31,7 @@ static void arrive(struct tracer *t, const struct target *target)
 /* A static variable's initializer must stay a constant, so it cannot use captures. */
 static bool holds_outer_address(struct tracer *t, const struct node *variable)
 {
-    const struct node *code = t->instance->function ? t->instance->function->definition : t->loop->body;
+    const struct node *code = code_of(t->loop, t->instance);
     bool found = false;
     EACH_NODE (node, variable) {
         if (node->kind != NODE_NAME || enclosing(node, NODE_SIZEOF) || declared_in(node->symbol, code))
@@ -375,7 +375,7 @@ struct value trace(struct tracer *t, const struct node *node)
     case NODE_LABEL: trace_label(t); return trace(t, last_child(node));
     case NODE_GOTO:
         may_fail(t, node);
-        escape_changes(t, t->instance->function ? t->instance->function->definition : t->loop->body);
+        escape_changes(t, code_of(t->loop, t->instance));
         jump(t, NULL);
         break;
     case NODE_BREAK: jump(t, t->break_target); break;
