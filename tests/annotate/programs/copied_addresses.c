@@ -6,7 +6,6 @@
 enum { N = 3000 };
 
 static int x[N + 1];
-static const int *where[N];
 
 static const int *none(void)
 {
@@ -18,7 +17,7 @@ static const int *find(int k) { return k % 3 ? &x[k] : none(); }
 
 static void run(int n)
 {
-    const int *missing = none(), *larger = x, *best = x;
+    const int *missing = none(), *larger = x, *best = x, *where[N] = {0};
     long found = 0, s = 0, t = 0;
     int a = 0, b = 0, c = 0, d = 0, most = -1;
 #pragma redux sum(found)
