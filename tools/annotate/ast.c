@@ -21,6 +21,14 @@ struct node *bare(const struct node *node)
     return (struct node *)node;
 }
 
+struct node *parent_past_parens(const struct node *node)
+{
+    struct node *above = node->parent;
+    while (above->kind == NODE_PARENS)
+        above = above->parent;
+    return above;
+}
+
 struct symbol *named_variable(const struct node *node)
 {
     node = bare(node);
@@ -59,6 +67,12 @@ struct node *assigned_by(const struct node *node)
     bool changes =
         node->kind == NODE_ASSIGN || node->kind == NODE_POSTFIX || is_operator(node, NODE_UNARY, "++ --");
     return changes ? bare(child(node, 0)) : NULL;
+}
+
+struct symbol *assigned_variable(const struct node *node)
+{
+    const struct node *target = assigned_by(node);
+    return target ? named_variable(target) : NULL;
 }
 
 bool contains(const struct node *outer, const struct node *inner)
@@ -110,6 +124,12 @@ bool is_in_static_initializer(const struct node *node)
     return node && node->symbol->is_static;
 }
 
+bool is_in_constant_sizeof(const struct node *node)
+{
+    node = enclosing(node, NODE_SIZEOF);
+    return node && node->is_constant;
+}
+
 bool mentions(const struct node *root, const struct symbol *symbol)
 {
     EACH_NODE (node, root)
@@ -121,7 +141,7 @@ bool mentions(const struct node *root, const struct symbol *symbol)
 bool assigns(const struct node *root, const struct symbol *symbol)
 {
     EACH_NODE (node, root) {
-        if (assigned_by(node) && named_variable(assigned_by(node)) == symbol)
+        if (assigned_variable(node) == symbol)
             return true;
         if (node->kind == NODE_NAME && node->symbol == symbol && is_scalar(symbol->type) &&
             takes_address(node))
@@ -237,10 +257,8 @@ const struct node *stand_in_for(const stand_in_list *stand_ins, const struct nod
 
 bool is_load(const struct node *node)
 {
-    const struct node *above = node->parent;
-    while (above->kind == NODE_PARENS)
-        above = above->parent;
-    return above->is_implicit && node->type->kind != TYPE_ARRAY && node->type->kind != TYPE_FUNCTION &&
+    return parent_past_parens(node)->is_implicit && node->type->kind != TYPE_ARRAY &&
+           node->type->kind != TYPE_FUNCTION &&
            (node->kind == NODE_NAME || node->kind == NODE_SUBSCRIPT || node->kind == NODE_MEMBER ||
             is_operator(node, NODE_UNARY, "* __real__ __imag__ __real __imag"));
 }

@@ -123,6 +123,7 @@ struct node *child(const struct node *node, int index);
 struct node *last_child(const struct node *node);
 /* Looks through parentheses and implicit conversions. */
 struct node *bare(const struct node *node);
+struct node *parent_past_parens(const struct node *node);
 /* The variable that an expression merely names, or null. */
 struct symbol *named_variable(const struct node *node);
 /* The function that a call names, or null. */
@@ -134,6 +135,8 @@ bool is_loop(const struct node *node);
 bool runs_once(const struct node *loop);
 /* What an assignment, ++ or -- changes; null for other nodes. */
 struct node *assigned_by(const struct node *node);
+/* The same, if it is a whole variable. */
+struct symbol *assigned_variable(const struct node *node);
 bool contains(const struct node *outer, const struct node *inner);
 /* Also if it is first declared `extern` in a block. */
 bool is_global(const struct symbol *symbol);
@@ -145,6 +148,7 @@ struct node *next_node(const struct node *node, const struct node *root);
 struct node *find_kind(const struct node *root, enum node_kind kind);
 struct node *enclosing(const struct node *node, enum node_kind kind);
 bool is_in_static_initializer(const struct node *node);
+bool is_in_constant_sizeof(const struct node *node);
 bool mentions(const struct node *root, const struct symbol *symbol);
 bool assigns(const struct node *root, const struct symbol *symbol);
 bool has_assignment(const struct node *root);

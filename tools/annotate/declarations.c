@@ -39,7 +39,7 @@ static bool add_names(string_list *names, const char *text)
     const token_list tokens = lex(text, strlen(text), "");
     bool grew = false;
     for (const struct token *at = tokens.items; at < tokens.items + tokens.count; at++)
-        if (at->kind == TOKEN_NAME && (at == tokens.items || !among(at[-1].text, ". ->")))
+        if (is_plain_name(&tokens, at))
             grew |= list_add_once(names, at > tokens.items && is_tag(at - 1) ? format("tag %s", at->text)
                                                                              : at->text);
     return grew;
@@ -139,8 +139,7 @@ const char *reached_types(const struct loop *loop, const char *text, bool file_s
 static const char *obstacle(const struct loop *loop, const node_list *types, const struct node *type)
 {
     EACH_NODE (node, type) {
-        const struct node *size = enclosing(node, NODE_SIZEOF);
-        if (node->kind == NODE_NAME && !(size && size->is_constant))
+        if (node->kind == NODE_NAME && !is_in_constant_sizeof(node))
             return format("it depends on '%s'", node->symbol->name);
         EACH (other, *types)
             EACH (constant, other->children)

@@ -131,7 +131,8 @@ const char *emit_data(const struct directive *directive, int number);
 /* emit_short.c */
 /* Ends with `else`, unless the loop never runs in place for being short. */
 void emit_short_case(struct text *out, struct loop *loop);
-bool multiplies_floats(const struct node *root);
+/* Whether the loop, or a function that it calls, has a product that a compiler might fuse. */
+bool may_fuse(const struct loop *loop);
 /* Whether an integer expression is safe to evaluate where the program would not. */
 bool cannot_fail(const struct node *expression);
 

@@ -358,9 +358,7 @@ static void emit_small_sections(struct text *out, const struct loop *loop)
 static int emit_dispatch(struct text *out, const struct loop *loop)
 {
     int n = loop->number, extents = 0;
-    bool fuses = false;
-    EACH (instance, loop->instances)
-        fuses |= multiplies_floats(code_of(loop, instance));
+    const bool fuses = may_fuse(loop);
     if (loop->form == FORM_NEST || (loop->form == FORM_LIGHT && fuses)) {
         put(out, "    if (redux_c->redux_rows * redux_c->redux_length <= 32 && !redux_flags) {\n");
         if (fuses && !needs_library(loop))

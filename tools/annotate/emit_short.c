@@ -13,10 +13,18 @@ static bool is_float_product(const struct node *node)
            (is_operator(node, NODE_ASSIGN, "*=") && node->type->kind == TYPE_FLOAT);
 }
 
-bool multiplies_floats(const struct node *root)
+static bool multiplies_floats(const struct node *root)
 {
     EACH_NODE (node, root)
         if (is_float_product(node))
+            return true;
+    return false;
+}
+
+bool may_fuse(const struct loop *loop)
+{
+    EACH (instance, loop->instances)
+        if (multiplies_floats(code_of(loop, instance)))
             return true;
     return false;
 }
@@ -91,7 +99,7 @@ bool cannot_fail(const struct node *expression)
 static bool sets_only_scalars(const struct node *statement)
 {
     EACH_NODE (node, statement) {
-        const struct symbol *variable = assigned_by(node) ? named_variable(assigned_by(node)) : NULL;
+        const struct symbol *variable = assigned_variable(node);
         if (assigned_by(node) ? !variable || !is_scalar(variable->type) || address_is_taken(variable)
                               : node->kind == NODE_CALL)
             return false;
@@ -159,9 +167,7 @@ void emit_short_case(struct text *out, struct loop *loop)
     if (needs_library(loop) || (holds_long_loop(child(loop->statement, FOR_BODY), 0) && !work) ||
         (loop->form == FORM_HEAVY && !groups_freely(loop)))
         return;
-    bool fuses = false;
-    EACH (instance, loop->instances)
-        fuses |= multiplies_floats(code_of(loop, instance));
+    const bool fuses = may_fuse(loop);
     const char *copy = fuses ? fenced_copy(loop) : NULL;
     const char *limit = short_limit(loop, work != NULL);
     const char *small = format("redux_trips <= %s", limit);

@@ -175,6 +175,11 @@ bool token_is(const struct token *token, const char *text)
     return equal(token->text, text);
 }
 
+bool is_plain_name(const token_list *tokens, const struct token *token)
+{
+    return token->kind == TOKEN_NAME && (token == tokens->items || !among(token[-1].text, ". ->"));
+}
+
 const struct token *closing_bracket(const struct token *open)
 {
     int depth = 0;

@@ -24,6 +24,8 @@ typedef LIST(struct token) token_list;
 
 token_list lex(const char *bytes, size_t length, const char *file);
 bool token_is(const struct token *token, const char *text);
+/* Whether one of `tokens` is a name, and not that of a member. */
+bool is_plain_name(const token_list *tokens, const struct token *token);
 /* The bracket that closes this one, or the TOKEN_END. A token that opens nothing gives itself. */
 const struct token *closing_bracket(const struct token *open);
 /* The first token of the next logical line. */

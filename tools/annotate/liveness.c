@@ -98,10 +98,9 @@ bool is_read_after(const struct symbol *variable, const struct node *loop)
     if (variable->is_external)
         return true;
     EACH (use, variable->uses) {
-        const struct node *size = enclosing(use, NODE_SIZEOF);
         /* The header's first part sees what the loop's last run left. */
         const bool within = contains(loop, use) && !contains(child(loop, FOR_INIT), use);
-        if (within || is_overwritten(use) || (size && size->is_constant))
+        if (within || is_overwritten(use) || is_in_constant_sizeof(use))
             continue;
         if (takes_address(use) || ((variable->is_static || may_follow(use, loop)) && !is_shielded(use, loop)))
             return true;

@@ -7,7 +7,7 @@ static const char header_advice[] = "a counted loop looks like 'for (i = first; 
 
 bool match_step(struct node *node, struct induction *induction)
 {
-    struct symbol *variable = assigned_by(node) ? named_variable(assigned_by(node)) : NULL;
+    struct symbol *variable = assigned_variable(node);
     if (!variable || (variable->type->kind != TYPE_INTEGER && variable->type->kind != TYPE_POINTER))
         return false;
     *induction = (struct induction){variable, node, .subtracts = node->text[0] == '-'};
@@ -105,8 +105,7 @@ static bool runs_towards_bound(const struct header *header)
 static bool is_stepped_again(const struct header *header)
 {
     EACH_NODE (node, child(header->loop, FOR_STEP))
-        if (node != header->index.update && assigned_by(node) &&
-            named_variable(assigned_by(node)) == header->index.variable)
+        if (node != header->index.update && assigned_variable(node) == header->index.variable)
             return true;
     return false;
 }
@@ -209,7 +208,7 @@ static bool is_preamble(const struct loop *loop, const struct node *statement, c
     EACH_NODE (node, statement) {
         const struct symbol *set = node->kind == NODE_VARIABLE ? node->symbol : NULL;
         if (assigned_by(node) && (node != statement || names_accumulator(loop, assigned_by(node)) ||
-                                  !(set = named_variable(assigned_by(node)))))
+                                  !(set = assigned_variable(node))))
             return false;
         if (set && (!is_scalar(set->type) || assigns(inner, set)))
             return false;

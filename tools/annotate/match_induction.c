@@ -70,9 +70,7 @@ static bool is_only_change(const struct node *statement, const struct induction 
     EACH (use, induction->variable->uses) {
         if (!contains(statement, use) || contains(child(statement, FOR_INIT), use))
             continue;
-        const struct node *above = use->parent;
-        while (above->kind == NODE_PARENS)
-            above = above->parent;
+        const struct node *above = parent_past_parens(use);
         if (takes_address(use) || (assigned_by(above) == use && above != induction->update) ||
             contains(child(statement, FOR_CONDITION), use))
             return false;
@@ -120,8 +118,7 @@ bool match_index_steps(const struct node *statement, struct induction *index)
         return false;
     for (int part = FOR_CONDITION; part <= FOR_BODY; part++)
         EACH_NODE (node, child(statement, part))
-            if (node != index->update && assigned_by(node) &&
-                named_variable(assigned_by(node)) == index->variable &&
+            if (node != index->update && assigned_variable(node) == index->variable &&
                 (part == FOR_CONDITION || !add_step(statement, index, node)))
                 return false;
     return true;
@@ -142,15 +139,14 @@ void match_inductions(struct loop *loop)
     PUSH(loop->inductions, index);
     node_list steps = flatten(child(loop->statement, FOR_STEP));
     EACH (step, steps)
-        if (!(assigned_by(step) && named_variable(assigned_by(step)) == index->variable) &&
-            !add_induction(loop, step))
+        if (assigned_variable(step) != index->variable && !add_induction(loop, step))
             complain(loop->problems, step->first, "move it into the body",
                      "'%s' in the loop's header does not advance a variable by a fixed step", spell(step));
     if (loop->form == FORM_NEST)
         return;
     EACH_NODE (node, loop->body) {
         /* A counter that nothing reads is a sum that the directive forgot. */
-        const struct symbol *variable = assigned_by(node) ? named_variable(assigned_by(node)) : NULL;
+        const struct symbol *variable = assigned_variable(node);
         int uses = 0;
         for (int i = 0; variable && i < variable->uses.count; i++)
             uses += contains(loop->body, variable->uses.items[i]) && !contains(node, variable->uses.items[i]);

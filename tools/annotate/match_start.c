@@ -35,8 +35,7 @@ struct node *match_start(const struct node *init, const struct symbol *index)
     EACH_NODE (node, init) {
         if (setting && may_change(node, index) && (assigned_by(node) || !contains(setting, node)))
             return NULL;
-        if ((node->kind == NODE_VARIABLE && node->symbol == index) ||
-            (assigned_by(node) && named_variable(assigned_by(node)) == index))
+        if ((node->kind == NODE_VARIABLE && node->symbol == index) || assigned_variable(node) == index)
             setting = node;
     }
     if (!setting || setting->kind == NODE_VARIABLE)
@@ -54,9 +53,7 @@ static void check_clause_text(struct loop *loop, const struct token *at, const c
     const struct node *init = child(loop->statement, FOR_INIT);
     for (const struct token *name = tokens.items; name < tokens.items + tokens.count; name++) {
         const struct symbol *variable =
-            name->kind == TOKEN_NAME && (name == tokens.items || !among(name[-1].text, ". ->"))
-                ? look_up(loop->program, init->last + 1, name->text)
-                : NULL;
+            is_plain_name(&tokens, name) ? look_up(loop->program, init->last + 1, name->text) : NULL;
         if (variable && look_up(loop->program, loop->statement->first, name->text) &&
             (declared_in(variable, init) ||
              (variable == loop->headers.items[0]->index.variable && assigns(init, variable))))

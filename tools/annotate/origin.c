@@ -31,7 +31,7 @@ static bool is_fresh(const struct node *function, const struct capture *root)
         if (node->kind == NODE_VARIABLE && node->symbol == variable && node->initializer &&
             !is_allocation(node->initializer))
             return false;
-        if (assigned_by(node) && named_variable(assigned_by(node)) == variable &&
+        if (assigned_variable(node) == variable &&
             !(is_operator(node, NODE_ASSIGN, "=") && is_allocation(child(node, 1))))
             return false;
     }

@@ -114,7 +114,7 @@ static void trace_place(struct tracer *t, struct accumulator *accumulator)
 {
     if (is_implied(accumulator)) {
         accumulator->first_index =
-            capture_first(t, named_variable(assigned_by(accumulator->updates.items[0]->assignment)));
+            capture_first(t, assigned_variable(accumulator->updates.items[0]->assignment));
         return;
     }
     const struct node *designator = accumulator->references.items[0];

@@ -244,10 +244,7 @@ void check_identity(struct tracer *t, const struct node *node, struct value poin
 
 static bool is_assigned(const struct node *node)
 {
-    const struct node *above = node->parent;
-    while (above->kind == NODE_PARENS)
-        above = above->parent;
-    return assigned_by(above) == node;
+    return assigned_by(parent_past_parens(node)) == node;
 }
 
 static bool can_hoist(const struct tracer *t, const struct node *node, const struct value *place)
