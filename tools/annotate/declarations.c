@@ -72,6 +72,8 @@ static int widest(const node_list *types, int index)
 
 static const char *print_definition(const struct loop *loop, const struct node *type)
 {
+    if (type->kind == NODE_FUNCTION)
+        return format("extern %s", declare(type->type, type->text, NULL));
     struct instance sizes = {0};
     struct printer p = {.loop = (struct loop *)loop, .instance = &sizes};
     EACH_NODE (node, type)
@@ -79,8 +81,6 @@ static const char *print_definition(const struct loop *loop, const struct node *
             add_edit(&sizes, node, format("((%s)%lld)", node->type->name, (long long)node->value));
         else if (node->kind == NODE_TYPEOF)
             add_edit(&sizes, node, format("(%s)", type_name(node->type)));
-    if (type->kind == NODE_FUNCTION)
-        return format("extern %s", declare(type->type, type->text, NULL));
     print_tokens(&p, type->first, with_attributes(type->last));
     return p.out.bytes;
 }
@@ -168,8 +168,10 @@ void check_local_types(struct loop *loop)
     EACH (capture, loop->captures)
         put(&p.out, " %s", base_of(capture->type)->name);
     reached_types(loop, p.out.bytes, false, &types);
-    EACH (type, types)
-        if (obstacle(loop, &types, type))
+    EACH (type, types) {
+        const char *reason = obstacle(loop, &types, type);
+        if (reason)
             complain(loop->problems, type->first, "define it in the loop's body, or outside the function",
-                     "the loop cannot take this type along, since %s", obstacle(loop, &types, type));
+                     "the loop cannot take this type along, since %s", reason);
+    }
 }

@@ -161,11 +161,10 @@ static const char *short_limit(const struct loop *loop, bool nested)
 
 void emit_short_case(struct text *out, struct loop *loop)
 {
-    const char *work = !holds_long_loop(child(loop->statement, FOR_BODY), 0)
-                           ? NULL
-                           : inner_work(loop, child(loop->statement, FOR_BODY));
-    if (needs_library(loop) || (holds_long_loop(child(loop->statement, FOR_BODY), 0) && !work) ||
-        (loop->form == FORM_HEAVY && !groups_freely(loop)))
+    const struct node *body = child(loop->statement, FOR_BODY);
+    const bool nested = holds_long_loop(body, 0);
+    const char *work = nested ? inner_work(loop, body) : NULL;
+    if (needs_library(loop) || (nested && !work) || (loop->form == FORM_HEAVY && !groups_freely(loop)))
         return;
     const bool fuses = may_fuse(loop);
     const char *copy = fuses ? fenced_copy(loop) : NULL;

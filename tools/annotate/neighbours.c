@@ -55,14 +55,14 @@ static bool is_listed(const struct pragma *pragma, const char *clauses, const st
     return false;
 }
 
-static void check_private(struct directive *d, const struct symbol *variable, bool is_read)
+static void check_private(struct directive *d, const struct symbol *variable)
 {
     if (declared_in(variable, d->statement) || is_listed(d->pragma, "lastprivate linear", variable))
         return;
     if (variable->is_static)
         complain(&d->problems, place_of(d), NULL, "private '%s' is static, so other code may see it",
                  variable->name);
-    else if (is_read)
+    else if (is_read_after(variable, d->statement))
         complain(&d->problems, place_of(d), NULL, "private '%s' may be read after the loop", variable->name);
 }
 
@@ -70,9 +70,9 @@ static void check_private(struct directive *d, const struct symbol *variable, bo
 static void check_foreign_privates(struct directive *d, const struct loop *loop)
 {
     EACH (induction, loop->inductions)
-        check_private(d, induction->variable, is_read_after(induction->variable, d->statement));
+        check_private(d, induction->variable);
     EACH (temporary, loop->temporaries)
-        check_private(d, temporary->variable, is_read_after(temporary->variable, d->statement));
+        check_private(d, temporary->variable);
     EACH (access, loop->accesses)
         if (access->writes && access->kind == ACCESS_ELEMENT && access->root &&
             access->root->kind == CAPTURE_ADDRESS &&
