@@ -72,8 +72,8 @@ static int widest(const node_list *types, int index)
 
 static const char *print_definition(const struct loop *loop, const struct node *type)
 {
-    if (type->kind == NODE_FUNCTION)
-        return format("extern %s", declare(type->type, type->text, NULL));
+    if (type->kind == NODE_FUNCTION) /* clang 16 hangs on a function declared by the typeof of a type */
+        return format("extern __typeof__(*(%s *)0) %s", type_name(type->type), type->text);
     struct instance sizes = {0};
     struct printer p = {.loop = (struct loop *)loop, .instance = &sizes};
     EACH_NODE (node, type)

@@ -7,9 +7,10 @@
 #include <ctype.h>
 #include <string.h>
 
+/* The name keeps its spelling: from version 17, clang allows no numeric escape in an assertion's message. */
 static void assert_unchanged(struct text *out, const char *what, const char *condition)
 {
-    put(out, "REDUX_UNCHANGED(%s, %s);\n", quoted(format("'%s'", what)), condition);
+    put(out, "REDUX_UNCHANGED(\"'%s'\", %s);\n", what, condition);
 }
 
 static bool can_name(const struct type *type)
