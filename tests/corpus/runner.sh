@@ -55,7 +55,7 @@ runs_on_cpu() {
   local cflags
   read -ra cflags <<<"$(header "$1" cflags)"
   # shellcheck disable=SC2086
-  $2 -O2 "${strict[@]}" "${cflags[@]}" "$work/out.c" -o "$work/fast" "${redux_flags[@]}" || return
+  timeout --verbose 300 $2 -O2 "${strict[@]}" "${cflags[@]}" "$work/out.c" -o "$work/fast" "${redux_flags[@]}" || return
   REDUX_DEVICE=cpu "$work/fast" | diff "$work/want" - &&
     REDUX_DEVICE=cpu REDUX_LOG=1 "$work/fast" 2>"$work/log" | diff "$work/want" - &&
     logs_each_loop on=cpu "$(loops)"
@@ -85,6 +85,12 @@ is_refused() {
   [[ $status == 1 && ! -e $work/out.c ]] && sed -nE 's/^.*:[0-9]+:[0-9]+: error: //p' "$work/messages" | grep -qw -- "$2"
 }
 
+# lacks_openmp FILE COMPILER: clang's run-time library is a package of its own
+lacks_openmp() {
+  [[ $(header "$1" cflags) == *-fopenmp* ]] &&
+    ! "$2" -fopenmp -xc - -o "$work/probe" <<<'int main(void) { return 0; }' 2>/dev/null
+}
+
 # test_program FILE: all the checks that its header calls for
 test_program() {
   local name word
@@ -95,10 +101,12 @@ test_program() {
     return
   fi
   check "$name is rewritten" rewrites "$1"
-  if [[ ${CLANG:-} ]]; then
-    check "$name runs, built by clang" runs_on_cpu "$1" "$CLANG"
-  else
+  if [[ ! ${CLANG:-} ]]; then
     skip "$name runs, built by clang" "no clang"
+  elif lacks_openmp "$1" "$CLANG"; then
+    skip "$name runs, built by clang" "clang has no OpenMP library"
+  else
+    check "$name runs, built by clang" runs_on_cpu "$1" "$CLANG"
   fi
   check "$name runs, built by $CC" runs_on_cpu "$1" "$CC"
   if [[ ${PTXAS:-} && ${CLANG:-} ]]; then check "$name assembles" assembles "$1"; else skip "$name assembles" "no ptxas or clang"; fi
