@@ -149,6 +149,8 @@ static void call_library(struct tracer *t, const struct node *call, const struct
         list_add_once(&t->loop->library_calls, name);
     if (among(without_builtin(name), "fmax fmaxf fmin fminf sqrt sqrtf"))
         add_edit(t->instance, bare(child(call, 0)), format("redux_%s", without_builtin(name)));
+    if (among(name, "modf modff sincos sincosf")) /* clang 22 crashes vectorising these as builtins */
+        add_edit(t->instance, bare(child(call, 0)), format("(*%s)", name));
     for (int i = 1; i < call->children.count; i++) {
         const struct type *type = child(call, i)->type;
         if (type->kind == TYPE_POINTER && !type->element->is_const && type->element->size > 0 &&
