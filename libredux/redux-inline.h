@@ -459,11 +459,15 @@ REDUX_INLINE void redux_deliver(void *redux_base, redux_i64 redux_offset, const 
 #include "redux-product.h"
 #include "redux-table.h"
 
-/* A site's switch can have no default. From here on, gcc takes this for a system header, and so does not
- * warn. */
-#ifndef __clang__
+/* A site's switch can have no default. gcc does not warn of that in a system header, which it takes the rest
+ * of this file for. */
+#ifdef __clang__
+#define REDUX_SWITCH                                                                                         \
+    _Pragma("clang diagnostic push")                                                                         \
+        _Pragma("clang diagnostic ignored \"-Wswitch-default\"") switch _Pragma("clang diagnostic pop")
+#else
 #pragma GCC system_header
-#endif
 #define REDUX_SWITCH switch
+#endif
 
 #endif

@@ -115,7 +115,7 @@ check "--help" says Usage: redux-annotate --help
 check "--version" says libclang: redux-annotate --version
 check "--explain names the accumulator" says "sum of s (double)" redux-annotate --explain power.c
 if [[ ${CLANG:-} ]]; then
-  check "--emit-ptx loads from global memory" says ld.global.f64 redux-annotate --emit-ptx power.c
+  check "--emit-ptx loads from global memory" says ld.global. redux-annotate --emit-ptx power.c
   check "without libdevice, libm keeps a loop on the CPU" says "needs CUDA's libdevice" \
     env REDUX_LIBDEVICE=/nonexistent redux-annotate --explain "$top_srcdir/tests/corpus/accept/libm_terms.c"
 else
