@@ -10,6 +10,9 @@ MAKEFLAGS="-s -j$(nproc)"
 # quietly COMMAND...: shows its output only if it fails
 quietly() { "$@" >"$work/output" 2>&1 || { tail -n 100 "$work/output" && return 1; }; }
 
+# speaks_well COMMAND...: it prints TAP with a plan and no failure
+speaks_well() { "$@" >"$work/tap" && grep '^1\.\.[1-9]' "$work/tap" && ! grep -A9 '^not ok' "$work/tap"; }
+
 # configure_in FOLDER SOURCE OPTION...: and stays there
 configure_in() { mkdir -p "$1" && cd "$1" && quietly "$2/configure" "${@:3}"; }
 
