@@ -40,6 +40,7 @@ END
 
 each='for (i = 0; i < n; i++)'
 refuses shared 'sum(shared)' "$each shared += x[i] * peek();"
+refuses half 'sum(s)' "$each { auto half = x[i] / 2; s += half; }"
 refuses s 'sum(s)' "$each { s += x[i]; bump(&s); }"
 refuses s 'sum(s)' "$each y[i] = s += x[i];"
 refuses s 'sum(s)' "$each s += s * x[i];"

@@ -130,6 +130,17 @@ bool is_in_constant_sizeof(const struct node *node)
     return node && node->is_constant;
 }
 
+const char *constant_text(const struct node *node)
+{
+    return node->value == INT64_MIN ? format("((%s)0x8000000000000000)", node->type->name)
+                                    : format("((%s)%lld)", node->type->name, (long long)node->value);
+}
+
+bool is_outer_constant(const struct node *node, const struct node *code)
+{
+    return node->kind == NODE_LITERAL && node->symbol && !declared_in(node->symbol, code);
+}
+
 bool mentions(const struct node *root, const struct symbol *symbol)
 {
     EACH_NODE (node, root)

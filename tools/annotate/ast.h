@@ -16,6 +16,8 @@ enum type_kind {
     TYPE_FUNCTION
 };
 
+#define NULLPTR_TYPE "__typeof__(nullptr)"
+
 enum { LENGTH_UNKNOWN = -1, LENGTH_VARIABLE = -2 };
 
 /* Typedefs are resolved, and an enum is its integer type. */
@@ -41,6 +43,8 @@ struct symbol {
     const struct token *at;
     struct node *definition; /* of a function */
     bool file_scope, is_static, is_external, is_parameter, is_register, is_system;
+    bool is_constexpr;
+    bool lacks_type; /* declared `auto` alone, in a dialect that takes that for int */
     bool is_pure, is_const, is_weak, has_cleanup; /* attributes */
     LIST(struct node *) uses;
 };
@@ -48,7 +52,7 @@ struct symbol {
 enum node_kind {
     NODE_OTHER,       /* an expression that only evaluates its children */
     NODE_UNSUPPORTED, /* assembly, atomics, va_arg, computed goto */
-    NODE_LITERAL,
+    NODE_LITERAL,     /* or an enumerator; or a variable that counts as a constant, which keeps its symbol */
     NODE_STRING,
     NODE_NAME,
     NODE_PARENS,
@@ -149,6 +153,8 @@ struct node *find_kind(const struct node *root, enum node_kind kind);
 struct node *enclosing(const struct node *node, enum node_kind kind);
 bool is_in_static_initializer(const struct node *node);
 bool is_in_constant_sizeof(const struct node *node);
+/* Whether this is a variable that counts as an integer constant, and is declared outside `code`. */
+bool is_outer_constant(const struct node *node, const struct node *code);
 bool mentions(const struct node *root, const struct symbol *symbol);
 bool assigns(const struct node *root, const struct symbol *symbol);
 bool has_assignment(const struct node *root);
@@ -171,6 +177,8 @@ bool is_discarded(const struct node *node);
 /* The statements of a block, or the operands of commas, with nesting and empty statements removed. */
 node_list flatten(const struct node *node);
 const char *spell(const struct node *node);
+/* A constant's value, with its type. */
+const char *constant_text(const struct node *node);
 /* The variable that a name means just before a token, or null. */
 struct symbol *look_up(const struct program *program, const struct token *position, const char *name);
 

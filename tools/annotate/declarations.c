@@ -77,8 +77,8 @@ static const char *print_definition(const struct loop *loop, const struct node *
     struct instance sizes = {0};
     struct printer p = {.loop = (struct loop *)loop, .instance = &sizes};
     EACH_NODE (node, type)
-        if (node->kind == NODE_SIZEOF && node->is_constant)
-            add_edit(&sizes, node, format("((%s)%lld)", node->type->name, (long long)node->value));
+        if (is_outer_constant(node, type) || (node->kind == NODE_SIZEOF && node->is_constant))
+            add_edit(&sizes, node, constant_text(node));
         else if (node->kind == NODE_TYPEOF)
             add_edit(&sizes, node, format("(%s)", type_name(node->type)));
     print_tokens(&p, type->first, with_attributes(type->last));

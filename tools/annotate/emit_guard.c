@@ -69,6 +69,17 @@ const char *guard_types(const node_list *types)
     return text_string(&out);
 }
 
+/* Each is asserted where its name means the same: a local one at the site, the others at the file's end. */
+static void guard_constants(struct text *out, const struct node *code, bool at_site)
+{
+    string_list seen = {0};
+    EACH_NODE (node, code) {
+        const struct symbol *constant = is_outer_constant(node, code) ? node->symbol : NULL;
+        if (constant && constant->file_scope != at_site && list_add_once(&seen, constant->name))
+            assert_unchanged(out, constant->name, format("%s == %s", constant->name, constant_text(node)));
+    }
+}
+
 struct macro_search {
     const struct source *source;
     string_list used, tested; /* expanded in code; named by #if and its kin */
@@ -173,6 +184,10 @@ struct guards emit_guards(const struct loop *loop, const char *code, bool at_sit
     /* The types as written, since generated code may name only what they resolve to. */
     reached_types(loop, format("%s %s", code, spell(loop->statement)), !at_site, &types);
     put(&out, "%s", guard_types(&types));
+    guard_constants(&out, loop->statement, at_site);
+    EACH (instance, loop->instances)
+        if (instance->function)
+            guard_constants(&out, instance->function->definition, at_site);
     string_list seen = {0};
     EACH (capture, loop->captures) {
         const struct symbol *variable = capture->variable;

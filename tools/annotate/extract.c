@@ -33,6 +33,15 @@ const struct token *token_at(const struct extractor *x, CXSourceLocation locatio
     return code->items + low;
 }
 
+/* The keyword comes first, however many names a declaration has. */
+static bool follows_constexpr(const struct extractor *x, const struct token *name)
+{
+    const struct token *at = name;
+    while (at > x->program->source.code.items && !among(at->text, "constexpr ; { }"))
+        at--;
+    return at != name && token_is(at, "constexpr");
+}
+
 static struct symbol *convert_symbol(struct extractor *x, CXCursor cursor)
 {
     CXCursor first = clang_getCanonicalCursor(cursor);
@@ -51,6 +60,9 @@ static struct symbol *convert_symbol(struct extractor *x, CXCursor cursor)
         symbol->is_static = symbol->file_scope || symbol->is_external || storage == CX_SC_Static;
         symbol->is_register = storage == CX_SC_Register;
         symbol->is_system = at->system;
+        symbol->is_constexpr = cursor.kind == CXCursor_VarDecl &&
+                               clang_isConstQualifiedType(clang_getCursorType(first)) &&
+                               follows_constexpr(x, at);
     }
     const struct type *type = convert_type(x, clang_getCursorType(cursor));
     if (!(*slot)->type || type->size > 0)
@@ -63,6 +75,7 @@ static enum node_kind kind_of(enum CXCursorKind kind)
     switch (kind) {
     case CXCursor_IntegerLiteral:
     case CXCursor_FloatingLiteral:
+    case CXCursor_CXXNullPtrLiteralExpr:
     case CXCursor_CharacterLiteral: return NODE_LITERAL;
     case CXCursor_StringLiteral: return NODE_STRING;
     case CXCursor_DeclRefExpr: return NODE_NAME;
@@ -150,6 +163,18 @@ static void complete_for(struct node *loop)
     }
 }
 
+/* In a case label, compilers also take a const variable for a constant. */
+static bool names_constant(const struct node *name)
+{
+    const struct node *above = parent_past_parens(name), *whole = name;
+    if (!is_integer(name->symbol->type) || (above->kind == NODE_UNARY && token_is(above->first, "&")))
+        return false;
+    while (whole->parent && whole->parent->kind <= NODE_TYPEOF)
+        whole = whole->parent;
+    return name->symbol->is_constexpr ||
+           (whole->parent && whole->parent->kind == NODE_CASE && among(whole->last[1].text, ": ..."));
+}
+
 static void complete_name(struct extractor *x, struct node *node, CXCursor cursor)
 {
     CXCursor target = clang_getCursorReferenced(cursor);
@@ -158,6 +183,12 @@ static void complete_name(struct extractor *x, struct node *node, CXCursor curso
         return;
     }
     node->symbol = convert_symbol(x, target);
+    if (names_constant(node))
+        evaluate(node, cursor);
+    if (node->is_constant) {
+        node->kind = NODE_LITERAL;
+        return;
+    }
     if (node->symbol->is_parameter)
         node->type = node->symbol->type;
     PUSH(node->symbol->uses, node);
@@ -224,11 +255,21 @@ static void complete_operator(struct node *node)
         node->kind = NODE_ASSIGN;
 }
 
+static bool has_only_auto(const struct node *variable)
+{
+    bool found = false;
+    const struct token *at = variable->first;
+    for (; among(at->text, "auto const static"); at++)
+        found |= token_is(at, "auto");
+    return found && at == variable->symbol->at;
+}
+
 static void complete_declaration(struct node *node, CXCursor cursor)
 {
     node->text = take_string(clang_getCursorSpelling(cursor));
     if (node->kind == NODE_ENUMERATOR) {
-        node->value = clang_getEnumConstantDeclValue(cursor);
+        node->value = node->type->is_signed ? clang_getEnumConstantDeclValue(cursor)
+                                            : (int64_t)clang_getEnumConstantDeclUnsignedValue(cursor);
     } else if (node->kind == NODE_FIELD) {
         node->value = clang_Cursor_getOffsetOfField(cursor) / CHAR_BIT;
         node->is_bit_field = clang_Cursor_isBitField(cursor);
@@ -237,6 +278,7 @@ static void complete_declaration(struct node *node, CXCursor cursor)
     } else if (node->kind == NODE_VARIABLE && node->children.count &&
                token_is(last_child(node)->first - 1, "=")) {
         node->initializer = last_child(node);
+        node->symbol->lacks_type = has_only_auto(node) && clang_getCursorType(cursor).kind == CXType_Int;
     }
 }
 
@@ -268,7 +310,9 @@ static void complete(struct extractor *x, struct node *node, CXCursor cursor)
         break;
     default: break;
     }
-    if (node->kind == NODE_PARENS && among(node->first[-1].text, "typeof __typeof __typeof__") &&
+    if (node->kind == NODE_PARENS &&
+        among(node->first[-1].text,
+              "typeof __typeof __typeof__ typeof_unqual __typeof_unqual __typeof_unqual__") &&
         !is_variably_modified(node->type))
         drop_operand(node);
     if (clang_isDeclaration(cursor.kind))

@@ -81,7 +81,7 @@ static void describe_type(struct extractor *x, struct type *type, CXType from)
     type->is_restrict = clang_isRestrictQualifiedType(from);
     if (from.kind == CXType_Enum)
         from = clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(from)));
-    type->name = unqualified_name(from);
+    type->name = from.kind == CXType_NullPtr ? NULLPTR_TYPE : unqualified_name(from);
     type->holds_pointer = holds_pointer(from);
     bool sized = from.kind == CXType_Record || from.kind == CXType_ConstantArray ||
                  from.kind == CXType_Pointer || from.kind == CXType_Complex || from.kind == CXType_Vector ||

@@ -71,6 +71,8 @@ void flags_select(struct flags *flags, const string_list *arguments, const char 
         const char *value = flag_takes_value(flag) && i + 1 < arguments->count ? arguments->items[++i] : NULL;
         if (select_path(flags, flag, value, directory))
             continue;
+        if (starts_with(flag, "-std=") || equal(flag, "-ansi"))
+            flags->is_c23 = among(standard(flag), "-std=c2x -std=gnu2x");
         if (starts_with(flag, "-D") || starts_with(flag, "-U") || among(flag, macro_flags))
             PUSH(flags->preprocessor, format("%s%s", flag, value ? value : ""));
         else if (starts_with(flag, "-Wp,"))

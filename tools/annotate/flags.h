@@ -9,7 +9,8 @@ struct flags {
     string_list preprocessor; /* macros and search paths */
     string_list language;     /* the dialect and the layout of types */
     string_list machine;      /* -m flags, which only define macros, and which clang may not know */
-    bool single_constants;    /* gcc's -fsingle-precision-constant, which clang lacks */
+    bool is_c23;
+    bool single_constants; /* gcc's -fsingle-precision-constant, which clang lacks */
 };
 
 /* Adds to `flags`. Relative paths are taken from `directory`, unless that is null. */

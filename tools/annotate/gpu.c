@@ -29,8 +29,8 @@ void start_gpu_compiler(struct loop *loop, const struct flags *flags)
     PUSH(command, clang_program());
     add_words(&command,
               "--target=nvptx64-nvidia-cuda -march=sm_60 -Xclang -target-feature -Xclang +ptx63 -nostdinc "
-              "-std=gnu11 -w "
-              "-O2 -ffp-contract=off -fno-math-errno -fno-strict-aliasing -fno-verbose-asm -S -o - -xc -");
+              "-w -O2 -ffp-contract=off -fno-math-errno -fno-strict-aliasing -fno-verbose-asm -S -o - -xc -");
+    PUSH(command, flags->is_c23 ? "-std=gnu2x" : "-std=gnu11");
 #ifdef __CHAR_UNSIGNED__
     PUSH(command, "-funsigned-char");
 #endif

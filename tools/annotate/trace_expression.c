@@ -8,20 +8,27 @@
 
 static const struct value unknown;
 
+static const struct poly *length_of(const struct type *array, const char *lengths)
+{
+    if (array->length >= 0)
+        return poly_constant(array->length);
+    return array->length == LENGTH_VARIABLE && lengths
+               ? poly_invariant(format("%s%d", lengths, rank_of(array)))
+               : NULL;
+}
+
 const struct poly *size_of(const struct type *type, const char *lengths)
 {
     if (type->size >= 0 || equal(type->name, "void"))
         return poly_constant(type->size >= 0 ? type->size : 1);
-    if (type->kind != TYPE_ARRAY || type->length == LENGTH_UNKNOWN ||
-        (type->length == LENGTH_VARIABLE && !lengths))
-        return NULL;
-    const struct poly *length = type->length >= 0 ? poly_constant(type->length)
-                                                  : poly_invariant(format("%s%d", lengths, rank_of(type)));
-    return poly_multiply(length, size_of(type->element, lengths));
+    return type->kind == TYPE_ARRAY ? poly_multiply(length_of(type, lengths), size_of(type->element, lengths))
+                                    : NULL;
 }
 
 struct value convert(struct tracer *t, struct value value, const struct type *from, const struct type *to)
 {
+    if (to->kind == TYPE_POINTER && equal(from->name, NULLPTR_TYPE))
+        return (struct value){.harmless = true, .is_null = true};
     if (to->kind == TYPE_POINTER && is_integer(from)) {
         int64_t constant;
         const bool is_null = poly_is_constant(value.poly, &constant) && !constant;
@@ -352,9 +359,10 @@ void replace_unevaluated(struct tracer *t, const struct node *code)
     EACH_NODE (node, code) {
         if (node->kind == NODE_TYPEOF)
             add_edit(t->instance, node, format("(%s)", type_name(node->type)));
-        else if (node->kind == NODE_SIZEOF && node->is_constant &&
-                 (find_kind(node, NODE_NAME) || find_kind(node, NODE_STRING) || may_be_long_double(node)))
-            add_edit(t->instance, node, format("((%s)%lld)", node->type->name, (long long)node->value));
+        else if (is_outer_constant(node, code) ||
+                 (node->kind == NODE_SIZEOF && node->is_constant &&
+                  (find_kind(node, NODE_NAME) || find_kind(node, NODE_STRING) || may_be_long_double(node))))
+            add_edit(t->instance, node, constant_text(node));
     }
 }
 
@@ -399,7 +407,10 @@ static struct value evaluate_variable_size(struct tracer *t, const struct node *
     bool of_expression = node->children.count == 1 && child(node, 0)->type->kind == TYPE_ARRAY;
     if (!of_expression || !name || find_binding(&t->state, name->symbol))
         return evaluate_children(t, node);
-    const struct poly *size = size_of(child(node, 0)->type, capture_lengths(t, name->symbol));
+    const struct type *array = child(node, 0)->type;
+    const char *lengths = capture_lengths(t, name->symbol);
+    const struct poly *size =
+        token_is(node->first, "sizeof") ? size_of(array, lengths) : length_of(array, lengths);
     if (size)
         add_edit(t->instance, node, format("((%s)(%s))", node->type->name, poly_text(size)));
     return (struct value){.poly = size};

@@ -38,11 +38,22 @@ static bool holds_outer_address(struct tracer *t, const struct node *variable)
             continue;
         if (!node->symbol->file_scope)
             complain(t->loop->problems, node->first, "declare it before the loop",
-                     "static '%s' holds the address of '%s'", variable->symbol->name, node->symbol->name);
+                     "static '%s' depends on '%s'", variable->symbol->name, node->symbol->name);
         cpu_only(t, node, format("static '%s' holds an address on the host", variable->symbol->name));
         found = true;
     }
     return found;
+}
+
+/* Nor can a case label. */
+static void check_case_label(struct tracer *t, const struct node *label)
+{
+    for (int i = 0; i + 1 < label->children.count; i++)
+        EACH_NODE (node, child(label, i))
+            if (node->kind == NODE_NAME && !is_in_constant_sizeof(node) && !node->symbol->file_scope &&
+                !declared_in(node->symbol, code_of(t->loop, t->instance)))
+                complain(t->loop->problems, node->first, "use an enum constant",
+                         "a case label depends on '%s'", node->symbol->name);
 }
 
 /* The lengths of a variable-length array's type are worked out where it is defined. */
@@ -67,6 +78,10 @@ static void trace_variable(struct tracer *t, const struct node *node)
     if (node->symbol->has_cleanup)
         complain(t->loop->problems, node->first, "call it at the end of the block instead",
                  "'%s' has a cleanup function", node->symbol->name);
+    if (node->symbol->lacks_type)
+        complain(t->loop->problems, node->first, "name its type, or give -std=c23 with libclang 19 or newer",
+                 "'%s' is an int before C23, and has its initializer's type from then on",
+                 node->symbol->name);
     if (node->symbol->is_static && holds_outer_address(t, node)) {
         bind(t, node->symbol, unknown, true);
         return;
@@ -369,6 +384,7 @@ struct value trace(struct tracer *t, const struct node *node)
     case NODE_DO:
     case NODE_SWITCH: trace_breakable(t, node); break;
     case NODE_CASE:
+        check_case_label(t, node);
         if (t->switch_state)
             merge_state(t, &t->state, t->switch_state);
         return trace(t, last_child(node));

@@ -139,6 +139,20 @@ static void add_wrapper_flags(const struct command *command, string_list *to)
     }
 }
 
+/* From version 15, gcc compiles C23 unless told otherwise; clang, which parses for the rewriter, does not. */
+static bool assumes_c23(const struct command *command)
+{
+    static const char probe[] = "#if __STDC_VERSION__ > 201710L\nredux_c23\n#endif\n";
+    string_list query = {0};
+    struct process compiler;
+    append_all(&query, &command->compiler);
+    PUSH(query, "-E");
+    PUSH(query, "-xc");
+    PUSH(query, "-");
+    return process_start(&compiler, &query, probe) && process_finish(&compiler) &&
+           strstr(text_string(&compiler.output), "redux_c23");
+}
+
 static bool run_rewriter(const struct command *command, const struct word *source, const char *output)
 {
     const bool piped = equal(source->text, "-");
@@ -149,6 +163,8 @@ static bool run_rewriter(const struct command *command, const struct word *sourc
     PUSH(line, "-o");
     PUSH(line, output);
     PUSH(line, "--");
+    if (assumes_c23(command))
+        PUSH(line, "-std=gnu2x");
     if (piped)
         PUSH(line, "-iquote.");
     command_select(command, ROLE_FLAG, &line);
