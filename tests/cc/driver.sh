@@ -22,6 +22,11 @@ separate_steps() {
   runs ./a.out 999000
 }
 
+linker_flags() {
+  redux-cc -Werror -MD -Iinclude main.c src/total.c -L. -Wl,--as-needed -lm
+  runs ./a.out 999000
+}
+
 shared_library() {
   redux-cc -Iinclude -fPIC -shared src/total.c -o libtotal.so
   $REDUX_CC -Iinclude main.c -L. -ltotal -Wl,-rpath,"$PWD"
@@ -184,6 +189,17 @@ flags_in_the_variable() {
   runs ./a.out 1998000
 }
 
+# A compiler that takes C23 unasked, as gcc 15 does. A flag still overrides it.
+default_standard() {
+  printf '#!/bin/sh\nexec %s -std=gnu2x "$@"\n' "$REDUX_CC" >recent
+  chmod +x recent
+  printf '#undef WEIGHT\n#if __STDC_VERSION__ > 201710L\n#define WEIGHT 5\n#else\n#define WEIGHT 4\n#endif\n' >>src/weight.h
+  REDUX_CC=./recent redux-cc -Iinclude main.c src/total.c
+  runs ./a.out 2497500
+  REDUX_CC=./recent redux-cc -std=gnu11 -Iinclude main.c src/total.c
+  runs ./a.out 1998000
+}
+
 library_calls() {
   printf '#include <redux.h>\nint main(void) { int x[] = {1, 2}; return redux_sum(x, 2) != 3; }\n' >call.c
   redux-cc call.c
@@ -204,9 +220,9 @@ signals() {
 }
 
 for REDUX_CC in "$CC" ${CLANG:+"$CLANG"}; do
-  for test in several_sources separate_steps shared_library preprocessing dependencies languages standard_input \
-    response_files no_shell quoted_includes messages_and_debug_information errors plain_files hidden_directives \
-    foreign_directives flags_in_the_variable library_calls signals; do
+  for test in several_sources separate_steps linker_flags shared_library preprocessing dependencies languages \
+    standard_input response_files no_shell quoted_includes messages_and_debug_information errors plain_files hidden_directives \
+    foreign_directives flags_in_the_variable default_standard library_calls signals; do
     check "${test//_/ }, with $REDUX_CC" in_project "$test"
   done
 done

@@ -20,6 +20,13 @@ void append_all(string_list *to, const string_list *from)
         PUSH(*to, from->items[i]);
 }
 
+/* Recent clangs warn of unused linker flags in spite of -w, and under -Werror they then stop. */
+void add_silence(string_list *line)
+{
+    PUSH(*line, "-w");
+    PUSH(*line, "-Wno-unused-command-line-argument");
+}
+
 /* As in a response file: white space separates words, unless it is quoted or follows a backslash. */
 static string_list split(const char *at)
 {

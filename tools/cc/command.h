@@ -51,5 +51,7 @@ bool command_has_flag(const struct command *command, const char *flags);
 /* The words as the text of a response file. */
 struct text response_text(const string_list *words);
 void append_all(string_list *to, const string_list *from);
+/* For a pass of redux-cc's own, whose warnings the real one will repeat. */
+void add_silence(string_list *line);
 
 #endif

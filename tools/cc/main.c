@@ -85,7 +85,7 @@ static int write_dependencies(const struct command *command)
     command_select(command, ~(unsigned)ROLE_LINKER_INPUT, &line);
     home_add_headers(&line);
     PUSH(line, "-fsyntax-only");
-    PUSH(line, "-w");
+    add_silence(&line);
     return run_compiler(command, &line);
 }
 

@@ -84,7 +84,7 @@ struct survey survey_source(const struct command *command, const struct word *so
     command_select(command, ROLE_FLAG, &line);
     home_add_headers(&line);
     PUSH(line, "-E");
-    PUSH(line, "-w");
+    add_silence(&line);
     PUSH(line, format("-x%s", language_name(source)));
     PUSH(line, source->rewritten ? source->rewritten : source->text);
     struct survey survey = {
