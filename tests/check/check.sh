@@ -30,11 +30,11 @@ judge_cases() {
   check "a stale read is caught, $1" says $aborted "cases.c:[0-9]+ is stale.* x, at byte 61,.*old values" "$work/cases" stale_read
   check "a stale reset is caught, $1" says $aborted "is stale.* y,.*old values" "$work/cases" stale_reset
   check "a lost write is caught, $1" says $aborted "is stale.* y,.*overwrite" "$work/cases" lost_write
-  check "a wrong store is caught, $1" says $aborted "v, at byte [0-9]+, does not hold" "$work/disagree" stores
+  check "a wrong store is caught, $1" says $aborted "v, at byte [0-9]+, does not hold" "$work/disagree" "${REDUX_DEVICE}_stores"
 }
 
 check "the cases build" redux-cc -O2 "$here/cases.c" "$here/counted.c" -o "$work/cases" -lm
-check "the disagreements build" redux-cc -O3 "$here/disagree.c" -o "$work/disagree"
+check "the disagreements build" redux-cc -O3 "$here/disagree.c" "$here/late.c" -o "$work/disagree"
 export REDUX_THREADS=4
 REDUX_DEVICE=cpu judge_cases "on the CPU"
 for name in depth longest count; do

@@ -9,6 +9,8 @@ enum { N = 1 << 16 };
 static int next[N];
 static double chain[N + 1];
 
+double one(int i, int n);
+
 int main(int argc, char **argv)
 {
     const char *wanted = argc == 2 ? argv[1] : "";
@@ -20,18 +22,18 @@ int main(int argc, char **argv)
     if (strcmp(wanted, "depth") == 0) {
 #pragma redux sum(depth) independent
         for (int i = 0; i < N; i++)
-            depth += v[next[i]] = v[i] + 1;
+            depth += v[next[i]] = v[i] + one(i, N);
     } else if (strcmp(wanted, "longest") == 0) {
 #pragma redux max(longest) independent
         for (int i = 0; i < N; i++) {
-            const double length = v[next[i]] = v[i] + 1;
+            const double length = v[next[i]] = v[i] + one(i, N);
             if (length > longest)
                 longest = length;
         }
     } else if (strcmp(wanted, "count") == 0) {
 #pragma redux sum(count) independent
         for (int i = 0; i < N; i++)
-            count += (long)(v[next[i]] = v[i] + 1);
+            count += (long)(v[next[i]] = v[i] + one(i, N));
     } else if (strcmp(wanted, "section") == 0) {
 #pragma redux sum(halves) independent
         for (int i = 0; i < N; i++)
@@ -40,7 +42,13 @@ int main(int argc, char **argv)
 #pragma redux sum(depth) exact independent
         for (int i = 0; i < N; i++)
             depth += getpid() == self ? 0.1 : 0.2;
-    } else {
+    } else if (strcmp(wanted, "cpu_stores") == 0) {
+#pragma redux sum(count) independent inout(v [0:N + 1])
+        for (int i = 0; i < N; i++) {
+            v[next[i]] = v[i] + one(i, N);
+            count++;
+        }
+    } else { /* The call would keep it off the GPU. */
 #pragma redux sum(count) independent inout(v [0:N + 1])
         for (int i = 0; i < N; i++) {
             v[next[i]] = v[i] + 1;
