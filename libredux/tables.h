@@ -63,6 +63,11 @@ static inline uint64_t rdx_divide_up(uint64_t a, uint64_t b)
     return a / b + (a % b != 0);
 }
 
+static inline uint64_t rdx_round_up(uint64_t n, uint64_t multiple)
+{
+    return rdx_divide_up(n, multiple) * multiple;
+}
+
 /* The least k with 2^k >= n. */
 static inline unsigned rdx_log2_up(uint64_t n)
 {

@@ -21,11 +21,6 @@ struct job {
     size_t first_partial;
 };
 
-static size_t whole_lines(size_t states)
-{
-    return rdx_divide_up(states, STATES_PER_LINE) * STATES_PER_LINE;
-}
-
 static struct rdx_strip strip_at(const struct job *job, uint64_t index)
 {
     const struct rdx_nest *outputs = &job->walk.axes->outputs;
@@ -116,7 +111,7 @@ static size_t divide_work(struct job *job, unsigned threads)
     const uint64_t extent = axes->outputs.loop->extent, tasks = threads > 1 ? threads * TASKS_PER_THREAD : 1;
     job->tiles = RDX_MAX(rdx_divide_up(axes->terms.count, RDX_TILE), 1);
     /* Wide strips read best, but not at the price of idle threads. */
-    for (;; job->walk.width = whole_lines(job->walk.width / 2)) {
+    for (;; job->walk.width = rdx_round_up(job->walk.width / 2, STATES_PER_LINE)) {
         job->strips_per_turn = rdx_divide_up(extent, job->walk.width);
         job->strips = axes->outputs.count / extent * job->strips_per_turn;
         if (job->strips * job->tiles >= threads || job->walk.width <= LEAST_WIDTH)
@@ -125,8 +120,8 @@ static size_t divide_work(struct job *job, unsigned threads)
     job->run = UINT64_C(1) << rdx_log2_up(rdx_divide_up(job->tiles, rdx_divide_up(tasks, job->strips)));
     job->pieces = rdx_divide_up(job->tiles, job->run);
     job->items_per_task = RDX_MAX(job->strips * job->pieces / tasks, 1);
-    job->slot = whole_lines(job->walk.width);
-    job->worker_states = rdx_log2_up(job->run) * job->slot + whole_lines(job->walk.room);
+    job->slot = rdx_round_up(job->walk.width, STATES_PER_LINE);
+    job->worker_states = rdx_log2_up(job->run) * job->slot + rdx_round_up(job->walk.room, STATES_PER_LINE);
     job->first_partial = threads * job->worker_states;
     return job->first_partial + (job->pieces > 1 ? job->strips * job->pieces * job->slot : 0);
 }

@@ -91,7 +91,7 @@ static struct block *take_large(size_t bytes)
     struct block *block = NULL;
     if (bytes > RDX_SCRATCH_STORE || atomic_exchange(&store.in_use, true))
         return fresh_block(bytes);
-    const size_t step = (size_t)1 << (rdx_log2_up(bytes) - 4), size = rdx_divide_up(bytes, step) * step;
+    const size_t step = (size_t)1 << (rdx_log2_up(bytes) - 4), size = rdx_round_up(bytes, step);
     for (unsigned place = 0; place < STORE_PLACES && !block; place++) {
         if (store.blocks[place] && store.blocks[place]->bytes == size) {
             block = store.blocks[place];

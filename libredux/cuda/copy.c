@@ -61,7 +61,7 @@ static size_t lay_out(struct rdx_copies *copies, CUdeviceptr base)
         struct rdx_array *span = &copies->spans[i].array;
         const size_t padding = rdx_copy_padding(span);
         span->shift = base + size + padding - span->start;
-        if (__builtin_add_overflow(size, rdx_divide_up(padding + span->bytes, ALIGNMENT) * ALIGNMENT, &size))
+        if (__builtin_add_overflow(size, rdx_round_up(padding + span->bytes, ALIGNMENT), &size))
             return SIZE_MAX;
     }
     return size;

@@ -33,14 +33,10 @@ static size_t element_bytes(const struct rdx_groups *g)
     return (size_t)rdx_types[recipe->element].size * rdx_maps[recipe->map].arrays;
 }
 
-static size_t whole_lines(size_t bytes)
-{
-    return rdx_divide_up(bytes, LINE) * LINE;
-}
-
 static size_t sorted_bytes(const struct rdx_groups *g, uint64_t capacity)
 {
-    return whole_lines((g->outputs + 1) * sizeof(uint64_t)) + whole_lines(capacity * element_bytes(g));
+    return rdx_round_up((g->outputs + 1) * sizeof(uint64_t), LINE) +
+           rdx_round_up(capacity * element_bytes(g), LINE);
 }
 
 static struct sorted sorted_in(const struct rdx_groups *g, uint64_t capacity, char *memory)
@@ -178,7 +174,7 @@ redux_status rdx_exact_keys_cpu(const struct rdx_groups *g, unsigned *threads)
     if (g->outputs >= input / sizeof(struct bin))
         return sum_at_once(g, threads);
     struct pieces pieces = {.groups = g, .length = RDX_MAX(g->outputs * PIECE_PER_BIN, LEAST_PIECE)};
-    pieces.stride = sorted_bytes(g, pieces.length) + whole_lines(g->outputs * sizeof(struct bin));
+    pieces.stride = sorted_bytes(g, pieces.length) + rdx_round_up(g->outputs * sizeof(struct bin), LINE);
     const size_t budget = RDX_MAX(input / INPUT_PER_BUDGET, RDX_MIN(input, LEAST_BUDGET));
     return pieces.stride < input ? sum_in_pieces(&pieces, RDX_MAX(budget / pieces.stride, 1), threads)
                                  : sum_at_once(g, threads);

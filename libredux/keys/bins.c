@@ -48,7 +48,7 @@ redux_status rdx_bins_open(struct rdx_bins *bins, const struct rdx_keyed *keyed,
     rdx_bins_choose_kernels(bins);
     /* Slices do not share a page, or one core's prefetcher would keep taking another's lines. */
     const size_t page_words = PAGE / sizeof *bins->words;
-    bins->pitch = rdx_divide_up(copies * bins->slots * bins->stride, page_words) * page_words;
+    bins->pitch = rdx_round_up(copies * bins->slots * bins->stride, page_words);
     const size_t towers = RDX_MIN(tables * bins->slots, keyed->problem.n / RDX_CARRY) + 1;
     if (!(bins->words = rdx_scratch_take(slices * bins->pitch * sizeof *bins->words)) ||
         (bins->carries && !(bins->towers = rdx_scratch_take(towers * sizeof *bins->towers))))

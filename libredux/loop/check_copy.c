@@ -74,7 +74,7 @@ static size_t lay_out(const struct rdx_run *run, size_t *offsets)
                 offsets[i] = offsets[earlier] + array->start - run->arrays[earlier].start;
         if (offsets[i])
             continue;
-        size = rdx_divide_up(size, ALIGNMENT) * ALIGNMENT + hull.start % ALIGNMENT;
+        size = rdx_round_up(size, ALIGNMENT) + hull.start % ALIGNMENT;
         offsets[i] = size + array->start - hull.start;
         if (__builtin_add_overflow(size, hull.bytes, &size) || size > PTRDIFF_MAX)
             return PTRDIFF_MAX;

@@ -64,7 +64,7 @@ static void read_ahead(const struct rdx_run *run, uint64_t first, unsigned count
     for (const struct rdx_array *a = run->arrays; a < run->arrays + run->call->redux_extent_count; a++) {
         const uint64_t stride = a->access & REDUX_STREAMED ? (a->bytes + terms / 2) / terms : 0;
         const uintptr_t from = a->start + first * stride + LEAD;
-        for (uintptr_t page = rdx_divide_up(from, PAGE) * PAGE; page < from + count * stride; page += PAGE)
+        for (uintptr_t page = rdx_round_up(from, PAGE); page < from + count * stride; page += PAGE)
             for (uintptr_t line = 0; line < LINES; line++)
                 __builtin_prefetch(rdx_pointer(page + line * LINE), 0, 2);
     }

@@ -172,11 +172,6 @@ static bool is_better_as_written(const struct rdx_run *run, void *captures)
     return bytes > 0 && work_of(run) <= REDUX_FEW_UPDATES + WORK_PER_BYTE * bytes;
 }
 
-static size_t whole_lines(size_t bytes)
-{
-    return rdx_divide_up(bytes, LINE) * LINE;
-}
-
 static redux_status prepare(struct job *job, void *captures, unsigned threads)
 {
     const struct rdx_run *run = job->run;
@@ -184,8 +179,8 @@ static redux_status prepare(struct job *job, void *captures, unsigned threads)
     job->leaves = run->walk == RDX_WALK_ROWS ? rows : ((rows - 1) << run->row_shift) + run->row_tiles;
     job->level = rdx_log2_up(rdx_divide_up(job->leaves, most_runs(run, captures, threads)));
     job->runs = (unsigned)((job->leaves - 1) >> job->level) + 1;
-    job->state_bytes = whole_lines((run->words + 1) * sizeof(union redux_word));
-    job->captures_bytes = whole_lines(run->loop->redux_captures_size);
+    job->state_bytes = rdx_round_up((run->words + 1) * sizeof(union redux_word), LINE);
+    job->captures_bytes = rdx_round_up(run->loop->redux_captures_size, LINE);
     job->scratch_stride = job->state_bytes + job->captures_bytes + rdx_table_slot_bytes(run->loop);
     job->scratch = rdx_scratch_take(job->runs * job->scratch_stride);
     redux_status status = job->scratch ? REDUX_OK : rdx_out_of_memory();

@@ -40,11 +40,6 @@ struct plan {
     struct rdx_lease *lease;
 };
 
-static uint64_t round_up(uint64_t n, uint64_t multiple)
-{
-    return rdx_divide_up(n, multiple) * multiple;
-}
-
 static redux_status lease_scratch(const struct job *job, bool trial, struct plan *plan)
 {
     const struct rdx_segments *s = &job->segments;
@@ -52,8 +47,8 @@ static redux_status lease_scratch(const struct job *job, bool trial, struct plan
     const uint64_t slots = 2 * (uint64_t)plan->windows;
     const uint64_t partials = (plan->windows + 1) * sizeof(uint64_t);
     const uint64_t offsets = partials + slots * s->problem.recipe.fold->words * sizeof(uint64_t);
-    const uint64_t results =
-        round_up(offsets + (parents ? (s->count + 1) * plan->offset_width : 0) + RDX_MAX_RESULT_SIZE, 256);
+    const uint64_t results = rdx_round_up(
+        offsets + (parents ? (s->count + 1) * plan->offset_width : 0) + RDX_MAX_RESULT_SIZE, 256);
     /* A window stores results from one before its first segment to a window's worth after. */
     const uint64_t trial_results = RDX_MIN(s->count, 2 * (uint64_t)TRIAL_RESULTS);
     const uint64_t bytes = results + (trial ? trial_results * rdx_result_size(&s->problem.recipe) : 0);
@@ -91,10 +86,10 @@ static redux_status survey(struct job *job, struct plan *plan)
     struct rdx_segments *s = &job->segments;
     if (s->cut == RDX_BY_LENGTH)
         return REDUX_OK;
-    uint64_t searchers = round_up(plan->windows + 1, RDX_LANES);
-    uint64_t sweepers = s->cut == RDX_BY_PARENTS ? round_up(s->count / RDX_SWEEP_CHUNK, RDX_LANES) : 0;
+    uint64_t searchers = rdx_round_up(plan->windows + 1, RDX_LANES);
+    uint64_t sweepers = s->cut == RDX_BY_PARENTS ? rdx_round_up(s->count / RDX_SWEEP_CHUNK, RDX_LANES) : 0;
     const uint64_t scanners =
-        round_up(rdx_divide_up(s->indices.total + 1, RDX_SCAN_BYTES / s->indices.width), RDX_LANES);
+        rdx_round_up(rdx_divide_up(s->indices.total + 1, RDX_SCAN_BYTES / s->indices.width), RDX_LANES);
     void *arguments[] = {&s->indices.at, &s->indices.total,     &s->indices.bound, &s->count,
                          &plan->windows, &plan->shift,          &searchers,        &sweepers,
                          &plan->firsts,  &plan->lease->tickets, &plan->offsets};
