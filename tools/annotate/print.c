@@ -81,22 +81,15 @@ static bool is_active(const struct printer *p, const struct edit *edit)
     return false;
 }
 
-/* An implicit conversion has the same tokens as its operand. */
-static bool is_converted_by(const struct node *operand, const struct node *conversion)
-{
-    while (operand->parent && operand->parent->is_implicit && operand->parent != conversion)
-        operand = operand->parent;
-    return operand->parent == conversion;
-}
-
-/* The outermost edit that starts here; of equals, the latest. */
+/* The outermost edit that starts here; of equals, the latest. An implicit conversion has the same tokens as
+ * its operand, so only the tree tells those apart. */
 static const struct edit *edit_at(const struct printer *p, const struct token *first,
                                   const struct token *limit)
 {
     const struct edit *best = NULL;
     EACH (edit, p->instance->edits)
         if (edit->node->first == first && edit->node->last <= limit && !is_active(p, edit) &&
-            (!best || (edit->node->last >= best->node->last && !is_converted_by(edit->node, best->node))))
+            (!best || (edit->node->last >= best->node->last && !contains(best->node, edit->node->parent))))
             best = edit;
     return best;
 }
