@@ -22,6 +22,7 @@ AC_SEARCH_LIBS([dlopen], [dl], [], [AC_MSG_ERROR([redux needs dlopen])])
 
 REDUX_WARNINGS
 REDUX_SIMD
+REDUX_NATIVE
 AC_OPENMP
 REDUX_CUDA_TOOLS
 REDUX_OFFLOAD
@@ -30,5 +31,6 @@ REDUX_MPFR
 REDUX_MPI
 
 AC_CONFIG_FILES([Makefile redux.pc])
+AC_CONFIG_FILES([tests/simulate:tests/simulator/simulate.in], [chmod +x tests/simulate])
 AC_OUTPUT
 REDUX_PRINT_SUMMARY

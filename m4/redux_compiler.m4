@@ -29,3 +29,15 @@ AM_CONDITIONAL([HAVE_X86_SIMD], [test "$redux_cv_x86_simd" = yes])
 AC_SUBST([AVX2_CFLAGS])
 AC_SUBST([AVX512_CFLAGS])
 ])
+
+# REDUX_NATIVE: sets NATIVE_CFLAGS, for code that runs only where it is built: the tests' simulated GPU.
+AC_DEFUN([REDUX_NATIVE], [
+AC_CACHE_CHECK([for flags that use all of this processor], [redux_cv_native_cflags], [
+  redux_saved_CFLAGS=$CFLAGS
+  for redux_cv_native_cflags in '-march=native -mprefer-vector-width=512' ''; do
+    CFLAGS="$redux_saved_CFLAGS $redux_cv_native_cflags"
+    AC_RUN_IFELSE([AC_LANG_PROGRAM()], [break], [], [:])
+  done
+  CFLAGS=$redux_saved_CFLAGS])
+AC_SUBST([NATIVE_CFLAGS], [$redux_cv_native_cflags])
+])

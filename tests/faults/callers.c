@@ -33,11 +33,8 @@ static int many_first_calls(void)
 {
     enum { CALLERS = 12 };
     pthread_t callers[CALLERS];
-    void *x, *returned;
+    void *x = standin_allocate(0, data, sizeof data), *returned;
     bool passed = true;
-    if (cuInit(0) != 0 || cuMemAlloc_v2(&x, sizeof data) != 0)
-        return false;
-    memcpy(x, data, sizeof data);
     for (size_t i = 0; i < CALLERS; i++)
         if (pthread_create(&callers[i], NULL, keep_calling, x) != 0)
             abort();

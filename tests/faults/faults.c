@@ -27,12 +27,8 @@ static enum outcome sum_of_host_memory(void)
 static enum outcome sum_of_device_memory(void)
 {
     static void *x;
-    const long countdown = standin.countdown;
-    standin.countdown = 0;
-    if (!x && (cuInit(0) != 0 || cuMemAlloc_v2(&x, sizeof data) != 0))
-        return WRONG;
-    standin.countdown = countdown;
-    return sum(memcpy(x, data, sizeof data), REDUX_DEVICE_AUTO);
+    x = x ? x : standin_allocate(0, data, sizeof data);
+    return sum(x, REDUX_DEVICE_AUTO);
 }
 
 /* for (i = 0; i < N; i++) s += ++x[i]; as redux-annotate would hand it over, with device(gpu). */
@@ -61,7 +57,8 @@ static double loop_kernel(const struct standin_launch *launch)
 {
     enum { CAPTURES = 9 };
     union redux_word state;
-    increment(launch->arguments[CAPTURES], 0, 0, N, &state);
+    const int32_t *x = standin_bytes(*(void **)launch->arguments[CAPTURES]);
+    increment(&x, 0, 0, N, &state);
     standin_post(launch, state.redux_u);
     return 1000;
 }

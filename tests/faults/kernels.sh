@@ -5,7 +5,7 @@
 
 # first_kernel_assembles WORD COMMAND...: the kernel must have that word
 first_kernel_assembles() {
-  LD_LIBRARY_PATH=$top_builddir/tests/faults/.libs STANDIN_KERNEL_FILE=$work/kernel.ptx REDUX_DEVICE=gpu "${@:2}" &&
+  "$top_builddir/tests/simulate" SIMULATE_GPU=h100 REDUX_CACHE="$work/cache" STANDIN_KERNEL_FILE="$work/kernel.ptx" REDUX_DEVICE=gpu "${@:2}" &&
     grep -q "$1" "$work/kernel.ptx" && "$PTXAS" -O0 -arch=sm_90 "$work/kernel.ptx" -o "$work/kernel.cubin"
 }
 

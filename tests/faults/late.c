@@ -21,7 +21,7 @@ static void *load_driver(void)
 {
     const char *top = getenv("top_builddir");
     char path[4096];
-    snprintf(path, sizeof path, "%s/tests/faults/.libs/libcuda.so.1", top ? top : ".");
+    snprintf(path, sizeof path, "%s/tests/simulator/.libs/libcuda.so.1", top ? top : ".");
     void *driver = dlopen(path, RTLD_NOW);
     if (!driver) {
         printf("Bail out! %s\n", dlerror());

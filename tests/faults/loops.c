@@ -33,12 +33,6 @@ static bool all_are(int value)
     return x[0] == value && memcmp(x, x + 1, sizeof x - sizeof *x) == 0;
 }
 
-static double idle_kernel(const struct standin_launch *launch)
-{
-    (void)launch;
-    return 1;
-}
-
 static int falls_back(void)
 {
     return increment() != N || !all_are(1) ? WRONG : standin.failed ? RIGHT : NO_FAULT_LEFT;
@@ -112,7 +106,7 @@ int main(void)
 {
     setenv("REDUX_CACHE", "/dev/null", 1);
     setenv("REDUX_TUNE", "off", 1);
-    standin.kernel = idle_kernel;
+    standin.kernel = standin_idle;
     for (int sticky = 0; sticky < 2; sticky++) {
         const char *kind = (standin.sticky = sticky) ? "sticky" : "passing";
         tap_ok(sweep(falls_back), "after any %s fault the CPU takes over, and stores once", kind);

@@ -20,10 +20,11 @@ static double kernel(const struct standin_launch *launch)
 {
     enum { CAPTURES = 9 };
     const struct captures *c = launch->arguments[CAPTURES];
+    int32_t *even = standin_bytes(c->even), *odd = standin_bytes(c->odd);
     for (ptrdiff_t i = 0; i < N; i++) {
-        c->even[2 * i] += 1;
+        even[2 * i] += 1;
         if (i > 0)
-            c->odd[2 * i - 2] += 2;
+            odd[2 * i - 2] += 2;
     }
     standin_post(launch, 0);
     return 1000;

@@ -41,16 +41,10 @@ static int on_cpu(void)
     return judge(is_right(refused ? example_call(&example, arrays, REDUX_DEVICE_CPU) : status));
 }
 
-static double idle_kernel(const struct standin_launch *launch)
-{
-    (void)launch;
-    return 1;
-}
-
 /* The kernels do nothing, so what counts is that a fault is named and that nothing is left held. */
 static int on_gpu(void)
 {
-    standin.kernel = idle_kernel;
+    standin.kernel = standin_idle;
     const redux_status status = example_call(&example, arrays, REDUX_DEVICE_GPU);
     const char *cause = redux_last_error();
     const bool named = strstr(cause, "CUDA") || strstr(cause, "memory") || strstr(cause, "without posting");

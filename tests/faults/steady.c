@@ -14,8 +14,6 @@
 
 enum { WARM_UP_CALLS = 60, STEADY_CALLS = 5, LARGE = 1 << 28 };
 
-int cuMemAlloc_v2(void **memory, size_t size);
-
 static struct example example;
 static struct example_arrays host_arrays;
 static redux_device device;
@@ -73,9 +71,9 @@ static void start_gpu(void)
 /* The kernels do nothing, so the arrays need no contents. */
 static struct example_arrays device_arrays(struct example_arrays a)
 {
-    if (cuMemAlloc_v2(&a.x, a.x_size) != 0 || cuMemAlloc_v2(&a.indices, a.indices_size) != 0 ||
-        cuMemAlloc_v2(&a.results, a.results_size) != 0)
-        abort();
+    a.x = standin_allocate(0, NULL, a.x_size);
+    a.indices = standin_allocate(0, NULL, a.indices_size);
+    a.results = standin_allocate(0, NULL, a.results_size);
     return a;
 }
 

@@ -12,7 +12,7 @@ int32_t data[N];
 static double sum_kernel(const struct standin_launch *launch)
 {
     enum { X = 6, COUNT = 10 };
-    const int32_t *x = *(const int32_t **)launch->arguments[X];
+    const int32_t *x = standin_bytes(*(void **)launch->arguments[X]);
     int64_t sum = 0;
     for (uint64_t i = 0; i < *(uint64_t *)launch->arguments[COUNT]; i++)
         sum += x[i];

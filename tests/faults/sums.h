@@ -7,9 +7,6 @@
 enum { N = 200000 };
 enum outcome { RIGHT, REFUSED, WRONG, NO_FAULT_LEFT };
 
-int cuMemAlloc_v2(void **memory, size_t size);
-int cuInit(unsigned flags);
-
 extern int32_t data[N];
 
 /* Sets every element to 3, which is what a sum expects, and gives the stand-in its kernel. */

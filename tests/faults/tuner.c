@@ -97,7 +97,7 @@ static bool converges(void)
 
 static void plant_entry_outside_space(void)
 {
-    struct rdx_cache_entry entry = {.gpu = "Stand-in",
+    struct rdx_cache_entry entry = {.gpu = "Simulated_H100",
                                     .kernel = "scripted",
                                     .driver = (unsigned)standin.driver_version,
                                     .best = {{1, 16, 4096, 1}},
@@ -111,6 +111,7 @@ int main(void)
     if (close(mkstemp(cache)) != 0)
         return EXIT_FAILURE;
     setenv("REDUX_CACHE", cache, 1);
+    setenv("SIMULATE_GPU", "h100", 1);
     async = true;
     tap_ok(in_child(takes_default) == 1, "an asynchronous call never tunes");
     async = false;
