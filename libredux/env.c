@@ -57,6 +57,28 @@ static unsigned read_number(const char *name, unsigned most, bool power_of_two)
     return 0;
 }
 
+/* Its first number is for the outermost level. A bad value is for OpenMP's runtime to complain of. */
+static unsigned read_openmp_threads(void)
+{
+    const char *value = variable("OMP_NUM_THREADS");
+    const long number = value ? strtol(value, NULL, 10) : 0;
+    return number > 0 ? (unsigned)RDX_MIN(number, RDX_MAX_THREADS) : 0;
+}
+
+/* In kilobytes, unless a letter follows. */
+static size_t read_openmp_stack(void)
+{
+    static const char units[] = "bBkKmMgG";
+    const char *value = variable("OMP_STACKSIZE");
+    char *end = NULL;
+    const long number = value ? strtol(value, &end, 10) : 0;
+    if (number <= 0 || number > INT_MAX)
+        return 0;
+    end += strspn(end, " \t");
+    const char *unit = *end ? strchr(units, *end) : NULL;
+    return (size_t)number << (unit ? 10 * ((unit - units) / 2) : 10);
+}
+
 static const char *read_cache_path(void)
 {
     static char path[PATH_MAX];
@@ -87,6 +109,8 @@ static void read_all(void)
     static const char *const devices[] = {"auto", "cpu", "gpu"}, *const tunings[] = {"on", "off", "force"};
     env.device = read_choice("REDUX_DEVICE", devices, RDX_COUNT(devices), REDUX_DEVICE_AUTO);
     env.threads = read_number("REDUX_THREADS", RDX_MAX_THREADS, false);
+    env.openmp_threads = read_openmp_threads();
+    env.openmp_stack = read_openmp_stack();
     env.isa = read_choice("REDUX_ISA", rdx_isa_names, RDX_ISAS, RDX_ISAS);
     env.tune = read_choice("REDUX_TUNE", tunings, RDX_COUNT(tunings), RDX_TUNE_ON);
     env.cache = read_cache_path();

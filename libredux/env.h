@@ -1,4 +1,4 @@
-/* The REDUX_* environment variables, read once. A bad value gets one message and is then ignored. */
+/* The environment variables, read once. A bad value gets one message and is then ignored. */
 #ifndef RDX_ENV_H
 #define RDX_ENV_H
 
@@ -14,7 +14,8 @@ extern const char *const rdx_isa_names[RDX_ISAS];
 
 struct rdx_env {
     redux_device device;
-    unsigned threads; /* 0: as many as there are CPUs */
+    unsigned threads, openmp_threads; /* 0 unless set */
+    size_t openmp_stack;
     enum rdx_isa isa; /* the highest allowed; RDX_ISAS if there is no limit */
     enum rdx_tune tune;
     const char *cache;   /* NULL if there is nowhere to keep one */

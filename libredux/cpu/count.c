@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "count.h"
+#include "openmp.h"
 #include "tables.h"
 
 #include <limits.h>
@@ -91,6 +92,6 @@ unsigned rdx_cpu_quota(const char *root)
 
 unsigned rdx_cpu_count(void)
 {
-    const unsigned allowed = affinity_count(), quota = rdx_cpu_quota("");
+    const unsigned allowed = RDX_MAX(affinity_count(), rdx_openmp_cpus()), quota = rdx_cpu_quota("");
     return RDX_MAX(RDX_MIN(allowed, quota), 1);
 }

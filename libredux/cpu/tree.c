@@ -16,6 +16,8 @@ void rdx_tree_serial(const struct rdx_tree *tree, uint64_t first, uint64_t count
     uint64_t stack[rdx_log2_up(count) + 1][tree->state_size / 8];
     unsigned depth = 0;
     for (uint64_t i = 0; i < count; i++) {
+        if (rdx_pool_abandoned())
+            return;
         tree->leaf(tree->context, first + i, stack[depth++]);
         for (uint64_t carry = i; carry & 1; carry >>= 1, depth--)
             tree->combine(tree->context, stack[depth - 2], stack[depth - 1]);
@@ -63,7 +65,8 @@ unsigned rdx_tree_parallel(const struct rdx_tree *tree, uint64_t count, unsigned
         return 1;
     }
     const size_t size = tree->state_size;
-    const uint64_t tasks_each = (uint64_t)RDX_MIN(work_ns / threads / TASK_NS + 1, MOST_RUNS);
+    const uint64_t tasks_each =
+        RDX_MIN((uint64_t)RDX_MIN(work_ns, 0x1p62) / threads / TASK_NS + 1, MOST_RUNS);
     const uint64_t most = RDX_MIN(threads * RDX_MAX(tasks_each, LEAST_RUNS), STATES_SIZE / size);
     const uint64_t length = UINT64_C(1) << rdx_log2_up(rdx_divide_up(count, most));
     const uint64_t run_count = rdx_divide_up(count, length);

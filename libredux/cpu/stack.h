@@ -1,0 +1,15 @@
+/* Room on the stack for the program's own code, on whichever thread runs it. */
+#ifndef RDX_CPU_STACK_H
+#define RDX_CPU_STACK_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* The end of this thread's stack, above all its frames; 0 if it is on one that the program has made. */
+uintptr_t rdx_stack_top(void);
+/* The bytes left below the caller's frame, up to a gigabyte; 0 if that is not known. */
+size_t rdx_stack_room(void);
+/* Calls the function with about so many bytes of stack, on a spare one if this thread's is too short. */
+void rdx_with_stack(size_t bytes, void (*function)(void *), void *context);
+
+#endif

@@ -1,0 +1,21 @@
+/* What the program around the library can notice, judged by the functions that it links to. A plain loop
+ * gives it no surprises, so a rewritten one must take care where it might. */
+#ifndef RDX_PROGRAM_H
+#define RDX_PROGRAM_H
+
+#include <stdbool.h>
+
+enum rdx_habit {
+    RDX_TESTS_FP_FLAGS = 1, /* such as by fetestexcept */
+    RDX_PROTECTS_PAGES = 2,
+    RDX_JUMPS = 4, /* by longjmp or its kin */
+    RDX_READS_SIGNGAM = 8,
+    RDX_HAS_THREAD_LOCALS = 16
+};
+
+/* Takes in the objects that have been loaded since it was last called. */
+void rdx_program_survey(void);
+/* The first call surveys the program. */
+bool rdx_program_has(enum rdx_habit habit);
+
+#endif
