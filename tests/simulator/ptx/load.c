@@ -373,6 +373,17 @@ static bool try_to_read(struct loader *l, unsigned capability)
     return true;
 }
 
+/* So that no vector of them straddles two cache lines. */
+static void align_constants(struct program *program)
+{
+    const size_t bytes = program->constant_count * sizeof(lanes);
+    lanes *loose = program->constants;
+    if (!loose)
+        return;
+    program->constants = memcpy(must(aligned_alloc(sizeof(lanes), bytes)), loose, bytes);
+    free(loose);
+}
+
 struct program *program_load(const char *text, int card, unsigned capability, char cause[MESSAGE_SIZE])
 {
     struct program *program = NEW(struct program);
@@ -384,7 +395,9 @@ struct program *program_load(const char *text, int card, unsigned capability, ch
     free(l.spellings);
     free(l.names.list);
     free(l.jumps);
-    if (!loaded)
+    if (loaded)
+        align_constants(program);
+    else
         program_free(program);
     return loaded ? program : NULL;
 }

@@ -102,13 +102,12 @@ void start_warp(struct warp *w, uint32_t threads)
 
 static inline void compute(struct warp *w, const struct instruction *in, uint32_t mask)
 {
-    _Alignas(64) lanes result;
+    lanes all;
     const operand *o = in->operands;
+    uint64_t *to = lanes_of(w, o[0]), *result = mask == w->alive ? to : all;
     in->compute(result, lanes_of(w, o[1]), lanes_of(w, o[2]), lanes_of(w, o[3]), lanes_of(w, o[4]));
-    if (mask == w->alive)
-        memcpy(lanes_of(w, o[0]), result, sizeof result);
-    else
-        write_lanes(lanes_of(w, o[0]), result, mask);
+    if (result != to)
+        write_lanes(to, result, mask);
 }
 
 void compute_rounded(struct warp *w, const struct instruction *in, uint32_t mask)
