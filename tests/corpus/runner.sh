@@ -4,7 +4,7 @@
 # A program's first lines may say:
 #   flags: ...    options for redux-annotate       cflags: ...   options for the compiler
 #   gpu: no       its loops need not reach a GPU   refuse: WORD  an error must hold this word
-#   warns: WORD   redux-annotate must warn, or note, with this word
+#   gpu: none     none of them has GPU code        warns: WORD   redux-annotate must warn, or note, with this word
 #
 # With REDUX_PREFIX set, the installation there is tested instead of the build.
 
@@ -67,14 +67,21 @@ runs_on_gpu() {
     logs_each_loop '(on=gpu|n=0 )' $(($(loops) - $(grep -ac 'REDUX_PREFER_CPU' "$work/out.c")))
 }
 
-assembles() {
+# count_kernels FILE: leaves them in loops.ptx
+count_kernels() {
   local flags cflags
   read -ra flags <<<"$(header "$1" flags)"
   read -ra cflags <<<"$(header "$1" cflags)"
-  redux-annotate --emit-ptx "${flags[@]}" "$1" -o "$work/loops.ptx" -- "${cflags[@]}" || return
-  [[ $(header "$1" gpu) == no* ]] || grep -q '^\.visible \.entry' "$work/loops.ptx" || { echo "no GPU code"; return 1; }
+  redux-annotate --emit-ptx "${flags[@]}" "$1" -o "$work/loops.ptx" -- "${cflags[@]}" &&
+    awk '/^\.visible \.entry/ { count++ } END { print count + 0 }' "$work/loops.ptx"
+}
+
+assembles() {
+  [[ $(count_kernels "$1") -gt 0 ]] || { echo "no GPU code; if that is right, say 'gpu: none'"; return 1; }
   "$PTXAS" -O0 -arch=sm_75 "$work/loops.ptx" -o "$work/loops.cubin"
 }
+
+has_no_kernel() { [[ $(count_kernels "$1") == 0 ]]; }
 
 # is_refused FILE WORD
 is_refused() {
@@ -109,7 +116,13 @@ test_program() {
     check "$name runs, built by clang" runs_on_cpu "$1" "$CLANG"
   fi
   check "$name runs, built by $CC" runs_on_cpu "$1" "$CC"
-  if [[ ${PTXAS:-} && ${CLANG:-} ]]; then check "$name assembles" assembles "$1"; else skip "$name assembles" "no ptxas or clang"; fi
+  if [[ ${CLANG:-} && $(header "$1" gpu) == none* ]]; then
+    check "$name has no GPU code" has_no_kernel "$1"
+  elif [[ ${PTXAS:-} && ${CLANG:-} ]]; then
+    check "$name assembles" assembles "$1"
+  else
+    skip "$name assembles" "no ptxas or clang"
+  fi
   if [[ $gpu ]]; then check "$name runs on the GPU" runs_on_gpu "$1"; else skip "$name runs on the GPU" "no GPU"; fi
 }
 

@@ -7,12 +7,11 @@
 assemble() { redux ptx "$@" >"$work/kernel.ptx" && "$PTXAS" -O0 -arch=sm_75 "$work/kernel.ptx" -o "$work/kernel.cubin"; }
 
 kernels_of() {
-  local type=$1 name
+  local type=$1
   redux ptx --list | grep -E "^([a-z]+|sum\.[a-z-]+|argmax\.abs|and\.nonzero)\.$type\$"
   printf "sum.dot.$type %s\n" strided unaligned
-  for name in sum.skip-nan.mean sum.square.sqrt sum.wide meanvar.skip-nan.sample.sqrt argmin.skip-nan; do
-    redux ptx "$name.$type" >/dev/null 2>&1 && echo "$name.$type"
-  done
+  printf "%s.$type\n" sum.skip-nan.mean sum.square.sqrt
+  [[ $type == c* ]] || printf "%s.$type\n" sum.wide meanvar.skip-nan.sample.sqrt argmin.skip-nan
 }
 
 assemble_type() {

@@ -1,5 +1,5 @@
 /* warns: overlap */
-/* gpu: no */
+/* gpu: none */
 /* `restrict` says nothing of a pointer that is based on the restricted one. */
 #include <stdio.h>
 

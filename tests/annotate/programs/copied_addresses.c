@@ -1,5 +1,5 @@
 /* warns: copy */
-/* gpu: no */
+/* gpu: none */
 /* Loops that depend on the address of a variable which outlined code would have its own copy of. */
 #include <stdio.h>
 

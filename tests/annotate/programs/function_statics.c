@@ -1,6 +1,6 @@
 // A function's static variable that other code changes through its address.
 // warns: static
-// gpu: no
+// gpu: none
 #include <stdint.h>
 #include <stdio.h>
 

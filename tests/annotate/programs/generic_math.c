@@ -1,4 +1,4 @@
-// <tgmath.h>, <ctype.h>, assert, memcpy and a declaration inside the function. gpu: no
+// <tgmath.h>, <ctype.h>, assert, memcpy and a declaration inside the function. gpu: none
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-// A NaN would reset the maximum, but a condition after the comparison rules it out. gpu: no
+// A NaN would reset the maximum, but a condition after the comparison rules it out. gpu: none
 // warns: NaN
 #include <math.h>
 #include <stdio.h>

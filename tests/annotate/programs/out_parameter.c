@@ -1,5 +1,5 @@
 /* warns: share */
-/* gpu: no */
+/* gpu: none */
 /* A function without a body that returns its result through a variable from outside the loop. */
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-// Pointers that come from an allocation, but are then made to overlap. gpu: no
+// Pointers that come from an allocation, but are then made to overlap. gpu: none
 // warns: overlap
 #include <stdio.h>
 #include <stdlib.h>

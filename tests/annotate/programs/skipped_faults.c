@@ -1,4 +1,4 @@
-// Code that fails wherever an accumulator does not keep the loop from it. gpu: no
+// Code that fails wherever an accumulator does not keep the loop from it. gpu: none
 // warns: skipped
 #include <assert.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 // A store beside a gather of unknown extent runs as written, and says so. warns: overlap
-// gpu: no
+// gpu: none
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
