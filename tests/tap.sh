@@ -29,6 +29,9 @@ skip() {
 # have_gpu: succeeds if the library sees a GPU
 have_gpu() { redux info | grep -q '^gpu 0:'; }
 
+# have_real_gpu: and it is not the simulator
+have_real_gpu() { redux info | grep '^gpu 0:' | grep -qv Simulated; }
+
 done_testing() { echo "1..$tap_count"; }
 
 # in_parallel COMMAND ARGUMENT...: runs a TAP program, or a function that calls `check`, once for each argument,

@@ -141,7 +141,7 @@ bool gpu_is_small(void)
     enum { MULTIPROCESSORS = 16 };
     int count = 0;
     GPU_CALL("cuDeviceGetAttribute", (int *, int, int), &count, MULTIPROCESSORS, 0);
-    return count < 8;
+    return count < 8 || gpu_is_simulated();
 }
 
 bool for_each_case(redux_type type, redux_map map, unsigned flags, bool (*holds)(const struct sum_case *))

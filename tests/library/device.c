@@ -324,6 +324,8 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < sizeof tests / sizeof *tests; i++) {
         if (!have_gpu)
             tap_skip(NO_GPU, "%s", tests[i].name);
+        else if (tests[i].run == beyond_32_bits && gpu_is_simulated())
+            tap_skip("too long for the simulator", "%s", tests[i].name);
         else if (argc == 1 || !tests[i].long_running)
             tap_ok(tests[i].run(), "%s", tests[i].name);
     }

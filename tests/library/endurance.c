@@ -172,9 +172,10 @@ static bool repeat(unsigned calls)
 static bool many_calls(void)
 {
     enum { SLACK_BYTES = 1 << 20 }; /* a third of what the least leak in each call would come to */
-    const bool warm = repeat(CALLS / 20);
+    const unsigned calls = gpu_is_simulated() ? CALLS / 50 : CALLS;
+    const bool warm = repeat(calls / 20);
     const struct usage before = measure();
-    const bool same = repeat(CALLS);
+    const bool same = repeat(calls);
     const struct usage after = measure();
     tap_note("resident pages: %zu, then %zu; free on the GPU: %zu, then %zu", before.resident_pages,
              after.resident_pages, before.gpu_free, after.gpu_free);
@@ -189,7 +190,7 @@ int main(void)
         const char *name;
     } tests[] = {{cold_cache, "32 threads make their first calls at once, with a cold cache"},
                  {after_passing_error, "an earlier failed CUDA call does no harm"},
-                 {many_calls, "100000 calls have the same bits, and memory does not grow"},
+                 {many_calls, "thousands of calls have the same bits, and memory does not grow"},
                  {nearly_full, "with GPU memory full, a call is right or says so, and then recovers"}};
     static const char lasting[] =
         "after another kernel's fault, a call on device data gets the driver's error";

@@ -62,7 +62,7 @@ gpu_check "a damaged entry is tuned again" after_damage on_gpu tuned cached
 gpu_check "a cache that cannot be written does no harm" on_gpu tuned cached REDUX_CACHE="$client/cache"
 gpu_check "REDUX_BLOCK and REDUX_UNROLL force a choice" logs '.* block=64 unroll=8 choice=forced' '.*forced' \
   REDUX_DEVICE=gpu REDUX_BLOCK=64 REDUX_UNROLL=8
-gpu_check "redux tune fills the cache at every size" eval \
+SIMULATE_MIB=12 gpu_check "redux tune fills the cache at every size" eval \
   "redux tune --clear && redux tune max.f64 && ((\$(redux tune --list | grep -c '^  max.f64 ') >= 10))"
 check "redux tune --clear empties the cache" eval "touch '$REDUX_CACHE' && redux tune --clear && [[ ! -e '$REDUX_CACHE' ]]"
 done_testing

@@ -5,8 +5,8 @@
 
 with_both() { python3 "$top_srcdir/tests/library/frameworks.py" "$1" torch cupy; }
 
-if ! have_gpu; then
-  skip "PyTorch and CuPy arrays" "no GPU"
+if ! have_real_gpu; then
+  skip "PyTorch and CuPy arrays" "no real GPU"
 elif ! command -v python3 >/dev/null; then
   skip "PyTorch and CuPy arrays" "no Python"
 else

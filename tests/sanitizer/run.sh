@@ -7,7 +7,7 @@
 here=$top_builddir/tests/sanitizer
 sanitizer=$(PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin command -v "${COMPUTE_SANITIZER:-compute-sanitizer}") ||
   { echo "Bail out! compute-sanitizer is not installed"; exit 1; }
-have_gpu || { echo "Bail out! there is no GPU"; exit 1; }
+have_real_gpu || { echo "Bail out! there is no real GPU"; exit 1; }
 export REDUX_TUNE=off REDUX_CACHE=/dev/null
 
 # sanitize TOOL COMMAND...

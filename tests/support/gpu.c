@@ -40,6 +40,11 @@ bool gpu_start(void)
     return true;
 }
 
+bool gpu_is_simulated(void)
+{
+    return driver && dlsym(driver, "standin");
+}
+
 void *gpu_alloc(size_t bytes)
 {
     void *device;

@@ -9,6 +9,8 @@
 
 /* Starts the driver and makes the primary context current in this thread, as the CUDA runtime would. */
 bool gpu_start(void);
+/* After that: whether it is the simulator, which is too slow for the largest sizes. */
+bool gpu_is_simulated(void);
 
 /* A driver function, to be cast to its type; see GPU_CALL. */
 void (*gpu_function(const char *name))(void);

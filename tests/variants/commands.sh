@@ -43,7 +43,7 @@ refuses() {
 
 ladder() { [[ $(redux bench --ladder --csv --max-mib 1 | consistent_rows 'gpu 0') == "${variants[*]} tuned " ]]; }
 
-ladder_needs_gpu() { ! redux bench --ladder 2>"$work/refusal" && grep 'needs a GPU' "$work/refusal"; }
+ladder_needs_gpu() { ! CUDA_VISIBLE_DEVICES='' redux bench --ladder 2>"$work/refusal" && grep 'needs a GPU' "$work/refusal"; }
 
 logs_the_variant() {
   REDUX_LOG=1 REDUX_VARIANT=last-warp REDUX_BLOCK=64 "$top_builddir/examples/partials" 2>&1 |
@@ -65,11 +65,11 @@ check "redux bench prints speeds and shares of the ceiling" bench_table
 check "redux bench refuses an unknown option" refuses --quickly --quickly
 check "redux bench refuses a size that is not one" refuses 'needs a number' --max-mib 1x
 check "redux bench refuses a missing size" refuses 'needs a number' --max-mib
+check "the ladder says that it needs a GPU" ladder_needs_gpu
 if have_gpu; then
   check "the ladder climbs through every variant to the tuned kernel" ladder
   check "REDUX_VARIANT forces a variant, and the log names it" logs_the_variant
 else
-  check "the ladder says that it needs a GPU" ladder_needs_gpu
   skip "the ladder, and REDUX_VARIANT" "no GPU"
 fi
 done_testing
