@@ -210,13 +210,14 @@ static uint64_t narrow_to_16_bits(double x, int fraction_bits)
 #endif
 
 #define FUNCTION(type, name, value)                                                                          \
-    static void name##_##type(uint64_t *result, const uint64_t *first, const uint64_t *second,      \
+    static void name##_##type(uint64_t *result, const uint64_t *first, const uint64_t *second,               \
                               const uint64_t *third, const uint64_t *fourth)                                 \
     {                                                                                                        \
         typedef type T;                                                                                      \
         enum { BITS = (int)type##_id == PRED ? 1 : type##_bits };                                            \
         enum { SIGNED = (int)type##_id >= S8 && (int)type##_id <= S64 };                                     \
-        INDEPENDENT for (unsigned lane = 0; lane < LANES; lane++) {                                                      \
+        INDEPENDENT for (unsigned lane = 0; lane < LANES; lane++)                                            \
+        {                                                                                                    \
             const uint64_t A = first[lane], B = second[lane], C = third[lane], D = fourth[lane];             \
             const T a = get_##type(A), b = get_##type(B), c = get_##type(C);                                 \
             (void)a, (void)b, (void)c, (void)D;                                                              \

@@ -23,8 +23,8 @@ static inline bool is_real(enum type type)
 
 /* Works on all 32 lanes, whether or not they are active, so it is defined for every input. The result may
  * be one of the sources. */
-typedef void lanes_function(uint64_t *result, const uint64_t *a, const uint64_t *b,
-                            const uint64_t *c, const uint64_t *d);
+typedef void lanes_function(uint64_t *result, const uint64_t *a, const uint64_t *b, const uint64_t *c,
+                            const uint64_t *d);
 
 struct operation {
     const char *name;

@@ -52,14 +52,16 @@ static void release_stuck_lanes(struct warp *w)
 /* Chooses the lanes to run next, and gives whether there are any. */
 static bool choose_lanes(struct warp *w, bool at_random)
 {
+    const uint32_t others = ~w->active;
     park(w, w->active, w->pc);
     if (!(w->alive & ~w->at_barrier))
         return false;
     if (!(w->alive & ~w->at_barrier & ~w->waiting_for_lanes))
         release_stuck_lanes(w);
     const uint32_t able = w->alive & ~w->at_barrier & ~w->waiting_for_lanes;
-    const uint64_t position =
-        at_random ? w->position[random_bit(w->block->grid, able)] : first_position(w, able);
+    const uint64_t position = at_random && able & others
+                                  ? w->position[random_bit(w->block->grid, able & others)]
+                                  : first_position(w, able);
     w->active = lanes_at(w, position);
     w->waiting_for_lanes &= ~w->active;
     w->pc = (uint32_t)position;
