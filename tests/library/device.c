@@ -156,8 +156,7 @@ static bool behind_slow_kernel(void)
         float sum = 0;
         options.stream = stream;
         GPU_CALL("cuMemsetD8Async", (void *, unsigned char, size_t, void *), x, 0, sizeof host, stream);
-        GPU_CALL("cuLaunchKernel", (void *, int, int, int, int, int, int, int, void *, void **, void **),
-                 function, 1, 1, 1, 1, 1, 1, 0, stream, (void *[]){&x}, NULL);
+        gpu_check(gpu_launch(function, 1, 1, 0, stream, x), "launching");
         if (async)
             passed &= queue_sum(x, N, result, stream) && read_float(result) == 7;
         else

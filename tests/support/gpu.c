@@ -85,6 +85,14 @@ void gpu_read(void *host, const void *device, size_t bytes)
         GPU_CALL("cuMemcpyDtoH_v2", (void *, const void *, size_t), host, device, bytes);
 }
 
+int gpu_launch(void *kernel, unsigned blocks, unsigned threads, unsigned shared_bytes, void *stream, void *x)
+{
+    typedef int launch(void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void *,
+                       void **, void **);
+    return ((launch *)gpu_function("cuLaunchKernel"))(kernel, blocks, 1, 1, threads, 1, 1, shared_bytes,
+                                                      stream, (void *[]){&x}, NULL);
+}
+
 void *gpu_stream(void)
 {
     enum { NON_BLOCKING = 1 };
