@@ -6,6 +6,7 @@
 #include "program.h"
 #include "tables.h"
 
+#include <dlfcn.h>
 #include <link.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -115,4 +116,10 @@ bool rdx_program_has(enum rdx_habit habit)
     if (!atomic_load_explicit(&habits, memory_order_relaxed))
         rdx_program_survey();
     return atomic_load_explicit(&habits, memory_order_relaxed) & habit;
+}
+
+bool rdx_in_system_library(uintptr_t address)
+{
+    Dl_info info;
+    return dladdr(rdx_pointer(address), &info) && info.dli_fname && is_system_library(info.dli_fname);
 }

@@ -4,6 +4,7 @@
 #define RDX_PROGRAM_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 enum rdx_habit {
     RDX_TESTS_FP_FLAGS = 1, /* such as by fetestexcept */
@@ -17,5 +18,7 @@ enum rdx_habit {
 void rdx_program_survey(void);
 /* The first call surveys the program. */
 bool rdx_program_has(enum rdx_habit habit);
+/* Whether code at this address belongs to a run-time library, such as MPI's, and not to the program. */
+bool rdx_in_system_library(uintptr_t address);
 
 #endif

@@ -5,6 +5,32 @@
 
 #include "redux-loop.h"
 
+#if !defined REDUX_WRITTEN_FOR || REDUX_WRITTEN_FOR != REDUX_LOOP_VERSION
+#error "this file was written by another release of redux-annotate; run this release's on the original"
+#endif
+
+#if defined __FAST_MATH__ || (defined __FINITE_MATH_ONLY__ && __FINITE_MATH_ONLY__) ||                       \
+    defined __NO_SIGNED_ZEROS__ || defined __ASSOCIATIVE_MATH__
+#define REDUX_LOOSE_MATH 1
+#else
+#define REDUX_LOOSE_MATH 0
+#endif
+
+/* The identities of sums and extremes are -0.0, infinities and NaN, whatever the user's own code may assume.
+ */
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wignored-pragmas"
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma float_control(precise, on, push)
+#pragma STDC FP_CONTRACT OFF
+#pragma clang diagnostic pop
+#elif REDUX_LOOSE_MATH
+#pragma GCC push_options
+#pragma GCC optimize("no-unsafe-math-optimizations", "no-associative-math", "no-reciprocal-math",            \
+                     "signed-zeros", "no-finite-math-only")
+#endif
+
 #define REDUX_INLINE static __inline__ __attribute__((__always_inline__, __unused__))
 #define REDUX_STATIC static __attribute__((__unused__))
 #define REDUX_LIKELY(condition) __builtin_expect(!!(condition), 1)
@@ -48,6 +74,8 @@ REDUX_STATIC int redux_direct_level(void)
 #define REDUX_EXPANSION(tokens) REDUX_SPELLING(tokens)
 #define REDUX_SAME_TOKENS(a, b) (__builtin_strcmp(REDUX_EXPANSION(a), REDUX_EXPANSION(b)) == 0)
 #define REDUX_HAS_TYPE(object, type) __builtin_types_compatible_p(__typeof__(object), type)
+/* gcc's _Float64 is not double, but will do for it. */
+#define REDUX_IS_REAL(object, type) (__builtin_classify_type(object) == 8 && sizeof(object) == sizeof(type))
 
 /* Whether the compiler may fuse a product into a sum. */
 #if (defined __x86_64__ && !defined __FMA__ && !defined __FMA4__ && !defined __AVX512F__) || defined __NVPTX__
@@ -56,8 +84,9 @@ REDUX_STATIC int redux_direct_level(void)
 #define REDUX_FUSES 1
 #endif
 
-/* -0.0, unknown to the compiler. A loop that runs in place adds it to each product, which is then rounded
- * whether or not the two are fused, and can still be vectorised. */
+/* The zero that changes no sum, unknown to the compiler: -0.0, or +0.0 when rounding down. A loop that runs
+ * in place adds it to each product, which is then rounded whether or not the two are fused, and can still be
+ * vectorised. */
 #if defined __x86_64__
 #define REDUX_HIDE(value) __asm__("" : "+x"(value))
 #elif defined __aarch64__
@@ -67,9 +96,11 @@ REDUX_STATIC int redux_direct_level(void)
 #endif
 #define REDUX_NOTHING(type)                                                                                  \
     __extension__({                                                                                          \
-        type redux_zero = (type)-0.0f;                                                                       \
-        REDUX_HIDE(redux_zero);                                                                              \
-        redux_zero;                                                                                          \
+        type redux_one = 1;                                                                                  \
+        REDUX_HIDE(redux_one);                                                                               \
+        redux_one -= 1;                                                                                      \
+        REDUX_HIDE(redux_one);                                                                               \
+        -redux_one;                                                                                          \
     })
 
 /* Where one lane adds to a product and its neighbour subtracts from one, gcc fuses both into one instruction
@@ -144,6 +175,40 @@ extern float redux_sqrtf(float) __asm__("llvm.sqrt.f32") __attribute__((__const_
 #define redux_sqrt __builtin_sqrt
 #define redux_sqrtf __builtin_sqrtf
 #endif
+
+/* A root that notes what errno is to be. The compiler's options that suit the root itself come later. */
+#define REDUX_NOTED_ROOT(type, root, error, x)                                                               \
+    __extension__({                                                                                          \
+        const type redux_square = (x);                                                                       \
+        *(error) = redux_square < 0 ? REDUX_EDOM : *(error);                                                 \
+        root(redux_square);                                                                                  \
+    })
+enum { REDUX_EDOM = 33, REDUX_ERANGE = 34, REDUX_ERROR_BITS = 8 };
+
+#ifdef __NVPTX__
+#define REDUX_ON_GPU 1
+#define REDUX_SET_ERRNO(number) (void)0
+#else
+#define REDUX_ON_GPU 0
+#define REDUX_SET_ERRNO(number) (void)(!(number) || redux_loop_swap_errno(number))
+
+/* Whether a file may run a small loop of floats by itself. */
+REDUX_INLINE int redux_mode_is_usual(void)
+{
+    redux_u64 redux_mode = 0;
+#if defined __x86_64__
+    redux_mode = __builtin_ia32_stmxcsr() & 0x7f80;
+#elif defined __aarch64__
+    __asm__ volatile("mrs %0, fpcr" : "=r"(redux_mode));
+    redux_mode &= 0xc09f00;
+#endif
+    return redux_mode == __atomic_load_n(&redux_loop_usual_mode, __ATOMIC_RELAXED);
+}
+#endif
+
+/* If the plain loop's running sum stays in range, no partial sum in tile order is more than 2^10 times the
+ * largest number. So the same sum of terms that are scaled by this cannot overflow. */
+#define REDUX_SHRINK (1.0f / 4096)
 
 /* What a min or max notes about its terms, in a word of its own. */
 enum {
@@ -388,30 +453,15 @@ REDUX_INLINE void redux_set_section(struct redux_section *redux_s, const char *r
     redux_s->redux_access = redux_access;
 }
 
-/* Returns 0 if the caller is to run the loop in place. */
-REDUX_INLINE int redux_call_library(const struct redux_loop *redux_l, const void *redux_captures,
-                                    redux_u64 redux_rows, redux_u64 redux_length, redux_u64 redux_cost,
-                                    unsigned redux_flags, const struct redux_extent *redux_extents,
-                                    unsigned redux_extent_count, union redux_word *redux_words)
-{
-    struct redux_call redux_c = {0, 0, 0, 0, 0, 0, 0};
-    redux_c.redux_cost = redux_cost;
-    redux_c.redux_captures = redux_captures;
-    redux_c.redux_rows = redux_rows;
-    redux_c.redux_length = redux_length;
-    redux_c.redux_flags = redux_flags;
-    redux_c.redux_extent_count = redux_extent_count;
-    redux_c.redux_extents = redux_extents;
-    redux_loop_run(redux_l, &redux_c, redux_words);
-    return !(redux_flags & REDUX_CALL_IN_PLACE);
-}
-
 /* Has the library ready any data regions for the loop as written. Returns 0. */
 REDUX_INLINE int redux_run_in_place(const struct redux_loop *redux_l, const void *redux_captures,
                                     redux_u64 redux_trips, union redux_word *redux_words)
 {
-    return redux_call_library(redux_l, redux_captures, redux_trips != 0, redux_trips, 0, REDUX_CALL_IN_PLACE,
-                              0, 0, redux_words);
+    struct redux_call redux_c = {0, 0, 0, REDUX_CALL_IN_PLACE, 0, 0, 0, 0, 0};
+    redux_c.redux_captures = redux_captures;
+    redux_c.redux_rows = redux_trips != 0;
+    redux_c.redux_length = redux_trips;
+    return redux_loop_run(redux_l, &redux_c, redux_words);
 }
 
 /* Reads a value ahead of the loop. If `sure` is zero, the loop might not have read it, or it may be on the
@@ -426,6 +476,16 @@ REDUX_INLINE void redux_fetch(void *redux_to, const void *redux_base, redux_i64 
     else
         redux_loop_fetch(redux_to, (const char *)redux_base + redux_offset, redux_size);
 }
+
+/* Whether two addresses are so close that if one can be read, so can the other. */
+REDUX_INLINE int redux_same_page(const void *redux_base, redux_i64 redux_a, redux_i64 redux_b)
+{
+    const redux_u64 redux_start = (redux_u64)(__UINTPTR_TYPE__)redux_base;
+    return ((redux_start + (redux_u64)redux_a) ^ (redux_start + (redux_u64)redux_b)) < 4096;
+}
+
+/* Whether an object that the loop might never reach can be read. */
+#define REDUX_EXISTS(object) redux_loop_readable(&(object), sizeof(__typeof__(object)))
 
 /* Brings the host's copy of an object up to date. */
 #define REDUX_REFRESH(object) redux_refresh(&(object), sizeof(object))
@@ -444,11 +504,14 @@ REDUX_INLINE int redux_can_read(const void *redux_base, struct redux_span redux_
            redux_loop_readable((const char *)redux_base + redux_offsets.redux_low, redux_size);
 }
 
-/* Writes a result back, unless it is what the loop started with: the loop might not have touched it. */
+/* The bytes of a real number that are not padding. */
+#define REDUX_VALUE_BYTES(size) ((size) > 8 && __LDBL_MANT_DIG__ == 64 ? 10 : (size))
+
+/* Writes a result back. */
 REDUX_INLINE void redux_deliver(void *redux_base, redux_i64 redux_offset, const void *redux_value,
-                                const void *redux_start, unsigned redux_size, int redux_sure)
+                                unsigned redux_size, int redux_sure)
 {
-    if (!redux_base || (redux_start && __builtin_memcmp(redux_value, redux_start, redux_size) == 0))
+    if (!redux_base)
         return;
     if (redux_sure)
         __builtin_memcpy((char *)redux_base + redux_offset, redux_value, redux_size);
@@ -459,11 +522,21 @@ REDUX_INLINE void redux_deliver(void *redux_base, redux_i64 redux_offset, const 
 #include "redux-product.h"
 #include "redux-table.h"
 
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wignored-pragmas"
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma float_control(pop)
+#pragma clang diagnostic pop
+#elif REDUX_LOOSE_MATH
+#pragma GCC pop_options
+#endif
+
 /* A site's switch can have no default. gcc does not warn of that in a system header, which it takes the rest
  * of this file for. */
 #ifdef __clang__
 #define REDUX_SWITCH                                                                                         \
-    _Pragma("clang diagnostic push")                                                                         \
+    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wswitch\"")                        \
         _Pragma("clang diagnostic ignored \"-Wswitch-default\"") switch _Pragma("clang diagnostic pop")
 #else
 #pragma GCC system_header

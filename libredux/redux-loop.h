@@ -15,11 +15,13 @@
 #ifndef REDUX_LOOP_H
 #define REDUX_LOOP_H
 
-#define REDUX_LOOP_VERSION 1
+#define REDUX_LOOP_VERSION 2
 #define REDUX_LOOP_API __attribute__((__visibility__("default")))
 
 __extension__ typedef __UINT64_TYPE__ redux_u64;
 __extension__ typedef __INT64_TYPE__ redux_i64;
+
+/* The structs here have no padding, so that -fpack-struct does not change them. */
 
 /* A 32-bit value lies in the first four bytes. */
 union redux_word {
@@ -70,7 +72,8 @@ enum redux_word_type {
 /* Accumulators take their words one after another. A complex sum is two real ones. */
 struct redux_accumulator {
     const char *redux_name;
-    unsigned char redux_fold, redux_type, redux_words;
+    unsigned short redux_fold, redux_type;
+    unsigned redux_words;
 };
 
 /* An exact sum's cell is a fixed-point number: i64 digits, the first of weight 2^REDUX_EXACT_BOTTOM and each
@@ -149,34 +152,53 @@ struct redux_gpu_code {
     redux_text redux_lane[4];
     redux_text redux_row;    /* heavy and nest: one whole row, for a nest only if it has at most 32 terms */
     redux_text redux_serial; /* as redux_loop.redux_serial, on one thread */
-    int redux_calls_libm;    /* so its last places may not be the CPU's */
+    redux_i64 redux_calls_libm; /* so its last places may not be the CPU's */
 };
 
 enum { REDUX_FORM_LIGHT, REDUX_FORM_HEAVY, REDUX_FORM_NEST };
 enum { REDUX_PREFER_AUTO, REDUX_PREFER_CPU, REDUX_PREFER_GPU };
 enum { REDUX_CODE_GENERIC, REDUX_CODE_AVX2, REDUX_CODE_AVX512, REDUX_CODES };
 
+/* Bits of redux_loop.redux_traits. */
+enum {
+    REDUX_REPEATABLE = 1,     /* it stores to no array that it reads */
+    REDUX_USES_FLOATS = 2,    /* and so depends on the floating-point environment, and may change it */
+    REDUX_GUARDS_FLOATS = 4,  /* a condition skips a division or the like, which vectors do all the same */
+    REDUX_FAST_MATH = 8,      /* its compiler was told that subnormal numbers do not matter */
+    REDUX_FLAGS_TESTED = 16,  /* its file tests the exception flags */
+    REDUX_CALLS_UNSEEN = 32,  /* a function of the program's, whose body is in another file */
+    REDUX_SETS_SIGNGAM = 64,  /* by lgamma */
+    REDUX_UNKNOWN_STACK = 128 /* a term may use more than the call's redux_stack */
+};
+
+enum {
+    REDUX_AGAIN = 1, /* only for a loop that is repeatable */
+    /* A sum is not finite, or a GPU has met terms for which its order matters. On the CPU, that is the
+     * order's doing only if an operation has overflowed. */
+    REDUX_AGAIN_IF_UNSAFE = 2
+};
+
 /* What is constant about a loop. The first argument of each function is the captures: the values that the
  * body uses, its bounds, and the accumulators' starting values. */
 struct redux_loop {
-    unsigned redux_version;  /* REDUX_LOOP_VERSION when the file was written */
+    unsigned redux_version; /* REDUX_LOOP_VERSION; it and redux_where stay where they are in every version */
+    unsigned redux_traits;
     const char *redux_where; /* file:line */
     unsigned redux_form, redux_prefer;
     unsigned redux_cost; /* rough scalar operations in one term; steers threads and placement, never bits */
     unsigned redux_captures_size;
-    unsigned redux_accumulator_count;
+    unsigned redux_accumulator_count, redux_table_count;
     const struct redux_accumulator *redux_accumulators;
     struct redux_cpu_code redux_cpu[REDUX_CODES]; /* a level that is NULL uses the one below */
     /* a = a op b */
     void (*redux_combine)(union redux_word * /* a */, const union redux_word * /* b */);
     /* Turns the state of all terms into the final values, by bringing in the starting values. Returns 0, or
-     * 1 if the loop, which then stores nothing, must be run again as written. */
+     * the reasons to run the loop again as written. */
     int (*redux_finish)(const void *, union redux_word *);
     /* Runs the whole loop as written, and leaves the final values. */
     void (*redux_serial)(const void *, union redux_word *);
     const struct redux_gpu_code *redux_gpu; /* NULL if the loop is CPU only */
     void **redux_plan; /* a static pointer, initially NULL, that belongs to the library */
-    unsigned redux_table_count;
     const struct redux_table *redux_tables;
 };
 
@@ -193,16 +215,27 @@ struct redux_call {
     redux_u64 redux_rows, redux_length;
     unsigned redux_flags, redux_extent_count;
     const struct redux_extent *redux_extents;
-    redux_u64 redux_cost; /* replaces the loop's, unless it is 0 */
+    redux_u64 redux_cost;    /* replaces the loop's, unless it is 0 */
+    redux_u64 redux_stack;   /* bytes for a term's variables, if they are many */
+    redux_i64 redux_threads; /* what the directive asks for, if positive */
 };
 
-/* Runs a loop and leaves the final values in the state. Calls the error handler if it cannot. */
-REDUX_LOOP_API void redux_loop_run(const struct redux_loop *, const struct redux_call *, union redux_word *);
+/* Runs a loop, leaves the final values in the state, and returns 1. Returns 0 if the caller is to run the
+ * original loop instead. Calls the error handler if neither will do. */
+REDUX_LOOP_API int redux_loop_run(const struct redux_loop *, const struct redux_call *, union redux_word *);
+/* Readies the data regions for a loop that has not been rewritten, at this file:line. Returns 0. */
+REDUX_LOOP_API int redux_loop_as_written(const char *);
+/* Sets errno, and returns what it was. */
+REDUX_LOOP_API int redux_loop_swap_errno(int);
 
 /* While this is not zero, a file may run a loop over host data by itself, with the code for level
  * redux_loop_direct - 1. It is zero until the first redux_loop_run, while a data region is open, and under
  * logging, checking or a forced GPU. Read it with a relaxed atomic load. */
 REDUX_LOOP_API extern int redux_loop_direct;
+
+/* If it uses floats, the processor's control register must also have this value, apart from flushing. No
+ * register has it in a program that tests the exception flags. */
+REDUX_LOOP_API extern unsigned redux_loop_usual_mode;
 
 /* Reads a few bytes that a loop needs before it starts, wherever their current value is. The loop itself
  * might never have read them, so bytes that do not exist are zero. */
@@ -248,7 +281,7 @@ struct redux_section {
     const char *redux_name;
     const void *redux_start;
     redux_i64 redux_bytes;
-    unsigned redux_access; /* in or update device: REDUX_READS; out or update host: REDUX_WRITES */
+    redux_u64 redux_access; /* in or update device: REDUX_READS; out or update host: REDUX_WRITES */
 };
 
 struct redux_region;

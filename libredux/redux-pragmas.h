@@ -7,6 +7,7 @@
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Weverything"
 #pragma clang diagnostic ignored "-Wpass-failed"
+#pragma float_control(precise, on, push)
 #pragma STDC FP_CONTRACT OFF
 #else
 #pragma GCC diagnostic ignored "-Wpragmas"
@@ -29,6 +30,7 @@
 #pragma GCC diagnostic ignored "-Wdangling-else"
 #pragma GCC diagnostic ignored "-Wempty-body"
 #pragma GCC diagnostic ignored "-Waddress"
+#pragma GCC diagnostic ignored "-Waddress-of-packed-member"
 #pragma GCC diagnostic ignored "-Warray-bounds"
 #pragma GCC diagnostic ignored "-Wdangling-pointer"
 #pragma GCC diagnostic ignored "-Wstringop-overflow"
@@ -61,12 +63,16 @@ float __builtin_sqrtf(float) __attribute__((__const__));
 #pragma GCC optimize("O3", "fp-contract=off", "no-trapping-math", "no-math-errno", "no-strict-aliasing",     \
                      "no-loop-unroll-and-jam")
 #endif
+#if REDUX_LOOSE_MATH
+#pragma GCC optimize("no-unsafe-math-optimizations", "no-associative-math", "no-reciprocal-math",            \
+                     "signed-zeros", "no-finite-math-only")
+#endif
 #endif
 
 #else
 
 #ifdef __clang__
-#pragma STDC FP_CONTRACT DEFAULT
+#pragma float_control(pop)
 #else
 #pragma GCC pop_options
 #endif

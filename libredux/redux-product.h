@@ -40,6 +40,42 @@ REDUX_INLINE void redux_normalisef(float *redux_x, redux_i64 *redux_exponent)
     *redux_exponent += redux_field - 32 * redux_tiny;
 }
 
+/* Takes the exponent out of a factor, or with `sign` -1 a divisor, that might carry a lane out of range. */
+REDUX_INLINE double redux_tame(double redux_x, redux_i64 *redux_exponent, int redux_sign)
+{
+    redux_i64 redux_power = 0;
+    if (!REDUX_LIKELY(__builtin_fabs(redux_x) >= 1.0f / 256 && __builtin_fabs(redux_x) <= 256))
+        redux_normalise(&redux_x, &redux_power);
+    *redux_exponent += redux_sign * redux_power;
+    return redux_x;
+}
+
+REDUX_INLINE float redux_tamef(float redux_x, redux_i64 *redux_exponent, int redux_sign)
+{
+    redux_i64 redux_power = 0;
+    if (!REDUX_LIKELY(__builtin_fabsf(redux_x) >= 1.0f / 256 && __builtin_fabsf(redux_x) <= 256))
+        redux_normalisef(&redux_x, &redux_power);
+    *redux_exponent += redux_sign * redux_power;
+    return redux_x;
+}
+
+#ifndef __NVPTX__
+REDUX_INLINE long double redux_tamel(long double redux_x, redux_i64 *redux_exponent, int redux_sign)
+{
+    for (; __builtin_fabsl(redux_x) > 256 && __builtin_fabsl(redux_x) <= __LDBL_MAX__; redux_x /= 256)
+        *redux_exponent += 8 * redux_sign;
+    for (; __builtin_fabsl(redux_x) < 1.0f / 256 && __builtin_fabsl(redux_x) > 0; redux_x *= 256)
+        *redux_exponent -= 8 * redux_sign;
+    return redux_x;
+}
+#endif
+
+/* Whether a product that has no exponent of its own may have left the range, or lost digits near its edge.
+ * The first two are the absolute value function and the prefix of the limits for the type of its parts. */
+#define REDUX_LEFT_RANGE(magnitude, limits, x)                                                               \
+    (!((magnitude(__real__(x)) + magnitude(__imag__(x)) >= limits##_MIN__ / limits##_EPSILON__) &            \
+       (magnitude(__real__(x)) + magnitude(__imag__(x)) <= limits##_MAX__)))
+
 /* Sets bit 62 unless x is within 2^500 of 1, either way. Each difference leaves that bit clear for a run of
  * 1024 exponents, and the two runs overlap in just those. */
 REDUX_INLINE void redux_watch(double redux_x, redux_i64 *redux_watched)

@@ -5,6 +5,8 @@
 
 /* A loop notes in its state that some index was outside its section. */
 enum { REDUX_SAW_STRAY = 2 };
+/* And that a GPU has met a term for which the order of its updates matters: see REDUX_AGAIN_IF_UNSAFE. */
+#define REDUX_SAW_UNSAFE ((redux_u64)1 << 62)
 #define REDUX_STRAY (~(redux_u64)0)
 
 /* Moves a cell's number along one dimension of a section. `proved` is 1 if this index is known to be inside,
@@ -51,6 +53,17 @@ REDUX_INLINE void *redux_exact_cell(void *redux_cells, redux_u64 redux_number)
 #define redux_deposit redux_loop_deposit
 #define redux_end_running(running) (void)0
 
+/* The processor would take a subnormal number for zero, if the caller has asked it to. */
+REDUX_INLINE double redux_widen(float redux_x)
+{
+    union redux_single redux_w, redux_one;
+    redux_w.redux_f = redux_x;
+    redux_one.redux_u32 = (redux_w.redux_u32 & 0x80000000u) | 0x3f800000;
+    return redux_w.redux_u32 & 0x7f800000 ? (double)redux_x
+                                          : (double)(int)(redux_w.redux_u32 & 0x7fffff) *
+                                                (double)__FLT_DENORM_MIN__ * (double)redux_one.redux_f;
+}
+
 REDUX_INLINE void redux_run_on(struct redux_running *redux_r, void *redux_cell, double redux_term,
                                int redux_in_order)
 {
@@ -78,10 +91,10 @@ REDUX_INLINE redux_i64 redux_at_least_0(redux_i64 redux_length)
     return redux_length > 0 ? redux_length : 0;
 }
 
-/* A section of a null pointer is empty: the loop must be guarding it. */
-REDUX_INLINE redux_i64 redux_length_of(redux_u64 redux_array, redux_i64 redux_length)
+/* For a test of an address, which compilers warn of if they know it. */
+REDUX_INLINE int redux_is_set(redux_u64 redux_address)
 {
-    return redux_array ? redux_at_least_0(redux_length) : 0;
+    return redux_address != 0;
 }
 
 /* A subscript in a loop that runs in place. */
@@ -96,6 +109,7 @@ REDUX_INLINE redux_i64 redux_inside(const char *redux_where, const char *redux_n
 #else
 
 #define REDUX_SHARES_CELLS 1
+#define redux_widen(x) ((double)(x))
 #define REDUX_OWN_COPY(cells, bytes, mask) ((void *)((char *)(cells) + (redux_warp() & (mask)) * (bytes)))
 #define REDUX_ATOMIC(operation, cell, value) redux_atomic_##operation(cell, value)
 

@@ -11,8 +11,8 @@
  *                      2 if they also scatter, so that they cannot fill vectors
  *   REDUX_PLAIN_MERGE  1 if each member merges by its operator, and all are real scalars
  *   REDUX_HASTY        1 if products may be taken hastily, with REDUX_(catch_up) and REDUX_(strayed)
- *   REDUX_TABLES       the number of tables, a comma, and their descriptors
- *   REDUX_WHERE, REDUX_PREFER, REDUX_COST, REDUX_GPU  the members of struct redux_loop with those names
+ *   REDUX_WHERE, REDUX_TRAITS, REDUX_PREFER, REDUX_COST, REDUX_GPU, REDUX_TABLE_COUNT, REDUX_TABLES
+ *                      the members of struct redux_loop with those names
  *   REDUX_TAIL         GPU: how far to unroll the loop over a lane's last few terms
  *   REDUX_(begin)      sets a state to the identity        REDUX_(start)     sets it to the starting values
  *   REDUX_(term)       applies one term to a state         REDUX_(close)     follows a lane's last term
@@ -59,8 +59,6 @@
 #define redux_own_whole_row REDUX_(whole_row)
 
 #define REDUX_EACH_OF_FOUR(k) _Pragma("GCC unroll 4") for (k = 0; k < 4; k++)
-#define REDUX_HEAD(first, rest) first
-#define REDUX_TABLE_COUNT(tables) REDUX_HEAD(tables)
 #endif
 
 /* One whole row, left to right. */
@@ -174,7 +172,7 @@ REDUX_INLINE void redux_own_pair_rows(const void *redux_captures, redux_u64 redu
     unsigned redux_k = 0, redux_depth = 0;
     redux_own_begin(&redux_c, &redux_a);
 /* A table must get its updates in the order of the rows. */
-#if REDUX_FORM == 2 && !REDUX_ORDER_FREE && REDUX_COST <= 12 && REDUX_TABLE_COUNT(REDUX_TABLES) == 0
+#if REDUX_FORM == 2 && !REDUX_ORDER_FREE && REDUX_COST <= 12 && REDUX_TABLE_COUNT == 0
     for (; redux_k + 4 <= redux_count && redux_own_four_rows(&redux_c, redux_first + redux_k, &redux_a);
          redux_k += 4)
         redux_depth = redux_own_push(redux_waiting, redux_depth, redux_k / 4, &redux_a);
@@ -218,12 +216,14 @@ static void *redux_own_plan;
 
 static const struct redux_loop redux_own_loop = {
     REDUX_LOOP_VERSION,
+    REDUX_TRAITS,
     REDUX_WHERE,
     REDUX_FORM,
     REDUX_PREFER,
     REDUX_COST,
     sizeof(struct redux_own_captures),
     sizeof redux_own_accumulators / sizeof redux_own_accumulators[0],
+    REDUX_TABLE_COUNT,
     redux_own_accumulators,
     {{REDUX_TILE(generic), REDUX_ROWS}, {REDUX_TILE(avx2), REDUX_ROWS}, {REDUX_TILE(avx512), REDUX_ROWS}},
     redux_own_combine,
@@ -282,6 +282,8 @@ REDUX_INLINE void redux_own_run_small(const struct redux_own_captures *redux_c, 
 #undef REDUX_PREFER
 #undef REDUX_COST
 #undef REDUX_GPU
+#undef REDUX_TRAITS
+#undef REDUX_TABLE_COUNT
 #undef REDUX_TABLES
 #undef REDUX_ONE_LANE
 #undef REDUX_PLAIN_MERGE

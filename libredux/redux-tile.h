@@ -236,6 +236,7 @@ REDUX_INLINE void redux_own_tile(const void *redux_captures, redux_u64 redux_num
     const struct redux_own_captures redux_c = *(const struct redux_own_captures *)redux_captures;
     struct redux_own_state redux_a;
     struct redux_row redux_row;
+    redux_own_begin(&redux_c, &redux_a); /* lanes lack the members that only a GPU changes */
     redux_own_find_row(&redux_c, redux_number, &redux_row);
     if (REDUX_FORM == 2 && redux_first + redux_count > redux_row.redux_length)
         redux_count =

@@ -1,13 +1,16 @@
 #include "config.h"
 
+#include "caller.h"
 #include "cpu/isa.h"
 #include "cuda/copy.h"
 #include "cuda/pointer.h"
 #include "cuda/queue.h"
 #include "cuda/staging.h"
+#include "program.h"
 #include "region.h"
 #include "tables.h"
 
+#include <limits.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,6 +40,7 @@ struct redux_region {
 enum direction { TO_HOST, TO_GPU };
 
 int redux_loop_direct;
+unsigned redux_loop_usual_mode;
 
 static struct mapping *mappings;
 static atomic_uint mapping_count;
@@ -54,6 +58,9 @@ void rdx_update_direct(void)
     const struct rdx_env *env = rdx_env();
     if (env->log || env->check || env->device == REDUX_DEVICE_GPU)
         return;
+    __atomic_store_n(&redux_loop_usual_mode,
+                     rdx_program_has(RDX_TESTS_FP_FLAGS) ? UINT_MAX : RDX_FPENV_USUAL & 0xffff,
+                     __ATOMIC_RELAXED);
     /* A region may open in between, so look again after storing. */
     bool open;
     do {
@@ -366,8 +373,8 @@ static redux_status let_go(struct mapping *mapping)
     return status;
 }
 
-struct redux_region *redux_region_open(const char *where, const struct redux_section *sections,
-                                       unsigned count)
+static struct redux_region *open_region(const char *where, const struct redux_section *sections,
+                                        unsigned count)
 {
     const redux_device device = rdx_env()->device;
     redux_status status = device == REDUX_DEVICE_CPU ? REDUX_ERROR_NO_GPU : rdx_cuda_start();
@@ -392,6 +399,15 @@ struct redux_region *redux_region_open(const char *where, const struct redux_sec
     return region;
 }
 
+struct redux_region *redux_region_open(const char *where, const struct redux_section *sections,
+                                       unsigned count)
+{
+    const struct rdx_caller caller = rdx_caller_save();
+    struct redux_region *region = open_region(where, sections, count);
+    rdx_caller_restore(caller);
+    return region;
+}
+
 void redux_region_close(struct redux_region **variable)
 {
     struct redux_region *region = *variable;
@@ -399,6 +415,7 @@ void redux_region_close(struct redux_region **variable)
     if (!region)
         return;
     const char *where = region->where;
+    const struct rdx_caller caller = rdx_caller_save();
     if (any_mapping()) {
         pthread_mutex_lock(&lock);
         while (region->count > 0) {
@@ -410,16 +427,20 @@ void redux_region_close(struct redux_region **variable)
     }
     free(region);
     *variable = NULL;
+    rdx_caller_restore(caller);
     redux_require(status, where);
 }
 
 void redux_region_update(const char *where, const struct redux_section *sections, unsigned count)
 {
-    for (const struct redux_section *section = sections; section < sections + count && any_mapping();
-         section++) {
+    if (!any_mapping())
+        return;
+    const struct rdx_caller caller = rdx_caller_save();
+    for (const struct redux_section *section = sections; section < sections + count; section++) {
         struct rdx_array array;
         redux_require(describe(section, &array), where);
         redux_require(synchronise_all(&array, 1, section->redux_access & REDUX_WRITES ? TO_HOST : TO_GPU),
                       where);
     }
+    rdx_caller_restore(caller);
 }

@@ -147,14 +147,14 @@ bool rdx_workers_absent(void)
 }
 
 /* The worker blocks every signal that a program may be waiting for. Faults stay deliverable. */
-static bool start_worker(struct seat *seat, size_t stack)
+static bool start_worker(struct seat *seat)
 {
     pthread_attr_t attributes;
     seat->has_bell = seat->has_bell || sem_init(&seat->bell, 0, 0) == 0;
     if (!seat->has_bell || pthread_attr_init(&attributes) != 0)
         return false;
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, RDX_MAX(stack, STACK_BYTES));
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
     sigset_t blocked, saved;
     sigfillset(&blocked);
     sigdelset(&blocked, SIGSEGV);
@@ -174,11 +174,11 @@ static bool start_worker(struct seat *seat, size_t stack)
 }
 
 /* Returns whether the seat has a worker that will see the notice. */
-static bool rouse(struct seat *seat, size_t stack)
+static bool rouse(struct seat *seat)
 {
     if (seat->presence == ASLEEP && change_presence(seat, ASLEEP, AWAKE))
         sem_post(&seat->bell);
-    return seat->presence != ABSENT || start_worker(seat, stack);
+    return seat->presence != ABSENT || start_worker(seat);
 }
 
 /* Returns whether the job has ended within about so long. */
@@ -207,7 +207,7 @@ unsigned rdx_workers_run(const struct rdx_job *job)
     unsigned present = 1;
     write_notice(job);
     for (unsigned i = 1; i < job->threads; i++)
-        present += rouse(&seats[i], job->stack);
+        present += rouse(&seats[i]);
     take_part(job);
     return present;
 }

@@ -3,6 +3,7 @@
 
 #include "check.h"
 
+#include "care.h"
 #include "region.h"
 #include "status.h"
 
@@ -76,6 +77,7 @@ static redux_status run_both(struct rdx_run *run, enum rdx_place place, union re
                              rdx_loop_runner *runner)
 {
     struct check check = {0};
+    rdx_fpenv_set(place == RDX_ON_CPU ? rdx_terms_mode(run) : rdx_fpenv_get());
     const redux_status trial = run_trial(run, &check);
     if (trial != REDUX_OK && trial != REDUX_ERROR_DATA)
         note_unchecked(run->loop);

@@ -120,7 +120,7 @@ static redux_status compare_ranked(const struct rdx_run *run, const struct redux
                                    const union redux_word *real, const union redux_word *written,
                                    unsigned count)
 {
-    bool agree = !real->redux_u == !written->redux_u;
+    bool agree = count == 0 || !real->redux_u == !written->redux_u;
     for (unsigned i = 1; i <= count && agree && real->redux_u; i++)
         agree = alike(real + i, written + i, (real[i].redux_u | written[i].redux_u) >> 32 ? 8 : 4,
                       run->trace.on_gpu);

@@ -198,7 +198,7 @@ void rdx_check_round(const struct rdx_run *run, int direction)
 {
     enum { LEAST_SECONDS = 20, MOST_SECONDS = 3600, SLOWDOWN = 10000 };
     /* Rounding another way can keep an inner loop from converging. */
-    alarm((unsigned)fmin(LEAST_SECONDS + rdx_loop_ns(run) * SLOWDOWN / 1e9, MOST_SECONDS));
+    alarm((unsigned)fmin(LEAST_SECONDS + run->ns * SLOWDOWN / 1e9, MOST_SECONDS));
     fesetround(direction);
 }
 

@@ -26,9 +26,11 @@ struct row {
     uint64_t index;
 };
 
-struct redux_cpu_code rdx_loop_best_code(const struct redux_loop *loop)
+/* The wider vectors' last row may compute with lanes that have no term. */
+struct redux_cpu_code rdx_loop_best_code(const struct rdx_run *run)
 {
-    int level = rdx_loop_code_level();
+    const struct redux_loop *loop = run->loop;
+    int level = run->is_watched ? REDUX_CODE_GENERIC : rdx_loop_code_level();
     while (level > REDUX_CODE_GENERIC && !loop->redux_cpu[level].redux_tile &&
            !loop->redux_cpu[level].redux_rows)
         level--;
@@ -103,7 +105,7 @@ static void share_row(const void *context, uint64_t index, void *state)
     const struct rdx_tree tiles = tree_of_row(&row);
     struct rdx_run *run = row.walk->run;
     run->trace.threads = rdx_tree_parallel(&tiles, run->row_tiles, row.walk->threads,
-                                           rdx_loop_ns(run) / (double)run->call->redux_rows, state);
+                                           (double)((uint64_t)run->ns / run->call->redux_rows), state);
 }
 
 static void reduce_group(const void *context, uint64_t group, void *state)
@@ -120,27 +122,27 @@ static void reduce(struct rdx_run *run, union redux_word *state)
     enum { LEAVES_PER_THREAD = 8 };
     const uint64_t rows = run->call->redux_rows;
     struct walk walk = {
-        run,       rdx_loop_best_code(run->loop), rdx_pool_threads(rdx_loop_ns(run), rdx_membership.threads),
-        RDX_LANES, streams_from_memory(run),      {run->words * sizeof *state, reduce_row, combine, &walk}};
+        run,       rdx_loop_best_code(run),  rdx_pool_threads(run->ns, run->threads),
+        RDX_LANES, streams_from_memory(run), {run->words * sizeof *state, reduce_row, combine, &walk}};
     const uint64_t enough = (uint64_t)walk.threads * LEAVES_PER_THREAD;
     if (run->walk == RDX_WALK_ROWS) {
         while (walk.threads > 1 && walk.group > 1 && rows / walk.group < enough)
             walk.group /= 2;
         walk.tree.leaf = reduce_group;
-        run->trace.threads = rdx_tree_parallel(&walk.tree, rdx_divide_up(rows, walk.group), walk.threads,
-                                               rdx_loop_ns(run), state);
+        run->trace.threads =
+            rdx_tree_parallel(&walk.tree, rdx_divide_up(rows, walk.group), walk.threads, run->ns, state);
     } else if (rows < enough && run->row_tiles >= rows) {
         walk.tree.leaf = share_row;
         rdx_tree_serial(&walk.tree, 0, rows, state);
     } else {
-        run->trace.threads = rdx_tree_parallel(&walk.tree, rows, walk.threads, rdx_loop_ns(run), state);
+        run->trace.threads = rdx_tree_parallel(&walk.tree, rows, walk.threads, run->ns, state);
     }
 }
 
 /* The quicker of two tries, since the first may be cold and either may be interrupted. */
 static uint64_t leaf_ns(const struct rdx_run *run, uint64_t row, uint64_t first, unsigned count)
 {
-    const struct redux_cpu_code code = rdx_loop_best_code(run->loop);
+    const struct redux_cpu_code code = rdx_loop_best_code(run);
     union redux_word state[RDX_LOOP_MAX_WORDS];
     uint64_t ns = UINT64_MAX;
     for (int attempt = 0; attempt < 2; attempt++) {
@@ -170,15 +172,21 @@ double rdx_loop_sample_ns(const struct rdx_run *run)
     return row_ns / RDX_LOOP_SAMPLES * (double)rows;
 }
 
+/* The caller's own overflow flag has been put aside. */
+bool rdx_loop_needs_rerun(int reasons)
+{
+    return reasons & REDUX_AGAIN || (reasons && rdx_fpenv_get().flags & FE_OVERFLOW);
+}
+
 redux_status rdx_loop_cpu(struct rdx_run *run, union redux_word *state)
 {
     const void *captures = run->call->redux_captures;
     run->trace = (struct rdx_trace){0};
     if (run->walk != RDX_WALK_SERIAL && rdx_has_tables(run))
-        return rdx_tables_on_cpu(run, rdx_pointer((uintptr_t)captures), rdx_membership.threads, state);
+        return rdx_tables_on_cpu(run, rdx_pointer((uintptr_t)captures), run->threads, state);
     if (run->walk != RDX_WALK_SERIAL) {
         reduce(run, state);
-        if (run->loop->redux_finish(captures, state) == 0)
+        if (!rdx_loop_needs_rerun(run->loop->redux_finish(captures, state)))
             return REDUX_OK;
     }
     run->trace.threads = 0;

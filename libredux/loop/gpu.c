@@ -103,20 +103,6 @@ static void bind(struct rdx_variables *v, const void *context)
     }
 }
 
-/* A descriptor's address could be reused after dlclose, so each loop draws a number instead. */
-static uint64_t number_of(const struct redux_loop *loop)
-{
-    static atomic_uintptr_t last;
-    void *number = __atomic_load_n(loop->redux_plan, __ATOMIC_RELAXED);
-    if (number)
-        return (uintptr_t)number;
-    void *fresh = rdx_pointer(atomic_fetch_add(&last, 1) + 1);
-    return (uintptr_t)(__atomic_compare_exchange_n(loop->redux_plan, &number, fresh, false, __ATOMIC_RELAXED,
-                                                   __ATOMIC_RELAXED)
-                           ? fresh
-                           : number);
-}
-
 static const char module_part[] = "loop:module";
 
 static void shape_grid(const struct rdx_run *run, enum rdx_loop_walk walk, struct rdx_grid *grid)
@@ -143,7 +129,10 @@ static redux_status launch(const struct rdx_queue *queue, struct rdx_run *run, e
 {
     const struct loop_module module = {run->loop, tables->near};
     const struct rdx_module_source source = {
-        module_part, number_of(run->loop) << RDX_MAX_NEAR_TABLES | tables->near, bind, &module};
+        module_part,
+        (uintptr_t)__atomic_load_n(run->loop->redux_plan, __ATOMIC_RELAXED) << RDX_MAX_NEAR_TABLES |
+            tables->near,
+        bind, &module};
     uint64_t rows = run->call->redux_rows, length = run->call->redux_length;
     struct rdx_grid grid = {.default_unroll = 16,
                             .words = run->words,
@@ -181,6 +170,15 @@ static bool writes_in_place(const struct rdx_run *run)
     return false;
 }
 
+static bool host_reaches_all(const struct rdx_run *run)
+{
+    for (unsigned i = 0; i < run->call->redux_extent_count; i++)
+        if (run->arrays[i].memory == RDX_MEMORY_DEVICE)
+            return false;
+    return true;
+}
+
+/* One thread of a GPU is far slower than the CPU, so it runs a loop again only if the CPU cannot. */
 static redux_status reduce(const struct rdx_queue *queue, struct rdx_run *run,
                            const struct rdx_copies *copies, union redux_word *state, bool *stored)
 {
@@ -191,11 +189,17 @@ static redux_status reduce(const struct rdx_queue *queue, struct rdx_run *run,
     redux_status status = rdx_gpu_tables_open(queue, run, captures, &tables);
     if (status == REDUX_OK)
         status = launch(queue, run, run->walk, captures, &tables, state, &launched);
-    const bool again = status == REDUX_OK && run->walk != RDX_WALK_SERIAL &&
-                       run->loop->redux_finish(run->call->redux_captures, state) != 0;
+    const int reasons = status == REDUX_OK && run->walk != RDX_WALK_SERIAL
+                            ? run->loop->redux_finish(run->call->redux_captures, state)
+                            : 0;
+    const bool may_repeat = reasons & REDUX_AGAIN || (reasons && rdx_loop_can_repeat(run));
+    const bool on_cpu = reasons && host_reaches_all(run) && (may_repeat || !writes_in_place(run));
+    const bool again = may_repeat || on_cpu;
     if (status == REDUX_OK && !again)
         status = rdx_gpu_tables_merge(queue, &tables);
     rdx_gpu_tables_close(queue, captures, &tables);
+    if (on_cpu)
+        return REDUX_OK;
     if (again)
         status = launch(queue, run, RDX_WALK_SERIAL, captures, &tables, state, &launched);
     *stored = status == REDUX_OK || (launched && writes_in_place(run));

@@ -2,6 +2,7 @@
 #ifndef RDX_LOOP_H
 #define RDX_LOOP_H
 
+#include "caller.h"
 #include "log.h"
 #include "place.h"
 #include "tables.h"
@@ -21,23 +22,32 @@ struct rdx_run {
     struct rdx_array *arrays; /* one for each extent */
     unsigned words;
     enum rdx_loop_walk walk;
-    uint64_t row_tiles; /* tiles that the longest row fills */
-    unsigned row_shift; /* a padded row has 2^row_shift tiles */
+    uint64_t row_tiles;       /* tiles that the longest row fills */
+    unsigned row_shift;       /* a padded row has 2^row_shift tiles */
+    double ns;                /* a rough time for the loop on one core; a whole number */
+    unsigned threads;         /* the most that it may have, or 0 */
+    bool is_watched;          /* the program may notice an exception that the plain loop would not raise */
+    bool is_declined;         /* the caller is to run the original loop */
+    struct rdx_caller caller; /* with what the terms have changed */
     struct rdx_trace trace;
     struct rdx_loop_history *history; /* if its time on the CPU is of interest */
 };
 
-/* A rough time for the loop on one core. */
-double rdx_loop_ns(const struct rdx_run *run);
-/* The same, from timing a few of its tiles or rows. The loop must store nothing, and have no tables. */
+/* A time for the loop on one core, from timing a few of its tiles or rows. The loop must store nothing, and
+ * have no tables. */
 enum { RDX_LOOP_SAMPLES = 4 };
 double rdx_loop_sample_ns(const struct rdx_run *run);
 
-struct redux_cpu_code rdx_loop_best_code(const struct redux_loop *loop);
+struct redux_cpu_code rdx_loop_best_code(const struct rdx_run *run);
+/* Whether running the loop's terms a second time gives the same results. */
+bool rdx_loop_can_repeat(const struct rdx_run *run);
+/* Whether what redux_finish has returned on the CPU means that the loop must run again, as written. */
+bool rdx_loop_needs_rerun(int reasons);
 
 /* Each leaves the final values in the state. */
 redux_status rdx_loop_cpu(struct rdx_run *run, union redux_word *state);
-/* On failure, *stored says whether the loop's stores may have reached the program's memory. */
+/* *stored says whether the loop's stores may have reached the program's memory. If they have not, it has
+ * either failed or found that the CPU must run the loop. */
 redux_status rdx_loop_gpu(struct rdx_run *run, union redux_word *state, bool *stored);
 
 static inline unsigned rdx_loop_words(const struct redux_loop *loop)

@@ -1,9 +1,12 @@
 /* Asking the kernel whether memory exists takes longer than a short loop, so it is not asked about a single
- * value in the live part of the stack, the main heap or the program's own data. */
+ * value in the live part of the stack, the main heap or the program's own data, unless the program
+ * may have protected some of those. */
 #include "config.h"
 
+#include "cpu/stack.h"
 #include "place.h"
 #include "probe.h"
+#include "program.h"
 
 #include <errno.h>
 #include <link.h>
@@ -57,25 +60,14 @@ static void survey_process(void)
 /* From this frame up; empty on a stack that the program has made for itself. */
 static struct range live_stack(void)
 {
-    static _Thread_local struct range whole;
-    const uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
-    if (!whole.high) {
-        pthread_attr_t attributes;
-        void *low;
-        size_t size;
-        whole = (struct range){1, 1};
-        if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
-            if (pthread_attr_getstack(&attributes, &low, &size) == 0)
-                whole = (struct range){(uintptr_t)low, (uintptr_t)low + size};
-            pthread_attr_destroy(&attributes);
-        }
-    }
-    return (struct range){frame, holds(whole, frame, 1) ? whole.high : frame};
+    return (struct range){(uintptr_t)__builtin_frame_address(0), rdx_stack_top()};
 }
 
 static bool is_known(uintptr_t start, unsigned size)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (rdx_program_has(RDX_PROTECTS_PAGES))
+        return false;
     if (holds(live_stack(), start, size))
         return true;
     pthread_once(&once, survey_process);
@@ -116,6 +108,8 @@ __attribute__((no_sanitize_address)) bool rdx_host_read(void *to, const void *fr
 bool rdx_host_has(uintptr_t start, size_t size)
 {
     const uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE), first = start - start % page;
+    if (size <= sizeof(long double) && is_known(start, (unsigned)size))
+        return true;
 #ifdef MADV_POPULATE_READ
     if (madvise(rdx_pointer(first), start + size - first, MADV_POPULATE_READ) == 0)
         return true;

@@ -1,16 +1,19 @@
 /* redux_loop_run: checks an execution, chooses its order and its device, and runs it. */
 #include "config.h"
 
+#include "care.h"
 #include "check.h"
 #include "clock.h"
-#include "cpu/fpmode.h"
 #include "env.h"
 #include "loop.h"
+#include "program.h"
 #include "region.h"
 #include "status.h"
 #include "table.h"
 #include "worth.h"
 
+#include <math.h>
+#include <stdatomic.h>
 #include <string.h>
 
 static uint64_t iterations(const struct rdx_run *run)
@@ -28,15 +31,27 @@ static enum rdx_loop_walk choose_walk(const struct rdx_run *run)
     return short_rows ? RDX_WALK_ROWS : RDX_WALK_TILES;
 }
 
-double rdx_loop_ns(const struct rdx_run *run)
+static double estimate_ns(const struct rdx_run *run)
 {
     enum { TILE_NS = 20 }; /* to start and fold its lanes, which shows in a nest of short rows */
     const bool tiles = run->walk == RDX_WALK_TILES;
     const double operations_per_ns = tiles ? 16 : 4; /* tiles vectorise */
     const double cost =
         (double)(run->call->redux_cost ? run->call->redux_cost : RDX_MAX(run->loop->redux_cost, 1));
-    return (double)run->call->redux_rows *
-           ((double)RDX_MAX(run->call->redux_length, 1) * cost / operations_per_ns + (tiles ? TILE_NS : 0));
+    const double row_ns =
+        (double)RDX_MAX(run->call->redux_length, 1) * cost / operations_per_ns + (tiles ? TILE_NS : 0);
+    return ceil(fmin((double)run->call->redux_rows * row_ns, 0x1p62));
+}
+
+bool rdx_loop_can_repeat(const struct rdx_run *run)
+{
+    const struct rdx_array *end = run->arrays + run->call->redux_extent_count;
+    for (const struct rdx_array *written = run->arrays; written < end; written++)
+        for (const struct rdx_array *read = run->arrays; read < end && written->access & REDUX_WRITES; read++)
+            if (read != written && read->access & REDUX_READS && read->start < rdx_array_end(written) &&
+                written->start < rdx_array_end(read))
+                return false;
+    return run->loop->redux_traits & REDUX_REPEATABLE;
 }
 
 /* A NULL pointer has no extent: the loop must be guarding it. */
@@ -55,11 +70,12 @@ static struct rdx_array describe(const struct rdx_run *run, const struct redux_e
     return array;
 }
 
-static redux_status choose_place(struct rdx_run *run, enum rdx_place *place)
+static redux_status choose_place(struct rdx_run *run, bool needs_cpu, enum rdx_place *place)
 {
     const struct redux_loop *loop = run->loop;
     const struct rdx_wish wish = {.prefer_gpu = loop->redux_prefer == REDUX_PREFER_GPU,
-                                  .avoid_gpu = !loop->redux_gpu || loop->redux_prefer == REDUX_PREFER_CPU ||
+                                  .avoid_gpu = needs_cpu || !loop->redux_gpu ||
+                                               loop->redux_prefer == REDUX_PREFER_CPU ||
                                                run->call->redux_flags != 0 || iterations(run) == 0,
                                   .repays_copy = rdx_loop_repays_gpu,
                                   .context = run};
@@ -71,8 +87,10 @@ static redux_status choose_place(struct rdx_run *run, enum rdx_place *place)
     return status;
 }
 
-static redux_status yield_to_caller(const struct rdx_run *run)
+static redux_status yield_to_caller(struct rdx_run *run)
 {
+    run->is_declined = true;
+    run->trace = (struct rdx_trace){0};
     if (run->call->redux_rows == 0 || run->call->redux_length == 0)
         return REDUX_OK;
     for (unsigned i = 0; i < run->call->redux_extent_count; i++)
@@ -87,9 +105,9 @@ static redux_status yield_to_caller(const struct rdx_run *run)
 static redux_status run_on_cpu(struct rdx_run *run, union redux_word *state)
 {
     if (!run->history)
-        return rdx_loop_cpu(run, state);
+        return rdx_loop_as_caller(run, state);
     const uint64_t began = rdx_now_ns();
-    const redux_status status = rdx_loop_cpu(run, state);
+    const redux_status status = rdx_loop_as_caller(run, state);
     rdx_loop_took(run, rdx_now_ns() - began);
     return status;
 }
@@ -101,13 +119,13 @@ static redux_status run_placed(struct rdx_run *run, enum rdx_place place, union 
     if (place != RDX_ON_CPU) {
         bool stored = false;
         status = rdx_loop_gpu(run, state, &stored);
-        if (status == REDUX_OK || place == RDX_ONLY_GPU || stored)
+        if (stored || (status != REDUX_OK && place == RDX_ONLY_GPU))
             return status;
     }
     if ((status = rdx_region_before_host(run->arrays, count)) != REDUX_OK ||
         (status = run_on_cpu(run, state)) != REDUX_OK)
         return status;
-    return rdx_region_after_host(run->arrays, count);
+    return run->is_declined ? yield_to_caller(run) : rdx_region_after_host(run->arrays, count);
 }
 
 static redux_status execute(struct rdx_run *run, union redux_word *state)
@@ -115,10 +133,15 @@ static redux_status execute(struct rdx_run *run, union redux_word *state)
     if (run->call->redux_flags & REDUX_CALL_IN_PLACE)
         return yield_to_caller(run);
     enum rdx_place place;
-    const redux_status status = choose_place(run, &place);
+    const enum rdx_care care = rdx_care_for(run);
+    const redux_status status = choose_place(run, care != RDX_NO_CARE, &place);
     if (status != REDUX_OK)
         return status;
-    return rdx_env()->check ? rdx_loop_checked(run, place, state, run_placed) : run_placed(run, place, state);
+    if (care == RDX_AS_WRITTEN && place == RDX_ON_CPU)
+        return yield_to_caller(run);
+    run->is_watched = care == RDX_WATCHED;
+    return rdx_env()->check && !run->is_watched ? rdx_loop_checked(run, place, state, run_placed)
+                                                : run_placed(run, place, state);
 }
 
 static redux_status check_limits(const struct rdx_run *run)
@@ -139,27 +162,68 @@ void redux_loop_join(unsigned threads, void (*on_failure)(int, const char *))
     rdx_membership = (struct rdx_membership){threads, on_failure};
 }
 
-void redux_loop_run(const struct redux_loop *loop, const struct redux_call *call, union redux_word *state)
+/* A descriptor's address could be reused after dlclose, so each loop draws a number on its first run. It may
+ * have come with a new library. */
+static void enrol(const struct redux_loop *loop)
 {
-    if (loop->redux_version > REDUX_LOOP_VERSION)
+    static atomic_uintptr_t last;
+    void *none = NULL;
+    rdx_program_survey();
+    rdx_update_direct();
+    __atomic_compare_exchange_n(loop->redux_plan, &none, rdx_pointer(atomic_fetch_add(&last, 1) + 1), false,
+                                __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+}
+
+struct execution {
+    struct rdx_run *run;
+    union redux_word *state;
+    redux_status status;
+};
+
+static void check_and_execute(void *context)
+{
+    struct execution *execution = context;
+    struct rdx_run *run = execution->run;
+    run->walk = choose_walk(run);
+    run->row_tiles = rdx_divide_up(run->call->redux_length, RDX_TILE);
+    run->row_shift = rdx_log2_up(run->row_tiles);
+    run->ns = estimate_ns(run);
+    for (unsigned i = 0; i < run->call->redux_extent_count; i++)
+        run->arrays[i] = describe(run, &run->call->redux_extents[i]);
+    const redux_status status = check_limits(run);
+    execution->status = status != REDUX_OK ? status : execute(run, execution->state);
+}
+
+int redux_loop_run(const struct redux_loop *loop, const struct redux_call *call, union redux_word *state)
+{
+    if (loop->redux_version != REDUX_LOOP_VERSION)
         redux_require(rdx_fail(REDUX_ERROR_UNSUPPORTED,
-                               "this file was rewritten for a later redux than " PACKAGE_VERSION),
+                               "this file was built by another release than " PACKAGE_VERSION "; rebuild it"),
                       loop->redux_where);
     struct rdx_array arrays[call->redux_extent_count + 1];
-    struct rdx_run run = {.loop = loop, .call = call, .arrays = arrays, .words = rdx_loop_words(loop)};
-    run.walk = choose_walk(&run);
-    run.row_tiles = rdx_divide_up(call->redux_length, RDX_TILE);
-    run.row_shift = rdx_log2_up(run.row_tiles);
-    for (unsigned i = 0; i < call->redux_extent_count; i++)
-        arrays[i] = describe(&run, &call->redux_extents[i]);
-    redux_require(check_limits(&run), loop->redux_where);
-    if (__atomic_load_n(&redux_loop_direct, __ATOMIC_RELAXED) == 0)
-        rdx_update_direct();
-
-    const rdx_fpmode mode = rdx_fpmode_enter();
-    const redux_status status = execute(&run, state);
-    rdx_fpmode_leave(mode);
-    redux_require(status, loop->redux_where);
-    if (rdx_env()->log)
+    struct rdx_run run = {.loop = loop,
+                          .call = call,
+                          .arrays = arrays,
+                          .words = rdx_loop_words(loop),
+                          .threads = rdx_membership.threads,
+                          .caller = rdx_caller_save()};
+    if (!__atomic_load_n(loop->redux_plan, __ATOMIC_RELAXED))
+        enrol(loop);
+    struct execution execution = {&run, state, REDUX_OK};
+    rdx_with_loop_resources(&run, check_and_execute, &execution);
+    if (execution.status == REDUX_OK && rdx_env()->log)
         rdx_log(loop->redux_where, iterations(&run), &run.trace);
+    rdx_caller_restore(run.caller);
+    redux_require(execution.status, loop->redux_where);
+    return !run.is_declined;
+}
+
+int redux_loop_as_written(const char *where)
+{
+    const struct rdx_caller caller = rdx_caller_save();
+    redux_require(rdx_region_yield(), where);
+    if (rdx_env()->log)
+        rdx_log(where, 0, &(struct rdx_trace){0});
+    rdx_caller_restore(caller);
+    return 0;
 }

@@ -10,6 +10,7 @@
 #include "status.h"
 #include "table.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,10 +29,10 @@ redux_status rdx_table_allocate(const struct redux_table *table, void *captures,
 void rdx_table_clear(const struct rdx_table_copies *copies, unsigned copy)
 {
     char *cells = copies->host + copy * copies->stride;
+    if (!copies->table->redux_clear || copies->table->redux_cell_size > sizeof(double)) /* or its padding */
+        memset(cells, 0, copies->real.redux_bytes);
     if (copies->table->redux_clear)
         copies->table->redux_clear(cells, copies->real.redux_bytes / copies->table->redux_cell_size);
-    else
-        memset(cells, 0, copies->real.redux_bytes);
 }
 
 struct merger {
@@ -40,6 +41,52 @@ struct merger {
     size_t count, share; /* of cells */
 };
 
+/* Widens the range `reached`, which starts out reversed, to hold the bytes that a copy has changed. */
+static void widen_to_changes(size_t reached[2], const char *copy, const char *empty, size_t bytes)
+{
+    if (reached[0] > 0 && memcmp(copy, empty, RDX_MIN(reached[0], bytes)) != 0)
+        for (reached[0] = 0; copy[reached[0]] == empty[reached[0]];)
+            reached[0]++;
+    if (reached[1] < bytes && memcmp(copy + reached[1], empty + reached[1], bytes - reached[1]) != 0)
+        for (reached[1] = bytes; copy[reached[1] - 1] == empty[reached[1] - 1];)
+            reached[1]--;
+}
+
+/* A constant size makes each comparison one instruction. */
+static inline void store_changed(char *cells, const char *before, const char *after, size_t bytes,
+                                 size_t size)
+{
+    for (size_t at = 0; at < bytes; at += size)
+        if (memcmp(before + at, after + at, size) != 0)
+            memcpy(cells + at, after + at, size);
+}
+
+/* Cells that no term has reached may be missing, read-only, or another thread's. */
+static void merge_section(const struct merger *m, size_t offset, size_t count)
+{
+    const struct redux_table *table = m->copies->table;
+    const size_t size = table->redux_cell_size;
+    _Alignas(64) char before[MERGE_BYTES], after[MERGE_BYTES];
+    size_t reached[2] = {count * size, 0};
+    memset(before, 0, size > sizeof(double) ? count * size : 0); /* a long double has padding */
+    table->redux_clear(before, count);
+    for (unsigned copy = 0; copy < m->copies->count; copy++)
+        widen_to_changes(reached, m->copies->host + copy * m->copies->stride + offset, before, count * size);
+    if (reached[0] >= reached[1])
+        return;
+    offset += reached[0] / size * size;
+    count = rdx_divide_up(reached[1], size) - reached[0] / size;
+    memcpy(after, memcpy(before, m->cells + offset, count * size), count * size);
+    for (unsigned copy = 0; copy < m->copies->count; copy++)
+        table->redux_merge(after, m->copies->host + copy * m->copies->stride + offset, count);
+    if (size == sizeof(float))
+        store_changed(m->cells + offset, before, after, count * size, sizeof(float));
+    else if (size == sizeof(double))
+        store_changed(m->cells + offset, before, after, count * size, sizeof(double));
+    else
+        store_changed(m->cells + offset, before, after, count * size, size);
+}
+
 static void merge_share(void *context, uint64_t task, unsigned worker)
 {
     const struct merger *m = context;
@@ -47,9 +94,10 @@ static void merge_share(void *context, uint64_t task, unsigned worker)
     const size_t first = task * m->share, count = RDX_MIN(m->count - first, m->share),
                  offset = first * table->redux_cell_size;
     (void)worker;
-    for (unsigned copy = 0; copy < m->copies->count; copy++)
-        (table->redux_merge ? table->redux_merge : redux_loop_merge_exact)(
-            m->cells + offset, m->copies->host + copy * m->copies->stride + offset, count);
+    if (table->redux_merge)
+        merge_section(m, offset, count);
+    for (unsigned copy = 0; copy < m->copies->count && !table->redux_merge; copy++)
+        redux_loop_merge_exact(m->cells + offset, m->copies->host + copy * m->copies->stride + offset, count);
 }
 
 void rdx_table_merge(const struct rdx_table_copies *copies, void *cells, unsigned threads)
@@ -93,7 +141,9 @@ void redux_loop_fail(const char *where, int status, const char *cause)
 
 void *redux_loop_allocate(const char *where, redux_u64 bytes)
 {
+    const int saved = errno;
     void *memory = rdx_scratch_take_zeroed(bytes, 1);
+    errno = saved;
     if (!memory)
         redux_require(rdx_out_of_memory(), where);
     return memory;
@@ -101,7 +151,9 @@ void *redux_loop_allocate(const char *where, redux_u64 bytes)
 
 void redux_loop_free(void *memory)
 {
+    const int saved = errno;
     rdx_scratch_give(memory);
+    errno = saved;
 }
 
 static struct rdx_array locate(const char *where, void *start, size_t bytes, unsigned access)
@@ -109,7 +161,9 @@ static struct rdx_array locate(const char *where, void *start, size_t bytes, uns
     struct rdx_array array = {
         .name = "an accumulator", .start = (uintptr_t)start, .bytes = bytes, .access = access};
     enum rdx_place place;
+    const int saved = errno;
     redux_require(rdx_place(&(struct rdx_wish){.avoid_gpu = true}, &array, 1, &place), where);
+    errno = saved;
     return array;
 }
 

@@ -10,6 +10,7 @@
 #include "status.h"
 #include "table.h"
 
+#include <errno.h>
 #include <string.h>
 
 /* The first three, and REDUX_FEW_UPDATES, fix the bits of floating sections. */
@@ -22,6 +23,7 @@ struct job {
     uint64_t leaves;
     unsigned level, runs; /* a run has 2^level leaves */
     struct rdx_table_copies copies[RDX_LOOP_MAX_TABLES];
+    bool in_order; /* each run updates the real cells, where it may */
     char *scratch; /* for each run: its state, its captures and its slots */
     size_t state_bytes, captures_bytes, scratch_stride;
 };
@@ -49,9 +51,13 @@ static void drain_slots(const struct redux_loop *loop, void *captures, size_t co
     for (unsigned i = 0; i < loop->redux_table_count; i++) {
         const struct redux_table_place *place = rdx_table_place(&loop->redux_tables[i], captures);
         struct rdx_exact_cell *cells = place->redux_cells;
+        if (!loop->redux_tables[i].redux_slots)
+            continue;
+        const rdx_fpmode mode = rdx_fpmode_enter();
         for (size_t slot = 0; slot < loop->redux_tables[i].redux_slots; slot++)
             rdx_exact_add_terms(&cells[slot % (place->redux_bytes / sizeof *cells)].sum, REDUX_F64,
                                 place->redux_terms + slot * RDX_TILE, count);
+        rdx_fpmode_leave(mode);
     }
 }
 
@@ -126,7 +132,7 @@ static void reduce_run(void *context, uint64_t index, unsigned worker)
     rdx_table_give_slots(loop, captures, (double *)(captures + job->captures_bytes));
     for (unsigned i = 0; i < loop->redux_table_count; i++) {
         const struct rdx_table_copies *copies = &job->copies[i];
-        if (index < copies->table->redux_direct)
+        if (copies->table->redux_direct && (index == 0 || job->in_order))
             continue;
         const unsigned copy = (unsigned)index - copies->table->redux_direct;
         rdx_table_clear(copies, copy);
@@ -201,11 +207,27 @@ static void combine_runs(const struct job *job, union redux_word *state)
     memcpy(state, state_of(job, 0), job->run->words * sizeof *state);
 }
 
+/* A run's own sum may overflow where the loop's, which has the earlier terms too, does not. The runs after
+ * the first then go to the real cells in turn. Returns whether the whole loop must run again instead. */
+static bool mend_overflow(struct job *job)
+{
+    const struct redux_loop *loop = job->run->loop;
+    const struct redux_table *sum = NULL;
+    for (unsigned i = 0; i < loop->redux_table_count; i++)
+        sum = rdx_table_rounds(&loop->redux_tables[i]) ? &loop->redux_tables[i] : sum;
+    if (!sum || !(rdx_fpenv_get().flags & FE_OVERFLOW) || !rdx_loop_can_repeat(job->run))
+        return false;
+    job->in_order = sum->redux_direct;
+    for (unsigned run = 1; run < job->runs && job->in_order; run++)
+        reduce_run(job, run, 0);
+    return !job->in_order;
+}
+
 redux_status rdx_tables_on_cpu(struct rdx_run *run, void *captures, unsigned limit, union redux_word *state)
 {
     enum { SCALAR_SLOWDOWN = 4 }; /* such terms do not fill vectors */
     const struct redux_loop *loop = run->loop;
-    const unsigned threads = rdx_pool_threads(SCALAR_SLOWDOWN * rdx_loop_ns(run), limit);
+    const unsigned threads = rdx_pool_threads(SCALAR_SLOWDOWN * run->ns, limit);
     if (is_better_as_written(run, captures)) {
         loop->redux_serial(captures, state);
         return REDUX_OK;
@@ -213,21 +235,26 @@ redux_status rdx_tables_on_cpu(struct rdx_run *run, void *captures, unsigned lim
     struct job job;
     job.run = run;
     job.captures = captures;
-    job.code = rdx_loop_best_code(loop);
+    job.in_order = false;
+    job.code = rdx_loop_best_code(run);
     const redux_status status = prepare(&job, captures, threads);
     bool again = false;
+    errno = 0; /* whatever allocating has done to it */
     if (status == REDUX_OK) {
         run->trace = (struct rdx_trace){
             .threads = rdx_pool_run(RDX_MIN(threads, job.runs), job.runs, reduce_run, &job)};
+        again = mend_overflow(&job);
         combine_runs(&job, state);
-        again = loop->redux_finish(captures, state) != 0;
+        again |= loop->redux_finish(captures, state) & REDUX_AGAIN;
     }
+    const int error = errno;
     for (unsigned i = 0; i < loop->redux_table_count; i++) {
-        if (status == REDUX_OK && !again)
+        if (status == REDUX_OK && !again && !(job.in_order && loop->redux_tables[i].redux_direct))
             rdx_table_merge(&job.copies[i], job.copies[i].real.redux_cells, limit);
         rdx_scratch_give(job.copies[i].host);
     }
     rdx_scratch_give(job.scratch);
+    errno = error;
     if (again) {
         run->trace.threads = 0;
         loop->redux_serial(captures, state);

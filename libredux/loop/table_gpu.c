@@ -122,7 +122,10 @@ redux_status rdx_gpu_tables_open(const struct rdx_queue *queue, const struct rdx
         struct rdx_table_copies *copies = &tables->copies[tables->count];
         const uint64_t size = rdx_table_place(table, captures)->redux_bytes;
         const bool seldom_updated = make_near(run, tables->count, size, tables) || table->redux_slots > 0;
-        status = rdx_table_allocate(table, captures, copies_for(run, size, seldom_updated), copies);
+        const bool is_product = rdx_table_rounds(table) && table->redux_fold == REDUX_FOLD_PROD;
+        /* Products of several copies could leave the range as they are merged. */
+        status = rdx_table_allocate(table, captures, is_product ? 1 : copies_for(run, size, seldom_updated),
+                                    copies);
         bytes += copies->count * copies->stride;
     }
     if (count > 0 && status == REDUX_OK)

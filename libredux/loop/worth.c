@@ -61,7 +61,7 @@ static double leaves(const struct rdx_run *run)
 
 static double threads(const struct rdx_run *run)
 {
-    return fmin(rdx_pool_threads(rdx_loop_ns(run), rdx_membership.threads), leaves(run));
+    return fmin(rdx_pool_threads(run->ns, run->threads), leaves(run));
 }
 
 /* What the GPU would save on a run that takes one core so long, once it is ready. */
@@ -86,7 +86,7 @@ static bool bits_depend_on_device(const struct redux_loop *loop)
 static bool can_sample(const struct rdx_run *run)
 {
     const unsigned count = run->call->redux_extent_count;
-    return rdx_loop_ns(run) >= LEAST_SAMPLED_NS && leaves(run) >= SAMPLED_LEAVES_PER_THREAD * threads(run) &&
+    return run->ns >= LEAST_SAMPLED_NS && leaves(run) >= SAMPLED_LEAVES_PER_THREAD * threads(run) &&
            !rdx_has_tables(run) && !rdx_any_written(run->arrays, count) && !rdx_env()->check &&
            rdx_region_before_host(run->arrays, count) == REDUX_OK;
 }
@@ -95,7 +95,7 @@ bool rdx_loop_repays_gpu(void *context)
 {
     enum { UNVECTORISED = 4 }; /* neither libm's calls nor scattered sums vectorise */
     struct rdx_run *run = context;
-    const double estimate = rdx_loop_ns(run);
+    const double estimate = run->ns;
     if (estimate < CALL_NS || run->walk == RDX_WALK_SERIAL)
         return false;
     if (bits_depend_on_device(run->loop))
@@ -116,7 +116,6 @@ bool rdx_loop_repays_gpu(void *context)
 /* A busy machine or fresh pages can stall one run, so the scale rises by at most a doubling. */
 void rdx_loop_took(const struct rdx_run *run, uint64_t ns)
 {
-    const double before = run->history->scale,
-                 now = (double)ns * RDX_MAX(run->trace.threads, 1) / rdx_loop_ns(run);
+    const double before = run->history->scale, now = (double)ns * RDX_MAX(run->trace.threads, 1) / run->ns;
     run->history->scale = before > 0 ? fmin(now, 2 * before) : now;
 }

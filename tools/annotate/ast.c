@@ -4,6 +4,23 @@
 #include "ast.h"
 #include "library.h"
 
+const struct problem *first_unclear(const struct program *program, const struct token *first,
+                                    const struct token *last)
+{
+    for (; first <= last; first++)
+        if (program->unclear[first - program->source.code.items])
+            return program->unclear[first - program->source.code.items];
+    return NULL;
+}
+
+struct node *function_around(const struct program *program, const struct token *at)
+{
+    EACH (node, program->declarations)
+        if (node->kind == NODE_FUNCTION && node->first < at && at <= node->last)
+            return node;
+    return NULL;
+}
+
 struct node *child(const struct node *node, int index)
 {
     return node->children.items[index];
@@ -45,6 +62,11 @@ struct symbol *called_function(const struct node *call)
 bool is_operator(const struct node *node, enum node_kind kind, const char *operators)
 {
     return node->kind == kind && among(node->text, operators);
+}
+
+bool is_selection(const struct node *node)
+{
+    return node->kind == NODE_PARENS && token_is(node->first, "_Generic");
 }
 
 bool is_variadic(const struct node *definition)
@@ -97,9 +119,8 @@ struct node *next_node(const struct node *node, const struct node *root)
     if (node->children.count)
         return child(node, 0);
     for (; node != root; node = node->parent)
-        for (int i = 0; i + 1 < node->parent->children.count; i++)
-            if (child(node->parent, i) == node)
-                return child(node->parent, i + 1);
+        if (node->position + 1 < node->parent->children.count)
+            return child(node->parent, node->position + 1);
     return NULL;
 }
 
@@ -231,7 +252,7 @@ bool address_is_taken(const struct symbol *symbol)
     EACH (use, symbol->uses)
         if (takes_address(use))
             return true;
-    return false;
+    return symbol->has_hidden_uses;
 }
 
 bool same_expression_but(const struct node *a, const struct node *b, const stand_in_list *stand_ins)

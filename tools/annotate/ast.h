@@ -2,7 +2,7 @@
 #ifndef ANNOTATE_AST_H
 #define ANNOTATE_AST_H
 
-#include "source.h"
+#include "diagnostic.h"
 
 enum type_kind {
     TYPE_OTHER,
@@ -30,7 +30,7 @@ struct type {
     const struct type *element;   /* of a pointer, array or complex number */
     const struct token *fields;   /* the opening brace of a record that has no name of its own */
     const struct token *declared; /* where a record is */
-    bool is_signed, is_const, is_volatile, is_restrict;
+    bool is_signed, is_const, is_volatile, is_restrict, is_union;
     bool holds_pointer; /* is one, or has one among its elements or members */
 };
 
@@ -41,10 +41,12 @@ struct symbol {
     const char *name;
     const struct type *type;
     const struct token *at;
-    struct node *definition; /* of a function */
+    struct node *definition;  /* of a function */
+    struct node *initializer; /* of a variable */
     bool file_scope, is_static, is_external, is_parameter, is_register, is_system;
     bool is_constexpr;
-    bool lacks_type; /* declared `auto` alone, in a dialect that takes that for int */
+    bool has_hidden_uses; /* in code that clang could not parse */
+    bool lacks_type;      /* declared `auto` alone, in a dialect that takes that for int */
     bool is_pure, is_const, is_weak, has_cleanup; /* attributes */
     LIST(struct node *) uses;
 };
@@ -101,8 +103,10 @@ struct node {
     struct symbol *symbol;
     struct node *parent, *initializer;
     node_list children;
+    int position;  /* among its parent's children */
     int64_t value; /* of a constant; a member's offset in bytes */
     bool is_constant, is_implicit, is_bit_field;
+    bool is_trailing; /* a member that may end its record, and so be allocated longer than it is declared */
     bool is_underaligned; /* a pointer whose typedef asks for less alignment than `type` shows */
 };
 
@@ -116,6 +120,11 @@ struct program {
     struct source source;
     node_list declarations; /* at file scope */
     const struct flags *flags;
+    const struct problem **unclear;      /* for each token of the code, why it is so: see unclear.h */
+    const struct pragma *unknown_pragma; /* the first that may change what later code means */
+    bool aliases_freely;                 /* by a flag, or by an attribute */
+    bool tests_fp_flags;
+    bool chooses_instructions; /* some function may have more than the flags give it */
 };
 
 /* The extract pass, the only one that knows libclang. Both report their own errors. */
@@ -123,6 +132,10 @@ bool extract_program(struct program *program, const struct flags *flags);
 bool extract_flags(struct flags *flags, const char *build_directory, const char *path);
 const char *extract_version(void);
 
+const struct problem *first_unclear(const struct program *program, const struct token *first,
+                                    const struct token *last);
+/* The function whose body holds a token, or null. */
+struct node *function_around(const struct program *program, const struct token *at);
 struct node *child(const struct node *node, int index);
 struct node *last_child(const struct node *node);
 /* Looks through parentheses and implicit conversions. */
@@ -133,6 +146,8 @@ struct symbol *named_variable(const struct node *node);
 /* The function that a call names, or null. */
 struct symbol *called_function(const struct node *call);
 bool is_operator(const struct node *node, enum node_kind kind, const char *operators);
+/* A _Generic that stands for its one child. */
+bool is_selection(const struct node *node);
 bool is_variadic(const struct node *definition);
 bool is_loop(const struct node *node);
 /* `do ... while (0)` is how macros spell a block. */

@@ -48,21 +48,39 @@ static bool is_variable(const struct capture *root)
     return root && root->kind == CAPTURE_ADDRESS;
 }
 
-/* Whether some pointer that the loop did not make itself could lead to a variable. */
-static bool is_exposed(const struct loop *loop, const struct symbol *variable, bool to_own_pointers)
+bool is_exposed(const struct loop *loop, const struct symbol *variable, bool to_own_pointers)
 {
     EACH (use, variable->uses)
         if (takes_address(use) && (to_own_pointers || !contains(child(loop->statement, FOR_BODY), use)))
             return true;
-    return variable->is_external;
+    return variable->is_external || variable->has_hidden_uses;
 }
 
-/* C's own rule: an object is only reached through its type, or as bytes. */
-static bool types_may_alias(const struct type *a, const struct type *b)
+bool is_shared_with_callees(const struct loop *loop, const struct symbol *variable)
 {
-    if (!is_scalar(a) || !is_scalar(b) || a->size <= 1 || b->size <= 1)
+    EACH (use, variable->uses)
+        if (variable->is_static && enclosing(use, NODE_FUNCTION) != enclosing(loop->statement, NODE_FUNCTION))
+            return true;
+    return is_exposed(loop, variable, false);
+}
+
+static bool is_in_union(const struct node *node)
+{
+    EACH_NODE (part, node) {
+        const struct type *record = part->kind == NODE_MEMBER ? base_of(child(part, 0)->type) : NULL;
+        if (record && record->is_union)
+            return true;
+    }
+    return false;
+}
+
+/* C's own rule: an object is only reached through its type, through a union, or as bytes. */
+static bool types_may_alias(const struct loop *loop, const struct access *a, const struct access *b)
+{
+    if (loop->program->aliases_freely || !is_scalar(a->type) || !is_scalar(b->type) || a->size <= 1 ||
+        b->size <= 1 || is_in_union(a->node) || is_in_union(b->node))
         return true;
-    return a->kind == b->kind && a->size == b->size;
+    return a->type->kind == b->type->kind && a->size == b->size;
 }
 
 static bool may_meet(const struct loop *loop, const struct access *a, const struct access *b)
@@ -78,7 +96,9 @@ static bool may_meet(const struct loop *loop, const struct access *a, const stru
         while (type && type->kind == TYPE_ARRAY)
             type = type->element;
         const bool has_copy = find_temporary(loop, variable) || is_induction(loop, variable);
-        if (type && (type->is_const || !is_exposed(loop, variable, !other->root && !has_copy)))
+        const bool by_callee = variable && !other->root && other->node->kind == NODE_CALL &&
+                               is_shared_with_callees(loop, variable);
+        if (type && (type->is_const || !(by_callee || is_exposed(loop, variable, !other->root && !has_copy))))
             return false;
     }
     if (is_bounded(a) && is_bounded(b))
@@ -86,7 +106,7 @@ static bool may_meet(const struct loop *loop, const struct access *a, const stru
     if (a->root && b->root &&
         (allocated_apart(loop, a->root, b->root) || restricted_apart(loop, a->root, b->root)))
         return false;
-    return types_may_alias(a->type, b->type);
+    return types_may_alias(loop, a, b);
 }
 
 static const char *name_of(const struct access *access)
@@ -295,7 +315,7 @@ static void check_restarts(struct loop *loop, const struct accumulator *accumula
 static void check_reruns(struct loop *loop, struct accumulator *accumulator)
 {
     check_restarts(loop, accumulator);
-    if (loop->repeatable || !may_need_rerun(accumulator))
+    if (loop->repeatable || !may_need_rerun(accumulator) || is_unscaled_product(accumulator))
         return;
     if (can_be_ordered(accumulator)) {
         accumulator->ordered = loop->form == FORM_HEAVY;
@@ -359,5 +379,5 @@ void check_memory(struct loop *loop)
             check_lookup(loop, accumulator);
     }
     if (loop->watches.count && !loop->in_order)
-        loop->alias_flag = add_accumulator(loop, OP_BITOR, "redux_alias", &wide_integer);
+        loop->alias_flag = add_hidden(loop, OP_BITOR, "redux_alias", &wide_integer);
 }

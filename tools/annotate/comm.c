@@ -5,9 +5,9 @@
 
 #include "table.h"
 
-static bool is_exchanged(const struct loop *loop, const struct accumulator *a)
+static bool is_exchanged(const struct accumulator *a)
 {
-    return a->operation != OP_LAST && !a->leader && a != loop->alias_flag && a != loop->notes;
+    return a->operation != OP_LAST && !a->leader && !a->is_hidden;
 }
 
 static bool later_ties_win(const struct accumulator *a)
@@ -16,11 +16,28 @@ static bool later_ties_win(const struct accumulator *a)
     return a->operation >= OP_ARGMIN && a->operation != OP_LAST && a->updates.items[0]->ties_replace;
 }
 
+static bool is_reset_by_nan(const struct accumulator *a)
+{
+    EACH (update, a->updates)
+        if (update->nan_replaces && a->type->kind == TYPE_FLOAT && !a->leader)
+            return true;
+    return false;
+}
+
 void check_comm(struct loop *loop)
 {
+    static const struct type flag_type = {TYPE_INTEGER, "unsigned", .size = 4};
     if (!loop->directive->comm)
         return;
-    EACH (a, loop->accumulators) {
+    for (int i = 0, count = loop->accumulators.count; i < count; i++) {
+        struct accumulator *a = loop->accumulators.items[i];
+        if (is_reset_by_nan(a) && is_section(a))
+            run_in_order(loop, a->updates.items[0]->assignment,
+                         format("a NaN would reset an element of '%s' for the earlier ranks too", a->text),
+                         "write the update with 'if', or with fmin or fmax");
+        else if (is_reset_by_nan(a))
+            a->was_reset = add_hidden(loop, OP_BITOR, format("redux reset %s", a->name), &flag_type);
+
         if (is_implied(a))
             complain(loop->problems, a->at, "keep the best value in a variable, and name it before the index",
                      "'comm' cannot compare '%s' with another rank's", a->text);
@@ -36,18 +53,59 @@ void check_comm(struct loop *loop)
 
 void emit_comm_locals(struct text *out, const struct loop *loop)
 {
-    int exchanges = loop->tables.count;
+    int exchanges = 0;
+    EACH (a, loop->tables)
+        exchanges += 1 + is_reset_by_nan(a);
     EACH (a, loop->accumulators)
-        exchanges += is_exchanged(loop, a);
+        exchanges += is_exchanged(a) + is_reset_by_nan(a);
     put(out, "    const int redux_rank = redux_comm_begin(redux_where, (int)MPI_Comm_c2f(%s), %d);\n",
         loop->directive->comm, exchanges);
     EACH (a, loop->accumulators)
         if (later_ties_win(a))
-            put(out, "    const __typeof__(%s) redux_%s_before = %s;\n", a->text, a->name, a->text);
+            put(out, "    const __typeof__(%s) redux_%s_before = %s ? %s : 0;\n", a->text, a->name,
+                reachable_test(a), a->text);
+}
+
+void emit_reset_flags(struct text *out, const struct loop *loop, const struct accumulator *a)
+{
+    if (!loop->directive->comm || !is_reset_by_nan(a))
+        return;
+    if (is_section(a))
+        put(out,
+            "    unsigned char *const redux_%s_was_reset = (unsigned char *)redux_loop_allocate(redux_where, "
+            "(redux_u64)%s);\n",
+            a->name, a->table->count->name);
+    else
+        put(out, "    unsigned char redux_%s_was_reset[1] = {0};\n", a->name);
+}
+
+void edit_resets_in_place(struct instance *edits, const struct loop *loop, const struct accumulator *a)
+{
+    if (!loop->directive->comm || !is_reset_by_nan(a))
+        return;
+    EACH (update, a->updates) {
+        if (!is_section(a)) {
+            add_edit(edits, update->assignment,
+                     format("(void)(@, *redux_%s_was_reset |= __builtin_isnan(%s) != 0)", a->name, a->text));
+            continue;
+        }
+        add_edit(edits, assigned_by(update->assignment), "(*(redux_p = &(@)))");
+        add_edit(edits, update->assignment,
+                 format("__extension__({ %s *redux_p; @; redux_%s_was_reset[redux_p - redux_origin_%s] |= "
+                        "__builtin_isnan(*redux_p) != 0; redux_updated(); })",
+                        a->type->name, a->name, a->name));
+    }
+}
+
+static const char *worst_of(const struct accumulator *a)
+{
+    return format("(%s)%s", a->type->name, identity_of(a));
 }
 
 static void emit_reset(struct text *out, const struct accumulator *a)
 {
+    if (is_reset_by_nan(a)) /* after a NaN on an earlier rank, the starting value is gone */
+        put(out, "%s", with_view(a, for_cells(a, format("redux_view[redux_k] = %s;", worst_of(a)))));
     if (a->operation <= OP_PROD || a->operation == OP_BITXOR)
         put(out, "%s",
             with_view(
@@ -58,7 +116,7 @@ void emit_comm_start(struct text *out, const struct loop *loop)
 {
     put(out, "    if (redux_rank != 0) {\n");
     EACH (a, loop->accumulators)
-        if (is_exchanged(loop, a))
+        if (is_exchanged(a))
             emit_reset(out, a);
     EACH (a, loop->tables)
         emit_reset(out, a);
@@ -86,6 +144,37 @@ static const char *with_buffers(const struct accumulator *a, const char *bytes, 
                   bytes, type, type, code);
 }
 
+/* C for whether the value of later ranks replaces that of earlier ones, where a NaN resets it. Ranks without
+ * terms, and those before the last that has met a NaN, hold the worst value. */
+static const char *supersedes(const struct accumulator *a, const char *mine, const char *theirs)
+{
+    return format("(%s || __builtin_isnan(%s) || (__builtin_isnan(%s) && %s %c %s))",
+                  format("%s %s %s", theirs, better(a, false), mine), theirs, mine, theirs,
+                  seeks_maximum(a) ? '>' : '<', worst_of(a));
+}
+
+static void emit_dropping(struct text *out, const struct accumulator *a)
+{
+    const char *cells = is_section(a) ? format("(redux_u64)%s", a->table->count->name) : "1";
+    const char *finding = exchange(
+        "redux_mine", "redux_theirs", "redux_size",
+        for_cells(
+            a,
+            "if (redux_theirs[redux_k] > redux_mine[redux_k]) redux_mine[redux_k] = redux_theirs[redux_k];"));
+    put(out,
+        "    { const redux_u64 redux_size = %s * sizeof(int);\n"
+        "      int *const redux_mine = (int *)redux_loop_allocate(redux_where, 2 * redux_size),\n"
+        "          *const redux_theirs = redux_mine + %s;\n      %s\n      %s\n%s      "
+        "redux_loop_free(redux_mine); }\n",
+        cells, cells,
+        for_cells(a, format("redux_mine[redux_k] = redux_%s_was_reset[redux_k] ? redux_rank : 0;", a->name)),
+        finding,
+        with_view(a, for_cells(a, format("if (redux_rank < redux_mine[redux_k]) redux_view[redux_k] = %s;",
+                                         worst_of(a)))));
+    if (is_section(a))
+        put(out, "    redux_loop_free(redux_%s_was_reset);\n", a->name);
+}
+
 static void emit_values(struct text *out, const struct accumulator *a)
 {
     const char *mine = "redux_mine[redux_k]", *theirs = "redux_theirs[redux_k]";
@@ -94,7 +183,9 @@ static void emit_values(struct text *out, const struct accumulator *a)
                              ? format("%s && (!%s || %s == 1) ? %s : %s", mine, theirs, theirs, theirs, mine)
                          : a->operation == OP_OR ? format("!%s || %s == (%s)%lld ? %s : %s", mine, theirs,
                                                           a->type->name, (long long)a->flag, theirs, mine)
-                                                 : combined(a, mine, theirs);
+                         : is_reset_by_nan(a)
+                             ? format("%s ? %s : %s", supersedes(a, mine, theirs), theirs, mine)
+                             : combined(a, mine, theirs);
     const char *bytes = is_section(a) ? format("%s.redux_bytes", a->table->place->name) : "sizeof redux_mine";
     const char *code =
         format("%s\n      %s\n      %s", for_cells(a, format("%s = redux_view[redux_k];", mine)),
@@ -144,21 +235,28 @@ static void emit_best(struct text *out, const struct loop *loop, const struct ac
         "      %s\n%s    }\n",
         text_string(&members), text_string(&loads), found,
         exchange("&redux_mine", "&redux_theirs", "sizeof redux_mine",
-                 format("if (%s %c %s || (redux_theirs.redux_found && %s %c= %s)) redux_mine = redux_theirs;",
-                        theirs, better, mine, theirs, better, mine)),
+                 format("if (%s || (redux_theirs.redux_found && %s %c= %s)) redux_mine = redux_theirs;",
+                        is_reset_by_nan(best) ? supersedes(best, mine, theirs)
+                                              : format("%s %c %s", theirs, better, mine),
+                        theirs, better, mine)),
         text_string(&stores));
 }
 
 void emit_comm_end(struct text *out, const struct loop *loop)
 {
     EACH (a, loop->accumulators) {
-        if (!is_exchanged(loop, a))
+        if (!is_exchanged(a))
             continue;
+        if (is_reset_by_nan(a))
+            emit_dropping(out, a);
         if (a->operation >= OP_ARGMIN)
             emit_best(out, loop, a);
         else
             emit_values(out, a);
     }
-    EACH (a, loop->tables)
+    EACH (a, loop->tables) {
+        if (is_reset_by_nan(a))
+            emit_dropping(out, a);
         (a->table->exact ? emit_exact : emit_values)(out, a);
+    }
 }

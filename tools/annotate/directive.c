@@ -240,6 +240,14 @@ static void parse_condition(struct parser *p, unsigned unused)
     p->directive->condition = earlier ? format("(%s) && (%s)", earlier, condition) : condition;
 }
 
+static void parse_threads(struct parser *p, unsigned unused)
+{
+    (void)unused;
+    take_modifiers(p);
+    if (has_arguments(p))
+        p->directive->threads = expression(p, p->first, find_outer(p->first, p->end, ","));
+}
+
 static void parse_collapse(struct parser *p, unsigned unused)
 {
     (void)unused;
@@ -321,12 +329,13 @@ static const struct clause foreign_clauses[] = {
     {"collapse", parse_collapse, 0},
     {"private", parse_variables, 0},
     {"if", parse_condition, 0},
+    {"num_threads", parse_threads, 0},
     {"is_device_ptr deviceptr", parse_variables, 1},
     {"map copy copyin copyout create present pcopy pcopyin pcopyout present_or_copy present_or_copyin",
      parse_arrays, BOTH},
     {"target teams distribute parallel for simd loop kernels default shared firstprivate lastprivate linear "
      "schedule "
-     "dist_schedule num_threads num_teams thread_limit proc_bind order safelen simdlen aligned nontemporal "
+     "dist_schedule num_teams thread_limit proc_bind order safelen simdlen aligned nontemporal "
      "defaultmap "
      "gang worker vector independent auto num_gangs num_workers vector_length tile",
      NULL, 0},
@@ -429,14 +438,9 @@ static void parse_own(struct parser *p, const struct token *words)
 
 struct node *statement_after(const struct program *program, const struct pragma *pragma)
 {
-    EACH (function, program->declarations) {
-        if (function->kind != NODE_FUNCTION || pragma->position <= function->first ||
-            pragma->position > function->last)
-            continue;
-        EACH_NODE (node, function)
-            if (node->first == pragma->position && node->last >= node->first)
-                return node;
-    }
+    EACH_NODE (node, function_around(program, pragma->position))
+        if (node->first == pragma->position && node->last >= node->first)
+            return node;
     return NULL;
 }
 

@@ -46,22 +46,26 @@ struct reduction {
 };
 
 enum directive_kind { DIRECTIVE_LOOP, DIRECTIVE_DATA, DIRECTIVE_UPDATE };
-enum dialect { DIALECT_REDUX, DIALECT_OPENMP, DIALECT_OPENACC };
+enum family { DIALECT_REDUX, DIALECT_OPENMP, DIALECT_OPENACC };
 
 struct directive {
     enum directive_kind kind;
-    enum dialect dialect;
+    enum family dialect;
     const struct pragma *pragma;
     struct range range;     /* in the original */
     struct node *statement; /* the one that follows, or null */
     LIST(struct reduction *) reductions;
     operand_list privates, arrays, device_pointers;
     const char *condition; /* or null */
+    const char *threads;   /* or null */
     const char *device;    /* "AUTO", "CPU" or "GPU" */
     int collapse;
     const char *comm; /* or null */
     bool independent, exact;
+    bool is_on_device; /* in a function that another runtime compiles for its device */
     problem_list problems;
+    const struct problem *obstacle;    /* why its loop cannot be analysed */
+    const struct problem *unsupported; /* a flag or a pragma under which its loop must run as written */
 };
 
 /* Returns null for a pragma that is neither redux's nor a foreign reduction. */

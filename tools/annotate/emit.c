@@ -13,7 +13,8 @@ void prepare_loop(struct loop *loop)
     edit_tables(loop);
 }
 
-/* Pointers are all `void *`, so that the struct can stand ahead of the user's types. */
+/* Pointers are all `void *`, so that the struct can stand ahead of the user's types. Larger members come
+ * first, so that they are aligned even if structs are packed. */
 const char *emit_captures(const struct loop *loop, const char *code)
 {
     struct text out = {0};
@@ -22,11 +23,13 @@ const char *emit_captures(const struct loop *loop, const char *code)
     for (int level = 1; level + 1 < loop->headers.count; level++)
         put(&out, ", redux_trips%d", level);
     put(&out, ";\n%s", has_word(code, "redux_anywhere") ? "    void *redux_anywhere;\n" : "");
-    EACH (capture, loop->captures)
-        if (uses_capture(code, capture))
-            put(&out, "    %s%s;\n",
-                capture->type->kind == TYPE_POINTER ? "void *" : format("%s ", capture->type->name),
-                capture->name);
+    for (int64_t unit = 8; unit; unit /= 2)
+        EACH (capture, loop->captures)
+            if (capture->type->size % unit == 0 && (unit == 8 || capture->type->size % (2 * unit)) &&
+                uses_capture(code, capture))
+                put(&out, "    %s%s;\n",
+                    capture->type->kind == TYPE_POINTER ? "void *" : format("%s ", capture->type->name),
+                    capture->name);
     put(&out, "};\n");
     return out.bytes;
 }
@@ -40,8 +43,10 @@ void emit_template_macros(struct text *out, const struct loop *loop)
         loop->number, (int)loop->form, !loop->has_private_memory && !scatters(loop), groups_freely(loop));
     put(out, "#define REDUX_PLAIN_MERGE %d\n#define REDUX_HASTY %d\n", merges_plainly(loop),
         may_hasten(loop));
-    const bool one_lane =
-        loop->tables.count && (scatters(loop) || loop->accumulators.count == 1) && state_groups_freely(loop);
+    bool has_scalars = false;
+    EACH (a, loop->accumulators)
+        has_scalars |= !a->is_hidden;
+    const bool one_lane = loop->tables.count && (scatters(loop) || !has_scalars) && state_groups_freely(loop);
     put(out, "#define REDUX_ONE_LANE %d\n", one_lane ? 1 + tests_indices(loop) : 0);
 }
 
@@ -97,13 +102,14 @@ struct loop_text emit_loop(struct loop *loop)
     emit_descriptors(&end, loop);
     const char *gpu = emit_gpu_code(&end, loop);
     const char *tables = emit_table_descriptors(&end, loop);
-    put(&end, "#define REDUX_TABLES %s\n", tables);
+    put(&end, "#define REDUX_TABLE_COUNT %d\n#define REDUX_TABLES %s\n#define REDUX_TRAITS %u\n",
+        loop->tables.count, tables, loop->traits);
     emit_template_macros(&end, loop);
     put(&end,
         "#define REDUX_WHERE %s\n#define REDUX_PREFER REDUX_PREFER_%s\n#define REDUX_COST %u\n#define "
         "REDUX_GPU %s\n"
         "#include <redux-template.h>\n\n%s",
-        where, loop->directive->device, loop->cost, gpu, run);
+        where, loop->avoids_gpu ? "CPU" : loop->directive->device, loop->cost, gpu, run);
     const char *top = format("__extension__ %sREDUX_STATIC __attribute__((__noinline__)) int "
                              "redux_%d_run(struct redux_%d_captures *, unsigned, union redux_word *);\n",
                              emit_captures(loop, all), n, n);

@@ -7,6 +7,10 @@
 #include "model.h"
 #include "process.h"
 
+/* Each copy of an inlined term may have its own variables on the stack, so one with more than this is called.
+ */
+enum { INLINED_FRAME = 16 << 10, INLINED_COPIES = 16 };
+
 enum { BLOCK_LANE4, BLOCK_LANE8, BLOCK_LANE16, BLOCK_LANE32, BLOCK_ROW, BLOCK_SERIAL, BLOCKS };
 
 struct gpu_code {
@@ -84,16 +88,32 @@ void edit_updates(struct loop *loop);
 /* What follows the body of each term. */
 void emit_term_end(struct text *out, const struct loop *loop);
 
+/* emit_calls.c */
+void edit_library_calls(const struct loop *loop, bool for_gpu);
+/* For a GPU: the versions of the functions that note their errors. */
+void emit_noted_versions(struct text *out, const struct loop *loop);
+/* What comes before and after the body of each term. */
+const char *error_locals(const struct loop *loop);
+void emit_error_note(struct text *out, const struct loop *loop);
+
+/* emit_range.c */
+void edit_for_range(struct loop *loop, const struct accumulator *a);
+/* Follows the addition of the starting value. */
+void conclude_sum(struct text *out, const struct accumulator *a);
+/* C for whether a product is not safely in range, and for whether a finite term could help a sum overflow. */
+const char *left_range(const struct accumulator *a, const char *value);
+const char *is_huge(const struct accumulator *a, const char *value);
+/* C for whether a sum starts so far below zero that its terms alone might overflow. */
+const char *could_hide_overflow(const struct accumulator *a);
+
 /* emit_product.c */
-bool is_scaled(const struct accumulator *accumulator);
 const char *float_suffix(const struct type *type);
 /* Whether lanes may only watch their products after each term, and normalise them later. */
 bool may_hasten(const struct loop *loop);
-/* For a product that a term may multiply more than once. */
-void scale_after_updates(struct loop *loop, const struct accumulator *a);
+void edit_product(struct loop *loop, const struct accumulator *a);
 void scale_after_term(struct text *out, const struct accumulator *accumulator);
 void emit_scaling(struct text *out, const struct loop *loop);
-void conclude_product(struct text *out, const struct loop *loop, const struct accumulator *accumulator);
+void conclude_product(struct text *out, const struct accumulator *accumulator);
 
 /* emit_term.c: the body and its callees, for either processor */
 const char *emit_term(struct loop *loop, bool for_gpu);
@@ -112,6 +132,8 @@ bool may_rerun(const struct loop *loop);
 /* Whether the site, rather than the run function, sets a capture. */
 bool is_set_at_site(const struct capture *capture);
 const char *capture_source(const struct capture *capture);
+/* C for whether two objects of an accumulator's type differ. */
+const char *has_changed(const struct accumulator *a, const char *value, const char *start);
 bool uses_capture(const char *code, const struct capture *capture);
 
 /* emit_guard.c: assertions that the file is compiled as it was analysed */
@@ -126,11 +148,17 @@ struct guards emit_guards(const struct loop *loop, const char *code, bool at_sit
 
 /* emit_site.c */
 const char *emit_site(struct loop *loop, const char *code, struct guards guards);
+/* For a loop that is not rewritten. */
+const char *emit_plain_site(const struct directive *directive);
 const char *emit_data(const struct directive *directive, int number);
 
 /* emit_short.c */
-/* Ends with `else`, unless the loop never runs in place for being short. */
-void emit_short_case(struct text *out, struct loop *loop);
+/* C for whether the loop runs in place for being short, or null if it never does. */
+const char *short_test(struct loop *loop);
+/* What then runs instead of the loop as written, if its products could be fused. */
+void emit_short_copy(struct text *out, struct loop *loop);
+/* C for whether the site's compiler may fuse a product into a sum. */
+const char *fusing_test(const struct loop *loop);
 /* Whether the loop, or a function that it calls, has a product that a compiler might fuse. */
 bool may_fuse(const struct loop *loop);
 /* Whether an integer expression is safe to evaluate where the program would not. */
@@ -148,7 +176,7 @@ extern const char emit_epilogue[];
 /* Returns null, having said why, if the loop is CPU only. */
 const char *gpu_source(struct loop *loop);
 const char *libdevice_path(void);
-void start_gpu_compiler(struct loop *loop, const struct flags *flags);
+void start_gpu_compiler(struct loop *loop);
 void finish_gpu_compiler(struct loop *loop);
 /* For --emit-ptx: each block as a kernel of its own. */
 void print_ptx(struct text *out, const struct loop *loop);

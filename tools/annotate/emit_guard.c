@@ -25,7 +25,9 @@ static bool can_name(const struct type *type)
 static void guard_object(struct text *out, const char *what, const char *object, const struct type *type)
 {
     if (type->name && can_name(type) && type->kind != TYPE_RECORD) {
-        assert_unchanged(out, what, format("REDUX_HAS_TYPE(%s, %s)", object, type->name));
+        assert_unchanged(out, what,
+                         format("%s(%s, %s)", type->kind == TYPE_FLOAT ? "REDUX_IS_REAL" : "REDUX_HAS_TYPE",
+                                object, type->name));
         return;
     }
     if (type->size > 0 && type->kind != TYPE_POINTER)

@@ -1,12 +1,7 @@
 /* Float products, whose state is a factor and an exponent (see redux-product.h). */
 #include "config.h"
 
-#include "emit.h"
-
-bool is_scaled(const struct accumulator *a)
-{
-    return a->operation == OP_PROD && a->type->kind == TYPE_FLOAT && !is_long_double(a->type);
-}
+#include "table.h"
 
 const char *float_suffix(const struct type *type)
 {
@@ -44,13 +39,32 @@ static const char *scaling(const char *function, const struct accumulator *a)
                   a->name, a->name);
 }
 
-void scale_after_updates(struct loop *loop, const struct accumulator *a)
+/* A lane stays near 1, so one extreme factor could carry it out of range. A hasty tile sees that it has
+ * strayed. */
+static void tame_factors(struct instance *body, const struct accumulator *a, const struct update *update)
 {
-    EACH (update, a->updates)
+    const addend_list factors = addends_of(a, update);
+    EACH (factor, factors) {
+        const struct type *type = factor->operand->type;
+        if (type->kind == TYPE_FLOAT)
+            add_edit(
+                body, factor->operand,
+                format("__extension__({ const %s redux_f = (@); redux_in_order || redux_row->redux_hasty ? "
+                       "redux_f : redux_tame%s(redux_f, &redux_a->redux_%s_exponent, %d); })",
+                       type->name, is_long_double(type) ? "l" : float_suffix(type), a->name,
+                       factor->node->text[0] == '/' ? -1 : 1));
+    }
+}
+
+void edit_product(struct loop *loop, const struct accumulator *a)
+{
+    EACH (update, a->updates) {
+        tame_factors(loop->instances.items[0], a, update);
         if (!multiplies_once(loop, a))
             add_edit(loop->instances.items[0], update->assignment,
                      format("__extension__({ @; if (!redux_in_order) %s redux_updated(); })",
                             scaling("normalise", a)));
+    }
 }
 
 void scale_after_term(struct text *out, const struct accumulator *a)
@@ -81,14 +95,10 @@ void emit_scaling(struct text *out, const struct loop *loop)
     put(out, "REDUX_INLINE int %s_strayed(const %s)\n{\n    return %s;\n}\n\n", own, state, strayed.bytes);
 }
 
-void conclude_product(struct text *out, const struct loop *loop, const struct accumulator *a)
+void conclude_product(struct text *out, const struct accumulator *a)
 {
     const char *value = format("redux_a->%s", a->name), *type = a->type->name,
                *exponent = format("redux_a->redux_%s_exponent", a->name);
-    if (loop->repeatable) /* a single huge factor can overflow a lane */
-        put(out, "    redux_again |= %s - %s != 0;\n", value, value);
-    if (loop->repeatable && !multiplies_once(loop, a)) /* and two in one update can underflow it */
-        put(out, "    redux_again |= %s == 0;\n", value);
     put(out,
         "    {\n        %s redux_x = redux_c->%s;\n        if (redux_x != 1)\n"
         "            redux_normalise%s(&redux_x, &%s);\n        %s = (%s)redux_scaled(redux_x * %s, %s);\n   "

@@ -188,6 +188,8 @@ static void emit_conditions(struct text *out, const struct loop *loop)
                 a->rival->start->name, start);
         if (start && is_extremum(a) && a->type->kind == TYPE_FLOAT && !loop->repeatable)
             put(out, "    if (%s != %s)\n        redux_flags |= REDUX_CALL_IN_ORDER;\n", start, start);
+        if (a->only_grows)
+            put(out, "    if (%s)\n        redux_flags |= REDUX_CALL_IN_ORDER;\n", could_hide_overflow(a));
         if (tests_own_flag(a)) /* then a flag that starts out decided keeps its exact value */
             put(out, "    if (%s%s)\n        redux_flags |= REDUX_CALL_IN_ORDER;\n",
                 a->operation == OP_OR ? "" : "!", start);
@@ -217,6 +219,8 @@ static void emit_shape(struct text *out, const struct loop *loop)
         bool keeps_last = false;
         EACH (a, loop->accumulators)
             keeps_last |= a->operation == OP_LAST;
+        EACH (temporary, loop->temporaries)
+            keeps_last |= temporary->original != NULL;
         put(out, "    redux_c->redux_length = %s;\n", trips);
         put(out,
             "    if (!redux_c->redux_rows || %s.redux_%s <= 0)\n        redux_flags |= "
@@ -355,21 +359,57 @@ static void emit_small_sections(struct text *out, const struct loop *loop)
         cost, loop->number);
 }
 
+static const char *stack_bytes(const struct loop *loop)
+{
+    const long long fixed =
+        loop->frame <= SMALL_FRAME ? 0 : loop->frame * (loop->frame > INLINED_FRAME ? 2 : INLINED_COPIES);
+    return loop->variable_frame ? format("%lld + 2 * (%s)", fixed, loop->variable_frame)
+                                : format("%lld", fixed);
+}
+
+/* C for the instruction set with which the file may run the loop by itself, or 0. */
+static const char *direct_level(const struct loop *loop)
+{
+    if (loop->frame > SMALL_FRAME || (loop->traits & REDUX_USES_FLOATS && loop->traits & REDUX_FLAGS_TESTED))
+        return "0";
+    const char *level =
+        loop->traits & REDUX_USES_FLOATS ? "redux_mode_is_usual() ? REDUX_DIRECT() : 0" : "REDUX_DIRECT()";
+    return loop->variable_frame ? format("%s > %d ? 0 : %s", loop->variable_frame, SMALL_FRAME, level)
+                                : level;
+}
+
+static void emit_errno(struct text *out, const struct loop *loop)
+{
+    if (loop->error)
+        put(out, "    REDUX_SET_ERRNO(%s %% (1 << REDUX_ERROR_BITS));\n", final_value(loop->error));
+    if (loop->sets_errno_ahead)
+        put(out,
+            "    if (redux_loop_swap_errno(redux_errno))\n"
+            "        return redux_run_in_place(&redux_%d_loop, redux_c, redux_c->redux_trips, "
+            "redux_words);\n",
+            loop->number);
+}
+
 static int emit_dispatch(struct text *out, const struct loop *loop)
 {
     int n = loop->number, extents = 0;
+    const char *give_up =
+        loop->sets_errno_ahead ? "return redux_loop_swap_errno(redux_errno), 0" : "return 0";
+    put(out, "    redux_level = %s;\n", direct_level(loop));
+    if (loop->sets_errno_ahead)
+        put(out, "    redux_errno = redux_loop_swap_errno(0);\n");
     const bool fuses = may_fuse(loop);
     if (loop->form == FORM_NEST || (loop->form == FORM_LIGHT && fuses)) {
         put(out, "    if (redux_c->redux_rows * redux_c->redux_length <= 32 && !redux_flags) {\n");
         if (fuses && !needs_library(loop))
             put(out,
-                "        if (REDUX_FUSES && redux_level) {\n            redux_%d_serial(redux_c, "
+                "        if (%s && redux_level) {\n            redux_%d_serial(redux_c, "
                 "redux_words);\n            goto redux_done;\n        }\n",
-                n);
+                fusing_test(loop), n);
         put(out, "%s    }\n", loop->form == FORM_NEST ? "        redux_flags = REDUX_CALL_IN_ORDER;\n" : "");
     }
     if (!needs_library(loop))
-        put(out, "    if (redux_level && redux_flags)\n        return 0;\n");
+        put(out, "    if (redux_level && redux_flags)\n        %s;\n", give_up);
     emit_small_sections(out, loop);
     put(out, "    ");
     if (small_test(loop))
@@ -377,16 +417,19 @@ static int emit_dispatch(struct text *out, const struct loop *loop)
             "if (redux_level && %s%s) {\n        redux_%d_run_small(redux_c, redux_level, redux_words);\n    "
             "} else ",
             small_test(loop), loop->form == FORM_LIGHT ? " && redux_c->redux_trips > 32" : "", n);
-    put(out, "{\n");
+    put(out, "{\n        struct redux_call redux_call;\n");
     EACH (capture, loop->captures)
         extents += emit_extent(out, loop, capture, extents);
     extents += emit_extent(out, loop, NULL, extents);
     put(out,
-        "        if (!redux_call_library(&redux_%d_loop, redux_c, redux_c->redux_rows, "
-        "redux_c->redux_length,\n"
-        "                %s, redux_flags, redux_extents, %d, redux_words))\n            return 0;\n    "
+        "        redux_call = (struct redux_call){redux_c, redux_c->redux_rows, redux_c->redux_length, "
+        "redux_flags,\n"
+        "            %d, redux_extents, %s, %s, %s};\n"
+        "        if (!redux_loop_run(&redux_%d_loop, &redux_call, redux_words))\n            %s;\n    "
         "}\nredux_done:\n",
-        n, row_cost(loop), extents);
+        extents, row_cost(loop), stack_bytes(loop),
+        loop->threads ? format("redux_c->%s", loop->threads->name) : "0", n, give_up);
+    emit_errno(out, loop);
     if (loop->alias_flag)
         put(out,
             "    if (%s)\n        return redux_run_in_place(&redux_%d_loop, redux_c, redux_c->redux_trips, "
@@ -395,30 +438,46 @@ static int emit_dispatch(struct text *out, const struct loop *loop)
     return extents;
 }
 
-/* Another part of the same object may show that it exists. */
-static bool surely_exists(const struct loop *loop, const struct access *access)
+/* C for whether a fixed value can be read, as far as the loop's other accesses show. */
+static const char *surely_exists(const struct loop *loop, const struct access *access)
 {
-    int64_t offset;
-    if (access->root->kind == CAPTURE_ADDRESS && poly_is_constant(access->offset, &offset))
-        return true;
-    EACH (other, loop->accesses)
-        if (other->root == access->root && !other->conditional && !other->entered &&
-            (poly_equal(other->offset, access->offset) ||
-             (poly_is_constant(other->offset, &offset) && poly_is_constant(access->offset, &offset) &&
-              other->node->kind == NODE_MEMBER && access->node->kind == NODE_MEMBER)))
-            return true;
-    return false;
+    enum { PAGE = 4096 };
+    const char *sure = access->conditional ? "0" : access->entered ? access->entered : "1";
+    int64_t offset, other_offset;
+    const bool is_fixed = poly_is_constant(access->offset, &offset);
+    if (is_fixed && access->root->kind == CAPTURE_ADDRESS && access->root->type->element->size < PAGE &&
+        access->root->type->element->size > 0)
+        return "1";
+    EACH (other, loop->accesses) {
+        if (other->root != access->root || other->conditional || other->entered)
+            continue;
+        if (poly_equal(other->offset, access->offset))
+            return "1";
+        if (equal(sure, "0") && is_fixed && poly_is_constant(other->offset, &other_offset))
+            sure = format("redux_same_page(redux_c->%s, %lld, %lld)", access->root->name,
+                          (long long)(offset < other_offset ? offset : offset + access->size - 1),
+                          (long long)other_offset);
+    }
+    return sure;
 }
 
 static const char *fetch(const struct loop *loop, const struct capture *capture, const struct access *from)
 {
-    const char *sure = surely_exists(loop, from) ? "redux_level"
-                       : from->conditional       ? "0"
-                                                 : format("redux_level && %s", from->entered);
-    return format("    redux_fetch(&redux_c->%s, redux_c->%s, %s, %d, %s);\n", capture->name,
-                  from->root->name, poly_text(from->offset), (int)from->size, sure);
+    return format("    redux_fetch(&redux_c->%s, redux_c->%s, %s, %d, redux_level && %s);\n", capture->name,
+                  from->root->name, poly_text(from->offset), (int)from->size, surely_exists(loop, from));
 }
 
+const char *has_changed(const struct accumulator *a, const char *value, const char *start)
+{
+    const int size = (int)a->type->size / parts_in(a->type);
+    const char *test = format("__builtin_memcmp(&%s, &%s, REDUX_VALUE_BYTES(%d))", value, start, size);
+    return parts_in(a->type) == 1 ? test
+                                  : format("%s || __builtin_memcmp((const char *)&%s + %d, (const char *)&%s "
+                                           "+ %d, REDUX_VALUE_BYTES(%d))",
+                                           test, value, size, start, size, size);
+}
+
+/* A result that is what the loop started with is not written back: the loop might not have touched it. */
 static void emit_results(struct text *out, const struct loop *loop)
 {
     EACH (a, loop->accumulators) {
@@ -427,11 +486,12 @@ static void emit_results(struct text *out, const struct loop *loop)
         const char *type = a->type->kind == TYPE_POINTER ? "redux_any_pointer" : a->type->name;
         put(out, "    %s{\n        %s redux_value = %s;\n",
             final_condition(a) ? format("if (%s) ", final_condition(a)) : "", type, final_value(a));
+        if (a->start)
+            put(out, "        if (%s)\n    ",
+                has_changed(a, "redux_value", format("redux_c->%s", a->start->name)));
         put(out,
-            "        redux_deliver(redux_c->%s, %s, &redux_value, %s, sizeof redux_value, redux_level);\n    "
-            "}\n",
-            a->place->root->name, poly_text(a->place->offset),
-            a->start ? format("&redux_c->%s", a->start->name) : "0");
+            "        redux_deliver(redux_c->%s, %s, &redux_value, sizeof redux_value, redux_level);\n    }\n",
+            a->place->root->name, poly_text(a->place->offset));
     }
 }
 
@@ -480,7 +540,7 @@ const char *emit_run(const struct loop *loop, const char *other_code)
     return format(
         "static int redux_%d_run(struct redux_%d_captures *redux_c, unsigned redux_flags, union redux_word "
         "*redux_words)\n{\n"
-        "    const int redux_level = REDUX_DIRECT();\n    struct redux_extent redux_extents[%d];\n%s"
+        "    int redux_level = REDUX_DIRECT(), redux_errno;\n    struct redux_extent redux_extents[%d];\n%s"
         "    if (!redux_c->redux_trips)\n        return redux_run_in_place(&redux_%d_loop, redux_c, 0, "
         "redux_words);\n"
         "%s    return 1;\n}\n",

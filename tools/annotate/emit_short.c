@@ -50,8 +50,11 @@ static const char *fenced_copy(struct loop *loop)
 {
     struct instance fences = {0};
     const struct node *statement = loop->statement;
-    if (loop->tables.count)
+    if (loop->tables.count || loop->frame > SMALL_FRAME)
         return NULL;
+    EACH (a, loop->accumulators)
+        if (a->was_reset)
+            return NULL;
     EACH (instance, loop->instances)
         if (instance->function && multiplies_floats(instance->function->definition))
             return NULL;
@@ -159,24 +162,39 @@ static const char *short_limit(const struct loop *loop, bool nested)
     return limit;
 }
 
-void emit_short_case(struct text *out, struct loop *loop)
+const char *fusing_test(const struct loop *loop)
+{
+    return loop->program->chooses_instructions ? "1" : "REDUX_FUSES";
+}
+
+static const char *is_short(const struct loop *loop)
 {
     const struct node *body = child(loop->statement, FOR_BODY);
     const bool nested = holds_long_loop(body, 0);
     const char *work = nested ? inner_work(loop, body) : NULL;
     if (needs_library(loop) || (nested && !work) || (loop->form == FORM_HEAVY && !groups_freely(loop)))
-        return;
-    const bool fuses = may_fuse(loop);
-    const char *copy = fuses ? fenced_copy(loop) : NULL;
+        return NULL;
     const char *limit = short_limit(loop, work != NULL);
     const char *small = format("redux_trips <= %s", limit);
-    if (work)
-        small = format("%s && (!REDUX_LIKELY(redux_trips) || redux_trips * %s <= %s)", small, work, limit);
-    put(out, "if (%sREDUX_LIKELY(%s && REDUX_DIRECT())) {\n", fuses && !copy ? "!REDUX_FUSES && " : "",
-        small);
+    return work ? format("%s && (!REDUX_LIKELY(redux_trips) || redux_trips * %s <= %s)", small, work, limit)
+                : small;
+}
+
+const char *short_test(struct loop *loop)
+{
+    const char *test = is_short(loop);
+    return test ? format("%sREDUX_LIKELY(%s && REDUX_DIRECT())",
+                         may_fuse(loop) && !fenced_copy(loop) ? format("!%s && ", fusing_test(loop)) : "",
+                         test)
+                : NULL;
+}
+
+void emit_short_copy(struct text *out, struct loop *loop)
+{
+    const char *copy = is_short(loop) && may_fuse(loop) ? fenced_copy(loop) : NULL;
     if (copy)
-        put(out, "#if REDUX_FUSES\n            %s\n            redux_done = 1;\n#endif\n", copy);
-    else
-        put(out, "            /* The loop is short, and runs in place. */\n");
-    put(out, "        } else ");
+        put(out,
+            "#if %s\n        if (!redux_done && %s) {\n            %s\n            redux_done = 1;\n        "
+            "}\n#endif\n",
+            fusing_test(loop), is_short(loop), copy);
 }

@@ -125,6 +125,22 @@ static string_list names_to_set_aside(const struct loop *loop)
     return names;
 }
 
+/* Another thread may store to a variable that the loop turns out to leave alone. */
+static void emit_result(struct text *out, const struct accumulator *a, const struct program *program)
+{
+    const char *indent = "                ";
+    if (a->start && a->type->kind != TYPE_POINTER &&
+        (a->variable->is_static || address_is_taken(a->variable) ||
+         source_macro(&program->source, "_OPENMP", a->variable->at)))
+        put(out, "%s{\n%s    const %s redux_value = %s;\n%s    if (%s)\n%s        %s = redux_value;\n%s}\n",
+            indent, indent, a->type->name, final_value(a), indent,
+            has_changed(a, "redux_value", format("redux_c.%s", a->start->name)), indent, a->text, indent);
+    else
+        put(out, "%s%s%s = %s;\n", indent,
+            final_condition(a) ? format("if (%s)\n%s    ", final_condition(a), indent) : "", a->text,
+            final_value(a));
+}
+
 static void emit_call(struct text *out, const struct loop *loop, const char *code)
 {
     const struct header *header = loop->headers.items[0];
@@ -137,9 +153,11 @@ static void emit_call(struct text *out, const struct loop *loop, const char *cod
     put(out,
         "            const __typeof__(%s) redux_end = %s;\n            redux_c.redux_trips = redux_trips;\n",
         header->index.variable->name, advanced(&header->index, "redux_trips"));
+    put(out, "            if (redux_trips) {\n");
     EACH (capture, loop->captures)
         if (is_set_at_site(capture) && uses_capture(code, capture))
-            put(out, "            redux_c.%s = %s;\n", capture->name, capture_source(capture));
+            put(out, "                redux_c.%s = %s;\n", capture->name, capture_source(capture));
+    put(out, "            }\n");
     put(out,
         "            redux_done = redux_%d_run(&redux_c, %s\n                ? %s : REDUX_CALL_IN_PLACE, "
         "redux_words);\n",
@@ -156,9 +174,11 @@ static void emit_call(struct text *out, const struct loop *loop, const char *cod
     }
     EACH (a, loop->accumulators)
         if (a->variable)
-            put(out, "                %s%s = %s;\n",
-                final_condition(a) ? format("if (%s)\n                    ", final_condition(a)) : "",
-                a->text, final_value(a));
+            emit_result(out, a, loop->program);
+    EACH (a, loop->accumulators)
+        if (a->was_reset)
+            put(out, "                *redux_%s_was_reset = (unsigned char)%s;\n", a->name,
+                final_value(a->was_reset));
     if (aside.count)
         put(out, "            } else {\n");
     EACH (name, aside)
@@ -200,21 +220,31 @@ const char *emit_site(struct loop *loop, const char *code, struct guards guards)
     put(&out, "%s", refresh_ahead(init));
     if (init->kind != NODE_EMPTY)
         put(&out, "    %s\n", spell_tokens(init->first, end_of_statement(init) + 1));
-    open_site(&out, loop);
     put(&out, "    {\n");
     emit_trips(&out, header);
     const char *head = without_recursive_macros(loop, out.bytes);
     out = (struct text){0};
-    put(&out, "%s        ", guards.types);
-    emit_short_case(&out, loop);
+    put(&out, "%s", guards.types);
+    open_site(&out, loop);
+    put(&out, "        if (%s", short_test(loop) ? format("!(%s)", short_test(loop)) : "1");
     if (header->index.amount && !cannot_fail(header->index.amount)) /* without trips it is not evaluated */
-        put(&out, "if (redux_trips) ");
-    put(&out, "{\n");
+        put(&out, " && redux_trips");
+    put(&out, ") {\n");
     emit_call(&out, loop, code);
-    put(&out, "        }\n    }\n");
+    put(&out, "        }\n");
+    emit_short_copy(&out, loop);
     close_site(&out, loop);
-    put(&out, "    redux_done;\n})) case 0:");
+    put(&out, "    }\n    redux_done;\n})) case 0:");
+    if (has_own_copy(loop) && loop->frame > SMALL_FRAME) /* so that the original takes no room on the stack */
+        put(&out, " REDUX_SWITCH (0) case 1:");
     return format("%s%s%s", head, guards.macros, without_recursive_macros(loop, out.bytes));
+}
+
+const char *emit_plain_site(const struct directive *directive)
+{
+    const struct token *at = directive->pragma->hash;
+    return format("REDUX_SWITCH (redux_loop_as_written(%s)) case 0:",
+                  quoted(format("%s:%d", at->file, at->line)));
 }
 
 static void emit_section(struct text *out, const struct operand *array, int index)

@@ -10,6 +10,7 @@ struct field {
     const struct type *stored; /* decides which member of a word holds it */
     int word;
     const char *merge; /* its operator, if the state merges plainly */
+    bool is_for_gpu;
 };
 
 typedef LIST(struct field) field_list;
@@ -24,7 +25,7 @@ bool is_logical(const struct accumulator *a)
 
 bool has_rank(const struct accumulator *a)
 {
-    return a->operation >= OP_ARGMIN && !a->leader;
+    return (a->operation >= OP_ARGMIN && !a->leader) || a->ranks_zeros;
 }
 
 static bool by_library_only(const struct accumulator *a)
@@ -87,13 +88,10 @@ static void add_field(field_list *fields, const char *name, const struct type *t
                       const char *identity_text, const char *start)
 {
     const struct field *last = fields->count ? &fields->items[fields->count - 1] : NULL;
-    struct field field = {name,
-                          type->kind == TYPE_POINTER ? "redux_any_pointer" : type->name,
-                          identity_text,
-                          start,
-                          type,
-                          last ? last->word + words_of(last->stored) : 0,
-                          "+"};
+    struct field field = {name,          type->kind == TYPE_POINTER ? "redux_any_pointer" : type->name,
+                          identity_text, start,
+                          type,          last ? last->word + words_of(last->stored) : 0,
+                          "+",           false};
     PUSH(*fields, field);
 }
 
@@ -109,6 +107,7 @@ static field_list fields_of(const struct loop *loop)
                   a->start ? format("redux_c->%s", a->start->name) : identity_of(a));
         a->word = fields.items[fields.count - 1].word;
         fields.items[fields.count - 1].merge = merge_operator(a);
+        fields.items[fields.count - 1].is_for_gpu = a->is_for_gpu;
         if (is_scaled(a))
             add_field(&fields, format("redux_%s_exponent", a->name), &wide_integer, "0", "0");
         if (has_rank(a) && a->operation != OP_LAST)
@@ -217,8 +216,8 @@ bool groups_freely(const struct loop *loop)
 bool merges_plainly(const struct loop *loop)
 {
     EACH (a, loop->accumulators)
-        if (is_extremum(a) || a->operation >= OP_ARGMIN || a->type->kind == TYPE_BOOL ||
-            a->type->kind == TYPE_COMPLEX || is_long_double(a->type))
+        if (!a->is_for_gpu && (is_extremum(a) || a->operation >= OP_ARGMIN || a->type->kind == TYPE_BOOL ||
+                               a->type->kind == TYPE_COMPLEX || is_long_double(a->type)))
             return false;
     return !loop->tables.count;
 }
@@ -281,7 +280,8 @@ static void emit_merge(struct text *out, const struct loop *loop, const struct a
     if (is_scaled(a))
         put(out, "    redux_a->redux_%s_exponent += redux_b->redux_%s_exponent;\n", name, name);
     if (has_notes(loop, a))
-        put(out, "    redux_a->redux_%s_notes |= redux_b->redux_%s_notes;\n", name, name);
+        put(out, "    redux_a->redux_%s_notes |= redux_b->redux_%s_notes%s;\n", name, name,
+            is_unscaled_product(a) ? format(" | %s", left_range(a, format("redux_a->%s", name))) : "");
 }
 
 static void emit_close(struct text *out, const struct loop *loop, const struct accumulator *a)
@@ -334,7 +334,10 @@ static void conclude_extremum(struct text *out, const struct loop *loop, const s
 static void emit_conclude(struct text *out, const struct loop *loop, const struct accumulator *a)
 {
     if (a == loop->notes)
-        put(out, "    redux_again |= redux_a->%s & REDUX_SAW_DOUBT;\n", a->name);
+        put(out,
+            "    redux_again |= (redux_a->%s & REDUX_SAW_DOUBT) | (redux_a->%s & REDUX_SAW_UNSAFE ? "
+            "REDUX_AGAIN_IF_UNSAFE : 0);\n",
+            a->name, a->name);
     if (!a->start)
         return;
     const char *value = format("redux_a->%s", a->name), *start = format("redux_c->%s", a->start->name);
@@ -346,15 +349,16 @@ static void emit_conclude(struct text *out, const struct loop *loop, const struc
         put(out, "    %s = %s & REDUX_DECIDED ? (%s)%lld : %s ? %s != 0 : %s;\n", value, value, a->type->name,
             (long long)a->flag, value, start, start);
     } else if (is_scaled(a)) {
-        conclude_product(out, loop, a);
+        conclude_product(out, a);
     } else if (a->operation == OP_PROD && a->type->kind == TYPE_COMPLEX) {
         put(out, "    %s = REDUX_COMPLEX_PRODUCT(%s, %s);\n", value, start, value);
     } else {
         put(out, "    %s = %s %s %s;\n", value, start, merge_operator(a), value);
     }
-    if (a->operation == OP_PROD && !is_integer(a->type) && !is_scaled(a) && loop->repeatable)
-        put(out, "    redux_again |= %s == 0 || %s - %s != 0;\n", value, value,
-            value); /* a lane left the range */
+    if (a->operation == OP_SUM && !is_integer(a->type) && !a->only_grows)
+        conclude_sum(out, a);
+    if (is_unscaled_product(a) && loop->repeatable)
+        put(out, "    redux_again |= redux_a->redux_%s_notes || %s;\n", a->name, left_range(a, value));
 }
 
 static void emit_function(struct text *out, const struct loop *loop, const char *head,
@@ -385,7 +389,9 @@ void emit_state(struct text *out, const struct loop *loop)
                *captures = format("const struct redux_%d_captures *redux_c", n);
     put(out, "struct redux_%d_state {\n%s};\n#define REDUX_FIELDS(REDUX_F)", n, members.bytes);
     for (int i = 0; i < fields.count; i++)
-        put(out, " REDUX_F(%s, %s, %s)", fields.items[i].type, fields.items[i].name, fields.items[i].merge);
+        if (!fields.items[i].is_for_gpu)
+            put(out, " REDUX_F(%s, %s, %s)", fields.items[i].type, fields.items[i].name,
+                fields.items[i].merge);
     put(out, "\n\nREDUX_INLINE void redux_%d_begin(%s, %sredux_a)\n{\n%s}\n\n", n, captures, state,
         begin.bytes);
     put(out, "REDUX_INLINE void redux_%d_start(%s, %sredux_a)\n{\n%s}\n\n", n, captures, state, start.bytes);
@@ -406,7 +412,7 @@ const char *fold_name(const struct accumulator *a)
 {
     static const char *const folds[] = {"SUM",    "PROD",  "MIN",    "MAX",    "BITOR",  "BITOR",
                                         "BITAND", "BITOR", "BITXOR", "ARGMIN", "ARGMAX", "LAST"};
-    return folds[a->operation];
+    return a->ranks_zeros ? (seeks_maximum(a) ? "ARGMAX" : "ARGMIN") : folds[a->operation];
 }
 
 void emit_descriptors(struct text *out, const struct loop *loop)
@@ -421,7 +427,7 @@ void emit_descriptors(struct text *out, const struct loop *loop)
         EACH (index, loop->accumulators)
             words += index->leader == a;
         for (int part = 0; part < parts; part++)
-            put(out, "    {%s, REDUX_FOLD_%s%s, REDUX_WORD_%s, %d},\n", quoted(a->text),
+            put(out, "    {%s, REDUX_FOLD_%s%s, REDUX_WORD_%s, %d},\n", quoted(a->is_hidden ? "" : a->text),
                 a->ordered ? "ORDERED_" : "", fold_name(a), word_type(parts == 2 ? type->element : type),
                 words);
         if (has_notes(loop, a) && !a->ordered)

@@ -208,7 +208,7 @@ static void widen_subscripts(struct loop *loop)
 {
     const struct symbol *index = loop->headers.items[loop->headers.count - 1]->index.variable;
     if (loop->form == FORM_HEAVY || index->type->kind != TYPE_INTEGER || index->type->size != 4 ||
-        list_has(&loop->program->flags->language, "-fwrapv") || loop->headers.items[0]->steps_in_body)
+        loop->program->flags->wraps || loop->headers.items[0]->steps_in_body)
         return;
     EACH (use, index->uses)
         if (contains(loop->body, use) && may_widen(use))
@@ -308,9 +308,12 @@ const char *emit_term(struct loop *loop, bool for_gpu)
 {
     struct text out = {0}, own = {0};
     struct instance *body = loop->instances.items[0];
-    int n = loop->number, edits = body->edits.count;
-    EACH (instance, loop->instances)
-        instance->name = NULL;
+    int n = loop->number, *edits = allocate(sizeof *edits * (size_t)loop->instances.count);
+    for (int i = 0; i < loop->instances.count; i++) {
+        loop->instances.items[i]->name = NULL;
+        edits[i] = loop->instances.items[i]->edits.count;
+    }
+    edit_library_calls(loop, for_gpu);
     if (for_gpu) {
         flatten_subscripts(loop);
         emit_prefetches(&out, loop);
@@ -324,20 +327,23 @@ const char *emit_term(struct loop *loop, bool for_gpu)
     print_statement(&p, loop->body, "do ", " while (0);");
     for (int level = 1; level < loop->headers.count; level++)
         put(&p.out, "    }}\n");
-    body->edits.count = edits;
+    for (int i = 0; i < loop->instances.count; i++)
+        loop->instances.items[i]->edits.count = edits[i];
     emit_term_end(&p.out, loop);
     emit_slots(&p.out, loop);
     const char *locals = print_locals(&p);
     declare_own_variables(&own, &p);
-    put(&own, "%s", slot_locals(loop));
+    put(&own, "%s%s", slot_locals(loop), error_locals(loop));
     const char *code = format("%s%s%s", locals, text_string(&own), p.out.bytes);
     node_list types = {0};
     const char *definitions = reached_types(loop, code, false, &types);
     put(&out,
-        "REDUX_INLINE void redux_%d_term(const struct redux_%d_captures *redux_c, struct redux_%d_state "
+        "%s void redux_%d_term(const struct redux_%d_captures *redux_c, struct redux_%d_state "
         "*redux_a,\n"
         "    const struct redux_row *redux_row, redux_u64 redux_base, int redux_offset, int "
         "redux_in_order,\n    const %s *redux_loads)\n{\n%s",
+        for_gpu || loop->frame <= INLINED_FRAME ? "REDUX_INLINE"
+                                                : "REDUX_STATIC __attribute__((__noinline__))",
         n, n, n, for_gpu ? format("struct redux_%d_loads", n) : "void", definitions);
     put(&out, "%s", guard_types(&types)); /* a #pragma pack does not come with them */
     if (has_word(code, "redux_place"))

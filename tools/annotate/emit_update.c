@@ -21,12 +21,17 @@ static void edit_extremum(struct loop *loop, const struct accumulator *a, const 
 {
     struct instance *body = loop->instances.items[0];
     const char *value = format("redux_a->%s", a->name), *kept = a->type->name;
-    if (has_rank(a))
+    const char *ranking = format("redux_a->redux_%s_rank = %s", a->name,
+                                 update->ties_replace ? "redux_position + 1" : "~redux_position");
+    const bool ranks_choice = a->ranks_zeros && !update->comparison;
+    if (has_rank(a) && !ranks_choice)
+        add_edit(body, update->assignment, format("(%s, @)", ranking));
+    if (a->was_reset)
         add_edit(body, update->assignment,
-                 format("(redux_a->redux_%s_rank = %s, @)", a->name,
-                        update->ties_replace ? "redux_position + 1" : "~redux_position"));
+                 format("(@, redux_a->%s |= %s != %s)", a->was_reset->name, value, value));
     bool doubtful = update->nan_replaces || update->may_not_fit;
-    if (!doubtful && !update->forced && !(update->by_library && update->term && a->type->kind == TYPE_FLOAT))
+    if (!doubtful && !ranks_choice && !update->forced &&
+        !(update->by_library && update->term && a->type->kind == TYPE_FLOAT))
         return;
     /* A floating term that loses need not be in an integer's range. */
     const char *cast = is_integer(a->type) && !is_integer(update->compared) ? "" : format("(%s)", kept);
@@ -44,7 +49,10 @@ static void edit_extremum(struct loop *loop, const struct accumulator *a, const 
                       note, a->name, later);
         test = format("redux_forced | (%s)", test);
     }
-    const char *result = update->comparison ? test : format("%s ? (%s)redux_t : %s", test, kept, value);
+    const char *result = update->comparison
+                             ? test
+                             : format("%s ? (%s%s(%s)redux_t) : %s", test, ranks_choice ? ranking : "",
+                                      ranks_choice ? ", " : "", kept, value);
     const char *pattern = format("(redux_in_order ? (%s)(@) : __extension__({ %s redux_t = ($); %s%s; }))",
                                  update->comparison ? "int" : kept, update->compared->name, note, result);
     struct edit *edit =
@@ -93,7 +101,8 @@ void edit_updates(struct loop *loop)
                 edit_logical(loop, a, update);
         }
         if (is_scaled(a))
-            scale_after_updates(loop, a);
+            edit_product(loop, a);
+        edit_for_range(loop, a);
         if (a->operation != OP_LAST || a->every_term)
             continue;
         EACH (target, find_temporary(loop, a->variable)->assignments) {
@@ -104,8 +113,22 @@ void edit_updates(struct loop *loop)
     }
 }
 
+static void emit_copy_of_last(struct text *out, const struct loop *loop, const struct temporary *temporary)
+{
+    const char *name = temporary->variable->name;
+    put(out, "    if (%s)\n        __builtin_memcpy(redux_c->%s, &%s, sizeof %s);\n",
+        loop->form == FORM_NEST ? "redux_row->redux_number + 1 == redux_c->redux_rows && redux_place + 1 == "
+                                  "redux_row->redux_length"
+                                : "redux_position + 1 == redux_c->redux_trips",
+        temporary->original->name, name, name);
+}
+
 void emit_term_end(struct text *out, const struct loop *loop)
 {
+    emit_error_note(out, loop);
+    EACH (temporary, loop->temporaries)
+        if (temporary->original)
+            emit_copy_of_last(out, loop, temporary);
     EACH (a, loop->accumulators) {
         const char *name = a->name;
         if (is_scaled(a))

@@ -22,6 +22,8 @@ static const char *describe_accumulator(const struct accumulator *a)
     if (a->ordered)
         put(&out,
             "; a NaN term resets it, so terms combine in order, which is slower than with 'if' or fmax");
+    else if (is_unscaled_product(a))
+        put(&out, "; runs again in order if a part of it leaves the range");
     else if (may_need_rerun(a))
         put(&out, "; runs again in order if a term is NaN or does not fit");
     else if (is_extremum(a) && a->type->kind == TYPE_FLOAT)
@@ -56,6 +58,9 @@ static const char *describe_gpu(const struct loop *loop)
 {
     if (!loop->gpu)
         return format("no, CPU only: %s (line %d)", loop->cpu_only->message, loop->cpu_only->at->line);
+    if (loop->avoids_gpu)
+        return format("only for data in device memory, since %s (line %d)", loop->avoids_gpu->message,
+                      loop->avoids_gpu->at->line);
     EACH (access, loop->accesses)
         if (access->kind == ACCESS_ELEMENT && !is_bounded(access) && !access->root->on_device)
             return format("only if '%s' is there already, since the extent of '%s' is unknown; give it with "
@@ -72,7 +77,7 @@ void explain(const struct loop *loop)
     const struct token *at = loop->directive->pragma->hash;
     string_list accumulators = {0}, own = {0}, arrays = {0}, checks = {0};
     EACH (a, loop->accumulators)
-        if (a->operation != OP_LAST && a != loop->alias_flag && a != loop->notes)
+        if (a->operation != OP_LAST && !a->is_hidden)
             PUSH(accumulators, describe_accumulator(a));
     EACH (a, loop->tables)
         PUSH(accumulators, describe_accumulator(a));
@@ -81,7 +86,7 @@ void explain(const struct loop *loop)
     EACH (induction, loop->inductions)
         PUSH(own, format("%s, which advances by a fixed step", induction->variable->name));
     EACH (temporary, loop->temporaries) {
-        bool kept = false;
+        bool kept = temporary->original;
         EACH (a, loop->accumulators)
             kept |= a->variable == temporary->variable;
         PUSH(own, format("%s%s", temporary->variable->name, kept ? ", whose last value is kept" : ""));

@@ -4,10 +4,12 @@
 
 #include "extract.h"
 
-#include "diagnostic.h"
+#include "gnu.h"
 #include "limit.h"
+#include "preprocess.h"
 
 #include <limits.h>
+#include <string.h>
 
 const char *take_string(CXString string)
 {
@@ -122,6 +124,29 @@ static enum node_kind kind_of(enum CXCursorKind kind)
     }
 }
 
+/* What is left of code that has errors may lack its parts. */
+static int least_children(enum node_kind kind)
+{
+    switch (kind) {
+    case NODE_CONDITIONAL: return 3;
+    case NODE_BINARY:
+    case NODE_ASSIGN:
+    case NODE_SUBSCRIPT:
+    case NODE_IF:
+    case NODE_WHILE:
+    case NODE_DO:
+    case NODE_SWITCH: return 2;
+    case NODE_PARENS:
+    case NODE_CAST:
+    case NODE_UNARY:
+    case NODE_CALL:
+    case NODE_STATEMENT_EXPRESSION:
+    case NODE_CASE:
+    case NODE_LABEL: return 1;
+    default: return 0;
+    }
+}
+
 static void evaluate(struct node *node, CXCursor cursor)
 {
     if (!is_integer(node->type))
@@ -159,6 +184,7 @@ static void complete_for(struct node *loop)
             parts[i] = NEW(struct node);
             *parts[i] = (struct node){NODE_EMPTY, close, close - 1, loop->type, .parent = loop};
         }
+        parts[i]->position = i;
         PUSH(loop->children, parts[i]);
     }
 }
@@ -194,9 +220,14 @@ static void complete_name(struct extractor *x, struct node *node, CXCursor curso
     PUSH(node->symbol->uses, node);
 }
 
-static void complete_member(struct node *node, CXCursor cursor)
+static void complete_member(const struct extractor *x, struct node *node, CXCursor cursor)
 {
     CXCursor field = clang_getCursorReferenced(cursor);
+    const struct token *end = token_at(x, clang_getCursorLocation(field));
+    while (end->kind != TOKEN_END && !token_is(end, ";"))
+        end++;
+    node->is_trailing = (end->kind != TOKEN_END && token_is(end + 1, "}")) ||
+                        clang_getCursorSemanticParent(field).kind == CXCursor_UnionDecl;
     node->text = take_string(clang_getCursorSpelling(field));
     node->is_bit_field = clang_Cursor_isBitField(field);
     node->value = clang_Cursor_getOffsetOfField(field) / CHAR_BIT;
@@ -277,7 +308,7 @@ static void complete_declaration(struct node *node, CXCursor cursor)
         node->symbol->definition = node;
     } else if (node->kind == NODE_VARIABLE && node->children.count &&
                token_is(last_child(node)->first - 1, "=")) {
-        node->initializer = last_child(node);
+        node->symbol->initializer = node->initializer = last_child(node);
         node->symbol->lacks_type = has_only_auto(node) && clang_getCursorType(cursor).kind == CXType_Int;
     }
 }
@@ -305,7 +336,7 @@ static void complete(struct extractor *x, struct node *node, CXCursor cursor)
     case NODE_BINARY:
     case NODE_ASSIGN: complete_operator(node); break;
     case NODE_MEMBER:
-        complete_member(node, cursor);
+        complete_member(x, node, cursor);
         correct_member_offset(node, cursor);
         break;
     default: break;
@@ -328,7 +359,10 @@ static void complete(struct extractor *x, struct node *node, CXCursor cursor)
 
 static void note_attribute(const struct extractor *x, struct symbol *symbol, CXCursor attribute)
 {
-    const char *name = token_at(x, clang_getCursorLocation(attribute))->text;
+    const struct token *at = token_at(x, clang_getCursorLocation(attribute));
+    const char *name = at->text;
+    if (attribute.kind == CXCursor_AsmLabelAttr && symbol->kind == SYMBOL_VARIABLE && !at->system)
+        mark_unclear(x->program, at, format("'%s' may be another name for other storage", symbol->name));
     symbol->is_pure |= attribute.kind == CXCursor_PureAttr;
     symbol->is_const |= attribute.kind == CXCursor_ConstAttr;
     symbol->is_weak |= among(name, "weak __weak__");
@@ -347,9 +381,72 @@ static void forget_weak_definitions(const struct program *program)
             node->symbol->definition = NULL;
 }
 
+static struct token_note *note_for(const struct extractor *x, const struct token *at)
+{
+    return &x->notes[at - x->program->source.code.items];
+}
+
+static void note_name(const struct extractor *x, CXCursor cursor)
+{
+    const bool declares = clang_isDeclaration(cursor.kind);
+    if (!declares && !clang_isReference(cursor.kind) && cursor.kind != CXCursor_DeclRefExpr &&
+        cursor.kind != CXCursor_MemberRefExpr)
+        return;
+    struct token_note *note = note_for(x, token_at(x, clang_getCursorLocation(cursor)));
+    const CXCursor first = clang_getCanonicalCursor(clang_getCursorReferenced(cursor));
+    note->target = token_at(x, clang_getCursorLocation(first));
+    note->is_seen = true;
+    note->is_declared |= declares;
+    note->is_invalid |= declares && clang_isInvalidDeclaration(cursor);
+}
+
+struct selection {
+    CXType type;
+    CXCursor chosen;
+    int operands, matches;
+};
+
+static bool names_same(CXCursor a, CXCursor b)
+{
+    return a.kind == CXCursor_DeclRefExpr && b.kind == a.kind &&
+           clang_equalCursors(clang_getCursorReferenced(a), clang_getCursorReferenced(b));
+}
+
+static enum CXChildVisitResult match_association(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    struct selection *selection = data;
+    (void)parent;
+    if (clang_isExpression(cursor.kind) && selection->operands++ > 0 &&
+        clang_equalTypes(selection->type, clang_getCursorType(cursor)) &&
+        !(selection->matches && names_same(cursor, selection->chosen))) {
+        selection->chosen = cursor;
+        selection->matches++;
+    }
+    return CXChildVisit_Continue;
+}
+
+static enum CXChildVisitResult convert(CXCursor cursor, CXCursor parent, CXClientData data);
+
+/* libclang does not say which operand _Generic takes, but often only one has the type of the whole. */
+static void convert_children(struct extractor *x, struct node *node, CXCursor cursor)
+{
+    struct selection selection = {.type = clang_getCursorType(cursor)};
+    if (cursor.kind == CXCursor_GenericSelectionExpr)
+        clang_visitChildren(cursor, match_association, &selection);
+    if (selection.matches != 1) {
+        clang_visitChildren(cursor, convert, x);
+        return;
+    }
+    node->kind = NODE_PARENS;
+    for (const struct token *at = node->first; at <= node->last; at++)
+        note_for(x, at)->is_seen = true;
+    convert(selection.chosen, cursor, x);
+}
+
 static enum CXChildVisitResult convert(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     struct extractor *x = data;
+    note_name(x, cursor);
     if (clang_isAttribute(cursor.kind) && x->parent && x->parent->symbol)
         note_attribute(x, x->parent->symbol, cursor);
     /* A type defined within a declarator has been seen by itself already. */
@@ -370,70 +467,106 @@ static enum CXChildVisitResult convert(CXCursor cursor, CXCursor parent, CXClien
         return CXChildVisit_Continue;
     if (node->kind == NODE_VARIABLE || node->kind == NODE_FUNCTION)
         node->symbol = convert_symbol(x, cursor);
+    if (cursor.kind == CXCursor_CompoundStmt && token_is(node->first, "{") && token_is(node->last, "}"))
+        note_for(x, node->first)->ends_unit = note_for(x, node->last)->ends_unit = true;
     x->parent = node;
-    if (++x->depth > MAX_TREE_DEPTH) {
-        x->too_deep = node->first;
-        return CXChildVisit_Break;
-    }
-    clang_visitChildren(cursor, convert, x);
-    if (x->too_deep)
-        return CXChildVisit_Break;
-    x->depth--;
+    if (++x->depth <= MAX_TREE_DEPTH)
+        convert_children(x, node, cursor);
+    else
+        mark_unclear(
+            x->program, node->first,
+            format("the code nests beyond the limit of %d levels, where each operator of a chain such as "
+                   "a + b + c is one",
+                   MAX_TREE_DEPTH));
     x->parent = node->parent;
-    complete(x, node, cursor);
+    if (x->depth-- > MAX_TREE_DEPTH || node->children.count < least_children(node->kind)) {
+        node->kind = NODE_UNSUPPORTED;
+        node->symbol = NULL;
+    } else {
+        complete(x, node, cursor);
+    }
     node_list *siblings = x->parent ? &x->parent->children : &x->program->declarations;
+    node->position = siblings->count;
     PUSH(*siblings, node);
     return CXChildVisit_Continue;
 }
 
-/* A statement with an error can vanish from the tree, so any error in the user's own code stops the tool. */
-static bool report_errors(const struct extractor *x, CXTranslationUnit unit)
+static CXTranslationUnit parse(CXIndex index, const struct source *source)
 {
-    int before = error_count();
-    for (unsigned i = 0; i < clang_getNumDiagnostics(unit); i++) {
-        CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
-        const struct token *at = token_at(x, clang_getDiagnosticLocation(diagnostic));
-        struct problem problem = {at, take_string(clang_getDiagnosticSpelling(diagnostic)), NULL};
-        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error && !at->system)
-            report(&x->program->source, "error", &problem);
-        clang_disposeDiagnostic(diagnostic);
-    }
-    return error_count() == before;
+    string_list arguments = split_words(
+        "-xc -undef -nostdinc -Wno-everything -ferror-limit=0 -fno-spell-checking -fbracket-depth=1024");
+    PUSH(arguments, source->dialect.standard);
+    list_append(&arguments, &source->dialect.flags);
+    if (!source->dialect.is_clang)
+        add_gnu_types(&arguments);
+    struct CXUnsavedFile file = {"preprocessed.c", text_string(&source->parsed), source->parsed.length};
+    return clang_parseTranslationUnit(index, file.Filename, arguments.items, arguments.count, &file, 1, 0);
 }
 
+/* clang only drops an attribute that it finds wrong, and keeps an initializer that gcc can fold. */
+static problem_list errors_in(const struct extractor *x, CXTranslationUnit unit)
+{
+    problem_list errors = {0};
+    for (unsigned i = 0, count = unit ? clang_getNumDiagnostics(unit) : 0; i < count; i++) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
+        struct problem *error = NEW(struct problem);
+        *error = (struct problem){token_at(x, clang_getDiagnosticLocation(diagnostic)),
+                                  take_string(clang_getDiagnosticSpelling(diagnostic)), NULL};
+        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
+            !is_in_attribute(&x->program->source, error->at) &&
+            !strstr(error->message, "compile-time constant"))
+            PUSH(errors, error);
+        clang_disposeDiagnostic(diagnostic);
+    }
+    return errors;
+}
+
+static bool has_own_error(const problem_list *errors)
+{
+    EACH (error, *errors)
+        if (!error->at->system)
+            return true;
+    return false;
+}
+
+static void convert_unit(struct extractor *x, CXTranslationUnit unit, const problem_list *errors)
+{
+    struct program *program = x->program;
+    const size_t tokens = (size_t)program->source.code.count + 1;
+    x->symbols = allocate(tokens * sizeof(void *));
+    x->notes = allocate(tokens * sizeof *x->notes);
+    program->unclear = allocate(tokens * sizeof(void *));
+    EACH (error, *errors)
+        mark_unclear(program, error->at, format("clang, which parses for redux, says: %s", error->message));
+    clang_visitChildren(clang_getTranslationUnitCursor(unit), convert, x);
+    forget_weak_definitions(program);
+    find_unclear_code(program, x->notes);
+}
+
+/* Whether a file is right is for its own compiler to say. */
 bool extract_program(struct program *program, const struct flags *flags)
 {
-    static const char *const fixed[] = {"-xc", "-undef", "-nostdinc", "-Wno-everything", "-ferror-limit=0",
-                                        /* in case gcc did the preprocessing */
-                                        "-D_Float128=long double", "-D__malloc__(...)=__malloc__"};
-    string_list arguments = {0};
-    for (size_t i = 0; i < COUNT_OF(fixed); i++)
-        PUSH(arguments, fixed[i]);
-    EACH (flag, flags->language)
-        PUSH(arguments, flag);
-    const struct source *source = &program->source;
-    struct CXUnsavedFile file = {"preprocessed.c", text_string(&source->preprocessed),
-                                 source->preprocessed.length};
-    CXIndex index = clang_createIndex(0, 0);
-    CXTranslationUnit unit =
-        clang_parseTranslationUnit(index, file.Filename, arguments.items, arguments.count, &file, 1, 0);
+    struct source *source = &program->source;
     struct extractor *x = NEW(struct extractor);
     x->program = program;
     program->flags = flags;
-    x->symbols = allocate(sizeof(void *) * ((size_t)source->code.count + 1));
-    bool parsed =
-        unit ? report_errors(x, unit) : fail("libclang cannot parse '%s' with these flags", source->path);
+    program->aliases_freely = flags->aliases_freely;
+    respell_generic_math(source);
+    CXIndex index = clang_createIndex(0, 0);
+    CXTranslationUnit unit = parse(index, source);
+    problem_list errors = errors_in(x, unit);
+    bool parsed = unit ? !has_own_error(&errors) || compiler_accepts(source)
+                       : fail("libclang cannot parse '%s' with these flags", source->path);
+    if (parsed && end_labels(source, &errors)) {
+        clang_disposeTranslationUnit(unit);
+        unit = parse(index, source);
+        errors = errors_in(x, unit);
+    }
     if (parsed)
-        clang_visitChildren(clang_getTranslationUnitCursor(unit), convert, x);
-    forget_weak_definitions(program);
-    if (x->too_deep)
-        report(source, "error",
-               &(struct problem){x->too_deep,
-                                 format("the code nests beyond the limit of %d levels", MAX_TREE_DEPTH),
-                                 "each operator in a chain such as a + b + c is a level"});
+        convert_unit(x, unit, &errors);
     clang_disposeTranslationUnit(unit);
     clang_disposeIndex(index);
-    return parsed && !x->too_deep;
+    return parsed;
 }
 
 const char *extract_version(void)

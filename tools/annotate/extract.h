@@ -2,7 +2,7 @@
 #ifndef ANNOTATE_EXTRACT_H
 #define ANNOTATE_EXTRACT_H
 
-#include "ast.h"
+#include "unclear.h"
 
 #include <clang-c/Index.h>
 
@@ -11,10 +11,10 @@ enum { TYPE_BUCKETS = 1024 };
 struct extractor {
     struct program *program;
     struct symbol **symbols; /* by the token of the first declaration */
+    struct token_note *notes;
     struct known_type *types[TYPE_BUCKETS];
     struct node *parent;
     int depth;
-    const struct token *too_deep; /* where the tree was given up */
 };
 
 /* Disposes of the original. */

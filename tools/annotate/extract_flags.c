@@ -21,8 +21,11 @@ static bool take_command(struct flags *flags, CXCompileCommand command, const ch
     if (!same_file(file[0] == '/' ? file : format("%s/%s", directory, file), path))
         return false;
     string_list arguments = {0};
-    for (unsigned i = 1; i < clang_CompileCommand_getNumArgs(command); i++)
-        PUSH(arguments, take_string(clang_CompileCommand_getArg(command, i)));
+    for (unsigned i = 0; i < clang_CompileCommand_getNumArgs(command); i++)
+        if (!starts_with(take_string(clang_CompileCommand_getArg(command, i)), "--driver-mode"))
+            PUSH(arguments, take_string(clang_CompileCommand_getArg(command, i)));
+    if (arguments.count && !flags->compiler.count)
+        PUSH(flags->compiler, arguments.items[0]);
     flags_select(flags, &arguments, directory);
     return true;
 }

@@ -23,6 +23,7 @@ static void describe_record(const struct extractor *x, struct type *type, CXType
 {
     type->kind = TYPE_RECORD;
     type->alignment = clang_Type_getAlignOf(record);
+    type->is_union = clang_getTypeDeclaration(record).kind == CXCursor_UnionDecl;
     const struct token *at = type->declared =
         token_at(x, clang_getCursorLocation(clang_getTypeDeclaration(record)));
     if (!strchr(type->name, '('))

@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "emit.h"
+#include "preprocess.h"
 
 #include <string.h>
 
@@ -15,8 +16,9 @@ static void add_words(string_list *command, const char *words)
     }
 }
 
-void start_gpu_compiler(struct loop *loop, const struct flags *flags)
+void start_gpu_compiler(struct loop *loop)
 {
+    const struct dialect *dialect = &loop->program->source.dialect;
     const struct token *at = loop->statement->first;
     if (equal(loop->directive->device, "CPU"))
         keep_on_cpu(loop, at, "the directive says device(cpu)");
@@ -30,13 +32,8 @@ void start_gpu_compiler(struct loop *loop, const struct flags *flags)
     add_words(&command,
               "--target=nvptx64-nvidia-cuda -march=sm_60 -Xclang -target-feature -Xclang +ptx63 -nostdinc "
               "-w -O2 -ffp-contract=off -fno-math-errno -fno-strict-aliasing -fno-verbose-asm -S -o - -xc -");
-    PUSH(command, flags->is_c23 ? "-std=gnu2x" : "-std=gnu11");
-#ifdef __CHAR_UNSIGNED__
-    PUSH(command, "-funsigned-char");
-#endif
-    EACH (flag, flags->language)
-        if (starts_with(flag, "-f"))
-            PUSH(command, flag);
+    PUSH(command, strstr(dialect->standard, "2x") ? "-std=gnu2x" : "-std=gnu11");
+    list_append(&command, &dialect->flags);
     const bool calls_libm = strstr(source, "__nv_") != NULL;
     if (calls_libm) {
         add_words(&command, "-Xclang -mlink-builtin-bitcode -Xclang");

@@ -6,6 +6,8 @@
 #include "library.h"
 #include "table.h"
 
+#include "redux-loop.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -152,10 +154,12 @@ const char *gpu_source(struct loop *loop)
 {
     enum { CHEAP = 48 };
     struct text out = {0}, state = {0};
+    put(&out, "#define REDUX_WRITTEN_FOR %d\n", REDUX_LOOP_VERSION);
     put_lines(&out, support_lines);
     EACH (name, loop->library_calls)
         if (find_call(loop, name) && !declare_library_function(&out, loop, name))
             return NULL;
+    emit_noted_versions(&out, loop);
     emit_state(&state, loop);
     /* The struct must be the host's, whichever members this code uses. */
     const char *host = format("%s%s", state.bytes, emit_term(loop, false)),

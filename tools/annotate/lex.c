@@ -55,11 +55,16 @@ static void follow_line_marker(struct lexer *lexer)
     if (at >= end || at->kind != TOKEN_NUMBER)
         return;
     lexer->next.line = (int)strtol(at++->text, NULL, 10);
-    if (at < end && at->kind == TOKEN_STRING)
-        lexer->next.file = unquote(at++->text);
-    for (lexer->next.system = false; at < end; at++) {
+    const char *file = at < end && at->kind == TOKEN_STRING ? unquote(at++->text) : lexer->next.file;
+    bool moves = !equal(file, lexer->next.file), system = false;
+    for (; at < end; at++) {
         lexer->include_depth += token_is(at, "1") - token_is(at, "2");
-        lexer->next.system |= token_is(at, "3");
+        moves |= among(at->text, "1 2");
+        system |= token_is(at, "3");
+    }
+    if (moves) { /* gcc also marks what a system header's macro has put into the user's own line */
+        lexer->next.file = file;
+        lexer->next.system = system;
     }
     lexer->next.included = lexer->include_depth > 0;
 }
@@ -103,6 +108,27 @@ static bool in_name(char c)
     return isalnum((unsigned char)c) || c == '_' || c == '$' || (c & 0x80);
 }
 
+/* gcc's preprocessor writes the letters of a name that are not ASCII as \U000000e9. */
+static size_t escape_length(const char *at)
+{
+    const size_t digits = at[0] != '\\' ? 0 : at[1] == 'U' ? 8 : at[1] == 'u' ? 4 : 0;
+    return digits && strspn(at + 2, "0123456789abcdefABCDEF") >= digits ? digits + 2 : 0;
+}
+
+static const char *without_escapes(const char *name)
+{
+    struct text out = {0};
+    for (size_t length; *name; name += length ? length : 1) {
+        length = escape_length(name);
+        const unsigned long code = length ? strtoul(substring(name + 2, length - 2), NULL, 16) : 0;
+        const int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+        put(&out, "%c", more ? (char)(0xff80 >> more | code >> 6 * more) : length ? (char)code : *name);
+        for (int k = more - 1; k >= 0; k--)
+            put(&out, "%c", (char)(0x80 | (code >> 6 * k & 0x3f)));
+    }
+    return out.bytes;
+}
+
 static size_t literal_length(const char *at)
 {
     size_t length = 1;
@@ -124,8 +150,8 @@ static size_t measure(const char *at, enum token_kind *kind)
             length++;
         return length;
     }
-    while (in_name(at[length]))
-        length++;
+    while (in_name(at[length]) || escape_length(at + length))
+        length += at[length] == '\\' ? escape_length(at + length) : 1;
     if ((at[length] == '"' || at[length] == '\'') && (!length || among(substring(at, length), "L u U u8"))) {
         *kind = TOKEN_STRING;
         return length + literal_length(at + length);
@@ -148,6 +174,8 @@ static void take_token(struct lexer *lexer)
     struct token token = lexer->next;
     size_t length = measure(lexer->at, &token.kind);
     token.text = substring(lexer->at, length);
+    if (token.kind == TOKEN_NAME && strchr(token.text, '\\'))
+        token.text = without_escapes(token.text);
     token.offset = (size_t)(lexer->at - lexer->start);
     token.end = token.offset + length;
     PUSH(lexer->tokens, token);

@@ -7,26 +7,27 @@
 
 static const struct library_function functions[] = {
     {"fabs fmin fmax fma copysign floor ceil trunc rint nearbyint creal cimag conj nan", RESERVES_ALL,
-     GPU_BUILTIN, 1},
-    {"sqrt", RESERVES_ALL, GPU_BUILTIN, 12},
+     GPU_BUILTIN, 1, false},
+    {"sqrt", RESERVES_ALL, GPU_BUILTIN, 12, true},
     {"abs labs llabs isnan isinf isfinite isnormal signbit fpclassify isgreater isgreaterequal isless "
      "islessequal islessgreater isunordered",
-     RESERVES_NAME, GPU_BUILTIN, 1},
+     RESERVES_NAME, GPU_BUILTIN, 1, false},
     /* What the macros of <math.h> expand to, and the compilers' own. */
     {"isinf_sign inf huge_val complex expect constant_p unreachable prefetch assume_aligned popcount "
      "popcountll parity parityll clz clzll ctz ctzll ffs ffsll bswap16 bswap32 bswap64",
-     RESERVES_NONE, GPU_BUILTIN, 1},
-    {"round lround llround lrint llrint fdim ldexp scalbn ilogb logb nextafter modf frexp", RESERVES_ALL,
-     GPU_LIBDEVICE, 4},
-    {"exp exp2 expm1 log log2 log10 log1p pow cbrt hypot sin cos tan asin acos atan atan2 sinh cosh tanh "
-     "asinh acosh atanh erf erfc tgamma lgamma fmod remainder cabs carg",
-     RESERVES_ALL, GPU_LIBDEVICE, 25},
-    {"exp10 sincos j0 j1 jn y0 y1 yn", RESERVES_NONE, GPU_LIBDEVICE, 25},
+     RESERVES_NONE, GPU_BUILTIN, 1, false},
+    {"round lround llround lrint llrint ilogb logb modf frexp", RESERVES_ALL, GPU_LIBDEVICE, 4, false},
+    {"fdim ldexp scalbn nextafter", RESERVES_ALL, GPU_LIBDEVICE, 4, true},
+    {"cbrt atan atan2 tanh asinh erf carg", RESERVES_ALL, GPU_LIBDEVICE, 25, false},
+    {"exp exp2 expm1 log log2 log10 log1p pow hypot sin cos tan asin acos sinh cosh acosh atanh erfc tgamma "
+     "lgamma fmod remainder cabs",
+     RESERVES_ALL, GPU_LIBDEVICE, 25, true},
+    {"exp10 sincos j0 j1 jn y0 y1 yn", RESERVES_NONE, GPU_LIBDEVICE, 25, true},
     {"cexp clog cpow csqrt csin ccos ctan casin cacos catan csinh ccosh ctanh cproj", RESERVES_ALL, GPU_NONE,
-     50},
+     50, true},
     {"isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit "
      "tolower toupper",
-     RESERVES_NAME, GPU_NONE, 2},
+     RESERVES_NAME, GPU_NONE, 2, false},
 };
 
 const char *without_builtin(const char *name)
@@ -54,6 +55,12 @@ bool stores_through_arguments(const char *name)
 {
     static const char names[] = "memcpy memmove memset modf frexp sincos";
     return among(without_builtin(name), names) || among(stem_of(without_builtin(name)), names);
+}
+
+bool can_underflow(const char *name)
+{
+    static const char names[] = "exp exp2 exp10 pow erfc tgamma ldexp scalbn";
+    return among(name, names) || among(stem_of(name), names);
 }
 
 bool is_reserved_name(const char *name)

@@ -19,6 +19,7 @@ struct library_function {
     enum reservation reserves;
     enum gpu_support gpu;
     unsigned cost;
+    bool can_fail; /* and then sets errno */
 };
 
 /* Takes any of the three versions, with or without __builtin_. Returns null for other names. */
@@ -29,6 +30,9 @@ bool is_reserved_name(const char *name);
 
 /* As memcpy and frexp do. */
 bool stores_through_arguments(const char *name);
+
+/* Whether a result of zero, from a first argument that is not, is an underflow. */
+bool can_underflow(const char *name);
 
 const char *without_builtin(const char *name);
 

@@ -95,7 +95,7 @@ bool may_precede(const struct node *use, const struct node *loop)
 
 bool is_read_after(const struct symbol *variable, const struct node *loop)
 {
-    if (variable->is_external)
+    if (variable->is_external || variable->has_hidden_uses)
         return true;
     EACH (use, variable->uses) {
         /* The header's first part sees what the loop's last run left. */

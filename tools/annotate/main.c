@@ -2,10 +2,12 @@
 #include "config.h"
 
 #include "diagnostic.h"
+#include "preprocess.h"
 #include "rewrite.h"
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -24,7 +26,8 @@ static const char usage[] =
     "  --help, --version\n"
     "\n"
     "Build the result with: cc OUT.c $(pkg-config --cflags --libs redux)\n"
-    "REDUX_CLANG and REDUX_LIBDEVICE name the clang and the libdevice.10.bc to use.\n";
+    "REDUX_CC names the compiler that will build it (default: cc), which also preprocesses FILE.c.\n"
+    "REDUX_CLANG and REDUX_LIBDEVICE name the clang and the libdevice.10.bc for GPU code.\n";
 
 static bool parse_flag(struct options *options, const char *argument)
 {
@@ -130,6 +133,8 @@ int main(int count, char **arguments)
         return EXIT_USAGE;
     if (options.output && is_same_file(options.input, options.output))
         return !fail("the output '%s' is the input file", options.output);
+    options.flags.compiler = split_words(getenv("REDUX_CC"));
+    flags_select(&options.flags, &options.flags.compiler, NULL);
     if (options.build_directory && !extract_flags(&options.flags, options.build_directory, options.input))
         return EXIT_REFUSED;
     flags_select(&options.flags, &compiler_flags, NULL);

@@ -64,6 +64,14 @@ struct accumulator *add_accumulator(struct loop *loop, enum operation operation,
     return accumulator;
 }
 
+struct accumulator *add_hidden(struct loop *loop, enum operation operation, const char *text,
+                               const struct type *type)
+{
+    struct accumulator *accumulator = add_accumulator(loop, operation, text, type);
+    accumulator->is_hidden = true;
+    return accumulator;
+}
+
 struct update *add_update(struct accumulator *accumulator, struct node *assignment)
 {
     struct update *update = NEW(struct update);
@@ -103,8 +111,20 @@ bool seeks_maximum(const struct accumulator *accumulator)
     return accumulator->operation == OP_MAX || accumulator->operation == OP_ARGMAX;
 }
 
+bool is_scaled(const struct accumulator *a)
+{
+    return a->operation == OP_PROD && a->type->kind == TYPE_FLOAT && !is_long_double(a->type) && !a->table;
+}
+
+bool is_unscaled_product(const struct accumulator *a)
+{
+    return a->operation == OP_PROD && !is_integer(a->type) && !is_scaled(a);
+}
+
 bool may_need_rerun(const struct accumulator *accumulator)
 {
+    if (is_unscaled_product(accumulator))
+        return true;
     EACH (update, accumulator->updates)
         if ((update->nan_replaces && !accumulator->ordered) || update->may_not_fit || update->forced)
             return true;
@@ -138,6 +158,14 @@ struct temporary *find_temporary(const struct loop *loop, const struct symbol *v
         if (temporary->variable == variable)
             return temporary;
     return NULL;
+}
+
+void avoid_gpu(struct loop *loop, const struct token *at, const char *reason)
+{
+    if (loop->avoids_gpu)
+        return;
+    loop->avoids_gpu = NEW(struct problem);
+    *loop->avoids_gpu = (struct problem){at, reason, NULL};
 }
 
 void keep_on_cpu(struct loop *loop, const struct token *at, const char *reason)
@@ -199,6 +227,8 @@ static struct loop *attempt(const struct program *program, struct directive *dir
     check_comm(loop);
     separate_tables(loop);
     check_memory(loop);
+    check_range(loop);
+    check_surroundings(loop);
     finish_tables(loop);
     return loop;
 }
@@ -211,5 +241,6 @@ struct loop *analyse_loop(const struct program *program, struct directive *direc
         loop = attempt(program, directive, number, FORM_LIGHT);
     if (loop->needs_rows && !directive->problems.count)
         loop = attempt(program, directive, number, FORM_HEAVY);
-    return directive->problems.count ? NULL : loop;
+    directive->obstacle = loop->unclear;
+    return directive->problems.count || loop->unclear ? NULL : loop;
 }

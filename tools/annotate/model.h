@@ -8,7 +8,8 @@
 enum {
     SHORT_LOOP = 32,    /* the most trips of a loop that is not long */
     GUESSED_TRIPS = 64, /* for the cost of an inner loop whose count is not a constant */
-    MAX_NEST = 5
+    MAX_NEST = 5,
+    SMALL_FRAME = 2048 /* bytes of a term's variables that fit on any stack, however often it is inlined */
 };
 
 /* A variable that every iteration advances by the same amount. */
@@ -74,7 +75,16 @@ struct accumulator {
     struct capture *initial;             /* of an index that the body tests */
     int64_t flag;                        /* and, or: the value that it takes once decided */
     struct table *table;                 /* if it is a section or an exact sum */
-    bool ordered;       /* min, max: states merge in the order of their terms, so a NaN needs no second run */
+    bool ordered;     /* min, max: states merge in the order of their terms, so a NaN needs no second run */
+    bool ranks_zeros; /* min, max: a rank settles ties between -0 and +0, since the loop cannot run again */
+    bool is_always_updated; /* by every iteration */
+    bool is_hidden;         /* the rewriter's own */
+    bool is_for_gpu;        /* hidden, and left alone by the CPU's terms */
+    bool only_grows;        /* a floating sum none of whose terms is negative */
+    /* For other floating sums: one of the same terms, scaled down so that it cannot overflow. */
+    struct accumulator *shrunk;
+    /* Min, max, under `comm`: whether a NaN has reset it, so that earlier ranks do not count. */
+    struct accumulator *was_reset;
     bool every_term;    /* last: each term sets it */
     int64_t final_step; /* last, of a nest's index: what the header adds after the last term */
     int word;           /* the first that it has in the state */
@@ -142,6 +152,7 @@ struct edit {
     const char *pattern;
     struct capture *capture; /* that the pattern names */
     struct instance *callee; /* for a call */
+    bool opens_call;         /* the pattern stands for a call as far as its first argument */
 };
 
 /* The loop's body, or a function as one call reaches it. */
@@ -162,6 +173,15 @@ struct temporary {
     struct symbol *variable;
     bool declared_private, is_read, set_indirectly;
     node_list assignments;
+    struct capture *original; /* if the last term is to copy its own there */
+};
+
+/* A call to one of the C library's mathematical functions. */
+struct library_call {
+    const struct node *node;
+    struct instance *caller;
+    const char *name; /* without __builtin_ */
+    bool sets_errno;
 };
 
 struct loop {
@@ -186,7 +206,14 @@ struct loop {
     LIST(struct instance *) instances; /* the body first */
     atom_list atoms;                   /* those that vary */
     string_list library_calls;
+    LIST(struct library_call *) calls;
     struct problem *cpu_only;
+    struct problem *avoids_gpu;     /* why it goes there only for data that the host cannot reach */
+    const struct problem *unclear;  /* in a function that it calls: see unclear.h */
+    const struct node *unseen_call; /* to a function of the program's that has no body here */
+    struct capture *threads;        /* that the directive asks for */
+    bool guards_floats;             /* see REDUX_GUARDS_FLOATS */
+    bool sets_errno_ahead;          /* where an accumulator's value would keep the loop from it */
     const struct poly *inner_trips; /* of a heavy term, roughly; null if unknown */
     unsigned cost;
     bool has_private_memory, too_many_calls;
@@ -198,6 +225,10 @@ struct loop {
     struct problem *in_order;       /* why it must always run as written */
     LIST(struct hazard *) watches;  /* loads of unknown extent, which terms compare with a result's address */
     struct accumulator *alias_flag; /* set if one of them meets it */
+    struct accumulator *error;      /* what errno is to be, where a term cannot set it */
+    int64_t frame;                  /* the bytes of a term's variables, and its callees' */
+    const char *variable_frame;     /* C for those of its variable-length temporaries, or null */
+    unsigned traits;                /* as in struct redux_loop */
     bool needs_rows;                /* it would be safe in the heavy form */
     bool repeatable;                /* running it again gives the same results */
 
@@ -249,6 +280,19 @@ bool trace_loop(struct loop *loop);
 const struct node *jump_into(const struct node *statement);
 void check_control(struct loop *loop);
 void check_memory(struct loop *loop);
+/* What the caller could notice beyond the results: errno, the stack, and what other files' functions see. */
+void check_surroundings(struct loop *loop);
+/* Partial results that could leave their type's range, or lose the sign of a zero. */
+void check_range(struct loop *loop);
+/* In bytes; `lengths` is as in struct capture. */
+const struct poly *size_of(const struct type *type, const char *lengths);
+/* Whether a floating expression is sure to be neither below zero nor -0. */
+bool is_never_negative(const struct node *expression);
+bool may_meet_minus_zero(const struct accumulator *extremum);
+/* Whether some pointer that the loop did not make itself could lead to a variable. */
+bool is_exposed(const struct loop *loop, const struct symbol *variable, bool to_own_pointers);
+/* Whether a function in another file could reach a variable, if only by calling one in this file. */
+bool is_shared_with_callees(const struct loop *loop, const struct symbol *variable);
 void run_in_order(struct loop *loop, const struct node *at, const char *reason, const char *advice);
 /* Whether one of two different roots is an allocation that the other cannot point into. */
 bool allocated_apart(const struct loop *loop, const struct capture *a, const struct capture *b);
@@ -268,9 +312,15 @@ bool reads_accumulator(const struct accumulator *accumulator, const struct node 
 struct accumulator *accumulator_at(const struct loop *loop, const struct node *node);
 struct accumulator *add_accumulator(struct loop *loop, enum operation operation, const char *text,
                                     const struct type *type);
+struct accumulator *add_hidden(struct loop *loop, enum operation operation, const char *text,
+                               const struct type *type);
 struct update *add_update(struct accumulator *accumulator, struct node *assignment);
 bool is_extremum(const struct accumulator *accumulator);
 bool seeks_maximum(const struct accumulator *accumulator);
+/* A real product that is not in a section keeps an exponent apart. Other floating ones may leave the range.
+ */
+bool is_scaled(const struct accumulator *accumulator);
+bool is_unscaled_product(const struct accumulator *accumulator);
 /* Whether some terms force the loop to be run again as written. */
 bool may_need_rerun(const struct accumulator *accumulator);
 /* As in `if (!found && test) found = 1;`. */
@@ -282,6 +332,7 @@ struct temporary *find_temporary(const struct loop *loop, const struct symbol *v
 struct capture *add_capture(struct loop *loop, enum capture_kind kind, const char *text,
                             const struct type *type);
 struct edit *add_edit(struct instance *instance, const struct node *node, const char *pattern);
+void avoid_gpu(struct loop *loop, const struct token *at, const char *reason);
 void keep_on_cpu(struct loop *loop, const struct token *at, const char *reason);
 bool is_bounded(const struct access *access);
 bool has_stores(const struct loop *loop);

@@ -5,6 +5,8 @@
 
 #include "emit.h"
 
+#include <string.h>
+
 const struct token *place_of(const struct directive *d)
 {
     return d->range.first ? d->range.first : d->pragma->hash;
@@ -40,8 +42,9 @@ static bool is_inner_hint(const struct pragma *pragma)
 
 static bool is_enabled(const struct program *program, const struct pragma *pragma)
 {
-    return source_macro(&program->source, token_is(pragma->words.items, "omp") ? "_OPENMP" : "_OPENACC",
-                        pragma->position);
+    const bool is_openmp = token_is(pragma->words.items, "omp");
+    return source_macro(&program->source, is_openmp ? "_OPENMP" : "_OPENACC", pragma->position) ||
+           (is_openmp && program->flags->openmp_simd && has_pragma_word(pragma, "simd loop"));
 }
 
 /* Whether one of these clauses of a pragma names the variable. */
@@ -118,10 +121,6 @@ static void check_neighbour(const struct program *program, struct directive *d, 
     bool around = other->hash < d->pragma->hash && contains(region, d->statement);
     if (region == d->statement && has_pragma_word(other, "for simd loop distribute") && (own || !around))
         complain(&d->problems, other->hash, "keep one of the two", "the loop also has '#pragma %s'", name);
-    else if (has_pragma_word(other, "data") && !own && is_enabled(program, other) &&
-             (d->dialect == DIALECT_OPENACC || has_pragma_word(d->pragma, "target")))
-        complain(&d->problems, place_of(d), NULL,
-                 "'#pragma %s' may keep the loop's data in that runtime's device memory", name);
     else if (around && !own && !has_pragma_word(other, "data"))
         complain(&d->problems, place_of(d), NULL, "it is inside '#pragma %s', whose meaning could change",
                  name);
@@ -134,8 +133,57 @@ static bool is_loop_hint(const struct pragma *pragma)
            (among(words->text, "GCC clang") && among(words[1].text, "ivdep unroll novector loop"));
 }
 
+/* Without its runtime, a directive's clauses have no effect, and their functions may not exist. */
+static bool calls_runtime(const char *condition)
+{
+    const string_list names = identifiers_in(condition);
+    EACH (name, names)
+        if (starts_with(name, "omp_") || starts_with(name, "acc_"))
+            return true;
+    return false;
+}
+
+/* Whether a runtime compiles the directive's function for its own devices too. */
+static bool is_in_device_function(const struct program *program, const struct directive *d)
+{
+    const struct node *function = enclosing(d->statement, NODE_FUNCTION);
+    int depth = 0;
+    EACH (other, program->source.pragmas) {
+        const struct token *words = other->words.items;
+        const bool declares =
+            token_is(words, "omp") && has_pragma_word(other, "declare") && has_pragma_word(other, "target");
+        if (!(declares || (token_is(words, "acc") && token_is(words + 1, "routine"))) ||
+            !is_enabled(program, other))
+            continue;
+        const bool has_list = declares ? has_pragma_word(other, "(") : token_is(words + 2, "(");
+        if (has_list ? has_pragma_word(other, function->symbol->name)
+                     : !declares && other->position <= function->symbol->at &&
+                           !strchr(spell_tokens(other->position, function->symbol->at), '('))
+            return true;
+        if (declares && !has_list && other->position <= function->first)
+            depth += token_is(words + 1, "end") ? -1 : 1;
+    }
+    return depth > 0;
+}
+
 void check_neighbours(const struct program *program, struct directive *d)
 {
+    if (is_in_device_function(program, d)) {
+        struct problem *obstacle = NEW(struct problem);
+        *obstacle =
+            (struct problem){place_of(d), "its function is also compiled for another runtime's device", NULL};
+        d->obstacle = obstacle;
+        d->is_on_device = true;
+        return;
+    }
+    if (d->dialect != DIALECT_REDUX &&
+        (d->dialect == DIALECT_OPENACC || has_pragma_word(d->pragma, "target")) &&
+        source_macro(&program->source, d->dialect == DIALECT_OPENACC ? "_OPENACC" : "_OPENMP",
+                     d->pragma->position))
+        complain(&d->problems, place_of(d), NULL,
+                 "its runtime may keep the loop's data in a device's memory");
+    if (d->threads && !is_enabled(program, d->pragma) && calls_runtime(d->threads))
+        d->threads = NULL;
     EACH (other, program->source.pragmas) {
         const bool own = token_is(other->words.items, "redux"),
                    adjacent = other->position == d->pragma->position;
@@ -176,16 +224,6 @@ static void check_inner_directives(const struct program *program, struct directi
                      "'%s' would have no effect within the annotated loop on line %d",
                      inner->exact ? "exact" : "comm", d->pragma->hash->line);
     }
-}
-
-/* Without its runtime, a directive's clauses have no effect, and their functions may not exist. */
-static bool calls_runtime(const char *condition)
-{
-    const string_list names = identifiers_in(condition);
-    EACH (name, names)
-        if (starts_with(name, "omp_") || starts_with(name, "acc_"))
-            return true;
-    return false;
 }
 
 void check_meaning(const struct program *program, struct directive *d, const struct loop *loop)

@@ -23,7 +23,8 @@ static const struct symbol *own_pointer(const struct capture *root)
 static bool is_fresh(const struct node *function, const struct capture *root)
 {
     const struct symbol *variable = own_pointer(root);
-    if (!variable || variable->is_parameter)
+    /* clang drops an initializer that it cannot parse. */
+    if (!variable || variable->is_parameter || (token_is(variable->at + 1, "=") && !variable->initializer))
         return false;
     EACH_NODE (node, function) {
         if (node->kind == NODE_UNSUPPORTED)
@@ -110,7 +111,7 @@ static bool is_shut_out(const struct loop *loop, const struct capture *restricte
         if (!contains(child(loop->statement, FOR_BODY), use) &&
             (restricted->variable->is_static || may_precede(use, loop->statement)) && hands_on(use, 0))
             return false;
-    return !restricted->variable->is_external;
+    return !restricted->variable->is_external && !restricted->variable->has_hidden_uses;
 }
 
 bool restricted_apart(const struct loop *loop, const struct capture *a, const struct capture *b)

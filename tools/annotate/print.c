@@ -11,10 +11,11 @@
 string_list identifiers_in(const char *text)
 {
     string_list names = {0};
+    struct map seen = {0};
     token_list tokens = lex(text, strlen(text), "");
     for (int i = 0; i < tokens.count; i++)
-        if (tokens.items[i].kind == TOKEN_NAME)
-            list_add_once(&names, tokens.items[i].text);
+        if (tokens.items[i].kind == TOKEN_NAME && map_put(&seen, tokens.items[i].text, NULL))
+            PUSH(names, tokens.items[i].text);
     return names;
 }
 
@@ -128,7 +129,7 @@ const char *packed_like(const struct loop *loop, const struct type *record, cons
 {
     enum { WIDEST_PACKING = 16 };
     if (record->kind != TYPE_RECORD || record->alignment < 1 || record->alignment > WIDEST_PACKING ||
-        !strstr(text_string(&loop->program->source.preprocessed), "#pragma pack"))
+        !loop->program->source.has_packing)
         return definition;
     return format("#pragma pack(push, %d)\n%s#pragma pack(pop)\n", (int)record->alignment, definition);
 }
@@ -177,7 +178,8 @@ const char *print_locals(struct printer *p)
 static const char *print_parameters(const struct printer *p, const struct node *function)
 {
     struct text out = {0};
-    put(&out, "const struct redux_%d_captures *redux_c", p->loop->number);
+    put(&out, "const struct redux_%d_captures *redux_c%s", p->loop->number,
+        p->loop->error ? ", unsigned *redux_error" : "");
     EACH (parameter, function->children) {
         if (parameter->kind != NODE_VARIABLE)
             continue;
@@ -222,7 +224,8 @@ static void print_call(struct printer *p, const struct edit *edit)
 {
     const struct node *call = edit->node;
     const char *name = print_callee(p, edit->callee);
-    put(&p->out, "%s(redux_c%s", name, call->children.count > 1 ? ", " : "");
+    put(&p->out, "%s(redux_c%s%s", name, p->loop->error ? ", redux_error" : "",
+        call->children.count > 1 ? ", " : "");
     print_tokens(p, child(call, 0)->last + 2, call->last);
 }
 
@@ -243,6 +246,8 @@ static void print_edit(struct printer *p, const struct edit *edit)
     }
     if (edit->callee)
         print_call(p, edit);
+    if (edit->opens_call)
+        print_tokens(p, child(edit->node, 0)->last + 2, edit->node->last);
     p->active.count--;
 }
 

@@ -7,6 +7,8 @@
 #include "limit.h"
 #include "neighbours.h"
 
+#include "redux-loop.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -68,6 +70,71 @@ static void append(struct rewriter *r, const struct token *token, const char *te
     PUSH(r->splices, splice);
 }
 
+/* Whether the result depends on more than the loop's own text. */
+static bool needs_redux(const struct directive *d)
+{
+    return d->exact || d->comm || d->device_pointers.count;
+}
+
+static const struct problem *find_unsupported(const struct program *program, const struct directive *d)
+{
+    const struct pragma *pragma = program->unknown_pragma;
+    struct problem *problem = NEW(struct problem);
+    problem->at = place_of(d);
+    if (program->flags->unsupported)
+        problem->message = format("redux cannot keep the meaning of %s", program->flags->unsupported);
+    else if (pragma && pragma->hash < d->pragma->hash)
+        problem->message =
+            format("redux cannot keep the meaning of '#pragma %s'",
+                   spell_tokens(pragma->words.items, pragma->words.items + pragma->words.count));
+    return problem->message ? problem : NULL;
+}
+
+/* Anything unclear in the function, or in the file if the function itself has been lost. */
+static const struct problem *unclear_around(const struct program *program, const struct directive *d)
+{
+    const struct node *function = function_around(program, d->pragma->position);
+    const struct token *code = program->source.code.items;
+    if (function)
+        return first_unclear(program, function->first, function->last);
+    for (const struct token *at = d->pragma->position; at-- > code;)
+        if (!at->system && first_unclear(program, at, at))
+            return first_unclear(program, at, at);
+    return NULL;
+}
+
+/* The tree may lack a label that a goto leads to. */
+static const struct problem *find_obstacle(const struct program *program, const struct directive *d)
+{
+    const struct problem *near = unclear_around(program, d);
+    if (!near || !d->statement || d->problems.count)
+        return near;
+    const struct node *function = enclosing(d->statement, NODE_FUNCTION);
+    for (const struct token *at = function->first; at < function->last; at++)
+        if (token_is(at, "goto"))
+            return near;
+    const struct problem *in_head = first_unclear(program, function->first, last_child(function)->first);
+    return in_head ? in_head : first_unclear(program, d->statement->first, end_of_statement(d->statement));
+}
+
+static void leave_as_written(struct rewriter *r, struct directive *d)
+{
+    struct problem problem = *d->obstacle;
+    d->problems = (problem_list){0};
+    if (d->dialect != DIALECT_REDUX || needs_redux(d)) {
+        complain(&d->problems, problem.at, NULL, "%s", problem.message);
+        return;
+    }
+    problem.message =
+        format(d->kind == DIRECTIVE_LOOP ? "the loop on line %d will run as written, on one thread: %s"
+                                         : "the directive on line %d will have no effect: %s",
+               d->pragma->hash->line, problem.message);
+    report(r->source, "warning", &problem);
+    const bool has_site = d->kind == DIRECTIVE_LOOP && r->source->dialect.has_library && !d->is_on_device &&
+                          token_is(d->pragma->position, "for");
+    replace(r, &d->range, has_site ? emit_plain_site(d) : "");
+}
+
 static void take_loop(struct rewriter *r, struct directive *d)
 {
     if (!d->statement || d->statement->kind != NODE_FOR) {
@@ -76,13 +143,16 @@ static void take_loop(struct rewriter *r, struct directive *d)
         return;
     }
     check_neighbours(r->program, d);
-    struct loop *loop =
-        d->problems.count || !loop_within_limits(d) ? NULL : analyse_loop(r->program, d, r->loops.count + 1);
+    struct loop *loop = d->problems.count || d->obstacle || !loop_within_limits(d)
+                            ? NULL
+                            : analyse_loop(r->program, d, r->loops.count + 1);
     if (loop) {
         check_meaning(r->program, d, loop);
         check_local_types(loop);
         check_recursive_macros(loop);
     }
+    if (d->problems.count && !d->obstacle) /* which may come of what is hidden */
+        d->obstacle = unclear_around(r->program, d);
     if (!loop || d->problems.count)
         return;
     prepare_loop(loop);
@@ -138,21 +208,14 @@ static void check_arrays(const struct rewriter *r, struct directive *d)
     }
 }
 
-static bool is_in_function(const struct rewriter *r, const struct pragma *pragma)
-{
-    EACH (node, r->program->declarations)
-        if (node->kind == NODE_FUNCTION && node->first < pragma->position && pragma->position <= node->last)
-            return true;
-    return false;
-}
-
 static void take_data(struct rewriter *r, struct directive *d)
 {
     const struct node *statement = d->statement;
     const char *text = emit_data(d, ++r->regions);
     check_arrays(r, d);
     if (d->kind == DIRECTIVE_UPDATE) {
-        if (!is_in_function(r, d->pragma) || (!statement && !token_is(d->pragma->position, "}")) ||
+        if (!function_around(r->program, d->pragma->position) ||
+            (!statement && !token_is(d->pragma->position, "}")) ||
             (statement && statement->parent->kind != NODE_BLOCK && statement->parent->kind != NODE_CASE &&
              statement->parent->kind != NODE_LABEL))
             complain(&d->problems, place_of(d), "put braces around it",
@@ -224,10 +287,17 @@ static void take_pragma(struct rewriter *r, const struct pragma *pragma)
         report(r->source, own ? "warning" : "note", &problem);
         return;
     }
-    if (!d->problems.count && d->kind == DIRECTIVE_LOOP)
-        take_loop(r, d);
-    else if (!d->problems.count)
-        take_data(r, d);
+    d->unsupported = find_unsupported(r->program, d);
+    if (d->kind == DIRECTIVE_LOOP || !d->statement || d->problems.count)
+        d->obstacle = find_obstacle(r->program, d);
+    if (!d->obstacle && !d->problems.count && !(needs_redux(d) && r->source->dialect.has_library))
+        d->obstacle = d->unsupported;
+    if (!d->problems.count && d->kind == DIRECTIVE_UPDATE && d->obstacle && !d->unsupported)
+        replace(r, &d->range, emit_data(d, ++r->regions)), d->obstacle = NULL;
+    else if (!d->obstacle && !d->problems.count)
+        (d->kind == DIRECTIVE_LOOP ? take_loop : take_data)(r, d);
+    if (d->obstacle && d->range.first)
+        leave_as_written(r, d);
     for (int i = 0; i < d->problems.count && (own || !i); i++) {
         const struct problem *problem = d->problems.items[i];
         struct problem note = {
@@ -285,9 +355,10 @@ static void assemble(struct rewriter *r, struct text *out)
         *out = r->source->original;
         return;
     }
-    put(out, "%s%s#include <redux-inline.h>\n%s#line 1 %s\n",
-        mark_length(&r->source->original) ? byte_order_mark : "", banner, text_string(&top),
-        quoted(r->source->path));
+    put(out, "%s%s", mark_length(&r->source->original) ? byte_order_mark : "", banner);
+    if (r->source->dialect.has_library)
+        put(out, "#define REDUX_WRITTEN_FOR %d\n#include <redux-inline.h>\n", REDUX_LOOP_VERSION);
+    put(out, "%s#line 1 %s\n", text_string(&top), quoted(r->source->path));
     apply_splices(r, out);
     if (r->loops.count)
         put(out, "\n\n#define REDUX_ENTER\n#include <redux-pragmas.h>\n%s%s%s%s", text_string(&guards),
@@ -301,7 +372,7 @@ static void compile_for_gpu(struct rewriter *r)
         if (i >= AT_ONCE)
             finish_gpu_compiler(r->loops.items[i - AT_ONCE]);
         if (i < r->loops.count)
-            start_gpu_compiler(r->loops.items[i], &r->options->flags);
+            start_gpu_compiler(r->loops.items[i]);
     }
     EACH (loop, r->loops)
         if (!loop->gpu && has_device_pointers(loop))

@@ -1,77 +1,9 @@
-/* Preprocesses the file, sorts the result into code, macros and pragmas, and traces pragmas back to the
- * original. */
+/* Sorts the preprocessed text into code, macros and pragmas, and traces pragmas back to the original. */
 #include "config.h"
 
 #include "source.h"
 
-#include "diagnostic.h"
-#include "process.h"
-
-#include <stdlib.h>
 #include <string.h>
-
-const char *clang_program(void)
-{
-    const char *chosen = getenv("REDUX_CLANG");
-    return chosen ? chosen : CLANG_PROGRAM;
-}
-
-static void add_all(string_list *to, const string_list *from)
-{
-    EACH (item, *from)
-        PUSH(*to, item);
-}
-
-/* Headers such as omp.h may have come with gcc alone. */
-static void add_gcc_headers(string_list *command)
-{
-    string_list query = {0};
-    struct process gcc;
-    PUSH(query, "gcc");
-    PUSH(query, "-print-file-name=include");
-    if (!process_start(&gcc, &query, NULL) || !process_finish(&gcc) || !gcc.output.length)
-        return;
-    PUSH(*command, "-idirafter");
-    PUSH(*command, substring(gcc.output.bytes, gcc.output.length - 1));
-    PUSH(*command, "-D__malloc__(...)=__malloc__"); /* gcc's form of the attribute */
-}
-
-enum attempt { AS_GIVEN, WITHOUT_MACHINE_FLAGS, WITH_GCC_HEADERS, ATTEMPTS };
-
-static bool start_preprocessor(struct process *process, const char *program, const char *path,
-                               const struct flags *flags, enum attempt attempt)
-{
-    string_list command = {0};
-    PUSH(command, program);
-    PUSH(command, "-E");
-    PUSH(command, "-dD");
-    PUSH(command, "-w");
-    add_all(&command, &flags->preprocessor);
-    add_all(&command, &flags->language);
-    if (attempt == AS_GIVEN)
-        add_all(&command, &flags->machine);
-    if (attempt == WITH_GCC_HEADERS)
-        add_gcc_headers(&command);
-    PUSH(command, "-xc");
-    PUSH(command, path[0] == '-' || path[0] == '@' ? format("./%s", path) : path);
-    return process_start(process, &command, NULL);
-}
-
-static bool run_preprocessor(struct source *source, const struct flags *flags)
-{
-    struct process process;
-    for (enum attempt attempt = AS_GIVEN; attempt < ATTEMPTS; attempt++) {
-        if (!start_preprocessor(&process, clang_program(), source->path, flags, attempt) &&
-            !start_preprocessor(&process, "cc", source->path, flags, attempt))
-            return fail("cannot run clang or cc to preprocess '%s'; set REDUX_CLANG", source->path);
-        if (process_finish(&process)) {
-            source->preprocessed = process.output;
-            return true;
-        }
-    }
-    fputs(text_string(&process.errors), stderr);
-    return fail("cannot preprocess '%s'; give its compiler flags after '--'", source->path);
-}
 
 static void add_macro(struct source *source, const struct token *hash, const struct token *end)
 {
@@ -84,7 +16,8 @@ static void add_macro(struct source *source, const struct token *hash, const str
         macro->body = macro->parameters ? closing_bracket(hash + 3) + 1 : hash + 3;
         macro->end = end;
     }
-    PUSH(source->macros, macro);
+    macro->earlier = map_get(&source->macros, macro->name);
+    map_put(&source->macros, macro->name, macro);
 }
 
 static void add_pragma(struct source *source, const struct token *hash, const struct token *end)
@@ -104,15 +37,21 @@ static void take_directive(struct source *source, const struct token *hash, cons
         add_macro(source, hash, end);
     else if (token_is(hash + 1, "pragma") && !token_is(hash + 2, "pack"))
         add_pragma(source, hash, end);
-    else
+    else {
+        source->has_packing |= token_is(hash + 1, "pragma");
         return;
-    memset(source->preprocessed.bytes + hash->offset, ' ', end[-1].end - hash->offset);
+    }
+    memset(source->parsed.bytes + hash->offset, ' ', end[-1].end - hash->offset);
 }
 
 void source_sort(struct source *source)
 {
     token_list all = lex(text_string(&source->preprocessed), source->preprocessed.length, source->path);
-    source->code.items = allocate(sizeof(struct token) * ((size_t)all.count + 1));
+    source->code = (token_list){allocate(sizeof(struct token) * ((size_t)all.count + 1)), 0};
+    source->macros = (struct map){0};
+    source->pragmas.count = 0;
+    source->parsed = (struct text){0};
+    text_append(&source->parsed, text_string(&source->preprocessed), source->preprocessed.length);
     for (const struct token *at = all.items; at->kind != TOKEN_END;) {
         const struct token *end = at->in_directive ? next_line(at) : at + 1;
         if (at->in_directive)
@@ -124,22 +63,12 @@ void source_sort(struct source *source)
     source->code.items[source->code.count] = all.items[all.count];
 }
 
-bool source_preprocess(struct source *source, const struct flags *flags)
-{
-    if (!run_preprocessor(source, flags))
-        return false;
-    source_sort(source);
-    return true;
-}
-
 const struct macro *source_macro(const struct source *source, const char *name, const struct token *position)
 {
-    for (int i = source->macros.count - 1; i >= 0; i--) {
-        const struct macro *macro = source->macros.items[i];
-        if (macro->position <= position && macro->name[0] == name[0] && equal(macro->name, name))
-            return macro->body ? macro : NULL;
-    }
-    return NULL;
+    const struct macro *macro = map_get(&source->macros, name);
+    while (macro && macro->position > position)
+        macro = macro->earlier;
+    return macro && macro->body ? macro : NULL;
 }
 
 /* If a _Pragma, or a macro that stands for one alone, starts at this token, returns its last token. */

@@ -12,6 +12,7 @@ struct macro {
     const struct token *parameters; /* the opening parenthesis, or null */
     const struct token *body, *end; /* null for #undef */
     const struct token *position;   /* the code that follows */
+    const struct macro *earlier;    /* of the same name */
     bool system;
 };
 
@@ -21,13 +22,25 @@ struct pragma {
     const struct token *position; /* the code that follows */
 };
 
+/* The language that the real compiler takes the file to be in. */
+struct dialect {
+    const char *standard; /* as a flag */
+    string_list flags;    /* that give clang the same types and keywords */
+    bool is_clang, is_fast_math, math_sets_errno;
+    bool has_library; /* the target is one that libredux can be linked for */
+};
+
 struct source {
     const char *path;
+    string_list command; /* that preprocessed it */
+    struct dialect dialect;
     struct text original, preprocessed;
+    struct text parsed; /* the same, with its macros and most pragmas blanked */
     token_list written; /* of the original, directives included */
     token_list code;    /* of the preprocessed text, directives left out */
-    LIST(struct macro *) macros;
+    struct map macros;  /* the latest of each name */
     LIST(struct pragma *) pragmas;
+    bool has_packing; /* by #pragma pack */
 };
 
 /* A piece of the original text. */
@@ -36,11 +49,7 @@ struct range {
     bool has_more; /* a macro that goes on after the pragma, and so must stay */
 };
 
-/* The clang that preprocesses, and compiles for the GPU; empty if there is none. */
-const char *clang_program(void);
-/* Reports its own errors. */
-bool source_preprocess(struct source *source, const struct flags *flags);
-/* Its second half: sorts the preprocessed text into code, macros and pragmas. */
+/* Sorts the preprocessed text into code, macros and pragmas. */
 void source_sort(struct source *source);
 /* The definition in force at a token of the code, or null. */
 const struct macro *source_macro(const struct source *source, const char *name, const struct token *position);

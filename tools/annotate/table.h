@@ -96,6 +96,9 @@ const char *emit_table_descriptors(struct text *out, const struct loop *loop);
 void emit_stray_test(struct text *out, const struct loop *loop);
 
 /* table_site.c: around the site's own code, for loops with tables or `comm` */
+bool has_own_copy(const struct loop *loop);
+/* C for whether an accumulator can be reached without a fault: the loop may never update it. */
+const char *reachable_test(const struct accumulator *a);
 void open_site(struct text *out, const struct loop *loop);
 void close_site(struct text *out, struct loop *loop);
 /* A block in which `redux_view` points to the current value of a scalar, or to a section's first cell. */
@@ -106,6 +109,9 @@ const char *for_cells(const struct accumulator *a, const char *statement);
 /* comm.c */
 void check_comm(struct loop *loop);
 void emit_comm_locals(struct text *out, const struct loop *loop);
+/* These two keep track of the minima and maxima that a NaN has reset. */
+void emit_reset_flags(struct text *out, const struct loop *loop, const struct accumulator *a);
+void edit_resets_in_place(struct instance *edits, const struct loop *loop, const struct accumulator *a);
 void emit_comm_start(struct text *out, const struct loop *loop);
 void emit_comm_end(struct text *out, const struct loop *loop);
 

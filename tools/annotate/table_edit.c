@@ -36,7 +36,8 @@ static const char *addend_part(const addend_list *addends, int i, int part)
     const struct addend *addend = addends->items[i];
     if (part >= parts_in(addend->type))
         return NULL;
-    return format("%s(double)%sredux_t%d", addend->negated ? "-" : "",
+    return format("%s%s(%sredux_t%d)", addend->negated ? "-" : "",
+                  addend->type->size == 4 * parts_in(addend->type) ? "redux_widen" : "",
                   part                         ? "__imag__ "
                   : parts_in(addend->type) > 1 ? "__real__ "
                                                : "",
@@ -233,6 +234,9 @@ struct instance *edits_in_place(const struct loop *loop)
         EACH (update, a->updates)
             if (a->table->exact)
                 edit_exact_in_place(edits, a, update);
+        edit_resets_in_place(edits, loop, a);
     }
+    EACH (a, loop->accumulators)
+        edit_resets_in_place(edits, loop, a);
     return edits;
 }

@@ -170,10 +170,19 @@ static void emit_get_and_put(struct text *out, const struct loop *loop, const st
 {
     const char *type = cell_type(a), *kept = private_type(a);
     const char *outcome = format("REDUX_TESTED | %sredux_v", a->operation == OP_OR ? "!!" : "!");
+    const bool ties_zeros = is_extremum(a) && may_meet_minus_zero(a);
+    const char *unsafe = ties_zeros ? "redux_v == 0 && __builtin_signbit(redux_v)"
+                         : a->operation == OP_SUM && !is_integer(a->type) ? is_huge(a, "redux_v")
+                                                                          : NULL;
     bool doubtful = false;
     EACH (update, a->updates)
         doubtful |= update->nan_replaces;
     begin_function(out, loop, a, type, "get", "int redux_in_order, int redux_tested");
+    if (ties_zeros) /* so that a zero of the other sign is put, and noticed */
+        put(out,
+            "    if (REDUX_SHARES_CELLS && !redux_in_order && ((%s *)redux_cells)[redux_k] == 0)\n        "
+            "return %s;\n",
+            type, cell_identity(a));
     put(out, "    return redux_in_order%s ? ((%s *)redux_cells)[redux_k] : %s;\n}\n\n",
         is_logical(a) ? "" : " || redux_tested || !REDUX_SHARES_CELLS", type, cell_identity(a));
     begin_function(out, loop, a, "void", "put", format("%s redux_v, int redux_in_order", type));
@@ -184,8 +193,15 @@ static void emit_get_and_put(struct text *out, const struct loop *loop, const st
     put(out, "    if (REDUX_SHARES_CELLS && !redux_in_order) {\n");
     emit_atomic(out, a,
                 is_logical(a) ? format("redux_old | %s", outcome) : combined(a, "redux_old", "redux_v"));
-    put(out, "    } else {\n        *redux_p = %s;\n    }\n}\n\n",
+    if (unsafe)
+        put(out, "        redux_a->%s |= %s ? REDUX_SAW_UNSAFE : 0;\n", loop->notes->name, unsafe);
+    if (is_unscaled_product(a))
+        put(out, "        redux_a->%s |= %s;\n", loop->notes->name, left_range(a, "redux_new"));
+    put(out, "    } else {\n        *redux_p = %s;\n    }\n",
         is_logical(a) ? format("redux_in_order ? (%s)redux_v : *redux_p | %s", kept, outcome) : "redux_v");
+    if (is_unscaled_product(a))
+        put(out, "    redux_a->%s |= %s;\n", loop->notes->name, left_range(a, "redux_v"));
+    put(out, "}\n\n");
 }
 
 void emit_table_functions(struct text *out, const struct loop *loop)
@@ -225,7 +241,7 @@ const char *emit_table_descriptors(struct text *out, const struct loop *loop)
     const int n = loop->number;
     struct text rows = {0};
     if (!loop->tables.count)
-        return "0, 0";
+        return "0";
     EACH (a, loop->tables) {
         const struct table *table = a->table;
         if (!table->exact)
@@ -241,7 +257,7 @@ const char *emit_table_descriptors(struct text *out, const struct loop *loop)
                          : format("redux_%d_%s_clear, redux_%d_%s_merge_cells", n, a->name, n, a->name));
     }
     put(out, "static const struct redux_table redux_%d_tables[] = {\n%s};\n\n", n, text_string(&rows));
-    return format("%d, redux_%d_tables", loop->tables.count, n);
+    return format("redux_%d_tables", n);
 }
 
 void emit_stray_test(struct text *out, const struct loop *loop)

@@ -5,7 +5,7 @@
 
 #include "table.h"
 
-static bool needs_copy(const struct loop *loop)
+bool has_own_copy(const struct loop *loop)
 {
     return loop->tables.count || loop->directive->comm || !may_run_twice(child(loop->statement, FOR_INIT));
 }
@@ -15,25 +15,64 @@ static void declare_local(struct text *out, const struct capture *capture, const
     put(out, "    const redux_i64 %s __attribute__((__unused__)) = %s;\n", capture->name, value);
 }
 
+/* Appends the tests for each pointer that evaluating an expression follows, innermost first. */
+static void test_pointers(struct text *tests, const struct node *node)
+{
+    EACH (part, node->children)
+        if (is_unconditional(part, node))
+            test_pointers(tests, part);
+    const bool follows =
+        (node->kind == NODE_MEMBER || node->kind == NODE_SUBSCRIPT || is_operator(node, NODE_UNARY, "*")) &&
+        bare(child(node, 0))->type->kind == TYPE_POINTER;
+    if (follows)
+        put(tests, "redux_is_set((__UINTPTR_TYPE__)(%s)) && ", spell(child(node, 0)));
+    if (follows && is_load(node) && !node->is_bit_field)
+        put(tests, "(redux_sure || REDUX_EXISTS(%s)) && ", spell(node));
+}
+
+static const struct node *base_of_section(const struct accumulator *a)
+{
+    return child(subscript_at(a, a->references.items[0], 0), 0);
+}
+
+const char *reachable_test(const struct accumulator *a)
+{
+    struct text tests = {0};
+    if (is_section(a))
+        test_pointers(&tests, base_of_section(a));
+    else if (!a->variable)
+        EACH (part, a->references.items[0]->children)
+            test_pointers(&tests, part);
+    if (!is_section(a) && !a->variable)
+        put(&tests, "(redux_sure || REDUX_EXISTS(%s)) && ", a->text);
+    return tests.length
+               ? format("__extension__({ const int redux_sure __attribute__((__unused__)) = %s; %s1; })",
+                        a->is_always_updated ? "redux_trips != 0" : "0", tests.bytes)
+               : "1";
+}
+
 static void declare_section_locals(struct text *out, const struct accumulator *a)
 {
     const struct table *table = a->table;
     const char *row = format("(%s)", a->text), *element = row, *first = "0", *last = "0", *filled = "1";
+    const char *exists = format("redux_has_%s", a->name);
+    put(out, "    const int %s = %s && redux_is_set((__UINTPTR_TYPE__)(%s));\n", exists, reachable_test(a),
+        a->text);
     EACH (side, table->sides) {
         row = format("%s[0]", row);
         element = format("%s[%s]", element, side->low->name);
-        declare_local(out, side->low, format("(redux_i64)(%s)", side->given.low));
-        declare_local(
-            out, side->length,
-            format("redux_length_of((__UINTPTR_TYPE__)(%s), (redux_i64)(%s))", a->text, side->given.length));
-        declare_local(out, side->stride, format("(redux_i64)sizeof %s / %d", row, (int)a->type->size));
+        declare_local(out, side->low, format("%s ? (redux_i64)(%s) : 0", exists, side->given.low));
+        declare_local(out, side->length,
+                      format("%s ? redux_at_least_0((redux_i64)(%s)) : 0", exists, side->given.length));
+        declare_local(out, side->stride,
+                      format("%s ? (redux_i64)sizeof %s / %d : 0", exists, row, (int)a->type->size));
         first = format("%s + %s * %s", first, side->low->name, side->stride->name);
         last = format("%s + (%s - 1) * %s", last, side->length->name, side->stride->name);
         filled = format("%s && %s", filled, side->length->name);
     }
     declare_local(out, table->first, first);
     declare_local(out, table->count, format("%s ? %s + 1 : 0", filled, last));
-    put(out, "    %s *const redux_origin_%s = &%s;\n", a->type->name, a->name, element);
+    put(out, "    %s *const redux_origin_%s = %s ? &%s : 0;\n", a->type->name, a->name, exists, element);
 }
 
 static const char *cell_count(const struct accumulator *a)
@@ -59,14 +98,18 @@ static void declare_table(struct text *out, const struct accumulator *a)
 
 void open_site(struct text *out, const struct loop *loop)
 {
-    if (!needs_copy(loop))
+    if (!has_own_copy(loop))
         return;
     put(out, "    {\n    const char *const redux_where __attribute__((__unused__)) = %s;\n",
         loop_where(loop));
     if (loop->directive->comm)
         emit_comm_locals(out, loop);
-    EACH (a, loop->tables)
+    EACH (a, loop->tables) {
         declare_table(out, a);
+        emit_reset_flags(out, loop, a);
+    }
+    EACH (a, loop->accumulators)
+        emit_reset_flags(out, loop, a);
     if (loop->directive->comm)
         emit_comm_start(out, loop);
 }
@@ -76,14 +119,16 @@ const char *with_view(const struct accumulator *a, const char *code)
     const char *type =
         format("__typeof__(%s)", is_section(a) ? format("*redux_origin_%s", a->name) : a->text);
     if (a->variable)
-        return format("    { %s redux_view[1]; redux_view[0] = %s; %s %s = redux_view[0]; }\n", type, a->text,
-                      code, a->text);
-    const char *range = format("redux_where, %s, %s * %d",
-                               is_section(a) ? format("redux_origin_%s", a->name) : format("&(%s)", a->text),
-                               cell_count(a), (int)a->type->size);
-    return format("    { %s *const redux_view = (%s *)redux_loop_borrow(%s);\n      %s\n"
+        return format("    { %s redux_view[1], redux_began; redux_view[0] = redux_began = %s; %s\n"
+                      "      if (%s) %s = redux_view[0]; }\n",
+                      type, a->text, code, has_changed(a, "redux_view[0]", "redux_began"), a->text);
+    const char *start = is_section(a) ? format("redux_origin_%s", a->name)
+                                      : format("%s ? &(%s) : redux_spare", reachable_test(a), a->text);
+    const char *range = format("redux_where, redux_real, %s * %d", cell_count(a), (int)a->type->size);
+    return format("    { %s redux_spare[1] __attribute__((__unused__)) = {0}, *const redux_real = %s,\n"
+                  "          *const redux_view = (%s *)redux_loop_borrow(%s);\n      %s\n"
                   "      redux_loop_give_back(%s, redux_view); }\n",
-                  type, type, range, code, range);
+                  type, start, type, range, code, range);
 }
 
 const char *for_cells(const struct accumulator *a, const char *statement)
@@ -124,7 +169,7 @@ static void emit_rounding(struct text *out, const struct accumulator *a)
 
 void close_site(struct text *out, struct loop *loop)
 {
-    if (!needs_copy(loop))
+    if (!has_own_copy(loop))
         return;
     emit_copy(out, loop);
     if (loop->directive->comm)

@@ -38,7 +38,9 @@ void trace_section(struct tracer *t, struct accumulator *a)
     problem_list *problems = loop->problems, ignored = {0};
     capture_sides(loop, a);
     loop->problems = &ignored;
+    t->conditions = !a->is_always_updated;
     struct value place = evaluate(t, base);
+    t->conditions = 0;
     loop->problems = problems;
     bool local = false;
     EACH_NODE (node, base)
@@ -125,8 +127,10 @@ static void add_extent(struct loop *loop, const struct accumulator *a)
     place->label = a->text;
     for (int writes = 0; writes < 2; writes++) {
         struct access *access = NEW(struct access);
-        *access = (struct access){ACCESS_ELEMENT,         place,           poly_atom(byte), 1, &place_type,
-                                  a->references.items[0], .writes = writes};
+        *access = (struct access){ACCESS_ELEMENT,   place,
+                                  poly_atom(byte),  1,
+                                  &place_type,      a->references.items[0],
+                                  .writes = writes, .guarded = !a->table->exact};
         PUSH(loop->accesses, access);
     }
 }
@@ -145,5 +149,5 @@ void finish_tables(struct loop *loop)
     EACH (a, loop->tables)
         add_extent(loop, a);
     if (loop->tables.count)
-        loop->notes = add_accumulator(loop, OP_BITOR, "redux_notes", &wide_integer);
+        loop->notes = add_hidden(loop, OP_BITOR, "redux_notes", &wide_integer);
 }

@@ -4,6 +4,8 @@
 #include "table.h"
 #include "trace.h"
 
+#include <string.h>
+
 static const struct value unknown;
 
 static void watch(struct tracer *t, struct symbol *variable, const struct node *at)
@@ -201,16 +203,28 @@ static void keep_last_value(struct tracer *t, struct temporary *temporary)
          fits = is_scalar(variable->type) && variable->type->size <= 8;
     if (!is_read_after(variable, loop->statement) && !is_read_by_clause(loop->program, variable))
         return;
-    if (!fits || (!always && (temporary->set_indirectly || !temporary->is_read))) {
-        const struct node *at =
-            temporary->assignments.count ? temporary->assignments.items[0] : loop->statement;
-        if (!temporary->declared_private)
-            complain(loop->problems, at->first,
-                     format("name '%s' in a reduction clause, or in private() if its value after the loop "
-                            "does not matter",
-                            variable->name),
-                     "'%s' is set by %s, and may be read after the loop", variable->name,
-                     always ? "every iteration" : "only some iterations");
+    const struct node *at = temporary->assignments.count ? temporary->assignments.items[0] : loop->statement;
+    if (always && !fits) {
+        temporary->original = address_capture(t, variable);
+        if (variable->type->holds_pointer)
+            keep_on_cpu(loop, at->first,
+                        format("'%s' holds a pointer that may be read after the loop", variable->name));
+        if (variable->type->holds_pointer)
+            check_identity(t, at, unknown);
+        return;
+    }
+    if (!always &&
+        (!fits || temporary->set_indirectly || !(temporary->is_read || temporary->declared_private))) {
+        const char *message =
+            format("'%s' is set by only some iterations, or in part, and may be read after the loop",
+                   variable->name);
+        if (temporary->declared_private)
+            run_in_order(loop, at, message, "declare it in the loop's body");
+        else
+            complain(
+                loop->problems, at->first,
+                format("name '%s' in a reduction clause, or declare it in the loop's body", variable->name),
+                "%s", message);
         return;
     }
     struct accumulator *last = add_accumulator(loop, OP_LAST, variable->name, variable->type);
@@ -223,8 +237,7 @@ static void keep_last_value(struct tracer *t, struct temporary *temporary)
         return;
     keep_on_cpu(loop, loop->statement->first,
                 format("the pointer '%s' may be read after the loop", variable->name));
-    check_identity(t, temporary->assignments.count ? temporary->assignments.items[0] : loop->statement,
-                   binding->value);
+    check_identity(t, at, binding->value);
 }
 
 static void add_temporary(struct loop *loop, struct symbol *variable, bool declared)
@@ -264,6 +277,21 @@ static void bind_temporaries(struct tracer *t)
         bind(t, loop->headers.items[level]->index.variable, unknown, false);
 }
 
+/* C for a value that comes from a clause, or for 0 if a pointer in `bounds`, as in `p->n`, is null: the loop
+ * must then be guarding the array. */
+static const char *unless_null(const char *value, const char *bounds)
+{
+    const token_list tokens = lex(bounds, strlen(bounds), "");
+    const char *tests = "";
+    for (const struct token *at = tokens.items, *start = at; at < tokens.items + tokens.count; at++) {
+        start = is_plain_name(&tokens, at) ? at : start;
+        if (token_is(at, "->") && at[-1].kind == TOKEN_NAME &&
+            (start == tokens.items || !token_is(start - 1, "]")) && !strpbrk(spell_tokens(start, at), "[]()"))
+            tests = format("%sredux_is_set((__UINTPTR_TYPE__)(%s)) && ", tests, spell_tokens(start, at));
+    }
+    return *tests ? format("%s1 ? %s : 0", tests, value) : value;
+}
+
 /* A data clause gives its bytes as offsets from the pointer that it names. */
 static void trace_data_clauses(struct loop *loop)
 {
@@ -280,11 +308,12 @@ static void trace_data_clauses(struct loop *loop)
             const char *size = format("(redux_i64)sizeof (%s)[0]", operand->text);
             root->given_low =
                 add_capture(loop, CAPTURE_GIVEN, format("redux %s low", root->name), &wide_integer);
-            root->given_low->text = format("(redux_i64)(%s) * %s", rows->low, size);
+            root->given_low->text = unless_null(format("(redux_i64)(%s) * %s", rows->low, size), rows->low);
             root->given_high =
                 add_capture(loop, CAPTURE_GIVEN, format("redux %s high", root->name), &wide_integer);
             root->given_high->text =
-                format("((redux_i64)(%s) + (redux_i64)(%s)) * %s", rows->low, rows->length, size);
+                unless_null(format("((redux_i64)(%s) + (redux_i64)(%s)) * %s", rows->low, rows->length, size),
+                            format("%s + %s", rows->low, rows->length));
         }
     }
 }
@@ -303,8 +332,13 @@ static void trace_header(struct tracer *t)
         trace_choice(t, loop->headers.items[0]->second->bound, NULL);
     EACH (induction, loop->inductions)
         bind(t, induction->variable, trace_induction(t, induction, counter), true);
-    EACH (accumulator, loop->accumulators)
+    EACH (accumulator, loop->accumulators) {
+        EACH (update, accumulator->updates)
+            accumulator->is_always_updated |=
+                is_always_reached(loop, update->assignment) &&
+                enclosing(update->assignment, NODE_IF) == enclosing(loop->statement, NODE_IF);
         (is_section(accumulator) ? trace_section : trace_place)(t, accumulator);
+    }
     t->in_header = t->has_stored = false;
 }
 
@@ -361,6 +395,10 @@ bool trace_loop(struct loop *loop)
     EACH (temporary, loop->temporaries)
         keep_last_value(t, temporary);
     trace_data_clauses(loop);
+    if (loop->directive->threads) {
+        loop->threads = add_capture(loop, CAPTURE_GIVEN, "redux threads", &wide_integer);
+        loop->threads->text = format("(redux_i64)(%s)", loop->directive->threads);
+    }
     fence_conversions(loop);
     return true;
 }

@@ -41,6 +41,13 @@ struct target {
 
 typedef LIST(const struct symbol *) symbol_list;
 
+/* A variable, or the root of an array, that the term has read or changed. */
+struct event {
+    const void *object;
+    const struct symbol *local; /* the same, if it is the term's own */
+    bool writes;
+};
+
 struct tracer {
     struct loop *loop;
     struct instance *instance;
@@ -50,15 +57,16 @@ struct tracer {
     const struct state *switch_state; /* on entering the innermost switch */
     const struct state *label_state;  /* on entering the function */
     LIST(struct instance *) calls;    /* in progress */
-    symbol_list changed;              /* the term's own variables that it may have set so far */
-    int set_per_row;                  /* how many of those a nest's preambles set, anew for each term */
-    const char *entered;              /* C: the enclosing inner loops are not empty; null if they cannot be */
-    int conditions;                   /* that enclose the current point */
-    int jumps;                        /* that may have passed it */
-    int inner_loops;                  /* counted ones that enclose it, and may not run in full */
-    const struct node *decider;       /* a test of an accumulator, which may skip the current point */
-    unsigned weight;                  /* the trips of the enclosing inner loops, roughly */
-    bool in_header;                   /* the host evaluates this once, outside the terms */
+    LIST(struct event) events;
+    symbol_list changed;        /* the term's own variables that it may have set so far */
+    int set_per_row;            /* how many of those a nest's preambles set, anew for each term */
+    const char *entered;        /* C: the enclosing inner loops are not empty; null if they cannot be */
+    int conditions;             /* that enclose the current point */
+    int jumps;                  /* that may have passed it */
+    int inner_loops;            /* counted ones that enclose it, and may not run in full */
+    const struct node *decider; /* a test of an accumulator, which may skip the current point */
+    unsigned weight;            /* the trips of the enclosing inner loops, roughly */
+    bool in_header;             /* the host evaluates this once, outside the terms */
     bool lost_copy; /* the trace has lost track of the address of a variable that the term has a copy of */
     bool has_stored, found_temporary;
 };
@@ -83,6 +91,14 @@ struct value assume_not_negative(struct value value);
 const struct assumption *join_assumptions(const struct assumption *a, const struct assumption *b);
 void rely_on(struct tracer *t, const struct value *value, bool guarded);
 void cpu_only(struct tracer *t, const struct node *node, const char *reason);
+
+/* trace_order.c */
+void note_event(struct tracer *t, struct value place, bool writes);
+/* The events from `first` and those from `second` are of operands that C lets a compiler take in either
+ * order. */
+void check_order(struct tracer *t, const struct node *node, int first, int second);
+/* Forgets what a call, whose events start at `first`, has done to its own variables. */
+void end_call_events(struct tracer *t, const struct node *function, int first);
 
 /* trace_memory.c */
 struct value place_of_variable(struct tracer *t, const struct node *name);
@@ -112,7 +128,6 @@ struct value evaluate(struct tracer *t, const struct node *node);
 void replace_unevaluated(struct tracer *t, const struct node *code);
 struct value locate(struct tracer *t, const struct node *node);
 struct value convert(struct tracer *t, struct value value, const struct type *from, const struct type *to);
-const struct poly *size_of(const struct type *type, const char *lengths);
 /* Traces one of two pieces of code; either may be null. */
 struct value trace_choice(struct tracer *t, const struct node *first, const struct node *second);
 
@@ -135,6 +150,9 @@ bool repeats_compared_term(const struct tracer *t, const struct node *node);
 void may_fail(struct tracer *t, const struct node *node);
 void check_divisor(struct tracer *t, const struct node *division, struct value divisor);
 void check_subscript(struct tracer *t, const struct node *element, struct value pointer, struct value index);
+
+/* For a floating operation that a condition is likely to be there to keep from failing. */
+void note_fallible_float(struct tracer *t);
 
 /* trace_call.c */
 struct value trace_call(struct tracer *t, const struct node *call);

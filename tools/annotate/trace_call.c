@@ -57,6 +57,8 @@ static struct value trace_body(struct tracer *t, struct instance *callee, const 
     t->label_state = &entry;
     trace(t, last_child(callee->function->definition));
     merge_state(t, &t->state, &exit.state);
+    end_call_events(t, callee->function->definition, caller.events.count);
+    caller.events = t->events;
     caller.state = t->state;
     caller.changed = t->changed;
     caller.lost_copy = t->lost_copy;
@@ -75,7 +77,10 @@ static struct value call_defined(struct tracer *t, const struct node *call, stru
                  MAX_INSTANCES, MAX_CALL_NESTING);
         t->loop->too_many_calls = true;
     }
-    if (t->loop->too_many_calls)
+    if (!t->loop->unclear)
+        t->loop->unclear =
+            first_unclear(t->loop->program, function->definition->first, function->definition->last);
+    if (t->loop->too_many_calls || t->loop->unclear)
         return unknown;
     string_list seen = {0};
     bool recursive = reaches(function->definition, function, &seen);
@@ -138,6 +143,21 @@ static void call_memory_function(struct tracer *t, const struct node *call, cons
     list_add_once(&t->loop->library_calls, called_function(call)->name);
 }
 
+static void note_library_call(struct tracer *t, const struct node *node, const struct library_function *known)
+{
+    const char *name = called_function(node)->name;
+    struct library_call *call = NEW(struct library_call);
+    *call = (struct library_call){node, t->instance, without_builtin(name), false};
+    const bool may_fail =
+        known->can_fail && !(starts_with(call->name, "sqrt") && is_never_negative(last_child(node)));
+    call->sets_errno = may_fail && t->loop->program->source.dialect.math_sets_errno;
+    if (may_fail)
+        note_fallible_float(t);
+    t->loop->sets_errno_ahead |= call->sets_errno && t->decider;
+    list_add_once(&t->loop->library_calls, name);
+    PUSH(t->loop->calls, call);
+}
+
 static void call_library(struct tracer *t, const struct node *call, const struct library_function *known,
                          const struct value *arguments)
 {
@@ -146,11 +166,7 @@ static void call_library(struct tracer *t, const struct node *call, const struct
     if (known->gpu == GPU_NONE)
         cpu_only(t, call, format("the GPU has no '%s'", name));
     if (!t->in_header)
-        list_add_once(&t->loop->library_calls, name);
-    if (among(without_builtin(name), "fmax fmaxf fmin fminf sqrt sqrtf"))
-        add_edit(t->instance, bare(child(call, 0)), format("redux_%s", without_builtin(name)));
-    if (among(name, "modf modff sincos sincosf")) /* clang 22 crashes vectorising these as builtins */
-        add_edit(t->instance, bare(child(call, 0)), format("(*%s)", name));
+        note_library_call(t, call, known);
     for (int i = 1; i < call->children.count; i++) {
         const struct type *type = child(call, i)->type;
         if (type->kind == TYPE_POINTER && !type->element->is_const && type->element->size > 0 &&
@@ -176,6 +192,11 @@ static void call_opaque(struct tracer *t, const struct node *call, const struct 
                  t->instance->function ? format(" in '%s'", t->instance->function->name) : "");
         return;
     }
+    if (function && equal(function->name, "__errno_location"))
+        run_in_order(t->loop, call, "it uses errno, which one iteration leaves for the next",
+                     "test the results instead");
+    if (!t->in_header && !(function && (function->is_system || function->is_const)) && !t->loop->unseen_call)
+        t->loop->unseen_call = call;
     cpu_only(t, call, aborts ? "it holds an assertion" : format("'%s' has no body in this file", name));
     t->loop->cost += t->weight * UNKNOWN_CALL_COST;
     may_fail(t, call);
@@ -202,8 +223,11 @@ struct value trace_call(struct tracer *t, const struct node *call)
 {
     struct symbol *function = called_function(call);
     struct value *arguments = allocate(sizeof *arguments * (size_t)call->children.count);
-    for (int i = function ? 1 : 0; i < call->children.count; i++)
+    for (int i = function ? 1 : 0, first = t->events.count; i < call->children.count; i++) {
+        const int latest = t->events.count;
         arguments[i] = evaluate(t, child(call, i));
+        check_order(t, call, first, latest);
+    }
     const char *name = function ? without_builtin(function->name) : "";
     bool from_library =
         function && (function->is_system ||

@@ -122,8 +122,8 @@ static struct value integer_operation(struct tracer *t, const char *symbol, stru
     if (among(symbol, "/ % &"))
         return bounded(t, symbol, a, b, type);
     struct value result = {.assumptions = join_assumptions(a.assumptions, b.assumptions)};
-    result.wraps = type->size == 4 && (a.wraps || b.wraps || !type->is_signed ||
-                                       list_has(&t->loop->program->flags->language, "-fwrapv"));
+    result.wraps =
+        type->size == 4 && (a.wraps || b.wraps || !type->is_signed || t->loop->program->flags->wraps);
     if (among(symbol, "+ -"))
         result.poly = symbol[0] == '+' ? poly_add(a.poly, b.poly) : poly_subtract(a.poly, b.poly);
     else if (equal(symbol, "*") && (poly_is_invariant(a.poly) || poly_is_invariant(b.poly)))
@@ -172,6 +172,8 @@ static struct value operate(struct tracer *t, const struct node *node, const cha
                       *right = node->children.count > 1 ? child(node, 1)->type : &wide_integer;
     enum { DIVISION_COST = 8 };
     t->loop->cost += t->weight * (among(symbol, "/ %") ? DIVISION_COST : 1);
+    if (equal(symbol, "/") && !is_integer(right) && bare(child(node, 1))->kind != NODE_LITERAL)
+        note_fallible_float(t);
     if (left->kind == TYPE_POINTER && right->kind == TYPE_POINTER)
         check_same_array(t, node, a, b);
     if (among(symbol, "< <= > >= == !="))
@@ -204,11 +206,17 @@ static struct value locate_element(struct tracer *t, const struct node *node)
         place.poly = NULL;
         return place;
     }
-    struct value pointer = evaluate(t, base), index = evaluate(t, subscript);
+    const int first = t->events.count;
+    struct value pointer = evaluate(t, base);
+    const int second = t->events.count;
+    struct value index = evaluate(t, subscript);
+    check_order(t, node, first, second);
     const struct type *array = bare(base)->type;
     bool vague = !index.poly || (poly_has(index.poly, ATOM_LOOSE) && !poly_has(index.poly, ATOM_PARALLEL));
     check_subscript(t, node, pointer, index);
-    if (vague && !t->decider && array->kind == TYPE_ARRAY && array->length > 1)
+    const bool may_be_longer = bare(base)->is_trailing && pointer.root &&
+                               pointer.root->kind != CAPTURE_ADDRESS && poly_is_invariant(pointer.poly);
+    if (vague && !t->decider && array->kind == TYPE_ARRAY && array->length > 1 && !may_be_longer)
         index =
             somewhere_in(t, format("redux_range(0, %lld)",
                                    (long long)array->length - !is_operator(node->parent, NODE_UNARY, "&")));
@@ -222,6 +230,11 @@ static struct value locate_member(struct tracer *t, const struct node *node)
     const struct type *record = base->type->kind == TYPE_POINTER ? base->type->element : base->type;
     if (node->is_bit_field && record->alignment < node->type->size)
         cpu_only(t, node, format("'%s' is a packed bit-field", spell(node)));
+    if (node->is_bit_field && t->loop->program->flags->unsigned_bit_fields)
+        run_in_order(t->loop, node, "clang, which parses for redux, has no -funsigned-bitfields", NULL);
+    if (node->is_bit_field && node->type->size == 8 && !t->loop->program->source.dialect.is_clang &&
+        !t->in_header)
+        avoid_gpu(t->loop, node->first, format("gcc computes with '%s' in its own width", spell(node)));
     /* A bit-field is read and written with its neighbours. */
     int64_t offset = node->is_bit_field ? node->value - node->value % node->type->size : node->value;
     place.poly = poly_add(place.poly, poly_constant(offset));
@@ -279,10 +292,13 @@ static struct value evaluate_lvalue(struct tracer *t, const struct node *node)
 static struct value evaluate_assignment(struct tracer *t, const struct node *node)
 {
     const struct node *target = assigned_by(node);
+    const int first = t->events.count;
     struct value value =
         node->kind == NODE_ASSIGN ? evaluate(t, child(node, 1)) : (struct value){.poly = poly_constant(1)};
+    const int second = t->events.count;
     if (!t->instance->function && accumulator_at(t->loop, target)) {
         trace_subscripts(t, target);
+        check_order(t, node, first, second);
         if (target->type->kind == TYPE_POINTER) {
             cpu_only(t, node, format("its result '%s' is a pointer", spell(target)));
             check_identity(t, node, value);
@@ -304,6 +320,7 @@ static struct value evaluate_assignment(struct tracer *t, const struct node *nod
         value =
             operate(t, node, substring(node->text, node->text[1] && node->text[2] ? 2 : 1), before, value);
     }
+    check_order(t, node, first, second);
     store(t, target, place, value);
     return target->is_bit_field ? unknown : node->kind == NODE_POSTFIX ? before : value;
 }
@@ -323,13 +340,18 @@ struct value trace_choice(struct tracer *t, const struct node *first, const stru
 
 static struct value evaluate_binary(struct tracer *t, const struct node *node)
 {
+    const int first = t->events.count;
     struct value left = evaluate(t, child(node, 0));
+    const int second = t->events.count;
     if (among(node->text, "&& ||")) {
         trace_decided(t, child(node, 0), child(node, 1), NULL);
         return unknown;
     }
     struct value right = evaluate(t, child(node, 1));
-    return equal(node->text, ",") ? right : operate(t, node, node->text, left, right);
+    if (equal(node->text, ","))
+        return right;
+    check_order(t, node, first, second);
+    return operate(t, node, node->text, left, right);
 }
 
 static struct value evaluate_unary(struct tracer *t, const struct node *node)
@@ -359,6 +381,8 @@ void replace_unevaluated(struct tracer *t, const struct node *code)
     EACH_NODE (node, code) {
         if (node->kind == NODE_TYPEOF)
             add_edit(t->instance, node, format("(%s)", type_name(node->type)));
+        else if (is_selection(node))
+            add_edit(t->instance, node, "($)")->other = child(node, 0);
         else if (is_outer_constant(node, code) ||
                  (node->kind == NODE_SIZEOF && node->is_constant &&
                   (find_kind(node, NODE_NAME) || find_kind(node, NODE_STRING) || may_be_long_double(node))))
@@ -387,6 +411,9 @@ static struct value evaluate_children(struct tracer *t, const struct node *node)
 static struct value evaluate_cast(struct tracer *t, const struct node *node)
 {
     const struct node *operand = last_child(node);
+    if (node->type->kind == TYPE_FLOAT && is_long_double(operand->type) &&
+        bare(operand)->kind == NODE_LITERAL)
+        return unknown; /* as gcc spells DBL_MAX */
     for (int i = 0; i + 1 < node->children.count; i++)
         evaluate(t, child(node, i));
     struct value value = evaluate(t, operand);
@@ -395,6 +422,8 @@ static struct value evaluate_cast(struct tracer *t, const struct node *node)
         check_identity(t, node, value);
         escape(t, node, value);
     }
+    if (operand->type->kind == TYPE_FLOAT && node->type->kind == TYPE_INTEGER)
+        note_fallible_float(t);
     value = convert(t, value, operand->type, node->type);
     if (!node->is_implicit)
         value.lengths = NULL;

@@ -133,6 +133,7 @@ struct access *record_access(struct tracer *t, const struct node *node, struct v
                               .speculative = t->decider != NULL};
     if (!access->offset)
         may_fail(t, node);
+    note_event(t, place, writes);
     rely_on(t, &place, access->guarded);
     t->has_stored |= writes;
     PUSH(t->loop->accesses, access);
@@ -333,6 +334,7 @@ static struct value load_local(struct tracer *t, const struct node *node, struct
 {
     const struct binding *binding = find_binding(&t->state, place.local);
     int64_t offset;
+    note_event(t, place, false);
     check_assigned(t, node, place, node->type->size);
     if (!binding || !poly_is_constant(place.poly, &offset))
         return (struct value){0};
@@ -379,6 +381,7 @@ static void store_local(struct tracer *t, const struct node *node, struct value 
     struct symbol *variable = place.local;
     struct binding *binding = find_binding(&t->state, variable);
     struct temporary *temporary = find_temporary(t->loop, variable);
+    note_event(t, place, true);
     note_change(t, node, variable);
     if (variable->is_static && !temporary && !is_induction(t->loop, variable))
         complain(t->loop->problems, node->first, "every iteration shares a static variable",

@@ -58,6 +58,11 @@ void may_fail(struct tracer *t, const struct node *node)
                      "if it cannot fail, do it before that test, or add 'independent'");
 }
 
+void note_fallible_float(struct tracer *t)
+{
+    t->loop->guards_floats |= !t->in_header && (t->conditions || t->jumps);
+}
+
 void check_divisor(struct tracer *t, const struct node *division, struct value divisor)
 {
     int64_t constant;

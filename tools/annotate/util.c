@@ -41,7 +41,7 @@ char *format(const char *pattern, ...)
 
 bool equal(const char *a, const char *b)
 {
-    return a && b && strcmp(a, b) == 0;
+    return a && b && *a == *b && strcmp(a, b) == 0;
 }
 
 bool starts_with(const char *string, const char *prefix)
@@ -72,6 +72,46 @@ bool list_add_once(string_list *list, const char *string)
         return false;
     PUSH(*list, string);
     return true;
+}
+
+void list_append(string_list *to, const string_list *from)
+{
+    for (int i = 0; i < from->count; i++)
+        PUSH(*to, from->items[i]);
+}
+
+static struct map_entry *entry_for(const struct map *map, const char *key)
+{
+    size_t hash = 0;
+    for (const char *at = key; *at; at++)
+        hash = (hash ^ (unsigned char)*at) * 0x100000001b3;
+    for (hash ^= hash >> 29;; hash++) {
+        struct map_entry *entry = &map->entries[hash & (map->capacity - 1)];
+        if (!entry->key || equal(entry->key, key))
+            return entry;
+    }
+}
+
+const void *map_get(const struct map *map, const char *key)
+{
+    return map->count ? entry_for(map, key)->value : NULL;
+}
+
+bool map_put(struct map *map, const char *key, const void *value)
+{
+    if (2 * map->count >= map->capacity) {
+        const struct map old = *map;
+        map->capacity = old.capacity ? 2 * old.capacity : 16;
+        map->entries = allocate(map->capacity * sizeof *map->entries);
+        for (size_t i = 0; i < old.capacity; i++)
+            if (old.entries[i].key)
+                *entry_for(map, old.entries[i].key) = old.entries[i];
+    }
+    struct map_entry *entry = entry_for(map, key);
+    const bool is_new = !entry->key;
+    *entry = (struct map_entry){key, value};
+    map->count += is_new;
+    return is_new;
 }
 
 char *quoted(const char *string)

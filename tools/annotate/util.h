@@ -37,6 +37,15 @@ struct text {
     size_t length, capacity;
 };
 
+/* From strings to pointers; all zeros is empty. */
+struct map {
+    struct map_entry {
+        const char *key;
+        const void *value;
+    } * entries;
+    size_t count, capacity;
+};
+
 /* Zeroed. */
 void *allocate(size_t size) __attribute__((returns_nonnull));
 /* Makes room for one more item. */
@@ -52,6 +61,11 @@ bool among(const char *word, const char *words);
 bool list_has(const string_list *list, const char *string);
 /* Returns false if the string was there already. */
 bool list_add_once(string_list *list, const char *string);
+void list_append(string_list *to, const string_list *from);
+/* Null if the key is not there. */
+const void *map_get(const struct map *map, const char *key);
+/* Returns false if the key was there already. */
+bool map_put(struct map *map, const char *key, const void *value);
 /* As a C string literal, in plain ASCII. */
 char *quoted(const char *string);
 

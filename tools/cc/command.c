@@ -14,38 +14,11 @@ enum { MAX_RESPONSE_DEPTH = 64 };
 
 static const char rewriter_flags[] = "--openmp --openacc --explain";
 
-void append_all(string_list *to, const string_list *from)
-{
-    for (int i = 0; i < from->count; i++)
-        PUSH(*to, from->items[i]);
-}
-
 /* Recent clangs warn of unused linker flags in spite of -w, and under -Werror they then stop. */
 void add_silence(string_list *line)
 {
     PUSH(*line, "-w");
     PUSH(*line, "-Wno-unused-command-line-argument");
-}
-
-/* As in a response file: white space separates words, unless it is quoted or follows a backslash. */
-static string_list split(const char *at)
-{
-    string_list words = {0};
-    while (at && *(at += strspn(at, " \t\n\v\f\r"))) {
-        struct text word = {0};
-        for (char quote = 0; *at && (quote || !isspace((unsigned char)*at)); at++) {
-            if (*at == '\\' && at[1])
-                text_append(&word, ++at, 1);
-            else if (*at == quote)
-                quote = 0;
-            else if (!quote && (*at == '"' || *at == '\''))
-                quote = *at;
-            else
-                text_append(&word, at, 1);
-        }
-        PUSH(words, text_string(&word));
-    }
-    return words;
 }
 
 struct text response_text(const string_list *words)
@@ -71,18 +44,9 @@ static void expand(struct command *command, const char *argument, int depth, str
     if (depth == MAX_RESPONSE_DEPTH)
         die("the response file '%s' includes itself", argument + 1);
     command->had_response_file = true;
-    const string_list words = split(text_string(&contents));
+    const string_list words = split_words(text_string(&contents));
     EACH (word, words)
         expand(command, word, depth + 1, to);
-}
-
-static bool takes_value(const char *flag)
-{
-    return flag_takes_value(flag) ||
-           among(flag,
-                 "-A -B -F -MJ -e -arch -aux-info -dumpbase -dumpbase-ext -dumpdir -imultilib -include-pch "
-                 "-iprefix -iwithprefix -iwithprefixbefore -resource-dir -rpath -specs -wrapper "
-                 "--config --output --serialize-diagnostics");
 }
 
 static enum role role_of_flag(const char *flag)
@@ -142,7 +106,7 @@ static void sort_words(struct command *command, const string_list *arguments)
             classify_input(input);
         } else {
             const enum role role = add_word(command, text, role_of_flag(text))->role;
-            const bool has_value = takes_value(text) && i + 1 < arguments->count;
+            const bool has_value = flag_takes_value(text) && i + 1 < arguments->count;
             const char *value = has_value ? add_word(command, arguments->items[++i], role)->text : text + 2;
             forced = role == ROLE_LANGUAGE ? value : forced;
             if (stage_of_flag(text) > command->stage)
@@ -153,13 +117,13 @@ static void sort_words(struct command *command, const string_list *arguments)
 
 struct command command_parse(int argc, char **argv)
 {
-    struct command command = {.rewriter_flags = split(getenv("REDUX_FLAGS"))};
+    struct command command = {.rewriter_flags = split_words(getenv("REDUX_FLAGS"))};
     EACH (flag, command.rewriter_flags)
         if (!among(flag, rewriter_flags))
             die("REDUX_FLAGS holds '%s', which is not one of: %s", flag, rewriter_flags);
 
     /* The flags in REDUX_CC='ccache gcc -std=c99' matter to the rewriter like any others. */
-    const string_list compiler = split(getenv("REDUX_CC"));
+    const string_list compiler = split_words(getenv("REDUX_CC"));
     string_list arguments = {0};
     EACH (word, compiler) {
         string_list *to = word[0] == '-' || arguments.count ? &arguments : &command.compiler;

@@ -28,6 +28,8 @@ struct word {
     enum language language;
     const char *forced;    /* the -x in force, or "none" */
     const char *rewritten; /* the file to compile in its place, or null */
+    bool needs_redux;      /* the original would give other results */
+    bool has_own;          /* it has a directive of redux's own */
 };
 
 enum stage { STAGE_LINK, STAGE_COMPILE, STAGE_PREPROCESS };
@@ -50,7 +52,6 @@ bool command_has_role(const struct command *command, unsigned roles);
 bool command_has_flag(const struct command *command, const char *flags);
 /* The words as the text of a response file. */
 struct text response_text(const string_list *words);
-void append_all(string_list *to, const string_list *from);
 /* For a pass of redux-cc's own, whose warnings the real one will repeat. */
 void add_silence(string_list *line);
 

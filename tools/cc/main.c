@@ -2,6 +2,7 @@
  * compiler in one command. */
 #include "config.h"
 
+#include "../annotate/flags.h"
 #include "home.h"
 #include "rewrite.h"
 #include "scratch.h"
@@ -9,6 +10,8 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 static const char running_variable[] = "REDUX_CC_RUNNING";
 
@@ -22,13 +25,57 @@ struct job {
     struct command command;
     string_list extra;      /* flags for the rewritten files */
     string_list unsurveyed; /* sources that the preprocessor failed on */
-    bool rewrote;
 };
 
 static void report(const string_list *places, const char *message)
 {
     EACH (place, *places)
         fprintf(stderr, "%s: %s\n", place, message);
+}
+
+static bool rewrote(const struct job *job)
+{
+    EACH (word, job->command.words)
+        if (word->rewritten)
+            return true;
+    return false;
+}
+
+static void show(const char *path)
+{
+    struct text contents;
+    if (read_file(path, &contents))
+        fwrite(contents.bytes, 1, contents.length, stderr);
+}
+
+/* The first line of a tool's messages that reports an error. */
+static const char *first_error(const char *path)
+{
+    struct text contents;
+    const char *error = read_file(path, &contents) ? strstr(contents.bytes, "error: ") : NULL;
+    return error ? substring(error + strlen("error: "), strcspn(error + strlen("error: "), "\n"))
+                 : "it failed";
+}
+
+/* What builds without --openmp or --openacc must build with them. */
+static bool rewrite(struct job *job, struct word *source)
+{
+    struct command own = job->command;
+    own.rewriter_flags = (string_list){0};
+    if (list_has(&job->command.rewriter_flags, "--explain"))
+        PUSH(own.rewriter_flags, "--explain");
+    if (own.rewriter_flags.count == job->command.rewriter_flags.count)
+        return rewrite_source(&own, source, NULL, &job->extra);
+    const char *errors = scratch_path("errors");
+    if (rewrite_source(&job->command, source, errors, &job->extra)) {
+        show(errors);
+        return true;
+    }
+    if (source->has_own && !rewrite_source(&own, source, NULL, &job->extra))
+        return false;
+    fprintf(stderr, "%s: note: its OpenMP and OpenACC directives are left as they are: %s\n", source->text,
+            first_error(errors));
+    return true;
 }
 
 static bool prepare_source(struct job *job, struct word *source)
@@ -45,13 +92,15 @@ static bool prepare_source(struct job *job, struct word *source)
     }
     if (!survey.directives.count && !survey.foreign)
         return true;
-    if (!rewrite_source(&job->command, source, &job->extra))
+    source->needs_redux = survey.needs_redux;
+    source->has_own = survey.directives.count > 0;
+    if (!rewrite(job, source))
         return false;
-    job->rewrote = true;
+    if (!source->has_own)
+        return true;
     const struct survey after = survey_source(&job->command, source, &job->extra);
     report(&after.directives,
-           "error: this directive was not rewritten; it must be in the file being compiled, "
-           "and not under a condition that only this compiler meets");
+           "error: this directive was not rewritten; it must be in the file being compiled");
     return after.directives.count == 0;
 }
 
@@ -65,17 +114,17 @@ static bool prepare_sources(struct job *job)
     return ready;
 }
 
-static int run_compiler(const struct command *command, const string_list *arguments)
+static int run_compiler(const struct command *command, const string_list *arguments, const char *errors)
 {
     string_list line = {0};
-    append_all(&line, &command->compiler);
+    list_append(&line, &command->compiler);
     if (command->had_response_file) { /* the words may be too many for a command line */
         const struct text text = response_text(arguments);
         PUSH(line, format("@%s", scratch_file("arguments", &text)));
     } else {
-        append_all(&line, arguments);
+        list_append(&line, arguments);
     }
-    return run(&line, (struct streams){.input = command->standard_input});
+    return run(&line, (struct streams){.input = command->standard_input, .errors = errors});
 }
 
 /* A pass over the originals writes the dependency files, so that they are just as the compiler makes them. */
@@ -86,7 +135,7 @@ static int write_dependencies(const struct command *command)
     home_add_headers(&line);
     PUSH(line, "-fsyntax-only");
     add_silence(&line);
-    return run_compiler(command, &line);
+    return run_compiler(command, &line, NULL);
 }
 
 /* A rewritten file needs preprocessing, even if the original had had it. */
@@ -103,7 +152,7 @@ static void add_words(const struct job *job, string_list *line)
         if (word->rewritten) {
             add_rewritten(word, line);
             language_changed = true;
-        } else if (word->role != ROLE_DEPENDENCY || !job->rewrote) {
+        } else if (word->role != ROLE_DEPENDENCY || !rewrote(job)) {
             if (word->forced && language_changed)
                 PUSH(*line, format("-x%s", word->forced));
             PUSH(*line, word->text);
@@ -111,7 +160,7 @@ static void add_words(const struct job *job, string_list *line)
     }
 }
 
-static int compile(const struct job *job)
+static int compile(const struct job *job, const char *errors)
 {
     const struct command *command = &job->command;
     bool preprocesses = false, has_code = false;
@@ -121,13 +170,64 @@ static int compile(const struct job *job)
                     (word->role == ROLE_SOURCE && word->language != LANGUAGE_HEADER);
     }
     string_list line = {0};
-    append_all(&line, &job->extra);
+    list_append(&line, &job->extra);
+    if (errors && isatty(STDERR_FILENO) && !equal(getenv("TERM"), "dumb"))
+        PUSH(line, "-fdiagnostics-color=always");
     add_words(job, &line);
     if (preprocesses)
         home_add_headers(&line);
     if (has_code && command->stage == STAGE_LINK)
         home_add_library(command, &line);
-    return run_compiler(command, &line);
+    return run_compiler(command, &line, errors);
+}
+
+/* Compiles one file, and keeps nothing but its messages. */
+static bool compiles(const struct job *job, const char *path, const char *errors)
+{
+    string_list line = {0};
+    list_append(&line, &job->extra);
+    command_select(&job->command, ROLE_FLAG, &line);
+    home_add_headers(&line);
+    const string_list step = split_words("-Wno-unused-command-line-argument -S -xc -o");
+    list_append(&line, &step);
+    PUSH(line, scratch_path("trial.s"));
+    PUSH(line, path);
+    return run_compiler(&job->command, &line, errors) == 0;
+}
+
+/* The compiler may reject generated code, say for a warning that the build makes an error. The original then
+ * has the same meaning, unless a directive gives it another. Returns whether there was such a file. */
+static bool restore_originals(struct job *job)
+{
+    bool restored = false;
+    EACH (source, job->command.words) {
+        const char *errors = source->rewritten && !source->needs_redux ? scratch_path("errors") : NULL;
+        if (!errors || compiles(job, source->rewritten, errors))
+            continue;
+        source->rewritten = NULL;
+        restored = true;
+        if (source->has_own)
+            list_add_once(&job->extra, "-Wno-unknown-pragmas");
+        if (compiles(job, source->text, "/dev/null"))
+            fprintf(stderr,
+                    "%s: %s: its loops will run as written, since the compiler rejects their rewriting: %s\n",
+                    source->text, source->has_own ? "warning" : "note", first_error(errors));
+    }
+    return restored;
+}
+
+static int build(struct job *job)
+{
+    if (!rewrote(job))
+        return compile(job, NULL);
+    int status = command_has_role(&job->command, ROLE_DEPENDENCY) ? write_dependencies(&job->command) : 0;
+    if (status != 0)
+        return status;
+    const char *errors = scratch_path("errors");
+    if ((status = compile(job, errors)) != 0 && restore_originals(job))
+        return compile(job, NULL);
+    show(errors);
+    return status;
 }
 
 int main(int argc, char **argv)
@@ -142,10 +242,8 @@ int main(int argc, char **argv)
     }
     if (job.command.stage != STAGE_PREPROCESS && !prepare_sources(&job))
         return EXIT_FAILURE;
-    int status = 0;
-    if (job.rewrote && command_has_role(&job.command, ROLE_DEPENDENCY))
-        status = write_dependencies(&job.command);
-    if (status == 0 && (status = compile(&job)) == 0)
+    const int status = build(&job);
+    if (status == 0)
         report(&job.unsurveyed,
                "warning: the compiler's -E fails on this file, so any directives are ignored");
     return status;

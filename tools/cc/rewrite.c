@@ -4,7 +4,6 @@
 
 #include "rewrite.h"
 
-#include "../annotate/process.h"
 #include "home.h"
 #include "scratch.h"
 #include "survey.h"
@@ -12,6 +11,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -118,67 +118,36 @@ static const char *as_mapped(const struct command *command, const char *path)
     return mapped;
 }
 
-/* An MPI wrapper, such as mpicc, adds flags of its own, without which <mpi.h> would not be found. */
-static void add_wrapper_flags(const struct command *command, string_list *to)
-{
-    string_list query = {0};
-    struct process wrapper;
-    bool wraps = false;
-    EACH (word, command->compiler) {
-        wraps |= starts_with(base_name(word), "mpi");
-    }
-    append_all(&query, &command->compiler);
-    PUSH(query, "-show");
-    if (!wraps || !process_start(&wrapper, &query, NULL) || !process_finish(&wrapper))
-        return;
-    const char *shown = text_string(&wrapper.output);
-    for (size_t length; *shown; shown += length + (shown[length] != '\0')) {
-        length = strcspn(shown, " \n");
-        if (starts_with(shown, "-I") || starts_with(shown, "-D"))
-            PUSH(*to, substring(shown, length));
-    }
-}
-
-/* From version 15, gcc compiles C23 unless told otherwise; clang, which parses for the rewriter, does not. */
-static bool assumes_c23(const struct command *command)
-{
-    static const char probe[] = "#if __STDC_VERSION__ > 201710L\nredux_c23\n#endif\n";
-    string_list query = {0};
-    struct process compiler;
-    append_all(&query, &command->compiler);
-    PUSH(query, "-E");
-    PUSH(query, "-xc");
-    PUSH(query, "-");
-    return process_start(&compiler, &query, probe) && process_finish(&compiler) &&
-           strstr(text_string(&compiler.output), "redux_c23");
-}
-
-static bool run_rewriter(const struct command *command, const struct word *source, const char *output)
+static bool run_rewriter(const struct command *command, const struct word *source, const char *output,
+                         const char *errors)
 {
     const bool piped = equal(source->text, "-");
     string_list line = {0};
     PUSH(line, home_rewriter());
-    append_all(&line, &command->rewriter_flags);
+    list_append(&line, &command->rewriter_flags);
     PUSH(line, piped ? labelled_copy(command->standard_input, "<stdin>", "stdin.c") : source->text);
     PUSH(line, "-o");
     PUSH(line, output);
     PUSH(line, "--");
-    if (assumes_c23(command))
-        PUSH(line, "-std=gnu2x");
     if (piped)
         PUSH(line, "-iquote.");
     command_select(command, ROLE_FLAG, &line);
-    add_wrapper_flags(command, &line);
     home_add_headers(&line);
-    return run(&line, (struct streams){0}) == 0;
+    const struct text compiler = response_text(&command->compiler);
+    setenv("REDUX_CC", compiler.bytes, 1);
+    return run(&line, (struct streams){.errors = errors}) == 0;
 }
 
-bool rewrite_source(const struct command *command, struct word *source, string_list *extra)
+bool rewrite_source(const struct command *command, struct word *source, const char *errors,
+                    string_list *extra)
 {
     const char *output = scratch_path("rewritten.c"), *folder = folder_of(source->text);
-    if (!run_rewriter(command, source, output))
+    if (!run_rewriter(command, source, output, errors))
         return false;
-    const struct text rewritten = contents_of(output), pinned = pin_includes(&rewritten, folder, extra);
+    const struct text rewritten = contents_of(output);
+    if (!strstr(rewritten.bytes, "Written by redux-annotate"))
+        return true; /* every directive was left as it is */
+    const struct text pinned = pin_includes(&rewritten, folder, extra);
     source->rewritten = scratch_file(base_name(source->text), &pinned);
     PUSH(*extra, format("-ffile-prefix-map=%s=%s", folder_of(source->rewritten), as_mapped(command, folder)));
     return true;

@@ -4,9 +4,10 @@
 
 #include "command.h"
 
-/* Sets source->rewritten, and adds the flags that it must be compiled with to `extra`. Reports its own
- * errors. */
-bool rewrite_source(const struct command *command, struct word *source, string_list *extra);
+/* Sets source->rewritten, unless nothing has changed, and adds the flags that it must be compiled with to
+ * `extra`. Messages go to the file `errors`, if that is not null. */
+bool rewrite_source(const struct command *command, struct word *source, const char *errors,
+                    string_list *extra);
 
 /* A pipe can be read only once, so this keeps what comes from one in a file. */
 void capture_source(struct command *command, struct word *source);

@@ -28,12 +28,17 @@ bool take_word(const char **at, const char *word)
 static void note_pragma(struct survey *survey, const struct command *command, const char *words,
                         const char *place)
 {
-    if (take_word(&words, "redux"))
+    if (take_word(&words, "redux")) {
         PUSH(survey->directives, place);
-    else if (take_word(&words, "omp"))
+        for (; *words; words++)
+            survey->needs_redux |= !in_name(*words) && (take_word(&(const char *){words + 1}, "exact") ||
+                                                        take_word(&(const char *){words + 1}, "comm") ||
+                                                        take_word(&(const char *){words + 1}, "deviceptr"));
+    } else if (take_word(&words, "omp")) {
         survey->foreign |= list_has(&command->rewriter_flags, "--openmp") && strstr(words, "reduction");
-    else if (take_word(&words, "acc"))
+    } else if (take_word(&words, "acc")) {
         survey->foreign |= list_has(&command->rewriter_flags, "--openacc");
+    }
 }
 
 /* Follows `# 12 "file.c"`. */
@@ -79,8 +84,8 @@ struct survey survey_source(const struct command *command, const struct word *so
 {
     const char *output = scratch_path("preprocessed");
     string_list line = {0};
-    append_all(&line, &command->compiler);
-    append_all(&line, extra);
+    list_append(&line, &command->compiler);
+    list_append(&line, extra);
     command_select(command, ROLE_FLAG, &line);
     home_add_headers(&line);
     PUSH(line, "-E");

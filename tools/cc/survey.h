@@ -8,6 +8,7 @@
 struct survey {
     bool complete;          /* the preprocessor succeeded */
     string_list directives; /* the file:line of each #pragma redux */
+    bool needs_redux;       /* one has a clause without which its loop would give another result */
     bool foreign;           /* there is an OpenMP or OpenACC directive that the rewriter was asked to take */
 };
 
