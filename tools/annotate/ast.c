@@ -124,12 +124,27 @@ struct node *next_node(const struct node *node, const struct node *root)
     return NULL;
 }
 
+static uint64_t kinds_within(struct node *node)
+{
+    if (!node->kinds_within) {
+        node->kinds_within = UINT64_C(1) << node->kind;
+        EACH (part, node->children)
+            node->kinds_within |= kinds_within(part);
+    }
+    return node->kinds_within;
+}
+
 struct node *find_kind(const struct node *root, enum node_kind kind)
 {
-    EACH_NODE (node, root)
-        if (node->kind == kind)
-            return node;
-    return NULL;
+    struct node *node = (struct node *)root;
+    if (!node || !(kinds_within(node) >> kind & 1))
+        return NULL;
+    for (int i = 0; node->kind != kind; i++)
+        if (kinds_within(child(node, i)) >> kind & 1) {
+            node = child(node, i);
+            i = -1;
+        }
+    return node;
 }
 
 struct node *enclosing(const struct node *node, enum node_kind kind)

@@ -103,8 +103,9 @@ struct node {
     struct symbol *symbol;
     struct node *parent, *initializer;
     node_list children;
-    int position;  /* among its parent's children */
-    int64_t value; /* of a constant; a member's offset in bytes */
+    int position;          /* among its parent's children */
+    uint64_t kinds_within; /* a bit for each, once find_kind has looked */
+    int64_t value;         /* of a constant; a member's offset in bytes */
     bool is_constant, is_implicit, is_bit_field;
     bool is_trailing; /* a member that may end its record, and so be allocated longer than it is declared */
     bool is_underaligned; /* a pointer whose typedef asks for less alignment than `type` shows */

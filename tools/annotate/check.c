@@ -5,6 +5,8 @@
 #include "limit.h"
 #include "model.h"
 
+#include <stdlib.h>
+
 static bool has_label(const struct node *root, const char *name)
 {
     EACH_NODE (node, root)
@@ -22,6 +24,8 @@ static const struct node *break_target(const struct node *node)
 
 const struct node *jump_into(const struct node *statement)
 {
+    if (!find_kind(statement, NODE_LABEL) && !find_kind(statement, NODE_CASE))
+        return NULL;
     EACH_NODE (node, enclosing(statement, NODE_FUNCTION))
         if (contains(statement, node)
                 ? node->kind == NODE_CASE && !contains(statement, enclosing(node, NODE_SWITCH))
@@ -188,21 +192,21 @@ static bool check_same_array(struct loop *loop, const struct access *store, cons
     return !vouched;
 }
 
+static const char *key_of(const struct access *access, bool with_constant)
+{
+    return format("%p %d %lld %s", (const void *)access->root, (int)access->kind, (long long)access->size,
+                  access->offset ? poly_key(access->offset, with_constant) : "?");
+}
+
 static void add_hazard(struct loop *loop, const struct access *store, const struct access *other)
 {
     bool elements = store->kind == ACCESS_ELEMENT && other->kind == ACCESS_ELEMENT && !other->once_per_row;
-    struct hazard fresh = {store, other, elements && store->offset && other->offset};
-    EACH (known, loop->hazards) {
-        const struct access *a = known->store, *b = known->other;
-        if (a->root == store->root && b->root == other->root && poly_equal(a->offset, store->offset) &&
-            a->size == store->size && poly_equal(b->offset, other->offset) && b->size == other->size &&
-            b->kind == other->kind && a->kind == store->kind &&
-            known->same_term_allowed == fresh.same_term_allowed)
-            return;
-    }
     struct hazard *hazard = NEW(struct hazard);
-    *hazard = fresh;
-    PUSH(loop->hazards, hazard);
+    *hazard = (struct hazard){store, other, elements && store->offset && other->offset};
+    const char *key =
+        format("%s, %s, %d", key_of(store, true), key_of(other, true), hazard->same_term_allowed);
+    if (map_put(&loop->known_hazards, key, hazard))
+        PUSH(loop->hazards, hazard);
 }
 
 /* A loop that stores nothing can run again, in place, if a load turns out to be from one of its results. */
@@ -348,19 +352,75 @@ static void check_lookup(struct loop *loop, const struct accumulator *implied)
                  "'%s' is read again, but the loop %s", implied->text, change);
 }
 
+static int by_constant(const void *a, const void *b)
+{
+    const int64_t first = poly_constant_part((*(const struct access *const *)a)->offset),
+                  second = poly_constant_part((*(const struct access *const *)b)->offset);
+    return (first > second) - (first < second);
+}
+
+/* One access for all of a group that differ by constants, if they are many and leave no gaps. Else null. */
+static struct access *as_block(access_list *group)
+{
+    enum { FEW = 8 };
+    if (group->count <= FEW)
+        return NULL;
+    qsort(group->items, (size_t)group->count, sizeof(struct access *), by_constant);
+    struct access *block = NEW(struct access);
+    *block = *group->items[0];
+    EACH (access, *group) {
+        const int64_t start = poly_constant_part(access->offset) - poly_constant_part(block->offset);
+        if (start > block->size)
+            return NULL;
+        block->size = start + access->size;
+    }
+    struct type *bytes = NEW(struct type);
+    *bytes = (struct type){TYPE_ARRAY, .size = block->size, .element = block->type};
+    block->type = bytes;
+    return block;
+}
+
+/* The accesses, with each long run of neighbours as one, so that there are fewer pairs. */
+static access_list with_blocks(const struct loop *loop)
+{
+    struct map groups = {0};
+    LIST(access_list *) ordered = {0};
+    access_list accesses = {0};
+    const bool merges = has_stores(loop);
+    EACH (access, loop->accesses) {
+        const char *key = merges && access->kind == ACCESS_ELEMENT && access->root && access->offset
+                              ? format("%s %d%d%d%d", key_of(access, false), access->writes, access->guarded,
+                                       access->conditional, access->once_per_row)
+                              : format("%p", (void *)access);
+        access_list *group = (access_list *)map_get(&groups, key);
+        if (!group) {
+            map_put(&groups, key, group = NEW(access_list));
+            PUSH(ordered, group);
+        }
+        PUSH(*group, access);
+    }
+    EACH (group, ordered) {
+        struct access *block = as_block(group);
+        for (int i = 0; i < (block ? 1 : group->count); i++)
+            PUSH(accesses, block ? block : group->items[i]);
+    }
+    return accesses;
+}
+
 void check_memory(struct loop *loop)
 {
+    const access_list accesses = with_blocks(loop);
     EACH (access, loop->accesses) {
         check_reach(loop, access);
         check_lent(loop, access);
     }
     loop->repeatable = is_repeatable(loop);
-    for (int i = 0, pairs = 0; i < loop->accesses.count; i++) {
-        const struct access *store = loop->accesses.items[i];
+    for (int i = 0, pairs = 0; i < accesses.count; i++) {
+        const struct access *store = accesses.items[i];
         if (!store->writes || !check_store(loop, store))
             continue;
-        for (int j = 0; j < loop->accesses.count; j++) {
-            const struct access *other = loop->accesses.items[j];
+        for (int j = 0; j < accesses.count; j++) {
+            const struct access *other = accesses.items[j];
             bool is_new = !other->writes || j > i || (j == i && store->kind == ACCESS_ELEMENT);
             if (!is_new || !may_meet(loop, store, other))
                 continue;

@@ -33,6 +33,7 @@ struct printer {
     LIST(struct capture *) locals;    /* that the text names */
     LIST(const struct edit *) active; /* being printed */
     struct text *functions;           /* receives the copies of the functions called */
+    struct map edits_at;              /* the instance's, by their first tokens */
     int line;
     bool flat;           /* variable arrays are declared as their elements */
     string_list unnamed; /* the structs without a name that the function has defined */
@@ -117,13 +118,9 @@ void conclude_product(struct text *out, const struct accumulator *accumulator);
 
 /* emit_term.c: the body and its callees, for either processor */
 const char *emit_term(struct loop *loop, bool for_gpu);
-/* Whether a GPU lane makes this load ahead of earlier terms' stores, and ahead of its own term's. */
-bool is_preloaded(const struct loop *loop, const struct access *access);
 
 /* emit_run.c: from the captures to the call of the library */
 const char *emit_run(const struct loop *loop, const char *other_code);
-/* Whether the loop is sure to reach the same bytes elsewhere. */
-bool is_reached_anyway(const struct loop *loop, const struct access *access);
 bool has_device_pointers(const struct loop *loop);
 /* Whether even a short loop must go through the library. */
 bool needs_library(const struct loop *loop);

@@ -85,6 +85,7 @@ static void guard_constants(struct text *out, const struct node *code, bool at_s
 struct macro_search {
     const struct source *source;
     string_list used, tested; /* expanded in code; named by #if and its kin */
+    string_list conditions;   /* for #if: that one which names the compiler's macros now has another value */
 };
 
 static void use_macro(struct macro_search *search, const char *name, const struct token *position)
@@ -99,17 +100,56 @@ static void use_macro(struct macro_search *search, const char *name, const struc
             use_macro(search, at->text, position);
 }
 
-/* Names that start with _X or __ are the compiler's, and differ between gcc and clang. */
+static bool is_compilers(const struct source *source, const struct token *name)
+{
+    const struct macro *macro = source_macro(source, name->text, source->code.items + source->code.count);
+    return macro ? macro->system
+                 : name->text[0] == '_' && (name->text[1] == '_' || isupper((unsigned char)name->text[1]));
+}
+
+/* A condition, with the values that the compiler's own macros had. Null if it cannot stand at the file's end.
+ */
+static const char *as_it_was(const struct source *source, const struct token *first, const struct token *end,
+                             bool only_defined)
+{
+    struct text out = {0};
+    for (const struct token *at = first; at < end; at++) {
+        const bool tests = token_is(at, "defined"), bracketed = tests && token_is(at + 1, "(");
+        const struct token *name = at + tests + bracketed;
+        const struct macro *macro = source_macro(source, name->text, source->code.items + source->code.count);
+        if (name->kind == TOKEN_NAME && token_is(name + 1, "(") && !tests && !macro)
+            return NULL;
+        if (name->kind != TOKEN_NAME || !is_compilers(source, name) || (!tests && token_is(name + 1, "(")))
+            put(&out, " %s", spell_tokens(at, name + 1 + bracketed));
+        else
+            put(&out, " %s",
+                !macro                  ? "0"
+                : tests || only_defined ? "1"
+                                        : spell_tokens(macro->body, macro->end));
+        at = name + bracketed;
+    }
+    return text_string(&out);
+}
+
 static void use_condition(struct macro_search *search, const struct token *hash, const struct token *position)
 {
-    for (const struct token *at = hash + 2; at < next_line(hash); at++) {
-        const char *name = at->text;
-        if (at->kind != TOKEN_NAME || equal(name, "defined") ||
-            (name[0] == '_' && (name[1] == '_' || isupper((unsigned char)name[1]))))
+    const struct token *first = hash + 2, *end = next_line(hash);
+    const bool only_defined = among(hash[1].text, "ifdef ifndef");
+    bool names_compilers = false;
+    for (const struct token *at = first; at < end; at++) {
+        if (at->kind != TOKEN_NAME || token_is(at, "defined"))
             continue;
-        list_add_once(&search->tested, name);
-        use_macro(search, name, position);
+        if (is_compilers(search->source, at)) {
+            names_compilers = true;
+            continue;
+        }
+        list_add_once(&search->tested, at->text);
+        use_macro(search, at->text, position);
     }
+    const char *before = names_compilers ? as_it_was(search->source, first, end, only_defined) : NULL;
+    if (before)
+        list_add_once(&search->conditions, format("!(%s%s) != !(%s)", only_defined ? "defined " : "",
+                                                  spell_tokens(first, end), before));
 }
 
 /* Searches the lines that some code came from, and the conditionals around them. */
@@ -172,6 +212,12 @@ static void guard_macros(struct text *out, const struct loop *loop, const node_l
                 "flags\"\n#endif\n",
                 macro ? "n" : "", name, name);
     }
+    EACH (condition, search.conditions)
+        if (!at_site)
+            put(out,
+                "#if %s\n#error \"redux-annotate ran for another compiler or other flags; run it again with "
+                "these flags, and this compiler in REDUX_CC\"\n#endif\n",
+                condition);
     EACH (name, search.used) {
         const struct macro *macro = source_macro(source, name, here);
         if (macro && !macro->system && (!at_site || macro != source_macro(source, name, end)))

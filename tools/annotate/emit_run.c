@@ -115,7 +115,7 @@ static bool must_be_apart(const struct loop *loop, const struct hazard *hazard)
     if (hazard->other->writes || hazard->other->root == hazard->store->root)
         return false;
     EACH (access, loop->accesses)
-        if (access->root == hazard->other->root && access->after_store && is_preloaded(loop, access))
+        if (access->root == hazard->other->root && access->after_store && access->is_preloaded)
             return true;
     return may_rerun(loop);
 }
@@ -137,29 +137,28 @@ static void emit_hazard(struct text *out, const struct loop *loop, const struct 
     put(out, "))\n        redux_flags |= REDUX_CALL_IN_%s;\n", elements ? "ORDER" : "PLACE");
 }
 
-bool is_reached_anyway(const struct loop *loop, const struct access *access)
+/* As a balanced tree, since there may be thousands. */
+static const char *hull_of(const char *const *spans, int count)
 {
-    EACH (other, loop->accesses)
-        if (other->kind == ACCESS_ELEMENT && other->root == access->root && !other->guarded &&
-            poly_equal(other->offset, access->offset) && other->size >= access->size)
-            return true;
-    return false;
+    if (count < 2)
+        return count ? spans[0] : "redux_point(0)";
+    return format("redux_hull(%s,\n            %s)", hull_of(spans, count / 2),
+                  hull_of(spans + count / 2, count - count / 2));
 }
 
 /* Lanes read on where the loop would have stopped, so one test for each array shows that it goes that far. */
 static void emit_probe(struct text *out, const struct loop *loop, const struct capture *root)
 {
-    const char *span = NULL;
+    string_list spans = {0};
     EACH (access, loop->accesses) {
         if (access->root != root || root->on_device || access->kind != ACCESS_ELEMENT ||
-            !access->speculative || !access->offset || is_reached_anyway(loop, access))
+            !access->speculative || !access->offset || access->is_certain)
             continue;
-        const char *bytes =
-            format("redux_bytes(%s, %lld)", poly_span(access->offset), (long long)access->size);
-        span = span ? format("redux_hull(%s, %s)", span, bytes) : bytes;
+        PUSH(spans, format("redux_bytes(%s, %lld)", poly_span(access->offset), (long long)access->size));
     }
-    if (!span)
+    if (!spans.count)
         return;
+    const char *span = hull_of(spans.items, spans.count);
     put(out, "    if (!redux_flags");
     if (root->kind == CAPTURE_ADDRESS && root->type->element->size > 0)
         put(out, " && !redux_within(%s, 0, %lld)", span, (long long)root->type->element->size - 1);
@@ -170,13 +169,13 @@ static void emit_probe(struct text *out, const struct loop *loop, const struct c
 
 static void emit_conditions(struct text *out, const struct loop *loop)
 {
-    string_list seen = {0};
+    struct map seen = {0};
     EACH (assumption, loop->assumptions) {
         const char *high =
             assumption->high == INT64_MAX ? "__INT64_MAX__" : format("%lld", (long long)assumption->high);
         const char *test = format("redux_within(%s, %lld, %s)", poly_span(assumption->value),
                                   (long long)assumption->low, high);
-        if (list_add_once(&seen, test))
+        if (map_put(&seen, test, test))
             put(out, "    if (!%s)\n        redux_flags |= REDUX_CALL_IN_PLACE;\n", test);
     }
     EACH (hazard, loop->hazards)
@@ -268,7 +267,7 @@ static bool is_streamed(const struct loop *loop, const struct capture *root)
         if (access->root != root || access->kind != ACCESS_ELEMENT)
             continue;
         first = first ? first : access->offset;
-        if (!access->offset || !is_reached_anyway(loop, access) ||
+        if (!access->offset || !access->is_certain ||
             !poly_is_constant(poly_subtract(access->offset, first), &gap))
             return false;
     }
@@ -278,19 +277,20 @@ static bool is_streamed(const struct loop *loop, const struct capture *root)
 static int emit_extent(struct text *out, const struct loop *loop, const struct capture *root, int index)
 {
     string_list flags = {0}, spans = {0};
+    struct map seen = {0};
     EACH (access, loop->accesses) {
         if (access->root != root || access->kind != ACCESS_ELEMENT)
             continue;
         list_add_once(&flags, access->writes ? "REDUX_WRITES" : "REDUX_READS");
         if (access->writes && covers_extent(loop, access))
             list_add_once(&flags, "REDUX_WRITES_ALL");
-        if (!is_reached_anyway(loop, access) &&
-            !(root && root->kind == CAPTURE_ADDRESS && root->type->element->size > 0))
+        if (!access->is_certain && !(root && root->kind == CAPTURE_ADDRESS && root->type->element->size > 0))
             list_add_once(&flags, "REDUX_GUARDED");
-        if (root && is_bounded(access))
-            list_add_once(&spans, bytes_of(access));
-        else
+        const char *bytes = is_bounded(access) ? bytes_of(access) : NULL;
+        if (!bytes)
             list_add_once(&flags, "REDUX_UNBOUNDED");
+        else if (map_put(&seen, bytes, bytes))
+            PUSH(spans, bytes);
     }
     if (!flags.count)
         return 0;
@@ -300,9 +300,7 @@ static int emit_extent(struct text *out, const struct loop *loop, const struct c
         PUSH(flags, "REDUX_DEVICE_PTR");
     else if (root && is_streamed(loop, root))
         PUSH(flags, "REDUX_STREAMED");
-    const char *span = spans.count ? spans.items[0] : "redux_point(0)", *access = flags.items[0];
-    for (int i = 1; i < spans.count; i++)
-        span = format("redux_hull(%s,\n            %s)", span, spans.items[i]);
+    const char *span = hull_of(spans.items, spans.count), *access = flags.items[0];
     for (int i = 1; i < flags.count; i++)
         access = format("%s | %s", access, flags.items[i]);
     put(out,

@@ -8,76 +8,6 @@
 
 enum { CACHE_LINE = 128 };
 
-static bool stores_before(const struct loop *loop, const struct access *load)
-{
-    for (int i = 0; i < load->preceded_by; i++) {
-        const struct access *access = loop->accesses.items[i];
-        if (access->writes && access->kind == ACCESS_ELEMENT &&
-            (access->root == load->root || !access->offset || !access->root))
-            return true;
-    }
-    return false;
-}
-
-static bool is_in_packed_record(const struct node *node)
-{
-    EACH_NODE (part, node) {
-        const struct type *record = part->kind == NODE_MEMBER ? child(part, 0)->type : NULL;
-        if (record &&
-            ((record->kind == TYPE_POINTER ? record->element : record)->alignment < node->type->size ||
-             (is_scalar(part->type) && part->value % part->type->size)))
-            return true;
-    }
-    return false;
-}
-
-bool is_preloaded(const struct loop *loop, const struct access *access)
-{
-    const struct node *node = access->node;
-    if (loop->form == FORM_HEAVY || loop->cpu_only || access->kind != ACCESS_ELEMENT || access->writes ||
-        !is_reached_anyway(loop, access) || access->in_callee || !access->offset ||
-        access->type != node->type || !is_scalar(node->type) || node->type->kind == TYPE_POINTER ||
-        node->is_bit_field || has_effects(node) || is_in_packed_record(node) || !contains(loop->body, node))
-        return false;
-    if (!poly_is_multiple(access->offset, access->size)) /* the GPU faults on a load that is not aligned */
-        return false;
-    atom_list atoms = poly_varying(access->offset);
-    EACH (atom, atoms)
-        if (!atom->value)
-            return false;
-    const struct node *above = node->parent;
-    return (above->is_implicit || (above->kind == NODE_ASSIGN && child(above, 0) == node)) &&
-           !stores_before(loop, access) && atoms.count;
-}
-
-/* If the loop loads several rows of an array, as a stencil does, a load from the row that has most. Else
- * null. */
-static const struct access *busiest_row(const struct loop *loop, const struct capture *array)
-{
-    LIST(const struct access *) loads = {0};
-    EACH (access, loop->accesses)
-        if (access->root == array && is_preloaded(loop, access))
-            PUSH(loads, access);
-    const struct access *busiest = NULL;
-    int most = 0;
-    EACH (load, loads) {
-        int same_row = 0, other_rows = 0;
-        EACH (other, loads) {
-            const struct poly *apart = poly_subtract(other->offset, load->offset);
-            int64_t bytes;
-            if (poly_is_constant(apart, &bytes) && llabs(bytes) < CACHE_LINE)
-                same_row++;
-            else
-                other_rows += poly_is_invariant(apart);
-        }
-        if (other_rows && same_row >= most) {
-            busiest = load;
-            most = same_row;
-        }
-    }
-    return busiest;
-}
-
 /* Most of a stencil's loads hit the cache, so its batches would keep too few misses in flight. Instead each
  * lane sends for 32 terms' worth of one row at the start; the other rows are other warps' to send for. */
 static void emit_prefetches(struct text *out, const struct loop *loop)
@@ -88,7 +18,7 @@ static void emit_prefetches(struct text *out, const struct loop *loop)
         "    redux_i64 redux_place)\n{\n",
         loop->number, loop->number);
     EACH (access, loop->accesses)
-        if (is_preloaded(loop, access) && access == busiest_row(loop, access->root))
+        if (access->is_prefetched)
             for (int line = 0; line < 32 * access->size; line += CACHE_LINE)
                 put(out,
                     "    __asm__ volatile(\"prefetch.L2 [%%0];\" : : \"l\"((const char *)redux_c->%s + (%s) "
@@ -103,7 +33,7 @@ static void emit_loads(struct text *out, struct loop *loop)
     struct text members = {0}, loads = {0};
     int count = 0, n = loop->number;
     EACH (access, loop->accesses) {
-        if (!is_preloaded(loop, access))
+        if (!access->is_preloaded)
             continue;
         const struct node *node = access->node, *above = node->parent;
         const char *type = node->type->name, *loaded = format("redux_loads->redux_%d", count);

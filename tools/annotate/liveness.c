@@ -31,19 +31,18 @@ static bool overwrites(const struct node *statement, const struct symbol *variab
 
 static bool may_be_entered(const struct node *statement)
 {
-    EACH_NODE (node, statement)
-        if (node->kind == NODE_LABEL ||
-            (node->kind == NODE_CASE && !contains(statement, enclosing(node, NODE_SWITCH))))
+    EACH_NODE (node, find_kind(statement, NODE_CASE) ? statement : NULL)
+        if (node->kind == NODE_CASE && !contains(statement, enclosing(node, NODE_SWITCH)))
             return true;
-    return false;
+    return find_kind(statement, NODE_LABEL) != NULL;
 }
 
 /* A call could run the loop, if it has a static variable. */
 static bool may_run_loop(const struct node *code, const struct symbol *variable)
 {
-    EACH_NODE (node, code) {
+    EACH_NODE (node, variable->is_static ? code : NULL) {
         const struct symbol *callee = called_function(node);
-        if (variable->is_static && node->kind == NODE_CALL &&
+        if (node->kind == NODE_CALL &&
             (!callee || callee->definition || !find_library_function(callee->name)))
             return true;
     }
@@ -62,10 +61,8 @@ static bool is_shielded(const struct node *use, const struct node *loop)
         if (above->kind == NODE_FOR && part != child(above, FOR_INIT) && !contains(above, loop) &&
             overwrites(above, use->symbol))
             return !may_be_entered(above) && !may_run_loop(above, use->symbol);
-        for (int i = above->kind == NODE_BLOCK ? above->children.count - 1 : -1; i >= 0; i--) {
+        for (int i = above->kind == NODE_BLOCK ? part->position - 1 : -1; i >= 0; i--) {
             const struct node *earlier = child(above, i);
-            if (earlier->first >= part->first)
-                continue;
             if (contains(earlier, loop) || may_be_entered(earlier) || may_run_loop(earlier, use->symbol))
                 return false;
             if (overwrites(earlier, use->symbol))

@@ -92,11 +92,20 @@ struct edit *add_edit(struct instance *instance, const struct node *node, const 
 
 struct accumulator *accumulator_at(const struct loop *loop, const struct node *node)
 {
-    EACH (accumulator, loop->accumulators)
-        EACH (reference, accumulator->references)
-            if (reference == node)
-                return accumulator;
-    return NULL;
+    return (struct accumulator *)map_get(&loop->references, node);
+}
+
+static void index_updates(struct loop *loop)
+{
+    loop->references.by_address = true;
+    EACH (owner, loop->accumulators) {
+        EACH (reference, owner->references)
+            if (!accumulator_at(loop, reference))
+                map_put(&loop->references, reference, owner);
+        EACH (update, owner->updates)
+            EACH (stand_in, update->read_back)
+                PUSH(loop->read_backs, stand_in);
+    }
 }
 
 bool is_extremum(const struct accumulator *accumulator)
@@ -216,6 +225,7 @@ static struct loop *attempt(const struct program *program, struct directive *dir
     check_clause_scope(loop);
     if (!match_accumulators(loop))
         return loop;
+    index_updates(loop);
     match_inductions(loop);
     struct loop matched = *loop;
     problem_list earlier = directive->problems;
@@ -230,6 +240,7 @@ static struct loop *attempt(const struct program *program, struct directive *dir
     check_range(loop);
     check_surroundings(loop);
     finish_tables(loop);
+    check_loads(loop);
     return loop;
 }
 

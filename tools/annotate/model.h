@@ -135,7 +135,13 @@ struct access {
     bool lent;         /* each term gives this same address to a function without a body, which may store */
     bool once_per_row; /* made by the preamble of a nest */
     bool speculative;  /* a lane may make it where an accumulator's value keeps the loop from it */
+    /* check */
+    bool is_certain;    /* the loop is sure to reach these bytes, here or elsewhere */
+    bool is_preloaded;  /* a GPU lane makes this load ahead of earlier terms' stores, and of its own term's */
+    bool is_prefetched; /* and sends for its row of a stencil at the start */
 };
+
+typedef LIST(struct access *) access_list;
 
 /* The polynomials describe the program's arithmetic only if this one stays within these limits. */
 struct assumption {
@@ -198,10 +204,13 @@ struct loop {
     LIST(struct induction *) inductions; /* the index first */
     LIST(struct accumulator *) accumulators;
 
+    struct map references;    /* the accumulator for each node that names one */
+    stand_in_list read_backs; /* of all the updates */
+
     /* trace */
     LIST(struct temporary *) temporaries;
     LIST(struct capture *) captures;
-    LIST(struct access *) accesses;
+    access_list accesses;
     LIST(const struct assumption *) assumptions;
     LIST(struct instance *) instances; /* the body first */
     atom_list atoms;                   /* those that vary */
@@ -222,6 +231,7 @@ struct loop {
     LIST(struct accumulator *) tables; /* which have left the accumulators */
     struct accumulator *notes;         /* about the tables' updates */
     LIST(struct hazard *) hazards;
+    struct map known_hazards;
     struct problem *in_order;       /* why it must always run as written */
     LIST(struct hazard *) watches;  /* loads of unknown extent, which terms compare with a result's address */
     struct accumulator *alias_flag; /* set if one of them meets it */
@@ -282,6 +292,7 @@ void check_control(struct loop *loop);
 void check_memory(struct loop *loop);
 /* What the caller could notice beyond the results: errno, the stack, and what other files' functions see. */
 void check_surroundings(struct loop *loop);
+void check_loads(struct loop *loop);
 /* Partial results that could leave their type's range, or lose the sign of a zero. */
 void check_range(struct loop *loop);
 /* In bytes; `lengths` is as in struct capture. */

@@ -105,6 +105,8 @@ static void check_hint(const struct program *program, struct directive *d, const
 
 static void check_neighbour(const struct program *program, struct directive *d, const struct pragma *other)
 {
+    if (!is_foreign(other) && !is_inside(other, d->statement))
+        return;
     const char *name =
         spell_tokens(other->words.items, other->words.items + (other->words.count > 1 ? 2 : 1));
     bool own = d->dialect == DIALECT_REDUX;
@@ -115,7 +117,7 @@ static void check_neighbour(const struct program *program, struct directive *d, 
             check_hint(program, d, other);
         return;
     }
-    const struct node *region = is_foreign(other) ? statement_after(program, other) : NULL;
+    const struct node *region = statement_after(program, other);
     if (!region || has_pragma_word(other, "declare routine barrier taskwait update wait exit"))
         return;
     bool around = other->hash < d->pragma->hash && contains(region, d->statement);

@@ -3,6 +3,7 @@
 
 #include "poly.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static bool same_atoms(const struct monomial *a, const struct monomial *b)
@@ -155,16 +156,50 @@ bool poly_is_constant(const struct poly *a, int64_t *value)
     return true;
 }
 
+int64_t poly_constant_part(const struct poly *a)
+{
+    for (int i = 0; i < a->terms.count; i++)
+        if (!a->terms.items[i].degree)
+            return a->terms.items[i].factor;
+    return 0;
+}
+
+static int by_text(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+const char *poly_key(const struct poly *a, bool with_constant)
+{
+    string_list terms = {0};
+    struct text key = {0};
+    for (int t = 0; t < a->terms.count; t++) {
+        const struct monomial *term = &a->terms.items[t];
+        const char *text = format("%lld", (long long)term->factor);
+        for (int i = 0; i < term->degree; i++)
+            text = format("%s*%s", text, term->atoms[i]->text);
+        if (term->degree || with_constant)
+            PUSH(terms, text);
+    }
+    if (terms.count)
+        qsort(terms.items, (size_t)terms.count, sizeof *terms.items, by_text);
+    EACH (term, terms)
+        put(&key, "%s ", term);
+    return text_string(&key);
+}
+
 bool poly_is_invariant(const struct poly *a)
 {
-    return a && !poly_varying(a).count;
+    for (int i = 0; a && i < a->terms.count; i++)
+        if (varying_atom(&a->terms.items[i]))
+            return false;
+    return a != NULL;
 }
 
 bool poly_has(const struct poly *a, enum atom_kind kind)
 {
-    atom_list atoms = poly_varying(a);
-    EACH (atom, atoms)
-        if (atom->kind == kind)
+    for (int i = 0; a && i < a->terms.count; i++)
+        if (varying_atom(&a->terms.items[i]) && varying_atom(&a->terms.items[i])->kind == kind)
             return true;
     return false;
 }

@@ -53,6 +53,10 @@ const struct poly *poly_without(const struct poly *a, const struct atom *atom);
 const struct poly *poly_invariant_part(const struct poly *a);
 atom_list poly_varying(const struct poly *a);
 
+int64_t poly_constant_part(const struct poly *a);
+/* A string that equal polynomials share; without the constant, those that differ by one. */
+const char *poly_key(const struct poly *a, bool with_constant);
+
 bool poly_is_constant(const struct poly *a, int64_t *value);
 bool poly_is_invariant(const struct poly *a);
 bool poly_has(const struct poly *a, enum atom_kind kind);

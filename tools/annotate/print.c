@@ -82,14 +82,31 @@ static bool is_active(const struct printer *p, const struct edit *edit)
     return false;
 }
 
+typedef LIST(const struct edit *) edit_list;
+
+static void index_edits(struct printer *p)
+{
+    p->edits_at.by_address = true;
+    EACH (edit, p->instance->edits) {
+        if (!map_get(&p->edits_at, edit->node->first))
+            map_put(&p->edits_at, edit->node->first, NEW(edit_list));
+        edit_list *edits = (edit_list *)map_get(&p->edits_at, edit->node->first);
+        PUSH(*edits, edit);
+    }
+}
+
 /* The outermost edit that starts here; of equals, the latest. An implicit conversion has the same tokens as
  * its operand, so only the tree tells those apart. */
-static const struct edit *edit_at(const struct printer *p, const struct token *first,
-                                  const struct token *limit)
+static const struct edit *edit_at(struct printer *p, const struct token *first, const struct token *limit)
 {
     const struct edit *best = NULL;
-    EACH (edit, p->instance->edits)
-        if (edit->node->first == first && edit->node->last <= limit && !is_active(p, edit) &&
+    if (!p->edits_at.by_address)
+        index_edits(p);
+    const edit_list *edits = map_get(&p->edits_at, first);
+    if (!edits)
+        return NULL;
+    EACH (edit, *edits)
+        if (edit->node->last <= limit && !is_active(p, edit) &&
             (!best || (edit->node->last >= best->node->last && !contains(best->node, edit->node->parent))))
             best = edit;
     return best;

@@ -73,6 +73,8 @@ struct tracer {
 
 /* trace_state.c */
 struct binding *find_binding(const struct state *state, const struct symbol *variable);
+/* A floating variable that the term declares. Nothing is learnt of its value, so it needs no binding. */
+bool is_own_number(const struct tracer *t, const struct symbol *variable);
 void bind(struct tracer *t, struct symbol *variable, struct value value, bool assigned);
 struct state copy_state(const struct state *state);
 void merge_state(struct tracer *t, struct state *into, const struct state *from);

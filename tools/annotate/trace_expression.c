@@ -454,15 +454,6 @@ static struct value evaluate_again(struct tracer *t, const struct node *node)
     return value;
 }
 
-static const struct node *position_read_back(const struct loop *loop, const struct node *node)
-{
-    EACH (accumulator, loop->accumulators)
-        EACH (update, accumulator->updates)
-            if (stand_in_for(&update->read_back, node))
-                return stand_in_for(&update->read_back, node);
-    return NULL;
-}
-
 static struct value evaluate_read_back(struct tracer *t, const struct node *node, const struct node *position)
 {
     if (assigned_by(node))
@@ -477,8 +468,8 @@ struct value evaluate(struct tracer *t, const struct node *node)
         return unknown;
     if (repeats_compared_term(t, node))
         return evaluate_again(t, node);
-    if (position_read_back(t->loop, node))
-        return evaluate_read_back(t, node, position_read_back(t->loop, node));
+    if (stand_in_for(&t->loop->read_backs, node))
+        return evaluate_read_back(t, node, stand_in_for(&t->loop->read_backs, node));
     if (node->is_constant)
         return (struct value){.poly = poly_constant(node->value)};
     if (is_long_double(node->type) ||

@@ -102,7 +102,7 @@ struct value place_of_variable(struct tracer *t, const struct node *name)
     struct symbol *variable = name->symbol;
     bool of_callee = t->instance->function && !is_global(variable);
     bool shared_checked = (t->in_header && of_callee) || check_shared_use(t, name);
-    if (find_binding(&t->state, variable) || of_callee || !shared_checked)
+    if (find_binding(&t->state, variable) || is_own_number(t, variable) || of_callee || !shared_checked)
         return (struct value){.poly = poly_constant(0), .local = variable};
     if (variable->is_register && !is_scalar(variable->type))
         complain(t->loop->problems, name->first, "drop 'register'", "the loop needs the address of '%s'",

@@ -11,13 +11,19 @@ struct binding *find_binding(const struct state *state, const struct symbol *var
     return NULL;
 }
 
+bool is_own_number(const struct tracer *t, const struct symbol *variable)
+{
+    return variable->type->kind == TYPE_FLOAT && !variable->is_static &&
+           declared_in(variable, t->instance->function ? t->instance->function->definition : t->loop->body);
+}
+
 void bind(struct tracer *t, struct symbol *variable, struct value value, bool assigned)
 {
     struct binding fresh = {variable, value, .assigned = assigned ? UINT64_MAX : 0};
     struct binding *binding = find_binding(&t->state, variable);
     if (binding)
         *binding = fresh;
-    else
+    else if (!is_own_number(t, variable))
         PUSH(t->state.bindings, fresh);
 }
 

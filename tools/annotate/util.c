@@ -80,24 +80,24 @@ void list_append(string_list *to, const string_list *from)
         PUSH(*to, from->items[i]);
 }
 
-static struct map_entry *entry_for(const struct map *map, const char *key)
+static struct map_entry *entry_for(const struct map *map, const void *key)
 {
-    size_t hash = 0;
-    for (const char *at = key; *at; at++)
+    size_t hash = map->by_address ? (uintptr_t)key * 0x9e3779b97f4a7c15 : 0;
+    for (const char *at = key; !map->by_address && *at; at++)
         hash = (hash ^ (unsigned char)*at) * 0x100000001b3;
     for (hash ^= hash >> 29;; hash++) {
         struct map_entry *entry = &map->entries[hash & (map->capacity - 1)];
-        if (!entry->key || equal(entry->key, key))
+        if (!entry->key || entry->key == key || (!map->by_address && equal(entry->key, key)))
             return entry;
     }
 }
 
-const void *map_get(const struct map *map, const char *key)
+const void *map_get(const struct map *map, const void *key)
 {
     return map->count ? entry_for(map, key)->value : NULL;
 }
 
-bool map_put(struct map *map, const char *key, const void *value)
+bool map_put(struct map *map, const void *key, const void *value)
 {
     if (2 * map->count >= map->capacity) {
         const struct map old = *map;

@@ -37,13 +37,13 @@ struct text {
     size_t length, capacity;
 };
 
-/* From strings to pointers; all zeros is empty. */
+/* From strings, or else addresses, to pointers; all zeros is empty. */
 struct map {
     struct map_entry {
-        const char *key;
-        const void *value;
+        const void *key, *value;
     } * entries;
     size_t count, capacity;
+    bool by_address;
 };
 
 /* Zeroed. */
@@ -63,9 +63,9 @@ bool list_has(const string_list *list, const char *string);
 bool list_add_once(string_list *list, const char *string);
 void list_append(string_list *to, const string_list *from);
 /* Null if the key is not there. */
-const void *map_get(const struct map *map, const char *key);
+const void *map_get(const struct map *map, const void *key);
 /* Returns false if the key was there already. */
-bool map_put(struct map *map, const char *key, const void *value);
+bool map_put(struct map *map, const void *key, const void *value);
 /* As a C string literal, in plain ASCII. */
 char *quoted(const char *string);
 
