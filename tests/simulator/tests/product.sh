@@ -58,6 +58,19 @@ loop_check "a wrong shuffle distance is caught in loops" is_caught_in_loops 'SIM
 loop_check "a missing copy back is caught" is_caught_in_loops SIMULATE_DROP=cuMemcpyDtoHAsync_v2
 loop_check "a missing wait is caught" eval '! agrees loops SIMULATE_DROP=cuStreamSynchronize'
 
+# The other tests always have a driver, be it the real one or the simulator.
+needs_no_driver() {
+  local example
+  unset LD_LIBRARY_PATH
+  for example in ${EXAMPLES:?}; do "$top_builddir/$example" || return; done
+  ! REDUX_DEVICE=gpu "$tests/library/client" 2>"$work/log" && grep 'no NVIDIA driver' "$work/log"
+}
+if env -u LD_LIBRARY_PATH redux info | grep -q 'no NVIDIA driver'; then
+  check "with no driver at all the examples run, and a call that needs the GPU says why not" needs_no_driver
+else
+  skip "with no driver at all" "one is installed"
+fi
+
 assembles() { "$tests/simulator/tests/instructions" --print >"$work/rows.ptx" && "$PTXAS" -O0 -arch=sm_90 "$work/rows.ptx" -o "$work/rows.cubin"; }
 if [[ ${PTXAS:-} ]] && "$PTXAS" --help | grep sm_90 >/dev/null; then
   check "the tested instructions are all valid PTX" assembles
