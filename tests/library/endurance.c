@@ -172,8 +172,9 @@ static bool repeat(unsigned calls)
 static bool many_calls(void)
 {
     enum { SLACK_BYTES = 1 << 20 }; /* a third of what the least leak in each call would come to */
-    const unsigned calls = gpu_is_simulated() ? CALLS / 50 : CALLS;
-    const bool warm = repeat(calls / 20);
+    /* The simulator's own memory grows for as long as the tuner tries new blocks. */
+    const unsigned calls = gpu_is_simulated() ? CALLS / 100 : CALLS;
+    const bool warm = repeat(gpu_is_simulated() ? calls : calls / 20);
     const struct usage before = measure();
     const bool same = repeat(calls);
     const struct usage after = measure();
