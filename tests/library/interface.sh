@@ -10,9 +10,9 @@ read -ra cc <<<"$CC"
 in_mpi='^redux_(comm|mpi)_'
 declared() {
   cat "$headers"/redux*.h "$headers"/mpi/redux*.h | grep -v '^#' | tr '\n' ' ' | grep -oE 'REDUX(_LOOP)?_API [^;(]*' | grep -oE '\w+$' |
-    sed 's/$/@@REDUX_1.0/' | sort
+    sed 's/$/@@REDUX/' | sort
 }
-exported() { nm -D --defined-only --with-symbol-versions "$1" | awk '$2 != "A" && $3 !~ /^__odr_asan/ { print $3 }' | sort; }
+exported() { nm -D --defined-only --with-symbol-versions "$1" | awk '$2 != "A" && $3 !~ /^__odr_asan/ { print $3 }' | sed 's/@@REDUX_.*/@@REDUX/' | sort; }
 needs_only_libc() {
   readelf -d "$library" | grep NEEDED >"$work/needed" &&
     ! grep -vE '\[(lib(c|m|pthread|dl|[a-z]*san)|ld-linux[-a-z0-9]*)\.so' "$work/needed"

@@ -189,6 +189,31 @@ static int boundary(int split, int r, int n)
                         : n * (r / 2 * 2) / ranks;
 }
 
+/* A NaN resets the maximum for the earlier ranks too. Nothing updates the absent accumulator. */
+static void resets(int from, int to, int n, int nan_at, long *absent)
+{
+    double most = 50, want = 50, cells[2] = {50, 50}, wanted[2] = {50, 50};
+#pragma redux max(most) sum(*absent) comm(MPI_COMM_WORLD)
+    for (int i = from; i < to; i++) {
+        const double term = i == nan_at ? NAN : i < nan_at ? 1000 : 0.25 * v[i];
+        most = most > term ? most : term;
+        if (absent)
+            ++*absent;
+    }
+#pragma redux max(cells) comm(MPI_COMM_WORLD)
+    for (int i = from; i < to; i++) {
+        const double term = i == nan_at ? NAN : i < nan_at ? 1000 : 0.25 * v[i];
+        cells[i % 2] = cells[i % 2] > term ? cells[i % 2] : term;
+    }
+    for (int i = 0; i < n; i++) {
+        const double term = i == nan_at ? NAN : i < nan_at ? 1000 : 0.25 * v[i];
+        want = want > term ? want : term;
+        wanted[i % 2] = wanted[i % 2] > term ? wanted[i % 2] : term;
+    }
+    expect("a maximum that a NaN resets", same_bytes(&most, &want, sizeof most));
+    expect("a section that a NaN resets", same_bytes(cells, wanted, sizeof cells));
+}
+
 int main(int argc, char **argv)
 {
     MPI_Init(&argc, &argv);
@@ -209,6 +234,8 @@ int main(int argc, char **argv)
             every_operator(from, to, n, 0);
             every_operator(from, to, n, 100);
             exact_sums(from, to, n);
+            resets(from, to, n, n / 2, NULL);
+            resets(from, to, n, n - 1, NULL);
         }
     MPI_Finalize();
     return failures != 0;

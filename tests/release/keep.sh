@@ -11,14 +11,14 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir "$work/kept"
 cd "$work"
-printf '#include <redux.h>\n#include <redux-loop.h>\n' >all.c
+echo '#include <redux.h>' >all.c
 
-# Three structs may grow at the end: the options carry their size, and a loop its version.
+# The options may grow at the end, since they carry their size.
 layouts() {
   clang -I"$headers" -fsyntax-only -Xclang -fdump-record-layouts-complete all.c | awk -F' \\| ' '
     $2 ~ /^(struct|union) / { type = $2 ~ / redux_/ ? $2 : "" }
     type && $2 ~ /^  [^ ]/ { words = split($2, word, " "); print "offsetof(" type ", " word[words] ") == " $1 + 0 }
-    type && $2 ~ /^\[sizeof/ && type !~ /_(options|loop|call)$/ { split($2, part, /[=,]/); print "sizeof(" type ") == " part[2] }'
+    type && $2 ~ /^\[sizeof/ && type !~ /_options$/ { split($2, part, /[=,]/); print "sizeof(" type ") == " part[2] }'
 }
 constants() {
   { echo '#include "all.c"' && echo 'int printf(const char *, ...); int main(void) {' &&
@@ -35,8 +35,7 @@ nm -D --defined-only --with-symbol-versions "$build"/.libs/libredux{,-mpi}.so | 
 "$build/tests/release/bits" >kept/bits
 (cd kept && "$build/tests/release/saved" write && chmod 644 cache)
 cp "$here/loops.c" .
-"$build/redux-annotate" loops.c -o kept/rewritten
-gcc -O2 -xc kept/rewritten -I"$headers" -L"$build/.libs" -Wl,-rpath,"$build/.libs" -lredux -lm -o loops
+"$build/redux-cc" -O2 loops.c -lm -o loops
 ./loops >kept/printed
 mkdir -p "${kept%/*}"
 mv kept "$kept"

@@ -12,15 +12,12 @@ same_symbols() {
     diff <(if [[ -f $top_builddir/.libs/libredux-mpi.so ]]; then cat symbols; else grep -vE '^redux_(mpi|comm)_' symbols; fi) -
 }
 agrees_with_headers() {
-  { printf '#include <redux.h>\n#include <redux-loop.h>\n' && cat; } | "${cc[@]}" -I"$top_srcdir/libredux" -Werror -fsyntax-only -xc -
+  { echo '#include <redux.h>' && cat; } | "${cc[@]}" -I"$top_srcdir/libredux" -Werror -fsyntax-only -xc -
 }
 same_prototypes() { agrees_with_headers <prototypes; }
 same_numbers() { sed 's/.*/_Static_assert(&, "&");/' numbers | agrees_with_headers; }
 same_bits() { env "$@" "$programs/bits" | head -n "$(wc -l <bits)" | diff bits -; }
-builds() {
-  "${cc[@]}" -O2 -xc "$1" -I"$top_srcdir/libredux" -L"$top_builddir/.libs" -Wl,-rpath,"$top_builddir/.libs" -lredux -lm \
-    -o "$work/loops" && prints REDUX_DEVICE=cpu
-}
+builds() { redux-cc -O2 "$top_srcdir/tests/release/loops.c" -lm -o "$work/loops" && prints REDUX_DEVICE=cpu; }
 prints() { env "$@" "$work/loops" | diff printed -; }
 runs_on_gpu() { prints REDUX_DEVICE=gpu REDUX_LOG=1 2>"$work/log" && grep on=gpu "$work/log" && ! grep on=cpu "$work/log"; }
 
@@ -33,13 +30,28 @@ for folder in "$top_srcdir"/tests/release/kept/*/; do
   check "$release: a saved accumulator and a cache" "$programs/saved"
   check "$release: result bits" same_bits
   check "$release: result bits, in portable C on three threads" same_bits REDUX_ISA=generic REDUX_THREADS=3
-  for file in rewritten*; do
-    check "$release: the file $file" builds "$file"
-    if have_gpu; then
-      check "$release: the file $file on the GPU" runs_on_gpu
-    else
-      skip "$release: the file $file on the GPU" "no GPU"
-    fi
-  done
+  if [[ ! -x $top_builddir/redux-cc ]]; then
+    skip "$release: the bits of loops" "no redux-cc"
+  elif check "$release: the bits of loops" builds && have_gpu; then
+    check "$release: the bits of loops, on the GPU" runs_on_gpu
+  else
+    skip "$release: the bits of loops, on the GPU" "no GPU"
+  fi
 done
+
+# Generated code is a build product, which only the release that wrote it will take.
+refuses_old_file() {
+  ! echo '#include <redux-inline.h>' | "${cc[@]}" -I"$top_srcdir/libredux" -fsyntax-only -xc - 2>"$work/error" &&
+    grep 'written by another release' "$work/error"
+}
+refuses_old_object() {
+  "${cc[@]}" -xc - -I"$top_srcdir/libredux" -L"$top_builddir/.libs" -Wl,-rpath,"$top_builddir/.libs" -lredux -o "$work/old" <<'EOF' &&
+#include <redux-loop.h>
+static const struct { unsigned version, flags; const char *where; } old = {1, 0, "old.c:7"};
+int main(void) { return redux_loop_run((const void *)&old, 0, 0), 0; }
+EOF
+    ! "$work/old" 2>"$work/error" && grep 'old.c:7.*another release.*rebuild' "$work/error"
+}
+check "a file that an earlier release rewrote is refused" refuses_old_file
+check "an object from an earlier release asks to be rebuilt" refuses_old_object
 done_testing

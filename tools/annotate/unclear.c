@@ -160,7 +160,8 @@ static const struct problem *search_declarators(struct search *search, const str
         if (known && note->is_declared) {
             search->of_declaration[note->target - code] = known;
             search->program->unclear[at - code] = known;
-            map_put(&search->dropped, at->text, known);
+            if (!among(at->text, "struct union enum")) /* a type without a tag is declared there */
+                map_put(&search->dropped, at->text, known);
         } else if (known && !note->is_seen && !in_value && is_outermost && at > first &&
                    at->kind == TOKEN_NAME && token_is(at + 1, "(") &&
                    token_is(closing_bracket(at + 1) + 1, "{")) {

@@ -1,0 +1,12 @@
+_Thread_local int scale;
+int position;
+
+int scaled(int value)
+{
+    return scale * value;
+}
+
+int at_position(void)
+{
+    return position % 10;
+}
