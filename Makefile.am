@@ -12,7 +12,7 @@ check_LTLIBRARIES =
 include_HEADERS =
 lib_LTLIBRARIES =
 noinst_LTLIBRARIES =
-dist_doc_DATA = README.md \
+dist_doc_DATA = NEWS README.md \
 	docs/architecture.md docs/axes.md docs/c-api.md docs/numerics.md docs/performance.md docs/segments.md docs/tuning.md \
 	docs/host.svg docs/segments.svg docs/sum.svg
 BUILT_SOURCES =
