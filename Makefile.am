@@ -32,6 +32,7 @@ pkgconfig_DATA = redux.pc
 include libredux/Makemodule.am
 include libredux/preload/Makemodule.am
 include libredux/mpi/Makemodule.am
+include tools/common/Makemodule.am
 include tools/annotate/Makemodule.am
 include tools/cc/Makemodule.am
 include tools/redux/Makemodule.am

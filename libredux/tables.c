@@ -9,7 +9,8 @@ const struct rdx_type_info rdx_types[] = {
 };
 
 const struct rdx_op_info rdx_ops[] = {
-#define REDUX_OP(id, name, fold, values, identity) [REDUX_##id] = {name, RDX_FOLD_##fold, values, identity},
+#define REDUX_OP(id, name, fold, values, identity, ...)                                                      \
+    [REDUX_##id] = {name, RDX_FOLD_##fold, values, identity},
 #include "ops.def"
 };
 

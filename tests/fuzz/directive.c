@@ -1,7 +1,7 @@
 /* The input is what follows `#pragma`. It is lexed, parsed, and reported on if it is refused. */
 #include "config.h"
 
-#include "annotate/directive.h"
+#include "annotate/front/directive.h"
 #include "fuzz.h"
 
 #include <stddef.h>

@@ -3,7 +3,7 @@
 #ifndef GENERATOR_GRAMMAR_H
 #define GENERATOR_GRAMMAR_H
 
-#include "../../tools/annotate/util.h"
+#include "common/util.h"
 
 /* Also forgets every rule. */
 void grammar_start(uint64_t seed);

@@ -1,8 +1,8 @@
-/* --explain: the loop model in words. */
 #include "config.h"
 
-#include "emit.h"
-#include "table.h"
+#include "explain.h"
+
+#include <stdio.h>
 
 static void print_item(const char *heading, const string_list *items)
 {
@@ -15,9 +15,9 @@ static const char *describe_accumulator(const struct accumulator *a)
     if (a->leader)
         return format("%s (%s), which goes with %s", a->text, type_name(a->type), a->leader->text);
     struct text out = {0};
-    put(&out, "%s%s of %s%s (%s)", a->table && a->table->exact ? "exact " : "", operation_names[a->operation],
+    put(&out, "%s%s of %s%s (%s)", a->bins && a->bins->exact ? "exact " : "", operators[a->operation].name,
         is_section(a) ? "each element of section " : "", a->text, type_name(a->type));
-    if (a->operation == OP_ARGMIN || a->operation == OP_ARGMAX)
+    if (is_ranked(a))
         put(&out, "; the %s of equal terms wins", a->updates.items[0]->ties_replace ? "last" : "first");
     if (a->ordered)
         put(&out,
@@ -79,7 +79,7 @@ void explain(const struct loop *loop)
     EACH (a, loop->accumulators)
         if (a->operation != OP_LAST && !a->is_hidden)
             PUSH(accumulators, describe_accumulator(a));
-    EACH (a, loop->tables)
+    EACH (a, loop->binned)
         PUSH(accumulators, describe_accumulator(a));
     if (loop->directive->comm)
         PUSH(accumulators, format("all combined across the ranks of %s", loop->directive->comm));

@@ -1,8 +1,8 @@
 /* redux-annotate: rewrites the annotated loops of one C file. */
 #include "config.h"
 
-#include "diagnostic.h"
-#include "preprocess.h"
+#include "emit/emit.h"
+#include "front/preprocess.h"
 #include "rewrite.h"
 
 #include <errno.h>
@@ -80,8 +80,8 @@ static void warn_of_directives(const struct source *source)
         conditionals += at->in_directive * (among(at[1].text, "if ifdef ifndef") - token_is(at + 1, "endif"));
         if (at->in_directive && !conditionals && token_is(at + 1, "pragma") && token_is(at + 2, "redux"))
             report(source, "warning",
-                   &(struct problem){at, "this directive has no effect: the file is rewritten already",
-                                     "add it to the original"});
+                   &(struct diagnostic){at, "this directive has no effect: the file is rewritten already",
+                                        "add it to the original"});
     }
 }
 

@@ -2,7 +2,7 @@
 #ifndef ANNOTATE_REWRITE_H
 #define ANNOTATE_REWRITE_H
 
-#include "ast.h"
+#include "front/ast.h"
 
 struct options {
     const char *input, *output, *build_directory;
@@ -10,8 +10,6 @@ struct options {
     struct flags flags;
 };
 
-/* Whether the text is something that this tool wrote. */
-bool is_rewritten(const struct text *text);
 /* Whether preprocessing has left a pragma that might be taken. */
 bool has_directives(const struct source *source, const struct options *options);
 /* Returns false, having reported why, if a directive is refused. */

@@ -3,7 +3,7 @@
 
 #include "command.h"
 
-#include "../annotate/flags.h"
+#include "common/flags.h"
 #include "scratch.h"
 
 #include <ctype.h>

@@ -2,7 +2,7 @@
 #ifndef CC_COMMAND_H
 #define CC_COMMAND_H
 
-#include "../annotate/util.h"
+#include "common/util.h"
 
 /* Bits, so that a step can name the words that it wants. */
 enum role {

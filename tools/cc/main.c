@@ -2,7 +2,7 @@
  * compiler in one command. */
 #include "config.h"
 
-#include "../annotate/flags.h"
+#include "common/flags.h"
 #include "home.h"
 #include "rewrite.h"
 #include "scratch.h"

@@ -2,7 +2,7 @@
 #ifndef CC_SCRATCH_H
 #define CC_SCRATCH_H
 
-#include "../annotate/util.h"
+#include "common/util.h"
 
 /* Files for a child's streams; null leaves ours. */
 struct streams {

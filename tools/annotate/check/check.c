@@ -1,0 +1,35 @@
+/* The order of the checks. */
+#include "config.h"
+
+#include "rules.h"
+
+void check_safety(struct loop *loop)
+{
+    check_comm(loop);
+    separate_bins(loop);
+    check_memory(loop);
+    check_reruns(loop);
+    if (loop->watches.count && !loop->in_order)
+        loop->alias_flag = add_hidden(loop, OP_BITOR, "redux_alias", &wide_integer);
+    check_range(loop);
+    check_surroundings(loop);
+    check_bins(loop);
+}
+
+void check_plan(struct loop *loop)
+{
+    check_meaning(loop);
+    check_names(loop);
+    if (loop->refusals->count)
+        return;
+    plan_gpu(loop);
+    plan_loads(loop);
+    plan_reruns(loop);
+    plan_state(loop);
+    plan_bins(loop);
+    plan_hazards(loop);
+    plan_extents(loop);
+    plan_short_runs(loop);
+    plan_captures(loop);
+    check_state_size(loop);
+}

@@ -1,0 +1,31 @@
+/* The check pass makes the decisions: whether a loop is safe, what must be tested when it runs, and how its
+ * code is to be arranged. What fails adds to the directive's refusals. */
+#ifndef ANNOTATE_CHECK_H
+#define ANNOTATE_CHECK_H
+
+#include "model/model.h"
+
+/* Before the match. */
+
+/* Sets the directive's `obstacle` and `unsupported`. */
+void check_obstacles(const struct program *program, struct directive *d);
+/* A loop's directive among the other pragmas. */
+void check_neighbours(const struct program *program, struct directive *d);
+bool check_size(struct directive *d);
+/* For `data` and `update`. */
+void check_data(const struct program *program, struct directive *d);
+
+/* Once the headers are matched: jumps, and clauses that the header would change the meaning of. */
+void check_control(struct loop *loop);
+
+/* After the trace. */
+void check_safety(struct loop *loop);
+/* For the form that has been found safe. */
+void check_plan(struct loop *loop);
+
+/* Anything unclear in the directive's function, which may be the cause of a refusal; or null. */
+const struct diagnostic *unclear_around(const struct program *program, const struct directive *d);
+/* Whether the result depends on more than the loop's own text. */
+bool needs_redux(const struct directive *d);
+
+#endif

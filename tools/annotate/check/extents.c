@@ -1,0 +1,83 @@
+/* What the library is told about the memory behind each root. */
+#include "config.h"
+
+#include "redux-loop.h"
+#include "rules.h"
+
+#include <stdlib.h>
+
+static bool covers_extent(const struct loop *loop, const struct access *store)
+{
+    int64_t stride;
+    atom_list atoms = poly_varying(store->offset);
+    EACH (other, loop->accesses)
+        if (other != store && other->root == store->root && other->kind == ACCESS_ELEMENT)
+            return false;
+    return !store->guarded && !store->node->is_bit_field && atoms.count == 1 &&
+           atoms.items[0]->kind == ATOM_PARALLEL &&
+           poly_is_constant(poly_coefficient(store->offset, atoms.items[0]), &stride) &&
+           llabs(stride) == store->size;
+}
+
+/* Whether each term's offset is a few bytes past the last one's, from one row to the next as well. */
+static bool advances_evenly(const struct loop *loop, const struct poly *offset)
+{
+    enum { WIDEST_STRIDE = 16 };
+    const struct poly *along = NULL, *across = NULL;
+    int64_t stride;
+    atom_list atoms = poly_varying(offset);
+    if (loop->form == FORM_HEAVY || loop->headers.count > 2 || atoms.count != loop->headers.count)
+        return false;
+    EACH (atom, atoms) {
+        if (!atom->in_term)
+            return false;
+        *(atom->in_term == IS_COLUMN ? &along : &across) = poly_coefficient(offset, atom);
+    }
+    return along && poly_is_constant(along, &stride) && stride > 0 && stride <= WIDEST_STRIDE &&
+           (!across || poly_equal(across, poly_scale(loop->headers.items[1]->count, stride)));
+}
+
+static bool is_streamed(const struct loop *loop, const struct capture *root)
+{
+    const struct poly *first = NULL;
+    int64_t gap;
+    EACH (access, loop->accesses) {
+        if (access->root != root || access->kind != ACCESS_ELEMENT)
+            continue;
+        first = first ? first : access->offset;
+        if (!access->offset || !access->is_certain ||
+            !poly_is_constant(poly_subtract(access->offset, first), &gap))
+            return false;
+    }
+    return first && advances_evenly(loop, first);
+}
+
+static void add_extent(struct loop *loop, const struct capture *root)
+{
+    struct extent *extent = NEW(struct extent);
+    extent->root = root;
+    EACH (access, loop->accesses) {
+        if (access->root != root || access->kind != ACCESS_ELEMENT)
+            continue;
+        extent->flags |= (access->writes ? REDUX_WRITES : REDUX_READS) |
+                         (access->writes && covers_extent(loop, access) ? REDUX_WRITES_ALL : 0) |
+                         (!access->is_certain && variable_size(root) <= 0 ? REDUX_GUARDED : 0) |
+                         (is_bounded(access) ? 0 : REDUX_UNBOUNDED);
+        if (is_bounded(access))
+            PUSH(extent->bounded, access);
+        if (access->speculative && access->offset && !access->is_certain && root && !root->on_device)
+            PUSH(extent->probed, access);
+    }
+    if (!extent->flags)
+        return;
+    if (root)
+        extent->flags |= root->on_device ? REDUX_DEVICE_PTR : is_streamed(loop, root) ? REDUX_STREAMED : 0;
+    PUSH(loop->extents, extent);
+}
+
+void plan_extents(struct loop *loop)
+{
+    EACH (capture, loop->captures)
+        add_extent(loop, capture);
+    add_extent(loop, NULL);
+}

@@ -1,0 +1,253 @@
+/* No iteration may touch what another one stores. What cannot be settled here becomes a hazard, which the
+ * rewritten file tests each time that the loop runs. */
+#include "config.h"
+
+#include "rules.h"
+
+#include <stdlib.h>
+
+static const char *name_of(const struct access *access)
+{
+    return access->root ? access->root->text : spell(access->node);
+}
+
+/* Whether `other` is where `store` is a few terms earlier or later. */
+static bool is_neighbour(const struct access *store, const struct access *other)
+{
+    enum { NEAR = 8 };
+    const struct poly *gap = poly_subtract(other->offset, store->offset);
+    atom_list atoms = poly_varying(store->offset);
+    int64_t bytes, stride;
+    /* An index that skips, as in a red-black sweep, may never reach its neighbour's place. */
+    EACH (atom, atoms)
+        if (atom->kind == ATOM_LOOSE || atom->skips)
+            return false;
+    EACH (atom, atoms) {
+        const struct poly *step = poly_coefficient(store->offset, atom);
+        if (atom->kind != ATOM_PARALLEL)
+            continue;
+        if (atom->count && poly_is_constant(gap, &bytes) && poly_is_constant(step, &stride) && bytes) {
+            if (bytes % stride == 0 && bytes / stride < atom->count && -bytes / stride < atom->count)
+                return true;
+            continue;
+        }
+        for (int terms = -NEAR; terms <= NEAR; terms++)
+            if (terms && poly_equal(gap, poly_scale(step, terms)))
+                return true;
+    }
+    return false;
+}
+
+static bool tells_terms_apart(const struct loop *loop, const struct access *store)
+{
+    EACH (atom, loop->atoms)
+        if (atom->kind == ATOM_PARALLEL &&
+            (!store->offset || !poly_coefficient(store->offset, atom)->terms.count))
+            return false;
+    return true;
+}
+
+/* Returns false if the pair needs no test at run time. */
+static bool check_same_array(struct loop *loop, const struct access *store, const struct access *other)
+{
+    int64_t gap;
+    bool vouched = is_vouched_for(loop);
+    if (store->kind == ACCESS_RESULT || other->kind == ACCESS_RESULT) {
+        const struct access *result = store->kind == ACCESS_RESULT ? store : other,
+                            *use = result == store ? other : store;
+        if (!poly_is_constant(poly_subtract(use->offset, result->offset), &gap))
+            return true;
+        if (gap < result->size && -gap < use->size)
+            complain(loop->refusals, use->node->first,
+                     "a reduction can only update its accumulator; use the result after the loop",
+                     "'%s' reaches accumulator '%s' while the loop runs", spell(use->node),
+                     spell(result->node));
+        return false;
+    }
+    if (other->kind == ACCESS_ELEMENT && is_neighbour(store, other) &&
+        !(vouched && (store->conditional || other->conditional)))
+        return complain(loop->refusals, other->node->first,
+                        "iterations must not depend on each other; store to another array",
+                        "'%s' is also stored to by another iteration, as '%s'", spell(other->node),
+                        spell(store->node));
+    if (!vouched && !other->offset && other->kind == ACCESS_ELEMENT)
+        return complain(loop->refusals, other->node->first, "if it never is, add 'independent'",
+                        "'%s' may be an element of '%s' that another iteration stores", spell(other->node),
+                        name_of(store));
+    return !vouched;
+}
+
+static const char *key_of(const struct access *access, bool with_constant)
+{
+    return format("%p %d %lld %s", (const void *)access->root, (int)access->kind, (long long)access->size,
+                  access->offset ? poly_key(access->offset, with_constant) : "?");
+}
+
+static void add_hazard(struct loop *loop, struct map *known, const struct access *store,
+                       const struct access *other)
+{
+    struct hazard *hazard = NEW(struct hazard);
+    *hazard = (struct hazard){store, other,
+                              .is_between_terms = store->kind == ACCESS_ELEMENT &&
+                                                  other->kind == ACCESS_ELEMENT && !other->once_per_row};
+    const bool may_move_alike = hazard->is_between_terms && store->offset && other->offset;
+    if (map_put(known, format("%s, %s, %d", key_of(store, true), key_of(other, true), may_move_alike),
+                hazard))
+        PUSH(loop->hazards, hazard);
+}
+
+/* A loop that stores nothing can run again, in place, if a load turns out to be from one of its results. */
+static bool can_watch(const struct loop *loop, const struct access *result, const struct access *load)
+{
+    EACH (accumulator, loop->accumulators)
+        if (is_implied(accumulator))
+            return false;
+    return result->kind == ACCESS_RESULT && load->kind == ACCESS_ELEMENT && !has_stores(loop) &&
+           !loop->binned.count && !load->in_callee && load->type == load->node->type &&
+           !load->node->is_bit_field && load->size > 0;
+}
+
+static void check_pair(struct loop *loop, struct map *known, const struct access *store,
+                       const struct access *other)
+{
+    if (store->root && store->root == other->root && !check_same_array(loop, store, other))
+        return;
+    if (is_bounded(store) && is_bounded(other)) {
+        add_hazard(loop, known, store, other);
+    } else if (!is_vouched_for(loop) && can_watch(loop, store, other)) {
+        struct hazard *watch = NEW(struct hazard);
+        *watch = (struct hazard){store, .other = other};
+        PUSH(loop->watches, watch);
+    } else if (!is_vouched_for(loop)) {
+        const struct access *vague = is_bounded(store) ? other : store,
+                            *sure = vague == store ? other : store;
+        const char *extent =
+            vague->root ? format("give its extent with in(%s[0:length]), or ", vague->root->text) : "";
+        run_in_order(
+            loop, vague->node,
+            format("'%s' may overlap '%s'", spell(vague->node), sure == vague ? "itself" : name_of(sure)),
+            format("%sadd 'independent' if it never does", extent));
+    }
+}
+
+static bool check_store(struct loop *loop, const struct access *store)
+{
+    if (store->kind != ACCESS_ELEMENT || !store->root || tells_terms_apart(loop, store))
+        return true;
+    bool data_dependent = !store->offset || poly_has(store->offset, ATOM_LOOSE);
+    if (data_dependent && is_vouched_for(loop))
+        return true;
+    return complain(loop->refusals, store->node->first,
+                    data_dependent ? "if no two iterations store to the same element, add 'independent'"
+                                   : "name it in a reduction clause, or in private() if it is scratch space",
+                    "different iterations %s to the same part of '%s', in '%s'",
+                    data_dependent ? "may store" : "store", name_of(store), spell(store->node));
+}
+
+static void check_reach(struct loop *loop, const struct access *access)
+{
+    if (access->kind == ACCESS_FIXED && access->root && access->root->on_device)
+        complain(loop->refusals, access->node->first, "copy it to the host first",
+                 "the loop's header reads '%s', which is in device memory", spell(access->node));
+    if (access->kind == ACCESS_ELEMENT && !access->root)
+        keep_on_cpu(
+            loop, access->node->first,
+            format("'%s' goes through a pointer that differs from term to term", spell(access->node)));
+}
+
+/* `independent` does not say whether a call that is given a variable's address sets it. */
+static void check_lent(struct loop *loop, const struct access *lent)
+{
+    if (!lent->lent || !lent->root || lent->root->kind != CAPTURE_ADDRESS ||
+        lent->root->variable->type->is_const)
+        return;
+    EACH (other, loop->accesses)
+        if (other->root == lent->root && other->offset && !poly_has(other->offset, ATOM_PARALLEL) &&
+            (other->in_callee || contains(loop->body, other->node)))
+            run_in_order(
+                loop, lent->node, format("a call may change '%s', which all iterations share", name_of(lent)),
+                format("add private(%s) if it does; if not, let the loop read a copy", name_of(lent)));
+}
+
+static int by_constant(const void *a, const void *b)
+{
+    const int64_t first = poly_constant_part((*(const struct access *const *)a)->offset),
+                  second = poly_constant_part((*(const struct access *const *)b)->offset);
+    return (first > second) - (first < second);
+}
+
+/* One access for all of a group that differ by constants, if they are many and leave no gaps. Else null. */
+static struct access *as_block(access_list *group)
+{
+    enum { FEW = 8 };
+    if (group->count <= FEW)
+        return NULL;
+    qsort(group->items, (size_t)group->count, sizeof(struct access *), by_constant);
+    struct access *block = NEW(struct access);
+    *block = *group->items[0];
+    EACH (access, *group) {
+        const int64_t start = poly_constant_part(access->offset) - poly_constant_part(block->offset);
+        if (start > block->size)
+            return NULL;
+        block->size = start + access->size;
+    }
+    struct type *bytes = NEW(struct type);
+    *bytes = (struct type){TYPE_ARRAY, .size = block->size, .element = block->type};
+    block->type = bytes;
+    return block;
+}
+
+/* The accesses, with each long run of neighbours as one, so that there are fewer pairs. */
+static access_list with_blocks(const struct loop *loop)
+{
+    struct map groups = {0};
+    LIST(access_list *) ordered = {0};
+    access_list accesses = {0};
+    const bool merges = has_stores(loop);
+    EACH (access, loop->accesses) {
+        const char *key = merges && access->kind == ACCESS_ELEMENT && access->root && access->offset
+                              ? format("%s %d%d%d%d", key_of(access, false), access->writes, access->guarded,
+                                       access->conditional, access->once_per_row)
+                              : format("%p", (void *)access);
+        access_list *group = (access_list *)map_get(&groups, key);
+        if (!group) {
+            map_put(&groups, key, group = NEW(access_list));
+            PUSH(ordered, group);
+        }
+        PUSH(*group, access);
+    }
+    EACH (group, ordered) {
+        struct access *block = as_block(group);
+        for (int i = 0; i < (block ? 1 : group->count); i++)
+            PUSH(accesses, block ? block : group->items[i]);
+    }
+    return accesses;
+}
+
+void check_memory(struct loop *loop)
+{
+    const access_list accesses = with_blocks(loop);
+    struct map known = {0};
+    EACH (access, loop->accesses) {
+        check_reach(loop, access);
+        check_lent(loop, access);
+    }
+    for (int i = 0, pairs = 0; i < accesses.count; i++) {
+        const struct access *store = accesses.items[i];
+        if (!store->writes || !check_store(loop, store))
+            continue;
+        for (int j = 0; j < accesses.count; j++) {
+            const struct access *other = accesses.items[j];
+            bool is_new = !other->writes || j > i || (j == i && store->kind == ACCESS_ELEMENT);
+            if (!is_new || !may_meet(loop, store, other))
+                continue;
+            if (++pairs > MAX_ACCESS_PAIRS) {
+                complain(loop->refusals, store->node->first, "split the loop",
+                         "the loop has more than the limit of %d pairs of accesses that may overlap",
+                         MAX_ACCESS_PAIRS);
+                return;
+            }
+            check_pair(loop, &known, store, other);
+        }
+    }
+}

@@ -1,0 +1,53 @@
+/* The parts of the check pass. check.c calls them in this order. */
+#ifndef ANNOTATE_RULES_H
+#define ANNOTATE_RULES_H
+
+#include "check.h"
+#include "front/limit.h"
+#include "match/match.h"
+
+/* Safety. */
+void check_comm(struct loop *loop);
+void separate_bins(struct loop *loop);
+void check_memory(struct loop *loop);
+void check_reruns(struct loop *loop);
+void check_range(struct loop *loop);
+void check_surroundings(struct loop *loop);
+void check_bins(struct loop *loop);
+
+/* The plan. */
+void check_meaning(struct loop *loop);
+void check_names(struct loop *loop);
+void plan_gpu(struct loop *loop);
+void plan_loads(struct loop *loop);
+void plan_reruns(struct loop *loop);
+void plan_state(struct loop *loop);
+void plan_bins(struct loop *loop);
+void plan_hazards(struct loop *loop);
+void plan_extents(struct loop *loop);
+void plan_short_runs(struct loop *loop);
+void plan_captures(struct loop *loop);
+void check_state_size(struct loop *loop);
+
+/* alias.c */
+bool may_meet(const struct loop *loop, const struct access *a, const struct access *b);
+/* Whether a function in another file could reach a variable, if only by calling one in this file. */
+bool is_shared_with_callees(const struct loop *loop, const struct symbol *variable);
+
+/* origin.c */
+/* Whether one of two different roots is an allocation that the other cannot point into. */
+bool allocated_apart(const struct loop *loop, const struct capture *a, const struct capture *b);
+/* Whether `restrict` keeps them apart. */
+bool restricted_apart(const struct loop *loop, const struct capture *a, const struct capture *b);
+
+/* control.c */
+/* A goto or a case label that leads into a statement from outside it, or null. */
+const struct node *jump_into(const struct node *statement);
+/* Whether a term passes a point in the body at most once. */
+bool is_reached_once(const struct loop *loop, const struct node *node);
+
+/* state.c */
+/* Sets the fields and words for the accumulators so far. */
+void lay_out_state(struct loop *loop);
+
+#endif

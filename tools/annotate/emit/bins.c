@@ -1,0 +1,231 @@
+/* The functions that a loop's terms and the library use on its bins. A private cell starts as the identity.
+ * On the CPU a term updates it as the user wrote; on the GPU, and for `and` and `or`, the update is made to a
+ * fresh identity, and what comes out is combined with the cell. */
+#include "config.h"
+
+#include "parts.h"
+
+static const char *unsigned_type(const struct type *type)
+{
+    return type->size == 1   ? "unsigned char"
+           : type->size == 2 ? "unsigned short"
+           : type->size == 4 ? "unsigned"
+           : type->size == 8 ? "redux_u64"
+                             : type->name;
+}
+
+/* Signed integers accumulate as unsigned, which wraps alike in any order. */
+const char *cell_type(const struct accumulator *a)
+{
+    const bool wraps = a->type->kind == TYPE_INTEGER && !is_extremum(a) && !is_logical(a);
+    return wraps ? unsigned_type(a->type) : a->type->name;
+}
+
+/* The private cell of an `and` or an `or` holds REDUX_TESTED and REDUX_DECIDED. */
+static const char *private_type(const struct accumulator *a)
+{
+    return is_logical(a) ? unsigned_type(a->type) : cell_type(a);
+}
+
+const char *cell_identity(const struct accumulator *a)
+{
+    if (is_logical(a))
+        return a->operation == OP_OR ? "0" : "1";
+    return format("(%s)(%s)", cell_type(a),
+                  is_extremum(a) && replaces_nan(a) ? "__builtin_nanf(\"\")" : identity_of(a));
+}
+
+const char *combined(const struct accumulator *a, const char *earlier, const char *later)
+{
+    const char *type = cell_type(a);
+    if (is_extremum(a)) {
+        const char *wins = format("%s %c%s %s", later, seeks_maximum(a) ? '>' : '<',
+                                  a->updates.items[0]->ties_replace ? "=" : "", earlier);
+        if (replaces_nan(a))
+            wins = format("%s || __builtin_isnan(%s)", wins, earlier);
+        return format("(%s ? %s : %s)", wins, later, earlier);
+    }
+    if (a->operation == OP_PROD && a->type->kind == TYPE_COMPLEX) /* times one, an infinity would get a NaN */
+        return format("(%s == 1 ? %s : %s * %s)", later, earlier, earlier, later);
+    return format("(%s)(%s(%s)%s %s (%s)%s)", type, is_integer(a->type) ? "1u * " : "", type, earlier,
+                  merge_operator(a), type, later);
+}
+
+static const char *own_cells(const struct accumulator *a)
+{
+    const char *location = format("redux_c->%s", a->bins->storage->name);
+    return format("REDUX_OWN_COPY(%s.redux_cells, %s.redux_bytes, %s.redux_mask)", location, location,
+                  location);
+}
+
+void emit_running_sums(const struct loop *loop, struct text *members, struct text *begin, struct text *close)
+{
+    EACH (a, loop->binned) {
+        if (is_section(a))
+            continue;
+        put(members, "    struct redux_running redux_%s_running[%d];\n", a->name, parts_in(a->type));
+        for (int part = 0; part < parts_in(a->type); part++) {
+            const char *running = format("&redux_a->redux_%s_running[%d]", a->name, part);
+            put(begin, "    redux_begin_running(%s, redux_exact_cell(%s, %d));\n", running, own_cells(a),
+                part);
+            put(close, "    redux_end_running(%s);\n", running);
+        }
+    }
+}
+
+static const char *stray_bit(const struct loop *loop, const struct accumulator *a)
+{
+    int index = 0;
+    while (loop->binned.items[index] != a)
+        index++;
+    return format("(redux_u64)REDUX_SAW_STRAY << %d", index);
+}
+
+static void begin_function(struct text *out, const struct loop *loop, const struct accumulator *a,
+                           const char *result, const char *name, const char *parameters)
+{
+    const int n = loop->number;
+    put(out,
+        "REDUX_INLINE %s redux_%d_%s_%s(const struct redux_%d_captures *redux_c, struct redux_%d_state "
+        "*redux_a,\n    redux_u64 redux_k, int redux_proved, %s)\n{\n    void *const redux_cells = %s;\n"
+        "    if (!redux_proved && redux_k == REDUX_STRAY) {\n        redux_a->%s |= %s;\n        return%s;\n "
+        "   }\n",
+        result, n, a->name, name, n, n, parameters, own_cells(a), loop->notes->name, stray_bit(loop, a),
+        equal(result, "void") ? "" : " 0");
+}
+
+static void emit_add(struct text *out, const struct loop *loop, const struct accumulator *a)
+{
+    const char *cell = format("redux_exact_cell(redux_cells, redux_k * %d + redux_part)", parts_in(a->type));
+    begin_function(out, loop, a, "void", "add", "int redux_part, double redux_term, int redux_in_order");
+    if (is_section(a))
+        put(out, "    redux_deposit(%s, redux_term);\n}\n\n", cell);
+    else
+        put(out,
+            "    redux_run_on(&redux_a->redux_%s_running[redux_part], %s, redux_term, "
+            "redux_in_order);\n}\n\n",
+            a->name, cell);
+}
+
+/* Combines `redux_v` with the cell `redux_p`, which other threads of the GPU are updating too. */
+static void emit_atomic(struct text *out, const struct accumulator *a, const char *merged)
+{
+    const struct type *real = a->type->kind == TYPE_COMPLEX ? a->type->element : a->type;
+    if (a->operation == OP_SUM && a->type->kind == TYPE_COMPLEX)
+        put(out,
+            "        REDUX_ATOMIC(add_%s, (%s *)redux_p, __real__ redux_v);\n"
+            "        REDUX_ATOMIC(add_%s, (%s *)redux_p + 1, __imag__ redux_v);\n",
+            real->name, real->name, real->name, real->name);
+    else if (a->operation == OP_SUM && real->size >= 4 && real->size <= 8)
+        put(out, "        REDUX_ATOMIC(add%s, redux_p, redux_v);\n",
+            is_integer(real) ? format("%d", 8 * (int)real->size) : format("_%s", real->name));
+    else
+        put(out,
+            "        %s redux_old, redux_new;\n        do {\n            redux_old = *(volatile %s "
+            "*)redux_p;\n"
+            "            redux_new = %s;\n        } while (!redux_replace(redux_p, &redux_old, &redux_new, "
+            "sizeof redux_old));\n",
+            private_type(a), private_type(a), merged);
+}
+
+static void emit_get_and_put(struct text *out, const struct loop *loop, const struct accumulator *a)
+{
+    const char *type = cell_type(a), *kept = private_type(a);
+    const char *outcome = format("REDUX_TESTED | %sredux_v", a->operation == OP_OR ? "!!" : "!");
+    const bool ties_zeros = is_extremum(a) && may_meet_minus_zero(a);
+    const char *unsafe = ties_zeros ? "redux_v == 0 && __builtin_signbit(redux_v)"
+                         : a->operation == OP_SUM && !is_integer(a->type) ? is_huge(a, "redux_v")
+                                                                          : NULL;
+    bool needs_rerun = false;
+    EACH (update, a->updates)
+        needs_rerun |= update->nan_replaces;
+    begin_function(out, loop, a, type, "get", "int redux_in_order, int redux_tested");
+    if (ties_zeros) /* so that a zero of the other sign is put, and noticed */
+        put(out,
+            "    if (REDUX_SHARES_CELLS && !redux_in_order && ((%s *)redux_cells)[redux_k] == 0)\n        "
+            "return %s;\n",
+            type, cell_identity(a));
+    put(out, "    return redux_in_order%s ? ((%s *)redux_cells)[redux_k] : %s;\n}\n\n",
+        is_logical(a) ? "" : " || redux_tested || !REDUX_SHARES_CELLS", type, cell_identity(a));
+    begin_function(out, loop, a, "void", "put", format("%s redux_v, int redux_in_order", type));
+    put(out, "    %s *const redux_p = (%s *)redux_cells + redux_k;\n", kept, kept);
+    if (needs_rerun)
+        put(out, "    redux_a->%s |= !redux_in_order && redux_v != redux_v ? REDUX_SAW_DOUBT : 0;\n",
+            loop->notes->name);
+    put(out, "    if (REDUX_SHARES_CELLS && !redux_in_order) {\n");
+    emit_atomic(out, a,
+                is_logical(a) ? format("redux_old | %s", outcome) : combined(a, "redux_old", "redux_v"));
+    if (unsafe)
+        put(out, "        redux_a->%s |= %s ? REDUX_SAW_UNSAFE : 0;\n", loop->notes->name, unsafe);
+    if (is_unscaled_product(a))
+        put(out, "        redux_a->%s |= %s;\n", loop->notes->name, left_range(a, "redux_new"));
+    put(out, "    } else {\n        *redux_p = %s;\n    }\n",
+        is_logical(a) ? format("redux_in_order ? (%s)redux_v : *redux_p | %s", kept, outcome) : "redux_v");
+    if (is_unscaled_product(a))
+        put(out, "    redux_a->%s |= %s;\n", loop->notes->name, left_range(a, "redux_v"));
+    put(out, "}\n\n");
+}
+
+void emit_bin_functions(struct text *out, const struct loop *loop)
+{
+    EACH (a, loop->binned)
+        (a->bins->exact ? emit_add : emit_get_and_put)(out, loop, a);
+}
+
+/* A cell that no term has changed is not stored to, since it may be in a gap of the section. */
+static void emit_clear_and_merge(struct text *out, const struct loop *loop, const struct accumulator *a)
+{
+    const char *type = cell_type(a), *kept = private_type(a), *empty = is_logical(a) ? "0" : cell_identity(a);
+    const char *each = "    redux_u64 redux_k;\n    for (redux_k = 0; redux_k < redux_count; redux_k++)";
+    const char *merged =
+        !is_logical(a) ? combined(a, "redux_a", "redux_b")
+        : a->operation == OP_OR && tests_own_flag(a) && a->type->kind != TYPE_BOOL
+            ? format("redux_a ? redux_a : (%s)%lld", type, (long long)a->flag)
+            : format("redux_b & REDUX_DECIDED ? (%s)%lld : redux_a != 0", type, (long long)a->flag);
+    const char *changed = is_logical(a)                                    ? "redux_b"
+                          : is_extremum(a) && replaces_nan(a)              ? "redux_b == redux_b"
+                          : a->bins->sides.count == 1                      ? "1"
+                          : a->operation == OP_SUM && !is_integer(a->type) ? "redux_b != 0 || redux_a == 0"
+                                                                           : format("redux_b != %s", empty);
+    put(out, "static void redux_%d_%s_clear(void *redux_cells, redux_u64 redux_count)\n{\n%s\n", loop->number,
+        a->name, each);
+    put(out, "        ((%s *)redux_cells)[redux_k] = %s;\n}\n\n", kept, empty);
+    put(out,
+        "static void redux_%d_%s_merge_cells(void *redux_into, const void *redux_from, redux_u64 "
+        "redux_count)\n{\n%s {\n        const %s redux_a = ((%s *)redux_into)[redux_k];\n"
+        "        const %s redux_b = ((const %s *)redux_from)[redux_k];\n"
+        "        if (%s)\n            ((%s *)redux_into)[redux_k] = %s;\n    }\n}\n\n",
+        loop->number, a->name, each, type, type, kept, kept, changed, type, merged);
+}
+
+const char *emit_bin_descriptors(struct text *out, const struct loop *loop)
+{
+    const int n = loop->number;
+    struct text rows = {0};
+    if (!loop->binned.count)
+        return "0";
+    EACH (a, loop->binned) {
+        const struct bins *bins = a->bins;
+        if (!bins->exact)
+            emit_clear_and_merge(out, loop, a);
+        put(&rows,
+            "    {__builtin_offsetof(struct redux_%d_captures, %s), %s, %d, REDUX_FOLD_%s, REDUX_WORD_%s, "
+            "%d, %d, "
+            "%s},\n",
+            n, bins->storage->name, bins->exact ? "REDUX_EXACT_CELL" : format("sizeof(%s)", a->type->name),
+            bins->slots, fold_name(a), word_type(parts_in(a->type) > 1 ? a->type->element : a->type),
+            loop->library_calls.count > 0, a->bins->is_direct,
+            bins->exact ? "0, 0"
+                        : format("redux_%d_%s_clear, redux_%d_%s_merge_cells", n, a->name, n, a->name));
+    }
+    put(out, "static const struct redux_table redux_%d_tables[] = {\n%s};\n\n", n, text_string(&rows));
+    return format("redux_%d_tables", n);
+}
+
+void emit_stray_test(struct text *out, const struct loop *loop)
+{
+    EACH (a, loop->binned)
+        if (is_section(a))
+            put(out, "    if ((redux_u64)%s & %s)\n        redux_loop_stray(%s, %s);\n",
+                final_value(loop->notes), stray_bit(loop, a), where_is(loop->directive), quoted(a->text));
+}

@@ -1,0 +1,87 @@
+/* Calls to the C library's mathematical functions. Some get versions that vectorise. Where a term cannot set
+ * errno, as in a vector or on a GPU, it notes the value in `*redux_error`, and the state carries that. */
+#include "config.h"
+
+#include "front/library.h"
+#include "parts.h"
+
+static bool is_root(const char *name)
+{
+    return among(name, "sqrt sqrtf");
+}
+
+static void edit_call(struct edits *caller, const struct library_call *call, bool for_gpu)
+{
+    const struct node *callee = bare(child(call->node, 0));
+    const char *name = call->name;
+    if (call->sets_errno && is_root(name))
+        add_edit(caller, call->node,
+                 format("REDUX_NOTED_ROOT(%s, redux_%s, redux_error, ($))", call->node->type->name, name))
+            ->other = child(call->node, 1);
+    else if (is_root(name))
+        add_edit(caller, call->node, format("redux_%s(($))", name))->other = child(call->node, 1);
+    else if (call->sets_errno && for_gpu)
+        add_edit(caller, call->node, format("redux_noted_%s(redux_error, ", name))->opens_call = true;
+    else if (among(name, "fmax fmaxf fmin fminf"))
+        add_edit(caller, callee, format("redux_%s", name));
+    else if (among(callee->symbol->name, "modf modff sincos sincosf"))
+        add_edit(caller, callee, format("(*%s)", name)); /* clang 22 crashes vectorising the builtins */
+}
+
+void edit_library_calls(struct edits *instances, const struct loop *loop, bool for_gpu)
+{
+    EACH (call, loop->calls)
+        edit_call(&instances[call->caller->number], call, for_gpu);
+}
+
+/* As the C library does it: NaN from numbers is EDOM, and infinity, or an underflow to zero, from finite ones
+ * is ERANGE. */
+static void emit_noted_version(struct text *out, const struct node *call, const char *name)
+{
+    struct text parameters = {0}, arguments = {0}, numbers = {0}, finite = {0};
+    for (int i = 1; i < call->children.count; i++) {
+        const struct type *type = child(call, i)->type;
+        put(&parameters, ", %s", declare(type, format("a%d", i), NULL));
+        put(&arguments, "%sa%d", i > 1 ? ", " : "", i);
+        if (type->kind != TYPE_FLOAT && type->kind != TYPE_COMPLEX)
+            continue;
+        put(&numbers, " && a%d == a%d", i, i);
+        put(&finite, " && a%d - a%d == 0", i, i);
+    }
+    const char *type = call->type->name, *given = called_function(call)->name;
+    const bool stores = equal(type, "void"); /* sincos */
+    put(out, "REDUX_INLINE %s redux_noted_%s(unsigned *error%s)\n{\n", type, name, parameters.bytes);
+    put(out, stores ? "    %s(%s);\n    const double r = *a2;\n" : "    const __auto_type r = %s(%s);\n",
+        given, arguments.bytes);
+    put(out,
+        "    if (!REDUX_LIKELY(r - r == 0%s))\n        *error = r != r%s ? REDUX_EDOM\n"
+        "            : r == r%s && (r != 0 || a1 != 0) ? REDUX_ERANGE : *error;\n%s}\n",
+        can_underflow(name) ? " && r != 0" : "", text_string(&numbers), text_string(&finite),
+        stores ? "" : "    return r;\n");
+}
+
+void emit_noted_versions(struct text *out, const struct loop *loop)
+{
+    string_list done = {0};
+    EACH (call, loop->calls)
+        if (call->sets_errno && !is_root(call->name) && list_add_once(&done, call->name))
+            emit_noted_version(out, call->node, call->name);
+}
+
+const char *error_locals(const struct loop *loop)
+{
+    return loop->error ? "    unsigned redux_error[1] = {0};\n" : "";
+}
+
+/* On the CPU, a loop that calls more than roots does not vectorise, and the C library sets errno. */
+void emit_error_note(struct text *out, const struct loop *loop)
+{
+    const struct accumulator *error = loop->error;
+    if (error && !error->is_for_gpu)
+        put(out, "    redux_a->%s |= *redux_error;\n", error->name);
+    else if (error)
+        put(out,
+            "    REDUX_SET_ERRNO(*redux_error);\n    if (REDUX_ON_GPU && *redux_error)\n"
+            "        redux_a->%s = redux_position << REDUX_ERROR_BITS | *redux_error;\n",
+            error->name);
+}

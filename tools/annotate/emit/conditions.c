@@ -1,0 +1,82 @@
+/* The tests that a loop makes each time, of all that the check could not settle. */
+#include "config.h"
+
+#include "parts.h"
+
+static const char *addresses_of(const struct access *access)
+{
+    return format("redux_from(redux_c->%s, %s)", access->root->name, bytes_of(access));
+}
+
+static const char *block_of(const struct access *access, const struct poly *rest)
+{
+    return format("redux_from(redux_c->%s, redux_bytes(%s, %lld))", access->root->name, poly_span(rest),
+                  (long long)access->size);
+}
+
+static const char *lockstep_test(const struct hazard *hazard, const struct lockstep *lockstep)
+{
+    struct text axes = {0}, alike = {0};
+    EACH (axis, lockstep->axes) {
+        const char *span = span_name(axis->atom);
+        if (!poly_equal(axis->stride, axis->other_stride))
+            put(&alike, "%s == %s && ", poly_text(axis->stride), poly_text(axis->other_stride));
+        put(&axes, "%s{%s, {%s.redux_low, %s.redux_high}}", axes.length ? ", " : "", poly_text(axis->stride),
+            span, span);
+    }
+    return format("(%sredux_never_twice(redux_hull(%s,\n              %s),\n              (const struct "
+                  "redux_axis[]){%s}, %d))",
+                  text_string(&alike), block_of(hazard->store, lockstep->rest),
+                  block_of(hazard->other, lockstep->other_rest), axes.bytes, lockstep->axes.count);
+}
+
+static void emit_test(struct text *out, const char *failure, bool in_order)
+{
+    put(out, "    if (%s)\n        redux_flags |= REDUX_CALL_IN_%s;\n", failure,
+        in_order ? "ORDER" : "PLACE");
+}
+
+static void emit_hazard(struct text *out, const struct hazard *hazard)
+{
+    struct text safe = {0};
+    if (hazard->store != hazard->other)
+        put(&safe, "redux_apart(%s,\n              %s)", addresses_of(hazard->store),
+            addresses_of(hazard->other));
+    EACH (lockstep, hazard->locksteps)
+        put(&safe, "%s%s", safe.length ? " ||\n          " : "", lockstep_test(hazard, lockstep));
+    emit_test(out, format("!(%s)", safe.length ? safe.bytes : "0"), hazard->is_between_terms);
+}
+
+static void emit_start_tests(struct text *out, const struct accumulator *a)
+{
+    const char *start = format("redux_c->%s", a->start->name);
+    if (a->bad_starts & START_CROSSED)
+        emit_test(out, format("!(redux_c->%s <= %s)", a->else_partner->start->name, start), true);
+    if (a->bad_starts & START_NAN)
+        emit_test(out, format("%s != %s", start, start), true);
+    if (a->bad_starts & START_FAR_BELOW)
+        emit_test(out, starts_far_below(a), true);
+    if (a->bad_starts & START_DECIDED)
+        emit_test(out, format("%s%s", a->operation == OP_OR ? "" : "!", start), true);
+}
+
+void emit_conditions(struct text *out, const struct loop *loop)
+{
+    struct map seen = {0};
+    EACH (assumption, loop->assumptions) {
+        const char *high =
+            assumption->high == INT64_MAX ? "__INT64_MAX__" : format("%lld", (long long)assumption->high);
+        const char *test = format("!redux_within(%s, %lld, %s)", poly_span(assumption->value),
+                                  (long long)assumption->low, high);
+        if (map_put(&seen, test, test))
+            emit_test(out, test, false);
+    }
+    EACH (hazard, loop->hazards)
+        emit_hazard(out, hazard);
+    EACH (a, loop->accumulators)
+        if (a->bad_starts)
+            emit_start_tests(out, a);
+    if (loop->in_order)
+        put(out, "    redux_flags |= REDUX_CALL_IN_%s;\n", loop->has_device_pointers ? "ORDER" : "PLACE");
+    emit_probes(out, loop);
+}

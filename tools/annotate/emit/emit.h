@@ -1,0 +1,42 @@
+/* The emit pass prints what the check has decided. Each directive is replaced by a site, which decides at run
+ * time whether the loop below it runs as written; the loop itself stays as it is. The loop's outlined code
+ * goes at the end of the file, where everything that it and its callees use has been declared. */
+#ifndef ANNOTATE_EMIT_H
+#define ANNOTATE_EMIT_H
+
+#include "model/model.h"
+
+enum { BLOCK_LANE4, BLOCK_LANE8, BLOCK_LANE16, BLOCK_LANE32, BLOCK_ROW, BLOCK_SERIAL, BLOCKS };
+
+extern const char *const block_names[BLOCKS];
+
+/* PTX, as in struct redux_gpu_code. */
+struct gpu_code {
+    const char *shared;
+    const char *blocks[BLOCKS]; /* null if absent */
+    bool calls_libm;
+};
+
+/* The rewritten file, in the making. */
+struct output {
+    const struct program *program;
+    LIST(struct splice *) splices;
+    struct text top, guards, end;
+    int regions;
+};
+
+/* Whether the text is something that this tool wrote. */
+bool is_rewritten(const struct text *text);
+void emit_loop(struct output *output, const struct loop *loop);
+/* For `data` and `update`. */
+void emit_data(struct output *output, const struct directive *d);
+/* For a directive that is not taken. */
+void emit_as_written(struct output *output, const struct directive *d);
+void emit_nothing(struct output *output, const struct range *range);
+struct text finish_output(struct output *output);
+
+/* For the gpu pass: a loop's types, state and term, and what its template needs. */
+const char *emit_for_gpu(const struct loop *loop);
+void emit_template_macros(struct text *out, const struct loop *loop);
+
+#endif

@@ -1,0 +1,100 @@
+/* Puts a loop's pieces together. */
+#include "config.h"
+
+#include "parts.h"
+
+#include "redux-loop.h"
+
+#include <string.h>
+
+const char *const block_names[BLOCKS] = {"lane4", "lane8", "lane16", "lane32", "row", "serial"};
+
+void emit_template_macros(struct text *out, const struct loop *loop)
+{
+    put(out, "#define REDUX_WORDS %d\n", loop->words);
+    put(out,
+        "#define REDUX_(redux_name) redux_%d_##redux_name\n#define REDUX_FORM %d\n#define REDUX_VECTORISE "
+        "%d\n#define REDUX_ORDER_FREE %d\n",
+        loop->number, (int)loop->form, !loop->has_private_memory && !loop->scatters, loop->groups_freely);
+    put(out, "#define REDUX_PLAIN_MERGE %d\n#define REDUX_HASTY %d\n", loop->merges_plainly,
+        loop->defers_scaling);
+    put(out, "#define REDUX_ONE_LANE %d\n", loop->takes_one_lane ? 1 + loop->tests_indices : 0);
+}
+
+/* C89 promises string literals of only 509 characters. */
+static const char *emit_ptx(struct text *out, const char *name, const char *ptx)
+{
+    enum { MAX_PIECE = 480, LINE = 100 };
+    if (!ptx || !*ptx)
+        return "0";
+    put(out, "static const char *const %s[] = {\n", name);
+    for (size_t piece = 0, length; *ptx; ptx += length) {
+        length = strnlen(ptx, LINE);
+        for (size_t end = length; end > 0 && ptx[length]; end--)
+            if (ptx[end - 1] == '\n') {
+                length = end;
+                break;
+            }
+        piece += length;
+        bool full = piece + LINE > MAX_PIECE || !ptx[length];
+        put(out, "    %s%s\n", quoted(substring(ptx, length)), full ? "," : "");
+        piece = full ? 0 : piece;
+    }
+    put(out, "    0};\n");
+    return name;
+}
+
+static const char *emit_gpu_code(struct text *out, const struct loop *loop)
+{
+    const char *blocks[BLOCKS];
+    if (!loop->gpu)
+        return "0";
+    const char *shared = emit_ptx(out, format("redux_%d_ptx_shared", loop->number), loop->gpu->shared);
+    for (int i = 0; i < BLOCKS; i++)
+        blocks[i] =
+            emit_ptx(out, format("redux_%d_ptx_%s", loop->number, block_names[i]), loop->gpu->blocks[i]);
+    put(out,
+        "static const struct redux_gpu_code redux_%d_gpu = {\n    %s, {%s, %s, %s, %s}, %s, %s, %d};\n\n",
+        loop->number, shared, blocks[0], blocks[1], blocks[2], blocks[3], blocks[BLOCK_ROW],
+        blocks[BLOCK_SERIAL], loop->gpu->calls_libm);
+    return format("&redux_%d_gpu", loop->number);
+}
+
+void emit_loop(struct output *output, const struct loop *loop)
+{
+    static const char *const preferences[] = {
+        [REDUX_PREFER_AUTO] = "AUTO", [REDUX_PREFER_CPU] = "CPU", [REDUX_PREFER_GPU] = "GPU"};
+    const struct directive *d = loop->directive;
+    struct text code = {0}, *end = &output->end;
+    emit_state(&code, loop);
+    put(&code, "%s", emit_term(loop, false));
+    put(end, "\n/* The loop on line %d. */\n\n%s", d->pragma->hash->line, code.bytes);
+    emit_descriptors(end, loop);
+    const char *gpu = emit_gpu_code(end, loop), *bins = emit_bin_descriptors(end, loop);
+    put(end, "#define REDUX_TABLE_COUNT %d\n#define REDUX_TABLES %s\n#define REDUX_TRAITS %u\n",
+        loop->binned.count, bins, loop->traits);
+    emit_template_macros(end, loop);
+    put(end,
+        "#define REDUX_WHERE %s\n#define REDUX_PREFER REDUX_PREFER_%s\n#define REDUX_COST %u\n"
+        "#define REDUX_GPU %s\n#include <redux-template.h>\n\n%s",
+        where_is(d), preferences[loop->avoids_gpu ? REDUX_PREFER_CPU : d->device], loop->cost, gpu,
+        emit_run(loop));
+    put(&output->top,
+        "__extension__ %sREDUX_STATIC __attribute__((__noinline__)) int "
+        "redux_%d_run(struct redux_%d_captures *, unsigned, union redux_word *);\n",
+        emit_captures(loop), loop->number, loop->number);
+    const struct guards at_end = emit_guards(loop, code.bytes, false);
+    put(end, "%s", at_end.types);
+    put(&output->guards, "%s", at_end.macros);
+    replace_range(output, &d->range, emit_site(loop, emit_guards(loop, code.bytes, true)));
+}
+
+const char *emit_for_gpu(const struct loop *loop)
+{
+    struct text calls = {0}, code = {0};
+    emit_noted_versions(&calls, loop);
+    put(&code, "%s", emit_captures(loop));
+    emit_state(&code, loop);
+    put(&code, "%s", emit_term(loop, true));
+    return format("%s%s%s", text_string(&calls), define_types(loop, code.bytes, true), code.bytes);
+}

@@ -1,0 +1,264 @@
+/* The term function: the loop's body, with its indices worked out from a position. */
+#include "config.h"
+
+#include "parts.h"
+
+#include <stdlib.h>
+
+enum { CACHE_LINE = 128 };
+
+/* Most of a stencil's loads hit the cache, so its batches would keep too few misses in flight. Instead each
+ * lane sends for 32 terms' worth of one row at the start; the other rows are other warps' to send for. */
+static void emit_prefetches(struct text *out, const struct loop *loop)
+{
+    put(out,
+        "REDUX_INLINE void redux_%d_prefetch(const struct redux_%d_captures *redux_c, const struct redux_row "
+        "*redux_row,\n"
+        "    redux_i64 redux_place)\n{\n",
+        loop->number, loop->number);
+    EACH (access, loop->accesses)
+        if (access->is_prefetched)
+            for (int line = 0; line < 32 * access->size; line += CACHE_LINE)
+                put(out,
+                    "    __asm__ volatile(\"prefetch.L2 [%%0];\" : : \"l\"((const char *)redux_c->%s + (%s) "
+                    "+ %d));\n",
+                    access->root->name, poly_text(access->offset), line);
+    put(out, "}\n\n");
+}
+
+/* Defines the loads that a GPU lane makes ahead, and edits the body to use them. */
+static void emit_loads(struct text *out, struct edits *body, const struct loop *loop)
+{
+    struct text members = {0}, loads = {0};
+    int count = 0, n = loop->number;
+    EACH (access, loop->accesses) {
+        if (!access->is_preloaded)
+            continue;
+        const struct node *node = access->node, *above = node->parent;
+        const char *type = node->type->name, *loaded = format("redux_loads->redux_%d", count);
+        put(&members, "    %s redux_%d;\n", type, count++);
+        put(&loads, "    %s = *(const %s *)((const char *)redux_c->%s + (%s));\n", loaded, type,
+            access->root->name, poly_text(access->offset));
+        if (above->is_implicit) {
+            add_edit(body, node, format("((%s)(redux_loads ? %s : @))", type, loaded));
+            continue;
+        }
+        const char *store = format("*(%s *)((char *)redux_c->%s + (%s))", type, access->root->name,
+                                   poly_text(access->offset));
+        const char *symbol = substring(above->text, above->text[2] ? 2 : 1);
+        add_edit(body, above, format("(redux_loads ? (%s = %s %s ($)) : (@))", store, loaded, symbol))
+            ->other = child(above, 1);
+    }
+    put(out, "struct redux_%d_loads {\n%s};\n\n", n, text_string(&members));
+    put(out,
+        "REDUX_INLINE void redux_%d_load(const struct redux_%d_captures *redux_c, const struct redux_row "
+        "*redux_row,\n"
+        "    redux_u64 redux_base, int redux_offset, struct redux_%d_loads *redux_loads)\n{\n"
+        "    const redux_i64 redux_place = (redux_i64)redux_base + redux_offset;\n%s}\n\n",
+        n, n, n, text_string(&loads));
+}
+
+static void flatten_subscripts(struct edits *body, const struct loop *loop)
+{
+    EACH (row, loop->variable_rows) {
+        const char *count = "1";
+        for (const struct type *object = row->type->kind == TYPE_POINTER ? row->type->element : row->type;
+             object->kind == TYPE_ARRAY && object->size < 0; object = object->element)
+            count = object->length >= 0 ? format("%s * %lld", count, (long long)object->length)
+                                        : format("%s * redux_c->%s", count,
+                                                 length_name(subscripted(row)->symbol, rank_of(object)));
+        edit_pair(body, row, format("($ + (redux_i64)(#) * %s)", count));
+    }
+}
+
+static const char *step_text(const struct induction *induction)
+{
+    int64_t step;
+    return constant_step(induction, &step) ? format("%d", (int)step)
+                                           : format("redux_c->%s", induction->step->name);
+}
+
+/* The lane's offset is added last, in the variable's own type, so compilers see consecutive elements. */
+static const char *stepped(const struct type *type, const char *lengths, const char *first,
+                           const struct induction *induction, const char *base, bool by_lane, bool in_range)
+{
+    enum { WIDEST_STEP = 1 << 16 }; /* times an offset, a wider one might not fit an int */
+    const char *step = step_text(induction);
+    int64_t constant;
+    const bool captured = !constant_step(induction, &constant); /* and so of any size */
+    if (by_lane && !captured && llabs(constant) > WIDEST_STEP)
+        return stepped(type, lengths, first, induction, format("(%s + (redux_u64)redux_offset)", base), false,
+                       false);
+    const char *name = declare(type, "", lengths), *times = equal(step, "1") ? "" : format("%s * ", step);
+    if (type->kind == TYPE_POINTER)
+        return format("(%s)%s + %s(redux_i64)%s%s", name, first, times, base,
+                      by_lane ? format(" + %s(redux_i64)redux_offset", times) : "");
+    const char *start = format("(%s)((redux_u64)%s + %s%s)", name, first, times, base);
+    if (by_lane && in_range && type->size == 4)
+        return format("REDUX_INDEX(%s, %s, %sredux_offset)", name, start, times);
+    return by_lane ? format("%s + (%s)(%s%sredux_offset)", start, name, times, captured ? "(redux_u64)" : "")
+                   : start;
+}
+
+/* Whether a 32-bit index gives the same address if it is 64 bits wide. */
+static bool may_widen(const struct node *use)
+{
+    const struct node *part = use->parent;
+    if (!part->is_implicit)
+        return false;
+    while (part->parent->kind == NODE_PARENS ||
+           (is_operator(part->parent, NODE_BINARY, "+ - *") && part->type->is_signed &&
+            equal(part->parent->type->name, part->type->name)))
+        part = part->parent;
+    part = part->parent;
+    return part->kind == NODE_SUBSCRIPT ||
+           (is_operator(part, NODE_BINARY, "+ -") && part->type->kind == TYPE_POINTER);
+}
+
+/* gcc cannot tell that addresses are consecutive if a condition guards 32-bit arithmetic, or if that may
+ * wrap. */
+static void widen_subscripts(struct edits *body, const struct loop *loop)
+{
+    const struct symbol *index = loop->headers.items[loop->headers.count - 1]->index.variable;
+    if (loop->form == FORM_HEAVY || index->type->kind != TYPE_INTEGER || index->type->size != 4 ||
+        loop->program->flags->wraps || loop->headers.items[0]->steps_in_body)
+        return;
+    EACH (use, index->uses)
+        if (contains(loop->body, use) && may_widen(use))
+            add_edit(body, use, "redux_index");
+}
+
+static const char *wide_index(const struct induction *index, const char *first)
+{
+    const char *step = step_text(index);
+    if (index->variable->type->kind != TYPE_INTEGER || index->variable->type->size != 4)
+        return "";
+    return format(
+        "    const redux_i64 redux_index = (redux_i64)%s + %s%s((redux_i64)redux_base + redux_offset);\n",
+        first, equal(step, "1") ? "" : step, equal(step, "1") ? "" : " * ");
+}
+
+static void declare_own_variables(struct text *out, struct printer *p)
+{
+    const struct loop *loop = p->loop;
+    bool nest = loop->form == FORM_NEST;
+    EACH (induction, loop->inductions) {
+        const struct type *type = induction->variable->type;
+        const char *lengths = lengths_of(induction->first->sized_like);
+        struct type spelled = *type;
+        if (has_identifier(type_name(type), induction->variable->name)) /* as in `grid *grid` */
+            spelled.name = format("__typeof__(%s)", induction->variable->name);
+        put(out, "%s    %s = %s;\n", define_unnamed(p, type),
+            declare(type, induction->variable->name, lengths),
+            stepped(&spelled, lengths, format("redux_c->%s", induction->first->name), induction,
+                    nest ? "redux_row->redux_at[0]" : "redux_base", !nest,
+                    induction == loop->inductions.items[0]));
+    }
+    if (loop->form == FORM_LIGHT)
+        put(out, "%s",
+            wide_index(loop->inductions.items[0],
+                       format("redux_c->%s", loop->inductions.items[0]->first->name)));
+    EACH (temporary, loop->temporaries) {
+        const struct symbol *variable = temporary->variable;
+        put(out, "%s    %s;\n", define_unnamed(p, variable->type),
+            declare(variable->type, variable->name, lengths_of(variable)));
+    }
+}
+
+static void print_statement(struct printer *p, const struct node *statement, const char *before,
+                            const char *after)
+{
+    put(&p->out, "%s    %s", line_directive(statement->first), before);
+    p->line = statement->first->line;
+    print_node(p, statement);
+    p->line = 0;
+    put(&p->out, "%s\n", after);
+}
+
+static void print_inner_header(struct printer *p, int level)
+{
+    const struct header *header = p->loop->headers.items[level];
+    const struct symbol *index = header->index.variable;
+    bool innermost = level == p->loop->headers.count - 1;
+    put(&p->out, "    {\n");
+    EACH (statement, p->loop->headers.items[level - 1]->preamble)
+        print_statement(p, statement, "", "");
+    put(&p->out, "    {\n    const %s redux_first%d = ", index->type->name, level);
+    print_tokens(p, header->start->first, header->start->last);
+    put(&p->out, ";\n    %s = %s;\n",
+        declared_in(index, header->loop) ? declare(index->type, index->name, NULL) : index->name,
+        stepped(index->type, NULL, format("redux_first%d", level), &header->index,
+                innermost ? "redux_base" : format("redux_row->redux_at[%d]", level), innermost, true));
+    if (innermost)
+        put(&p->out, "%s", wide_index(&header->index, format("redux_first%d", level)));
+}
+
+static void emit_find_row(struct text *out, const struct loop *loop)
+{
+    int n = loop->number, last = loop->headers.count - 1;
+    put(out,
+        "REDUX_INLINE void redux_%d_find_row(const struct redux_%d_captures *redux_c, redux_u64 "
+        "redux_number,\n"
+        "    struct redux_row *redux_row)\n{\n    redux_row->redux_number = redux_number;\n"
+        "    redux_row->redux_hasty = 0;\n",
+        n, n);
+    for (int level = last - 1; level > 0; level--)
+        put(out,
+            "    redux_row->redux_at[%d] = redux_number %% redux_c->redux_trips%d;\n    redux_number /= "
+            "redux_c->redux_trips%d;\n",
+            level, level, level);
+    const char *length = loop->form == FORM_LIGHT ? "redux_c->redux_trips" : "1";
+    if (last) {
+        int64_t step;
+        constant_step(&loop->headers.items[last]->index, &step);
+        put(out, "    redux_row->redux_at[0] = redux_number;\n");
+        length = format("redux_steps(%s, %d)", poly_text(loop->headers.items[last]->count), abs((int)step));
+    }
+    put(out, "    redux_row->redux_length = %s;\n}\n\n", length);
+}
+
+const char *emit_term(const struct loop *loop, bool for_gpu)
+{
+    struct text out = {0}, own = {0};
+    struct edits *instances = allocate(sizeof *instances * (size_t)loop->instances.count), *body = instances;
+    const int n = loop->number;
+    EACH (instance, loop->instances)
+        edit_uses(&instances[instance->number], loop, instance);
+    edit_updates(body, loop);
+    edit_bins(body, loop);
+    edit_library_calls(instances, loop, for_gpu);
+    if (for_gpu) {
+        flatten_subscripts(body, loop);
+        emit_prefetches(&out, loop);
+        emit_loads(&out, body, loop);
+    } else {
+        widen_subscripts(body, loop);
+    }
+    struct printer p = {loop, body, instances, &out, .flat = for_gpu};
+    for (int level = 1; level < loop->headers.count; level++)
+        print_inner_header(&p, level);
+    print_statement(&p, loop->body, "do ", " while (0);");
+    for (int level = 1; level < loop->headers.count; level++)
+        put(&p.out, "    }}\n");
+    emit_term_end(&p.out, loop);
+    emit_slots(&p.out, loop);
+    const char *locals = print_locals(&p);
+    declare_own_variables(&own, &p);
+    put(&own, "%s%s", slot_locals(loop), error_locals(loop));
+    const char *code = format("%s%s%s", locals, text_string(&own), p.out.bytes);
+    put(&out,
+        "%s void redux_%d_term(const struct redux_%d_captures *redux_c, struct redux_%d_state "
+        "*redux_a,\n"
+        "    const struct redux_row *redux_row, redux_u64 redux_base, int redux_offset, int "
+        "redux_in_order,\n    const %s *redux_loads)\n{\n%s",
+        for_gpu || loop->frame <= INLINED_FRAME ? "REDUX_INLINE"
+                                                : "REDUX_STATIC __attribute__((__noinline__))",
+        n, n, n, for_gpu ? format("struct redux_%d_loads", n) : "void", define_types(loop, code, false));
+    put(&out,
+        "    const redux_i64 redux_place = (redux_i64)redux_base + redux_offset;\n"
+        "    const redux_u64 redux_position = %sredux_base + (redux_u64)redux_offset;\n",
+        loop->form == FORM_NEST ? "redux_row->redux_number * redux_c->redux_length + " : "");
+    put(&out, "%s}\n\n", code);
+    emit_find_row(&out, loop);
+    return out.bytes;
+}

@@ -1,0 +1,66 @@
+/* Directives, parsed: redux's own, and OpenMP's and OpenACC's in the same terms. */
+#ifndef ANNOTATE_DIRECTIVE_H
+#define ANNOTATE_DIRECTIVE_H
+
+#include "ast.h"
+#include "operators.h"
+
+/* `[low:length]`, as C text. */
+struct dimension {
+    const char *low, *length;
+};
+
+/* One item of a clause's list. */
+struct operand {
+    const char *text; /* without the dimensions */
+    const char *key;  /* the same with macros expanded, for comparing: see designator_key */
+    const char *name; /* the variable that it starts from */
+    const struct token *at;
+    LIST(struct dimension) section;
+    unsigned access; /* in a data clause: REDUX_READS and REDUX_WRITES */
+};
+
+typedef LIST(struct operand *) operand_list;
+
+struct reduction {
+    enum operation operation;
+    struct operand *target;
+    operand_list companions; /* argmin's and argmax's indices */
+};
+
+enum directive_kind { DIRECTIVE_LOOP, DIRECTIVE_DATA, DIRECTIVE_UPDATE };
+enum directive_dialect { DIALECT_REDUX, DIALECT_OPENMP, DIALECT_OPENACC };
+
+struct directive {
+    enum directive_kind kind;
+    enum directive_dialect dialect;
+    const struct pragma *pragma;
+    struct range range;     /* in the original */
+    struct node *statement; /* the one that follows, or null */
+    LIST(struct reduction *) reductions;
+    operand_list privates, arrays, device_pointers;
+    const char *condition; /* or null */
+    const char *threads;   /* or null */
+    int device;            /* REDUX_PREFER_AUTO, _CPU or _GPU */
+    int collapse;
+    const char *comm; /* or null */
+    bool independent, exact;
+    const struct token *block_start,
+        *block_end;    /* of `data`, in the original: its brace, or else its statement's end */
+    bool is_on_device; /* in a function that another runtime compiles for its device */
+    diagnostic_list refusals;
+    const struct diagnostic *obstacle;    /* why its loop cannot be analysed */
+    const struct diagnostic *unsupported; /* a flag or a pragma under which its loop must run as written */
+};
+
+/* Returns null for a pragma that is neither redux's nor a foreign reduction. */
+struct directive *parse_directive(const struct program *program, const struct pragma *pragma);
+/* The statement that a pragma precedes, or null. */
+struct node *statement_after(const struct program *program, const struct pragma *pragma);
+/* Where a message about a directive points. */
+const struct token *directive_token(const struct directive *directive);
+bool is_inside(const struct pragma *pragma, const struct node *statement);
+/* An lvalue's tokens without spaces and parentheses. */
+const char *designator_key(const struct token *first, const struct token *end);
+
+#endif

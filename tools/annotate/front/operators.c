@@ -1,0 +1,10 @@
+/* The operators, from the list that the library also uses. */
+#include "config.h"
+
+#include "operators.h"
+
+const struct operator_info operators[] = {
+#define REDUX_OP(id, name, fold, values, identity, family, ranked, symbols)                                  \
+    {name, #fold, symbols, FAMILY_##family, ranked},
+#include "libredux/ops.def"
+    {"last", "LAST", "", FAMILY_OTHER, true}};

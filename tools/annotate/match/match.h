@@ -1,0 +1,27 @@
+/* The match pass reads a loop's syntax: its headers and form, its accumulators and their updates, and the
+ * variables that step along with its index. */
+#ifndef ANNOTATE_MATCH_H
+#define ANNOTATE_MATCH_H
+
+#include "model/model.h"
+
+/* The pass is these three, in this order. `most` is the most parallel form to consider. */
+bool match_shape(struct loop *loop, enum form most);
+bool match_accumulators(struct loop *loop);
+void match_inductions(struct loop *loop);
+
+/* Later passes ask these about inner loops. */
+
+/* `why` may be null. */
+struct header *match_header(const struct node *statement, diagnostic_list *why);
+bool constant_trips(const struct header *header, int64_t *trips);
+/* Whether code, or a function that it calls, has any loop but a constant one of up to SHORT_LOOP trips. */
+bool holds_long_loop(const struct node *root, int depth);
+/* Null unless `update` advances a variable alike on every trip of the `for` statement. */
+struct induction *match_induction(const struct node *statement, struct node *update);
+/* Whether an expression within a statement can be evaluated ahead of it, to the same value. */
+bool is_fixed(const struct node *statement, const struct node *expression);
+/* Whether running a header's first part, or an expression, twice is the same as running it once. */
+bool may_run_twice(const struct node *init);
+
+#endif

@@ -1,0 +1,132 @@
+/* What a loop takes from outside, and the memory that it reaches. */
+#ifndef ANNOTATE_MEMORY_H
+#define ANNOTATE_MEMORY_H
+
+#include "front/directive.h"
+#include "poly.h"
+
+enum capture_kind {
+    CAPTURE_VALUE,   /* of `variable` */
+    CAPTURE_ADDRESS, /* of `variable` */
+    CAPTURE_LOAD,    /* from memory that the loop does not change */
+    /* The site evaluates the rest. */
+    CAPTURE_WRITTEN, /* its `text`, which the program wrote */
+    CAPTURE_FIRST,   /* the value of `induction` in the first iteration */
+    CAPTURE_STEP,    /* how far `induction` moves in one */
+    CAPTURE_LENGTH,  /* of the array of that `rank` in the type of `sized_like` */
+    CAPTURE_LOW,     /* the first byte that `operand` names, as an offset from its pointer */
+    CAPTURE_HIGH,    /* and the one after its last */
+    CAPTURE_ZERO,    /* which the compiler cannot know to be zero */
+    CAPTURE_LOCAL    /* a variable of the same name that the site declares */
+};
+
+/* A value that is fixed before the loop starts. Pointers among them are the roots of all memory accesses. */
+struct capture {
+    enum capture_kind kind;
+    const char *name; /* an identifier, unique in the loop */
+    const char *text; /* as the user would write it */
+    const char *key;  /* of a load: how a clause would name it, or null; see designator_key */
+    const struct type *type;
+    struct symbol *variable;
+    struct access *source; /* of a load */
+    const struct induction *induction;
+    const struct operand *operand;
+    const struct symbol *sized_like; /* the variable whose lengths size its variable arrays */
+    int rank;
+    struct capture *given_low, *given_high; /* from a data clause */
+    const char *label;                      /* for messages, if the text will not do */
+    bool on_device;
+    /* check */
+    bool is_needed; /* by generated code */
+    /* For a load: what shows that its bytes can be read. */
+    enum { EXISTS_UNKNOWN, EXISTS_SURELY, EXISTS_IF_ENTERED, EXISTS_IF_NEAR } exists;
+    int64_t near; /* the offset of bytes that surely exist, and may share its page */
+};
+
+/* The inner loops around an access, innermost first. A count is null unless it is the same for all terms. */
+struct entry {
+    const struct poly *count;
+    const struct entry *outer;
+};
+
+enum access_kind {
+    ACCESS_ELEMENT, /* made by the terms */
+    ACCESS_FIXED,   /* made once, outside the terms: the loop must leave it alone */
+    ACCESS_RESULT   /* an accumulator or temporary, which the terms keep elsewhere */
+};
+
+struct access {
+    enum access_kind kind;
+    struct capture *root;      /* null if the pointer is not known */
+    const struct poly *offset; /* in bytes; null if it is not known */
+    int64_t size;
+    const struct type *type;
+    const struct node *node;
+    const struct entry *entered; /* only those that may be empty */
+    int preceded_by;             /* how many of the loop's accesses the same term may have made before it */
+    bool writes;
+    bool guarded;     /* not every term makes it */
+    bool conditional; /* and not just because an inner loop may be empty */
+    bool after_store; /* the same term may have stored something before */
+    bool in_callee;
+    bool lent;         /* each term gives this same address to a function without a body, which may store */
+    bool once_per_row; /* made by the preamble of a nest */
+    bool speculative;  /* a lane may make it where an accumulator's value keeps the loop from it */
+    /* check */
+    bool is_certain;    /* the loop is sure to reach these bytes, here or elsewhere */
+    bool is_preloaded;  /* a GPU lane makes this load ahead of earlier terms' stores, and of its own term's */
+    bool is_prefetched; /* and sends for its row of a stencil at the start */
+};
+
+typedef LIST(struct access *) access_list;
+
+/* The polynomials describe the program's arithmetic only if this one stays within these limits. */
+struct assumption {
+    const struct poly *value;
+    int64_t low, high;
+    const struct assumption *next;
+    bool firm; /* beyond the limits, an address may still be valid */
+};
+
+/* How far each of two accesses moves when an atom goes up by one. */
+struct axis {
+    const struct atom *atom;
+    const struct poly *stride, *other_stride;
+};
+
+/* Two accesses that move alike along every axis meet only within a term, if the block that the rest of their
+ * offsets span never covers a byte twice. */
+struct lockstep {
+    LIST(struct axis *) axes;
+    const struct poly *rest, *other_rest;
+};
+
+/* Two accesses that must be shown at run time to be apart, or else to move in one of the locksteps. */
+struct hazard {
+    const struct access *store, *other;
+    bool is_between_terms; /* so that the term function will do if they meet, run in order */
+    LIST(struct lockstep *) locksteps;
+};
+
+/* All that the terms reach through one root, which may be null. */
+struct extent {
+    const struct capture *root;
+    unsigned flags;      /* as in struct redux_extent */
+    access_list bounded; /* those whose bytes are known */
+    access_list probed;  /* those that lanes make where the loop may not, and that must be shown to exist */
+};
+
+/* In bytes, or null. */
+const struct poly *size_of(const struct type *type, const struct symbol *sized_like);
+const struct poly *length_of(const struct type *array, const struct symbol *sized_like);
+/* Of the capture for one length. */
+const char *length_name(const struct symbol *sized_like, int rank);
+/* The size of the variable that a root is the address of; not positive if there is none, or it varies. */
+int64_t variable_size(const struct capture *root);
+bool is_bounded(const struct access *access);
+/* Whether a data clause's bounds say more than the offset does. */
+bool takes_given_extent(const struct access *access);
+/* Whether the site, rather than the run function, sets a capture. */
+bool is_set_at_site(const struct capture *capture);
+
+#endif
