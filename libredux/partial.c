@@ -136,9 +136,9 @@ static redux_status finish(const struct rdx_problem *problem, const struct unpac
     struct rdx_array output = rdx_output_array("result", result, rdx_result_size(&p->recipe));
     char value[RDX_MAX_RESULT_SIZE];
     if (!is_exact(p) || p->n == 0)
-        return rdx_reduce_finish(problem, &p->state, &output);
+        return rdx_reduce_finish(problem, &p->state, &output, false);
     rdx_exact_round_total(&p->exact.total, p->recipe.flags, p->recipe.result, value);
-    return rdx_deliver(&problem->options, &output, value);
+    return rdx_deliver(&problem->options, &output, value, false);
 }
 
 redux_status redux_partial_finish(const redux_partial *partial, void *result, const redux_options *options)

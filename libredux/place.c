@@ -103,10 +103,37 @@ bool rdx_on_host(const void *address)
             type == 0);
 }
 
-redux_status rdx_deliver(const redux_options *options, struct rdx_array *output, const void *value)
+/* Host memory that kernels and queued copies can use too. */
+static bool is_shared(const struct rdx_array *array)
+{
+    return array->memory == RDX_MEMORY_PINNED || array->memory == RDX_MEMORY_MANAGED ||
+           (array->memory == RDX_MEMORY_HOST && array->context);
+}
+
+/* A stream that the caller has named may write any memory, through a host function. */
+static redux_status await_stream(const redux_options *options, const struct rdx_array *arrays, unsigned count)
+{
+    if (options->flags & REDUX_READY)
+        return REDUX_OK;
+    for (unsigned i = 0; i < count; i++)
+        if (is_shared(&arrays[i]))
+            return rdx_stream_wait(options->stream, arrays[i].context);
+    return options->stream && rdx_cuda_active() ? rdx_stream_wait(options->stream, NULL) : REDUX_OK;
+}
+
+redux_status rdx_before_host(const redux_options *options, const struct rdx_array *arrays, unsigned count)
+{
+    const redux_status status = await_stream(options, arrays, count);
+    return status != REDUX_OK ? status : rdx_region_before_host(arrays, count);
+}
+
+redux_status rdx_deliver(const redux_options *options, struct rdx_array *output, const void *value,
+                         bool from_gpu)
 {
     const bool on_host = options->device == REDUX_DEVICE_CPU || is_nearby_local(output->start);
-    const redux_status status = on_host ? REDUX_OK : locate(output, 1);
+    redux_status status = on_host ? REDUX_OK : locate(output, 1);
+    if (status == REDUX_OK && !from_gpu && is_shared(output))
+        status = await_stream(options, output, 1);
     if (status != REDUX_OK)
         return status;
     if (output->memory == RDX_MEMORY_DEVICE)

@@ -25,7 +25,7 @@ struct rdx_array {
 
     /* Set by rdx_place. */
     enum rdx_memory memory;
-    void *context; /* the CUDA context that owns it, if any does */
+    void *context; /* the CUDA context that owns it, or has pinned its start */
     int ordinal;
     /* What to add to an address in it for use on the GPU. rdx_place sets it for a region, and rdx_copy_in or
      * rdx_map_pinned for other host memory. */
@@ -95,7 +95,13 @@ redux_status rdx_place(const struct rdx_wish *wish, struct rdx_array *arrays, un
 /* With CUDA active: whether the address is certainly in ordinary memory. It is quicker than rdx_place. */
 bool rdx_on_host(const void *address);
 
-/* Stores a value that the host holds into an output in any kind of memory, and waits until it is there. */
-redux_status rdx_deliver(const redux_options *options, struct rdx_array *output, const void *value);
+/* Before the CPU does a blocking call's work on placed arrays: waits for any work on the call's stream that
+ * could be using them, and brings back what data regions hold. */
+redux_status rdx_before_host(const redux_options *options, const struct rdx_array *arrays, unsigned count);
+
+/* Stores a value that the host holds into an output in any kind of memory, and waits until it is there. One
+ * that came `from_gpu` already follows the stream's earlier work. */
+redux_status rdx_deliver(const redux_options *options, struct rdx_array *output, const void *value,
+                         bool from_gpu);
 
 #endif

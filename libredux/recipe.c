@@ -7,8 +7,9 @@
 #include <string.h>
 
 enum {
+    TIMING_FLAGS = REDUX_ASYNC | REDUX_READY,
     KNOWN_FLAGS =
-        REDUX_ASYNC | REDUX_SKIP_NAN | REDUX_MEAN | REDUX_SQRT | REDUX_SAMPLE | REDUX_EXACT | REDUX_WIDE
+        TIMING_FLAGS | REDUX_SKIP_NAN | REDUX_MEAN | REDUX_SQRT | REDUX_SAMPLE | REDUX_EXACT | REDUX_WIDE
 };
 
 static bool is_logical(redux_op op)
@@ -102,7 +103,7 @@ redux_status rdx_recipe_make(struct rdx_recipe *r, redux_op op, redux_type type,
     r->op = op;
     r->element = type;
     r->map = simplest_map(op, type, map);
-    r->flags = flags & ~(unsigned)(REDUX_ASYNC | (rdx_is_integer(type) ? REDUX_SKIP_NAN : 0));
+    r->flags = flags & ~(unsigned)(TIMING_FLAGS | (rdx_is_integer(type) ? REDUX_SKIP_NAN : 0));
     r->work = work_type(r);
     r->term = term_type(r);
     r->result = result_type(r);

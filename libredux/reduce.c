@@ -8,7 +8,6 @@
 #include "env.h"
 #include "exact/array.h"
 #include "reduce.h"
-#include "region.h"
 #include "status.h"
 
 #include <string.h>
@@ -32,14 +31,14 @@ redux_status rdx_reduce_state(const struct rdx_problem *problem, struct rdx_arra
         if (!rdx_cpu_may_stand_in(place, status))
             return status;
     }
-    const redux_status status = rdx_region_before_host(arrays, inputs);
+    const redux_status status = rdx_before_host(&problem->options, arrays, inputs);
     if (status == REDUX_OK)
         rdx_cpu_array(problem, state, trace);
     return status;
 }
 
 redux_status rdx_reduce_finish(const struct rdx_problem *problem, const struct rdx_state *state,
-                               struct rdx_array *result)
+                               struct rdx_array *result, bool from_gpu)
 {
     const struct rdx_recipe *recipe = &problem->recipe;
     char value[RDX_MAX_RESULT_SIZE];
@@ -51,7 +50,7 @@ redux_status rdx_reduce_finish(const struct rdx_problem *problem, const struct r
         return no_terms(recipe);
     else
         rdx_finish(recipe, state, problem->n, value);
-    return rdx_deliver(&problem->options, result, value);
+    return rdx_deliver(&problem->options, result, value, from_gpu);
 }
 
 /* arrays[inputs] is the result. */
@@ -67,7 +66,7 @@ static redux_status reduce_blocking(const struct rdx_problem *problem, struct rd
     if (is_exact(problem))
         return rdx_exact_reduce(problem, arrays, inputs, place, trace);
     status = rdx_reduce_state(problem, arrays, inputs, place, &state, trace);
-    return status != REDUX_OK ? status : rdx_reduce_finish(problem, &state, &arrays[inputs]);
+    return status != REDUX_OK ? status : rdx_reduce_finish(problem, &state, &arrays[inputs], trace->on_gpu);
 }
 
 static redux_status reduce_async(const struct rdx_problem *problem, struct rdx_array *arrays, unsigned inputs,

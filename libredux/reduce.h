@@ -11,6 +11,6 @@ redux_status rdx_reduce_state(const struct rdx_problem *problem, struct rdx_arra
 
 /* Stores the result of the state of problem->n elements, or says that it has none. */
 redux_status rdx_reduce_finish(const struct rdx_problem *problem, const struct rdx_state *state,
-                               struct rdx_array *result);
+                               struct rdx_array *result, bool from_gpu);
 
 #endif

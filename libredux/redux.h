@@ -95,7 +95,8 @@ enum {
     REDUX_SQRT = 1 << 3,     /* take the square root of a real sum, a mean or a variance; integers give f64 */
     REDUX_SAMPLE = 1 << 4,   /* divide a variance by n - 1 instead of n */
     REDUX_EXACT = 1 << 5,    /* round a float sum once, to nearest even */
-    REDUX_WIDE = 1 << 6      /* compute in f64, and give an f64 result, whatever the real element type */
+    REDUX_WIDE = 1 << 6,     /* compute in f64, and give an f64 result, whatever the real element type */
+    REDUX_READY = 1 << 7     /* no queued work uses the arrays, so the CPU need not wait for `stream` */
 };
 
 /* The stride that repeats one element, since a stride of 0 asks for the default. */

@@ -60,7 +60,7 @@ static redux_status execute(const struct rdx_shape *shape, struct rdx_trace *tra
             return status;
     }
     *trace = (struct rdx_trace){0};
-    if ((status = rdx_region_before_host(shape->arrays, shape->count)) != REDUX_OK ||
+    if ((status = rdx_before_host(options, shape->arrays, shape->count)) != REDUX_OK ||
         (status = shape->cpu(shape, trace)) != REDUX_OK)
         return status;
     return rdx_region_after_host(shape->arrays, shape->count);

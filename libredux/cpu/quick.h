@@ -15,9 +15,10 @@
 
 static inline bool rdx_quick_options(const redux_options *o)
 {
-    return o->size == sizeof *o && (o->flags & ~(unsigned)REDUX_WIDE) == 0 &&
+    return o->size == sizeof *o && (o->flags & ~(unsigned)(REDUX_WIDE | REDUX_READY)) == 0 &&
            (unsigned)o->device <= REDUX_DEVICE_CPU && (unsigned)o->map < RDX_MAPS &&
-           ((size_t)o->stride | (size_t)o->y_stride) <= 1 && (o->block | o->unroll) == 0;
+           ((size_t)o->stride | (size_t)o->y_stride) <= 1 &&
+           (o->block | o->unroll | (uintptr_t)o->stream) == 0;
 }
 
 /* What lets a loop run directly serves here too: no data region, no log, no check and no forced GPU. */
@@ -75,7 +76,7 @@ static inline bool rdx_cpu_quick(redux_op op, redux_type type, const void *x, si
     if (n - 1 >= LONGEST || (unsigned)type >= RDX_TYPES || !rdx_quick_options(o) ||
         (op != REDUX_SUM && op != REDUX_NORM && op != REDUX_ARGMIN && op != REDUX_ARGMAX))
         return false;
-    const bool wide = o->flags != 0, single = rdx_types[type].part == REDUX_F32;
+    const bool wide = o->flags & REDUX_WIDE, single = rdx_types[type].part == REDUX_F32;
     const void *y = rdx_maps[o->map].arrays == 2 ? o->y : x;
     const struct rdx_fused *fused = RDX_ISA_PICK(rdx_fused_kernels)->of[rdx_ops[op].fold][o->map][type][wide];
     if (!fused || !x || !y || !result || ((uintptr_t)x | (uintptr_t)y) & (single ? 3 : 7) ||

@@ -51,7 +51,8 @@ static inline redux_status rdx_cuda_check(CUresult result, const char *doing)
     return result == CUDA_ERROR_OUT_OF_MEMORY ? REDUX_ERROR_NO_MEMORY : REDUX_ERROR_DRIVER;
 }
 
-/* Allocating and loading are barred while any thread captures a stream, unless done between these two. */
+/* Allocating, loading and waiting are barred while any thread captures a stream, unless done between these
+ * two. */
 int rdx_capture_relax(void);
 void rdx_capture_restore(int mode);
 

@@ -136,7 +136,7 @@ redux_status rdx_lease_receive(const struct rdx_queue *queue, const struct rdx_l
         const uint32_t half = (uint32_t)atomic_load_explicit(&lease->mail[slot], memory_order_relaxed);
         memcpy((char *)state + slot * sizeof half, &half, sizeof half);
     }
-    return REDUX_OK;
+    return queue->gpu->device.concurrent_managed ? REDUX_OK : rdx_queue_wait(queue);
 }
 
 /* Runs on one of the driver's threads, when the last graph that holds the call is destroyed. */

@@ -29,7 +29,8 @@ struct rdx_lease {
 
 redux_status rdx_lease_acquire(const struct rdx_queue *queue, size_t bytes, struct rdx_lease **lease);
 
-/* Waits for the first `words` 8-byte words that a kernel posts, two slots each, low half first. */
+/* Waits for the first `words` 8-byte words that a kernel posts, two slots each, low half first. The kernel
+ * may not have ended, except on a GPU where that would bar the host from managed memory. */
 redux_status rdx_lease_receive(const struct rdx_queue *queue, const struct rdx_lease *lease, unsigned words,
                                void *state);
 

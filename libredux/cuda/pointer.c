@@ -43,7 +43,7 @@ redux_status rdx_pointer_locate(struct rdx_array *array)
         if ((status = look_up(rdx_array_end(array) - 1, &last)) != REDUX_OK)
             return status;
         if (first.memory == RDX_MEMORY_PINNED) /* only part of it is registered */
-            first = (struct allocation){0};
+            first.memory = RDX_MEMORY_HOST;
         else if (certain && last.memory != first.memory)
             return rdx_fail(REDUX_ERROR_ARGUMENT, "%s runs %zu bytes past the end of its GPU allocation",
                             array->name, (size_t)(rdx_array_end(array) - first.start - first.size));

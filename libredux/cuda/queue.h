@@ -9,7 +9,9 @@
 
 struct rdx_device {
     char name[96];
-    int major, minor, multiprocessors, driver;
+    int ordinal, major, minor, multiprocessors, driver;
+    int concurrent_managed; /* 0 if the host faults on any managed memory until it has waited for the kernels
+                             */
     size_t memory;
 };
 
@@ -30,7 +32,8 @@ struct rdx_queue {
     struct rdx_gpu *gpu;
     CUcontext context;
     CUstream stream;
-    bool pushed, async, capturing;
+    bool pushed, relaxed, async, capturing;
+    int capture_mode; /* the thread's own, while it is relaxed */
 };
 
 redux_status rdx_device_describe(int ordinal, struct rdx_device *device);
@@ -40,6 +43,10 @@ redux_status rdx_device_describe(int ordinal, struct rdx_device *device);
 redux_status rdx_queue_open(struct rdx_queue *queue, CUstream stream, bool async,
                             const struct rdx_array *arrays, unsigned count);
 void rdx_queue_close(struct rdx_queue *queue);
+
+/* Waits for a stream without opening a queue. A special stream is that of the current context, else that of
+ * `otherwise`; with neither, it has no work. CUDA must be active. */
+redux_status rdx_stream_wait(CUstream stream, CUcontext otherwise);
 
 static inline redux_status rdx_queue_wait(const struct rdx_queue *queue)
 {

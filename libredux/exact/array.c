@@ -2,7 +2,6 @@
 
 #include "array.h"
 #include "cpu.h"
-#include "region.h"
 #include "round.h"
 #include "status.h"
 
@@ -18,7 +17,7 @@ redux_status rdx_exact_array(const struct rdx_problem *problem, struct rdx_array
             return status;
         memset(total, 0, sizeof *total);
     }
-    const redux_status status = rdx_region_before_host(arrays, inputs);
+    const redux_status status = rdx_before_host(&problem->options, arrays, inputs);
     if (status != REDUX_OK)
         return status;
     struct rdx_source source;
@@ -37,7 +36,7 @@ redux_status rdx_exact_reduce(const struct rdx_problem *problem, struct rdx_arra
     if (status != REDUX_OK)
         return status;
     rdx_exact_round_total(&total, problem->recipe.flags, problem->recipe.result, value);
-    return rdx_deliver(&problem->options, &arrays[inputs], value);
+    return rdx_deliver(&problem->options, &arrays[inputs], value, trace->on_gpu);
 }
 
 redux_status rdx_exact_recipe(const struct rdx_recipe *recipe, struct rdx_recipe *exact)

@@ -9,6 +9,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { N = 300007, THREADS = 16 };
 
@@ -144,23 +145,43 @@ static const char slow_kernel[] = ".version 6.0\n.target sm_50\n.address_size 64
                                   "  setp.lt.u32 %more, %i, 2000000; @%more bra AGAIN;\n"
                                   "  st.volatile.global.f32 [%x], 7.0; ret;\n}\n";
 
-static bool behind_slow_kernel(void)
+static void queue_slow_kernel(void *x, void *stream)
 {
-    void *module, *function, *stream = gpu_stream(), *x = gpu_alloc(sizeof host),
-                             *result = gpu_alloc(sizeof want);
-    bool passed = true;
+    void *module, *function;
     GPU_CALL("cuModuleLoadData", (void **, const char *), &module, slow_kernel);
     GPU_CALL("cuModuleGetFunction", (void **, void *, const char *), &function, module, "slow");
-    for (int async = 0; async < 2; async++) {
+    GPU_CALL("cuMemsetD8Async", (void *, unsigned char, size_t, void *), x, 0, sizeof host, stream);
+    gpu_check(gpu_launch(function, 1, 1, 0, stream, x), "launching");
+}
+
+static bool behind_slow_kernel(void)
+{
+    void *x = gpu_alloc(sizeof host), *result = gpu_alloc(sizeof want);
+    redux_options options = REDUX_OPTIONS_INIT;
+    float sum = 0;
+    options.stream = gpu_stream();
+    queue_slow_kernel(x, options.stream);
+    const bool blocking = redux_reduce(REDUX_SUM, REDUX_F32, x, N, &sum, &options) == REDUX_OK && sum == 7;
+    queue_slow_kernel(x, options.stream);
+    return blocking && queue_sum(x, N, result, options.stream) && read_float(result) == 7;
+}
+
+static bool pinned_behind_slow_kernel(void)
+{
+    void *x = gpu_alloc(sizeof host), *pinned;
+    bool passed = true;
+    GPU_CALL("cuMemAllocHost_v2", (void **, size_t), &pinned, sizeof host);
+    for (int turn = 0; turn < 4; turn++) {
         redux_options options = REDUX_OPTIONS_INIT;
         float sum = 0;
-        options.stream = stream;
-        GPU_CALL("cuMemsetD8Async", (void *, unsigned char, size_t, void *), x, 0, sizeof host, stream);
-        gpu_check(gpu_launch(function, 1, 1, 0, stream, x), "launching");
-        if (async)
-            passed &= queue_sum(x, N, result, stream) && read_float(result) == 7;
-        else
-            passed &= redux_reduce(REDUX_SUM, REDUX_F32, x, N, &sum, &options) == REDUX_OK && sum == 7;
+        options.stream = turn & 1 ? gpu_stream() : NULL;
+        memset(pinned, 0, sizeof host);
+        queue_slow_kernel(x, options.stream);
+        GPU_CALL("cuMemcpyDtoHAsync_v2", (void *, void *, size_t, void *), pinned, x, sizeof host,
+                 options.stream);
+        passed &= (turn & 2 ? redux_reduce_by_length(REDUX_SUM, REDUX_F32, pinned, N, N, &sum, &options)
+                            : redux_reduce(REDUX_SUM, REDUX_F32, pinned, 4096, &sum, &options)) == REDUX_OK &&
+                  sum == 7;
     }
     return passed;
 }
@@ -288,6 +309,98 @@ static bool captured(void)
     return passed && sums_to_want(x, stream);
 }
 
+struct capture {
+    void *stream, *x, *graph;
+    pthread_barrier_t meeting;
+    bool waits; /* until the other thread has made its calls */
+};
+
+static void *capture_a_fill(void *argument)
+{
+    enum { CAPTURE_GLOBAL = 0 };
+    struct capture *c = argument;
+    gpu_start();
+    GPU_CALL("cuStreamBeginCapture_v2", (void *, int), c->stream, CAPTURE_GLOBAL);
+    GPU_CALL("cuMemsetD8Async", (void *, unsigned char, size_t, void *), c->x, 0, 4, c->stream);
+    pthread_barrier_wait(&c->meeting);
+    if (c->waits)
+        pthread_barrier_wait(&c->meeting);
+    else
+        usleep(50000);
+    GPU_CALL("cuStreamEndCapture", (void *, void **), c->stream, &c->graph);
+    return NULL;
+}
+
+/* No other test has used these kernels, so the first calls load and tune them. */
+static bool call_during_capture(void *captured_stream, bool waits, void *stream, redux_op op)
+{
+    enum { LARGE = 40 << 20 };
+    struct capture c = {.stream = captured_stream, .x = gpu_alloc(4), .waits = waits};
+    void *x = gpu_copy(host, sizeof host), *result = gpu_alloc(sizeof want), *large = calloc(LARGE, 1);
+    redux_options options = REDUX_OPTIONS_INIT;
+    float wanted = 0, got[2] = {-1, -1};
+    pthread_t other;
+    redux_reduce(op, REDUX_F32, host, N, &wanted, NULL);
+    options.stream = stream;
+    options.device = REDUX_DEVICE_GPU;
+    if (pthread_barrier_init(&c.meeting, NULL, 2) != 0 ||
+        pthread_create(&other, NULL, capture_a_fill, &c) != 0)
+        abort();
+    pthread_barrier_wait(&c.meeting);
+    const bool passed =
+        redux_reduce(op, REDUX_F32, x, N, result, &options) == REDUX_OK &&
+        redux_reduce(op, REDUX_F32, host, N, &got[0], &options) == REDUX_OK &&
+        redux_reduce_by_length(op, REDUX_F32, large, LARGE / 4, LARGE, &got[1], &options) == REDUX_OK;
+    if (!passed)
+        tap_note("%s", redux_last_error());
+    if (waits)
+        pthread_barrier_wait(&c.meeting);
+    pthread_join(other, NULL);
+    GPU_CALL("cuGraphDestroy", (void *), c.graph);
+    free(large);
+    return passed && read_float(result) == wanted && got[0] == wanted && got[1] == 0;
+}
+
+static bool beside_capture(void)
+{
+    void *blocking;
+    GPU_CALL("cuStreamCreate", (void **, unsigned), &blocking, 0);
+    return call_during_capture(gpu_stream(), true, NULL, REDUX_MAX) &&
+           call_during_capture(blocking, true, gpu_stream(), REDUX_MIN) &&
+           call_during_capture(blocking, false, NULL, REDUX_NORM);
+}
+
+/* Where the GPU lacks concurrent managed access, a kernel that is still running would make the store fault.
+ */
+static bool managed_after_call(void)
+{
+    enum { ATTACH_GLOBAL = 1 };
+    float *managed, sum = 0;
+    bool passed = true;
+    GPU_CALL("cuMemAllocManaged", (float **, size_t, unsigned), &managed, sizeof host, ATTACH_GLOBAL);
+    memset(managed, 0, sizeof host);
+    for (int turn = 0; turn < 20; turn++) {
+        managed[turn] = 1;
+        passed &=
+            redux_reduce(REDUX_SUM, REDUX_F32, managed, N, &sum, NULL) == REDUX_OK && sum == (float)turn + 1;
+    }
+    gpu_free(managed);
+    return passed;
+}
+
+static bool stream_on_other_gpu(void)
+{
+    void *x = gpu_copy(host, sizeof host), *second;
+    redux_options options = REDUX_OPTIONS_INIT;
+    float sum;
+    GPU_CALL("cuDevicePrimaryCtxRetain", (void **, int), &second, 1);
+    GPU_CALL("cuCtxSetCurrent", (void *), second);
+    options.stream = gpu_stream();
+    const bool passed = redux_reduce(REDUX_SUM, REDUX_F32, x, N, &sum, &options) == REDUX_ERROR_ARGUMENT &&
+                        sums_to_want(x, NULL) && sums_to_want(gpu_copy(host, sizeof host), options.stream);
+    return gpu_start() && passed;
+}
+
 /* With an argument, leaves out the tests that take too long under a checker. */
 int main(int argc, char **argv)
 {
@@ -305,6 +418,10 @@ int main(int argc, char **argv)
         {asynchronous_empty,
          "asynchronous calls without terms give the identity, options.empty or a status word", false},
         {behind_slow_kernel, "a reduction queued behind a slow kernel on a non-blocking stream sees its data",
+         true},
+        {pinned_behind_slow_kernel, "so does one that the CPU makes of pinned memory", true},
+        {managed_after_call, "the host may write managed memory as soon as a call returns", false},
+        {beside_capture, "blocking calls work while another thread captures, and leave its graph intact",
          true},
         {chained, "each of a series of queued reductions sees the result of the one before", true},
         {many_threads, "16 threads sum their own arrays at once, each on its own stream", false},
@@ -328,5 +445,12 @@ int main(int argc, char **argv)
         else if (argc == 1 || !tests[i].long_running)
             tap_ok(tests[i].run(), "%s", tests[i].name);
     }
+    int devices = 0;
+    if (have_gpu)
+        GPU_CALL("cuDeviceGetCount", (int *), &devices);
+    if (devices < 2)
+        tap_skip("no second GPU", "a stream on one GPU with data on another is refused");
+    else
+        tap_ok(stream_on_other_gpu(), "a stream on one GPU with data on another is refused");
     return tap_done();
 }
