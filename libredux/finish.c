@@ -2,7 +2,9 @@
 #include "config.h"
 
 #include "cpu/scalar.h"
-#include "recipe.h"
+#include "range.h"
+
+#include <float.h>
 
 /* Stores value number `index` of the result. */
 static void put_real(const struct rdx_recipe *r, void *result, unsigned index, double value)
@@ -12,6 +14,23 @@ static void put_real(const struct rdx_recipe *r, void *result, unsigned index, d
         memcpy((char *)result + index * sizeof narrow, &narrow, sizeof narrow);
     else
         memcpy((char *)result + index * sizeof value, &value, sizeof value);
+}
+
+static bool holds_finite(const struct rdx_recipe *r, const void *result, unsigned index)
+{
+    const unsigned size = rdx_types[rdx_types[r->result].part].size;
+    union rdx_word held;
+    memcpy(&held, (const char *)result + index * size, size);
+    return size == sizeof held.f32 ? isfinite(held.f32) : isfinite(held.f64);
+}
+
+/* The same for a value that grows as the terms do, to the power of `halves` / 2. */
+static void put_unscaled(const struct rdx_recipe *r, void *result, unsigned index, double value, int halves)
+{
+    if (r->pass == RDX_PASS_FIRST)
+        put_real(r, result, index, value);
+    else if (!isnan(value) && (r->pass == RDX_PASS_TINY || !holds_finite(r, result, index)))
+        put_real(r, result, index, scale_F64(value, -rdx_range_term_scale(r) / 2 * halves));
 }
 
 static void put_integer(const struct rdx_recipe *r, void *result, unsigned index, uint64_t value)
@@ -41,7 +60,9 @@ static void finish_sum(const struct rdx_recipe *r, const union rdx_word *word, u
         double value = count == 0 ? 0 : is_single(r) ? word[p].f32 : word[p].f64;
         if (r->flags & REDUX_MEAN)
             value /= (double)count;
-        put_real(r, result, p, r->flags & REDUX_SQRT ? sqrt(value) : value);
+        if (r->flags & REDUX_SQRT) /* the GPU gives squares of zeros a sum of -0; see ptx/range.ptx */
+            value = sqrt(rdx_maps[r->map].magnitude ? fabs(value) : value);
+        put_unscaled(r, result, p, value, r->flags & REDUX_SQRT ? 1 : 2);
     }
 }
 
@@ -84,19 +105,29 @@ static double finish_norm(const struct rdx_recipe *r, const union rdx_word *word
     return sqrt(word[0].f64);
 }
 
+/* That of the largest f64 and its negative, scaled by 2^-600, must not round up to beyond the range. */
+static double deviation(const struct rdx_recipe *r, double variance)
+{
+    const double root = sqrt(variance), largest = DBL_MAX * RDX_SCALE_DOWN;
+    return r->pass == RDX_PASS_HUGE && isless(root, 0x1.0000000001p424) ? RDX_MIN(root, largest) : root;
+}
+
 static void finish_moments(const struct rdx_recipe *r, const union rdx_word *word, void *result)
 {
     const double count = word[0].f64, offset = word[2].f64 / count;
     const double squares = word[3].f64 - word[2].f64 * offset;
     const double variance = (squares < 0 ? 0 : squares) / (r->flags & REDUX_SAMPLE ? count - 1 : count);
-    put_real(r, result, 0, word[1].f64 + offset);
-    put_real(r, result, 1, r->flags & REDUX_SQRT ? sqrt(variance) : variance);
+    const bool root = r->flags & REDUX_SQRT;
+    put_unscaled(r, result, 0, word[1].f64 + offset, 2);
+    put_unscaled(r, result, 1, root ? deviation(r, variance) : variance, root ? 2 : 4);
 }
 
 void rdx_finish(const struct rdx_recipe *r, const struct rdx_state *state, uint64_t count, void *result)
 {
     const union rdx_word *word = state->word;
     const bool integer = rdx_is_integer(r->term);
+    if (r->pass != RDX_PASS_FIRST && !rdx_range_settles(r, state))
+        return;
     switch (r->op) {
     case REDUX_SUM:
         integer ? put_integer(r, result, 0, word->u64) : finish_sum(r, word, count, result);

@@ -1,4 +1,6 @@
-/* Partial results: a recipe, a count of elements, and the fold's state or a saved exact sum. */
+/* Partial results: a recipe, a count of elements, and the fold's states or a saved exact sum. Pieces that
+ * are each in range may leave it together, so there is a state for every pass of range.h that could be
+ * needed. */
 #include "config.h"
 
 #include "cpu/fpmode.h"
@@ -7,6 +9,7 @@
 #include "exact/array.h"
 #include "exact/round.h"
 #include "hash.h"
+#include "range.h"
 #include "reduce.h"
 #include "status.h"
 
@@ -17,7 +20,7 @@ struct packed {
     uint32_t op, type, map, flags;
     uint64_t n;
     union {
-        struct rdx_state state;
+        struct rdx_state states[RDX_PASSES];
         unsigned char exact[REDUX_EXACT_SAVED_SIZE];
     };
 };
@@ -26,7 +29,7 @@ _Static_assert(sizeof(struct packed) == sizeof(redux_partial), "the header gives
 struct unpacked {
     struct rdx_recipe recipe;
     uint64_t n;
-    struct rdx_state state;
+    struct rdx_states states;
     redux_exact exact;
 };
 
@@ -47,7 +50,7 @@ static void pack(const struct unpacked *p, redux_partial *partial)
     if (is_exact(p))
         redux_exact_save(&p->exact, packed.exact, sizeof packed.exact);
     else
-        packed.state = p->state;
+        memcpy(packed.states, p->states.after, sizeof packed.states);
     memcpy(partial, &packed, sizeof packed);
 }
 
@@ -61,8 +64,20 @@ static redux_status unpack(const redux_partial *partial, struct unpacked *p)
         rdx_recipe_make(&p->recipe, packed.op, packed.type, packed.map, packed.flags) != REDUX_OK)
         return rdx_fail(REDUX_ERROR_DATA, "the bytes are not a partial result of " PACKAGE_STRING);
     p->n = packed.n;
-    p->state = packed.state;
+    memcpy(p->states.after, packed.states, sizeof packed.states);
+    for (enum rdx_pass pass = RDX_PASS_HUGE; pass < RDX_PASSES; pass++)
+        p->states.made[pass] = rdx_range_needs(&p->recipe, pass);
     return is_exact(p) ? redux_exact_load(&p->exact, packed.exact, sizeof packed.exact) : REDUX_OK;
+}
+
+static void complete_states(struct unpacked *p)
+{
+    for (enum rdx_pass pass = RDX_PASS_HUGE; pass < RDX_PASSES; pass++) {
+        if (p->states.made[pass] || !rdx_range_needs(&p->recipe, pass))
+            continue;
+        const struct rdx_recipe later = rdx_range_recipe(&p->recipe, pass);
+        p->states.after[pass] = rdx_range_convert(&p->recipe, &later, &p->states.after[RDX_PASS_FIRST]);
+    }
 }
 
 static redux_status reduce(const struct rdx_problem *problem, struct unpacked *p)
@@ -76,7 +91,9 @@ static redux_status reduce(const struct rdx_problem *problem, struct unpacked *p
     if (status == REDUX_OK && is_exact(p))
         status = rdx_exact_array(problem, arrays, inputs, place, &p->exact.total, &trace);
     else if (status == REDUX_OK)
-        status = rdx_reduce_state(problem, arrays, inputs, place, &p->state, &trace);
+        status = rdx_reduce_states(problem, arrays, inputs, place, &p->states, &trace);
+    if (status == REDUX_OK)
+        complete_states(p);
     if (status == REDUX_OK && rdx_env()->log)
         rdx_log(rdx_recipe_name(&p->recipe).text, p->n, &trace);
     return status;
@@ -104,12 +121,16 @@ redux_status redux_partial_reduce(redux_op op, redux_type type, const void *x, s
 
 static void combine(struct unpacked *a, struct unpacked *b)
 {
-    if (rdx_gives_position(&b->recipe) && b->state.word[1].u64 != RDX_NO_POSITION)
-        b->state.word[1].u64 += a->n;
+    struct rdx_state *left = a->states.after, *right = b->states.after;
+    if (rdx_gives_position(&b->recipe) && right->word[1].u64 != RDX_NO_POSITION)
+        right->word[1].u64 += a->n;
     if (is_exact(a))
         rdx_exact_merge_totals(&a->exact.total, &b->exact.total);
     else
-        a->recipe.fold->combine(&a->state, &b->state);
+        a->recipe.fold->combine(left, right);
+    for (enum rdx_pass pass = RDX_PASS_HUGE; pass < RDX_PASSES; pass++)
+        if (a->states.made[pass])
+            rdx_range_recipe(&a->recipe, pass).fold->combine(&left[pass], &right[pass]);
     a->n += b->n;
 }
 
@@ -136,7 +157,7 @@ static redux_status finish(const struct rdx_problem *problem, const struct unpac
     struct rdx_array output = rdx_output_array("result", result, rdx_result_size(&p->recipe));
     char value[RDX_MAX_RESULT_SIZE];
     if (!is_exact(p) || p->n == 0)
-        return rdx_reduce_finish(problem, &p->state, &output, false);
+        return rdx_reduce_finish(problem, &p->states, &output, false);
     rdx_exact_round_total(&p->exact.total, p->recipe.flags, p->recipe.result, value);
     return rdx_deliver(&problem->options, &output, value, false);
 }

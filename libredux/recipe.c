@@ -100,6 +100,8 @@ redux_status rdx_recipe_make(struct rdx_recipe *r, redux_op op, redux_type type,
     if (flags & ~(unsigned)KNOWN_FLAGS)
         return rdx_fail(REDUX_ERROR_ARGUMENT, "unknown flags %#x", flags & ~(unsigned)KNOWN_FLAGS);
 
+    r->pass = RDX_PASS_FIRST;
+    r->scale = 0;
     r->op = op;
     r->element = type;
     r->map = simplest_map(op, type, map);
@@ -129,5 +131,7 @@ struct rdx_name rdx_recipe_name(const struct rdx_recipe *r)
     for (unsigned i = 0; i < RDX_FLAGS; i++)
         if (r->flags & rdx_flags[i].bit)
             end += sprintf(end, ".%s", rdx_flags[i].name);
+    if (r->pass != RDX_PASS_FIRST)
+        stpcpy(end, r->pass == RDX_PASS_HUGE ? ".huge" : ".tiny");
     return name;
 }

@@ -9,12 +9,17 @@
 
 enum { RDX_MAX_RESULT_SIZE = 16 };
 
+/* The passes over a result's terms; see range.h. */
+enum rdx_pass { RDX_PASS_FIRST, RDX_PASS_HUGE, RDX_PASS_TINY, RDX_PASSES };
+
 struct rdx_recipe {
     redux_op op;
     redux_map map;
     unsigned flags; /* only those of redux_options that have an effect on this result */
     redux_type element, work, term, result;
     const struct rdx_fold *fold;
+    enum rdx_pass pass;
+    int scale; /* widening multiplies by this power of two */
 };
 
 /* Works out the types and the fold, or says why the arguments do not go together. */
@@ -46,7 +51,8 @@ static inline bool rdx_has_identity(const struct rdx_recipe *recipe)
 /* A number that differs between any two recipes that do. */
 static inline uint32_t rdx_recipe_key(const struct rdx_recipe *recipe)
 {
-    return recipe->flags << 16 | (uint32_t)recipe->op << 10 | (uint32_t)recipe->map << 5 | recipe->element;
+    return (uint32_t)recipe->pass << 28 | recipe->flags << 16 | (uint32_t)recipe->op << 10 |
+           (uint32_t)recipe->map << 5 | recipe->element;
 }
 
 /* A name without spaces, such as "sum.dot.f32", returned by value to suit printf. */
@@ -56,7 +62,8 @@ struct rdx_name {
 struct rdx_name rdx_recipe_name(const struct rdx_recipe *recipe);
 
 /* Turns the state of `count` elements into one output, at any alignment. Where there were no terms it is the
- * identity, position -1, or a mean of NaN. Needs the default floating-point mode (cpu/fpmode.h). */
+ * identity, position -1, or a mean of NaN. Needs the default floating-point mode (cpu/fpmode.h). A later pass
+ * finds the first one's output there, and replaces only the values that it has better. */
 void rdx_finish(const struct rdx_recipe *recipe, const struct rdx_state *state, uint64_t count, void *result);
 
 #endif

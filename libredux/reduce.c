@@ -2,11 +2,12 @@
 #include "config.h"
 
 #include "cpu/array.h"
-#include "cpu/fpmode.h"
+#include "cpu/fpenv.h"
 #include "cpu/quick.h"
 #include "cuda/array.h"
 #include "env.h"
 #include "exact/array.h"
+#include "range.h"
 #include "reduce.h"
 #include "status.h"
 
@@ -23,8 +24,8 @@ static bool is_exact(const struct rdx_problem *problem)
     return problem->recipe.flags & REDUX_EXACT && problem->n > 0;
 }
 
-redux_status rdx_reduce_state(const struct rdx_problem *problem, struct rdx_array *arrays, unsigned inputs,
-                              enum rdx_place place, struct rdx_state *state, struct rdx_trace *trace)
+static redux_status run_pass(const struct rdx_problem *problem, struct rdx_array *arrays, unsigned inputs,
+                             enum rdx_place place, struct rdx_state *state, struct rdx_trace *trace)
 {
     if (place != RDX_ON_CPU && problem->n > 0) {
         const redux_status status = rdx_cuda_array(problem, arrays, inputs, state, trace);
@@ -37,10 +38,51 @@ redux_status rdx_reduce_state(const struct rdx_problem *problem, struct rdx_arra
     return status;
 }
 
-redux_status rdx_reduce_finish(const struct rdx_problem *problem, const struct rdx_state *state,
+/* It is too rare to be worth tuning, and has the fixed order under any variant, as it does within a kernel.
+ */
+static struct rdx_problem later_pass(const struct rdx_problem *first, enum rdx_pass pass)
+{
+    struct rdx_problem later = *first;
+    later.recipe = rdx_range_recipe(&first->recipe, pass);
+    later.options.variant = NULL;
+    later.options.block = 256;
+    return later;
+}
+
+redux_status rdx_reduce_states(const struct rdx_problem *problem, struct rdx_array *arrays, unsigned inputs,
+                               enum rdx_place place, struct rdx_states *states, struct rdx_trace *trace)
+{
+    const struct rdx_state *first = &states->after[RDX_PASS_FIRST];
+    redux_status status = run_pass(problem, arrays, inputs, place, &states->after[RDX_PASS_FIRST], trace);
+    for (enum rdx_pass pass = RDX_PASS_HUGE; pass < RDX_PASSES && status == REDUX_OK; pass++) {
+        states->made[pass] = rdx_range_doubts(&problem->recipe, pass, first) &&
+                             (trace->on_gpu || rdx_fpenv_get().flags & rdx_range_exception(pass));
+        if (!states->made[pass])
+            continue;
+        const struct rdx_problem later = later_pass(problem, pass);
+        struct rdx_trace unwanted;
+        status = run_pass(&later, arrays, inputs, place, &states->after[pass], &unwanted);
+    }
+    return status;
+}
+
+static void finish_states(const struct rdx_problem *problem, const struct rdx_states *states, void *value)
+{
+    const struct rdx_state *first = &states->after[RDX_PASS_FIRST];
+    rdx_finish(&problem->recipe, first, problem->n, value);
+    for (enum rdx_pass pass = RDX_PASS_HUGE; pass < RDX_PASSES; pass++) {
+        if (!states->made[pass] || !rdx_range_doubts(&problem->recipe, pass, first))
+            continue;
+        const struct rdx_recipe later = rdx_range_recipe(&problem->recipe, pass);
+        rdx_finish(&later, &states->after[pass], problem->n, value);
+    }
+}
+
+redux_status rdx_reduce_finish(const struct rdx_problem *problem, const struct rdx_states *states,
                                struct rdx_array *result, bool from_gpu)
 {
     const struct rdx_recipe *recipe = &problem->recipe;
+    const struct rdx_state *state = &states->after[RDX_PASS_FIRST];
     char value[RDX_MAX_RESULT_SIZE];
     const bool empty =
         problem->n == 0 || (rdx_gives_position(recipe) && state->word[1].u64 == RDX_NO_POSITION);
@@ -49,7 +91,7 @@ redux_status rdx_reduce_finish(const struct rdx_problem *problem, const struct r
     else if (empty && !rdx_has_identity(recipe))
         return no_terms(recipe);
     else
-        rdx_finish(recipe, state, problem->n, value);
+        finish_states(problem, states, value);
     return rdx_deliver(&problem->options, result, value, from_gpu);
 }
 
@@ -59,14 +101,14 @@ static redux_status reduce_blocking(const struct rdx_problem *problem, struct rd
 {
     const struct rdx_wish wish = {.device = problem->options.device};
     enum rdx_place place;
-    struct rdx_state state;
+    struct rdx_states states;
     redux_status status = rdx_place(&wish, arrays, inputs, &place);
     if (status != REDUX_OK)
         return status;
     if (is_exact(problem))
         return rdx_exact_reduce(problem, arrays, inputs, place, trace);
-    status = rdx_reduce_state(problem, arrays, inputs, place, &state, trace);
-    return status != REDUX_OK ? status : rdx_reduce_finish(problem, &state, &arrays[inputs], trace->on_gpu);
+    status = rdx_reduce_states(problem, arrays, inputs, place, &states, trace);
+    return status != REDUX_OK ? status : rdx_reduce_finish(problem, &states, &arrays[inputs], trace->on_gpu);
 }
 
 static redux_status reduce_async(const struct rdx_problem *problem, struct rdx_array *arrays, unsigned inputs,

@@ -5,12 +5,18 @@
 #include "log.h"
 #include "problem.h"
 
-/* Computes the state on the device that `place` names. `arrays` holds the inputs, placed. */
-redux_status rdx_reduce_state(const struct rdx_problem *problem, struct rdx_array *arrays, unsigned inputs,
-                              enum rdx_place place, struct rdx_state *state, struct rdx_trace *trace);
+/* The state after the first pass, and after those of range.h that it has called for. */
+struct rdx_states {
+    struct rdx_state after[RDX_PASSES];
+    bool made[RDX_PASSES];
+};
 
-/* Stores the result of the state of problem->n elements, or says that it has none. */
-redux_status rdx_reduce_finish(const struct rdx_problem *problem, const struct rdx_state *state,
+/* Computes the states on the device that `place` names. `arrays` holds the inputs, placed. */
+redux_status rdx_reduce_states(const struct rdx_problem *problem, struct rdx_array *arrays, unsigned inputs,
+                               enum rdx_place place, struct rdx_states *states, struct rdx_trace *trace);
+
+/* Stores the result of the states of problem->n elements, or says that it has none. */
+redux_status rdx_reduce_finish(const struct rdx_problem *problem, const struct rdx_states *states,
                                struct rdx_array *result, bool from_gpu);
 
 #endif

@@ -1,8 +1,9 @@
 #include "config.h"
 
-#include "cpu/fpmode.h"
+#include "cpu/fpenv.h"
 #include "cuda/copy.h"
 #include "env.h"
+#include "range.h"
 #include "region.h"
 #include "shape.h"
 
@@ -46,6 +47,31 @@ static redux_status run_on_gpu(const struct rdx_shape *shape, bool async, struct
     return status;
 }
 
+/* Looking at each result would slow short segments, so the exception flags say whether any could be in doubt.
+ */
+static redux_status run_passes(const struct rdx_shape *shape, struct rdx_trace *trace)
+{
+    const struct rdx_recipe first = shape->problem->recipe;
+    const struct rdx_fpenv before = rdx_fpenv_get();
+    rdx_fpenv_set((struct rdx_fpenv){before.control, before.flags & ~(uint32_t)(FE_OVERFLOW | FE_UNDERFLOW)});
+    redux_status status = shape->cpu(shape, trace);
+    const uint32_t raised = rdx_fpenv_get().flags;
+    for (enum rdx_pass pass = RDX_PASS_HUGE; pass < RDX_PASSES && status == REDUX_OK; pass++) {
+        if (!(raised & rdx_range_exception(pass)) || !rdx_range_needs(&first, pass))
+            continue;
+        shape->problem->recipe = rdx_range_recipe(&first, pass);
+        status = shape->cpu(shape, trace);
+        shape->problem->recipe = first;
+    }
+    rdx_fpenv_set((struct rdx_fpenv){before.control, before.flags | raised});
+    return status;
+}
+
+static redux_status run_on_cpu(const struct rdx_shape *shape, struct rdx_trace *trace)
+{
+    return (rdx_range_needs(&shape->problem->recipe, RDX_PASS_HUGE) ? run_passes : shape->cpu)(shape, trace);
+}
+
 static redux_status execute(const struct rdx_shape *shape, struct rdx_trace *trace)
 {
     const redux_options *options = &shape->problem->options;
@@ -61,7 +87,7 @@ static redux_status execute(const struct rdx_shape *shape, struct rdx_trace *tra
     }
     *trace = (struct rdx_trace){0};
     if ((status = rdx_before_host(options, shape->arrays, shape->count)) != REDUX_OK ||
-        (status = shape->cpu(shape, trace)) != REDUX_OK)
+        (status = run_on_cpu(shape, trace)) != REDUX_OK)
         return status;
     return rdx_region_after_host(shape->arrays, shape->count);
 }

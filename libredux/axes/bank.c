@@ -91,7 +91,8 @@ void rdx_bank_finish(const struct rdx_problem *problem, const struct rdx_bank *b
                      uint64_t terms, char *out, ptrdiff_t step)
 {
     const bool dense = step == (ptrdiff_t)rdx_result_size(&problem->recipe);
-    if (terms > 0 && dense && finish_together(&problem->recipe, bank, count, terms, out))
+    if (terms > 0 && dense && problem->recipe.pass == RDX_PASS_FIRST &&
+        finish_together(&problem->recipe, bank, count, terms, out))
         return;
     for (size_t i = 0; i < count; i++)
         finish_one(problem, bank, i, terms, out + (ptrdiff_t)i * step);

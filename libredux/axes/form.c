@@ -2,6 +2,7 @@
 
 #include "env.h"
 #include "form.h"
+#include "range.h"
 
 #include <string.h>
 
@@ -114,7 +115,13 @@ static unsigned registers(const struct rdx_form *form, unsigned unroll)
 {
     const bool light = form->tiled && rdx_form_least_unroll(form) == 16 && form->recipe->fold->words == 1 &&
                        form->recipe->fold->word_size[0] == 4;
-    return !light ? 128 : unroll == 16 ? 48 : 64;
+    /* Given room, the assembler lets the rare pass of ptx/range.ptx raise what every warp takes. */
+    const bool held = form->team == RDX_TEAM_WARP && form->layout == RDX_LAYOUT_DENSE &&
+                      form->outer_loops == 0 && !rdx_reads_y(form->recipe) &&
+                      rdx_range_needs(form->recipe, RDX_PASS_HUGE);
+    if (!light)
+        return held ? 64 : 128;
+    return unroll == 16 || held ? 48 : 64;
 }
 
 static void bind_loads(struct rdx_variables *v, const struct rdx_form *form)
@@ -144,7 +151,11 @@ static void bind(struct rdx_variables *v, const void *context)
     rdx_set(v, "members=%u", team->threads);
     rdx_set(v, "lanes=%u", team->lanes);
     rdx_set(v, "spread=%d", form->team == RDX_TEAM_SPREAD);
+    rdx_set(v, "lone=%d", form->team == RDX_TEAM_THREAD);
     rdx_set(v, "tiled=%d", form->tiled);
+    /* Distances between rows are bound by arithmetic, and a short pass over zeros costs little. */
+    if (!form->tiled && rdx_reads_y(form->recipe))
+        rdx_set(v, "marks_zeros=0");
     rdx_set(v, "outer_loops=%u", form->outer_loops);
     rdx_set(v, "max_block=%d", RDX_AXES_MAX_BLOCK);
     rdx_set(v, "max_run_log2=%d", RDX_AXES_MAX_RUN_LOG2);

@@ -26,8 +26,8 @@ struct pass {
     struct rdx_module *module;
     struct nest_parameter outputs, terms;
     struct rdx_empty_value empty;
-    uint64_t items, pieces, joined;
-    CUdeviceptr to, from;
+    uint64_t items, pieces, joined, first_pieces, first_length;
+    CUdeviceptr to, from, first;
     uint32_t run, outputs_first;
 };
 
@@ -78,6 +78,9 @@ static redux_status launch_pass(struct pass *p, const struct rdx_kernel *kernel,
                          &p->to,
                          &p->from,
                          &p->joined,
+                         &p->first,
+                         &p->first_pieces,
+                         &p->first_length,
                          &p->run,
                          &p->outputs_first,
                          &p->empty.scalar[0],
@@ -135,7 +138,9 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
     if (p->pieces > 1 && (status = rdx_lease_acquire(p->queue, partials_size(p, p->pieces + p->pieces / 64),
                                                      &lease)) != REDUX_OK)
         return status;
-    p->to = lease ? lease->work : 0;
+    p->first = p->to = lease ? lease->work : 0;
+    p->first_pieces = p->pieces;
+    p->first_length = (uint64_t)p->run * RDX_TILE;
     status = launch_pass(p, kernel, block, block / team->threads * rdx_form_outputs(&p->form, unroll));
     if (status == REDUX_OK && lease)
         status = join_pieces(p);

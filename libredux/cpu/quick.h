@@ -4,7 +4,7 @@
 #define RDX_CPU_QUICK_H
 
 #include "cuda/driver.h"
-#include "fpmode.h"
+#include "fpenv.h"
 #include "kernels.h"
 #include "linked.h"
 #include "region.h"
@@ -66,6 +66,15 @@ static inline void rdx_quick_finish(redux_op op, bool single, bool complex_sum, 
     }
 }
 
+/* Such a sum needs the further pass of range.h. */
+static inline bool rdx_quick_overflowed(bool single, bool complex_sum, const struct rdx_state *state)
+{
+    const union rdx_word *re = state->word, *im = re + complex_sum;
+    const bool finite =
+        single ? isfinite(re->f32) && isfinite(im->f32) : isfinite(re->f64) && isfinite(im->f64);
+    return __builtin_expect(!finite, 0) && rdx_fpenv_get().flags & FE_OVERFLOW;
+}
+
 /* Takes redux_reduce's arguments. Returns whether it has stored the result. */
 static inline bool rdx_cpu_quick(redux_op op, redux_type type, const void *x, size_t n, void *result,
                                  const redux_options *options)
@@ -85,7 +94,9 @@ static inline bool rdx_cpu_quick(redux_op op, redux_type type, const void *x, si
 
     struct rdx_state state;
     const rdx_fpmode mode = rdx_fpmode_enter();
-    const bool done = (n <= RDX_LANES ? fused->in_order : fused->run)(x, y, (unsigned)n, &state);
+    const bool done =
+        (n <= RDX_LANES ? fused->in_order : fused->run)(x, y, (unsigned)n, &state) &&
+        !(op == REDUX_SUM && rdx_quick_overflowed(single && !wide, rdx_parts(type) == 2, &state));
     if (done)
         rdx_quick_finish(op, single && !wide, rdx_parts(type) == 2, &state, result);
     rdx_fpmode_leave(mode);

@@ -59,6 +59,11 @@ RDX_INLINE double rdx_magnitude(double re, double im)
     return sqrt(re * re + im * im) * undo;
 }
 
+RDX_INLINE term_C64 rdx_from_c32(term_C32 z)
+{
+    return (term_C64){z.re, z.im};
+}
+
 RDX_INLINE float rdx_from_bf16(uint16_t half)
 {
     return from_bits_F32((uint32_t)half << 16);

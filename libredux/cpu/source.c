@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "scalar.h"
 #include "source.h"
 
 static bool is_dense(const struct rdx_recipe *recipe, struct rdx_operand operand)
@@ -24,7 +25,8 @@ void rdx_source_init(struct rdx_source *source, const struct rdx_recipe *recipe,
     const struct rdx_fused_kernels *fused = RDX_ISA_PICK(rdx_fused_kernels);
     const struct rdx_fold *fold = recipe->fold;
     const bool skip_nan = recipe->flags & REDUX_SKIP_NAN;
-    const bool x_dense = is_dense(recipe, x), y_dense = is_dense(recipe, y);
+    const bool x_dense = is_dense(recipe, x) && !recipe->scale,
+               y_dense = is_dense(recipe, y) && !recipe->scale;
     const struct rdx_fused *of_work = find_fused(fused, recipe, recipe->work);
     *source = (struct rdx_source){
         .recipe = recipe,
@@ -41,6 +43,13 @@ void rdx_source_init(struct rdx_source *source, const struct rdx_recipe *recipe,
     };
 }
 
+static void scale(const struct rdx_recipe *recipe, double *work, size_t count)
+{
+    const double factor = scale_F64(1, recipe->scale);
+    for (size_t i = 0; i < count * rdx_parts(recipe->work); i++)
+        work[i] *= factor;
+}
+
 static const void *widened(const struct rdx_source *source, struct rdx_operand operand, bool ready,
                            uint64_t first, unsigned count, void *buffer)
 {
@@ -50,6 +59,8 @@ static const void *widened(const struct rdx_source *source, struct rdx_operand o
     if (ready)
         return from;
     source->widen(from, operand.step, count, buffer);
+    if (source->recipe->scale)
+        scale(source->recipe, buffer, count);
     return buffer;
 }
 

@@ -4,6 +4,7 @@
 #include "array_kernel.h"
 #include "copy.h"
 #include "cpu/tree.h"
+#include "range.h"
 #include "staging.h"
 #include "variants/variants.h"
 
@@ -29,14 +30,22 @@ static void combine_states(const void *fold, void *left, const void *right)
     ((const struct rdx_fold *)fold)->combine(left, right);
 }
 
+/* Only blocking calls tune. */
+static redux_status get_module(const struct rdx_queue *queue, const struct rdx_array_kernel *kind,
+                               struct rdx_module **module)
+{
+    const struct rdx_array_kernel blocking = {kind->recipe, kind->layout, false};
+    const struct rdx_module_source source = rdx_array_module(kind), tuned_as = rdx_array_module(&blocking);
+    return rdx_module_get_tuned_as(queue, &source, kind->revises ? &tuned_as : NULL, module);
+}
+
 /* `over_bus` says that the operands are in pinned host memory, which is tuned apart. */
 static redux_status start(const struct rdx_queue *queue, const struct rdx_problem *problem, struct pass *pass,
                           bool over_bus, struct rdx_trace *trace)
 {
     const redux_options *options = &problem->options;
-    const struct rdx_array_kernel kind = {&problem->recipe,
-                                          rdx_layout_of(&problem->recipe, pass->x, pass->y)};
-    const struct rdx_module_source source = rdx_array_module(&kind);
+    const struct rdx_array_kernel kind = {&problem->recipe, rdx_layout_of(&problem->recipe, pass->x, pass->y),
+                                          queue->async && rdx_range_needs(&problem->recipe, RDX_PASS_HUGE)};
     const bool serial = problem->n <= RDX_LANES;
     const uint64_t leaves = rdx_array_leaves(kind, pass->n);
     if (rdx_variant_forced(options))
@@ -64,7 +73,7 @@ static redux_status start(const struct rdx_queue *queue, const struct rdx_proble
                           .arguments = {&pass->x.at, &pass->x.step, &pass->y.at, &pass->y.step, &pass->n,
                                         &pass->position, &pass->result, &pass->status, &pass->empty.scalar[0],
                                         &pass->empty.scalar[1], &pass->empty.given}};
-    const redux_status status = rdx_module_get(queue, &source, &pass->grid.module);
+    const redux_status status = get_module(queue, &kind, &pass->grid.module);
     return status != REDUX_OK ? status : rdx_grid_start(queue, &pass->grid, trace);
 }
 

@@ -17,7 +17,9 @@ redux_status rdx_cuda_array_open_async(struct rdx_queue *queue, const struct rdx
 redux_status rdx_cuda_array_async(const struct rdx_problem *problem, struct rdx_array *arrays,
                                   unsigned inputs, struct rdx_trace *trace);
 
-/* The text of a recipe's module, as it is loaded. The caller frees it. */
+/* The text of a recipe's module, as it is loaded for a blocking call and for an asynchronous one. The caller
+ * frees it. */
 redux_status rdx_cuda_array_text(const struct rdx_recipe *recipe, unsigned layout, char **text);
+redux_status rdx_cuda_queued_array_text(const struct rdx_recipe *recipe, unsigned layout, char **text);
 
 #endif

@@ -142,6 +142,8 @@ static void bind(struct rdx_variables *variables, const void *context)
     const enum leaf leaf = leaf_of(*kind);
     const unsigned size = rdx_types[kind->recipe->element].size;
     rdx_bind_recipe(variables, kind->recipe, kind->layout);
+    if (!kind->revises)
+        rdx_set(variables, "range.huge=0");
     if (leaf >= PACKED)
         bind_packed(variables, kind->recipe);
     rdx_set(variables, "leaf_part=%s", leaf_parts[leaf]);
@@ -162,13 +164,22 @@ static void bind(struct rdx_variables *variables, const void *context)
 struct rdx_module_source rdx_array_module(const struct rdx_array_kernel *kind)
 {
     static const char part[] = "array:module";
-    return (struct rdx_module_source){part, (uint64_t)kind->layout << 32 | rdx_recipe_key(kind->recipe), bind,
-                                      kind};
+    const uint64_t form = kind->layout << 1 | kind->revises;
+    return (struct rdx_module_source){part, form << 32 | rdx_recipe_key(kind->recipe), bind, kind};
+}
+
+static redux_status text_of(struct rdx_array_kernel kind, char **text)
+{
+    const struct rdx_module_source source = rdx_array_module(&kind);
+    return rdx_module_text(&source, text);
 }
 
 redux_status rdx_cuda_array_text(const struct rdx_recipe *recipe, unsigned layout, char **text)
 {
-    const struct rdx_array_kernel kind = {recipe, layout};
-    const struct rdx_module_source source = rdx_array_module(&kind);
-    return rdx_module_text(&source, text);
+    return text_of((struct rdx_array_kernel){recipe, layout, false}, text);
+}
+
+redux_status rdx_cuda_queued_array_text(const struct rdx_recipe *recipe, unsigned layout, char **text)
+{
+    return text_of((struct rdx_array_kernel){recipe, layout, true}, text);
 }

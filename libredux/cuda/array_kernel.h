@@ -8,6 +8,9 @@
 struct rdx_array_kernel {
     const struct rdx_recipe *recipe;
     enum rdx_layout layout;
+    /* It has ptx/range.ptx. A blocking call has the host launch further passes, and is spared compiling them.
+     */
+    bool revises;
 };
 
 /* The result points at *kind. */

@@ -2,6 +2,7 @@
 
 #include "bind.h"
 #include "cpu/scalar.h"
+#include "range.h"
 
 #include <inttypes.h>
 
@@ -43,6 +44,7 @@ static void bind_float_format(struct rdx_variables *v, unsigned f, bool single)
     rdx_set(v, "fold[%u].field_mask=0x%" PRIx64, f, field << fraction);
     rdx_set(v, "fold[%u].one=0x%" PRIx64, f, (uint64_t)bias << fraction);
     rdx_set(v, "fold[%u].nan=0x%" PRIx64, f, (2 * field + 1) << (fraction - 1));
+    rdx_set(v, "fold[%u].largest=%s", f, single ? "0f7F7FFFFF" : "0d7FEFFFFFFFFFFFFF");
     rdx_set(v, "fold[%u].scale_limit=%u", f, 2 * (bias - 1));
 }
 
@@ -143,13 +145,14 @@ static void bind_result(struct rdx_variables *v, const struct rdx_recipe *r)
     rdx_set(v, "result.lowest=%d", bits < 32 && result->kind == RDX_SIGNED ? -(1 << (bits - 1)) : 0);
     rdx_set(v, "result.position=%d", rdx_gives_position(r));
     rdx_set(v, "result.truth=%d", r->op == REDUX_AND || r->op == REDUX_OR);
-    rdx_set(v, "plain_sum=%d", !(r->flags & (REDUX_MEAN | REDUX_SQRT)));
+    rdx_set(v, "plain_sum=%d", !(r->flags & (REDUX_MEAN | REDUX_SQRT)) && r->term == r->result);
+    rdx_set(v, "magnitudes=%d", rdx_maps[r->map].magnitude);
     rdx_set(v, "mean=%d", !!(r->flags & REDUX_MEAN));
     rdx_set(v, "sqrt=%d", !!(r->flags & REDUX_SQRT));
     rdx_set(v, "sample=%d", !!(r->flags & REDUX_SAMPLE));
 }
 
-void rdx_bind_recipe(struct rdx_variables *v, const struct rdx_recipe *r, enum rdx_layout layout)
+static void bind_pass(struct rdx_variables *v, const struct rdx_recipe *r, enum rdx_layout layout)
 {
     static const char *const map_files[] = {"integer", "integer", "real", "complex"};
     struct rdx_state identity;
@@ -171,6 +174,54 @@ void rdx_bind_recipe(struct rdx_variables *v, const struct rdx_recipe *r, enum r
         rdx_set(v, "map=map/%s:%s", map_files[rdx_types[r->work].kind], rdx_maps[r->map].name);
     rdx_set(v, "skip_nan=%d", !!(r->flags & REDUX_SKIP_NAN));
     bind_result(v, r);
+    rdx_set(v, "scaled=%d", r->scale != 0);
+    rdx_set(v, "scale=0d%016" PRIX64, to_bits_F64(scale_F64(1, r->scale)));
+    rdx_set(v, "amends=0");
+    rdx_set(v, "marks_zeros=%d", r->op == REDUX_SUM && rdx_range_needs(r, RDX_PASS_TINY));
+    rdx_set(v, "marks_tiny=%d", r->op == REDUX_MEANVAR && rdx_range_needs(r, RDX_PASS_TINY));
+}
+
+static void bind_doubts(struct rdx_variables *v, const struct rdx_recipe *r)
+{
+    const double limit = rdx_range_doubt_limit(r);
+    const unsigned word = rdx_range_first_word(r);
+    rdx_set(v, "range.words=%u %.0u", word, rdx_parts(r->term) - 1);
+    rdx_set(v, "range.squares=%u", word);
+    rdx_set(v, "range.limit=0x%" PRIx64,
+            part_bits(r->term) == 32 ? to_bits_F32((float)limit) : to_bits_F64(limit));
+    rdx_set(v, "range.root_limit=0d%016" PRIX64, to_bits_F64(sqrt(limit)));
+    rdx_set(v, "range.rows=%d",
+            r->op == REDUX_SUM && rdx_types[r->element].size <= 8 && !rdx_reads_y(r) ? 2 : 1);
+}
+
+/* One text serves both later passes, which differ only in numbers. */
+static void bind_later_passes(struct rdx_variables *v, const struct rdx_recipe *r, enum rdx_layout layout)
+{
+    for (enum rdx_pass pass = RDX_PASS_HUGE; pass < RDX_PASSES; pass++) {
+        const struct rdx_recipe later = rdx_range_recipe(r, pass);
+        const char *name = pass == RDX_PASS_HUGE ? "huge" : "tiny";
+        rdx_set(v, "%s.scale=0d%016" PRIX64, name, to_bits_F64(scale_F64(1, later.scale)));
+        rdx_set(v, "%s.undo=%d", name, -rdx_range_term_scale(&later) / 2);
+        rdx_set(v, "%s.limit=0d%016" PRIX64, name, to_bits_F64(rdx_range_settle_limit(&later)));
+    }
+    const struct rdx_recipe later = rdx_range_recipe(r, RDX_PASS_HUGE);
+    v->scope = RDX_LATER_SCOPE;
+    bind_pass(v, &later, layout);
+    rdx_set(v, "plain_sum=0");
+    rdx_set(v, "scale=%%range_scale");
+    rdx_set(v, "amends=1");
+    v->scope = NULL;
+}
+
+void rdx_bind_recipe(struct rdx_variables *v, const struct rdx_recipe *r, enum rdx_layout layout)
+{
+    bind_pass(v, r, layout);
+    rdx_set(v, "range.huge=%d", rdx_range_needs(r, RDX_PASS_HUGE));
+    rdx_set(v, "range.tiny=%d", rdx_range_needs(r, RDX_PASS_TINY));
+    if (rdx_range_needs(r, RDX_PASS_HUGE)) {
+        bind_doubts(v, r);
+        bind_later_passes(v, r, layout);
+    }
 }
 
 struct rdx_empty_value rdx_empty_value(const struct rdx_recipe *recipe, const void *empty)

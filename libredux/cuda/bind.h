@@ -15,7 +15,10 @@ enum rdx_layout {
 /* The quickest layout that both operands allow. y.at may be NULL. */
 enum rdx_layout rdx_layout_of(const struct rdx_recipe *recipe, struct rdx_operand x, struct rdx_operand y);
 
-/* Sets what state.ptx needs for a state of one fold, and what term.ptx and result.ptx need. */
+/* The scope of the variables for the later passes of range.h. */
+#define RDX_LATER_SCOPE "later"
+
+/* Sets what state.ptx needs for a state of one fold, and what term.ptx, result.ptx and range.ptx need. */
 void rdx_bind_recipe(struct rdx_variables *variables, const struct rdx_recipe *recipe,
                      enum rdx_layout layout);
 

@@ -19,6 +19,7 @@ struct expander {
     const struct rdx_variables *variables;
     FILE *out;
     unsigned depth;
+    const char *scope;
 };
 
 struct lines {
@@ -28,11 +29,14 @@ struct lines {
 void rdx_set(struct rdx_variables *variables, const char *format, ...)
 {
     char **entries = realloc(variables->entries, (variables->count + 1) * sizeof *entries);
+    char scoped[MAX_DIRECTIVE];
+    if (variables->scope)
+        snprintf(scoped, sizeof scoped, "%s:%s", variables->scope, format);
     va_list args;
     va_start(args, format);
     if (entries)
         variables->entries = entries;
-    if (entries && vasprintf(&entries[variables->count], format, args) >= 0)
+    if (entries && vasprintf(&entries[variables->count], variables->scope ? scoped : format, args) >= 0)
         variables->count++;
     else
         variables->failed = true;
@@ -47,18 +51,29 @@ void rdx_variables_free(struct rdx_variables *variables)
     *variables = (struct rdx_variables){0};
 }
 
+static const char *find_set(const struct rdx_variables *variables, const char *name, size_t length)
+{
+    for (size_t i = variables->count; i-- > 0;) {
+        const char *entry = variables->entries[i];
+        if (entry[0] == name[0] && strncmp(entry, name, length) == 0 && entry[length] == '=')
+            return entry + length + 1;
+    }
+    return NULL;
+}
+
 static const char *find_plain(const struct expander *x, const struct local *local, const char *name,
                               size_t length)
 {
     for (; local; local = local->outer)
         if (strncmp(local->name, name, length) == 0 && local->name[length] == '\0')
             return local->value;
-    for (size_t i = x->variables->count; i-- > 0;) {
-        const char *entry = x->variables->entries[i];
-        if (entry[0] == name[0] && strncmp(entry, name, length) == 0 && entry[length] == '=')
-            return entry + length + 1;
+    const char *value = NULL;
+    if (x->scope) {
+        char scoped[2 * MAX_DIRECTIVE];
+        snprintf(scoped, sizeof scoped, "%s:%.*s", x->scope, (int)length, name);
+        value = find_set(x->variables, scoped, strlen(scoped));
     }
-    return NULL;
+    return value ? value : find_set(x->variables, name, length);
 }
 
 static const char *find(const struct expander *x, const struct local *local, const char *name, size_t length)
@@ -130,7 +145,8 @@ static redux_status read_directive(const struct expander *x, const struct local 
 
 static bool opens_block(const char *line)
 {
-    return starts_with(line, "#repeat ") || starts_with(line, "#for ") || starts_with(line, "#if ");
+    return starts_with(line, "#repeat ") || starts_with(line, "#for ") || starts_with(line, "#if ") ||
+           starts_with(line, "#with ");
 }
 
 /* The #else or #end that closes the block whose body starts at `line`, or `end` if there is none. */
@@ -217,6 +233,8 @@ static redux_status obey(struct expander *x, const struct local *local, struct l
     lines->start = next_line(otherwise.end);
     if (starts_with(line, "#if "))
         return expand_lines(x, local, strcmp(d.word[1], "0") != 0 ? body : otherwise);
+    if (starts_with(line, "#with "))
+        return expand_lines(&(struct expander){x->variables, x->out, x->depth, d.word[1]}, local, body);
     return loop(x, local, &d, body);
 }
 
@@ -245,7 +263,7 @@ redux_status rdx_expand(const char *part, const struct rdx_variables *variables,
     redux_status status = find_part(part, &lines);
     if (status != REDUX_OK)
         return status;
-    struct expander x = {variables, variables->failed ? NULL : open_memstream(text, &size), 0};
+    struct expander x = {variables, variables->failed ? NULL : open_memstream(text, &size), 0, NULL};
     if (!x.out)
         return rdx_out_of_memory();
     status = expand_lines(&x, NULL, lines);

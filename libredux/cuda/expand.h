@@ -6,6 +6,7 @@
  *   #repeat k COUNT ... #end        for k from 0 to COUNT - 1
  *   #for k ITEM ... ... #end        for each item
  *   #if FLAG ... [#else ...] #end   FLAG is 0 for no
+ *   #with SCOPE ... #end            variables that were set in that scope hide the others
  *
  * ${name} is replaced by a variable's value, except in comments, and an unknown name is an error.
  * While k is 3, ${k.size} means the variable `k[3].size`. */
@@ -18,8 +19,9 @@
 
 /* Starts as zero. Running out of memory is remembered, and reported by rdx_expand. */
 struct rdx_variables {
-    char **entries; /* "name=value" */
+    char **entries; /* "name=value", or "scope:name=value" */
     size_t count;
+    const char *scope; /* of those that are set from now on; NULL for none */
     bool failed;
 };
 

@@ -5,7 +5,7 @@
 #include "lease.h"
 #include "tuner.h"
 
-enum { RDX_GRID_OWN_ARGUMENTS = 12 };
+enum { RDX_GRID_OWN_ARGUMENTS = 13 };
 
 /* How many bytes of dynamic shared memory a block can have, beside its warps' states. */
 static inline long rdx_grid_shared_room(unsigned words)

@@ -50,21 +50,33 @@ static redux_status compile(struct rdx_module *module, const char *text)
     return rdx_fail(status, "%s: %s%s%s", module->name, redux_last_error(), *log ? "\n" : "", log);
 }
 
-static redux_status load(struct rdx_gpu *gpu, const struct rdx_module_source *source,
-                         struct rdx_module **loaded)
+/* Sets the module's name and hash from the source's text, which the caller frees. */
+static redux_status identify(const struct rdx_gpu *gpu, const struct rdx_module_source *source,
+                             struct rdx_module *module, char **text)
 {
-    char *text;
+    const redux_status status = expand(gpu, source, text, module->name, sizeof module->name);
+    if (status == REDUX_OK)
+        module->text_hash = rdx_hash(*text, strlen(*text));
+    return status;
+}
+
+static redux_status load(struct rdx_gpu *gpu, const struct rdx_module_source *source,
+                         const struct rdx_module_source *tuned_as, struct rdx_module **loaded)
+{
+    char *text, *other = NULL;
     struct rdx_module *module = calloc(1, sizeof *module);
     if (!module)
         return rdx_out_of_memory();
-    redux_status status = expand(gpu, source, &text, module->name, sizeof module->name);
+    redux_status status = identify(gpu, source, module, &text);
+    if (status == REDUX_OK && tuned_as)
+        status = identify(gpu, tuned_as, module, &other);
     if (status == REDUX_OK) {
         const int mode = rdx_capture_relax();
         status = compile(module, text);
         rdx_capture_restore(mode);
-        module->text_hash = rdx_hash(text, strlen(text));
-        free(text);
     }
+    free(text);
+    free(other);
     if (status != REDUX_OK) {
         free(module);
         return status;
@@ -85,16 +97,23 @@ static struct rdx_module *find_module(struct rdx_gpu *gpu, const struct rdx_modu
     return module;
 }
 
-redux_status rdx_module_get(const struct rdx_queue *queue, const struct rdx_module_source *source,
-                            struct rdx_module **module)
+redux_status rdx_module_get_tuned_as(const struct rdx_queue *queue, const struct rdx_module_source *source,
+                                     const struct rdx_module_source *tuned_as, struct rdx_module **module)
 {
     struct rdx_gpu *gpu = queue->gpu;
     if ((*module = find_module(gpu, source)))
         return REDUX_OK;
     pthread_mutex_lock(&gpu->module_lock);
-    const redux_status status = (*module = find_module(gpu, source)) ? REDUX_OK : load(gpu, source, module);
+    const redux_status status =
+        (*module = find_module(gpu, source)) ? REDUX_OK : load(gpu, source, tuned_as, module);
     pthread_mutex_unlock(&gpu->module_lock);
     return status;
+}
+
+redux_status rdx_module_get(const struct rdx_queue *queue, const struct rdx_module_source *source,
+                            struct rdx_module **module)
+{
+    return rdx_module_get_tuned_as(queue, source, NULL, module);
 }
 
 static const struct rdx_kernel *find_kernel(struct rdx_module *module, const char *stem, unsigned number)

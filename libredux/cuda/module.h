@@ -44,6 +44,10 @@ redux_status rdx_module_text(const struct rdx_module_source *source, char **text
 redux_status rdx_module_get(const struct rdx_queue *queue, const struct rdx_module_source *source,
                             struct rdx_module **module);
 
+/* The same for a module that takes the cached tuning of another, if that is not NULL, without loading it. */
+redux_status rdx_module_get_tuned_as(const struct rdx_queue *queue, const struct rdx_module_source *source,
+                                     const struct rdx_module_source *tuned_as, struct rdx_module **module);
+
 /* The entry named `stem`, a string constant, followed by `number` unless that is 0. */
 redux_status rdx_module_kernel(const struct rdx_queue *queue, struct rdx_module *module, const char *stem,
                                unsigned number, const struct rdx_kernel **kernel);

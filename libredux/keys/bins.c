@@ -188,7 +188,7 @@ static bool copy_sums(const struct rdx_bins *bins, const union rdx_word *slot, s
     const struct rdx_recipe *kept = &bins->keyed->binning.kept;
     const size_t stride = bins->stride;
     if (kept->op != REDUX_SUM || bins->counted || kept->flags & REDUX_SQRT || rdx_parts(kept->term) > 1 ||
-        bins->keyed->problem.options.empty)
+        bins->keyed->problem.options.empty || kept->pass != RDX_PASS_FIRST)
         return false;
     if (kept->result == REDUX_F32)
         for (size_t i = 0; i < count; i++)

@@ -227,11 +227,10 @@ static redux_status name_bad_key(struct rdx_key_job *job)
                     keyed->bins);
 }
 
-redux_status rdx_keys_cpu(const struct rdx_shape *shape, struct rdx_trace *trace)
+redux_status rdx_keys_cpu(const struct rdx_keyed *keyed, struct rdx_trace *trace)
 {
     const double ns_per_word = 0.5, ns_per_result = 4;
     const double ns_per_merged_word = 4; /* it comes from another core's cache */
-    const struct rdx_keyed *keyed = shape->context;
     const unsigned limit = keyed->problem.options.threads, words = keyed->binning.kept.fold->words;
     struct rdx_key_job job = {.keyed = keyed};
     trace->threads = rdx_pool_threads((double)keyed->problem.n * words * ns_per_word, limit);

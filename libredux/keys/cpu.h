@@ -5,10 +5,9 @@
 #include "bins.h"
 #include "cpu/source.h"
 #include "index_kernels.h"
-#include "shape.h"
+#include "log.h"
 
-/* The shape's context is a struct rdx_keyed. */
-redux_status rdx_keys_cpu(const struct rdx_shape *shape, struct rdx_trace *trace);
+redux_status rdx_keys_cpu(const struct rdx_keyed *keyed, struct rdx_trace *trace);
 
 /* Elements are read this many at a time: few enough for the next ones to arrive meanwhile. */
 enum { RDX_KEY_BATCH = 256 };

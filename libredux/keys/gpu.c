@@ -118,10 +118,25 @@ static redux_status launch_scatter(void *context, struct rdx_params *params, boo
     void *clearing[] = {&c->fault, &c->table, &c->bins, &c->shards};
     void *filling[] = {&c->fault, &c->table,  &c->bins,   &c->keys, &c->n,      &c->limit, &c->copies,
                        &c->lines, &c->tagged, &c->shards, &c->x.at, &c->x.step, &c->y.at,  &c->y.step};
-    void *finishing[] = {&c->fault,           &c->table,           &c->bins,
-                         &c->shards,          &c->results,         &c->status,
-                         &c->lease->tickets,  &c->lease->mailbox,  &c->lease->sequence,
-                         &c->empty.scalar[0], &c->empty.scalar[1], &c->empty.given};
+    void *finishing[] = {&c->fault,
+                         &c->table,
+                         &c->bins,
+                         &c->shards,
+                         &c->keys,
+                         &c->n,
+                         &c->limit,
+                         &c->x.at,
+                         &c->x.step,
+                         &c->y.at,
+                         &c->y.step,
+                         &c->results,
+                         &c->status,
+                         &c->lease->tickets,
+                         &c->lease->mailbox,
+                         &c->lease->sequence,
+                         &c->empty.scalar[0],
+                         &c->empty.scalar[1],
+                         &c->empty.given};
     redux_status status = launch_over_bins(c, "clear", (uint64_t)c->bins * c->shards, clearing);
     if (status != REDUX_OK || (status = launch_over_keys(c, "scatter", params, filling)) != REDUX_OK || trial)
         return status;

@@ -8,7 +8,7 @@
 struct rdx_binning {
     struct rdx_recipe recipe; /* makes the terms; a histogram's is sum.u64, of ones */
     struct rdx_recipe kept;   /* folds and finishes them: the same, except that f32 sums are kept in f64 */
-    struct rdx_state start;   /* the identity, except that float sums start from +0 */
+    struct rdx_state start;   /* the identity, except that most float sums start from +0 */
     bool has_values;
     bool counted; /* finishing needs the number of elements, and the state does not tell it */
     unsigned key_size;

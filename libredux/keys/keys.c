@@ -4,6 +4,7 @@
 #include "cpu.h"
 #include "exact/groups.h"
 #include "gpu.h"
+#include "range.h"
 #include "status.h"
 
 #define MAX_BINS (UINT32_C(1) << 31)
@@ -23,8 +24,8 @@ struct rdx_binning rdx_binning_make(const struct rdx_recipe *recipe, bool has_va
         binning.kept.term = recipe->term == REDUX_F32 ? REDUX_F64 : REDUX_C64;
         binning.kept.fold = rdx_fold_find(kind, binning.kept.term);
     }
-    if (!sum)
-        recipe->fold->identity(&binning.start);
+    if (!sum || rdx_range_needs(recipe, RDX_PASS_TINY))
+        binning.kept.fold->identity(&binning.start);
     return binning;
 }
 
@@ -54,6 +55,16 @@ static redux_status check(const struct rdx_keyed *keyed, redux_type key_type, si
                               : check_array("the output", keyed->results, bins, problem->recipe.result);
 }
 
+/* A later pass has a recipe of its own, and so other bins. */
+static redux_status on_cpu(const struct rdx_shape *shape, struct rdx_trace *trace)
+{
+    struct rdx_keyed keyed = *(const struct rdx_keyed *)shape->context;
+    if (keyed.problem.recipe.pass != RDX_PASS_FIRST)
+        keyed.binning = rdx_binning_make(&keyed.problem.recipe, true, keyed.binning.key_size,
+                                         keyed.problem.options.empty);
+    return rdx_keys_cpu(&keyed, trace);
+}
+
 static redux_status run(struct rdx_keyed *keyed, bool has_values, redux_type key_type, size_t bins)
 {
     const struct rdx_problem *problem = &keyed->problem;
@@ -78,10 +89,10 @@ static redux_status run(struct rdx_keyed *keyed, bool has_values, redux_type key
     if (problem->options.flags & REDUX_ASYNC)
         arrays[RDX_KEYED_STATUS] = rdx_status_array(&problem->options);
     const struct rdx_shape shape = {.name = has_values ? "keys" : "histogram",
-                                    .problem = problem,
+                                    .problem = &keyed->problem,
                                     .arrays = arrays,
                                     .count = RDX_KEYED_ARRAYS,
-                                    .cpu = rdx_keys_cpu,
+                                    .cpu = on_cpu,
                                     .gpu = rdx_keys_gpu,
                                     .context = keyed};
     return (problem->recipe.flags & REDUX_EXACT ? rdx_exact_run_keys : rdx_shape_run)(&shape);

@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "gpu.h"
+#include "range.h"
 
 enum { COUNT_FOLD = 1, TERM_FOLD = 2 };
 
@@ -57,19 +58,45 @@ static void bind_state(struct rdx_variables *v, const struct rdx_binning *binnin
     rdx_set(v, "slot_size=%u", rdx_keys_slot_size(binning));
 }
 
+static void bind_pass(struct rdx_variables *v, const struct rdx_binning *binning)
+{
+    bind_state(v, binning);
+    rdx_bind_fold(v, TERM_FOLD, binning->recipe.fold->kind, binning->recipe.term);
+    rdx_set(v, "widened=%d", binning->kept.term != binning->recipe.term);
+    rdx_set(v, "watches=0");
+}
+
+/* f32 terms are kept in f64, so only a map can take them out of range. */
+static void bind_later_passes(struct rdx_variables *v, const struct rdx_binning *binning)
+{
+    const struct rdx_recipe *r = &binning->recipe;
+    const bool single = binning->kept.term != r->term;
+    if (!rdx_range_needs(r, RDX_PASS_HUGE) || (single && r->map == REDUX_MAP_NONE))
+        return;
+    const struct rdx_recipe recipe = rdx_range_recipe(r, RDX_PASS_HUGE);
+    const struct rdx_binning later = rdx_binning_make(&recipe, true, binning->key_size, binning->counted);
+    /* Up to these, which are the largest f32, 2^958 and 2^478, no number of terms can overflow a bin. */
+    rdx_set(v, "tame_limit=%s",
+            single               ? "0f7F7FFFFF"
+            : r->op == REDUX_SUM ? "0d7BD0000000000000"
+                                 : "0d5DD0000000000000");
+    rdx_set(v, "watches=1");
+    rdx_set(v, "finish_registers=%d", r->op == REDUX_SUM ? 32 : 48);
+    rdx_set(v, "own_table_size=%u", 32 * (4 * rdx_keys_slot_size(&later) + 4));
+    v->scope = RDX_LATER_SCOPE;
+    bind_pass(v, &later);
+    v->scope = NULL;
+}
+
 static void bind(struct rdx_variables *v, const void *context)
 {
     const struct rdx_keys_kernels *kernels = context;
     const struct rdx_binning *binning = kernels->binning;
-    const bool widened = binning->kept.term != binning->recipe.term;
     const unsigned bits = 8 * binning->key_size;
     rdx_bind_recipe(v, &binning->kept, kernels->layout);
-    bind_state(v, binning);
-    rdx_bind_fold(v, TERM_FOLD, binning->recipe.fold->kind, binning->recipe.term);
+    bind_pass(v, binning);
+    bind_later_passes(v, binning);
     rdx_set(v, "term_fold=%d", TERM_FOLD);
-    rdx_set(v, "widened=%d", widened);
-    if (widened) /* so that the result is rounded to f32 */
-        rdx_set(v, "plain_sum=0");
     rdx_set(v, "has_values=%d", binning->has_values);
     rdx_set(v, "rows=%d", RDX_KEY_ROWS);
     rdx_set(v, "key_bits=%u", bits);

@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "modules.h"
+#include "range.h"
 #include "segments.h"
 
 struct kernel_kind {
@@ -24,6 +25,17 @@ static unsigned state_size(const struct rdx_fold *fold)
     return size;
 }
 
+/* Given room, the assembler lets the rare pass of ptx/range.ptx raise what every warp takes. */
+static unsigned registers(const struct kernel_kind *kind)
+{
+    const struct rdx_recipe *r = kind->recipe;
+    if (has_long_steps(kind) || state_size(r->fold) > 12)
+        return 96;
+    if (state_size(r->fold) > 4)
+        return 72;
+    return rdx_range_needs(r, RDX_PASS_HUGE) && kind->layout == RDX_LAYOUT_DENSE ? 48 : 56;
+}
+
 static void bind_reduce(struct rdx_variables *variables, const void *context)
 {
     const struct kernel_kind *kind = context;
@@ -37,10 +49,7 @@ static void bind_reduce(struct rdx_variables *variables, const void *context)
     rdx_set(variables, "rows=%u", slow ? 2 : 16 / row_registers);
     rdx_set(variables, "steps=%u", slow ? 2 : 5);
     rdx_set(variables, "quads=%d", !slow && state_size(r->fold) <= 12);
-    rdx_set(variables, "registers=%u",
-            slow || state_size(r->fold) > 12 ? 96
-            : state_size(r->fold) > 4        ? 72
-                                             : 56);
+    rdx_set(variables, "registers=%u", registers(kind));
     rdx_set(variables, "stage.bytes=%d", RDX_STAGE_BYTES);
     rdx_set(variables, "stage.term_size=%u", term_size);
     rdx_set(variables, "stage.terms=%u", RDX_STAGED_BYTES / term_size);

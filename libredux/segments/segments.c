@@ -51,7 +51,7 @@ static redux_status set_indices(struct rdx_segments *segments, redux_type type, 
     return check_array(name, at, total, segments->indices.width);
 }
 
-static redux_status run(const struct rdx_segments *segments)
+static redux_status run(struct rdx_segments *segments)
 {
     static const redux_options no_status = REDUX_OPTIONS_INIT;
     const struct rdx_problem *problem = &segments->problem;
@@ -71,7 +71,7 @@ static redux_status run(const struct rdx_segments *segments)
                                   .bytes = segments->indices.total * segments->indices.width,
                                   .access = REDUX_READS}};
     const struct rdx_shape shape = {.name = cut_names[segments->cut],
-                                    .problem = problem,
+                                    .problem = &segments->problem,
                                     .arrays = arrays,
                                     .count =
                                         RDX_SEGMENTS_X + rdx_problem_arrays(problem, &arrays[RDX_SEGMENTS_X]),

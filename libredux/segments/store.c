@@ -42,7 +42,7 @@ static bool is_one_word(const struct rdx_problem *problem)
     if (rdx_gives_position(r))
         return !(problem->options.empty && r->flags & REDUX_SKIP_NAN);
     return r->fold->words == 1 && r->fold->word_size[0] == rdx_result_size(r) && r->op != REDUX_NORM &&
-           !(r->flags & (REDUX_MEAN | REDUX_SQRT));
+           !(r->flags & (REDUX_MEAN | REDUX_SQRT)) && r->pass == RDX_PASS_FIRST;
 }
 
 static void store_one(const struct rdx_problem *problem, const struct rdx_state *state, uint64_t length,

@@ -95,20 +95,24 @@ redux_status rdx_variant_launch(const struct rdx_queue *queue, const struct rdx_
 }
 
 static redux_status start_total(const struct rdx_queue *queue, const struct rdx_problem *problem,
-                                struct rdx_variant_pass pass, CUdeviceptr states, uint64_t blocks,
-                                struct rdx_grid *grid)
+                                struct rdx_variant_pass pass, CUdeviceptr states,
+                                struct rdx_variant_shape shape, struct rdx_grid *grid)
 {
     enum { STATES_PER_LEAF = 8 * RDX_LANES };
     struct rdx_empty_value empty = rdx_empty_value(&problem->recipe, problem->options.empty);
     struct rdx_trace unwanted;
+    uint64_t blocks = shape.blocks, chunk = (uint64_t)shape.block * shape.variant->chunk;
     *grid = (struct rdx_grid){.kernel = "total",
                               .units = rdx_divide_up(blocks, STATES_PER_LEAF),
                               .words = problem->recipe.fold->words,
                               .forced_block = TOTAL_BLOCK,
-                              .arguments = {&states, &blocks, &pass.n, &pass.result, &pass.status,
+                              .arguments = {&states, &blocks, &chunk, &pass.x.at, &pass.x.step, &pass.y.at,
+                                            &pass.y.step, &pass.n, &pass.result, &pass.status,
                                             &empty.scalar[0], &empty.scalar[1], &empty.given}};
     redux_status status = get_module(
-        queue, (struct kernel_kind){&problem->recipe, RDX_LAYOUT_DENSE, RDX_VARIANTS}, &grid->module);
+        queue,
+        (struct kernel_kind){&problem->recipe, rdx_layout_of(&problem->recipe, pass.x, pass.y), RDX_VARIANTS},
+        &grid->module);
     status = status != REDUX_OK ? status : rdx_grid_start(queue, grid, &unwanted);
     memset(grid->arguments, 0, sizeof grid->arguments);
     return status;
@@ -125,7 +129,7 @@ redux_status rdx_variant_start(const struct rdx_queue *queue, const struct rdx_p
         (status = rdx_lease_acquire(queue, shape.blocks * state_size, &states)) != REDUX_OK)
         return status;
     if ((status = rdx_variant_launch(queue, problem, shape, pass, states->work, trace)) == REDUX_OK)
-        status = start_total(queue, problem, pass, states->work, shape.blocks, grid);
+        status = start_total(queue, problem, pass, states->work, shape, grid);
     rdx_lease_release(queue, states, RDX_LEASE_QUEUED);
     return status;
 }

@@ -4,7 +4,7 @@
 . "$top_srcdir/tests/tap.sh"
 
 recipes=(sum.f32 sum.i8 sum.dot.c64 sum.f16.skip-nan.mean prod.f64 prod.c32 min.u16 minmax.bf16 argmax.abs.f64
-  and.i32 bitxor.u64 norm.f64 meanvar.f32.sample.sqrt)
+  and.i32 bitxor.u64 norm.f64 meanvar.f32.sample.sqrt meanvar.f64.sqrt sum.sq-diff.f32.sqrt)
 
 assemble_family() {
   local recipe

@@ -18,7 +18,7 @@ if [[ -n $PTXAS ]]; then
   check "the histograms assemble" assemble_family histogram sum.u8 sum.i16 sum.u32 sum.i64
   check "the reductions by key assemble" assemble_family keys "${plain[@]}"
   check "those that count assemble" assemble_family keys-empty {sum,prod,minmax,meanvar}.{u16,bf16,f64} \
-    sum.{f32,c32,f64}.skip-nan.mean prod.c64.skip-nan
+    sum.{f32,c32,f64}.skip-nan.mean prod.c64.skip-nan meanvar.f64.sqrt sum.sq-diff.{bf16,c64}.sqrt
 else
   skip "the kernels for unsorted keys assemble" "no ptxas"
 fi

@@ -9,9 +9,9 @@ assemble() { redux ptx "$@" >"$work/kernel.ptx" && "$PTXAS" -O0 -arch=sm_75 "$wo
 kernels_of() {
   local type=$1
   redux ptx --list | grep -E "^([a-z]+|sum\.[a-z-]+|argmax\.abs|and\.nonzero)\.$type\$"
-  printf "sum.dot.$type %s\n" strided unaligned
-  printf "%s.$type\n" sum.skip-nan.mean sum.square.sqrt
-  [[ $type == c* ]] || printf "%s.$type\n" sum.wide meanvar.skip-nan.sample.sqrt argmin.skip-nan
+  printf "sum.dot.$type %s\n" strided unaligned queued queued-unaligned
+  printf "%s.$type queued\n" sum.skip-nan.mean sum.square.sqrt
+  [[ $type == c* ]] || printf "%s.$type queued\n" sum.wide meanvar.skip-nan.sample.sqrt argmin.skip-nan
 }
 
 assemble_type() {

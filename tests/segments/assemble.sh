@@ -12,7 +12,7 @@ assembles() {
 
 assembles sum.f32 segments-survey
 for name in $(redux ptx --list | grep -E '^(sum\.[a-z0-9]+|[a-z]+\.(i8|f32|c64)|sum\.[a-z-]+\.c32)$') \
-  sum.skip-nan.mean.f64 meanvar.skip-nan.sample.sqrt.f16 argmin.skip-nan.f64; do
+  sum.skip-nan.mean.f64 meanvar.skip-nan.sample.sqrt.{f16,f64} sum.sq-diff.sqrt.{f32,c64} argmin.skip-nan.f64; do
   assembles "$name" segments
 done
 for type in i16 f32 c64; do

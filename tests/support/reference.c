@@ -106,6 +106,7 @@ struct model {
     size_t n;
     number *terms;
     uint64_t *bits; /* of integer terms */
+    int scale;      /* elements are multiplied by this power of two */
 };
 
 static enum arithmetic arithmetic_of(const struct reduction *r)
@@ -164,6 +165,17 @@ static number float_term(const struct model *m, number x, number y)
     }
 }
 
+static number scaled(number z, int exponent)
+{
+    return make(ldexpl(creall(z), exponent), ldexpl(cimagl(z), exponent));
+}
+
+static number read_element(const struct model *m, const char *at)
+{
+    const number z = scaled(read_number(m->r->type, at), m->scale);
+    return m->scale ? make((double)creall(z), (double)cimagl(z)) : z;
+}
+
 static uint64_t integer_term(const struct reduction *r, const char *x, const char *y)
 {
     if (r->map == REDUX_MAP_NONZERO || r->op == REDUX_AND || r->op == REDUX_OR)
@@ -192,7 +204,7 @@ static void make_terms(struct model *m, struct input in)
             m->bits[i] = integer_term(r, x, y);
             m->terms[i] = keeps_sign ? (long double)(int64_t)m->bits[i] : (long double)m->bits[i];
         } else {
-            m->terms[i] = float_term(m, read_number(r->type, x), y ? read_number(r->type, y) : 0);
+            m->terms[i] = float_term(m, read_element(m, x), y ? read_element(m, y) : 0);
         }
     }
 }
@@ -253,7 +265,7 @@ static void multiply_into(struct totals *t, number factor, bool has_imaginary)
 {
     t->product = has_imaginary ? t->product * factor : creall(t->product) * creall(factor);
     const int shift = isnormal(cabsl(t->product)) ? ilogbl(cabsl(t->product)) : 0;
-    t->product = make(ldexpl(creall(t->product), -shift), ldexpl(cimagl(t->product), -shift));
+    t->product = scaled(t->product, -shift);
     t->exponent += shift;
 }
 
@@ -278,36 +290,112 @@ static struct totals totals_of(const struct model *m)
     return t;
 }
 
-/* Whether the error is at most `roundings` times the epsilon at size `scale`. If that size is beyond the
- * type's range, an infinity or a NaN will do. */
+/* Whether the error is at most `roundings` times the epsilon at size `scale`. If that could take the result
+ * beyond the type's range, an infinity or a NaN will do. */
 static bool is_close(const struct model *m, number got, number want, long double scale, long double roundings)
 {
     const redux_type type = result_type(m->r);
     const bool single = type == REDUX_F32 || type == REDUX_C32;
     const long double largest = single ? FLT_MAX : DBL_MAX, smallest = single ? FLT_MIN : DBL_MIN;
+    const long double error = roundings * (single ? FLT_EPSILON : DBL_EPSILON) * scale + smallest;
     if (is_nan(want))
         return is_nan(got) || (!isfinite(scale) && !isfinite(cabsl(got)));
-    if (!(scale < largest) && !isfinite(cabsl(got)))
+    if (!(cabsl(want) + error < largest) && !isfinite(cabsl(got)))
         return true;
-    return cabsl(got - want) <= roundings * (single ? FLT_EPSILON : DBL_EPSILON) * scale + smallest;
+    return cabsl(got - want) <= error;
+}
+
+/* The second pass, word for word. */
+
+static bool has_products(const struct reduction *r)
+{
+    return r->map == REDUX_MAP_SQUARE || r->map == REDUX_MAP_SQ_DIFF || r->map == REDUX_MAP_DOT ||
+           r->map == REDUX_MAP_CONJ_DOT;
+}
+
+static int term_scale(const struct model *m)
+{
+    return m->scale * (has_products(m->r) ? 2 : 1);
+}
+
+/* `direction` is -1 for results that are too large, and 1 for those that are too small. */
+static struct model second_pass(const struct model *m, struct input in, int direction)
+{
+    const int size = m->r->op == REDUX_MEANVAR  ? (has_products(m->r) ? 300 : 600)
+                     : !has_products(m->r)      ? 68
+                     : m->r->flags & REDUX_SQRT ? 600
+                                                : 34;
+    struct model second = {m->r, DOUBLE,
+                           m->n, calloc(m->n, sizeof(number)),
+                           NULL, m->arithmetic == SINGLE ? 0 : direction * size};
+    if (!second.terms)
+        abort();
+    make_terms(&second, in);
+    return second;
+}
+
+static number sums_in_fixed_order(const struct model *m)
+{
+    return make(sum_in_fixed_order(m, false),
+                is_complex(result_type(m->r)) ? sum_in_fixed_order(m, true) : 0);
 }
 
 static long double after(const struct model *m, long double sum, long double count)
 {
-    const double value = (count == 0 ? 0 : (double)sum) / (m->r->flags & REDUX_MEAN ? (double)count : 1);
-    return multiply(m, m->r->flags & REDUX_SQRT ? sqrt(value) : value, 1);
+    const redux_type type = result_type(m->r);
+    const double mean = (count == 0 ? 0 : (double)sum) / (m->r->flags & REDUX_MEAN ? (double)count : 1);
+    const double value =
+        m->r->flags & REDUX_SQRT ? ldexp(sqrt(mean), -term_scale(m) / 2) : ldexp(mean, -term_scale(m));
+    return type == REDUX_F32 || type == REDUX_C32 ? (float)value : value;
 }
 
-static bool accepts_sum(const struct model *m, number got, struct totals t, bool fixed_order)
+static number result_in_fixed_order(const struct model *m, struct input in, long double count)
 {
-    const bool has_imaginary = is_complex(result_type(m->r));
+    const number sums = sums_in_fixed_order(m);
+    const bool huge = !isfinite(cabsl(sums)),
+               root_of_squares = m->r->flags & REDUX_SQRT &&
+                                 (m->r->map == REDUX_MAP_SQUARE || m->r->map == REDUX_MAP_SQ_DIFF);
+    long double part[] = {after(m, creall(sums), count),
+                          is_complex(result_type(m->r)) ? after(m, cimagl(sums), count) : 0};
+    if (!huge && !root_of_squares)
+        return make(part[0], part[1]);
+    const struct model second = second_pass(m, in, huge ? -1 : 1);
+    const number again = sums_in_fixed_order(&second);
+    const long double floor = m->arithmetic == SINGLE ? FLT_MIN : 0x1p-900;
+    if (isfinite(cabsl(again)) && (huge || creall(scaled(again, -term_scale(&second))) < floor)) {
+        for (int p = 0; p < 2; p++) {
+            const long double value = after(&second, p ? cimagl(again) : creall(again), count);
+            part[p] = !isnan(value) && (huge ? !isfinite(part[p]) : p == 0) ? value : part[p];
+        }
+    }
+    free(second.terms);
+    return make(part[0], part[1]);
+}
+
+/* Terms that have overflowed count at their true size. */
+static struct totals true_totals(const struct model *m, struct input in)
+{
+    struct totals t = totals_of(m);
+    if (isfinite(t.sizes))
+        return t;
+    const struct model second = second_pass(m, in, -1);
+    for (size_t i = 0; i < m->n; i++)
+        second.terms[i] = scaled(second.terms[i], -term_scale(&second));
+    const struct totals wide = totals_of(&second);
+    free(second.terms);
+    return isfinite(wide.sizes) ? wide : t;
+}
+
+static bool accepts_sum(const struct model *m, struct input in, number got, bool fixed_order)
+{
+    const struct totals t = true_totals(m, in);
     const long double divisor = m->r->flags & REDUX_MEAN ? t.count : 1;
-    if (fixed_order &&
-        !same_number(got, make(after(m, sum_in_fixed_order(m, false), t.count),
-                               has_imaginary ? after(m, sum_in_fixed_order(m, true), t.count) : 0)))
+    if (fixed_order && !same_number(got, result_in_fixed_order(m, in, t.count)))
         return false;
-    if (t.sizes > (m->arithmetic == SINGLE ? FLT_MAX : DBL_MAX) && !isfinite(cabsl(got)))
+    if (!isfinite(t.sizes) && !isfinite(cabsl(got)))
         return true;
+    if (m->r->flags & REDUX_SQRT && isinf(creall(got)))
+        return is_close(m, got, sqrtl(fabsl(creall(t.sum)) / divisor), sqrtl(t.sizes / divisor), 64);
     if (m->r->flags & REDUX_SQRT)
         return isnan(creall(got)) ? !(creall(t.sum) > t.sizes / 1e4)
                                   : is_close(m, got * got, t.sum / divisor, t.sizes / divisor, 64);
@@ -318,9 +406,8 @@ static bool accepts_moments(const struct model *m, const void *result, struct to
 {
     const long double variance = t.deviations / (m->r->flags & REDUX_SAMPLE ? t.count - 1 : t.count);
     const long double spread = m->r->flags & REDUX_SQRT ? sqrtl(variance) : variance;
-    if (!(t.squares < DBL_MAX / 4096)) /* then a finite variance is not promised, but a wrong one is barred */
-        return !isfinite(creall(read_result(m->r, result, 1))) ||
-               is_close(m, read_result(m->r, result, 1), spread, spread, 4096);
+    if (!isfinite(t.sizes))
+        return !isfinite(creall(read_result(m->r, result, 1)));
     return is_close(m, read_result(m->r, result, 0), creall(t.sum) / t.count, t.sizes / t.count, 256) &&
            is_close(m, read_result(m->r, result, 1), spread, spread, 4096);
 }
@@ -363,7 +450,7 @@ static bool accepts_wrapping(const struct model *m, const void *result)
     return read_bits(result_type(m->r), result) == want;
 }
 
-static bool accepts(const struct model *m, const void *result, bool fixed_order)
+static bool accepts(const struct model *m, struct input in, const void *result, bool fixed_order)
 {
     const redux_op op = m->r->op;
     const number got = read_result(m->r, result, 0);
@@ -376,26 +463,26 @@ static bool accepts(const struct model *m, const void *result, bool fixed_order)
                (op != REDUX_MINMAX || accepts_extreme(m, read_result(m->r, result, 1), true));
     if (m->arithmetic == WRAPPING)
         return accepts_wrapping(m, result);
-    const struct totals t = totals_of(m);
     if (op == REDUX_SUM)
-        return accepts_sum(m, got, t, fixed_order);
+        return accepts_sum(m, in, got, fixed_order);
+    if (op == REDUX_MEANVAR)
+        return accepts_moments(m, result, true_totals(m, in));
+    const struct totals t = totals_of(m);
     if (op == REDUX_NORM)
         return is_close(m, got, sqrtl(t.squares), sqrtl(t.squares), 64);
-    if (op == REDUX_MEANVAR)
-        return accepts_moments(m, result, t);
     const int exponent = (int)fmaxl(fminl(t.exponent, 4000), -4000); /* far beyond either type's range */
-    const number product = make(ldexpl(creall(t.product), exponent), ldexpl(cimagl(t.product), exponent));
+    const number product = scaled(t.product, exponent);
     return is_close(m, got, product, cabsl(product), 4 * t.count + 4);
 }
 
 bool reference_accepts(const struct reduction *r, struct input input, const void *result, bool fixed_order)
 {
-    struct model m = {r, arithmetic_of(r), input.n, calloc(input.n, sizeof(number)),
-                      calloc(input.n, sizeof(uint64_t))};
+    struct model m = {
+        r, arithmetic_of(r), input.n, calloc(input.n, sizeof(number)), calloc(input.n, sizeof(uint64_t)), 0};
     bool accepted = m.terms && m.bits;
     if (accepted) {
         make_terms(&m, input);
-        accepted = accepts(&m, result, fixed_order);
+        accepted = accepts(&m, input, result, fixed_order);
     }
     free(m.terms);
     free(m.bits);
