@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "env.h"
+#include "keep_errno.h"
 #include "tables.h"
 
 #include <limits.h>
@@ -106,6 +107,7 @@ static const char *read_variant(void)
 
 static void read_all(void)
 {
+    RDX_KEEP_ERRNO;
     static const char *const devices[] = {"auto", "cpu", "gpu"}, *const tunings[] = {"on", "off", "force"};
     env.device = read_choice("REDUX_DEVICE", devices, RDX_COUNT(devices), REDUX_DEVICE_AUTO);
     env.threads = read_number("REDUX_THREADS", RDX_MAX_THREADS, false);

@@ -6,12 +6,19 @@
 
 #include <float.h>
 
-/* Stores value number `index` of the result. */
-static void put_real(const struct rdx_recipe *r, void *result, unsigned index, double value)
+/* Narrows where it stands. Otherwise a compiler may do so ahead of the test that guards it, and raise a flag.
+ */
+static float narrow(double value)
 {
-    const float narrow = (float)value;
-    if (rdx_types[r->result].part == REDUX_F32)
-        memcpy((char *)result + index * sizeof narrow, &narrow, sizeof narrow);
+    __asm__ volatile("" : "+r"(value));
+    return (float)value;
+}
+
+/* Stores value number `index` of the result. */
+RDX_INLINE void put_real(const struct rdx_recipe *r, void *result, unsigned index, double value)
+{
+    if (r->result == REDUX_F32 || r->result == REDUX_C32)
+        memcpy((char *)result + index * sizeof(float), &(float){narrow(value)}, sizeof(float));
     else
         memcpy((char *)result + index * sizeof value, &value, sizeof value);
 }
@@ -19,18 +26,21 @@ static void put_real(const struct rdx_recipe *r, void *result, unsigned index, d
 static bool holds_finite(const struct rdx_recipe *r, const void *result, unsigned index)
 {
     const unsigned size = rdx_types[rdx_types[r->result].part].size;
-    union rdx_word held;
-    memcpy(&held, (const char *)result + index * size, size);
-    return size == sizeof held.f32 ? isfinite(held.f32) : isfinite(held.f64);
+    return rdx_is_finite((const char *)result + index * size, size == sizeof(float));
 }
 
-/* The same for a value that grows as the terms do, to the power of `halves` / 2. */
-static void put_unscaled(const struct rdx_recipe *r, void *result, unsigned index, double value, int halves)
+__attribute__((noinline, cold)) static void amend(const struct rdx_recipe *r, void *result, unsigned index,
+                                                  double value, int halves)
 {
-    if (r->pass == RDX_PASS_FIRST)
-        put_real(r, result, index, value);
-    else if (!isnan(value) && (r->pass == RDX_PASS_TINY || !holds_finite(r, result, index)))
+    if (!isnan(value) && (r->pass == RDX_PASS_TINY || !holds_finite(r, result, index)))
         put_real(r, result, index, scale_F64(value, -rdx_range_term_scale(r) / 2 * halves));
+}
+
+/* For a value that grows as the terms do, to the power of `halves` / 2. */
+RDX_INLINE void put_unscaled(const struct rdx_recipe *r, bool later, void *result, unsigned index,
+                             double value, int halves)
+{
+    later ? amend(r, result, index, value, halves) : put_real(r, result, index, value);
 }
 
 static void put_integer(const struct rdx_recipe *r, void *result, unsigned index, uint64_t value)
@@ -51,19 +61,27 @@ static bool is_single(const struct rdx_recipe *r)
     return rdx_types[r->term].part == REDUX_F32;
 }
 
-static void finish_sum(const struct rdx_recipe *r, const union rdx_word *word, uint64_t count, void *result)
+RDX_INLINE void finish_part(const struct rdx_recipe *r, bool later, double total, uint64_t count,
+                            void *result, unsigned part)
 {
-    const unsigned parts = rdx_parts(r->term);
+    double value = count == 0 ? 0 : total;
+    if (r->flags & REDUX_MEAN)
+        value /= (double)count;
+    if (r->flags & REDUX_SQRT) /* the GPU gives squares of zeros a sum of -0; see ptx/range.ptx */
+        value = sqrt(rdx_maps[r->map].magnitude ? fabs(value) : value);
+    put_unscaled(r, later, result, part, value, r->flags & REDUX_SQRT ? 1 : 2);
+}
+
+RDX_INLINE void finish_sum(const struct rdx_recipe *r, bool later, const union rdx_word *word, uint64_t count,
+                           void *result)
+{
+    const bool single = r->term == REDUX_F32 || r->term == REDUX_C32,
+               two = r->term == REDUX_C32 || r->term == REDUX_C64;
     if (r->fold->kind == RDX_FOLD_TALLY)
-        count = word[parts].u64;
-    for (unsigned p = 0; p < parts; p++) {
-        double value = count == 0 ? 0 : is_single(r) ? word[p].f32 : word[p].f64;
-        if (r->flags & REDUX_MEAN)
-            value /= (double)count;
-        if (r->flags & REDUX_SQRT) /* the GPU gives squares of zeros a sum of -0; see ptx/range.ptx */
-            value = sqrt(rdx_maps[r->map].magnitude ? fabs(value) : value);
-        put_unscaled(r, result, p, value, r->flags & REDUX_SQRT ? 1 : 2);
-    }
+        count = word[1 + two].u64;
+    finish_part(r, later, single ? word[0].f32 : word[0].f64, count, result, 0);
+    if (two)
+        finish_part(r, later, single ? word[1].f32 : word[1].f64, count, result, 1);
 }
 
 static void finish_prod(const struct rdx_recipe *r, const union rdx_word *word, void *result)
@@ -106,31 +124,42 @@ static double finish_norm(const struct rdx_recipe *r, const union rdx_word *word
 }
 
 /* That of the largest f64 and its negative, scaled by 2^-600, must not round up to beyond the range. */
-static double deviation(const struct rdx_recipe *r, double variance)
+RDX_INLINE double deviation(bool later, double variance)
 {
     const double root = sqrt(variance), largest = DBL_MAX * RDX_SCALE_DOWN;
-    return r->pass == RDX_PASS_HUGE && isless(root, 0x1.0000000001p424) ? RDX_MIN(root, largest) : root;
+    return later && isless(root, 0x1.0000000001p424) ? RDX_MIN(root, largest) : root;
 }
 
-static void finish_moments(const struct rdx_recipe *r, const union rdx_word *word, void *result)
+RDX_INLINE void finish_moments(const struct rdx_recipe *r, bool later, const union rdx_word *word,
+                               void *result)
 {
     const double count = word[0].f64, offset = word[2].f64 / count;
     const double squares = word[3].f64 - word[2].f64 * offset;
     const double variance = (squares < 0 ? 0 : squares) / (r->flags & REDUX_SAMPLE ? count - 1 : count);
     const bool root = r->flags & REDUX_SQRT;
-    put_unscaled(r, result, 0, word[1].f64 + offset, 2);
-    put_unscaled(r, result, 1, root ? deviation(r, variance) : variance, root ? 2 : 4);
+    put_unscaled(r, later, result, 0, word[1].f64 + offset, 2);
+    put_unscaled(r, later, result, 1, root ? deviation(later, variance) : variance, root ? 2 : 4);
+}
+
+__attribute__((noinline, cold)) static void
+finish_later(const struct rdx_recipe *r, const struct rdx_state *state, uint64_t count, void *result)
+{
+    if (rdx_range_settles(r, state))
+        r->op == REDUX_SUM ? finish_sum(r, true, state->word, count, result)
+                           : finish_moments(r, true, state->word, result);
 }
 
 void rdx_finish(const struct rdx_recipe *r, const struct rdx_state *state, uint64_t count, void *result)
 {
     const union rdx_word *word = state->word;
     const bool integer = rdx_is_integer(r->term);
-    if (r->pass != RDX_PASS_FIRST && !rdx_range_settles(r, state))
+    if (r->pass != RDX_PASS_FIRST) {
+        finish_later(r, state, count, result);
         return;
+    }
     switch (r->op) {
     case REDUX_SUM:
-        integer ? put_integer(r, result, 0, word->u64) : finish_sum(r, word, count, result);
+        integer ? put_integer(r, result, 0, word->u64) : finish_sum(r, false, word, count, result);
         break;
     case REDUX_PROD: integer ? put_integer(r, result, 0, word->u64) : finish_prod(r, word, result); break;
     case REDUX_MIN:
@@ -144,6 +173,6 @@ void rdx_finish(const struct rdx_recipe *r, const struct rdx_state *state, uint6
     case REDUX_BITOR:
     case REDUX_BITXOR: put_integer(r, result, 0, r->fold->word_size[0] == 4 ? word->u32 : word->u64); break;
     case REDUX_NORM: put_real(r, result, 0, finish_norm(r, word)); break;
-    case REDUX_MEANVAR: finish_moments(r, word, result); break;
+    case REDUX_MEANVAR: finish_moments(r, false, word, result); break;
     }
 }

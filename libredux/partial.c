@@ -9,6 +9,7 @@
 #include "exact/array.h"
 #include "exact/round.h"
 #include "hash.h"
+#include "keep_errno.h"
 #include "range.h"
 #include "reduce.h"
 #include "status.h"
@@ -65,15 +66,16 @@ static redux_status unpack(const redux_partial *partial, struct unpacked *p)
         return rdx_fail(REDUX_ERROR_DATA, "the bytes are not a partial result of " PACKAGE_STRING);
     p->n = packed.n;
     memcpy(p->states.after, packed.states, sizeof packed.states);
+    p->states.made = 0;
     for (enum rdx_pass pass = RDX_PASS_HUGE; pass < RDX_PASSES; pass++)
-        p->states.made[pass] = rdx_range_needs(&p->recipe, pass);
+        p->states.made |= (unsigned)rdx_range_needs(&p->recipe, pass) << pass;
     return is_exact(p) ? redux_exact_load(&p->exact, packed.exact, sizeof packed.exact) : REDUX_OK;
 }
 
 static void complete_states(struct unpacked *p)
 {
     for (enum rdx_pass pass = RDX_PASS_HUGE; pass < RDX_PASSES; pass++) {
-        if (p->states.made[pass] || !rdx_range_needs(&p->recipe, pass))
+        if (p->states.made >> pass & 1 || !rdx_range_needs(&p->recipe, pass))
             continue;
         const struct rdx_recipe later = rdx_range_recipe(&p->recipe, pass);
         p->states.after[pass] = rdx_range_convert(&p->recipe, &later, &p->states.after[RDX_PASS_FIRST]);
@@ -102,6 +104,7 @@ static redux_status reduce(const struct rdx_problem *problem, struct unpacked *p
 redux_status redux_partial_reduce(redux_op op, redux_type type, const void *x, size_t n,
                                   redux_partial *partial, const redux_options *options)
 {
+    RDX_KEEP_ERRNO;
     struct rdx_problem problem;
     redux_status status = rdx_problem_init(&problem, op, type, options);
     if (status != REDUX_OK || (status = rdx_problem_set_input(&problem, x, n)) != REDUX_OK)
@@ -129,7 +132,7 @@ static void combine(struct unpacked *a, struct unpacked *b)
     else
         a->recipe.fold->combine(left, right);
     for (enum rdx_pass pass = RDX_PASS_HUGE; pass < RDX_PASSES; pass++)
-        if (a->states.made[pass])
+        if (a->states.made >> pass & 1)
             rdx_range_recipe(&a->recipe, pass).fold->combine(&left[pass], &right[pass]);
     a->n += b->n;
 }
@@ -164,6 +167,7 @@ static redux_status finish(const struct rdx_problem *problem, const struct unpac
 
 redux_status redux_partial_finish(const redux_partial *partial, void *result, const redux_options *options)
 {
+    RDX_KEEP_ERRNO;
     struct unpacked p;
     struct rdx_problem problem;
     redux_status status = unpack(partial, &p);

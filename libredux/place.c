@@ -6,6 +6,7 @@
 #include "cuda/driver.h"
 #include "cuda/pointer.h"
 #include "env.h"
+#include "keep_errno.h"
 #include "place.h"
 #include "region.h"
 #include "status.h"
@@ -95,6 +96,7 @@ static bool is_nearby_local(uintptr_t address)
 
 bool rdx_on_host(const void *address)
 {
+    RDX_KEEP_ERRNO;
     enum { MEMORY_TYPE = 2 };
     static const int wanted = MEMORY_TYPE;
     unsigned type = 0;
@@ -111,7 +113,8 @@ static bool is_shared(const struct rdx_array *array)
 }
 
 /* A stream that the caller has named may write any memory, through a host function. */
-static redux_status await_stream(const redux_options *options, const struct rdx_array *arrays, unsigned count)
+static inline redux_status await_stream(const redux_options *options, const struct rdx_array *arrays,
+                                        unsigned count)
 {
     if (options->flags & REDUX_READY)
         return REDUX_OK;

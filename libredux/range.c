@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "cpu/scalar.h"
+#include "finite.h"
 #include "range.h"
 
 #include <float.h>
@@ -81,18 +82,23 @@ double rdx_range_settle_limit(const struct rdx_recipe *later)
 static bool is_finite(const struct rdx_recipe *r, const struct rdx_state *state)
 {
     const union rdx_word *word = &state->word[rdx_range_first_word(r)];
-    return isfinite(value_of(r, word[0])) && isfinite(value_of(r, word[rdx_parts(r->term) - 1]));
+    return rdx_is_finite(word, is_single(r)) && rdx_is_finite(word + rdx_parts(r->term) - 1, is_single(r));
 }
 
-bool rdx_range_doubts(const struct rdx_recipe *first, enum rdx_pass pass, const struct rdx_state *state)
+static bool is_tiny(const struct rdx_recipe *first, const struct rdx_state *state)
 {
-    if (!rdx_range_needs(first, pass))
-        return false;
-    if (pass == RDX_PASS_HUGE)
-        return !is_finite(first, state);
     const double squares = value_of(first, state->word[rdx_range_first_word(first)]);
     return isless(squares, rdx_range_doubt_limit(first)) &&
            (first->op == REDUX_MEANVAR ? isless(fabs(state->word[1].f64), TINY_CENTRE) : !signbit(squares));
+}
+
+enum rdx_pass rdx_range_examine(const struct rdx_recipe *first, const struct rdx_state *state)
+{
+    if (!rdx_range_needs(first, RDX_PASS_HUGE))
+        return RDX_PASS_FIRST;
+    if (!is_finite(first, state))
+        return RDX_PASS_HUGE;
+    return rdx_range_needs(first, RDX_PASS_TINY) && is_tiny(first, state) ? RDX_PASS_TINY : RDX_PASS_FIRST;
 }
 
 bool rdx_range_settles(const struct rdx_recipe *later, const struct rdx_state *state)

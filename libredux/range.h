@@ -5,6 +5,7 @@
 #ifndef RDX_RANGE_H
 #define RDX_RANGE_H
 
+#include "finite.h"
 #include "recipe.h"
 
 #include <fenv.h>
@@ -15,8 +16,18 @@ bool rdx_range_needs(const struct rdx_recipe *first, enum rdx_pass pass);
 /* The recipe of a pass that is needed. */
 struct rdx_recipe rdx_range_recipe(const struct rdx_recipe *first, enum rdx_pass pass);
 
-/* Whether the first pass's state calls for that pass. */
-bool rdx_range_doubts(const struct rdx_recipe *first, enum rdx_pass pass, const struct rdx_state *state);
+enum rdx_pass rdx_range_examine(const struct rdx_recipe *first, const struct rdx_state *state);
+
+/* The pass that the first one's state calls for, or RDX_PASS_FIRST if none. A short call is spared most of
+ * that. */
+static inline enum rdx_pass rdx_range_doubt(const struct rdx_recipe *first, const struct rdx_state *state)
+{
+    const bool real_sum = first->op == REDUX_SUM && (first->term == REDUX_F32 || first->term == REDUX_F64);
+    if (real_sum ? !(first->flags & REDUX_SQRT) && rdx_is_finite(state->word, first->term == REDUX_F32)
+                 : first->op != REDUX_SUM && first->op != REDUX_MEANVAR)
+        return RDX_PASS_FIRST;
+    return rdx_range_examine(first, state);
+}
 
 /* Whether a later pass's state is a better one than the first: it is not, if the data itself is infinite or
  * NaN, or turns out not to be tiny. */

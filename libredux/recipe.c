@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "callers_mode.h"
 #include "recipe.h"
 #include "status.h"
 
@@ -7,9 +8,9 @@
 #include <string.h>
 
 enum {
-    TIMING_FLAGS = REDUX_ASYNC | REDUX_READY,
+    CALL_FLAGS = REDUX_ASYNC | REDUX_READY | RDX_IN_CALLERS_MODE, /* no part of a recipe */
     KNOWN_FLAGS =
-        TIMING_FLAGS | REDUX_SKIP_NAN | REDUX_MEAN | REDUX_SQRT | REDUX_SAMPLE | REDUX_EXACT | REDUX_WIDE
+        CALL_FLAGS | REDUX_SKIP_NAN | REDUX_MEAN | REDUX_SQRT | REDUX_SAMPLE | REDUX_EXACT | REDUX_WIDE
 };
 
 static bool is_logical(redux_op op)
@@ -105,7 +106,7 @@ redux_status rdx_recipe_make(struct rdx_recipe *r, redux_op op, redux_type type,
     r->op = op;
     r->element = type;
     r->map = simplest_map(op, type, map);
-    r->flags = flags & ~(unsigned)(TIMING_FLAGS | (rdx_is_integer(type) ? REDUX_SKIP_NAN : 0));
+    r->flags = flags & ~(unsigned)(CALL_FLAGS | (rdx_is_integer(type) ? REDUX_SKIP_NAN : 0));
     r->work = work_type(r);
     r->term = term_type(r);
     r->result = result_type(r);

@@ -4,9 +4,11 @@
 #include "cpu/array.h"
 #include "cpu/fpenv.h"
 #include "cpu/quick.h"
+#include "cpu/scalar.h"
 #include "cuda/array.h"
 #include "env.h"
 #include "exact/array.h"
+#include "keep_errno.h"
 #include "range.h"
 #include "reduce.h"
 #include "status.h"
@@ -24,8 +26,8 @@ static bool is_exact(const struct rdx_problem *problem)
     return problem->recipe.flags & REDUX_EXACT && problem->n > 0;
 }
 
-static redux_status run_pass(const struct rdx_problem *problem, struct rdx_array *arrays, unsigned inputs,
-                             enum rdx_place place, struct rdx_state *state, struct rdx_trace *trace)
+RDX_INLINE redux_status run_pass(const struct rdx_problem *problem, struct rdx_array *arrays, unsigned inputs,
+                                 enum rdx_place place, struct rdx_state *state, struct rdx_trace *trace)
 {
     if (place != RDX_ON_CPU && problem->n > 0) {
         const redux_status status = rdx_cuda_array(problem, arrays, inputs, state, trace);
@@ -49,30 +51,39 @@ static struct rdx_problem later_pass(const struct rdx_problem *first, enum rdx_p
     return later;
 }
 
+/* The drop-in has its own answer to doubt, wherever the host can read the data. */
+__attribute__((noinline)) static redux_status run_later_pass(const struct rdx_problem *problem,
+                                                             enum rdx_pass pass, struct rdx_array *arrays,
+                                                             unsigned inputs, enum rdx_place place,
+                                                             bool on_gpu, struct rdx_states *states)
+{
+    if (!on_gpu && (problem->options.flags & RDX_IN_CALLERS_MODE ||
+                    !(rdx_fpenv_get().flags & rdx_range_exception(pass))))
+        return REDUX_OK;
+    const struct rdx_problem later = later_pass(problem, pass);
+    struct rdx_trace unwanted;
+    states->made |= 1U << pass;
+    return run_pass(&later, arrays, inputs, place, &states->after[pass], &unwanted);
+}
+
 redux_status rdx_reduce_states(const struct rdx_problem *problem, struct rdx_array *arrays, unsigned inputs,
                                enum rdx_place place, struct rdx_states *states, struct rdx_trace *trace)
 {
-    const struct rdx_state *first = &states->after[RDX_PASS_FIRST];
-    redux_status status = run_pass(problem, arrays, inputs, place, &states->after[RDX_PASS_FIRST], trace);
-    for (enum rdx_pass pass = RDX_PASS_HUGE; pass < RDX_PASSES && status == REDUX_OK; pass++) {
-        states->made[pass] = rdx_range_doubts(&problem->recipe, pass, first) &&
-                             (trace->on_gpu || rdx_fpenv_get().flags & rdx_range_exception(pass));
-        if (!states->made[pass])
-            continue;
-        const struct rdx_problem later = later_pass(problem, pass);
-        struct rdx_trace unwanted;
-        status = run_pass(&later, arrays, inputs, place, &states->after[pass], &unwanted);
-    }
-    return status;
+    struct rdx_state *first = &states->after[RDX_PASS_FIRST];
+    const redux_status status = run_pass(problem, arrays, inputs, place, first, trace);
+    const enum rdx_pass pass = status == REDUX_OK ? rdx_range_doubt(&problem->recipe, first) : RDX_PASS_FIRST;
+    states->made = 0;
+    return pass == RDX_PASS_FIRST
+               ? status
+               : run_later_pass(problem, pass, arrays, inputs, place, trace->on_gpu, states);
 }
 
 static void finish_states(const struct rdx_problem *problem, const struct rdx_states *states, void *value)
 {
     const struct rdx_state *first = &states->after[RDX_PASS_FIRST];
     rdx_finish(&problem->recipe, first, problem->n, value);
-    for (enum rdx_pass pass = RDX_PASS_HUGE; pass < RDX_PASSES; pass++) {
-        if (!states->made[pass] || !rdx_range_doubts(&problem->recipe, pass, first))
-            continue;
+    const enum rdx_pass pass = states->made ? rdx_range_doubt(&problem->recipe, first) : RDX_PASS_FIRST;
+    if (states->made >> pass & 1) {
         const struct rdx_recipe later = rdx_range_recipe(&problem->recipe, pass);
         rdx_finish(&later, &states->after[pass], problem->n, value);
     }
@@ -130,6 +141,7 @@ __attribute__((noinline)) static redux_status plan_and_reduce(redux_op op, redux
                                                               size_t n, void *result,
                                                               const redux_options *options)
 {
+    RDX_KEEP_ERRNO;
     struct rdx_problem problem;
     redux_status status = rdx_problem_init(&problem, op, type, options);
     if (status != REDUX_OK || (status = rdx_problem_set_input(&problem, x, n)) != REDUX_OK)
@@ -142,12 +154,14 @@ __attribute__((noinline)) static redux_status plan_and_reduce(redux_op op, redux
     arrays[inputs] = rdx_output_array("result", result, rdx_result_size(&problem.recipe));
 
     struct rdx_trace trace = {0};
-    const rdx_fpmode mode = rdx_fpmode_enter();
+    const bool sets_mode = !(problem.options.flags & RDX_IN_CALLERS_MODE) || is_exact(&problem);
+    const rdx_fpmode mode = sets_mode ? rdx_fpmode_enter() : (rdx_fpmode){0};
     if (problem.options.flags & REDUX_ASYNC)
         status = reduce_async(&problem, arrays, inputs, &trace);
     else
         status = reduce_blocking(&problem, arrays, inputs, &trace);
-    rdx_fpmode_leave(mode);
+    if (sets_mode)
+        rdx_fpmode_leave(mode);
     if (status == REDUX_OK && rdx_env()->log)
         rdx_log(rdx_recipe_name(&problem.recipe).text, n, &trace);
     return status;

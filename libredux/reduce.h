@@ -8,7 +8,7 @@
 /* The state after the first pass, and after those of range.h that it has called for. */
 struct rdx_states {
     struct rdx_state after[RDX_PASSES];
-    bool made[RDX_PASSES];
+    unsigned made; /* a bit for each later pass that has its state here */
 };
 
 /* Computes the states on the device that `place` names. `arrays` holds the inputs, placed. */

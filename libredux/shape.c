@@ -3,6 +3,7 @@
 #include "cpu/fpenv.h"
 #include "cuda/copy.h"
 #include "env.h"
+#include "keep_errno.h"
 #include "range.h"
 #include "region.h"
 #include "shape.h"
@@ -94,6 +95,7 @@ static redux_status execute(const struct rdx_shape *shape, struct rdx_trace *tra
 
 redux_status rdx_shape_run(const struct rdx_shape *shape)
 {
+    RDX_KEEP_ERRNO;
     struct rdx_trace trace = {0};
     redux_status status = check_disjoint(shape);
     if (status != REDUX_OK)

@@ -3,7 +3,9 @@
 #ifndef RDX_CPU_QUICK_H
 #define RDX_CPU_QUICK_H
 
+#include "callers_mode.h"
 #include "cuda/driver.h"
+#include "finite.h"
 #include "fpenv.h"
 #include "kernels.h"
 #include "linked.h"
@@ -15,7 +17,8 @@
 
 static inline bool rdx_quick_options(const redux_options *o)
 {
-    return o->size == sizeof *o && (o->flags & ~(unsigned)(REDUX_WIDE | REDUX_READY)) == 0 &&
+    return o->size == sizeof *o &&
+           (o->flags & ~(unsigned)(REDUX_WIDE | REDUX_READY | RDX_IN_CALLERS_MODE)) == 0 &&
            (unsigned)o->device <= REDUX_DEVICE_CPU && (unsigned)o->map < RDX_MAPS &&
            ((size_t)o->stride | (size_t)o->y_stride) <= 1 &&
            (o->block | o->unroll | (uintptr_t)o->stream) == 0;
@@ -69,9 +72,8 @@ static inline void rdx_quick_finish(redux_op op, bool single, bool complex_sum, 
 /* Such a sum needs the further pass of range.h. */
 static inline bool rdx_quick_overflowed(bool single, bool complex_sum, const struct rdx_state *state)
 {
-    const union rdx_word *re = state->word, *im = re + complex_sum;
     const bool finite =
-        single ? isfinite(re->f32) && isfinite(im->f32) : isfinite(re->f64) && isfinite(im->f64);
+        rdx_is_finite(state->word, single) && (!complex_sum || rdx_is_finite(state->word + 1, single));
     return __builtin_expect(!finite, 0) && rdx_fpenv_get().flags & FE_OVERFLOW;
 }
 
@@ -93,13 +95,15 @@ static inline bool rdx_cpu_quick(redux_op op, redux_type type, const void *x, si
         return false;
 
     struct rdx_state state;
-    const rdx_fpmode mode = rdx_fpmode_enter();
-    const bool done =
-        (n <= RDX_LANES ? fused->in_order : fused->run)(x, y, (unsigned)n, &state) &&
-        !(op == REDUX_SUM && rdx_quick_overflowed(single && !wide, rdx_parts(type) == 2, &state));
+    const bool sets_mode = !(o->flags & RDX_IN_CALLERS_MODE);
+    const rdx_fpmode mode = sets_mode ? rdx_fpmode_enter() : (rdx_fpmode){0};
+    const bool done = (n <= RDX_LANES ? fused->in_order : fused->run)(x, y, (unsigned)n, &state) &&
+                      !(sets_mode && op == REDUX_SUM &&
+                        rdx_quick_overflowed(single && !wide, rdx_parts(type) == 2, &state));
     if (done)
         rdx_quick_finish(op, single && !wide, rdx_parts(type) == 2, &state, result);
-    rdx_fpmode_leave(mode);
+    if (sets_mode)
+        rdx_fpmode_leave(mode);
     return done;
 }
 

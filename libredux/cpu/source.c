@@ -43,15 +43,15 @@ void rdx_source_init(struct rdx_source *source, const struct rdx_recipe *recipe,
     };
 }
 
-static void scale(const struct rdx_recipe *recipe, double *work, size_t count)
+__attribute__((noinline, cold)) static void scale(const struct rdx_recipe *recipe, double *work, size_t count)
 {
     const double factor = scale_F64(1, recipe->scale);
     for (size_t i = 0; i < count * rdx_parts(recipe->work); i++)
         work[i] *= factor;
 }
 
-static const void *widened(const struct rdx_source *source, struct rdx_operand operand, bool ready,
-                           uint64_t first, unsigned count, void *buffer)
+RDX_INLINE const void *widened(const struct rdx_source *source, struct rdx_operand operand, bool ready,
+                               uint64_t first, unsigned count, void *buffer)
 {
     if (!operand.at)
         return NULL;
@@ -109,8 +109,9 @@ void rdx_source_in_order(const struct rdx_source *source, uint64_t first, unsign
 
 double rdx_source_ns(const struct rdx_source *source, uint64_t n)
 {
-    const double ns_per_byte = 1.0 / 64; /* one pass over data in a core's own cache */
+    enum { BYTES_PER_NS = 64 }; /* one pass over data in a core's own cache */
     const unsigned passes = (source->y.at ? 2U : 1U) * (source->x_ready || source->direct ? 1U : 3U) +
                             (source->fused ? 0 : source->recipe->fold->words);
-    return (double)n * rdx_types[source->recipe->work].size * passes * ns_per_byte;
+    const uint64_t ns_per_byte_of_element = n / BYTES_PER_NS;
+    return (double)ns_per_byte_of_element * rdx_types[source->recipe->work].size * passes;
 }

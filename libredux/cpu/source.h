@@ -41,7 +41,7 @@ void rdx_source_in_order(const struct rdx_source *source, uint64_t first, unsign
 bool rdx_source_direct(const struct rdx_source *source, rdx_fused_fn *kernel, uint64_t first, unsigned count,
                        uint64_t position, struct rdx_state *state);
 
-/* A rough time for n elements on one core. */
+/* A rough time for n elements on one core. It is a whole number, so planning raises no inexact flag. */
 double rdx_source_ns(const struct rdx_source *source, uint64_t n);
 
 #endif

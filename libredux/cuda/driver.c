@@ -2,6 +2,7 @@
 
 #include "clock.h"
 #include "driver.h"
+#include "keep_errno.h"
 #include "linked.h"
 
 #include <dlfcn.h>
@@ -125,6 +126,7 @@ static bool loaded_by_program(void)
 
 __attribute__((noinline)) static bool became_active(void)
 {
+    RDX_KEEP_ERRNO;
     CUcontext context;
     if (atomic_load(&forked) || (!atomic_load(&loaded) && !loaded_by_program()))
         return false;

@@ -5,6 +5,7 @@
 #include "array.h"
 #include "cpu/fpmode.h"
 #include "env.h"
+#include "keep_errno.h"
 #include "round.h"
 #include "status.h"
 
@@ -13,6 +14,7 @@
 
 redux_status redux_exact_create(redux_exact **sum)
 {
+    RDX_KEEP_ERRNO;
     if (!sum)
         return rdx_fail(REDUX_ERROR_ARGUMENT, "there is nowhere to put the accumulator");
     redux_exact *created = calloc(1, sizeof *created);
@@ -85,6 +87,7 @@ static redux_status sum_terms(const struct rdx_problem *problem, redux_exact *su
 redux_status redux_exact_add(redux_exact *sum, redux_type type, const void *x, size_t n,
                              const redux_options *options)
 {
+    RDX_KEEP_ERRNO;
     struct rdx_problem problem;
     redux_exact piece;
     if (!sum)

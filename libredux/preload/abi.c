@@ -2,6 +2,7 @@
 
 #include "abi.h"
 #include "call.h"
+#include "keep_errno.h"
 #include "loaded.h"
 
 #include <stdio.h>
@@ -139,13 +140,15 @@ static unsigned abi_at_site(struct rdx_blas_symbol *symbol, const void *caller)
 
 unsigned rdx_abi_find(struct rdx_blas_symbol *symbol, const void *caller)
 {
+    RDX_KEEP_ERRNO;
     return probing ? RDX_ABI_KNOWN | RDX_ABI_FOREIGN : abi_at_site(symbol, caller);
 }
 
 void *rdx_abi_original(struct rdx_blas_symbol *symbol, const void *caller)
 {
     void *definition = rdx_find_next(symbol->routine.name);
-    if (!probing)
+    definition = definition ? definition : private_definition(symbol->routine.name, caller);
+    if (definition && !probing)
         rdx_report_forwarded(&symbol->routine);
-    return definition ? definition : private_definition(symbol->routine.name, caller);
+    return definition;
 }

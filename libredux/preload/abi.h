@@ -32,7 +32,8 @@ static inline unsigned rdx_abi(struct rdx_blas_symbol *symbol, const void *calle
     return (site ^ (uintptr_t)caller) < RDX_PAGE_SIZE ? site % RDX_PAGE_SIZE : rdx_abi_find(symbol, caller);
 }
 
-/* The routine that a call with RDX_ABI_FOREIGN was meant for. */
+/* The routine that a call was meant for, which the caller must then use. Only one with RDX_ABI_FOREIGN is
+ * sure to have one. */
 void *rdx_abi_original(struct rdx_blas_symbol *symbol, const void *caller);
 
 #endif

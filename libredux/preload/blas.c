@@ -1,7 +1,6 @@
 /* The exported BLAS names: each routine of blas.def, by its Fortran and its C name, in every spelling. */
 #include "config.h"
 
-#include "abi.h"
 #include "blas.h"
 
 #include <string.h>
@@ -18,9 +17,9 @@ BLAS_INLINE int64_t by_reference(rdx_word word, unsigned abi)
 }
 
 /* Decodes (n, x, incx[, y, incy]) and reduces. */
-BLAS_INLINE union blas_result answer(struct rdx_blas_symbol *symbol, unsigned abi, bool fortran,
-                                     enum blas_kind kind, redux_type type, rdx_word n, rdx_word x,
-                                     rdx_word incx, rdx_word y, rdx_word incy)
+BLAS_INLINE union blas_result answer(struct blas_site *site, unsigned abi, bool fortran, enum blas_kind kind,
+                                     redux_type type, rdx_word n, rdx_word x, rdx_word incx, rdx_word y,
+                                     rdx_word incy)
 {
     struct blas_arguments a = {.n = fortran ? by_reference(n, abi) : by_value(n, abi),
                                .incx = fortran ? by_reference(incx, abi) : by_value(incx, abi),
@@ -28,7 +27,7 @@ BLAS_INLINE union blas_result answer(struct rdx_blas_symbol *symbol, unsigned ab
                                .y = rdx_word_pointer(y)};
     if (kind >= BLAS_DOT)
         a.incy = fortran ? by_reference(incy, abi) : by_value(incy, abi);
-    return blas_reduce(&symbol->routine, kind, type, a);
+    return blas_reduce(site, kind, type, a);
 }
 
 /* A float comes back in the low half of the register that a double would fill, so one function that returns a
@@ -57,22 +56,24 @@ BLAS_INLINE float plus_offset(union blas_result dot, float offset)
 COMPLEX_RESULT(float, f32)
 COMPLEX_RESULT(double, f64)
 
-/* Defines a function that returns `value`, which may use `symbol` and `abi`. `fixed` is the ABI that the name
+/* Defines a function that returns `value`, which may use `site` and `abi`. `fixed` is the ABI that the name
  * implies, or 0. */
 #define EXPORT_WITH(type, name, fixed, value, parameters, arguments)                                         \
     REDUX_API type name parameters;                                                                          \
     type name parameters                                                                                     \
     {                                                                                                        \
-        static struct rdx_blas_symbol symbol = {.routine = {#name, NULL}};                                   \
-        const unsigned abi = (fixed) ? (fixed) : rdx_abi(&symbol, __builtin_return_address(0));              \
-        return abi & RDX_ABI_FOREIGN                                                                         \
-                   ? ((type(*) parameters)rdx_abi_original(&symbol, __builtin_return_address(0)))arguments   \
-                   : value;                                                                                  \
+        static struct rdx_blas_symbol symbol = {.routine = {#name, NULL, NULL}};                             \
+        struct blas_site site = {&symbol, __builtin_return_address(0), NULL};                                \
+        const unsigned abi = (fixed) ? (fixed) : rdx_abi(&symbol, site.caller);                              \
+        if (abi & RDX_ABI_FOREIGN)                                                                           \
+            return ((type(*) parameters)rdx_abi_original(&symbol, site.caller))arguments;                    \
+        const type result = value;                                                                           \
+        return site.original ? ((type(*) parameters)site.original)arguments : result;                        \
     }
 #define EXPORT(type, name, fixed, value) EXPORT_WITH(type, name, fixed, value, (RDX_WORDS), (RDX_PASS_WORDS))
 
-#define FORTRAN(kind, element) answer(&symbol, abi, true, BLAS_##kind, REDUX_##element, a0, a1, a2, a3, a4)
-#define CBLAS(kind, element) answer(&symbol, abi, false, BLAS_##kind, REDUX_##element, a0, a1, a2, a3, a4)
+#define FORTRAN(kind, element) answer(&site, abi, true, BLAS_##kind, REDUX_##element, a0, a1, a2, a3, a4)
+#define CBLAS(kind, element) answer(&site, abi, false, BLAS_##kind, REDUX_##element, a0, a1, a2, a3, a4)
 
 /* NumPy's and SciPy's wheels rename their OpenBLAS with a prefix, a suffix or both. */
 #define SPELLINGS(define, fortran, c, ...)                                                                   \
@@ -95,21 +96,21 @@ COMPLEX_RESULT(double, f64)
 
 /* The number to add comes second. In C it is a float, which leaves the other arguments' registers alone. */
 #define DEFINE_OFFSET(fortran, c, fixed, kind, element)                                                      \
-    EXPORT(double, fortran, fixed,                                                                           \
-           real_result(                                                                                      \
-               plus_offset(answer(&symbol, abi, true, BLAS_##kind, REDUX_##element, a0, a2, a3, a4, a5),     \
-                           *(const float *)rdx_word_pointer(a1)),                                            \
-               abi))                                                                                         \
+    EXPORT(                                                                                                  \
+        double, fortran, fixed,                                                                              \
+        real_result(plus_offset(answer(&site, abi, true, BLAS_##kind, REDUX_##element, a0, a2, a3, a4, a5),  \
+                                *(const float *)rdx_word_pointer(a1)),                                       \
+                    abi))                                                                                    \
     EXPORT_WITH(float, c, fixed, plus_offset(CBLAS(kind, element), offset), (RDX_WORDS, float offset),       \
                 (RDX_PASS_WORDS, offset))
 
 /* The C form stores through its last argument, and its caller ignores the value. */
 #define DEFINE_COMPLEX(fortran, c, fixed, kind, element, part)                                               \
-    EXPORT(part _Complex, fortran, fixed,                                                                    \
-           abi &RDX_ABI_RESULT_POINTER                                                                       \
-               ? complex_##part(                                                                             \
-                     answer(&symbol, abi, true, BLAS_##kind, REDUX_##element, a1, a2, a3, a4, a5), a0)       \
-               : complex_##part(FORTRAN(kind, element), 0))                                                  \
+    EXPORT(                                                                                                  \
+        part _Complex, fortran, fixed,                                                                       \
+        abi &RDX_ABI_RESULT_POINTER                                                                          \
+            ? complex_##part(answer(&site, abi, true, BLAS_##kind, REDUX_##element, a1, a2, a3, a4, a5), a0) \
+            : complex_##part(FORTRAN(kind, element), 0))                                                     \
     EXPORT(part _Complex, c, fixed, complex_##part(CBLAS(kind, element), a5))
 
 BLAS_INLINE size_t index_from_0(union blas_result result)

@@ -3,21 +3,19 @@
 #ifndef RDX_PRELOAD_BLAS_H
 #define RDX_PRELOAD_BLAS_H
 
+#include "abi.h"
 #include "call.h"
+#include "finite.h"
+#include "in_order.h"
+#include "where.h"
 
 #define BLAS_INLINE static inline __attribute__((always_inline))
 
-enum blas_kind { BLAS_ASUM, BLAS_SUM, BLAS_NRM2, BLAS_AMAX, BLAS_DOT, BLAS_WIDE_DOT, BLAS_CONJ_DOT };
-
-struct blas_arguments {
-    int64_t n, incx, incy;
-    const char *x, *y;
-};
-
-union blas_result {
-    float f32[2];
-    double f64[2];
-    int64_t position; /* from 0; -1 if there is none */
+/* Who is calling. */
+struct blas_site {
+    struct rdx_blas_symbol *symbol;
+    const void *caller;
+    void *original; /* set if the call must go there after all */
 };
 
 BLAS_INLINE bool blas_is_complex(redux_type type)
@@ -25,11 +23,53 @@ BLAS_INLINE bool blas_is_complex(redux_type type)
     return type == REDUX_C32 || type == REDUX_C64;
 }
 
+BLAS_INLINE int64_t blas_size(redux_type type)
+{
+    return type == REDUX_F32 ? 4 : type == REDUX_C64 ? 16 : 8;
+}
+
 /* A vector with a negative increment is passed by its lowest address, which is its last element's. */
 BLAS_INLINE const char *blas_first(const char *lowest, size_t n, int64_t inc, redux_type type)
 {
-    const int64_t size = type == REDUX_F32 ? 4 : type == REDUX_C64 ? 16 : 8;
-    return inc < 0 && n > 0 ? lowest + (1 - (int64_t)n) * inc * size : lowest;
+    return inc < 0 && n > 0 ? lowest + (1 - (int64_t)n) * inc * blas_size(type) : lowest;
+}
+
+BLAS_INLINE double blas_part(const union blas_result *value, bool single, unsigned part)
+{
+    return single ? value->f32[part] : value->f64[part];
+}
+
+BLAS_INLINE bool blas_is_finite(const union blas_result *value, bool single, bool two_parts)
+{
+    return rdx_is_finite(value, single) &&
+           (!two_parts || rdx_is_finite(single ? (const void *)&value->f32[1] : &value->f64[1], single));
+}
+
+BLAS_INLINE bool blas_check_sum(const struct rdx_call *call, const union blas_result *sum, bool single,
+                                bool two_parts)
+{
+    if (__builtin_expect(!call->prepared, 1))
+        return blas_is_finite(sum, single, two_parts);
+    return rdx_sum_is_plain(call, blas_part(sum, single, 0)) &&
+           (!two_parts || rdx_sum_is_plain(call, blas_part(sum, single, 1)));
+}
+
+/* The library's greatest is the first NaN, if there is one, and it tells subnormal numbers apart even where
+ * they are flushed. On the GPU no other loop can follow, so a NaN that is not the first element is passed
+ * over here. */
+BLAS_INLINE bool blas_check_greatest(const struct rdx_call *call, redux_type type, struct blas_arguments a,
+                                     redux_options *options, int64_t *position)
+{
+    const bool single = type == REDUX_F32 || type == REDUX_C32;
+    union blas_result found = {.f64 = {0, 0}};
+    rdx_call_fetch(call, type, (size_t)blas_size(type), a.x + *position * a.incx * blas_size(type), &found);
+    if (__builtin_expect(blas_is_finite(&found, single, blas_is_complex(type)), 1))
+        return !(call->caller.control & RDX_FPENV_FLUSHING) || blas_part(&found, single, 0) != 0 ||
+               blas_part(&found, single, 1) != 0;
+    options->flags |= REDUX_SKIP_NAN;
+    if (*position > 0 && rdx_is_device_memory(a.x))
+        rdx_call_reduce(call, REDUX_ARGMAX, type, a.x, call->n, position, options);
+    return false;
 }
 
 BLAS_INLINE redux_map blas_map(enum blas_kind kind, bool complex_terms)
@@ -44,7 +84,7 @@ BLAS_INLINE redux_map blas_map(enum blas_kind kind, bool complex_terms)
     }
 }
 
-BLAS_INLINE union blas_result blas_reduce(struct rdx_routine *routine, enum blas_kind kind, redux_type type,
+BLAS_INLINE union blas_result blas_reduce(struct blas_site *site, enum blas_kind kind, redux_type type,
                                           struct blas_arguments a)
 {
     static const int64_t no_position = -1;
@@ -57,18 +97,30 @@ BLAS_INLINE union blas_result blas_reduce(struct rdx_routine *routine, enum blas
 
     redux_options options = rdx_blank_options;
     options.map = blas_map(kind, blas_is_complex(type) && !as_real);
-    options.flags = kind == BLAS_WIDE_DOT ? REDUX_WIDE : 0;
+    options.flags |= kind == BLAS_WIDE_DOT ? REDUX_WIDE : 0;
     options.stride = rdx_stride(a.incx);
     options.empty = kind == BLAS_AMAX ? &no_position : NULL;
+    a.x = blas_first(a.x, n, a.incx, type);
     if (kind >= BLAS_DOT) {
-        options.y = blas_first(a.y, n, a.incy, type);
+        options.y = a.y = blas_first(a.y, n, a.incy, type);
         options.y_stride = rdx_stride(a.incy);
     }
     union blas_result result = {.f64 = {0, 0}};
-    const struct rdx_call call = rdx_call_begin(routine, a.x, n);
-    rdx_call_reduce(&call, op, as_real ? part : type, blas_first(a.x, n, a.incx, type), as_real ? 2 * n : n,
-                    &result, &options);
-    rdx_call_end(&call);
+    struct rdx_call call;
+    rdx_call_begin(&call, &site->symbol->routine, a.x, options.y, n,
+                   kind == BLAS_NRM2   ? RDX_RULE_SCALED
+                   : kind == BLAS_AMAX ? RDX_RULE_EXTREME
+                                       : RDX_RULE_SUM);
+    rdx_call_reduce(&call, op, as_real ? part : type, a.x, as_real ? 2 * n : n, &result, &options);
+    const bool single = (type == REDUX_F32 || type == REDUX_C32) && kind != BLAS_WIDE_DOT;
+    const bool two_parts = blas_is_complex(type) && !as_real && kind != BLAS_ASUM && kind != BLAS_NRM2;
+    const bool plain =
+        n == 0 || (kind == BLAS_AMAX ? blas_check_greatest(&call, type, a, &options, &result.position)
+                                     : blas_check_sum(&call, &result, single, two_parts));
+    /* Libraries agree on a norm's value, but each has its own way of scaling, and so its own flags. */
+    if (!rdx_call_end(&call, plain) &&
+        !(kind == BLAS_NRM2 && a.incx > 0 && (site->original = rdx_abi_original(site->symbol, site->caller))))
+        rdx_blas_in_order(kind, type, a, &result);
     return result;
 }
 

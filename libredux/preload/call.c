@@ -1,58 +1,72 @@
-/* The part of call.h that is not inline. A program that calls from many threads has already filled the cores,
- * so its calls get no helpers. */
+/* The part of call.h that is not inline. */
 #include "config.h"
 
 #include "call.h"
-#include "clock.h"
+#include "crowd.h"
 #include "loaded.h"
+#include "where.h"
 
-#include <stdatomic.h>
+/* An original does not wait for a stream either, and programs count on that to overlap it with the GPU. */
+const redux_options rdx_blank_options = {.size = sizeof(redux_options),
+                                         .flags = REDUX_READY | RDX_IN_CALLERS_MODE};
 
-/* Threads that overlapped once are taken to be at work between their calls too, for this long. */
-enum { CROWDED_NS = 200000000 };
-
-const redux_options rdx_blank_options = REDUX_OPTIONS_INIT;
-
-typedef int in_parallel_fn(void);
-
-static atomic_uint callers;
-static _Atomic uint64_t crowded_until;
-
-/* The OpenMP run time may arrive at any moment, and in a plugin's private scope. */
-static bool in_openmp_region(void)
+static bool needs_gpu(const struct rdx_call *call)
 {
-    static _Atomic(in_parallel_fn *) in_parallel;
-    static _Atomic uint64_t absent_at;
-    in_parallel_fn *function = atomic_load(&in_parallel);
-    if (function)
-        return function();
-    const uint64_t loads = rdx_load_count();
-    if (loads == atomic_load(&absent_at))
-        return false;
-    function = (in_parallel_fn *)rdx_find_anywhere("omp_in_parallel");
-    if (function)
-        atomic_store(&in_parallel, function);
-    else
-        atomic_store(&absent_at, loads);
-    return function && function();
+    return call->n > 0 &&
+           (rdx_is_device_memory(call->x) || (call->y != call->x && rdx_is_device_memory(call->y)));
 }
 
-static bool recently_crowded(void)
+/* The pool gathers the x87's flags in with its threads' own, where they would pass for new ones. */
+static void gather_flags(struct rdx_call *call)
 {
-    const uint64_t until = atomic_load_explicit(&crowded_until, memory_order_relaxed);
-    if (until && rdx_now_ns() > until)
-        atomic_store(&crowded_until, 0);
-    return until != 0;
+    const struct rdx_fpenv whole = rdx_fpenv_get();
+    if (whole.flags & ~call->caller.flags || whole.flags & rdx_telling_flags(call->rule))
+        rdx_fpenv_write(whole);
+    call->caller.flags |= whole.flags;
 }
 
-unsigned rdx_crowd_enter(void)
+void rdx_call_prepare(struct rdx_call *call)
 {
-    if (atomic_fetch_add_explicit(&callers, 1, memory_order_relaxed) > 0)
-        atomic_store_explicit(&crowded_until, rdx_now_ns() + CROWDED_NS, memory_order_relaxed);
-    return recently_crowded() || in_openmp_region() ? 1 : 0;
+    const uint32_t control = call->caller.control;
+    call->prepared = true;
+    if (call->n >= RDX_LONG_CALL) {
+        call->threads = rdx_crowd_enter();
+        gather_flags(call);
+    }
+    /* A GPU has neither the modes nor the traps. */
+    if (control != RDX_FPSTATE_USUAL && !needs_gpu(call))
+        call->device = REDUX_DEVICE_CPU;
+    rdx_fpstate_set((struct rdx_fpenv){rdx_fpstate_without_traps(control),
+                                       call->caller.flags &
+                                           ~(rdx_telling_flags(call->rule) | rdx_fpstate_trapped(control))});
+    call->began_ns = rdx_report_possible() ? rdx_report_clock() : 0;
 }
 
-void rdx_crowd_leave(void)
+/* Flags that are neither telling nor shared with the original come from values that the library has thrown
+ * away. An exact sum has no order to depend on, and raises flags as it splits its terms. */
+bool rdx_call_settle(const struct rdx_call *call, bool plain)
 {
-    atomic_fetch_sub_explicit(&callers, 1, memory_order_relaxed);
+    const uint32_t trapped = rdx_fpstate_trapped(call->caller.control), raised = rdx_fpstate_get().flags;
+    const uint32_t telling = rdx_telling_flags(call->rule);
+    const bool exact = call->rule == RDX_RULE_SUM && (call->exact || rdx_exact_is_forced());
+    const uint32_t shared = FE_INEXACT | (exact ? 0 : (FE_UNDERFLOW | RDX_FPSTATE_DENORMAL) & ~telling);
+    const bool doubted = !plain || (!exact && raised & (telling | (shared & trapped)));
+    const bool stands = !doubted || needs_gpu(call);
+    if (call->n >= RDX_LONG_CALL)
+        rdx_crowd_leave();
+    if (call->began_ns)
+        rdx_report_call(call->routine, call->x, call->n, call->began_ns);
+    rdx_fpstate_set(
+        (struct rdx_fpenv){call->caller.control, call->caller.flags | (stands ? raised & shared : 0)});
+    return stands;
+}
+
+void *rdx_original(struct rdx_routine *routine)
+{
+    void *original = atomic_load(&routine->original);
+    if (!original)
+        atomic_store(&routine->original, original = rdx_find_anywhere(routine->name));
+    if (original)
+        rdx_report_forwarded(routine);
+    return original;
 }

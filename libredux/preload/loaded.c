@@ -1,9 +1,9 @@
 #include "config.h"
 
+#include "keep_errno.h"
 #include "loaded.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <limits.h>
 #include <link.h>
 #include <pthread.h>
@@ -48,6 +48,7 @@ bool rdx_same_object(const void *a, const void *b)
 /* A miss must not show up in the program's next dlerror. */
 static void *look_up(void *scope, const char *symbol)
 {
+    RDX_KEEP_ERRNO;
     void *definition = dlsym(scope, symbol);
     if (!definition)
         dlerror();
@@ -56,14 +57,13 @@ static void *look_up(void *scope, const char *symbol)
 
 static void *look_in(const char *path, const char *symbol)
 {
-    const int saved = errno;
+    RDX_KEEP_ERRNO;
     void *object = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
     void *definition = object ? look_up(object, symbol) : NULL;
     if (object)
         dlclose(object);
     else
         dlerror();
-    errno = saved;
     return definition;
 }
 
@@ -122,6 +122,7 @@ void *rdx_find_anywhere(const char *symbol)
 
 void rdx_keep_loaded(const void *address)
 {
+    RDX_KEEP_ERRNO;
     Dl_info info;
     if (dladdr(address, &info) && !dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD))
         dlerror();

@@ -2,7 +2,6 @@
 #include "config.h"
 
 #include "call.h"
-#include "loaded.h"
 #include "replacement.h"
 
 #include <stdio.h>
@@ -11,13 +10,7 @@
 
 /* Not static, or the compiler would take the blanks for constants. */
 struct rdx_replacement rdx_replacement = {.mark = RDX_REPLACEMENT_MARK};
-static struct rdx_routine routine = {rdx_replacement.name, NULL};
-
-/* A result, as each kind of type would hold it. */
-struct value {
-    uint64_t integer;
-    double re, im;
-};
+static struct rdx_routine routine = {.name = rdx_replacement.name};
 
 union number {
     int8_t i8;
@@ -45,23 +38,40 @@ static int64_t integer_of(union number number, redux_type type)
     }
 }
 
-static struct value value_of(union number number, redux_type type)
+static bool is_single(redux_type type)
 {
-    if (type == REDUX_F32 || type == REDUX_C32)
-        return (struct value){0, number.f32[0], number.f32[1]};
-    if (type == REDUX_F64 || type == REDUX_C64)
-        return (struct value){0, number.f64[0], number.f64[1]};
-    const int64_t integer = integer_of(number, type) + rdx_replacement.index_base;
-    return (struct value){(uint64_t)integer, type == REDUX_U64 ? (double)number.u64 : (double)integer, 0};
+    return type == REDUX_F32 || type == REDUX_C32;
 }
 
-static void store(void *to, redux_type type, struct value value)
+static bool is_float(redux_type type)
 {
-    union number number = {.u64 = value.integer};
-    if (type == REDUX_F32 || type == REDUX_C32)
-        number = (union number){.f32 = {(float)value.re, (float)value.im}};
-    if (type == REDUX_F64 || type == REDUX_C64)
-        number = (union number){.f64 = {value.re, value.im}};
+    return type > REDUX_U64;
+}
+
+/* The library's result as each kind of type. A conversion can raise a flag, so only the one wanted is made.
+ */
+static uint64_t as_integer(union number result)
+{
+    return (uint64_t)(integer_of(result, rdx_replacement.reduced) + rdx_replacement.index_base);
+}
+
+static double as_real(union number result, unsigned part)
+{
+    const redux_type type = rdx_replacement.reduced;
+    if (is_float(type))
+        return is_single(type) ? result.f32[part] : result.f64[part];
+    return part > 0 ? 0 : type == REDUX_U64 ? (double)result.u64 : (double)(int64_t)as_integer(result);
+}
+
+static void store(void *to, redux_type type, union number result)
+{
+    union number number;
+    if (!is_float(type))
+        number = (union number){.u64 = as_integer(result)};
+    else if (is_single(type))
+        number = (union number){.f32 = {(float)as_real(result, 0), (float)as_real(result, 1)}};
+    else
+        number = (union number){.f64 = {as_real(result, 0), as_real(result, 1)}};
     memcpy(to, &number, redux_type_size(type));
 }
 
@@ -82,66 +92,108 @@ static void *pointer_argument(const rdx_word *words, enum rdx_role role)
     return index < 0 ? NULL : rdx_word_pointer(words[index]);
 }
 
-/* Declines what a prototype does not settle: a count or a stride below 1. */
-static bool answer(const rdx_word *words, struct value *value)
+/* The term at a position that the library has found. */
+static double term_at(const struct rdx_call *call, redux_options options, int64_t position)
 {
-    const struct rdx_replacement *r = &rdx_replacement;
-    const int64_t n = integer_argument(words, RDX_ROLE_COUNT, 0);
-    redux_options options = rdx_blank_options;
-    options.map = r->map;
-    options.flags = r->flags;
-    options.stride = integer_argument(words, RDX_ROLE_STRIDE, 1);
-    options.y = pointer_argument(words, RDX_ROLE_Y);
-    options.y_stride = integer_argument(words, RDX_ROLE_Y_STRIDE, options.stride);
-    if (n < 1 || options.stride < 1 || options.y_stride < 1)
-        return false;
-
-    union number number = {.f64 = {0, 0}};
-    const struct rdx_call call = rdx_call_begin(&routine, pointer_argument(words, RDX_ROLE_X), (size_t)n);
-    rdx_call_reduce(&call, r->op, r->roles[RDX_ROLE_X].type, call.x, call.n, &number, &options);
-    rdx_call_end(&call);
-    *value = value_of(number, r->reduced);
-    if (r->roles[RDX_ROLE_RESULT].index >= 0)
-        store(pointer_argument(words, RDX_ROLE_RESULT), r->roles[RDX_ROLE_RESULT].type, *value);
-    return true;
+    const redux_type type = rdx_replacement.roles[RDX_ROLE_X].type;
+    const ptrdiff_t offset = position * (ptrdiff_t)redux_type_size(type);
+    union number term;
+    redux_type term_type;
+    options.y = (const char *)call->y + (options.y ? offset * options.y_stride : 0);
+    redux_require(redux_result_type(REDUX_MAX, type, &options, &term_type), routine.name);
+    rdx_call_reduce(call, REDUX_MAX, type, (const char *)call->x + offset * options.stride, 1, &term,
+                    &options);
+    return !is_float(term_type) ? 1 : is_single(term_type) ? term.f32[0] : term.f64[0];
 }
 
-static void *original(void)
+static bool is_plain_total(const struct rdx_call *call, double value)
 {
-    static _Atomic(void *) known;
-    if (!atomic_load(&known))
-        atomic_store(&known, rdx_find_anywhere(routine.name));
-    if (!atomic_load(&known)) {
+    return rdx_sum_is_plain(call, value) && !(value == 0 && signbit(value));
+}
+
+/* A prototype does not say what a routine makes of NaN, of infinities or of the signs of zeros. */
+static bool is_plain(const struct rdx_call *call, const redux_options *options, union number result)
+{
+    const struct rdx_replacement *r = &rdx_replacement;
+    const bool greatest = r->op == REDUX_MAX || r->op == REDUX_ARGMAX;
+    if (r->op == REDUX_ARGMIN || r->op == REDUX_ARGMAX)
+        return !is_float(r->roles[RDX_ROLE_X].type) ||
+               (result.i64 >= 0 && rdx_extreme_is_plain(call, term_at(call, *options, result.i64), greatest));
+    if (!is_float(r->reduced))
+        return true;
+    if (r->op == REDUX_MIN || r->op == REDUX_MAX)
+        return rdx_extreme_is_plain(call, as_real(result, 0), greatest);
+    return is_plain_total(call, as_real(result, 0)) &&
+           (r->reduced < REDUX_C32 || is_plain_total(call, as_real(result, 1)));
+}
+
+static enum rdx_flag_rule rule_of(redux_op op)
+{
+    return op == REDUX_SUM                        ? RDX_RULE_SUM
+           : op == REDUX_PROD || op == REDUX_NORM ? RDX_RULE_SCALED
+                                                  : RDX_RULE_EXTREME;
+}
+
+/* A prototype does not say what a count or a stride below 1 means. */
+static void *required_original(void)
+{
+    void *original = rdx_original(&routine);
+    if (!original) {
         fprintf(stderr, "redux: %s: a count or stride below 1 needs the original, which is not loaded\n",
                 routine.name);
         abort();
     }
-    rdx_report_forwarded(&routine);
-    return atomic_load(&known);
+    return original;
 }
 
-#define ENTRY(name, type, result)                                                                            \
+/* Gives the original routine if that must answer instead. */
+static void *answer(const rdx_word *words, union number *result)
+{
+    static const int64_t no_position = -1;
+    const struct rdx_replacement *r = &rdx_replacement;
+    const int64_t n = integer_argument(words, RDX_ROLE_COUNT, 0);
+    redux_options options = rdx_blank_options;
+    options.map = r->map;
+    options.flags |= r->flags;
+    options.stride = integer_argument(words, RDX_ROLE_STRIDE, 1);
+    options.y = pointer_argument(words, RDX_ROLE_Y);
+    options.y_stride = integer_argument(words, RDX_ROLE_Y_STRIDE, options.stride);
+    options.empty = r->op == REDUX_ARGMIN || r->op == REDUX_ARGMAX ? &no_position : NULL;
+    if (n < 1 || options.stride < 1 || options.y_stride < 1)
+        return required_original();
+
+    struct rdx_call call;
+    rdx_call_begin(&call, &routine, pointer_argument(words, RDX_ROLE_X), options.y, (size_t)n,
+                   rule_of(r->op));
+    call.exact = r->flags & REDUX_EXACT;
+    rdx_call_reduce(&call, r->op, r->roles[RDX_ROLE_X].type, call.x, call.n, result, &options);
+    void *original = rdx_call_end(&call, is_plain(&call, &options, *result)) ? NULL : rdx_original(&routine);
+    if (!original && r->roles[RDX_ROLE_RESULT].index >= 0)
+        store(pointer_argument(words, RDX_ROLE_RESULT), r->roles[RDX_ROLE_RESULT].type, *result);
+    return original;
+}
+
+#define ENTRY(name, type, value)                                                                             \
     REDUX_API type redux_entry_##name(RDX_WORDS);                                                            \
     type redux_entry_##name(RDX_WORDS)                                                                       \
     {                                                                                                        \
-        struct value v;                                                                                      \
-        return answer((const rdx_word[]){RDX_PASS_WORDS}, &v)                                                \
-                   ? (type)(result)                                                                          \
-                   : ((type(*)(RDX_WORDS))original())(RDX_PASS_WORDS);                                       \
+        union number r = {.f64 = {0, 0}};                                                                    \
+        void *original = answer((const rdx_word[]){RDX_PASS_WORDS}, &r);                                     \
+        return original ? ((type(*)(RDX_WORDS))original)(RDX_PASS_WORDS) : (type)(value);                    \
     }
-ENTRY(i8, int8_t, v.integer)
-ENTRY(u8, uint8_t, v.integer)
-ENTRY(i16, int16_t, v.integer)
-ENTRY(u16, uint16_t, v.integer)
-ENTRY(i32, int32_t, v.integer)
-ENTRY(u32, uint32_t, v.integer)
-ENTRY(i64, int64_t, v.integer)
-ENTRY(u64, uint64_t, v.integer)
-ENTRY(f32, float, v.re)
-ENTRY(f64, double, v.re)
-ENTRY(c32, float _Complex, __builtin_complex(v.re, v.im))
-ENTRY(c64, double _Complex, __builtin_complex(v.re, v.im))
-ENTRY(extended, long double, v.re)
+ENTRY(i8, int8_t, as_integer(r))
+ENTRY(u8, uint8_t, as_integer(r))
+ENTRY(i16, int16_t, as_integer(r))
+ENTRY(u16, uint16_t, as_integer(r))
+ENTRY(i32, int32_t, as_integer(r))
+ENTRY(u32, uint32_t, as_integer(r))
+ENTRY(i64, int64_t, as_integer(r))
+ENTRY(u64, uint64_t, as_integer(r))
+ENTRY(f32, float, as_real(r, 0))
+ENTRY(f64, double, as_real(r, 0))
+ENTRY(c32, float _Complex, __builtin_complex(as_real(r, 0), as_real(r, 1)))
+ENTRY(c64, double _Complex, __builtin_complex(as_real(r, 0), as_real(r, 1)))
+ENTRY(extended, long double, as_real(r, 0))
 
 #define TIMES_4(text) text text text text
 REDUX_API const char room __asm__(RDX_ROOM_PREFIX TIMES_4(TIMES_4(TIMES_4("name")))) = 0;

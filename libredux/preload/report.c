@@ -2,10 +2,10 @@
 
 #include "clock.h"
 #include "hash.h"
-#include "loaded.h"
+#include "keep_errno.h"
 #include "report.h"
+#include "where.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -17,7 +17,6 @@
 
 atomic_bool rdx_report_absent;
 static struct rdx_report *report;
-static bool gpu_forced, cpu_forced;
 
 static struct rdx_report *map_report(const char *path)
 {
@@ -34,13 +33,10 @@ static struct rdx_report *map_report(const char *path)
 
 static void open_report(void)
 {
-    const int saved = errno;
-    const char *path = secure_getenv(RDX_REPORT_VARIABLE), *device = secure_getenv("REDUX_DEVICE");
+    RDX_KEEP_ERRNO;
+    const char *path = secure_getenv(RDX_REPORT_VARIABLE);
     report = path ? map_report(path) : NULL;
-    gpu_forced = device && strcmp(device, "gpu") == 0;
-    cpu_forced = device && strcmp(device, "cpu") == 0;
     atomic_store(&rdx_report_absent, !report);
-    errno = saved;
 }
 
 uint64_t rdx_report_clock(void)
@@ -76,38 +72,10 @@ static void count(struct rdx_routine *routine, enum rdx_where where, size_t n, u
     line->counts[where].ns += ns;
 }
 
-typedef int attributes_fn(unsigned count, const int *attributes, void **answers, uint64_t address);
-
-/* NULL until something has loaded the CUDA driver. */
-static attributes_fn *pointer_attributes(void)
-{
-    static _Atomic(attributes_fn *) function;
-    static _Atomic uint64_t looked_at;
-    const uint64_t loads = atomic_load(&function) ? 0 : rdx_load_count();
-    if (loads && loads != atomic_load(&looked_at)) {
-        atomic_store(&function, (attributes_fn *)rdx_find_anywhere("cuPointerGetAttributes"));
-        atomic_store(&looked_at, loads);
-    }
-    return atomic_load(&function);
-}
-
-/* A reduction runs where its data is, unless REDUX_DEVICE can move it. */
-static bool ran_on_gpu(const void *x)
-{
-    enum { MEMORY_TYPE = 2, IS_MANAGED = 8, TYPE_DEVICE = 2 };
-    static const int wanted[] = {MEMORY_TYPE, IS_MANAGED};
-    unsigned type = 0, managed = 0;
-    void *answers[] = {&type, &managed};
-    attributes_fn *ask = pointer_attributes();
-    if (gpu_forced || !ask || ask(2, wanted, answers, (uintptr_t)x) != 0)
-        return gpu_forced;
-    return managed ? !cpu_forced : type == TYPE_DEVICE;
-}
-
 void rdx_report_call(struct rdx_routine *routine, const void *x, size_t n, uint64_t began_ns)
 {
     const uint64_t ns = rdx_now_ns() - began_ns;
-    count(routine, n > 0 && ran_on_gpu(x) ? RDX_RAN_ON_GPU : RDX_RAN_ON_CPU, n, ns);
+    count(routine, n > 0 && rdx_goes_to_gpu(x) ? RDX_RAN_ON_GPU : RDX_RAN_ON_CPU, n, ns);
 }
 
 void rdx_report_forwarded(struct rdx_routine *routine)

@@ -33,6 +33,7 @@ struct rdx_report {
 struct rdx_routine {
     const char *name;
     _Atomic(struct rdx_report_line *) line;
+    _Atomic(void *) original; /* once rdx_original has found it */
 };
 
 /* Set by the first call that finds no file. */

@@ -160,9 +160,9 @@ static void known_values(void)
     tap_ok(fabs(of("dnrm2", 2, (double[]){3e-200, 4e-200}) / 5e-200 - 1) < 3e-16, "dnrm2 does not underflow");
     tap_ok(of("dnrm2", 2, (double[]){0, -INFINITY}) == INFINITY, "dnrm2 of an infinity is +inf");
     tap_ok(isnan(of("dnrm2", 2, (double[]){INFINITY, NAN})), "dnrm2 of a NaN is NaN");
-    tap_ok(of("idamax", 4, (double[]){1, INFINITY, NAN, NAN}) == 3 &&
-               of("isamax", 2, (float[]){NAN, NAN}) == 1,
-           "i?amax gives the first NaN");
+    tap_ok(of("idamax", 4, (double[]){1, INFINITY, NAN, NAN}) == 2 &&
+               of("idamax", 3, (double[]){1, NAN, 5}) == 3 && of("isamax", 2, (float[]){NAN, 7}) == 1,
+           "i?amax passes over a NaN, unless it is the first element");
     tap_ok(of("dsdot", 1, (float[]){4097}) == 4097.0 * 4097, "dsdot multiplies in double");
     tap_ok(!signbit(of("dsum", 1, (double[]){-0.0})), "a sum starts from +0");
 }
@@ -199,6 +199,9 @@ static void on_device(void)
     const double *x = gpu_copy((double[]){1e308, 1e308, 1e308, 2, 4, 6}, 6 * sizeof *x);
     tap_ok(fabs(statistic("gsl_stats_mean", x) / 1e308 - 1) < 3e-16 && statistic("gsl_stats_sd", x + 3) == 2,
            "so do GSL's routines, even when a sum overflows");
+    tap_ok(of("idamax", 3, gpu_copy((double[]){1, NAN, 5}, 3 * sizeof *x)) == 3 &&
+               of("idamax", 3, gpu_copy((double[]){NAN, 1, 5}, 3 * sizeof *x)) == 1,
+           "i?amax treats a NaN alike there");
 }
 
 int main(void)

@@ -17,6 +17,14 @@ def check(dtype: type) -> None:
 for each in (np.float32, np.float64, np.complex64, np.complex128):
     check(each)
 assert np.vdot(np.array([1 + 2j, 3j]), np.array([3 + 4j, 1])) == 11 - 5j
+for size in (3, 100_000):
+    huge = np.full(size, 1e200)
+    with np.errstate(over="raise"):
+        try:
+            huge @ huge
+        except FloatingPointError:
+            continue
+    raise AssertionError("NumPy did not see the overflow")
 noise = np.random.default_rng(1).standard_normal(3_000_000)
 if os.environ.get("REDUX_EXACT") == "1":
     assert np.dot(np.array([1e100, 1, -1e100]), np.ones(3)) == 1

@@ -1,0 +1,10 @@
+/* A bit of redux_options.flags that only the drop-in sets. The routines that it stands in for follow their
+ * caller's rounding mode and flush-to-zero setting, which redux_reduce then does on the CPU, except in an
+ * exact sum. There it also makes no further pass for range, so an overflow shows. Traps must be off. Saved
+ * shims keep setting this bit, so it never changes. */
+#ifndef RDX_CALLERS_MODE_H
+#define RDX_CALLERS_MODE_H
+
+enum { RDX_IN_CALLERS_MODE = 1 << 29 };
+
+#endif

@@ -1,0 +1,10 @@
+/* A program that calls from many threads has already filled the cores, so its calls get no helpers. */
+#ifndef RDX_PRELOAD_CROWD_H
+#define RDX_PRELOAD_CROWD_H
+
+/* The threads that a long call may have, as redux_options spells that. Each is paired with rdx_crowd_leave.
+ */
+unsigned rdx_crowd_enter(void);
+void rdx_crowd_leave(void);
+
+#endif
