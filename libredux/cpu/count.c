@@ -2,6 +2,7 @@
 
 #include "count.h"
 #include "openmp.h"
+#include "ranks.h"
 #include "tables.h"
 
 #include <limits.h>
@@ -93,5 +94,5 @@ unsigned rdx_cpu_quota(const char *root)
 unsigned rdx_cpu_count(void)
 {
     const unsigned allowed = RDX_MAX(affinity_count(), rdx_openmp_cpus()), quota = rdx_cpu_quota("");
-    return RDX_MAX(RDX_MIN(allowed, quota), 1);
+    return rdx_rank_share(allowed, quota);
 }

@@ -2,6 +2,8 @@
  * they may have any size, and the rewritten file merges them itself between steps. */
 #include "config.h"
 
+#include "keep_errno.h"
+#include "linkage.h"
 #include "redux-loop.h"
 #include "tree.h"
 
@@ -53,6 +55,8 @@ static void tell_others(int status, const char *cause)
 
 int redux_comm_begin(const char *where, int comm, unsigned exchanges)
 {
+    RDX_KEEP_ERRNO;
+    require(rdx_mpi_check_linkage(), where);
     require(rdx_team_get(MPI_Comm_f2c(comm), &current.team), where);
     current.exchanges_left = exchanges;
     redux_loop_join(current.team.threads, tell_others);
@@ -76,6 +80,7 @@ static redux_status move(const struct rdx_team *team, enum move how, char *bytes
 
 int redux_comm_step(const char *where, void *mine, void *theirs, redux_u64 bytes, redux_i64 *gap)
 {
+    RDX_KEEP_ERRNO;
     const struct rdx_team team = current.team;
     if (*gap == 0) {
         require(call_roll(bytes, REDUX_OK, NULL), where);

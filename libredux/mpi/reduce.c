@@ -1,6 +1,7 @@
 /* The public collectives. */
 #include "config.h"
 
+#include "keep_errno.h"
 #include "tree.h"
 
 #include <stdbool.h>
@@ -29,6 +30,7 @@ static redux_status reduce_share(const struct rdx_team *team, redux_op op, redux
 static redux_status reduce(redux_op op, redux_type type, const void *x, size_t n, void *result,
                            const redux_options *options, const int *root, MPI_Comm comm)
 {
+    RDX_KEEP_ERRNO;
     struct rdx_team team;
     redux_partial partial;
     redux_status status = rdx_team_get(comm, &team);
@@ -75,6 +77,7 @@ static redux_status merge_saved(void *first, const void *second, void *context)
 
 redux_status redux_mpi_exact_allreduce(redux_exact *sum, MPI_Comm comm)
 {
+    RDX_KEEP_ERRNO;
     struct rdx_team team;
     unsigned char saved[REDUX_EXACT_SAVED_SIZE];
     redux_exact *scratch[2] = {NULL, NULL};

@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "linkage.h"
 #include "team.h"
 
 #include <pthread.h>
@@ -95,6 +96,9 @@ static int find_or_form(MPI_Comm comm, struct rdx_team *team)
 redux_status rdx_team_get(MPI_Comm comm, struct rdx_team *team)
 {
     int started = 0, ended = 0, joins_two_groups = 0;
+    const redux_status status = rdx_mpi_check_linkage();
+    if (status != REDUX_OK)
+        return status;
     MPI_Initialized(&started);
     MPI_Finalized(&ended);
     if (!started || ended)

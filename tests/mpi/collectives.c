@@ -5,6 +5,7 @@
 #include "reference.h"
 #include "tap.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -116,6 +117,20 @@ static void beyond_range(void)
     expect(redux_mpi_allreduce(REDUX_PROD, REDUX_F64, pair, n, &value, NULL, MPI_COMM_WORLD) == REDUX_OK &&
                value == 1,
            "a product keeps its exponent");
+    redux_options options = REDUX_OPTIONS_INIT;
+    double moments[2] = {0};
+    errno = EILSEQ;
+    expect(redux_mpi_allreduce(REDUX_SUM, REDUX_F64, huge, n, &value, NULL, MPI_COMM_WORLD) == REDUX_OK &&
+               value == 0 && errno == EILSEQ,
+           "shares that overflow can cancel");
+    options.flags = REDUX_SQRT;
+    for (int side = 0; side < 2 && ranks > 1; side++) {
+        const double size = side ? 0x1p-700 : 0x1p700, own = rank % 2 ? size : -size;
+        expect(redux_mpi_allreduce(REDUX_MEANVAR, REDUX_F64, &own, n / 2, moments, &options,
+                                   MPI_COMM_WORLD) == REDUX_OK &&
+                   fabs(moments[1] / size - 1) < 1e-15,
+               "a deviation stays in range when the ranks meet");
+    }
     redux_require(redux_exact_create(&sum), "creating");
     redux_require(redux_exact_add(sum, REDUX_F64, huge, n, NULL), "adding");
     redux_require(redux_exact_add(sum, REDUX_F64, (double[]){0x1p-1074}, 1, NULL), "adding");

@@ -11,6 +11,7 @@ if [[ -z $MPIRUN ]]; then
   exit
 fi
 
+alone=$top_builddir/tests/mpi/alone
 collectives=$top_builddir/tests/mpi/collectives
 loops=$top_builddir/tests/mpi/loops
 solver=$top_builddir/examples/exact-cg
@@ -58,12 +59,30 @@ END
   REDUX_CC=$MPICC redux-cc -c "$work/inner.c" -o "$work/inner.o" 2>&1 | grep "inner.c:7:[0-9]*: error: 'comm' would have no effect"
 }
 
+# The ranks start under a shell, as they often do, and are not bound.
+share_the_cpus() {
+  local cpus most
+  cpus=$(env -u OMP_NUM_THREADS nproc) && most=$((cpus > 1 ? cpus / 2 : 1))
+  # shellcheck disable=SC2016
+  OMPI_MCA_hwloc_base_binding_policy=none PRTE_MCA_hwloc_default_binding_policy=none REDUX_LOG=1 \
+    launch 2 sh -c '"$0"; exit' "$alone" 2>"$work/log" || return
+  awk -F 'threads=' -v most="$most" 'NF > 1 { print; calls++; over += $2 > most } END { exit calls != 4 || over }' "$work/log"
+}
+
+refuses_other_mpi() {
+  $CC -shared -fPIC "$top_srcdir/tests/mpi/other_mpi.c" -o "$work/other.so" || return
+  LD_PRELOAD=$work/other.so "$alone" 2>"$work/log"
+  (($? == 3)) && grep 'the program uses Other MPI 9.1, but libredux-mpi was built with' "$work/log"
+}
+
 on_gpu() { if have_gpu; then check "$@"; else skip "$1" "no GPU"; fi; }
 
 for ranks in 1 2 3 7; do
   check "the collectives on $ranks ranks" launch "$ranks" "$collectives"
 done
 on_gpu "the collectives with one rank of 3 on the GPU" launch 3 "$collectives" gpu
+check "ranks that work alone still share the CPUs" share_the_cpus
+check "a program with another MPI gets an error" refuses_other_mpi
 if ! command -v redux-annotate >/dev/null; then
   skip "the comm clause" "redux-annotate is not built"
   done_testing
