@@ -21,5 +21,7 @@ redux_status rdx_cuda_array_async(const struct rdx_problem *problem, struct rdx_
  * frees it. */
 redux_status rdx_cuda_array_text(const struct rdx_recipe *recipe, unsigned layout, char **text);
 redux_status rdx_cuda_queued_array_text(const struct rdx_recipe *recipe, unsigned layout, char **text);
+/* That of the module which a blocking call launches for a later pass of range.h. */
+redux_status rdx_cuda_later_array_text(const struct rdx_recipe *recipe, unsigned pass, char **text);
 
 #endif

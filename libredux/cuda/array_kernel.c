@@ -2,6 +2,7 @@
 
 #include "array.h"
 #include "array_kernel.h"
+#include "range.h"
 
 enum { BLOCK_BYTES = 16, PACKED_BLOCKS = 8 };
 
@@ -182,4 +183,13 @@ redux_status rdx_cuda_array_text(const struct rdx_recipe *recipe, unsigned layou
 redux_status rdx_cuda_queued_array_text(const struct rdx_recipe *recipe, unsigned layout, char **text)
 {
     return text_of((struct rdx_array_kernel){recipe, layout, true}, text);
+}
+
+redux_status rdx_cuda_later_array_text(const struct rdx_recipe *recipe, unsigned pass, char **text)
+{
+    if (!rdx_range_needs(recipe, pass))
+        return rdx_fail(REDUX_ERROR_UNSUPPORTED, "%s never takes a second pass",
+                        rdx_recipe_name(recipe).text);
+    const struct rdx_recipe later = rdx_range_recipe(recipe, pass);
+    return rdx_cuda_array_text(&later, RDX_LAYOUT_DENSE, text);
 }

@@ -186,6 +186,7 @@ static void bind_doubts(struct rdx_variables *v, const struct rdx_recipe *r)
     const double limit = rdx_range_doubt_limit(r);
     const unsigned word = rdx_range_first_word(r);
     rdx_set(v, "range.words=%u %.0u", word, rdx_parts(r->term) - 1);
+    rdx_set(v, "first_store=range:already-stored");
     rdx_set(v, "range.squares=%u", word);
     rdx_set(v, "range.limit=0x%" PRIx64,
             part_bits(r->term) == 32 ? to_bits_F32((float)limit) : to_bits_F64(limit));

@@ -12,6 +12,8 @@ kernels_of() {
   printf "sum.dot.$type %s\n" strided unaligned queued queued-unaligned
   printf "%s.$type queued\n" sum.skip-nan.mean sum.square.sqrt
   [[ $type == c* ]] || printf "%s.$type queued\n" sum.wide meanvar.skip-nan.sample.sqrt argmin.skip-nan
+  [[ $type == [iu]* || $type == f16 ]] || printf "%s.$type second-pass\n" sum sum.dot.skip-nan.mean sum.abs sum.sq-diff.sqrt
+  [[ $type != f64 ]] || echo meanvar.sqrt.f64 second-pass
 }
 
 assemble_type() {

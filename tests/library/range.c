@@ -59,7 +59,7 @@ static const struct example {
     // clang-format on
 };
 
-enum shape { WHOLE, VARIANT, PARTIAL, BLOCK, OFFSETS, LENGTH, ROWS, COLUMNS, NESTED, KEYS, SHAPES };
+enum shape { WHOLE, IN_PLACE, VARIANT, PARTIAL, BLOCK, OFFSETS, LENGTH, ROWS, COLUMNS, NESTED, KEYS, SHAPES };
 enum route { CPU, BLOCKING, QUEUED, ROUTES };
 
 struct trial {
@@ -94,6 +94,14 @@ static struct layout lay_out(const struct trial *t)
 {
     const size_t bytes = OUTPUTS * t->n * redux_type_size(t->e->r.type);
     return (struct layout){64, 128, 128 + bytes, 128 + 2 * bytes, 128 + 2 * bytes + OUTPUTS * t->n};
+}
+
+/* Any result fits in two elements. */
+static size_t result_offset(const struct trial *t, size_t output)
+{
+    if (t->shape == IN_PLACE)
+        return lay_out(t).x + output * t->n * redux_type_size(t->e->r.type);
+    return output * reference_result_size(&t->e->r);
 }
 
 static char *make_input(const struct trial *t)
@@ -139,7 +147,7 @@ static redux_status reduce_each(const struct trial *t, char *memory, redux_optio
     options.variant = t->shape == VARIANT || t->shape == BLOCK ? "first-add" : NULL;
     for (size_t output = 0; output < OUTPUTS && status == REDUX_OK; output++) {
         const char *x = memory + lay_out(t).x + output * t->n * redux_type_size(r->type);
-        char *result = memory + output * reference_result_size(r);
+        char *result = memory + result_offset(t, output);
         status = t->shape == PARTIAL ? reduce_in_pieces(t, x, result, options)
                  : t->shape == BLOCK ? redux_reduce_partials(r->op, r->type, x, t->n, result, 1, &options)
                                      : redux_reduce(r->op, r->type, x, t->n, result, &options);
@@ -184,10 +192,12 @@ static bool run(const struct trial *t, char results[OUTPUTS * MOST_RESULT])
     if (status != REDUX_OK)
         tap_note("%s", redux_last_error());
     if (t->route != CPU) {
-        gpu_read(host, memory, OUTPUTS * MOST_RESULT);
+        gpu_read(host, memory, lay_out(t).size);
         gpu_free(memory);
     }
-    memcpy(results, host, OUTPUTS * MOST_RESULT);
+    const size_t size = reference_result_size(&t->e->r);
+    for (size_t output = 0; output < OUTPUTS; output++)
+        memcpy(results + output * size, host + result_offset(t, output), size);
     free(host);
     return status == REDUX_OK;
 }
@@ -230,13 +240,13 @@ static bool exists(const struct trial *t)
 
 static bool passes(const struct example *e, size_t n, enum route route)
 {
-    char whole[OUTPUTS * MOST_RESULT], got[sizeof whole];
+    char whole[OUTPUTS * MOST_RESULT] = {0}, got[sizeof whole] = {0};
     const size_t size = reference_result_size(&e->r);
     bool passed = run(&(struct trial){e, n, WHOLE, CPU}, whole);
     for (struct trial t = {e, n, WHOLE, route}; t.shape < SHAPES; t.shape++) {
         if (!exists(&t))
             continue;
-        const bool fixed_order = t.shape == WHOLE || (t.shape >= OFFSETS && t.shape != KEYS);
+        const bool fixed_order = t.shape <= IN_PLACE || (t.shape >= OFFSETS && t.shape != KEYS);
         bool right = run(&t, got) && is_right(&t, got, fixed_order);
         for (size_t output = 0; output < OUTPUTS && fixed_order; output++)
             right &= reference_same(&e->r, got + output * size, whole + output * size);
