@@ -3,6 +3,7 @@
 #include "config.h"
 
 #include "cpu/array.h"
+#include "range.h"
 #include "reference.h"
 #include "tap.h"
 
@@ -22,20 +23,32 @@ static char *guarded_room(void)
     return memset(all + GUARD, 0xff, ROOM);
 }
 
+static struct rdx_state run_pass(const struct rdx_problem *problem, const struct rdx_recipe *recipe,
+                                 void *result)
+{
+    struct rdx_source source;
+    struct rdx_state state;
+    rdx_source_init(&source, recipe, problem->x, problem->y);
+    source.fused = NULL;
+    source.direct = NULL;
+    rdx_cpu_range(&source, problem->n, 1, &state);
+    rdx_finish(recipe, &state, problem->n, result);
+    return state;
+}
+
 static void without_fusing(const struct reduction *r, const char *x, size_t n, const redux_options *options,
                            void *result)
 {
     struct rdx_problem problem;
-    struct rdx_source source;
-    struct rdx_state state;
     if (rdx_problem_init(&problem, r->op, r->type, options) != REDUX_OK ||
         rdx_problem_set_input(&problem, x, n) != REDUX_OK)
         abort();
-    rdx_source_init(&source, &problem.recipe, problem.x, problem.y);
-    source.fused = NULL;
-    source.direct = NULL;
-    rdx_cpu_range(&source, n, 1, &state);
-    rdx_finish(&problem.recipe, &state, n, result);
+    const struct rdx_state first = run_pass(&problem, &problem.recipe, result);
+    const enum rdx_pass pass = rdx_range_doubt(&problem.recipe, &first);
+    if (pass != RDX_PASS_FIRST) {
+        const struct rdx_recipe later = rdx_range_recipe(&problem.recipe, pass);
+        run_pass(&problem, &later, result);
+    }
 }
 
 /* x starts `shift` parts after its lower guard, and y ends at its upper one; or the other way round. */

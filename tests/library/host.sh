@@ -33,6 +33,7 @@ same_kernels() {
     case $family in
       exact*) kernel=sum.f64.exact ;;
       histogram) kernel=sum.u8 ;;
+      queued* | second-pass) kernel=meanvar.sqrt.f64 ;;
       *) kernel=norm.f64 ;;
     esac
     same_with_comma redux ptx "$kernel" "$family" || return

@@ -31,7 +31,7 @@ on_card() {
   check "the instructions on $1" passes "$simulate" "$tests/simulator/tests/instructions"
   check "every family of kernels on $1" passes "$simulate" "$tests/sanitizer/kernels"
   check "every operator on bf16 on $1" passes "$simulate" "$tests/library/differential" bf16 --brief
-  check "streams, graphs and contexts on $1" passes "$simulate" "$tests/library/device" --brief
+  check "streams, graphs and contexts on $1" passes "$simulate" "SIMULATE_GPU=${1,,},${1,,}" "$tests/library/device" --brief
   loop_check "annotated loops on $1" agrees loops
   loop_check "sections and exact sums on $1" agrees sections
 }
