@@ -133,7 +133,7 @@ static void as_written(const struct rdx_copy *copy, const void *how, void *block
     fenv_t before;
     feholdexcept(&before);
     copy->run->loop->redux_serial(copy->captures, copy->outcome->state);
-    copy->outcome->out_of_range = fetestexcept(FE_OVERFLOW | FE_UNDERFLOW) != 0;
+    copy->outcome->out_of_range = rdx_fpenv_get().flags & (FE_OVERFLOW | FE_UNDERFLOW);
     fesetenv(&before);
     if (block != copy->outcome)
         memcpy(block, copy->outcome, copy->size);

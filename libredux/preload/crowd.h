@@ -1,4 +1,5 @@
-/* A program that calls from many threads has already filled the cores, so its calls get no helpers. */
+/* A program that calls from many threads has already filled the cores, so its calls get no helpers.
+ * Others get as many as the program allows its BLAS. */
 #ifndef RDX_PRELOAD_CROWD_H
 #define RDX_PRELOAD_CROWD_H
 

@@ -17,9 +17,12 @@ needs_only_libc() {
   readelf -d "$library" | grep NEEDED >"$work/needed" &&
     ! grep -vE '\[(lib(c|m|pthread|dl|[a-z]*san)|ld-linux[-a-z0-9]*)\.so' "$work/needed"
 }
+# Linked into a program, the library would be taken for one that tests the exception flags.
+tests_no_flags() { ! nm -D --undefined-only "$library" | grep -E 'fetestexcept|fegetexceptflag'; }
 compiles() { "$@" -Wall -Wextra -pedantic -Werror -fsyntax-only -I"$headers"; }
 
 check "the exports are what the headers declare, all versioned" diff <(declared | grep -vE "$in_mpi") <(exported "$library")
+check "it does not itself test the exception flags" tests_no_flags
 if [[ -e ${library%.so}-mpi.so ]]; then
   check "so are those of libredux-mpi" diff <(declared | grep -E "$in_mpi") <(exported "${library%.so}-mpi.so")
 else

@@ -33,6 +33,8 @@ check "a program can be linked with it, without any BLAS" build -o threads
 check "a short call starts no thread" prints 1 ./threads short
 check "a long call uses the threads allowed" prints 4 ./threads long
 check "a long call does not load CUDA" starts_no_cuda
+check "or those that the BLAS is allowed" prints 1 env -u REDUX_THREADS OPENBLAS_NUM_THREADS=1 ./threads long
+check "by any of their names" prints 2 env -u REDUX_THREADS OMP_NUM_THREADS=4 MKL_NUM_THREADS=2 ./threads long
 check "both sides of a fork get right answers" prints 4 ./threads fork
 check "so does a child forked while another thread is in a call" ./threads fork-during
 check "calls from many threads get no helpers" stays_on_callers
