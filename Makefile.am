@@ -1,7 +1,7 @@
 # Starts the lists; each folder's Makemodule.am adds to them.
 ACLOCAL_AMFLAGS = -I m4
 
-AM_CPPFLAGS = -I$(top_srcdir)/libredux
+AM_CPPFLAGS = -I$(top_srcdir)/include -I$(top_srcdir)/libredux
 # Results must not depend on the compiler's mood, so products are never fused into sums.
 AM_CFLAGS = -std=gnu11 $(WARN_CFLAGS) -ffp-contract=off
 
@@ -29,6 +29,7 @@ BENCHMARKS =
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = redux.pc
 
+include include/Makemodule.am
 include libredux/Makemodule.am
 include libredux/preload/Makemodule.am
 include libredux/mpi/Makemodule.am

@@ -1,8 +1,8 @@
 /* Host arrays forced onto the GPU, beside cuMemcpyHtoD of the same memory. From pinned memory, that is the
  * speed of the link. */
 #include "driver.h"
-#include "redux-loop.h"
 #include "redux.h"
+#include "redux/loop.h"
 
 struct work {
     const float *x;
@@ -30,7 +30,7 @@ static float sum_on(redux_device device, const struct work *w)
 static void reduce(void *context)
 {
     const struct work *w = context;
-    const struct redux_section x = {"x", w->x, (redux_i64)(w->n * sizeof *w->x), REDUX_READS};
+    const struct redux_region_array x = {"x", w->x, (redux_i64)(w->n * sizeof *w->x), REDUX_READS};
     struct redux_region *region = w->in_region ? redux_region_open(__FILE__, &x, 1) : NULL;
     bench_require(sum_on(REDUX_DEVICE_GPU, w) == w->sum, "the GPU and the CPU differ");
     if (w->in_region)

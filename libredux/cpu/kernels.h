@@ -2,8 +2,8 @@
 #ifndef RDX_CPU_KERNELS_H
 #define RDX_CPU_KERNELS_H
 
-#include "isa.h"
-#include "tables.h"
+#include "base/isa.h"
+#include "model/tables.h"
 
 /* Reads elements `step` bytes apart, at any alignment, into a dense array of the work type. */
 typedef void rdx_widen_fn(const char *from, ptrdiff_t step, unsigned count, void *restrict work);

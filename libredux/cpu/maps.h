@@ -2,7 +2,7 @@
 #ifndef RDX_CPU_MAPS_H
 #define RDX_CPU_MAPS_H
 
-#include "scalar.h"
+#include "model/scalar.h"
 
 #define TYPE I64
 #include "maps_integer_tmpl.h"

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "scalar.h"
+#include "model/scalar.h"
 #include "source.h"
 
 static bool is_dense(const struct rdx_recipe *recipe, struct rdx_operand operand)

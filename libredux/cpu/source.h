@@ -4,7 +4,7 @@
 #define RDX_CPU_SOURCE_H
 
 #include "kernels.h"
-#include "problem.h"
+#include "model/problem.h"
 
 #include <stdalign.h>
 

@@ -1,8 +1,8 @@
 #include "config.h"
 
 #include "bind.h"
-#include "cpu/scalar.h"
-#include "range.h"
+#include "model/range.h"
+#include "model/scalar.h"
 
 #include <inttypes.h>
 
@@ -25,10 +25,10 @@ static unsigned part_bits(redux_type type)
     return 8 * rdx_types[rdx_types[type].part].size;
 }
 
-void rdx_bind_word(struct rdx_variables *v, unsigned word, unsigned fold, unsigned place, unsigned size,
+void rdx_bind_word(struct rdx_variables *v, unsigned word, unsigned fold, unsigned part, unsigned size,
                    uint64_t identity)
 {
-    rdx_set(v, "word[%u].name=%u_%u", word, fold, place);
+    rdx_set(v, "word[%u].name=%u_%u", word, fold, part);
     rdx_set(v, "word[%u].bits=%u", word, 8 * size);
     rdx_set(v, "word[%u].wide=%d", word, size == 8);
     rdx_set(v, "word[%u].identity=0x%" PRIx64, word, size == 8 ? identity : (uint32_t)identity);
@@ -181,9 +181,9 @@ static void bind_pass(struct rdx_variables *v, const struct rdx_recipe *r, enum 
     rdx_set(v, "marks_tiny=%d", r->op == REDUX_MEANVAR && rdx_range_needs(r, RDX_PASS_TINY));
 }
 
-static void bind_doubts(struct rdx_variables *v, const struct rdx_recipe *r)
+static void bind_range_limits(struct rdx_variables *v, const struct rdx_recipe *r)
 {
-    const double limit = rdx_range_doubt_limit(r);
+    const double limit = rdx_range_tiny_limit(r);
     const unsigned word = rdx_range_first_word(r);
     rdx_set(v, "range.words=%u %.0u", word, rdx_parts(r->term) - 1);
     rdx_set(v, "first_store=range:already-stored");
@@ -220,7 +220,7 @@ void rdx_bind_recipe(struct rdx_variables *v, const struct rdx_recipe *r, enum r
     rdx_set(v, "range.huge=%d", rdx_range_needs(r, RDX_PASS_HUGE));
     rdx_set(v, "range.tiny=%d", rdx_range_needs(r, RDX_PASS_TINY));
     if (rdx_range_needs(r, RDX_PASS_HUGE)) {
-        bind_doubts(v, r);
+        bind_range_limits(v, r);
         bind_later_passes(v, r, layout);
     }
 }

@@ -3,7 +3,7 @@
 #define RDX_CUDA_BIND_H
 
 #include "expand.h"
-#include "problem.h"
+#include "model/problem.h"
 
 /* How a kernel may read its operands. */
 enum rdx_layout {
@@ -22,8 +22,8 @@ enum rdx_layout rdx_layout_of(const struct rdx_recipe *recipe, struct rdx_operan
 void rdx_bind_recipe(struct rdx_variables *variables, const struct rdx_recipe *recipe,
                      enum rdx_layout layout);
 
-/* For a state of several folds: sets its word number `word`, which is word `place` of fold number `fold`. */
-void rdx_bind_word(struct rdx_variables *variables, unsigned word, unsigned fold, unsigned place,
+/* For a state of several folds: sets its word number `word`, which is word `part` of fold number `fold`. */
+void rdx_bind_word(struct rdx_variables *variables, unsigned word, unsigned fold, unsigned part,
                    unsigned size, uint64_t identity);
 /* Sets the code and the constants of fold number `fold`. */
 void rdx_bind_fold(struct rdx_variables *variables, unsigned fold, enum rdx_fold_kind kind, redux_type term);

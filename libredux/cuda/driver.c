@@ -1,9 +1,9 @@
 #include "config.h"
 
-#include "clock.h"
+#include "base/clock.h"
+#include "base/keep_errno.h"
+#include "base/linked.h"
 #include "driver.h"
-#include "keep_errno.h"
-#include "linked.h"
 
 #include <dlfcn.h>
 #include <link.h>

@@ -2,7 +2,7 @@
 #ifndef RDX_CUDA_DRIVER_H
 #define RDX_CUDA_DRIVER_H
 
-#include "status.h"
+#include "base/status.h"
 
 #include <stdbool.h>
 

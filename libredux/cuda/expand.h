@@ -13,7 +13,7 @@
 #ifndef RDX_CUDA_EXPAND_H
 #define RDX_CUDA_EXPAND_H
 
-#include "status.h"
+#include "base/status.h"
 
 #include <stdbool.h>
 

@@ -1,8 +1,8 @@
 #include "config.h"
 
-#include "cpu/tree.h"
+#include "base/tree.h"
 #include "grid.h"
-#include "tables.h"
+#include "model/tables.h"
 
 #include <string.h>
 
@@ -77,11 +77,11 @@ static struct rdx_params default_params(const struct rdx_grid *grid)
                                 [RDX_RUN] = 1U << rdx_log2_up(RDX_MIN(per_warp, MAX_RUN))}};
 }
 
-redux_status rdx_grid_start(const struct rdx_queue *queue, struct rdx_grid *grid, struct rdx_trace *trace)
+redux_status rdx_grid_start(const struct rdx_queue *queue, struct rdx_grid *grid, struct rdx_record *record)
 {
     struct launch context = {queue, grid};
     if (grid->serial) {
-        *trace = (struct rdx_trace){.on_gpu = true, .variant = grid->kernel, .block = 1, .unroll = 1};
+        *record = (struct rdx_record){.on_gpu = true, .variant = grid->kernel, .block = 1, .unroll = 1};
         return launch(&context, &(struct rdx_params){{1, 1, 1, MAX_RUN}}, false);
     }
     struct rdx_space space = {.values = {[RDX_VARIANT] = {1},
@@ -102,7 +102,7 @@ redux_status rdx_grid_start(const struct rdx_queue *queue, struct rdx_grid *grid
                                         .repeatable = grid->repeatable,
                                         .launch = launch,
                                         .context = &context};
-    return rdx_tuned_launch(queue, &tunable, trace);
+    return rdx_tuned_launch(queue, &tunable, record);
 }
 
 redux_status rdx_grid_finish(const struct rdx_queue *queue, struct rdx_grid *grid, void *state)

@@ -38,7 +38,7 @@ struct rdx_grid {
 };
 
 /* Queues the work. On success, the caller must then call one of the next two. */
-redux_status rdx_grid_start(const struct rdx_queue *queue, struct rdx_grid *grid, struct rdx_trace *trace);
+redux_status rdx_grid_start(const struct rdx_queue *queue, struct rdx_grid *grid, struct rdx_record *record);
 /* Waits for the state's words. */
 redux_status rdx_grid_finish(const struct rdx_queue *queue, struct rdx_grid *grid, void *state);
 /* Leaves the work to run. */

@@ -1,8 +1,8 @@
 #include "config.h"
 
-#include "clock.h"
+#include "base/clock.h"
 #include "lease.h"
-#include "tables.h"
+#include "model/tables.h"
 
 #include <stdlib.h>
 #include <string.h>

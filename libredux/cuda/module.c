@@ -1,8 +1,8 @@
 #include "config.h"
 
-#include "hash.h"
+#include "base/hash.h"
+#include "model/tables.h"
 #include "module.h"
-#include "tables.h"
 
 #include <inttypes.h>
 #include <stdio.h>

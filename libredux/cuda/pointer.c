@@ -1,8 +1,8 @@
 #include "config.h"
 
 #include "driver.h"
+#include "model/tables.h"
 #include "pointer.h"
-#include "tables.h"
 
 struct allocation {
     enum rdx_memory memory;

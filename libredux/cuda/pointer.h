@@ -2,7 +2,7 @@
 #ifndef RDX_CUDA_POINTER_H
 #define RDX_CUDA_POINTER_H
 
-#include "place.h"
+#include "model/array.h"
 
 /* Needs an active driver. Fails if the array runs off the end of a GPU allocation, since a kernel that faults
  * takes the whole context with it. */

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "clock.h"
+#include "base/clock.h"
 #include "queue.h"
 
 #include <stdatomic.h>

@@ -3,7 +3,7 @@
 #define RDX_CUDA_QUEUE_H
 
 #include "driver.h"
-#include "place.h"
+#include "model/array.h"
 
 #include <pthread.h>
 

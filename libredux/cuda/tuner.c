@@ -1,7 +1,7 @@
 #include "config.h"
 
-#include "env.h"
-#include "tables.h"
+#include "base/env.h"
+#include "model/tables.h"
 #include "tuner.h"
 
 enum {
@@ -273,7 +273,7 @@ static redux_status launch_unsettled(const struct rdx_queue *queue, const struct
 }
 
 redux_status rdx_tuned_launch(const struct rdx_queue *queue, const struct rdx_tunable *tunable,
-                              struct rdx_trace *trace)
+                              struct rdx_record *record)
 {
     const uint64_t settled =
         atomic_load_explicit(&tunable->module->settled[tunable->size_class], memory_order_relaxed);
@@ -285,10 +285,10 @@ redux_status rdx_tuned_launch(const struct rdx_queue *queue, const struct rdx_tu
     const redux_status status = forced || settled ? tunable->launch(tunable->context, &used, false)
                                                   : launch_unsettled(queue, tunable, &used, &choice);
     if (status == REDUX_OK)
-        *trace = (struct rdx_trace){.on_gpu = true,
-                                    .variant = tunable->space->variant_names[used.value[RDX_VARIANT] - 1],
-                                    .block = used.value[RDX_BLOCK],
-                                    .unroll = used.value[RDX_UNROLL],
-                                    .choice = choice};
+        *record = (struct rdx_record){.on_gpu = true,
+                                      .variant = tunable->space->variant_names[used.value[RDX_VARIANT] - 1],
+                                      .block = used.value[RDX_BLOCK],
+                                      .unroll = used.value[RDX_UNROLL],
+                                      .choice = choice};
     return status;
 }

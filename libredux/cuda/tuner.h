@@ -3,8 +3,8 @@
 #ifndef RDX_CUDA_TUNER_H
 #define RDX_CUDA_TUNER_H
 
-#include "cache.h"
-#include "log.h"
+#include "base/cache.h"
+#include "base/log.h"
 #include "module.h"
 
 enum { RDX_AXIS_VALUES = 8 };
@@ -30,6 +30,6 @@ struct rdx_tunable {
 
 /* Launches the work once for real, after any trials. An asynchronous queue is never waited for. */
 redux_status rdx_tuned_launch(const struct rdx_queue *queue, const struct rdx_tunable *tunable,
-                              struct rdx_trace *trace);
+                              struct rdx_record *record);
 
 #endif

@@ -3,11 +3,11 @@
 
 #include "accumulator.h"
 #include "array.h"
-#include "cpu/fpmode.h"
-#include "env.h"
-#include "keep_errno.h"
+#include "base/env.h"
+#include "base/fpmode.h"
+#include "base/keep_errno.h"
+#include "base/status.h"
 #include "round.h"
-#include "status.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -65,22 +65,17 @@ static redux_status make_problem(struct rdx_problem *problem, redux_type type, c
     return status != REDUX_OK ? status : rdx_problem_set_input(problem, x, n);
 }
 
-static redux_status sum_terms(const struct rdx_problem *problem, redux_exact *sum)
+static redux_status sum_terms(struct rdx_problem *problem, redux_exact *sum)
 {
-    const struct rdx_wish wish = {.device = problem->options.device};
-    struct rdx_array arrays[2];
-    struct rdx_trace trace;
-    enum rdx_place place;
-    const unsigned inputs = rdx_problem_arrays(problem, arrays);
-    redux_status status = rdx_place(&wish, arrays, inputs, &place);
-    if (status != REDUX_OK ||
-        (status = rdx_exact_array(problem, arrays, inputs, place, &sum->total, &trace)) != REDUX_OK)
+    struct rdx_record record;
+    const redux_status status = rdx_exact_array(problem, &sum->total, &record);
+    if (status != REDUX_OK)
         return status;
     sum->has_complex_terms = sum->total.terms > 0 && rdx_parts(problem->recipe.term) == 2;
     if (sum->total.terms > 0 && !sum->has_complex_terms)
         sum->total.part[1].flags = RDX_EXACT_PLUS_ZERO;
     if (rdx_env()->log)
-        rdx_log(rdx_recipe_name(&problem->recipe).text, problem->n, &trace);
+        rdx_log(rdx_recipe_name(&problem->recipe).text, problem->n, &record);
     return REDUX_OK;
 }
 

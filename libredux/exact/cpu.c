@@ -1,10 +1,10 @@
 #include "config.h"
 
+#include "base/pool.h"
+#include "base/scratch.h"
 #include "cpu.h"
-#include "cpu/pool.h"
-#include "cpu/scalar.h"
-#include "cpu/scratch.h"
 #include "dense.h"
+#include "model/scalar.h"
 #include "terms.h"
 
 enum { TASKS_PER_THREAD = 8, FACTORS = 2048 };

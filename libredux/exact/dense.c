@@ -1,9 +1,9 @@
 #include "config.h"
 
-#include "cpu/scalar.h"
 #include "dense.h"
+#include "model/scalar.h"
+#include "model/tables.h"
 #include "split.h"
-#include "tables.h"
 
 #include <stdalign.h>
 

@@ -2,11 +2,11 @@
 #include "config.h"
 
 #include "array.h"
-#include "cuda/array.h"
-#include "cuda/copy.h"
-#include "cuda/staging.h"
+#include "cuda/grid.h"
 #include "cuda/tuner.h"
 #include "gpu.h"
+#include "run/copy.h"
+#include "run/staging.h"
 
 #include <string.h>
 
@@ -94,7 +94,7 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
 
 /* Operands that cross the bus are tuned apart. */
 static redux_status start(struct pass *pass, const struct rdx_array *arrays, unsigned inputs,
-                          struct rdx_trace *trace)
+                          struct rdx_record *record)
 {
     const struct rdx_recipe *recipe = &pass->problem->recipe;
     const redux_options *options = &pass->problem->options;
@@ -122,20 +122,20 @@ static redux_status start(struct pass *pass, const struct rdx_array *arrays, uns
         .repeatable = true,
         .launch = launch,
         .context = pass};
-    return status != REDUX_OK ? status : rdx_tuned_launch(pass->queue, &tunable, trace);
+    return status != REDUX_OK ? status : rdx_tuned_launch(pass->queue, &tunable, record);
 }
 
 static redux_status add_pieces(const struct rdx_staging *staging, const struct rdx_array *arrays,
-                               unsigned inputs, struct rdx_exact_total *total, struct rdx_trace *trace)
+                               unsigned inputs, struct rdx_exact_total *total, struct rdx_record *record)
 {
     const struct rdx_exact_layout layout = rdx_exact_layout_of(&staging->problem->recipe);
     struct pass pass = {.queue = staging->queue, .problem = staging->problem};
-    struct rdx_trace later;
+    struct rdx_record later;
     redux_status status = REDUX_OK;
     rdx_staging_fill(staging, 0);
     for (uint64_t piece = 0;
          status == REDUX_OK && (pass.n = rdx_staging_piece(staging, piece, &pass.x, &pass.y)) > 0; piece++) {
-        if ((status = start(&pass, arrays, inputs, piece == 0 ? trace : &later)) != REDUX_OK)
+        if ((status = start(&pass, arrays, inputs, piece == 0 ? record : &later)) != REDUX_OK)
             break;
         rdx_staging_fill(staging, piece + 1);
         status = rdx_exact_receive(pass.queue, pass.lease, layout, total->part, &total->terms);
@@ -143,39 +143,35 @@ static redux_status add_pieces(const struct rdx_staging *staging, const struct r
     return status;
 }
 
-redux_status rdx_exact_cuda_array(const struct rdx_problem *problem, struct rdx_array *arrays,
-                                  unsigned inputs, struct rdx_exact_total *total, struct rdx_trace *trace)
+redux_status rdx_exact_array_gpu(const struct rdx_work *work, const struct rdx_queue *queue,
+                                 struct rdx_record *record)
 {
-    struct rdx_queue queue;
+    struct rdx_exact_total *total = work->context;
     struct rdx_staging staging;
-    redux_status status = rdx_queue_open(&queue, problem->options.stream, false, arrays, inputs);
+    redux_status status = rdx_staging_open(&staging, queue, work->problem, work->arrays, work->count);
     if (status != REDUX_OK)
         return status;
-    if ((status = rdx_staging_open(&staging, &queue, problem, arrays, inputs)) == REDUX_OK) {
-        status = add_pieces(&staging, arrays, inputs, total, trace);
-        rdx_staging_close(&staging);
-    }
-    rdx_queue_close(&queue);
+    memset(total, 0, sizeof *total);
+    status = add_pieces(&staging, work->arrays, work->count, total, record);
+    rdx_staging_close(&staging);
     return status;
 }
 
-redux_status rdx_exact_cuda_array_async(const struct rdx_problem *problem, struct rdx_array *arrays,
-                                        unsigned inputs, struct rdx_trace *trace)
+redux_status rdx_exact_array_gpu_async(const struct rdx_work *work, const struct rdx_queue *queue,
+                                       struct rdx_record *record)
 {
-    const struct rdx_array *result = &arrays[inputs], *word = &arrays[inputs + 1];
-    struct rdx_queue queue;
-    redux_status status = rdx_cuda_array_open_async(&queue, problem, arrays, inputs);
-    if (status != REDUX_OK)
-        return status;
-    struct pass pass = {.queue = &queue,
+    const struct rdx_problem *problem = work->problem;
+    const unsigned inputs = work->count - 2;
+    const struct rdx_array *arrays = work->arrays, *result = &arrays[inputs], *word = &arrays[inputs + 1];
+    struct pass pass = {.queue = queue,
                         .problem = problem,
                         .x = rdx_gpu_operand(problem->x, &arrays[0]),
                         .y = rdx_gpu_operand(problem->y, &arrays[inputs - 1]),
                         .n = problem->n,
                         .result = result->start + result->shift,
                         .status = word->start + word->shift};
-    if ((status = start(&pass, arrays, inputs, trace)) == REDUX_OK)
-        rdx_lease_release(&queue, pass.lease, RDX_LEASE_POSTING);
-    rdx_queue_close(&queue);
+    const redux_status status = start(&pass, arrays, inputs, record);
+    if (status == REDUX_OK)
+        rdx_lease_release(queue, pass.lease, RDX_LEASE_POSTING);
     return status;
 }

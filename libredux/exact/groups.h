@@ -3,8 +3,8 @@
 #ifndef RDX_EXACT_GROUPS_H
 #define RDX_EXACT_GROUPS_H
 
-#include "segments/segments.h"
-#include "shape.h"
+#include "base/status.h"
+#include "run/shape.h"
 #include "sum.h"
 
 /* ptx/exact/groups.ptx has the same numbers. */
@@ -53,15 +53,16 @@ static inline uint64_t rdx_index_at(struct rdx_indices indices, uint64_t i)
     }
 }
 
-/* Each takes the place of rdx_shape_run for an exact recipe, given the shape that it would get. */
-redux_status rdx_exact_run_axes(const struct rdx_shape *shape);
-redux_status rdx_exact_run_keys(const struct rdx_shape *shape);
-redux_status rdx_exact_run_segments(const struct rdx_shape *shape);
+/* Elements at the problem's strides, and dense results. */
+struct rdx_groups rdx_flat_groups(const struct rdx_problem *problem, enum rdx_grouping grouping,
+                                  uint64_t outputs);
+/* For an exact recipe a shape describes itself as groups, and calls this instead of rdx_run_shape. */
+redux_status rdx_exact_run_groups(const struct rdx_work *work, struct rdx_groups *groups);
 
 /* The back ends. The shape's context is a struct rdx_groups. */
-redux_status rdx_exact_groups_cpu(const struct rdx_shape *shape, struct rdx_trace *trace);
-redux_status rdx_exact_groups_gpu(const struct rdx_shape *shape, const struct rdx_queue *queue,
-                                  struct rdx_trace *trace);
+redux_status rdx_exact_groups_cpu(const struct rdx_work *work, struct rdx_record *record);
+redux_status rdx_exact_groups_gpu(const struct rdx_work *work, const struct rdx_queue *queue,
+                                  struct rdx_record *record);
 
 /* Parts of the CPU's. The second is for sorted groups, at least one, and returns how many threads it had. */
 redux_status rdx_exact_keys_cpu(const struct rdx_groups *groups, unsigned *threads);

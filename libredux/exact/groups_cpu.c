@@ -1,11 +1,11 @@
 /* Groups on the CPU. A thread sums one output at a time, so it needs one long accumulator. */
 #include "config.h"
 
+#include "base/pool.h"
+#include "base/status.h"
 #include "cpu.h"
-#include "cpu/pool.h"
 #include "groups.h"
 #include "round.h"
-#include "status.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -139,15 +139,15 @@ unsigned rdx_exact_sum_groups(const struct rdx_groups *g, struct rdx_indices ind
     return RDX_MAX(for_short, for_long);
 }
 
-redux_status rdx_exact_groups_cpu(const struct rdx_shape *shape, struct rdx_trace *trace)
+redux_status rdx_exact_groups_cpu(const struct rdx_work *work, struct rdx_record *record)
 {
-    const struct rdx_groups *g = shape->context;
-    trace->threads = 1;
+    const struct rdx_groups *g = work->context;
+    record->threads = 1;
     if (g->grouping == RDX_GROUP_BY_KEYS)
-        return rdx_exact_keys_cpu(g, &trace->threads);
+        return rdx_exact_keys_cpu(g, &record->threads);
     if (!indices_are_valid(rdx_groups_indices(g)))
         return rdx_groups_bad_indices(g);
     if (g->outputs > 0)
-        trace->threads = rdx_exact_sum_groups(g, rdx_groups_indices(g), g->problem->x.at, g->problem->y.at);
+        record->threads = rdx_exact_sum_groups(g, rdx_groups_indices(g), g->problem->x.at, g->problem->y.at);
     return REDUX_OK;
 }

@@ -3,10 +3,10 @@
 #include "config.h"
 
 #include "array.h"
-#include "cuda/copy.h"
 #include "cuda/module.h"
 #include "gpu.h"
 #include "groups.h"
+#include "run/copy.h"
 
 enum {
     FAULT_BYTES = 256, /* the scratch starts with a word that bad indices set */
@@ -110,10 +110,10 @@ static CUdeviceptr address_of(const struct rdx_array *array)
     return array->bytes > 0 ? array->start + array->shift : 0;
 }
 
-redux_status rdx_exact_groups_gpu(const struct rdx_shape *shape, const struct rdx_queue *queue,
-                                  struct rdx_trace *trace)
+redux_status rdx_exact_groups_gpu(const struct rdx_work *work, const struct rdx_queue *queue,
+                                  struct rdx_record *record)
 {
-    const struct rdx_groups *g = shape->context;
+    const struct rdx_groups *g = work->context;
     const struct rdx_problem *problem = g->problem;
     const size_t ledger_bytes = rdx_exact_ledger_bytes(rdx_exact_layout_of(&problem->recipe));
     struct call c = {.queue = queue,
@@ -136,6 +136,6 @@ redux_status rdx_exact_groups_gpu(const struct rdx_shape *shape, const struct rd
     if ((status = queue_all(&c, ledger_bytes)) == REDUX_OK && !queue->async)
         status = rdx_lease_receive(queue, c.lease, 1, &fault);
     rdx_lease_release(queue, c.lease, status == REDUX_OK ? RDX_LEASE_POSTING : RDX_LEASE_QUEUED);
-    *trace = (struct rdx_trace){.on_gpu = true, .variant = "ledger", .block = BLOCK, .unroll = 1};
+    *record = (struct rdx_record){.on_gpu = true, .variant = "ledger", .block = BLOCK, .unroll = 1};
     return status == REDUX_OK && fault ? rdx_groups_bad_indices(g) : status;
 }

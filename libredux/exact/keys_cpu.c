@@ -3,11 +3,11 @@
  * outweigh the input, so all of it is sorted at once. */
 #include "config.h"
 
+#include "base/pool.h"
+#include "base/scratch.h"
+#include "base/status.h"
 #include "cpu.h"
-#include "cpu/pool.h"
-#include "cpu/scratch.h"
 #include "groups.h"
-#include "status.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -53,10 +53,10 @@ static inline __attribute__((always_inline)) void scatter(const struct rdx_group
     const struct rdx_operand x = g->problem->x, y = g->problem->y;
     const struct rdx_indices keys = rdx_groups_indices(g);
     for (ptrdiff_t i = first; i < end; i++) {
-        const size_t place = --to.offsets[rdx_index_at(keys, (uint64_t)i)] * size;
-        memcpy(to.x + place, x.at + i * x.step, size);
+        const size_t spot = --to.offsets[rdx_index_at(keys, (uint64_t)i)] * size;
+        memcpy(to.x + spot, x.at + i * x.step, size);
         if (to.y)
-            memcpy(to.y + place, y.at + i * y.step, size);
+            memcpy(to.y + spot, y.at + i * y.step, size);
     }
 }
 

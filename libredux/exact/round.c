@@ -1,8 +1,8 @@
 #include "config.h"
 
-#include "cpu/scalar.h"
+#include "model/scalar.h"
+#include "model/tables.h"
 #include "round.h"
-#include "tables.h"
 
 #define TOP_BIT (UINT64_C(1) << 63)
 

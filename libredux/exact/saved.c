@@ -2,8 +2,8 @@
 #include "config.h"
 
 #include "accumulator.h"
-#include "hash.h"
-#include "status.h"
+#include "base/hash.h"
+#include "base/status.h"
 
 #include <string.h>
 

@@ -8,7 +8,7 @@
 #ifndef RDX_EXACT_SPLIT_H
 #define RDX_EXACT_SPLIT_H
 
-#include "cpu/isa.h"
+#include "base/isa.h"
 #include "sum.h"
 
 #include <stddef.h>

@@ -1,10 +1,10 @@
 /* The kernels of split.h. Compiled for each instruction set. */
 #include "config.h"
 
-#include "cpu/scalar.h"
 #include "cpu/vector.h"
+#include "model/scalar.h"
+#include "model/tables.h"
 #include "split.h"
-#include "tables.h"
 
 typedef double doubles __attribute__((vector_size(VECTOR_SIZE)));
 typedef uint64_t longs __attribute__((vector_size(VECTOR_SIZE)));

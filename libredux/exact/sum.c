@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "cpu/scalar.h"
+#include "model/scalar.h"
 #include "sum.h"
 
 /* A deposit changes a digit by less than 2^32, so two sums with this many can still be added. */

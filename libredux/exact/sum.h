@@ -1,5 +1,5 @@
 /* The long accumulator: a fixed-point number wide enough for 2^64 products of any two f64, so that adding to
- * it never rounds. Everything here needs the default floating-point mode (cpu/fpmode.h).
+ * it never rounds. Everything here needs the default floating-point mode (base/fpmode.h).
  *
  * To sum terms exactly: start from a struct rdx_exact_sum of zeros, one for each thread; add to it with the
  * functions here and in dense.h; merge; and round once with round.h. */

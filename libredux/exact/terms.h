@@ -3,7 +3,7 @@
 #ifndef RDX_EXACT_TERMS_H
 #define RDX_EXACT_TERMS_H
 
-#include "recipe.h"
+#include "model/recipe.h"
 
 /* One part of x times one part of y, or of x again if the map reads no y. */
 struct rdx_exact_product {

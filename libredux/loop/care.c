@@ -4,11 +4,11 @@
  */
 #include "config.h"
 
+#include "base/env.h"
+#include "base/pool.h"
+#include "base/program.h"
+#include "base/stack.h"
 #include "care.h"
-#include "cpu/pool.h"
-#include "cpu/stack.h"
-#include "env.h"
-#include "program.h"
 
 #include <signal.h>
 

@@ -3,9 +3,9 @@
 
 #include "check.h"
 
+#include "base/status.h"
 #include "care.h"
-#include "region.h"
-#include "status.h"
+#include "run/region.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -73,31 +73,29 @@ static redux_status compare(const struct rdx_run *run, struct check *check, cons
     return rdx_check_values(run, state, &written, &check->rounding);
 }
 
-static redux_status run_both(struct rdx_run *run, enum rdx_place place, union redux_word *state,
-                             rdx_loop_runner *runner)
+static redux_status run_both(struct rdx_run *run, enum rdx_place place, rdx_loop_runner *runner)
 {
     struct check check = {0};
     rdx_fpenv_set(place == RDX_ON_CPU ? rdx_terms_mode(run) : rdx_fpenv_get());
     const redux_status trial = run_trial(run, &check);
     if (trial != REDUX_OK && trial != REDUX_ERROR_DATA)
         note_unchecked(run->loop);
-    redux_status status = trial == REDUX_ERROR_DATA ? trial : runner(run, place, state);
+    redux_status status = trial == REDUX_ERROR_DATA ? trial : runner(run, place);
     if (status == REDUX_OK && trial == REDUX_OK)
-        status = compare(run, &check, state);
+        status = compare(run, &check, run->state);
     free(check.pristine);
     rdx_check_free_copy(&check.copy);
     return status;
 }
 
-redux_status rdx_loop_checked(struct rdx_run *run, enum rdx_place place, union redux_word *state,
-                              rdx_loop_runner *runner)
+redux_status rdx_loop_checked(struct rdx_run *run, enum rdx_place place, rdx_loop_runner *runner)
 {
     redux_status status =
         suits_gpu(run) ? rdx_region_audit(run->arrays, run->call->redux_extent_count) : REDUX_OK;
     if (status != REDUX_OK)
         return status;
     const bool runs_as_written = run->walk == RDX_WALK_SERIAL && place == RDX_ON_CPU;
-    status = runs_as_written ? runner(run, place, state) : run_both(run, place, state, runner);
+    status = runs_as_written ? runner(run, place) : run_both(run, place, runner);
     if (status == REDUX_OK && suits_gpu(run))
         pretend_gpu_stored(run);
     return status;

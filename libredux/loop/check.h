@@ -10,11 +10,10 @@
 /* The GPU's libm differs in the last places, and a term may be a float even if its accumulator is not. */
 #define RDX_GPU_TOLERANCE (16 * FLT_EPSILON)
 
-typedef redux_status rdx_loop_runner(struct rdx_run *run, enum rdx_place place, union redux_word *state);
+typedef redux_status rdx_loop_runner(struct rdx_run *run, enum rdx_place place);
 
 /* Runs the loop with `runner`. A disagreement or a stale region is REDUX_ERROR_DATA. */
-redux_status rdx_loop_checked(struct rdx_run *run, enum rdx_place place, union redux_word *state,
-                              rdx_loop_runner *runner);
+redux_status rdx_loop_checked(struct rdx_run *run, enum rdx_place place, rdx_loop_runner *runner);
 
 /* What a trial run leaves. */
 struct rdx_outcome {
@@ -53,12 +52,12 @@ void rdx_check_measure(const struct rdx_copy *copy, struct rdx_rounding *roundin
 /* With all-zero rounding, these hold the results to the least tolerance. */
 redux_status rdx_check_values(const struct rdx_run *run, const union redux_word *state,
                               const struct rdx_outcome *written, const struct rdx_rounding *rounding);
-/* `pristine` is the copy's block as it was made; only tables need it. */
+/* `pristine` is the copy's block as it was made; only bins need it. */
 redux_status rdx_check_stores(const struct rdx_copy *copy, const void *pristine);
 
-/* The table of floats that an extent holds, or NULL; and the comparison of such an extent. */
-const struct redux_table *rdx_check_float_table(const struct rdx_run *run, unsigned extent);
-redux_status rdx_check_table(const struct rdx_copy *copy, unsigned extent, const void *pristine);
+/* The floating bins that an extent holds, or NULL; and the comparison of such an extent. */
+const struct redux_bins *rdx_check_float_bins(const struct rdx_run *run, unsigned extent);
+redux_status rdx_check_bins(const struct rdx_copy *copy, unsigned extent, const void *pristine);
 
 typedef void rdx_check_work(const struct rdx_copy *copy, const void *how, void *result);
 /* The result starts as zeros in the child, and is left alone on failure. */

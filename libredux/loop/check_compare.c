@@ -7,8 +7,8 @@
 
 #include "check.h"
 
-#include "region.h"
-#include "status.h"
+#include "base/status.h"
+#include "run/region.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -70,7 +70,7 @@ static long double allowance(const struct rdx_run *run, const struct redux_accum
                              long double magnitude, long double spread)
 {
     const long double epsilon = formats[a->redux_type].epsilon,
-                      libm = run->trace.on_gpu ? RDX_GPU_TOLERANCE : 0;
+                      libm = run->record.on_gpu ? RDX_GPU_TOLERANCE : 0;
     const long double terms = (long double)run->call->redux_rows * run->call->redux_length;
     if (a->redux_fold == REDUX_FOLD_SUM)
         return (ORDER_DEPTH * epsilon + libm) * (magnitude + size) + SPREAD_MARGIN * spread;
@@ -123,7 +123,7 @@ static redux_status compare_ranked(const struct rdx_run *run, const struct redux
     bool agree = count == 0 || !real->redux_u == !written->redux_u;
     for (unsigned i = 1; i <= count && agree && real->redux_u; i++)
         agree = alike(real + i, written + i, (real[i].redux_u | written[i].redux_u) >> 32 ? 8 : 4,
-                      run->trace.on_gpu);
+                      run->record.on_gpu);
     return agree ? REDUX_OK
                  : rdx_fail(REDUX_ERROR_DATA, "REDUX_CHECK: %s%s is not what the loop as written gives",
                             a->redux_fold == REDUX_FOLD_LAST ? "" : "the index of ", a->redux_name);
@@ -190,10 +190,10 @@ redux_status rdx_check_stores(const struct rdx_copy *copy, const void *pristine)
     const struct rdx_run *run = copy->run;
     redux_status status = REDUX_OK;
     for (unsigned i = 0; i < run->call->redux_extent_count && status == REDUX_OK; i++)
-        if (copy->arrays[i] && rdx_check_float_table(run, i))
-            status = rdx_check_table(copy, i, pristine);
+        if (copy->arrays[i] && rdx_check_float_bins(run, i))
+            status = rdx_check_bins(copy, i, pristine);
         else if (run->arrays[i].access & REDUX_WRITES)
-            status = copy->arrays[i] ? compare_array(&run->arrays[i], copy->arrays[i], run->trace.on_gpu)
+            status = copy->arrays[i] ? compare_array(&run->arrays[i], copy->arrays[i], run->record.on_gpu)
                                      : rdx_region_peek(&run->arrays[i]);
     return status;
 }

@@ -3,9 +3,9 @@
 
 #include "check.h"
 
-#include "cuda/copy.h"
-#include "region.h"
-#include "status.h"
+#include "base/status.h"
+#include "run/copy.h"
+#include "run/region.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,8 +4,8 @@
 
 #include "check.h"
 
-#include "status.h"
-#include "table.h"
+#include "base/status.h"
+#include "bins.h"
 
 #include <errno.h>
 #include <fenv.h>
@@ -207,8 +207,8 @@ static void measure(const struct rdx_copy *copy, const void *how, void *totals)
     const struct measurement *measurement = how;
     const struct redux_loop *loop = copy->run->loop;
     union redux_word state[RDX_LOOP_MAX_WORDS];
-    double slots[rdx_table_slot_bytes(loop) / sizeof(double) + 1];
-    rdx_table_give_slots(loop, copy->captures, slots);
+    double slots[rdx_cells_slot_bytes(loop) / sizeof(double) + 1];
+    rdx_cells_give_slots(loop, copy->captures, slots);
     rdx_check_round(copy->run, measurement->direction);
     if (measurement->tally == FINAL_VALUES) {
         copy->run->loop->redux_serial(copy->captures, state);

@@ -1,13 +1,13 @@
 /* An annotated loop on the CPU: the tree over the tiles or rows that its own code reduces. */
 #include "config.h"
 
-#include "clock.h"
-#include "cpu/pool.h"
-#include "cpu/tree.h"
+#include "base/clock.h"
+#include "base/pool.h"
+#include "base/status.h"
+#include "base/tree.h"
+#include "bins.h"
 #include "loop.h"
-#include "region.h"
-#include "status.h"
-#include "table.h"
+#include "run/region.h"
 
 _Static_assert(RDX_LOOP_MAX_WORDS * sizeof(union redux_word) <= RDX_MAX_STATE_SIZE,
                "a loop's state must fit the tree");
@@ -104,8 +104,8 @@ static void share_row(const void *context, uint64_t index, void *state)
     const struct row row = {context, index};
     const struct rdx_tree tiles = tree_of_row(&row);
     struct rdx_run *run = row.walk->run;
-    run->trace.threads = rdx_tree_parallel(&tiles, run->row_tiles, row.walk->threads,
-                                           (double)((uint64_t)run->ns / run->call->redux_rows), state);
+    run->record.threads = rdx_tree_parallel(&tiles, run->row_tiles, row.walk->threads,
+                                            (double)((uint64_t)run->ns / run->call->redux_rows), state);
 }
 
 static void reduce_group(const void *context, uint64_t group, void *state)
@@ -129,13 +129,13 @@ static void reduce(struct rdx_run *run, union redux_word *state)
         while (walk.threads > 1 && walk.group > 1 && rows / walk.group < enough)
             walk.group /= 2;
         walk.tree.leaf = reduce_group;
-        run->trace.threads =
+        run->record.threads =
             rdx_tree_parallel(&walk.tree, rdx_divide_up(rows, walk.group), walk.threads, run->ns, state);
     } else if (rows < enough && run->row_tiles >= rows) {
         walk.tree.leaf = share_row;
         rdx_tree_serial(&walk.tree, 0, rows, state);
     } else {
-        run->trace.threads = rdx_tree_parallel(&walk.tree, rows, walk.threads, run->ns, state);
+        run->record.threads = rdx_tree_parallel(&walk.tree, rows, walk.threads, run->ns, state);
     }
 }
 
@@ -181,15 +181,15 @@ bool rdx_loop_needs_rerun(int reasons)
 redux_status rdx_loop_cpu(struct rdx_run *run, union redux_word *state)
 {
     const void *captures = run->call->redux_captures;
-    run->trace = (struct rdx_trace){0};
-    if (run->walk != RDX_WALK_SERIAL && rdx_has_tables(run))
-        return rdx_tables_on_cpu(run, rdx_pointer((uintptr_t)captures), run->threads, state);
+    run->record = (struct rdx_record){0};
+    if (run->walk != RDX_WALK_SERIAL && rdx_has_bins(run))
+        return rdx_bins_on_cpu(run, rdx_pointer((uintptr_t)captures), run->threads, state);
     if (run->walk != RDX_WALK_SERIAL) {
         reduce(run, state);
         if (!rdx_loop_needs_rerun(run->loop->redux_finish(captures, state)))
             return REDUX_OK;
     }
-    run->trace.threads = 0;
+    run->record.threads = 0;
     run->loop->redux_serial(captures, state);
     return REDUX_OK;
 }

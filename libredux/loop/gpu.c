@@ -1,12 +1,12 @@
 /* An annotated loop on the GPU: its blocks of PTX, joined to the hand-written kernel of ptx/loop.ptx. */
 #include "config.h"
 
+#include "base/env.h"
+#include "bins.h"
 #include "cuda/bind.h"
-#include "cuda/copy.h"
 #include "cuda/grid.h"
-#include "env.h"
 #include "loop.h"
-#include "table.h"
+#include "run/copy.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -72,7 +72,7 @@ static void bind_text(struct rdx_variables *v, const char *name, redux_text piec
     free(text);
 }
 
-/* A module is for one loop, and one choice of the tables that are near. */
+/* A module is for one loop, and one choice of the sections that are near. */
 struct loop_module {
     const struct redux_loop *loop;
     unsigned near;
@@ -93,7 +93,7 @@ static void bind(struct rdx_variables *v, const void *context)
     rdx_set(v, "folds=%u", loop->redux_accumulator_count);
     rdx_set(v, "words=%u", words);
     rdx_set(v, "captures_size=%u", loop->redux_captures_size);
-    rdx_gpu_tables_bind(v, loop, module->near);
+    rdx_gpu_cells_bind(v, loop, module->near);
     bind_text(v, "shared", loop->redux_gpu->redux_shared);
     bind_text(v, "row_body", loop->redux_gpu->redux_row);
     bind_text(v, "serial_body", loop->redux_gpu->redux_serial);
@@ -124,19 +124,19 @@ static void combine_states(const void *loop, void *left, const void *right)
 }
 
 static redux_status launch(const struct rdx_queue *queue, struct rdx_run *run, enum rdx_loop_walk walk,
-                           void *captures, const struct rdx_gpu_tables *tables, union redux_word *state,
+                           void *captures, const struct rdx_gpu_cells *binned, union redux_word *state,
                            bool *launched)
 {
-    const struct loop_module module = {run->loop, tables->near};
+    const struct loop_module module = {run->loop, binned->near};
     const struct rdx_module_source source = {
         module_part,
-        (uintptr_t)__atomic_load_n(run->loop->redux_plan, __ATOMIC_RELAXED) << RDX_MAX_NEAR_TABLES |
-            tables->near,
+        (uintptr_t)__atomic_load_n(run->loop->redux_plan, __ATOMIC_RELAXED) << RDX_MAX_NEAR_SECTIONS |
+            binned->near,
         bind, &module};
     uint64_t rows = run->call->redux_rows, length = run->call->redux_length;
     struct rdx_grid grid = {.default_unroll = 16,
                             .words = run->words,
-                            .shared_per_warp = tables->near_bytes,
+                            .shared_per_warp = binned->near_bytes,
                             .combine = combine_states,
                             .context = run->loop,
                             .repeatable = !rdx_any_written(run->arrays, run->call->redux_extent_count),
@@ -145,7 +145,7 @@ static redux_status launch(const struct rdx_queue *queue, struct rdx_run *run, e
                             .arguments = {&rows, &length, &run->row_shift, captures}};
     shape_grid(run, walk, &grid);
     redux_status status = rdx_module_get(queue, &source, &grid.module);
-    if (status == REDUX_OK && (status = rdx_grid_start(queue, &grid, &run->trace)) == REDUX_OK)
+    if (status == REDUX_OK && (status = rdx_grid_start(queue, &grid, &run->record)) == REDUX_OK)
         status = rdx_grid_finish(queue, &grid, state);
     *launched |= grid.launched;
     return status;
@@ -179,16 +179,18 @@ static bool host_reaches_all(const struct rdx_run *run)
 }
 
 /* One thread of a GPU is far slower than the CPU, so it runs a loop again only if the CPU cannot. */
-static redux_status reduce(const struct rdx_queue *queue, struct rdx_run *run,
-                           const struct rdx_copies *copies, union redux_word *state, bool *stored)
+redux_status rdx_loop_gpu(const struct rdx_queue *queue, struct rdx_run *run, union redux_word *state)
 {
+    if (run->loop->redux_captures_size > RDX_LOOP_MAX_CAPTURES)
+        return rdx_fail(REDUX_ERROR_UNSUPPORTED, "the loop uses more than %d bytes of variables",
+                        RDX_LOOP_MAX_CAPTURES);
     _Alignas(16) char captures[RDX_LOOP_MAX_CAPTURES];
-    struct rdx_gpu_tables tables;
+    struct rdx_gpu_cells binned;
     bool launched = false;
     move_pointers(run, captures);
-    redux_status status = rdx_gpu_tables_open(queue, run, captures, &tables);
+    redux_status status = rdx_gpu_cells_open(queue, run, captures, &binned);
     if (status == REDUX_OK)
-        status = launch(queue, run, run->walk, captures, &tables, state, &launched);
+        status = launch(queue, run, run->walk, captures, &binned, state, &launched);
     const int reasons = status == REDUX_OK && run->walk != RDX_WALK_SERIAL
                             ? run->loop->redux_finish(run->call->redux_captures, state)
                             : 0;
@@ -196,57 +198,11 @@ static redux_status reduce(const struct rdx_queue *queue, struct rdx_run *run,
     const bool on_cpu = reasons && host_reaches_all(run) && (may_repeat || !writes_in_place(run));
     const bool again = may_repeat || on_cpu;
     if (status == REDUX_OK && !again)
-        status = rdx_gpu_tables_merge(queue, &tables);
-    rdx_gpu_tables_close(queue, captures, &tables);
-    if (on_cpu)
-        return REDUX_OK;
-    if (again)
-        status = launch(queue, run, RDX_WALK_SERIAL, captures, &tables, state, &launched);
-    *stored = status == REDUX_OK || (launched && writes_in_place(run));
-    return status != REDUX_OK ? status
-                              : rdx_copy_out(queue, run->arrays, run->call->redux_extent_count, copies);
-}
-
-static bool shares_stores_with_copy(const struct rdx_run *run, const struct rdx_array *array)
-{
-    for (const struct rdx_array *other = run->arrays; other < run->arrays + run->call->redux_extent_count;
-         other++)
-        if (other->memory < RDX_MEMORY_REGION && (other->access | array->access) & REDUX_WRITES &&
-            other->start < rdx_array_end(array) && array->start < rdx_array_end(other))
-            return true;
-    return false;
-}
-
-/* An extent that reaches beyond a data region is copied. Whatever overlaps it must then use the same copy. */
-static void leave_regions(struct rdx_run *run)
-{
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (struct rdx_array *array = run->arrays; array < run->arrays + run->call->redux_extent_count;
-             array++) {
-            if (array->memory != RDX_MEMORY_REGION || !shares_stores_with_copy(run, array))
-                continue;
-            array->memory = RDX_MEMORY_HOST;
-            changed = true;
-        }
-    }
-}
-
-redux_status rdx_loop_gpu(struct rdx_run *run, union redux_word *state, bool *stored)
-{
-    const unsigned count = run->call->redux_extent_count;
-    struct rdx_queue queue;
-    struct rdx_copies copies;
-    if (run->loop->redux_captures_size > RDX_LOOP_MAX_CAPTURES)
-        return rdx_fail(REDUX_ERROR_UNSUPPORTED, "the loop uses more than %d bytes of variables",
-                        RDX_LOOP_MAX_CAPTURES);
-    redux_status status = rdx_queue_open(&queue, NULL, false, run->arrays, count);
-    if (status != REDUX_OK)
-        return status;
-    leave_regions(run);
-    if ((status = rdx_copy_in(&queue, run->arrays, count, &copies)) == REDUX_OK)
-        status = reduce(&queue, run, &copies, state, stored);
-    rdx_copies_free(&queue, &copies);
-    rdx_queue_close(&queue);
+        status = rdx_gpu_cells_merge(queue, &binned);
+    rdx_gpu_cells_close(queue, captures, &binned);
+    if (again && !on_cpu)
+        status = launch(queue, run, RDX_WALK_SERIAL, captures, &binned, state, &launched);
+    run->record.needs_cpu = on_cpu;
+    run->record.has_stored = status == REDUX_OK || (launched && writes_in_place(run));
     return status;
 }

@@ -2,10 +2,10 @@
 #ifndef RDX_LOOP_H
 #define RDX_LOOP_H
 
-#include "caller.h"
-#include "log.h"
-#include "place.h"
-#include "tables.h"
+#include "base/caller.h"
+#include "base/log.h"
+#include "model/tables.h"
+#include "run/dispatch.h"
 
 enum { RDX_LOOP_MAX_WORDS = 128, RDX_LOOP_MAX_CAPTURES = 3584 };
 
@@ -20,6 +20,7 @@ struct rdx_run {
     const struct redux_loop *loop;
     const struct redux_call *call;
     struct rdx_array *arrays; /* one for each extent */
+    union redux_word *state;  /* the caller's */
     unsigned words;
     enum rdx_loop_walk walk;
     uint64_t row_tiles;       /* tiles that the longest row fills */
@@ -29,12 +30,12 @@ struct rdx_run {
     bool is_watched;          /* the program may notice an exception that the plain loop would not raise */
     bool is_declined;         /* the caller is to run the original loop */
     struct rdx_caller caller; /* with what the terms have changed */
-    struct rdx_trace trace;
+    struct rdx_record record;
     struct rdx_loop_history *history; /* if its time on the CPU is of interest */
 };
 
 /* A time for the loop on one core, from timing a few of its tiles or rows. The loop must store nothing, and
- * have no tables. */
+ * have no bins. */
 enum { RDX_LOOP_SAMPLES = 4 };
 double rdx_loop_sample_ns(const struct rdx_run *run);
 
@@ -46,9 +47,7 @@ bool rdx_loop_needs_rerun(int reasons);
 
 /* Each leaves the final values in the state. */
 redux_status rdx_loop_cpu(struct rdx_run *run, union redux_word *state);
-/* *stored says whether the loop's stores may have reached the program's memory. If they have not, it has
- * either failed or found that the CPU must run the loop. */
-redux_status rdx_loop_gpu(struct rdx_run *run, union redux_word *state, bool *stored);
+redux_status rdx_loop_gpu(const struct rdx_queue *queue, struct rdx_run *run, union redux_word *state);
 
 static inline unsigned rdx_loop_words(const struct redux_loop *loop)
 {

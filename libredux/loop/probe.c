@@ -3,10 +3,10 @@
  * may have protected some of those. */
 #include "config.h"
 
-#include "cpu/stack.h"
-#include "place.h"
+#include "base/program.h"
+#include "base/stack.h"
 #include "probe.h"
-#include "program.h"
+#include "run/place.h"
 
 #include <errno.h>
 #include <link.h>

@@ -1,15 +1,15 @@
 /* redux_loop_run: checks an execution, chooses its order and its device, and runs it. */
 #include "config.h"
 
+#include "base/clock.h"
+#include "base/env.h"
+#include "base/program.h"
+#include "base/status.h"
+#include "bins.h"
 #include "care.h"
 #include "check.h"
-#include "clock.h"
-#include "env.h"
 #include "loop.h"
-#include "program.h"
-#include "region.h"
-#include "status.h"
-#include "table.h"
+#include "run/region.h"
 #include "worth.h"
 
 #include <math.h>
@@ -48,8 +48,7 @@ bool rdx_loop_can_repeat(const struct rdx_run *run)
     const struct rdx_array *end = run->arrays + run->call->redux_extent_count;
     for (const struct rdx_array *written = run->arrays; written < end; written++)
         for (const struct rdx_array *read = run->arrays; read < end && written->access & REDUX_WRITES; read++)
-            if (read != written && read->access & REDUX_READS && read->start < rdx_array_end(written) &&
-                written->start < rdx_array_end(read))
+            if (read != written && read->access & REDUX_READS && rdx_overlap(read, written))
                 return false;
     return run->loop->redux_traits & REDUX_REPEATABLE;
 }
@@ -90,7 +89,7 @@ static redux_status choose_place(struct rdx_run *run, bool needs_cpu, enum rdx_p
 static redux_status yield_to_caller(struct rdx_run *run)
 {
     run->is_declined = true;
-    run->trace = (struct rdx_trace){0};
+    run->record = (struct rdx_record){0};
     if (run->call->redux_rows == 0 || run->call->redux_length == 0)
         return REDUX_OK;
     for (unsigned i = 0; i < run->call->redux_extent_count; i++)
@@ -102,33 +101,38 @@ static redux_status yield_to_caller(struct rdx_run *run)
     return rdx_region_yield();
 }
 
-static redux_status run_on_cpu(struct rdx_run *run, union redux_word *state)
+static redux_status on_cpu(const struct rdx_work *work, struct rdx_record *record)
 {
-    if (!run->history)
-        return rdx_loop_as_caller(run, state);
-    const uint64_t began = rdx_now_ns();
-    const redux_status status = rdx_loop_as_caller(run, state);
-    rdx_loop_took(run, rdx_now_ns() - began);
+    struct rdx_run *run = work->context;
+    const uint64_t began = run->history ? rdx_now_ns() : 0;
+    const redux_status status = rdx_loop_as_caller(run, run->state);
+    (void)record;
+    if (run->history)
+        rdx_loop_took(run, rdx_now_ns() - began);
     return status;
 }
 
-static redux_status run_placed(struct rdx_run *run, enum rdx_place place, union redux_word *state)
+static redux_status on_gpu(const struct rdx_work *work, const struct rdx_queue *queue,
+                           struct rdx_record *record)
 {
-    const unsigned count = run->call->redux_extent_count;
-    redux_status status;
-    if (place != RDX_ON_CPU) {
-        bool stored = false;
-        status = rdx_loop_gpu(run, state, &stored);
-        if (stored || (status != REDUX_OK && place == RDX_ONLY_GPU))
-            return status;
-    }
-    if ((status = rdx_region_before_host(run->arrays, count)) != REDUX_OK ||
-        (status = run_on_cpu(run, state)) != REDUX_OK)
-        return status;
-    return run->is_declined ? yield_to_caller(run) : rdx_region_after_host(run->arrays, count);
+    struct rdx_run *run = work->context;
+    (void)record;
+    return rdx_loop_gpu(queue, run, run->state);
 }
 
-static redux_status execute(struct rdx_run *run, union redux_word *state)
+/* The back ends find the record in the run. */
+static redux_status run_placed(struct rdx_run *run, enum rdx_place place)
+{
+    const struct rdx_work work = {.arrays = run->arrays,
+                                  .count = run->call->redux_extent_count,
+                                  .cpu = on_cpu,
+                                  .gpu = on_gpu,
+                                  .context = run};
+    const redux_status status = rdx_dispatch_placed(&work, place, &run->record);
+    return status == REDUX_OK && run->is_declined ? yield_to_caller(run) : status;
+}
+
+static redux_status execute(struct rdx_run *run)
 {
     if (run->call->redux_flags & REDUX_CALL_IN_PLACE)
         return yield_to_caller(run);
@@ -140,8 +144,8 @@ static redux_status execute(struct rdx_run *run, union redux_word *state)
     if (care == RDX_AS_WRITTEN && place == RDX_ON_CPU)
         return yield_to_caller(run);
     run->is_watched = care == RDX_WATCHED;
-    return rdx_env()->check && !run->is_watched ? rdx_loop_checked(run, place, state, run_placed)
-                                                : run_placed(run, place, state);
+    return rdx_env()->check && !run->is_watched ? rdx_loop_checked(run, place, run_placed)
+                                                : run_placed(run, place);
 }
 
 static redux_status check_limits(const struct rdx_run *run)
@@ -149,9 +153,9 @@ static redux_status check_limits(const struct rdx_run *run)
     if (run->words > RDX_LOOP_MAX_WORDS)
         return rdx_fail(REDUX_ERROR_UNSUPPORTED, "the accumulators take more than %d words",
                         RDX_LOOP_MAX_WORDS);
-    if (run->loop->redux_table_count > RDX_LOOP_MAX_TABLES)
+    if (run->loop->redux_binned_count > RDX_LOOP_MAX_BINNED)
         return rdx_fail(REDUX_ERROR_UNSUPPORTED, "the loop has more than %d sections and exact sums",
-                        RDX_LOOP_MAX_TABLES);
+                        RDX_LOOP_MAX_BINNED);
     if (run->walk == RDX_WALK_TILES && rdx_log2_up(run->call->redux_rows) + run->row_shift > 62)
         return rdx_fail(REDUX_ERROR_UNSUPPORTED, "the loop has more iterations than could ever be run");
     return REDUX_OK;
@@ -176,7 +180,6 @@ static void enrol(const struct redux_loop *loop)
 
 struct execution {
     struct rdx_run *run;
-    union redux_word *state;
     redux_status status;
 };
 
@@ -191,7 +194,7 @@ static void check_and_execute(void *context)
     for (unsigned i = 0; i < run->call->redux_extent_count; i++)
         run->arrays[i] = describe(run, &run->call->redux_extents[i]);
     const redux_status status = check_limits(run);
-    execution->status = status != REDUX_OK ? status : execute(run, execution->state);
+    execution->status = status != REDUX_OK ? status : execute(run);
 }
 
 int redux_loop_run(const struct redux_loop *loop, const struct redux_call *call, union redux_word *state)
@@ -204,15 +207,16 @@ int redux_loop_run(const struct redux_loop *loop, const struct redux_call *call,
     struct rdx_run run = {.loop = loop,
                           .call = call,
                           .arrays = arrays,
+                          .state = state,
                           .words = rdx_loop_words(loop),
                           .threads = rdx_membership.threads,
                           .caller = rdx_caller_save()};
     if (!__atomic_load_n(loop->redux_plan, __ATOMIC_RELAXED))
         enrol(loop);
-    struct execution execution = {&run, state, REDUX_OK};
+    struct execution execution = {&run, REDUX_OK};
     rdx_with_loop_resources(&run, check_and_execute, &execution);
     if (execution.status == REDUX_OK && rdx_env()->log)
-        rdx_log(loop->redux_where, iterations(&run), &run.trace);
+        rdx_log(loop->redux_where, iterations(&run), &run.record);
     rdx_caller_restore(run.caller);
     redux_require(execution.status, loop->redux_where);
     return !run.is_declined;
@@ -223,7 +227,7 @@ int redux_loop_as_written(const char *where)
     const struct rdx_caller caller = rdx_caller_save();
     redux_require(rdx_region_yield(), where);
     if (rdx_env()->log)
-        rdx_log(where, 0, &(struct rdx_trace){0});
+        rdx_log(where, 0, &(struct rdx_record){0});
     rdx_caller_restore(caller);
     return 0;
 }

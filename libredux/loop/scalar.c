@@ -6,7 +6,7 @@
 #include "cuda/queue.h"
 #include "loop.h"
 #include "probe.h"
-#include "region.h"
+#include "run/region.h"
 
 #include <errno.h>
 #include <string.h>

@@ -6,11 +6,11 @@
  * A loop whose bits depend on the device must go the same way every time, so its sizes alone decide. */
 #include "config.h"
 
-#include "cpu/pool.h"
-#include "env.h"
-#include "region.h"
-#include "status.h"
-#include "table.h"
+#include "base/env.h"
+#include "base/pool.h"
+#include "base/status.h"
+#include "bins.h"
+#include "run/region.h"
 #include "worth.h"
 
 #include <math.h>
@@ -76,8 +76,8 @@ static double saving_ns(const struct rdx_run *run, double core_ns)
 
 static bool bits_depend_on_device(const struct redux_loop *loop)
 {
-    for (unsigned i = 0; i < loop->redux_table_count; i++)
-        if (rdx_table_rounds(&loop->redux_tables[i]))
+    for (unsigned i = 0; i < loop->redux_binned_count; i++)
+        if (rdx_cells_round(&loop->redux_binned[i]))
             return true;
     return loop->redux_gpu->redux_calls_libm;
 }
@@ -87,7 +87,7 @@ static bool can_sample(const struct rdx_run *run)
 {
     const unsigned count = run->call->redux_extent_count;
     return run->ns >= LEAST_SAMPLED_NS && leaves(run) >= SAMPLED_LEAVES_PER_THREAD * threads(run) &&
-           !rdx_has_tables(run) && !rdx_any_written(run->arrays, count) && !rdx_env()->check &&
+           !rdx_has_bins(run) && !rdx_any_written(run->arrays, count) && !rdx_env()->check &&
            rdx_region_before_host(run->arrays, count) == REDUX_OK;
 }
 
@@ -116,6 +116,6 @@ bool rdx_loop_repays_gpu(void *context)
 /* A busy machine or fresh pages can stall one run, so the scale rises by at most a doubling. */
 void rdx_loop_took(const struct rdx_run *run, uint64_t ns)
 {
-    const double before = run->history->scale, now = (double)ns * RDX_MAX(run->trace.threads, 1) / run->ns;
+    const double before = run->history->scale, now = (double)ns * RDX_MAX(run->record.threads, 1) / run->ns;
     run->history->scale = before > 0 ? fmin(now, 2 * before) : now;
 }

@@ -2,9 +2,9 @@
  * they may have any size, and the rewritten file merges them itself between steps. */
 #include "config.h"
 
-#include "keep_errno.h"
+#include "base/keep_errno.h"
 #include "linkage.h"
-#include "redux-loop.h"
+#include "redux/loop.h"
 #include "tree.h"
 
 #include <stdint.h>

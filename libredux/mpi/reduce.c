@@ -1,7 +1,7 @@
 /* The public collectives. */
 #include "config.h"
 
-#include "keep_errno.h"
+#include "base/keep_errno.h"
 #include "tree.h"
 
 #include <stdbool.h>

@@ -1,8 +1,8 @@
 #include "config.h"
 
 #include "abi.h"
+#include "base/keep_errno.h"
 #include "call.h"
-#include "keep_errno.h"
 #include "loaded.h"
 
 #include <stdio.h>

@@ -4,8 +4,8 @@
 #define RDX_PRELOAD_BLAS_H
 
 #include "abi.h"
+#include "base/finite.h"
 #include "call.h"
-#include "finite.h"
 #include "in_order.h"
 #include "where.h"
 

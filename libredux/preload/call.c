@@ -50,8 +50,8 @@ bool rdx_call_settle(const struct rdx_call *call, bool plain)
     const uint32_t telling = rdx_telling_flags(call->rule);
     const bool exact = call->rule == RDX_RULE_SUM && (call->exact || rdx_exact_is_forced());
     const uint32_t shared = FE_INEXACT | (exact ? 0 : (FE_UNDERFLOW | RDX_FPSTATE_DENORMAL) & ~telling);
-    const bool doubted = !plain || (!exact && raised & (telling | (shared & trapped)));
-    const bool stands = !doubted || needs_gpu(call);
+    const bool is_suspect = !plain || (!exact && raised & (telling | (shared & trapped)));
+    const bool stands = !is_suspect || needs_gpu(call);
     if (call->n >= RDX_LONG_CALL)
         rdx_crowd_leave();
     if (call->began_ns)

@@ -7,9 +7,9 @@
 #ifndef RDX_PRELOAD_CALL_H
 #define RDX_PRELOAD_CALL_H
 
-#include "callers_mode.h"
+#include "base/callers_mode.h"
+#include "base/linked.h"
 #include "fpstate.h"
-#include "linked.h"
 #include "redux.h"
 #include "report.h"
 
@@ -36,7 +36,7 @@ enum rdx_flag_rule {
      * rounding to nearest, an overflow shows in the value, so there is nothing to look up. */
     RDX_RULE_SUM,
     RDX_RULE_EXTREME,
-    /* Norms, products and moments are scaled in the library's own way, so an underflow puts them in doubt
+    /* Norms, products and moments are scaled in the library's own way, so an underflow makes them suspect
        too. */
     RDX_RULE_SCALED
 };

@@ -1,8 +1,8 @@
 #include "config.h"
 
-#include "clock.h"
+#include "base/clock.h"
+#include "base/keep_errno.h"
 #include "crowd.h"
-#include "keep_errno.h"
 #include "loaded.h"
 
 #include <limits.h>

@@ -3,7 +3,7 @@
 #ifndef RDX_PRELOAD_FPSTATE_H
 #define RDX_PRELOAD_FPSTATE_H
 
-#include "cpu/fpenv.h"
+#include "base/fpenv.h"
 
 #if defined __x86_64__
 

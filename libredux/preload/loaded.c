@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "keep_errno.h"
+#include "base/keep_errno.h"
 #include "loaded.h"
 
 #include <dlfcn.h>

@@ -1,8 +1,8 @@
 #include "config.h"
 
-#include "clock.h"
-#include "hash.h"
-#include "keep_errno.h"
+#include "base/clock.h"
+#include "base/hash.h"
+#include "base/keep_errno.h"
 #include "report.h"
 #include "where.h"
 

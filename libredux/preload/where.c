@@ -1,7 +1,7 @@
 #include "config.h"
 
-#include "keep_errno.h"
-#include "linked.h"
+#include "base/keep_errno.h"
+#include "base/linked.h"
 #include "loaded.h"
 #include "where.h"
 

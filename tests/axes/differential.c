@@ -3,7 +3,7 @@
  * arguments, it lists the types. */
 #include "config.h"
 
-#include "cpu/isa.h"
+#include "base/isa.h"
 #include "geometry.h"
 #include "gpu.h"
 #include "recipes.h"

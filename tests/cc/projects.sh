@@ -38,7 +38,7 @@ with_cmake() {
 
 # The copy stands for an installation that is not where it was configured to be.
 when_installed() {
-  make -C "$top_builddir" DESTDIR="$PWD/root" install-exec install-includeHEADERS
+  make -C "$top_builddir" DESTDIR="$PWD/root" install-exec install-{,pkg}includeHEADERS
   local program
   program=$(find "$PWD/root" -name redux-cc)
   "$program" -Iinclude main.c src/total.c -o main

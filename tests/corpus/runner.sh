@@ -12,7 +12,7 @@ if [[ ${REDUX_PREFIX:-} ]]; then
   PATH=$REDUX_PREFIX/bin:$PATH
   redux_flags=(-I"$REDUX_PREFIX/include" -L"$REDUX_PREFIX/lib" "-Wl,-rpath,$REDUX_PREFIX/lib" -lredux -lm)
 else
-  redux_flags=(-I"${top_srcdir:?}/libredux" -L"${top_builddir:?}/.libs" "-Wl,-rpath,$top_builddir/.libs" -lredux -lm)
+  redux_flags=(-I"${top_srcdir:?}/include" -L"${top_builddir:?}/.libs" "-Wl,-rpath,$top_builddir/.libs" -lredux -lm)
 fi
 : "${work:?source tap.sh first}"
 strict=(-Wall -Wextra -Wno-unknown-pragmas -Werror)

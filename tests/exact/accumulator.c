@@ -1,9 +1,9 @@
 /* The public accumulator: pieces, merging, the saved form, and what it refuses. */
 #include "config.h"
 
+#include "base/hash.h"
 #include "cases.h"
 #include "gpu.h"
-#include "hash.h"
 #include "tap.h"
 
 #include <math.h>

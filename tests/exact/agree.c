@@ -1,10 +1,10 @@
 /* Every back end gives the bits of the portable CPU code, which oracle.c holds to MPFR. One type a run. */
 #include "config.h"
 
+#include "base/isa.h"
 #include "cases.h"
-#include "cpu/isa.h"
 #include "gpu.h"
-#include "recipe.h"
+#include "model/recipe.h"
 #include "tap.h"
 
 static bool have_gpu;

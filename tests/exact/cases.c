@@ -1,8 +1,8 @@
 /* The seeded cases of cases.h, and the ways to run one on each back end. */
 #include "config.h"
 
+#include "base/isa.h"
 #include "cases.h"
-#include "cpu/isa.h"
 #include "gpu.h"
 #include "recipes.h"
 #include "tap.h"

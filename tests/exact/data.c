@@ -1,6 +1,6 @@
 /* The data of cases.h, made from bits so that every format gets the same treatment. */
 #include "cases.h"
-#include "tables.h"
+#include "model/tables.h"
 #include "tap.h"
 
 #include <math.h>

@@ -1,10 +1,10 @@
 /* Exact sums whose right values are known without an oracle, on both devices. */
 #include "config.h"
 
+#include "base/fpmode.h"
 #include "cases.h"
-#include "cpu/fpmode.h"
 #include "gpu.h"
-#include "tables.h"
+#include "model/tables.h"
 #include "tap.h"
 
 #include <fenv.h>

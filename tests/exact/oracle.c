@@ -2,7 +2,7 @@
 #include "config.h"
 
 #include "cases.h"
-#include "recipe.h"
+#include "model/recipe.h"
 #include "tap.h"
 
 #ifdef HAVE_MPFR

@@ -4,7 +4,7 @@
 
 #include "cases.h"
 #include "gpu.h"
-#include "recipe.h"
+#include "model/recipe.h"
 #include "tap.h"
 
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 #include "config.h"
 
 #include "child.h"
-#include "redux-loop.h"
 #include "redux.h"
+#include "redux/loop.h"
 #include "standin.h"
 #include "sums.h"
 #include "tap.h"
@@ -102,7 +102,7 @@ static bool run_loop(void)
 
 static enum outcome loop_in(bool region)
 {
-    const struct redux_section section = {"x", data, sizeof data, REDUX_READS | REDUX_WRITES};
+    const struct redux_region_array section = {"x", data, sizeof data, REDUX_READS | REDUX_WRITES};
     static struct redux_region *open;
     standin.kernel = loop_kernel;
     redux_set_handler(handler);

@@ -1,7 +1,7 @@
 /* A driver that the program loads for itself, after its first calls, is noticed. */
 #include "config.h"
 
-#include "linked.h"
+#include "base/linked.h"
 #include "redux.h"
 #include "tap.h"
 

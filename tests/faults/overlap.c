@@ -1,7 +1,7 @@
 /* A loop's arrays that overlap share one copy on the GPU, also where only one lies within a data region. */
 #include "config.h"
 
-#include "redux-loop.h"
+#include "redux/loop.h"
 #include "standin.h"
 #include "tap.h"
 
@@ -73,7 +73,8 @@ static void run_loop(void)
 
 int main(void)
 {
-    const struct redux_section section = {"pairs", pairs, sizeof storage - 8, REDUX_READS | REDUX_WRITES};
+    const struct redux_region_array section = {"pairs", pairs, sizeof storage - 8,
+                                               REDUX_READS | REDUX_WRITES};
     setenv("REDUX_CACHE", "/dev/null", 1);
     standin.kernel = kernel;
     struct redux_region *region = redux_region_open("loop.c:1", &section, 1);

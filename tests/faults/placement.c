@@ -2,7 +2,7 @@
 #include "config.h"
 
 #include "child.h"
-#include "redux-loop.h"
+#include "redux/loop.h"
 #include "standin.h"
 #include "tap.h"
 

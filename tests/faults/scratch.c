@@ -1,8 +1,8 @@
 /* Large buffers on the host: a repeated call allocates none, and what stays held is bounded. */
 #include "config.h"
 
+#include "base/scratch.h"
 #include "child.h"
-#include "cpu/scratch.h"
 #include "redux.h"
 #include "tap.h"
 

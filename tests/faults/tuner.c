@@ -40,7 +40,7 @@ static enum rdx_choice call(void)
 {
     static struct rdx_module module = {.name = "scripted", .tuning_lock = PTHREAD_MUTEX_INITIALIZER};
     struct rdx_queue queue;
-    struct rdx_trace trace;
+    struct rdx_record record;
     const struct rdx_tunable tunable = {.module = &module,
                                         .space = &space,
                                         .defaults = usual,
@@ -49,10 +49,10 @@ static enum rdx_choice call(void)
                                         .context = &queue};
     standin.kernel = scripted;
     if (rdx_cuda_start() != REDUX_OK || rdx_queue_open(&queue, NULL, async, NULL, 0) != REDUX_OK ||
-        rdx_tuned_launch(&queue, &tunable, &trace) != REDUX_OK)
+        rdx_tuned_launch(&queue, &tunable, &record) != REDUX_OK)
         abort();
     rdx_queue_close(&queue);
-    return trace.choice;
+    return record.choice;
 }
 
 static bool used(struct rdx_params params)

@@ -2,8 +2,8 @@
  * rounded, merged, and saved to bytes that load again. */
 #include "config.h"
 
+#include "base/hash.h"
 #include "fuzz.h"
-#include "hash.h"
 #include "redux.h"
 
 #include <string.h>

@@ -2,9 +2,9 @@
  * the right one. What is read must survive being written again. */
 #include "config.h"
 
-#include "cache.h"
+#include "base/cache.h"
+#include "base/hash.h"
 #include "fuzz.h"
-#include "hash.h"
 
 #include <stdio.h>
 #include <string.h>

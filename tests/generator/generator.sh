@@ -13,7 +13,7 @@ fi
 first=${1:-1} loops=${2:-24} batch=8
 generate=$top_builddir/tests/generator/generate
 flags=(-w -I"$top_srcdir/tests/generator")
-library=(-I"$top_srcdir/libredux" -L"$top_builddir/.libs" "-Wl,-rpath,$top_builddir/.libs" -lredux -lm)
+library=(-I"$top_srcdir/include" -L"$top_builddir/.libs" "-Wl,-rpath,$top_builddir/.libs" -lredux -lm)
 # Batches take these in turn.
 builds=("$CC -O2" "${CLANG:-$CC} -O3 -march=native" "$CC -O3 -march=native" "${CLANG:-$CC} -O2" "$CC -O0")
 export REDUX_TUNE=off

@@ -3,8 +3,8 @@
  * arithmetic, where it answers to the reference. Without arguments, it lists the types. */
 #include "config.h"
 
+#include "base/isa.h"
 #include "cases.h"
-#include "cpu/isa.h"
 #include "recipes.h"
 #include "reference.h"
 

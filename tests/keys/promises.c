@@ -2,7 +2,7 @@
 #include "config.h"
 
 #include "cases.h"
-#include "tables.h"
+#include "model/tables.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* The tuning cache's file: what it keeps, and what it survives. */
 #include "config.h"
 
-#include "cache.h"
+#include "base/cache.h"
 #include "tap.h"
 
 #include <errno.h>

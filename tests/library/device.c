@@ -3,7 +3,7 @@
 
 #include "gpu.h"
 #include "redux.h"
-#include "region.h"
+#include "run/region.h"
 #include "tap.h"
 
 #include <pthread.h>
@@ -57,7 +57,7 @@ static bool large_region(void)
     uint64_t seed = 2;
     for (size_t i = 0; i < n; i++)
         x[i] = (uint32_t)tap_random(&seed);
-    const struct redux_section section = {"x", x, bytes, REDUX_READS | REDUX_WRITES};
+    const struct redux_region_array section = {"x", x, bytes, REDUX_READS | REDUX_WRITES};
     struct redux_region *region = redux_region_open("device.c", &section, 1);
     struct rdx_array copy = {.start = (uintptr_t)x, .bytes = bytes, .access = REDUX_WRITES};
     uint32_t *seen = malloc(bytes);

@@ -4,7 +4,7 @@
  * types. */
 #include "config.h"
 
-#include "cpu/isa.h"
+#include "base/isa.h"
 #include "gpu.h"
 #include "recipes.h"
 #include "reference.h"

@@ -2,10 +2,10 @@
  * runs them after all the others. */
 #include "config.h"
 
-#include "cache.h"
+#include "base/cache.h"
 #include "faults/child.h"
 #include "gpu.h"
-#include "tables.h"
+#include "model/tables.h"
 #include "tap.h"
 
 #include <pthread.h>

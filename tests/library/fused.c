@@ -2,9 +2,9 @@
  * runs of tiles, on data that makes them decline, and hard against pages that must not be read. */
 #include "config.h"
 
-#include "cpu/array.h"
-#include "range.h"
+#include "model/range.h"
 #include "reference.h"
+#include "shapes/array/cpu.h"
 #include "tap.h"
 
 #include <stdlib.h>
@@ -44,7 +44,7 @@ static void without_fusing(const struct reduction *r, const char *x, size_t n, c
         rdx_problem_set_input(&problem, x, n) != REDUX_OK)
         abort();
     const struct rdx_state first = run_pass(&problem, &problem.recipe, result);
-    const enum rdx_pass pass = rdx_range_doubt(&problem.recipe, &first);
+    const enum rdx_pass pass = rdx_range_next_pass(&problem.recipe, &first);
     if (pass != RDX_PASS_FIRST) {
         const struct rdx_recipe later = rdx_range_recipe(&problem.recipe, pass);
         run_pass(&problem, &later, result);

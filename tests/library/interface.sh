@@ -4,12 +4,12 @@
 . "$top_srcdir/tests/tap.sh"
 
 library=$top_builddir/.libs/libredux.so
-headers=$top_srcdir/libredux
+headers=$top_srcdir/include
 read -ra cc <<<"$CC"
 
 in_mpi='^redux_(comm|mpi)_'
 declared() {
-  cat "$headers"/redux*.h "$headers"/mpi/redux*.h | grep -v '^#' | tr '\n' ' ' | grep -oE 'REDUX(_LOOP)?_API [^;(]*' | grep -oE '\w+$' |
+  cat "$headers"/redux*.h "$headers"/redux/*.h | grep -v '^#' | tr '\n' ' ' | grep -oE 'REDUX(_LOOP)?_API [^;(]*' | grep -oE '\w+$' |
     sed 's/$/@@REDUX/' | sort
 }
 exported() { nm -D --defined-only --with-symbol-versions "$1" | awk '$2 != "A" && $3 !~ /^__odr_asan/ { print $3 }' | sed 's/@@REDUX_.*/@@REDUX/' | sort; }
@@ -31,7 +31,7 @@ fi
 check "the library needs only libc, libm and pthreads" needs_only_libc
 check "redux.h is clean C11" compiles "${cc[@]}" -std=c11 "$top_srcdir/tests/library/client.c"
 check "redux.h is clean C99" compiles "${cc[@]}" -std=c99 -xc "$headers/redux.h"
-check "redux-loop.h is clean C89" compiles "${cc[@]}" -std=c89 -xc "$headers/redux-loop.h"
+check "redux/loop.h is clean C89" compiles "${cc[@]}" -std=c89 -xc "$headers/redux/loop.h"
 if command -v c++ >/dev/null; then
   check "redux.h is clean C++11" compiles c++ -std=c++11 -xc++ "$top_srcdir/tests/library/client.c"
 else

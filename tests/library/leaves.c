@@ -2,9 +2,9 @@
 #include "config.h"
 
 #include "gpu.h"
+#include "model/tables.h"
 #include "redux.h"
 #include "reference.h"
-#include "tables.h"
 #include "tap.h"
 
 #include <math.h>

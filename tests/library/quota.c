@@ -1,7 +1,7 @@
 /* The CPU quota of control groups, read from a tree of files like the kernel's. */
 #include "config.h"
 
-#include "cpu/count.h"
+#include "base/count.h"
 #include "tap.h"
 
 #include <ftw.h>

@@ -1,7 +1,7 @@
 /* The share of a machine's CPUs that a rank takes, by what its launcher puts in the environment. */
 #include "config.h"
 
-#include "cpu/ranks.h"
+#include "base/ranks.h"
 #include "tap.h"
 
 #include <limits.h>

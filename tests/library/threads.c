@@ -1,8 +1,8 @@
 /* The thread pool and the tree on it: every task once, from any number of callers, across fork. */
 #include "config.h"
 
-#include "cpu/pool.h"
-#include "cpu/tree.h"
+#include "base/pool.h"
+#include "base/tree.h"
 #include "redux.h"
 #include "tap.h"
 

@@ -106,9 +106,9 @@ test_page() {
 common=$work
 for package in "$top_builddir"/redux.pc "$top_builddir"/libredux/mpi/redux-mpi.pc; do
   [[ ! -f $package ]] ||
-    sed "s|^libdir=.*|libdir=$top_builddir/.libs|; s|^includedir=.*|includedir=$top_srcdir/libredux|" "$package" >"$common/${package##*/}"
+    sed "s|^libdir=.*|libdir=$top_builddir/.libs|; s|^includedir=.*|includedir=$top_srcdir/include|" "$package" >"$common/${package##*/}"
 done
-export REDUX_CC=$CC PKG_CONFIG_PATH=$common CPATH=$top_srcdir/libredux/mpi
+export REDUX_CC=$CC PKG_CONFIG_PATH=$common
 export LD_LIBRARY_PATH=$top_builddir/.libs:$common${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 unset MAKEFLAGS MAKELEVEL MFLAGS
 echo 'double vec_sum(const double *x, int n) { return n ? *x + vec_sum(x + 1, n - 1) : 0; }' >"$common/own.c"

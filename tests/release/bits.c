@@ -1,6 +1,6 @@
 /* Prints a hash of the result bits of every operator, map, flag and shape on the CPU, a column for each type.
  * kept/ has what each release printed, so lines may be added at the end but never changed. */
-#include "hash.h"
+#include "base/hash.h"
 #include "tap.h"
 
 #include <redux.h>

@@ -16,9 +16,9 @@ covers() {
 
 helps() { "${@:2}" --help | grep -F -- "$1"; }
 options_are_in_page() { REDUX_CC=true "$1" --help | grep -oE -- '[ []--?[a-z][a-z-]*|REDUX_[A-Z]+' | tr -d '[' | covers "$top_srcdir/man/$1.1"; }
-variables_are_in() { grep -oE '"REDUX_[A-Z]+"' "$top_srcdir/libredux/env.c" | tr -d '"' | covers "$top_srcdir/$1"; }
+variables_are_in() { grep -oE '"REDUX_[A-Z]+"' "$top_srcdir/libredux/base/env.c" | tr -d '"' | covers "$top_srcdir/$1"; }
 clauses_are_in() {
-  { sed -n '/ loop_clauses\[\]/,/{0}/p' "$top_srcdir/tools/annotate/front/directive.c" && grep -v '"")$' "$top_srcdir/libredux/ops.def"; } |
+  { sed -n '/ loop_clauses\[\]/,/{0}/p' "$top_srcdir/tools/annotate/front/directive.c" && grep -v '"")$' "$top_srcdir/libredux/model/ops.def"; } |
     grep -oE '"[a-z]+"' | tr -d '"' | covers "$top_srcdir/$1"
 }
 is_clean_roff() { groff -man -ww -z "$1" >"$work/warnings" 2>&1 && ! grep . "$work/warnings"; }

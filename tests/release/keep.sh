@@ -4,7 +4,7 @@
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 build=$(cd "${1:?usage: keep.sh BUILD}" && pwd)
-headers=$here/../../libredux
+headers=$here/../../include
 kept=$here/kept/$("$build/redux" --version | cut -d' ' -f2)
 [[ ! -e $kept ]] || { echo "$kept exists, and a release is recorded only once" >&2 && exit 1; }
 work=$(mktemp -d)

@@ -12,7 +12,7 @@ same_symbols() {
     diff <(if [[ -f $top_builddir/.libs/libredux-mpi.so ]]; then cat symbols; else grep -vE '^redux_(mpi|comm)_' symbols; fi) -
 }
 agrees_with_headers() {
-  { echo '#include <redux.h>' && cat; } | "${cc[@]}" -I"$top_srcdir/libredux" -Werror -fsyntax-only -xc -
+  { echo '#include <redux.h>' && cat; } | "${cc[@]}" -I"$top_srcdir/include" -Werror -fsyntax-only -xc -
 }
 same_prototypes() { agrees_with_headers <prototypes; }
 same_numbers() { sed 's/.*/_Static_assert(&, "&");/' numbers | agrees_with_headers; }
@@ -41,12 +41,12 @@ done
 
 # Generated code is a build product, which only the release that wrote it will take.
 refuses_old_file() {
-  ! echo '#include <redux-inline.h>' | "${cc[@]}" -I"$top_srcdir/libredux" -fsyntax-only -xc - 2>"$work/error" &&
+  ! echo '#include <redux-inline.h>' | "${cc[@]}" -I"$top_srcdir/include" -fsyntax-only -xc - 2>"$work/error" &&
     grep 'written by another release' "$work/error"
 }
 refuses_old_object() {
-  "${cc[@]}" -xc - -I"$top_srcdir/libredux" -L"$top_builddir/.libs" -Wl,-rpath,"$top_builddir/.libs" -lredux -o "$work/old" <<'EOF' &&
-#include <redux-loop.h>
+  "${cc[@]}" -xc - -I"$top_srcdir/include" -L"$top_builddir/.libs" -Wl,-rpath,"$top_builddir/.libs" -lredux -o "$work/old" <<'EOF' &&
+#include <redux/loop.h>
 static const struct { unsigned version, flags; const char *where; } old = {1, 0, "old.c:7"};
 int main(void) { return redux_loop_run((const void *)&old, 0, 0), 0; }
 EOF

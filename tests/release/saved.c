@@ -2,7 +2,7 @@
  * still mean what they did. */
 #include "config.h"
 
-#include "cache.h"
+#include "base/cache.h"
 #include "redux.h"
 
 #include <stdio.h>

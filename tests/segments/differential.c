@@ -4,8 +4,8 @@
  * them. */
 #include "config.h"
 
+#include "base/isa.h"
 #include "call.h"
-#include "cpu/isa.h"
 #include "gpu.h"
 #include "recipes.h"
 #include "tap.h"

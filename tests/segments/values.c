@@ -3,7 +3,7 @@
 
 #include "call.h"
 #include "gpu.h"
-#include "tables.h"
+#include "model/tables.h"
 #include "tap.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #include "config.h"
 
 #include "examples.h"
-#include "tables.h"
+#include "model/tables.h"
 #include "tap.h"
 
 #include <stdlib.h>
@@ -38,7 +38,7 @@ const struct example examples[] = {
     {"exact", "segments", OFFSETS, REDUX_SUM, REDUX_F64, 2001, 30, .options = {.flags = REDUX_EXACT}},
     {"exact", "keys", KEYS, REDUX_SUM, REDUX_F64, 2001, 30, .options = {.flags = REDUX_EXACT}},
 #define VARIANT(name, ...) {"variants", name, WHOLE, REDUX_SUM, REDUX_I32, 1501, 1, .options = {.variant = name, .block = 128}},
-#include "variants/variants.def"
+#include "shapes/variants/variants.def"
     {"variants", "partials", PARTIALS, REDUX_SUM, REDUX_I32, 1501, 1, .options = {.variant = "sequential"}},
     {0}
 };

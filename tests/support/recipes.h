@@ -2,7 +2,7 @@
 #ifndef TEST_RECIPES_H
 #define TEST_RECIPES_H
 
-#include "recipe.h"
+#include "model/recipe.h"
 #include "reference.h"
 
 /* Returns whether the library accepts the reduction. If the manual says otherwise, that is a failed test. */

@@ -4,7 +4,7 @@
 #include "config.h"
 
 #include "gpu.h"
-#include "recipe.h"
+#include "model/recipe.h"
 #include "reference.h"
 #include "tap.h"
 

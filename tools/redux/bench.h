@@ -3,7 +3,7 @@
 #define REDUX_TOOL_BENCH_H
 
 #include "cuda/module.h"
-#include "recipe.h"
+#include "model/recipe.h"
 
 /* Every size that is measured is a multiple of this. */
 enum { BENCH_GRAIN = 1 << 16 };

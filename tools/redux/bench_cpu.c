@@ -1,10 +1,10 @@
 /* The CPU's part of redux bench. */
 #include "config.h"
 
+#include "base/clock.h"
+#include "base/isa.h"
+#include "base/pool.h"
 #include "bench.h"
-#include "clock.h"
-#include "cpu/isa.h"
-#include "cpu/pool.h"
 
 #include <stdio.h>
 #include <stdlib.h>

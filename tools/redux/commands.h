@@ -2,7 +2,7 @@
 #ifndef REDUX_TOOL_COMMANDS_H
 #define REDUX_TOOL_COMMANDS_H
 
-#include "status.h"
+#include "base/status.h"
 
 #define COMMAND(name, arguments, summary) int command_##name(int argc, char **argv);
 #include "commands.def"

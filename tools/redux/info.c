@@ -1,9 +1,9 @@
 /* redux info: shows the CPU, the GPUs and the tuning cache. */
 #include "config.h"
 
+#include "base/isa.h"
+#include "base/pool.h"
 #include "commands.h"
-#include "cpu/isa.h"
-#include "cpu/pool.h"
 #include "cuda/queue.h"
 
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #include "config.h"
 
 #include "commands.h"
-#include "tables.h"
+#include "model/tables.h"
 
 #include <stdarg.h>
 #include <stdio.h>

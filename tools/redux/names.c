@@ -1,7 +1,7 @@
 #include "config.h"
 
+#include "base/status.h"
 #include "names.h"
-#include "status.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef REDUX_TOOL_NAMES_H
 #define REDUX_TOOL_NAMES_H
 
-#include "recipe.h"
+#include "model/recipe.h"
 
 /* On failure, redux_last_error() says what is wrong with the name. */
 redux_status parse_recipe(const char *name, struct rdx_recipe *recipe);

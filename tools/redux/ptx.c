@@ -1,15 +1,15 @@
 /* redux ptx: prints a kernel, without a GPU. */
 #include "config.h"
 
-#include "axes/form.h"
 #include "commands.h"
-#include "cuda/array.h"
 #include "exact/array.h"
 #include "exact/groups.h"
-#include "keys/gpu.h"
 #include "names.h"
-#include "segments/modules.h"
-#include "variants/variants.h"
+#include "shapes/array/gpu.h"
+#include "shapes/axes/form.h"
+#include "shapes/keys/gpu.h"
+#include "shapes/segments/modules.h"
+#include "shapes/variants/variants.h"
 
 #include <stdio.h>
 #include <stdlib.h>

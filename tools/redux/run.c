@@ -2,8 +2,8 @@
 #include "config.h"
 
 #include "commands.h"
+#include "model/tables.h"
 #include "run.h"
-#include "tables.h"
 
 #include <errno.h>
 #include <getopt.h>

@@ -2,10 +2,10 @@
  * What neither settles is refused, because a wrong guess would be a wrong answer. */
 #include "config.h"
 
+#include "base/status.h"
 #include "names.h"
 #include "run.h"
 #include "run_prototype.h"
-#include "status.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "config.h"
 
+#include "base/status.h"
 #include "run_prototype.h"
-#include "status.h"
 
 #include <ctype.h>
 #include <limits.h>

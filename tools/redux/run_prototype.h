@@ -2,8 +2,8 @@
 #ifndef REDUX_TOOL_RUN_PROTOTYPE_H
 #define REDUX_TOOL_RUN_PROTOTYPE_H
 
+#include "model/tables.h"
 #include "preload/replacement.h"
-#include "tables.h"
 
 /* Beyond the values of redux_type. */
 enum { TYPE_VOID = RDX_TYPES, TYPE_LONG_DOUBLE };

@@ -1,8 +1,8 @@
 /* The tool's side of preload/report.h. */
 #include "config.h"
 
+#include "base/status.h"
 #include "run.h"
-#include "status.h"
 
 #include <errno.h>
 #include <fcntl.h>

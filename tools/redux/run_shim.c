@@ -1,8 +1,8 @@
 /* Fills in the blank shim: see preload/replacement.h. */
 #include "config.h"
 
+#include "base/status.h"
 #include "run.h"
-#include "status.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,10 +1,10 @@
 /* redux tune: fills the cache ahead of time, lists it, or clears it. */
 #include "config.h"
 
-#include "cache.h"
+#include "base/cache.h"
+#include "base/env.h"
 #include "commands.h"
 #include "cuda/queue.h"
-#include "env.h"
 #include "names.h"
 
 #include <errno.h>

@@ -1,11 +1,11 @@
 /* The decisions about sections and exact sums. */
 #include "config.h"
 
-#include "redux-loop.h"
+#include "redux/loop.h"
 #include "rules.h"
 
-static const struct type storage_type = {TYPE_RECORD, "struct redux_table_place",
-                                         .size = sizeof(struct redux_table_place)};
+static const struct type storage_type = {TYPE_RECORD, "struct redux_storage",
+                                         .size = sizeof(struct redux_storage)};
 
 void separate_bins(struct loop *loop)
 {
@@ -36,7 +36,7 @@ static const char *extremum_obstacle(const struct loop *loop, const struct accum
 static void add_storage(struct loop *loop, const struct accumulator *a)
 {
     struct capture *storage =
-        add_capture(loop, CAPTURE_LOCAL, format("redux place %s", a->name), &storage_type);
+        add_capture(loop, CAPTURE_LOCAL, format("redux storage %s", a->name), &storage_type);
     struct atom *byte = add_atom(loop, ATOM_LOOSE, SPAN_CELLS, NULL, NULL);
     a->bins->storage = byte->capture = storage;
     storage->on_device = !a->bins->exact && a->location->root && a->location->root->on_device;

@@ -1,7 +1,7 @@
 /* What the library is told about the memory behind each root. */
 #include "config.h"
 
-#include "redux-loop.h"
+#include "redux/loop.h"
 #include "rules.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* What keeps a loop that is safe from having GPU code. */
 #include "config.h"
 
-#include "redux-loop.h"
+#include "redux/loop.h"
 #include "rules.h"
 
 static bool is_section_subscript(const struct loop *loop, const struct node *node)

@@ -1,7 +1,7 @@
 /* The ways in which a loop with little work can avoid the library's fixed costs, and keep its bits. */
 #include "config.h"
 
-#include "redux-loop.h"
+#include "redux/loop.h"
 #include "rules.h"
 
 static bool is_float_product(const struct node *node)

@@ -4,7 +4,7 @@
 
 #include "rules.h"
 
-#include "redux-loop.h"
+#include "redux/loop.h"
 
 static void check_copy(struct loop *loop, const struct symbol *variable)
 {

@@ -150,7 +150,7 @@ static void emit_get_and_put(struct text *out, const struct loop *loop, const st
     begin_function(out, loop, a, "void", "put", format("%s redux_v, int redux_in_order", type));
     put(out, "    %s *const redux_p = (%s *)redux_cells + redux_k;\n", kept, kept);
     if (needs_rerun)
-        put(out, "    redux_a->%s |= !redux_in_order && redux_v != redux_v ? REDUX_SAW_DOUBT : 0;\n",
+        put(out, "    redux_a->%s |= !redux_in_order && redux_v != redux_v ? REDUX_NEEDS_RERUN : 0;\n",
             loop->notes->name);
     put(out, "    if (REDUX_SHARES_CELLS && !redux_in_order) {\n");
     emit_atomic(out, a,
@@ -218,8 +218,8 @@ const char *emit_bin_descriptors(struct text *out, const struct loop *loop)
             bins->exact ? "0, 0"
                         : format("redux_%d_%s_clear, redux_%d_%s_merge_cells", n, a->name, n, a->name));
     }
-    put(out, "static const struct redux_table redux_%d_tables[] = {\n%s};\n\n", n, text_string(&rows));
-    return format("redux_%d_tables", n);
+    put(out, "static const struct redux_bins redux_%d_binned[] = {\n%s};\n\n", n, text_string(&rows));
+    return format("redux_%d_binned", n);
 }
 
 void emit_stray_test(struct text *out, const struct loop *loop)

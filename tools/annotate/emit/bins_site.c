@@ -84,7 +84,7 @@ static void declare_bins(struct text *out, const struct accumulator *a)
         put(out, "    redux_u64 redux_digits_%s[%d * REDUX_EXACT_CELL / 8] = {0};\n", a->name, parts);
     const char *bytes = a->bins->exact ? format("%s * %d * REDUX_EXACT_CELL", cell_count(a), parts)
                                        : format("%s * %d", cell_count(a), (int)a->type->size);
-    put(out, "    const struct redux_table_place %s = redux_table_at(%s, %s);\n", a->bins->storage->name,
+    put(out, "    const struct redux_storage %s = redux_make_storage(%s, %s);\n", a->bins->storage->name,
         !is_section(a)   ? format("redux_digits_%s", a->name)
         : a->bins->exact ? format("redux_loop_allocate(redux_where, %s)", bytes)
                          : format("redux_origin_%s", a->name),

@@ -2,9 +2,9 @@
 #include "config.h"
 
 #include "parts.h"
-#include "redux-loop.h"
+#include "redux/loop.h"
 
-static void emit_section(struct text *out, const struct operand *array, int index)
+static void emit_array(struct text *out, const struct operand *array, int index)
 {
     const char *start = array->text, *size = format("(redux_i64)sizeof(%s)", start);
     if (array->section.count) {
@@ -14,7 +14,7 @@ static void emit_section(struct text *out, const struct operand *array, int inde
     } else {
         start = format("&(%s)", start);
     }
-    put(out, "    redux_set_section(&redux_sections[%d], %s, %s, %s, %s);\n", index, quoted(array->text),
+    put(out, "    redux_set_region_array(&redux_arrays[%d], %s, %s, %s, %s);\n", index, quoted(array->text),
         start, size,
         array->access == REDUX_READS    ? "REDUX_READS"
         : array->access == REDUX_WRITES ? "REDUX_WRITES"
@@ -33,10 +33,10 @@ void emit_data(struct output *output, const struct directive *d)
             "struct redux_region *redux_region%d __attribute__((__cleanup__(redux_region_close), "
             "__unused__)) = ",
             output->regions);
-    put(&out, "__extension__({\n    struct redux_section redux_sections[%d];\n", d->arrays.count);
+    put(&out, "__extension__({\n    struct redux_region_array redux_arrays[%d];\n", d->arrays.count);
     EACH (array, d->arrays)
-        emit_section(&out, array, count++);
-    put(&out, "    redux_region_%s(%s, redux_sections, %d);\n});", opens ? "open" : "update", where_is(d),
+        emit_array(&out, array, count++);
+    put(&out, "    redux_region_%s(%s, redux_arrays, %d);\n});", opens ? "open" : "update", where_is(d),
         count);
     replace_range(output, &d->range, d->block_start ? "" : format("%s%s", opens ? "{\n" : "", out.bytes));
     if (opens)

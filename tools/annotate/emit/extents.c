@@ -2,7 +2,7 @@
 #include "config.h"
 
 #include "parts.h"
-#include "redux-loop.h"
+#include "redux/loop.h"
 
 static const char *exact_bytes(const struct access *access)
 {

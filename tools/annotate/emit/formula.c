@@ -11,7 +11,7 @@ const char *span_name(const struct atom *atom)
 static const char *value_of(const struct atom *atom)
 {
     if (atom->kind != ATOM_INVARIANT)
-        return atom->in_term == IS_COLUMN ? "redux_place"
+        return atom->in_term == IS_COLUMN ? "redux_column"
                                           : format("(redux_i64)redux_row->redux_at[%d]", atom->level);
     if (atom->formula == VALUE_CAPTURED)
         return format("(redux_i64)redux_c->%s", atom->key);

@@ -3,7 +3,7 @@
 
 #include "parts.h"
 
-#include "redux-loop.h"
+#include "redux/loop.h"
 
 #include <string.h>
 
@@ -16,7 +16,7 @@ void emit_template_macros(struct text *out, const struct loop *loop)
         "#define REDUX_(redux_name) redux_%d_##redux_name\n#define REDUX_FORM %d\n#define REDUX_VECTORISE "
         "%d\n#define REDUX_ORDER_FREE %d\n",
         loop->number, (int)loop->form, !loop->has_private_memory && !loop->scatters, loop->groups_freely);
-    put(out, "#define REDUX_PLAIN_MERGE %d\n#define REDUX_HASTY %d\n", loop->merges_plainly,
+    put(out, "#define REDUX_PLAIN_MERGE %d\n#define REDUX_DEFERS_SCALING %d\n", loop->merges_plainly,
         loop->defers_scaling);
     put(out, "#define REDUX_ONE_LANE %d\n", loop->takes_one_lane ? 1 + loop->tests_indices : 0);
 }
@@ -71,12 +71,12 @@ void emit_loop(struct output *output, const struct loop *loop)
     put(end, "\n/* The loop on line %d. */\n\n%s", d->pragma->hash->line, code.bytes);
     emit_descriptors(end, loop);
     const char *gpu = emit_gpu_code(end, loop), *bins = emit_bin_descriptors(end, loop);
-    put(end, "#define REDUX_TABLE_COUNT %d\n#define REDUX_TABLES %s\n#define REDUX_TRAITS %u\n",
+    put(end, "#define REDUX_BINNED_COUNT %d\n#define REDUX_BINNED %s\n#define REDUX_TRAITS %u\n",
         loop->binned.count, bins, loop->traits);
     emit_template_macros(end, loop);
     put(end,
         "#define REDUX_WHERE %s\n#define REDUX_PREFER REDUX_PREFER_%s\n#define REDUX_COST %u\n"
-        "#define REDUX_GPU %s\n#include <redux-template.h>\n\n%s",
+        "#define REDUX_GPU %s\n#include <redux/template.h>\n\n%s",
         where_is(d), preferences[loop->avoids_gpu ? REDUX_PREFER_CPU : d->device], loop->cost, gpu,
         emit_run(loop));
     put(&output->top,

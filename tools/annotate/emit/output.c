@@ -2,7 +2,7 @@
 #include "config.h"
 
 #include "parts.h"
-#include "redux-loop.h"
+#include "redux/loop.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -100,7 +100,7 @@ static const char *undefine_macros(const struct program *program, const char *co
 {
     struct text out = {0};
     const struct source *source = &program->source;
-    string_list names = identifiers_in(format("%s lo hi disable", code)); /* redux-tile.h uses these */
+    string_list names = identifiers_in(format("%s lo hi disable", code)); /* redux/tile.h uses these */
     EACH (name, names) {
         const struct macro *macro = source_macro(source, name, source->code.items + source->code.count);
         if (macro && !starts_with(name, "_"))
@@ -117,11 +117,11 @@ struct text finish_output(struct output *output)
         return source->original;
     put(&out, "%s%s", mark_length(&source->original) ? byte_order_mark : "", banner);
     if (source->dialect.has_library)
-        put(&out, "#define REDUX_WRITTEN_FOR %d\n#include <redux-inline.h>\n", REDUX_LOOP_VERSION);
+        put(&out, "#define REDUX_WRITTEN_FOR %d\n#include <redux/inline.h>\n", REDUX_LOOP_VERSION);
     put(&out, "%s#line 1 %s\n", text_string(&output->top), quoted(source->path));
     apply_splices(&out, output);
     if (output->end.length)
-        put(&out, "\n\n#define REDUX_ENTER\n#include <redux-pragmas.h>\n%s%s%s\n#include <redux-pragmas.h>\n",
+        put(&out, "\n\n#define REDUX_ENTER\n#include <redux/pragmas.h>\n%s%s%s\n#include <redux/pragmas.h>\n",
             text_string(&output->guards), undefine_macros(output->program, output->end.bytes),
             output->end.bytes);
     return out;

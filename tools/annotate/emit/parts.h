@@ -149,7 +149,7 @@ const char *cell_identity(const struct accumulator *a);
 const char *combined(const struct accumulator *a, const char *earlier, const char *later);
 void emit_running_sums(const struct loop *loop, struct text *members, struct text *begin, struct text *close);
 void emit_bin_functions(struct text *out, const struct loop *loop);
-/* Returns the value of REDUX_BINS. */
+/* Returns the value of REDUX_BINNED. */
 const char *emit_bin_descriptors(struct text *out, const struct loop *loop);
 void emit_stray_test(struct text *out, const struct loop *loop);
 

@@ -1,4 +1,4 @@
-/* Float products, whose state is a factor and an exponent (see redux-product.h). */
+/* Float products, whose state is a factor and an exponent (see redux/product.h). */
 #include "config.h"
 
 #include "parts.h"
@@ -14,8 +14,8 @@ static const char *scaling(const char *function, const struct accumulator *a)
                   a->name, a->name);
 }
 
-/* A lane stays near 1, so one extreme factor could carry it out of range. A hasty tile sees that it has
- * strayed. */
+/* A lane stays near 1, so one extreme factor could carry it out of range. A tile that defers its scaling sees
+ * that it has strayed. */
 static void tame_factors(struct edits *body, const struct accumulator *a, const struct update *update)
 {
     const addend_list factors = addends_of(a, update);
@@ -24,10 +24,11 @@ static void tame_factors(struct edits *body, const struct accumulator *a, const 
         if (type->kind == TYPE_FLOAT)
             add_edit(
                 body, factor->operand,
-                format("__extension__({ const %s redux_f = (@); redux_in_order || redux_row->redux_hasty ? "
-                       "redux_f : redux_tame%s(redux_f, &redux_a->redux_%s_exponent, %d); })",
-                       type->name, is_long_double(type) ? "l" : float_suffix(type), a->name,
-                       factor->node->text[0] == '/' ? -1 : 1));
+                format(
+                    "__extension__({ const %s redux_f = (@); redux_in_order || redux_row->redux_unscaled ? "
+                    "redux_f : redux_tame%s(redux_f, &redux_a->redux_%s_exponent, %d); })",
+                    type->name, is_long_double(type) ? "l" : float_suffix(type), a->name,
+                    factor->node->text[0] == '/' ? -1 : 1));
     }
 }
 
@@ -45,7 +46,8 @@ void edit_product(struct edits *body, const struct accumulator *a)
 void scale_after_term(struct text *out, const struct accumulator *a)
 {
     put(out,
-        "    if (redux_row->redux_hasty)\n        redux_watch%s(redux_a->%s, &redux_a->redux_%s_exponent);\n"
+        "    if (redux_row->redux_unscaled)\n        redux_watch%s(redux_a->%s, "
+        "&redux_a->redux_%s_exponent);\n"
         "    else if (!redux_in_order)\n        %s\n",
         float_suffix(a->type), a->name, a->name, scaling("normalise", a));
 }

@@ -4,7 +4,7 @@
 
 #include "parts.h"
 
-#include "redux-loop.h"
+#include "redux/loop.h"
 
 #include <stdlib.h>
 

@@ -176,7 +176,7 @@ static void conclude_extremum(struct text *out, const struct loop *loop, const s
         unsigned_test |= update->may_not_fit && is_integer(update->compared) && !update->compared->is_signed;
     }
     if (may_need_rerun(a))
-        put(out, "    redux_again |= (redux_a->redux_%s_notes & REDUX_SAW_DOUBT) || %s != %s%s;\n", name,
+        put(out, "    redux_again |= (redux_a->redux_%s_notes & REDUX_NEEDS_RERUN) || %s != %s%s;\n", name,
             start, start, unsigned_test && a->type->is_signed ? format(" || %s < 0", start) : "");
     if (a->watches_zeros)
         put(out,
@@ -202,7 +202,7 @@ static void emit_conclude(struct text *out, const struct loop *loop, const struc
 {
     if (a == loop->notes)
         put(out,
-            "    redux_again |= (redux_a->%s & REDUX_SAW_DOUBT) | (redux_a->%s & REDUX_SAW_UNSAFE ? "
+            "    redux_again |= (redux_a->%s & REDUX_NEEDS_RERUN) | (redux_a->%s & REDUX_SAW_UNSAFE ? "
             "REDUX_AGAIN_IF_UNSAFE : 0);\n",
             a->name, a->name);
     if (!a->start)

@@ -14,7 +14,7 @@ static void emit_prefetches(struct text *out, const struct loop *loop)
     put(out,
         "REDUX_INLINE void redux_%d_prefetch(const struct redux_%d_captures *redux_c, const struct redux_row "
         "*redux_row,\n"
-        "    redux_i64 redux_place)\n{\n",
+        "    redux_i64 redux_column)\n{\n",
         loop->number, loop->number);
     EACH (access, loop->accesses)
         if (access->is_prefetched)
@@ -54,7 +54,7 @@ static void emit_loads(struct text *out, struct edits *body, const struct loop *
         "REDUX_INLINE void redux_%d_load(const struct redux_%d_captures *redux_c, const struct redux_row "
         "*redux_row,\n"
         "    redux_u64 redux_base, int redux_offset, struct redux_%d_loads *redux_loads)\n{\n"
-        "    const redux_i64 redux_place = (redux_i64)redux_base + redux_offset;\n%s}\n\n",
+        "    const redux_i64 redux_column = (redux_i64)redux_base + redux_offset;\n%s}\n\n",
         n, n, n, text_string(&loads));
 }
 
@@ -200,7 +200,7 @@ static void emit_find_row(struct text *out, const struct loop *loop)
         "REDUX_INLINE void redux_%d_find_row(const struct redux_%d_captures *redux_c, redux_u64 "
         "redux_number,\n"
         "    struct redux_row *redux_row)\n{\n    redux_row->redux_number = redux_number;\n"
-        "    redux_row->redux_hasty = 0;\n",
+        "    redux_row->redux_unscaled = 0;\n",
         n, n);
     for (int level = last - 1; level > 0; level--)
         put(out,
@@ -255,7 +255,7 @@ const char *emit_term(const struct loop *loop, bool for_gpu)
                                                 : "REDUX_STATIC __attribute__((__noinline__))",
         n, n, n, for_gpu ? format("struct redux_%d_loads", n) : "void", define_types(loop, code, false));
     put(&out,
-        "    const redux_i64 redux_place = (redux_i64)redux_base + redux_offset;\n"
+        "    const redux_i64 redux_column = (redux_i64)redux_base + redux_offset;\n"
         "    const redux_u64 redux_position = %sredux_base + (redux_u64)redux_offset;\n",
         loop->form == FORM_NEST ? "redux_row->redux_number * redux_c->redux_length + " : "");
     put(&out, "%s}\n\n", code);

@@ -45,7 +45,7 @@ static void edit_extremum(struct edits *body, const struct accumulator *a, const
     if (update->forced) { /* only the first term to be taken can drop the starting value */
         const char *later = update->unset ? format("redux_a->redux_%s_rank", a->name) : "redux_position";
         note = format("int redux_forced = !!(#); %sredux_a->redux_%s_notes |= !redux_forced ? 0 : %s || "
-                      "redux_t != redux_t ? REDUX_SAW_DOUBT : REDUX_SAW_RESTART; ",
+                      "redux_t != redux_t ? REDUX_NEEDS_RERUN : REDUX_SAW_RESTART; ",
                       note, a->name, later);
         test = format("redux_forced | (%s)", test);
     }
@@ -116,7 +116,7 @@ static void emit_copy_of_last(struct text *out, const struct loop *loop, const s
 {
     const char *name = temporary->variable->name;
     put(out, "    if (%s)\n        __builtin_memcpy(redux_c->%s, &%s, sizeof %s);\n",
-        loop->form == FORM_NEST ? "redux_row->redux_number + 1 == redux_c->redux_rows && redux_place + 1 == "
+        loop->form == FORM_NEST ? "redux_row->redux_number + 1 == redux_c->redux_rows && redux_column + 1 == "
                                   "redux_row->redux_length"
                                 : "redux_position + 1 == redux_c->redux_trips",
         temporary->original->name, name, name);
@@ -137,7 +137,7 @@ void emit_term_end(struct text *out, const struct loop *loop)
             if (update->unset)
                 put(out,
                     "    {\n        __auto_type %s = redux_a->%s;\n"
-                    "        redux_a->redux_%s_notes |= redux_a->redux_%s_rank && (%s) ? REDUX_SAW_DOUBT : "
+                    "        redux_a->redux_%s_notes |= redux_a->redux_%s_rank && (%s) ? REDUX_NEEDS_RERUN : "
                     "0;\n    }\n",
                     update->unset->variable->name, update->unset->name, name, name, spell(update->forced));
         if (a->operation != OP_LAST)

@@ -4,7 +4,7 @@
 #include "directive.h"
 
 #include "limit.h"
-#include "redux-loop.h"
+#include "redux/loop.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -294,7 +294,7 @@ enum { BOTH = REDUX_READS | REDUX_WRITES };
 static const struct clause loop_clauses[] = {
 #define REDUX_OP(id, name, fold, values, identity, family, ranked, symbols)                                  \
     {sizeof(symbols) > 1 ? (name) : "", parse_reduction, OP_##id},
-#include "libredux/ops.def"
+#include "libredux/model/ops.def"
     {"reduction", parse_operator_reduction, 0},
     {"collapse", parse_collapse, 0},
     {"private", parse_variables, 0},

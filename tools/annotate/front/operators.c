@@ -6,5 +6,5 @@
 const struct operator_info operators[] = {
 #define REDUX_OP(id, name, fold, values, identity, family, ranked, symbols)                                  \
     {name, #fold, symbols, FAMILY_##family, ranked},
-#include "libredux/ops.def"
+#include "libredux/model/ops.def"
     {"last", "LAST", "", FAMILY_OTHER, true}};

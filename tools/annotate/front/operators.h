@@ -6,7 +6,7 @@
 
 enum operation {
 #define REDUX_OP(id, ...) OP_##id,
-#include "libredux/ops.def"
+#include "libredux/model/ops.def"
     OP_LAST /* no clause: a temporary's value after the loop */
 };
 

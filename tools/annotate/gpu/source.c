@@ -5,7 +5,7 @@
 #include "front/library.h"
 #include "source.h"
 
-#include "redux-loop.h"
+#include "redux/loop.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -101,16 +101,16 @@ static void emit_receive(struct text *out, const struct loop *loop)
         "member) %% 8, sizeof redux_c->member); }\n"
         "#define REDUX_POINTER(member) redux_c->member = (void *)(__attribute__((address_space(1))) void "
         "*)REDUX_WORD(member, 0);\n"
-        "#define REDUX_PLACE(place, k) REDUX_VALUE(place.redux_bytes) \\\n"
-        "    __asm__(\"mov.b64 %%0, %%%%redux_cells\" #k \";\" : \"=l\"(redux_c->place.redux_cells)); \\\n"
-        "    __asm__(\"mov.b64 %%0, %%%%redux_mask\" #k \";\" : \"=l\"(redux_c->place.redux_mask));\n"
+        "#define REDUX_STORAGE(storage, k) REDUX_VALUE(storage.redux_bytes) \\\n"
+        "    __asm__(\"mov.b64 %%0, %%%%redux_cells\" #k \";\" : \"=l\"(redux_c->storage.redux_cells)); \\\n"
+        "    __asm__(\"mov.b64 %%0, %%%%redux_mask\" #k \";\" : \"=l\"(redux_c->storage.redux_mask));\n"
         "REDUX_INLINE void redux_%d_receive(struct redux_%d_captures *redux_c)\n{\n"
         "    REDUX_VALUE(redux_trips) REDUX_VALUE(redux_rows) REDUX_VALUE(redux_length)\n",
         n, n, n, n);
     for (int level = 1; level + 1 < loop->headers.count; level++)
         put(out, "    REDUX_VALUE(redux_trips%d)\n", level);
     for (int k = 0; k < loop->binned.count; k++)
-        put(out, "    REDUX_PLACE(%s, %d)\n", loop->binned.items[k]->bins->storage->name, k);
+        put(out, "    REDUX_STORAGE(%s, %d)\n", loop->binned.items[k]->bins->storage->name, k);
     EACH (capture, loop->captures)
         if (capture->type->kind != TYPE_RECORD && capture->is_needed)
             put(out, "    REDUX_%s(%s)\n", capture->type->kind == TYPE_POINTER ? "POINTER" : "VALUE",

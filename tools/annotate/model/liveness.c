@@ -1,4 +1,4 @@
-/* Whether the value that a loop leaves in a variable may be read. In doubt, it may. */
+/* Whether the value that a loop leaves in a variable may be read. If that is unclear, it may. */
 #include "config.h"
 
 #include "front/library.h"

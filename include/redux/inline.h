@@ -1,0 +1,547 @@
+/* Small helpers for the files that redux-annotate writes, and for their GPU code. Programs do not use it by
+ * hand. Like redux/loop.h, it suits any C dialect and all its names start with redux_ or REDUX_. */
+#ifndef REDUX_INLINE_H
+#define REDUX_INLINE_H
+
+#include "loop.h"
+
+#if !defined REDUX_WRITTEN_FOR || REDUX_WRITTEN_FOR != REDUX_LOOP_VERSION
+#error "this file was written by another release of redux-annotate; run this release's on the original"
+#endif
+
+#if defined __FAST_MATH__ || (defined __FINITE_MATH_ONLY__ && __FINITE_MATH_ONLY__) ||                       \
+    defined __NO_SIGNED_ZEROS__ || defined __ASSOCIATIVE_MATH__
+#define REDUX_LOOSE_MATH 1
+#else
+#define REDUX_LOOSE_MATH 0
+#endif
+
+/* The identities of sums and extremes are -0.0, infinities and NaN, whatever the user's own code may assume.
+ */
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wignored-pragmas"
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma float_control(precise, on, push)
+#pragma STDC FP_CONTRACT OFF
+#pragma clang diagnostic pop
+#elif REDUX_LOOSE_MATH
+#pragma GCC push_options
+#pragma GCC optimize("no-unsafe-math-optimizations", "no-associative-math", "no-reciprocal-math",            \
+                     "signed-zeros", "no-finite-math-only")
+#endif
+
+#define REDUX_INLINE static __inline__ __attribute__((__always_inline__, __unused__))
+#define REDUX_STATIC static __attribute__((__unused__))
+#define REDUX_LIKELY(condition) __builtin_expect(!!(condition), 1)
+
+#ifdef _OPENMP /* under default(none), a site may name no global */
+REDUX_STATIC int redux_direct_level(void)
+{
+    return __atomic_load_n(&redux_loop_direct, __ATOMIC_RELAXED);
+}
+#define REDUX_DIRECT() redux_direct_level()
+#else
+#define REDUX_DIRECT() __atomic_load_n(&redux_loop_direct, __ATOMIC_RELAXED)
+#endif
+
+/* A parameter that waits in memory during the call for a long loop needs no saved register, and saving those
+ * would cost a short loop up to a third of its time. Threads of OpenMP or OpenACC may share it. */
+#define REDUX_SET_ASIDE(name) __typeof__(name + 0) volatile redux_aside_##name = name
+#if defined _OPENMP || defined _OPENACC
+#define REDUX_TAKE_BACK(name) (void)redux_aside_##name
+#else
+#define REDUX_TAKE_BACK(name)                                                                                \
+    (__builtin_constant_p(name) ? (void)0 : (void)(name = (__typeof__(name))redux_aside_##name))
+#endif
+
+/* Up to these numbers of terms, a loop whose order does not matter is quicker in place. No compiler
+ * vectorises a float min or max there, and at -O2 only clang vectorises integers. */
+#define REDUX_SHORT_FLOATS 112
+#define REDUX_SHORT_NEST 2048
+#ifdef __clang__
+#define REDUX_SHORT_INTEGERS 384
+#else
+#define REDUX_SHORT_INTEGERS 192
+#endif
+
+/* A loop's code is fixed when the file is rewritten. These stop the build if what it was made from has
+ * changed. */
+#define REDUX_UNCHANGED(name, condition)                                                                     \
+    __extension__ _Static_assert(condition, name                                                             \
+                                 " has changed since redux-annotate ran; run it again with these flags")
+#define REDUX_SPELLING(tokens) #tokens
+#define REDUX_EXPANSION(tokens) REDUX_SPELLING(tokens)
+#define REDUX_SAME_TOKENS(a, b) (__builtin_strcmp(REDUX_EXPANSION(a), REDUX_EXPANSION(b)) == 0)
+#define REDUX_HAS_TYPE(object, type) __builtin_types_compatible_p(__typeof__(object), type)
+/* gcc's _Float64 is not double, but will do for it. */
+#define REDUX_IS_REAL(object, type) (__builtin_classify_type(object) == 8 && sizeof(object) == sizeof(type))
+
+/* Whether the compiler may fuse a product into a sum. */
+#if (defined __x86_64__ && !defined __FMA__ && !defined __FMA4__ && !defined __AVX512F__) || defined __NVPTX__
+#define REDUX_FUSES 0
+#else
+#define REDUX_FUSES 1
+#endif
+
+/* The zero that changes no sum, unknown to the compiler: -0.0, or +0.0 when rounding down. A loop that runs
+ * in place adds it to each product, which is then rounded whether or not the two are fused, and can still be
+ * vectorised. */
+#if defined __x86_64__
+#define REDUX_HIDE(value) __asm__("" : "+x"(value))
+#elif defined __aarch64__
+#define REDUX_HIDE(value) __asm__("" : "+w"(value))
+#else
+#define REDUX_HIDE(value) __asm__("" : "+m"(value))
+#endif
+#define REDUX_NOTHING(type)                                                                                  \
+    __extension__({                                                                                          \
+        type redux_one = 1;                                                                                  \
+        REDUX_HIDE(redux_one);                                                                               \
+        redux_one -= 1;                                                                                      \
+        REDUX_HIDE(redux_one);                                                                               \
+        -redux_one;                                                                                          \
+    })
+
+/* Where one lane adds to a product and its neighbour subtracts from one, gcc fuses both into one instruction
+ * even under -ffp-contract=off. */
+#if !defined __clang__ && __GNUC__ >= 12
+#define REDUX_PRODUCT(product) __builtin_assoc_barrier(product)
+#define REDUX_REAL_BY_COMPLEX(product)                                                                       \
+    __extension__({                                                                                          \
+        __auto_type redux_z = (product);                                                                     \
+        __builtin_complex(REDUX_PRODUCT(__real__ redux_z), REDUX_PRODUCT(__imag__ redux_z));                 \
+    })
+#define REDUX_COMPLEX_PRODUCT(left, right)                                                                   \
+    __extension__({                                                                                          \
+        __auto_type redux_l = (left);                                                                        \
+        __auto_type redux_r = (right);                                                                       \
+        __auto_type redux_re = REDUX_PRODUCT(__real__ redux_l * __real__ redux_r) -                          \
+                               REDUX_PRODUCT(__imag__ redux_l * __imag__ redux_r);                           \
+        __auto_type redux_im = REDUX_PRODUCT(__real__ redux_l * __imag__ redux_r) +                          \
+                               REDUX_PRODUCT(__imag__ redux_l * __real__ redux_r);                           \
+        REDUX_LIKELY(redux_re == redux_re || redux_im == redux_im) ? __builtin_complex(redux_re, redux_im)   \
+                                                                   : redux_l *redux_r;                       \
+    })
+#else
+#define REDUX_PRODUCT(product) (product)
+#define REDUX_REAL_BY_COMPLEX(product) (product)
+#define REDUX_COMPLEX_PRODUCT(left, right) ((left) * (right))
+#endif
+
+/* Without trapping-math, gcc takes (double)(int)x for trunc(x), which may be -0. It cannot see that `zero`
+ * is. */
+#ifdef __clang__
+#define REDUX_WHOLE(integer, zero) (integer)
+#else
+#define REDUX_WHOLE(integer, zero) ((integer) + (zero))
+#endif
+
+/* Versions of libm's functions that compilers vectorise. They do not set errno. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wfloat-equal"
+
+REDUX_INLINE double redux_fmax(double redux_a, double redux_b)
+{
+    return ((redux_b > redux_a) | (redux_a != redux_a)) ? redux_b : redux_a;
+}
+
+REDUX_INLINE float redux_fmaxf(float redux_a, float redux_b)
+{
+    return ((redux_b > redux_a) | (redux_a != redux_a)) ? redux_b : redux_a;
+}
+
+REDUX_INLINE double redux_fmin(double redux_a, double redux_b)
+{
+    return ((redux_b < redux_a) | (redux_a != redux_a)) ? redux_b : redux_a;
+}
+
+REDUX_INLINE float redux_fminf(float redux_a, float redux_b)
+{
+    return ((redux_b < redux_a) | (redux_a != redux_a)) ? redux_b : redux_a;
+}
+
+#pragma GCC diagnostic pop
+
+#if defined __clang__ && !defined __NVPTX__
+#if __has_builtin(__builtin_elementwise_sqrt)
+#define redux_sqrt(x) __builtin_elementwise_sqrt((double)(x))
+#define redux_sqrtf(x) __builtin_elementwise_sqrt((float)(x))
+#else
+extern double redux_sqrt(double) __asm__("llvm.sqrt.f64") __attribute__((__const__));
+extern float redux_sqrtf(float) __asm__("llvm.sqrt.f32") __attribute__((__const__));
+#endif
+#else /* redux/pragmas.h tells gcc about errno */
+#define redux_sqrt __builtin_sqrt
+#define redux_sqrtf __builtin_sqrtf
+#endif
+
+/* A root that notes what errno is to be. The compiler's options that suit the root itself come later. */
+#define REDUX_NOTED_ROOT(type, root, error, x)                                                               \
+    __extension__({                                                                                          \
+        const type redux_square = (x);                                                                       \
+        *(error) = redux_square < 0 ? REDUX_EDOM : *(error);                                                 \
+        root(redux_square);                                                                                  \
+    })
+enum { REDUX_EDOM = 33, REDUX_ERANGE = 34, REDUX_ERROR_BITS = 8 };
+
+#ifdef __NVPTX__
+#define REDUX_ON_GPU 1
+#define REDUX_SET_ERRNO(number) (void)0
+#else
+#define REDUX_ON_GPU 0
+#define REDUX_SET_ERRNO(number) (void)(!(number) || redux_loop_swap_errno(number))
+
+/* Whether a file may run a small loop of floats by itself. */
+REDUX_INLINE int redux_mode_is_usual(void)
+{
+    redux_u64 redux_mode = 0;
+#if defined __x86_64__
+    redux_mode = __builtin_ia32_stmxcsr() & 0x7f80;
+#elif defined __aarch64__
+    __asm__ volatile("mrs %0, fpcr" : "=r"(redux_mode));
+    redux_mode &= 0xc09f00;
+#endif
+    return redux_mode == __atomic_load_n(&redux_loop_usual_mode, __ATOMIC_RELAXED);
+}
+#endif
+
+/* If the plain loop's running sum stays in range, no partial sum in tile order is more than 2^10 times the
+ * largest number. So the same sum of terms that are scaled by this cannot overflow. */
+#define REDUX_SHRINK (1.0f / 4096)
+
+/* What a min or max notes about its terms, in a word of its own. */
+enum {
+    REDUX_NEEDS_RERUN = 1,
+    REDUX_SAW_MINUS_ZERO = 2,
+    REDUX_SAW_PLUS_ZERO = 4,
+    REDUX_SAW_BOTH_ZEROS = 6,
+    REDUX_SAW_RESTART = 8
+};
+/* The state of an `and` or an `or`. */
+enum { REDUX_DECIDED = 1, REDUX_TESTED = 2 };
+
+typedef void *redux_any_pointer;
+
+/* A 32-bit index that is known not to wrap. Unless told so, clang tests for that on every sweep. */
+#ifdef __clang__
+#define REDUX_INDEX(type, start, offset)                                                                     \
+    __extension__({                                                                                          \
+        const redux_i64 redux_wide = (redux_i64)(start) + (offset);                                          \
+        __builtin_assume(redux_wide == (type)redux_wide);                                                    \
+        (type) redux_wide;                                                                                   \
+    })
+#else
+#define REDUX_INDEX(type, start, offset) ((start) + (type)(offset))
+#endif
+
+/* One row of a nest. */
+struct redux_row {
+    redux_u64 redux_number, redux_length;
+    redux_u64 redux_at[4]; /* the trips that each outer loop has made */
+    int redux_unscaled;    /* see redux/product.h */
+};
+
+#ifndef __NVPTX__
+REDUX_INLINE void redux_put_long_double(union redux_word *redux_to, long double redux_x)
+{
+    __builtin_memcpy(redux_to, &redux_x, sizeof redux_x);
+}
+
+REDUX_INLINE long double redux_get_long_double(const union redux_word *redux_from)
+{
+    long double redux_x;
+    __builtin_memcpy(&redux_x, redux_from, sizeof redux_x);
+    return redux_x;
+}
+#endif
+
+/* Index arithmetic, done ahead of the loop. It must not trap even where the loop would not have done it. */
+REDUX_INLINE redux_i64 redux_quotient(redux_i64 redux_a, redux_i64 redux_b)
+{
+    return redux_b == -1 ? -redux_a : redux_b ? redux_a / redux_b : 0;
+}
+
+REDUX_INLINE redux_i64 redux_remainder(redux_i64 redux_a, redux_i64 redux_b)
+{
+    return redux_a - redux_quotient(redux_a, redux_b) * redux_b;
+}
+
+/* How many steps it takes to go a distance or beyond. */
+REDUX_INLINE redux_u64 redux_steps(redux_i64 redux_distance, redux_i64 redux_stride)
+{
+    return redux_distance > 0 ? (redux_u64)((redux_distance - 1) / redux_stride + 1) : 0;
+}
+
+/* The same for a distance in strides, which a loop with a floating bound may also reach exactly. */
+REDUX_INLINE redux_u64 redux_real_steps(double redux_strides, int redux_inclusive)
+{
+    const redux_u64 redux_whole =
+        redux_strides < (double)1e18L ? (redux_u64)(redux_i64)redux_strides : (redux_u64)1 << 60;
+    return redux_whole + (redux_inclusive || redux_strides > (double)redux_whole);
+}
+
+/* A count that is safe to multiply. */
+REDUX_INLINE redux_u64 redux_capped(redux_u64 redux_count)
+{
+    return redux_count < 65536 ? redux_count : 65536;
+}
+
+/* The least and greatest values of an index, or of an address. */
+struct redux_span {
+    redux_i64 redux_low, redux_high;
+};
+
+REDUX_INLINE struct redux_span redux_range(redux_i64 redux_a, redux_i64 redux_b)
+{
+    struct redux_span redux_s;
+    redux_s.redux_low = redux_a < redux_b ? redux_a : redux_b;
+    redux_s.redux_high = redux_a < redux_b ? redux_b : redux_a;
+    return redux_s;
+}
+
+REDUX_INLINE struct redux_span redux_point(redux_i64 redux_a)
+{
+    return redux_range(redux_a, redux_a);
+}
+
+REDUX_INLINE struct redux_span redux_hull(struct redux_span redux_a, struct redux_span redux_b)
+{
+    redux_a.redux_low = redux_b.redux_low < redux_a.redux_low ? redux_b.redux_low : redux_a.redux_low;
+    redux_a.redux_high = redux_b.redux_high > redux_a.redux_high ? redux_b.redux_high : redux_a.redux_high;
+    return redux_a;
+}
+
+/* From the lowest start to the highest end. */
+REDUX_INLINE struct redux_span redux_between(struct redux_span redux_a, struct redux_span redux_b)
+{
+    redux_a.redux_high = redux_b.redux_high > redux_a.redux_low ? redux_b.redux_high : redux_a.redux_low;
+    return redux_a;
+}
+
+/* The part of a that is in b; its high end is below its low end if there is none. */
+REDUX_INLINE struct redux_span redux_clip(struct redux_span redux_a, struct redux_span redux_b)
+{
+    redux_a.redux_low = redux_b.redux_low > redux_a.redux_low ? redux_b.redux_low : redux_a.redux_low;
+    redux_a.redux_high = redux_b.redux_high < redux_a.redux_high ? redux_b.redux_high : redux_a.redux_high;
+    return redux_a;
+}
+
+/* The counter of a loop that goes some distance. */
+REDUX_INLINE struct redux_span redux_counter(struct redux_span redux_distance, redux_i64 redux_stride)
+{
+    return redux_range(0, redux_distance.redux_high > 0 ? (redux_distance.redux_high - 1) / redux_stride : 0);
+}
+
+/* a + b * factor */
+REDUX_INLINE struct redux_span redux_sweep(struct redux_span redux_a, struct redux_span redux_b,
+                                           redux_i64 redux_factor)
+{
+    redux_u64 redux_low = (redux_u64)redux_b.redux_low * (redux_u64)redux_factor;
+    redux_u64 redux_high = (redux_u64)redux_b.redux_high * (redux_u64)redux_factor;
+    redux_a.redux_low =
+        (redux_i64)((redux_u64)redux_a.redux_low + (redux_factor < 0 ? redux_high : redux_low));
+    redux_a.redux_high =
+        (redux_i64)((redux_u64)redux_a.redux_high + (redux_factor < 0 ? redux_low : redux_high));
+    return redux_a;
+}
+
+REDUX_INLINE struct redux_span redux_products(struct redux_span redux_a, struct redux_span redux_b)
+{
+    return redux_hull(redux_sweep(redux_point(0), redux_a, redux_b.redux_low),
+                      redux_sweep(redux_point(0), redux_a, redux_b.redux_high));
+}
+
+REDUX_INLINE struct redux_span redux_quotients(struct redux_span redux_a, redux_i64 redux_b)
+{
+    return redux_range(redux_quotient(redux_a.redux_low, redux_b),
+                       redux_quotient(redux_a.redux_high, redux_b));
+}
+
+REDUX_INLINE struct redux_span redux_remainders(struct redux_span redux_a, redux_i64 redux_b)
+{
+    redux_i64 redux_most = redux_b < 0 ? -redux_b - 1 : redux_b ? redux_b - 1 : 0;
+    return redux_range(redux_a.redux_low < 0 ? -redux_most : 0, redux_most);
+}
+
+REDUX_INLINE int redux_within(struct redux_span redux_a, redux_i64 redux_low, redux_i64 redux_high)
+{
+    return redux_a.redux_low >= redux_low && redux_a.redux_high <= redux_high;
+}
+
+/* The bytes of objects that start at these offsets. */
+REDUX_INLINE struct redux_span redux_bytes(struct redux_span redux_offsets, redux_i64 redux_size)
+{
+    redux_offsets.redux_high += redux_size - 1;
+    return redux_offsets;
+}
+
+/* Offsets as addresses. Nothing is reached through a null pointer. */
+REDUX_INLINE struct redux_span redux_from(const void *redux_pointer, struct redux_span redux_offsets)
+{
+    if (!redux_pointer) {
+        redux_offsets.redux_low = (redux_i64)1 << 61;
+        redux_offsets.redux_high = -redux_offsets.redux_low;
+        return redux_offsets;
+    }
+    return redux_sweep(redux_offsets, redux_point((redux_i64)(__UINTPTR_TYPE__)redux_pointer), 1);
+}
+
+REDUX_INLINE int redux_apart(struct redux_span redux_a, struct redux_span redux_b)
+{
+    return redux_a.redux_high < redux_b.redux_low || redux_b.redux_high < redux_a.redux_low;
+}
+
+/* Whether the bytes at an address are any of those at an offset from a base. */
+REDUX_INLINE int redux_meets(const void *redux_address, unsigned redux_size, const void *redux_base,
+                             redux_i64 redux_offset, unsigned redux_other_size)
+{
+    return (redux_u64)(__UINTPTR_TYPE__)redux_address + redux_size - 1 -
+               (redux_u64)(__UINTPTR_TYPE__)redux_base - (redux_u64)redux_offset <
+           (redux_u64)redux_size + redux_other_size - 1;
+}
+
+/* One index that moves an access. */
+struct redux_axis {
+    redux_i64 redux_stride; /* in bytes */
+    struct redux_span redux_span;
+};
+
+REDUX_INLINE redux_i64 redux_magnitude(redux_i64 redux_a)
+{
+    return redux_a < 0 ? -redux_a : redux_a;
+}
+
+/* Whether a block of bytes, moved along some axes, never covers a byte twice: each stride must clear
+ * everything that the smaller ones reach. */
+REDUX_INLINE int redux_never_twice(struct redux_span redux_block, const struct redux_axis *redux_axes,
+                                   int redux_count)
+{
+    int redux_i, redux_j;
+    for (redux_i = 0; redux_i < redux_count; redux_i++) {
+        redux_i64 redux_stride = redux_magnitude(redux_axes[redux_i].redux_stride);
+        redux_i64 redux_reach = redux_block.redux_high - redux_block.redux_low;
+        for (redux_j = 0; redux_j < redux_count; redux_j++) {
+            const struct redux_axis *redux_other = &redux_axes[redux_j];
+            if (redux_j != redux_i && redux_magnitude(redux_other->redux_stride) <= redux_stride)
+                redux_reach += redux_magnitude(redux_other->redux_stride) *
+                               (redux_other->redux_span.redux_high - redux_other->redux_span.redux_low);
+        }
+        if (redux_stride <= redux_reach &&
+            redux_axes[redux_i].redux_span.redux_high > redux_axes[redux_i].redux_span.redux_low)
+            return 0;
+    }
+    return 1;
+}
+
+REDUX_INLINE void redux_set_extent(struct redux_extent *redux_e, const char *redux_name,
+                                   unsigned redux_capture, unsigned redux_access, struct redux_span redux_s)
+{
+    redux_e->redux_name = redux_name;
+    redux_e->redux_capture = redux_capture;
+    redux_e->redux_access = redux_access;
+    redux_e->redux_low = redux_s.redux_low;
+    redux_e->redux_high = redux_s.redux_high < redux_s.redux_low ? redux_s.redux_low : redux_s.redux_high + 1;
+}
+
+REDUX_INLINE void redux_set_region_array(struct redux_region_array *redux_s, const char *redux_name,
+                                         const void *redux_start, redux_i64 redux_size, unsigned redux_access)
+{
+    redux_s->redux_name = redux_name;
+    redux_s->redux_start = redux_start;
+    redux_s->redux_bytes = redux_size;
+    redux_s->redux_access = redux_access;
+}
+
+/* Has the library ready any data regions for the loop as written. Returns 0. */
+REDUX_INLINE int redux_run_in_place(const struct redux_loop *redux_l, const void *redux_captures,
+                                    redux_u64 redux_trips, union redux_word *redux_words)
+{
+    struct redux_call redux_c = {0, 0, 0, REDUX_CALL_IN_PLACE, 0, 0, 0, 0, 0};
+    redux_c.redux_captures = redux_captures;
+    redux_c.redux_rows = redux_trips != 0;
+    redux_c.redux_length = redux_trips;
+    return redux_loop_run(redux_l, &redux_c, redux_words);
+}
+
+/* Reads a value ahead of the loop. If `sure` is zero, the loop might not have read it, or it may be on the
+ * GPU. */
+REDUX_INLINE void redux_fetch(void *redux_to, const void *redux_base, redux_i64 redux_offset,
+                              unsigned redux_size, int redux_sure)
+{
+    if (!redux_base)
+        __builtin_memset(redux_to, 0, redux_size);
+    else if (redux_sure)
+        __builtin_memcpy(redux_to, (const char *)redux_base + redux_offset, redux_size);
+    else
+        redux_loop_fetch(redux_to, (const char *)redux_base + redux_offset, redux_size);
+}
+
+/* Whether two addresses are so close that if one can be read, so can the other. */
+REDUX_INLINE int redux_same_page(const void *redux_base, redux_i64 redux_a, redux_i64 redux_b)
+{
+    const redux_u64 redux_start = (redux_u64)(__UINTPTR_TYPE__)redux_base;
+    return ((redux_start + (redux_u64)redux_a) ^ (redux_start + (redux_u64)redux_b)) < 4096;
+}
+
+/* Whether an object that the loop might never reach can be read. */
+#define REDUX_EXISTS(object) redux_loop_readable(&(object), sizeof(__typeof__(object)))
+
+/* Brings the host's copy of an object up to date. */
+#define REDUX_REFRESH(object) redux_refresh(&(object), sizeof(object))
+
+REDUX_INLINE void redux_refresh(const void *redux_object, unsigned redux_size)
+{
+    union redux_word redux_ignored[2];
+    redux_loop_fetch(redux_ignored, redux_object, redux_size);
+}
+
+/* Whether all these bytes exist. Asking takes a system call, which a small loop would not repay. */
+REDUX_INLINE int redux_can_read(const void *redux_base, struct redux_span redux_offsets, int redux_direct)
+{
+    const redux_i64 redux_size = redux_offsets.redux_high - redux_offsets.redux_low + 1;
+    return redux_base && !(redux_direct && redux_size < 65536) &&
+           redux_loop_readable((const char *)redux_base + redux_offsets.redux_low, redux_size);
+}
+
+/* The bytes of a real number that are not padding. */
+#define REDUX_VALUE_BYTES(size) ((size) > 8 && __LDBL_MANT_DIG__ == 64 ? 10 : (size))
+
+/* Writes a result back. */
+REDUX_INLINE void redux_deliver(void *redux_base, redux_i64 redux_offset, const void *redux_value,
+                                unsigned redux_size, int redux_sure)
+{
+    if (!redux_base)
+        return;
+    if (redux_sure)
+        __builtin_memcpy((char *)redux_base + redux_offset, redux_value, redux_size);
+    else
+        redux_loop_store((char *)redux_base + redux_offset, redux_value, redux_size);
+}
+
+#include "product.h" /* before bins.h, which uses it */
+
+#include "bins.h"
+
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wignored-pragmas"
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma float_control(pop)
+#pragma clang diagnostic pop
+#elif REDUX_LOOSE_MATH
+#pragma GCC pop_options
+#endif
+
+/* A site's switch can have no default. gcc does not warn of that in a system header, which it takes the rest
+ * of this file for. */
+#ifdef __clang__
+#define REDUX_SWITCH                                                                                         \
+    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wswitch\"")                        \
+        _Pragma("clang diagnostic ignored \"-Wswitch-default\"") switch _Pragma("clang diagnostic pop")
+#else
+#pragma GCC system_header
+#define REDUX_SWITCH switch
+#endif
+
+#endif

@@ -1,0 +1,298 @@
+/* The interface between libredux and the files that redux-annotate writes. Programs do not use it by hand.
+ *
+ * Rewritten files include this before anything else, in any C dialect from C89 on, so it includes no other
+ * header and declares only names that start with redux_ or REDUX_.
+ *
+ * A loop's work is `rows` rows of at most `length` terms, in one of three forms:
+ *   light   One row, whose terms are the iterations. Up to 32 terms run as written; more in tile order.
+ *   heavy   Each iteration is a row of one term, its own total, and the totals combine as a tree of
+ *           adjacent pairs.
+ *   nest    The innermost loop's iterations are the terms of a row. Each row is reduced in tile order, or
+ *           left to right if it has at most 32 terms, and the rows combine as a tree of adjacent pairs.
+ *
+ * A partial result, or state, is an array of words that the loop's accumulators share out.
+ */
+#ifndef REDUX_LOOP_H
+#define REDUX_LOOP_H
+
+#define REDUX_LOOP_VERSION 2
+#define REDUX_LOOP_API __attribute__((__visibility__("default")))
+
+__extension__ typedef __UINT64_TYPE__ redux_u64;
+__extension__ typedef __INT64_TYPE__ redux_i64;
+
+/* The structs here have no padding, so that -fpack-struct does not change them. */
+
+/* A 32-bit value lies in the first four bytes. */
+union redux_word {
+    redux_u64 redux_u;
+    redux_i64 redux_i;
+    double redux_d;
+    float redux_f;
+    unsigned redux_u32;
+    int redux_i32;
+};
+
+/* How two states of an accumulator combine. In `a op b`, a is the lower lane, tile or row. The GPU's kernel
+ * does this itself, and must get the same bits as the loop's own CPU code. */
+enum redux_fold {
+    REDUX_FOLD_SUM, /* a + b; the identity of floats is -0.0 */
+    /* Integers: a * b. Floats take a second word, an i64 exponent, and stand for word0 * 2^word1. Word 0 is
+     * zero, not finite, or of magnitude in [1, 2^64); after multiplying, a finite non-zero word 0 is scaled
+     * into [1, 2). */
+    REDUX_FOLD_PROD,
+    REDUX_FOLD_MIN, /* b < a ? b : a, and never NaN */
+    REDUX_FOLD_MAX, /* b > a ? b : a, and never NaN */
+    REDUX_FOLD_BITAND,
+    REDUX_FOLD_BITOR,
+    REDUX_FOLD_BITXOR,
+    /* A value that is never NaN, a u64 rank, and any number of u64 words that travel with them. b replaces a
+     * if its value is better, or equal with a higher rank. The identity is the worst value with rank 0. */
+    REDUX_FOLD_ARGMIN,
+    REDUX_FOLD_ARGMAX,
+    REDUX_FOLD_LAST, /* a u64 rank and words that travel with it; b replaces a if its rank is higher */
+    /* For heavy loops only, since a and b cannot be swapped: a float and a u64 of the bits below. b replaces
+     * a if it has met a NaN, or has terms and is not beaten by a. */
+    REDUX_FOLD_ORDERED_MIN,
+    REDUX_FOLD_ORDERED_MAX
+};
+
+enum { REDUX_ORDERED_NAN = 1, REDUX_ORDERED_TERMS = 2, REDUX_ORDERED_LOSES_TIES = 4 };
+
+enum redux_word_type {
+    REDUX_WORD_I32,
+    REDUX_WORD_U32,
+    REDUX_WORD_I64,
+    REDUX_WORD_U64,
+    REDUX_WORD_F32,
+    REDUX_WORD_F64,
+    REDUX_WORD_LONG_DOUBLE /* two words; CPU only */
+};
+
+/* Accumulators take their words one after another. A complex sum is two real ones. */
+struct redux_accumulator {
+    const char *redux_name;
+    unsigned short redux_fold, redux_type;
+    unsigned redux_words;
+};
+
+/* An exact sum's cell is a fixed-point number: i64 digits, the first of weight 2^REDUX_EXACT_BOTTOM and each
+ * 2^32 times the one before; then u32 flags (1: zero is +0; 2: +infinity; 4: -infinity; 8: NaN); then the
+ * library's own. All zeros has no terms. A complex sum has two cells. */
+enum { REDUX_EXACT_CELL = 1120, REDUX_EXACT_DIGITS = 135, REDUX_EXACT_BOTTOM = -2176 };
+
+/* Where an accumulator's cells are, among the captures. The cells are also one of the call's extents. The
+ * library points the tile, rows and lane code at private copies, and leaves the serial code with the real
+ * cells. */
+struct redux_storage {
+    void *redux_cells;
+    redux_u64 redux_bytes;
+    redux_u64 redux_mask;      /* GPU: warp w updates, atomically, the copy (w & mask) * bytes further on */
+    double *redux_terms;       /* CPU: 1024 terms for each slot, by position in the tile or in the rows... */
+    redux_u64 redux_first_row; /* ...from this one on */
+};
+
+/* Bins: an accumulator kept in memory and not in the state: an array section, or the cells of exact sums. */
+struct redux_bins {
+    unsigned redux_capture; /* the offset of its place */
+    unsigned redux_cell_size;
+    unsigned redux_slots; /* of an exact scalar: how many terms each term of the loop leaves, cell by cell */
+    unsigned char redux_fold, redux_type, redux_calls_libm;
+    unsigned char redux_direct; /* the real cells can serve as the first copy: the loop is never run again */
+    /* Empties the cells of a private copy, and merges them into the real ones. NULL for exact sums. */
+    void (*redux_clear)(void *, redux_u64);
+    void (*redux_merge)(void *, const void *, redux_u64);
+};
+
+/* With no more work than this (terms times cost), the CPU updates sections in the order written. */
+enum { REDUX_FEW_UPDATES = 1 << 15 };
+
+/* Bits of redux_extent.redux_access. */
+enum {
+    REDUX_READS = 1,
+    REDUX_WRITES = 2,
+    REDUX_WRITES_ALL = 4,  /* every byte of the extent is stored to */
+    REDUX_GUARDED = 8,     /* the loop may skip parts of the extent, which then need not exist */
+    REDUX_UNBOUNDED = 16,  /* the extent is not known: the loop cannot take a copy */
+    REDUX_DEVICE_PTR = 32, /* the host must not touch it */
+    REDUX_STREAMED = 64    /* the terms go through it once, evenly, from low to high */
+};
+
+/* The memory that a loop reaches through one captured pointer: the bytes from pointer + low up to, but not
+ * including, pointer + high. To run on the GPU, the library changes the pointer in a copy of the captures. */
+struct redux_extent {
+    const char *redux_name;
+    unsigned redux_capture; /* the pointer's offset in the captures */
+    unsigned redux_access;
+    redux_i64 redux_low, redux_high;
+};
+
+/* Each CPU function leaves the state of the terms that it is given, in the fixed order. */
+struct redux_cpu_code {
+    /* Light and nest: `count` terms, 1 to 1024, from position `first`, a multiple of 1024. A nest's row may
+     * end sooner, or before `first`. */
+    void (*redux_tile)(const void *, redux_u64 /* row */, redux_u64 /* first */, unsigned /* count */,
+                       union redux_word *);
+    /* Heavy, and nests whose length is at most 32: `count` whole rows, 1 to 32, from row `first`. */
+    void (*redux_rows)(const void *, redux_u64 /* first */, unsigned /* count */, union redux_word *);
+};
+
+/* PTX text, as a NULL-terminated list of pieces because C89 limits the length of a string. */
+typedef const char *const *redux_text;
+
+/* The PTX assembler does not inline functions, so a body is a block, `{ ... }`, that the library splices into
+ * its kernel, for `.version 6.3` and `.target sm_60`. Control leaves a block by its end. It finds the
+ * captures in the kernel parameter `redux_captures`, reads the registers %redux_row and %redux_first (.b64)
+ * and %redux_count (.b32), and sets every word of the state in %redux_word0, %redux_word1, ... (.b64).
+ * For binned accumulator k, the generic address %redux_cellsk and %redux_maskk (.b64) may stand in for those
+ * of its storage.
+ */
+struct redux_gpu_code {
+    redux_text redux_shared; /* the functions and constants that the blocks use; may be NULL */
+    /* Light and nest: one lane's terms, at the `count` (0 to 32) positions first, first + 32, ... of a row.
+     * Unrolled 4, 8, 16 and 32 times; any but one may be NULL. */
+    redux_text redux_lane[4];
+    redux_text redux_row;    /* heavy and nest: one whole row, for a nest only if it has at most 32 terms */
+    redux_text redux_serial; /* as redux_loop.redux_serial, on one thread */
+    redux_i64 redux_calls_libm; /* so its last places may not be the CPU's */
+};
+
+enum { REDUX_FORM_LIGHT, REDUX_FORM_HEAVY, REDUX_FORM_NEST };
+enum { REDUX_PREFER_AUTO, REDUX_PREFER_CPU, REDUX_PREFER_GPU };
+enum { REDUX_CODE_GENERIC, REDUX_CODE_AVX2, REDUX_CODE_AVX512, REDUX_CODES };
+
+/* Bits of redux_loop.redux_traits. */
+enum {
+    REDUX_REPEATABLE = 1,     /* it stores to no array that it reads */
+    REDUX_USES_FLOATS = 2,    /* and so depends on the floating-point environment, and may change it */
+    REDUX_GUARDS_FLOATS = 4,  /* a condition skips a division or the like, which vectors do all the same */
+    REDUX_FAST_MATH = 8,      /* its compiler was told that subnormal numbers do not matter */
+    REDUX_FLAGS_TESTED = 16,  /* its file tests the exception flags */
+    REDUX_CALLS_UNSEEN = 32,  /* a function of the program's, whose body is in another file */
+    REDUX_SETS_SIGNGAM = 64,  /* by lgamma */
+    REDUX_UNKNOWN_STACK = 128 /* a term may use more than the call's redux_stack */
+};
+
+enum {
+    REDUX_AGAIN = 1, /* only for a loop that is repeatable */
+    /* A sum is not finite, or a GPU has met terms for which its order matters. On the CPU, that is the
+     * order's doing only if an operation has overflowed. */
+    REDUX_AGAIN_IF_UNSAFE = 2
+};
+
+/* What is constant about a loop. The first argument of each function is the captures: the values that the
+ * body uses, its bounds, and the accumulators' starting values. */
+struct redux_loop {
+    unsigned redux_version; /* REDUX_LOOP_VERSION; it and redux_where stay where they are in every version */
+    unsigned redux_traits;
+    const char *redux_where; /* file:line */
+    unsigned redux_form, redux_prefer;
+    unsigned redux_cost; /* rough scalar operations in one term; steers threads and placement, never bits */
+    unsigned redux_captures_size;
+    unsigned redux_accumulator_count, redux_binned_count;
+    const struct redux_accumulator *redux_accumulators;
+    struct redux_cpu_code redux_cpu[REDUX_CODES]; /* a level that is NULL uses the one below */
+    /* a = a op b */
+    void (*redux_combine)(union redux_word * /* a */, const union redux_word * /* b */);
+    /* Turns the state of all terms into the final values, by bringing in the starting values. Returns 0, or
+     * the reasons to run the loop again as written. */
+    int (*redux_finish)(const void *, union redux_word *);
+    /* Runs the whole loop as written, and leaves the final values. */
+    void (*redux_serial)(const void *, union redux_word *);
+    const struct redux_gpu_code *redux_gpu; /* NULL if the loop is CPU only */
+    void **redux_plan; /* a static pointer, initially NULL, that belongs to the library */
+    const struct redux_bins *redux_binned;
+};
+
+/* Bits of redux_call.redux_flags. */
+enum {
+    REDUX_CALL_IN_ORDER = 1, /* the pointers overlap: run as written */
+    REDUX_CALL_IF_FALSE = 2, /* run as written, on the CPU if it can reach the data */
+    REDUX_CALL_IN_PLACE = 4  /* the caller will run the original loop: only log it, and ready its data */
+};
+
+/* One execution of a loop. */
+struct redux_call {
+    const void *redux_captures;
+    redux_u64 redux_rows, redux_length;
+    unsigned redux_flags, redux_extent_count;
+    const struct redux_extent *redux_extents;
+    redux_u64 redux_cost;    /* replaces the loop's, unless it is 0 */
+    redux_u64 redux_stack;   /* bytes for a term's variables, if they are many */
+    redux_i64 redux_threads; /* what the directive asks for, if positive */
+};
+
+/* Runs a loop, leaves the final values in the state, and returns 1. Returns 0 if the caller is to run the
+ * original loop instead. Calls the error handler if neither will do. */
+REDUX_LOOP_API int redux_loop_run(const struct redux_loop *, const struct redux_call *, union redux_word *);
+/* Readies the data regions for a loop that has not been rewritten, at this file:line. Returns 0. */
+REDUX_LOOP_API int redux_loop_as_written(const char *);
+/* Sets errno, and returns what it was. */
+REDUX_LOOP_API int redux_loop_swap_errno(int);
+
+/* While this is not zero, a file may run a loop over host data by itself, with the code for level
+ * redux_loop_direct - 1. It is zero until the first redux_loop_run, while a data region is open, and under
+ * logging, checking or a forced GPU. Read it with a relaxed atomic load. */
+REDUX_LOOP_API extern int redux_loop_direct;
+
+/* If it uses floats, the processor's control register must also have this value, apart from flushing. No
+ * register has it in a program that tests the exception flags. */
+REDUX_LOOP_API extern unsigned redux_loop_usual_mode;
+
+/* Reads a few bytes that a loop needs before it starts, wherever their current value is. The loop itself
+ * might never have read them, so bytes that do not exist are zero. */
+REDUX_LOOP_API void redux_loop_fetch(void * /* to */, const void * /* from */, unsigned /* size */);
+/* Whether every one of these bytes can be read without a fault. */
+REDUX_LOOP_API int redux_loop_readable(const void *, redux_i64 /* size */);
+/* Stores a result in the host's memory, and in any data region that holds it. */
+REDUX_LOOP_API void redux_loop_store(void * /* to */, const void * /* from */, unsigned /* size */);
+
+/* Where the next functions take a string first, it is the directive's file:line, for the error handler. */
+REDUX_LOOP_API void redux_loop_fail(const char *, int /* status */, const char * /* cause */);
+REDUX_LOOP_API void redux_loop_stray(const char *, const char * /* section */) __attribute__((__noreturn__));
+/* Zeroed. */
+REDUX_LOOP_API void *redux_loop_allocate(const char *, redux_u64);
+REDUX_LOOP_API void redux_loop_free(void *);
+/* Lends the host the current bytes at an address in any kind of memory, and takes them back changed. */
+REDUX_LOOP_API void *redux_loop_borrow(const char *, void *, redux_u64);
+REDUX_LOOP_API void redux_loop_give_back(const char *, void *, redux_u64, void * /* as borrowed */);
+
+/* Exact sums. The values are `count` floats of `size` bytes, one for each cell. A cell takes its starting
+ * value once: from redux_loop_start_exact, or else when it is rounded. A value without terms is kept. */
+REDUX_LOOP_API void redux_loop_deposit(void * /* cell */, double);
+REDUX_LOOP_API void redux_loop_merge_exact(void *, const void *, redux_u64 /* count */);
+REDUX_LOOP_API void redux_loop_start_exact(void *, const void *, redux_u64 /* count */, unsigned /* size */);
+/* For a loop that runs in place: if something else then changes a value, its cell's terms are dropped. */
+REDUX_LOOP_API void redux_loop_watch_exact(void *, const void *, redux_u64 /* count */, unsigned /* size */);
+REDUX_LOOP_API void redux_loop_round_exact(void *, void *, redux_u64 /* count */, unsigned /* size */);
+
+/* Until it is called again, or fails, this thread's loops use at most so many threads (0: any number), and a
+ * failure first calls the function, if there is one, with the status and the cause. */
+REDUX_LOOP_API void redux_loop_join(unsigned, void (*)(int, const char *));
+
+/* These two are collective, and in libredux-mpi. The int is a communicator, from MPI_Comm_c2f. The first
+ * returns the rank; from then until the last exchange, a failure on one rank is a failure on all. */
+REDUX_LOOP_API int redux_comm_begin(const char *, int, unsigned /* exchanges */);
+/* One exchange, with `gap` at first 0. Returns 1 each time that the caller is to merge `theirs`, from higher
+ * ranks, into `mine`, and 0 once `mine` is the total. */
+REDUX_LOOP_API int redux_comm_step(const char *, void * /* mine */, void * /* theirs */, redux_u64 /* size */,
+                                   redux_i64 * /* gap */);
+
+/* One array of a `data` or `update` directive. */
+struct redux_region_array {
+    const char *redux_name;
+    const void *redux_start;
+    redux_i64 redux_bytes;
+    redux_u64 redux_access; /* in or update device: REDUX_READS; out or update host: REDUX_WRITES */
+};
+
+struct redux_region;
+
+/* The first argument is the directive's file:line. redux_region_close takes the address of the variable that
+ * holds the region, to suit the cleanup attribute. */
+REDUX_LOOP_API struct redux_region *redux_region_open(const char *, const struct redux_region_array *,
+                                                      unsigned);
+REDUX_LOOP_API void redux_region_close(struct redux_region **);
+REDUX_LOOP_API void redux_region_update(const char *, const struct redux_region_array *, unsigned);
+
+#endif

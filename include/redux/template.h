@@ -1,0 +1,391 @@
+/* One loop's code for the CPU, or for the GPU, around the parts that redux-annotate writes. A rewritten file
+ * includes this once for each loop, having defined:
+ *
+ *   REDUX_(name)       the loop's own version of a name
+ *   REDUX_FORM         0, 1 or 2: light, heavy or nest (see redux/loop.h)
+ *   REDUX_FIELDS(F)    F(type, name, operator) for each member of struct REDUX_(state)
+ *   REDUX_WORDS        how many words the state packs into
+ *   REDUX_ORDER_FREE   1 if the results cannot depend on how terms are grouped
+ *   REDUX_VECTORISE    1 if the terms share no scratch memory
+ *   REDUX_ONE_LANE     1 if a tile's terms are best taken one after another, which then gives the same bits;
+ *                      2 if they also scatter, so that they cannot fill vectors
+ *   REDUX_PLAIN_MERGE  1 if each member merges by its operator, and all are real scalars
+ *   REDUX_DEFERS_SCALING        1 if lanes may scale their products later, with REDUX_(catch_up) and
+ * REDUX_(strayed) REDUX_WHERE, REDUX_TRAITS, REDUX_PREFER, REDUX_COST, REDUX_GPU, REDUX_BINNED_COUNT,
+ * REDUX_BINNED the members of struct redux_loop with those names REDUX_TAIL         GPU: how far to unroll
+ * the loop over a lane's last few terms REDUX_(begin)      sets a state to the identity        REDUX_(start)
+ * sets it to the starting values REDUX_(term)       applies one term to a state         REDUX_(close) follows
+ * a lane's last term REDUX_(merge)      a = a op b                          REDUX_(conclude)  brings in the
+ * starting values REDUX_(settle)     follows up to six levels of merges REDUX_(pack), REDUX_(unpack)  to and
+ * from words        REDUX_(find_row)  a row's indices and length
+ */
+
+#ifndef REDUX_TEMPLATE_NAMES
+#define REDUX_TEMPLATE_NAMES
+#define redux_own_accumulators REDUX_(accumulators)
+#define redux_own_as_written REDUX_(as_written)
+#define redux_own_begin REDUX_(begin)
+#define redux_own_captures REDUX_(captures)
+#define redux_own_close REDUX_(close)
+#define redux_own_close_lane REDUX_(close_lane)
+#define redux_own_combine REDUX_(combine)
+#define redux_own_conclude REDUX_(conclude)
+#define redux_own_find_row REDUX_(find_row)
+#define redux_own_finish REDUX_(finish)
+#define redux_own_four_rows REDUX_(four_rows)
+#define redux_own_load REDUX_(load)
+#define redux_own_loads REDUX_(loads)
+#define redux_own_loop REDUX_(loop)
+#define redux_own_merge REDUX_(merge)
+#define redux_own_open_lane REDUX_(open_lane)
+#define redux_own_pack REDUX_(pack)
+#define redux_own_pair_rows REDUX_(pair_rows)
+#define redux_own_plan REDUX_(plan)
+#define redux_own_push REDUX_(push)
+#define redux_own_prefetch REDUX_(prefetch)
+#define redux_own_receive REDUX_(receive)
+#define redux_own_row_number REDUX_(row_number)
+#define redux_own_rows REDUX_(rows)
+#define redux_own_run_small REDUX_(run_small)
+#define redux_own_send REDUX_(send)
+#define redux_own_settle REDUX_(settle)
+#define redux_own_serial REDUX_(serial)
+#define redux_own_start REDUX_(start)
+#define redux_own_state REDUX_(state)
+#define redux_own_subtree REDUX_(subtree)
+#define redux_own_term REDUX_(term)
+#define redux_own_unpack REDUX_(unpack)
+#define redux_own_whole_row REDUX_(whole_row)
+
+#define REDUX_EACH_OF_FOUR(k) _Pragma("GCC unroll 4") for (k = 0; k < 4; k++)
+#endif
+
+/* One whole row, left to right. */
+REDUX_INLINE void redux_own_whole_row(const struct redux_own_captures *redux_c,
+                                      struct redux_own_state *redux_a, redux_u64 redux_number,
+                                      int redux_in_order)
+{
+    struct redux_row redux_row;
+    redux_u64 redux_at;
+    redux_own_find_row(redux_c, redux_number, &redux_row);
+    for (redux_at = 0; redux_at < redux_row.redux_length; redux_at++)
+        redux_own_term(redux_c, redux_a, &redux_row, REDUX_FORM == 1 ? redux_number : redux_at, 0,
+                       redux_in_order, 0);
+}
+
+REDUX_INLINE void redux_own_as_written(const struct redux_own_captures *redux_c,
+                                       union redux_word *redux_words)
+{
+    struct redux_own_state redux_a;
+    redux_u64 redux_number;
+    redux_own_start(redux_c, &redux_a);
+    for (redux_number = 0; redux_number < (REDUX_FORM == 0 ? 1 : redux_c->redux_rows); redux_number++)
+        redux_own_whole_row(redux_c, &redux_a, redux_number, 1);
+    redux_own_pack(&redux_a, redux_words);
+}
+
+#ifndef __NVPTX__
+
+REDUX_STATIC void redux_own_serial(const void *redux_captures, union redux_word *redux_words)
+{
+    const struct redux_own_captures redux_c = *(const struct redux_own_captures *)redux_captures;
+    redux_own_as_written(&redux_c, redux_words);
+}
+
+REDUX_STATIC void redux_own_combine(union redux_word *redux_left, const union redux_word *redux_right)
+{
+    struct redux_own_state redux_a, redux_b;
+    redux_own_unpack(&redux_a, redux_left);
+    redux_own_unpack(&redux_b, redux_right);
+    redux_own_merge(&redux_a, &redux_b);
+    redux_own_settle(&redux_a);
+    redux_own_pack(&redux_a, redux_left);
+}
+
+static __inline__ int redux_own_finish(const void *redux_captures, union redux_word *redux_words)
+{
+    struct redux_own_state redux_a;
+    int redux_again;
+    redux_own_unpack(&redux_a, redux_words);
+    redux_again = redux_own_conclude((const struct redux_own_captures *)redux_captures, &redux_a);
+    redux_own_pack(&redux_a, redux_words);
+    return redux_again;
+}
+
+#if REDUX_FORM != 0
+/* Four rows of one length side by side, and the tree over them: they share a loop, and do not wait for each
+ * other's additions. Returns 0, having done nothing, if their lengths differ. */
+REDUX_INLINE int redux_own_four_rows(const struct redux_own_captures *redux_c, redux_u64 redux_first,
+                                     struct redux_own_state *redux_total)
+{
+    struct redux_own_state redux_a[4];
+    struct redux_row redux_rows[4];
+    redux_u64 redux_at = 0;
+    int redux_k, redux_alike = 1;
+    REDUX_EACH_OF_FOUR(redux_k)
+    {
+        redux_own_find_row(redux_c, redux_first + redux_k, &redux_rows[redux_k]);
+        redux_own_begin(redux_c, &redux_a[redux_k]);
+        redux_alike &= redux_rows[redux_k].redux_length == redux_rows[0].redux_length;
+    }
+    if (!redux_alike)
+        return 0;
+#ifdef __clang__
+#pragma nounroll
+#endif
+    for (; redux_at < redux_rows[0].redux_length; redux_at++) {
+        REDUX_EACH_OF_FOUR(redux_k)
+        redux_own_term(redux_c, &redux_a[redux_k], &redux_rows[redux_k], redux_at, 0, 0, 0);
+#ifndef __clang__ /* gcc would vectorise along the rows, and then add one element at a time */
+        __asm__("");
+#endif
+    }
+    REDUX_EACH_OF_FOUR(redux_k)
+    redux_own_close(&redux_a[redux_k]);
+    redux_own_merge(&redux_a[0], &redux_a[1]);
+    redux_own_merge(&redux_a[2], &redux_a[3]);
+    redux_own_merge(&redux_a[0], &redux_a[2]);
+    *redux_total = redux_a[0];
+    return 1;
+}
+
+/* One finished subtree waits for each set bit of the number done. This adds the next, and returns how many
+ * then wait. */
+REDUX_INLINE unsigned redux_own_push(struct redux_own_state *redux_waiting, unsigned redux_depth,
+                                     unsigned redux_done, struct redux_own_state *redux_a)
+{
+    for (; redux_done & 1; redux_done >>= 1) {
+        const struct redux_own_state redux_b = *redux_a;
+        *redux_a = redux_waiting[--redux_depth];
+        redux_own_merge(redux_a, &redux_b);
+    }
+    redux_waiting[redux_depth] = *redux_a;
+    return redux_depth + 1;
+}
+
+REDUX_INLINE void redux_own_pair_rows(const void *redux_captures, redux_u64 redux_first, unsigned redux_count,
+                                      union redux_word *redux_words)
+{
+    const struct redux_own_captures redux_c = *(const struct redux_own_captures *)redux_captures;
+    struct redux_own_state redux_waiting[6], redux_a, redux_b;
+    unsigned redux_k = 0, redux_depth = 0;
+    redux_own_begin(&redux_c, &redux_a);
+/* Bins must get their updates in the order of the rows. */
+#if REDUX_FORM == 2 && !REDUX_ORDER_FREE && REDUX_COST <= 12 && REDUX_BINNED_COUNT == 0
+    for (; redux_k + 4 <= redux_count && redux_own_four_rows(&redux_c, redux_first + redux_k, &redux_a);
+         redux_k += 4)
+        redux_depth = redux_own_push(redux_waiting, redux_depth, redux_k / 4, &redux_a);
+#endif
+    for (; redux_k < redux_count; redux_k++) {
+        if (!REDUX_ORDER_FREE)
+            redux_own_begin(&redux_c, &redux_a);
+        redux_own_whole_row(&redux_c, &redux_a, redux_first + redux_k, 0);
+        if (REDUX_ORDER_FREE)
+            continue;
+        redux_own_close(&redux_a);
+        redux_depth = redux_own_push(redux_waiting, redux_depth, redux_k, &redux_a);
+    }
+    if (REDUX_ORDER_FREE)
+        redux_own_close(&redux_a);
+    for (; redux_depth > 1; redux_depth--) {
+        redux_b = redux_a;
+        redux_a = redux_waiting[redux_depth - 2];
+        redux_own_merge(&redux_a, &redux_b);
+    }
+    redux_own_pack(&redux_a, redux_words);
+}
+
+REDUX_STATIC void redux_own_rows(const void *redux_captures, redux_u64 redux_first, unsigned redux_count,
+                                 union redux_word *redux_words)
+{
+    redux_own_pair_rows(redux_captures, redux_first, redux_count, redux_words);
+}
+#define REDUX_ROWS redux_own_rows
+#else
+#define REDUX_ROWS 0
+#endif
+
+#if REDUX_FORM != 1
+#include "tile.h"
+#else
+#define REDUX_TILE(level) 0
+#endif
+
+static void *redux_own_plan;
+
+static const struct redux_loop redux_own_loop = {
+    REDUX_LOOP_VERSION,
+    REDUX_TRAITS,
+    REDUX_WHERE,
+    REDUX_FORM,
+    REDUX_PREFER,
+    REDUX_COST,
+    sizeof(struct redux_own_captures),
+    sizeof redux_own_accumulators / sizeof redux_own_accumulators[0],
+    REDUX_BINNED_COUNT,
+    redux_own_accumulators,
+    {{REDUX_TILE(generic), REDUX_ROWS}, {REDUX_TILE(avx2), REDUX_ROWS}, {REDUX_TILE(avx512), REDUX_ROWS}},
+    redux_own_combine,
+    redux_own_finish,
+    redux_own_serial,
+    REDUX_GPU,
+    &redux_own_plan,
+    REDUX_BINNED};
+
+#if REDUX_FORM != 1
+/* The tree over a run of a light loop's tiles, or of a nest's rows of one tile each. */
+static void redux_own_subtree(const struct redux_own_captures *redux_c, int redux_level, unsigned redux_first,
+                              unsigned redux_count, union redux_word *redux_words)
+{
+    union redux_word redux_right[REDUX_WORDS];
+    unsigned redux_half = REDUX_FORM == 0 ? 1024 : 1;
+    if (redux_count <= redux_half) {
+        redux_own_loop.redux_cpu[redux_level - 1].redux_tile(
+            redux_c, REDUX_FORM == 0 ? 0 : redux_first, REDUX_FORM == 0 ? redux_first : 0,
+            REDUX_FORM == 0 ? redux_count : (unsigned)redux_c->redux_length, redux_words);
+        return;
+    }
+    while (2 * redux_half < redux_count)
+        redux_half *= 2;
+    redux_own_subtree(redux_c, redux_level, redux_first, redux_half, redux_words);
+    redux_own_subtree(redux_c, redux_level, redux_first + redux_half, redux_count - redux_half, redux_right);
+    redux_own_combine(redux_words, redux_right);
+}
+#endif
+
+/* Runs a small loop over host data without the library: a few tiles, or up to 32 rows of up to a tile. */
+REDUX_INLINE void redux_own_run_small(const struct redux_own_captures *redux_c, int redux_level,
+                                      union redux_word *redux_words)
+{
+#if REDUX_FORM == 0
+    if (redux_c->redux_trips <= 1024)
+        redux_own_loop.redux_cpu[redux_level - 1].redux_tile(redux_c, 0, 0, (unsigned)redux_c->redux_trips,
+                                                             redux_words);
+    else
+        redux_own_subtree(redux_c, redux_level, 0, (unsigned)redux_c->redux_trips, redux_words);
+#else
+#if REDUX_FORM == 2
+    if (redux_c->redux_length > 32)
+        redux_own_subtree(redux_c, redux_level, 0, (unsigned)redux_c->redux_rows, redux_words);
+    else
+#endif
+        redux_own_pair_rows(redux_c, 0, (unsigned)redux_c->redux_rows, redux_words);
+#endif
+    if (redux_own_finish(redux_c, redux_words))
+        redux_own_serial(redux_c, redux_words);
+}
+
+#undef REDUX_ROWS
+#undef REDUX_TILE
+#undef REDUX_WHERE
+#undef REDUX_PREFER
+#undef REDUX_COST
+#undef REDUX_GPU
+#undef REDUX_TRAITS
+#undef REDUX_BINNED_COUNT
+#undef REDUX_BINNED
+#undef REDUX_ONE_LANE
+#undef REDUX_PLAIN_MERGE
+#undef REDUX_DEFERS_SCALING
+#undef REDUX_FORM
+#undef REDUX_FIELDS
+#undef REDUX_VECTORISE
+#undef REDUX_WORDS
+#undef REDUX_ORDER_FREE
+#undef REDUX_
+
+#else /* The blocks that redux/loop.h describes. The rewriter adds receive, send, prefetch and load. */
+
+REDUX_INLINE redux_u64 redux_own_row_number(void)
+{
+    redux_u64 redux_number;
+    __asm__("mov.b64 %0, %%redux_row;" : "=l"(redux_number));
+    return redux_number;
+}
+
+/* All the loads of a batch of terms are issued before the first of them is used. */
+#define REDUX_LANE(unroll, prefetches)                                                                       \
+    void redux_block_lane##unroll(void)                                                                      \
+    {                                                                                                        \
+        struct redux_own_captures redux_c;                                                                   \
+        struct redux_own_state redux_a;                                                                      \
+        struct redux_own_loads redux_loads[unroll];                                                          \
+        struct redux_row redux_row;                                                                          \
+        redux_u64 redux_first;                                                                               \
+        unsigned redux_count = redux_own_open_lane(&redux_c, &redux_a, &redux_row, &redux_first);            \
+        const unsigned redux_lane = __nvvm_read_ptx_sreg_tid_x() % 32;                                       \
+        if ((prefetches) && redux_lane < redux_count)                                                        \
+            redux_own_prefetch(&redux_c, &redux_row, (redux_i64)redux_first + 31 * redux_lane);              \
+        _Pragma("nounroll") for (; redux_count >= (unroll);                                                  \
+                                 redux_count -= (unroll), redux_first += 32 * (unroll))                      \
+        {                                                                                                    \
+            _Pragma("unroll") for (int redux_k = 0; redux_k < (unroll); redux_k++)                           \
+                redux_own_load(&redux_c, &redux_row, redux_first, 32 * redux_k, &redux_loads[redux_k]);      \
+            _Pragma("unroll") for (int redux_k = 0; redux_k < (unroll); redux_k++) redux_own_term(           \
+                &redux_c, &redux_a, &redux_row, redux_first, 32 * redux_k, 0, &redux_loads[redux_k]);        \
+        }                                                                                                    \
+        redux_own_close_lane(&redux_c, &redux_a, &redux_row, redux_first, redux_count);                      \
+    }
+
+REDUX_INLINE unsigned redux_own_open_lane(struct redux_own_captures *redux_c, struct redux_own_state *redux_a,
+                                          struct redux_row *redux_row, redux_u64 *redux_first)
+{
+    unsigned redux_count;
+    __asm__("mov.b64 %0, %%redux_first;" : "=l"(*redux_first));
+    __asm__("mov.b32 %0, %%redux_count;" : "=r"(redux_count));
+    redux_own_receive(redux_c);
+    redux_own_begin(redux_c, redux_a);
+    redux_own_find_row(redux_c, REDUX_FORM == 2 ? redux_own_row_number() : 0, redux_row);
+    redux_u64 redux_left = redux_steps((redux_i64)(redux_row->redux_length - *redux_first), 32);
+    return REDUX_FORM == 2 && redux_left < redux_count ? (unsigned)redux_left : redux_count;
+}
+
+REDUX_INLINE void redux_own_close_lane(const struct redux_own_captures *redux_c,
+                                       struct redux_own_state *redux_a, const struct redux_row *redux_row,
+                                       redux_u64 redux_first, unsigned redux_count)
+{
+    union redux_word redux_words[REDUX_WORDS];
+    struct redux_own_loads redux_loads[REDUX_TAIL];
+#pragma nounroll
+    for (int redux_left = (int)redux_count; redux_left > 0;
+         redux_left -= REDUX_TAIL, redux_first += 32 * REDUX_TAIL) {
+#pragma unroll
+        for (int redux_k = 0; redux_k < REDUX_TAIL; redux_k++) /* one too many repeats the last */
+            redux_own_load(redux_c, redux_row, redux_first,
+                           32 * (redux_k < redux_left ? redux_k : redux_left - 1), &redux_loads[redux_k]);
+#pragma unroll
+        for (int redux_k = 0; redux_k < REDUX_TAIL; redux_k++)
+            if (redux_k < redux_left)
+                redux_own_term(redux_c, redux_a, redux_row, redux_first, 32 * redux_k, 0,
+                               &redux_loads[redux_k]);
+    }
+    redux_own_close(redux_a);
+    redux_own_pack(redux_a, redux_words);
+    redux_own_send(redux_words);
+}
+
+#if REDUX_FORM != 0
+void redux_block_row(void)
+{
+    struct redux_own_captures redux_c;
+    struct redux_own_state redux_a;
+    union redux_word redux_words[REDUX_WORDS];
+    redux_own_receive(&redux_c);
+    redux_own_begin(&redux_c, &redux_a);
+    redux_own_whole_row(&redux_c, &redux_a, redux_own_row_number(), 0);
+    redux_own_close(&redux_a);
+    redux_own_pack(&redux_a, redux_words);
+    redux_own_send(redux_words);
+}
+#endif
+
+void redux_block_serial(void)
+{
+    struct redux_own_captures redux_c;
+    union redux_word redux_words[REDUX_WORDS];
+    redux_own_receive(&redux_c);
+    redux_own_as_written(&redux_c, redux_words);
+    redux_own_send(redux_words);
+}
+
+#endif

@@ -1,0 +1,159 @@
+/* GNU's, LLVM's and Intel's runtimes all have these entries. Unlike GOMP_parallel, the pair that starts and
+ * ends a region lets one that is left by longjmp be ended. */
+#include "config.h"
+
+#include "env.h"
+#include "numbers.h"
+#include "openmp.h"
+#include "program.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ENTRIES(X)                                                                                           \
+    X(void, GOMP_parallel_start, (void (*)(void *), void *, unsigned))                                       \
+    X(void, GOMP_parallel_end, (void))                                                                       \
+    X(int, omp_get_thread_num, (void))                                                                       \
+    X(int, omp_get_num_threads, (void))                                                                      \
+    X(int, omp_get_max_threads, (void))                                                                      \
+    X(int, omp_get_num_procs, (void))                                                                        \
+    X(int, omp_in_parallel, (void))                                                                          \
+    X(int, omp_pause_resource_all, (int))
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define DECLARE_WEAK(result, name, parameters) __attribute__((weak)) result name parameters;
+#define MEMBER(result, name, parameters) result(*name) parameters;
+// NOLINTEND(bugprone-macro-parentheses)
+#define LINKED(result, name, parameters) name,
+#define LOOK_UP(result, name, parameters) *(void **)&found->name = dlsym(library, #name);
+
+ENTRIES(DECLARE_WEAK)
+
+struct runtime {
+    ENTRIES(MEMBER)
+};
+
+static const struct runtime *_Atomic runtime;
+static atomic_uint cpus;
+static atomic_bool was_forked;
+static _Thread_local bool has_led_team;
+
+/* The kernel marks a process that has been forked and has not called exec, as this one may have been before
+ * it loaded the library. */
+static bool is_forked_copy(void)
+{
+    enum { FLAGS_FIELD = 9, FORKED = 0x40 }; /* the second field ends in the line's last parenthesis */
+    char line[512];
+    FILE *stat = fopen("/proc/self/stat", "re");
+    const char *at = stat && fgets(line, sizeof line, stat) ? strrchr(line, ')') : NULL;
+    for (int field = 2; at && field < FLAGS_FIELD; field++)
+        at = strchr(at + 1, ' ');
+    if (stat)
+        fclose(stat);
+    return at && strtoul(at, NULL, 10) & FORKED;
+}
+
+/* A plugin may have brought one into its own scope. The handle keeps it loaded. */
+static const struct runtime *find_loaded(void)
+{
+    static const char *const names[] = {"libgomp.so.1", "libomp.so.5", "libomp.so", "libiomp5.so"};
+    void *library = NULL;
+    for (size_t i = 0; i < RDX_COUNT(names) && !library; i++)
+        library = dlopen(names[i], RTLD_LAZY | RTLD_NOLOAD);
+    struct runtime *found = library ? malloc(sizeof *found) : NULL;
+    if (found) {
+        ENTRIES(LOOK_UP)
+    }
+    return found;
+}
+
+void rdx_openmp_search(void)
+{
+    static const struct runtime linked = {ENTRIES(LINKED)};
+    if (runtime || was_forked)
+        return;
+    const struct runtime *found = linked.GOMP_parallel_start ? &linked : find_loaded();
+    if (!found || !found->GOMP_parallel_start || !found->omp_get_max_threads || !found->omp_get_num_procs)
+        return;
+    cpus = (unsigned)found->omp_get_num_procs();
+    if (is_forked_copy())
+        was_forked = true;
+    else
+        runtime = found;
+}
+
+bool rdx_openmp_present(void)
+{
+    return atomic_load_explicit(&runtime, memory_order_acquire) != NULL;
+}
+
+/* GNU's runtime hangs in a child whose parent had threads, and the program may not have asked for any. Ending
+ * them would lose its threadprivate variables, but those show that it has. */
+static void before_fork(void)
+{
+    enum { SOFT = 1 };
+    const struct runtime *used = runtime;
+    if (used && has_led_team && used->omp_pause_resource_all && !rdx_program_has(RDX_HAS_THREAD_LOCALS))
+        used->omp_pause_resource_all(SOFT);
+}
+
+static void in_child(void)
+{
+    was_forked = true;
+    runtime = NULL;
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+    pthread_atfork(NULL, NULL, in_child);
+}
+
+bool rdx_openmp_in_region(void)
+{
+    return runtime->omp_in_parallel();
+}
+
+unsigned rdx_openmp_chosen_threads(void)
+{
+    const unsigned threads = (unsigned)runtime->omp_get_max_threads();
+    return threads != cpus || rdx_env()->openmp_threads ? threads : 0;
+}
+
+unsigned rdx_openmp_cpus(void)
+{
+    return cpus;
+}
+
+/* A handler that is added later runs earlier, and so before the runtime's own. */
+static void prepare_for_forks(void)
+{
+    pthread_atfork(before_fork, NULL, NULL);
+}
+
+void rdx_openmp_begin(unsigned threads, void (*function)(void *), void *context)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (!has_led_team)
+        pthread_once(&once, prepare_for_forks);
+    has_led_team = true;
+    runtime->GOMP_parallel_start(function, context, threads);
+}
+
+void rdx_openmp_end(void)
+{
+    runtime->GOMP_parallel_end();
+}
+
+unsigned rdx_openmp_member(void)
+{
+    return (unsigned)runtime->omp_get_thread_num();
+}
+
+unsigned rdx_openmp_members(void)
+{
+    return (unsigned)runtime->omp_get_num_threads();
+}

@@ -1,0 +1,124 @@
+/* The program's own code is its executable and the libraries that link to this one. Thread-local variables
+ * count in any library but the system's, since a loop may call into it. */
+#include "config.h"
+
+#include "numbers.h"
+#include "program.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdatomic.h>
+#include <string.h>
+
+enum { SURVEYED = 1 << 30 };
+
+/* Each is part of the names of its kin, such as siglongjmp and pkey_mprotect. */
+static const struct {
+    const char *name;
+    enum rdx_habit habit;
+} signs[] = {{"fetestexcept", RDX_TESTS_FP_FLAGS},
+             {"fegetexceptflag", RDX_TESTS_FP_FLAGS},
+             {"mprotect", RDX_PROTECTS_PAGES},
+             {"longjmp", RDX_JUMPS},
+             {"setcontext", RDX_JUMPS},
+             {"signgam", RDX_READS_SIGNGAM},
+             {"pthread_getspecific", RDX_HAS_THREAD_LOCALS},
+             {"tss_get", RDX_HAS_THREAD_LOCALS}};
+
+static atomic_uint habits;
+static _Atomic unsigned long long loads_surveyed;
+
+struct survey {
+    unsigned habits, objects;
+    unsigned long long loads;
+};
+
+struct names {
+    const char *start;
+    size_t size;
+};
+
+static const ElfW(Phdr) * find_segment(const struct dl_phdr_info *object, unsigned type)
+{
+    for (unsigned i = 0; i < object->dlpi_phnum; i++)
+        if (object->dlpi_phdr[i].p_type == type)
+            return &object->dlpi_phdr[i];
+    return NULL;
+}
+
+/* The names of the symbols and libraries that an object links to. The linker may or may not have relocated
+ * their address. */
+static struct names names_in(const struct dl_phdr_info *object)
+{
+    const ElfW(Phdr) *dynamic = find_segment(object, PT_DYNAMIC);
+    uintptr_t start = 0;
+    size_t size = 0;
+    for (const ElfW(Dyn) *entry = dynamic ? rdx_pointer(object->dlpi_addr + dynamic->p_vaddr) : NULL;
+         entry && entry->d_tag != DT_NULL; entry++) {
+        start = entry->d_tag == DT_STRTAB ? entry->d_un.d_ptr : start;
+        size = entry->d_tag == DT_STRSZ ? entry->d_un.d_val : size;
+    }
+    return (struct names){
+        size ? rdx_pointer(start < object->dlpi_addr ? start + object->dlpi_addr : start) : "", size};
+}
+
+static bool holds(struct names names, const char *name)
+{
+    return memmem(names.start, names.size, name, strlen(name)) != NULL;
+}
+
+static bool is_system_library(const char *path)
+{
+    static const char *const folders[] = {"/lib/", "/lib64/", "/usr/lib/", "/usr/lib64/"};
+    static const char *const runtimes[] = {"/libc.so", "/libredux", "/libcuda", "/libnvidia-",
+                                           "/libgomp", "/libomp",   "/libiomp", "/libstdc++"};
+    for (size_t i = 0; i < RDX_COUNT(folders); i++)
+        if (strncmp(path, folders[i], strlen(folders[i])) == 0)
+            return true;
+    for (size_t i = 0; i < RDX_COUNT(runtimes); i++)
+        if (strstr(path, runtimes[i]))
+            return true;
+    return false;
+}
+
+static int survey_object(struct dl_phdr_info *object, size_t size, void *context)
+{
+    struct survey *survey = context;
+    const bool is_executable = survey->objects++ == 0;
+    (void)size;
+    survey->loads = object->dlpi_adds;
+    if (survey->loads == atomic_load(&loads_surveyed) && atomic_load(&habits))
+        return 1;
+    if (is_executable && !find_segment(object, PT_INTERP)) /* a static one has no list of names */
+        survey->habits |= RDX_PROTECTS_PAGES | RDX_JUMPS | RDX_READS_SIGNGAM;
+    if (!is_executable && strstr(object->dlpi_name, "/libredux"))
+        return 0;
+    const struct names names = names_in(object);
+    const bool is_own = is_executable || holds(names, "libredux.so");
+    if ((is_own || !is_system_library(object->dlpi_name)) && find_segment(object, PT_TLS))
+        survey->habits |= RDX_HAS_THREAD_LOCALS;
+    for (size_t i = 0; is_own && i < RDX_COUNT(signs); i++)
+        survey->habits |= holds(names, signs[i].name) ? signs[i].habit : 0;
+    return 0;
+}
+
+void rdx_program_survey(void)
+{
+    struct survey survey = {.habits = SURVEYED};
+    dl_iterate_phdr(survey_object, &survey);
+    atomic_fetch_or(&habits, survey.habits);
+    atomic_store(&loads_surveyed, survey.loads);
+}
+
+bool rdx_program_has(enum rdx_habit habit)
+{
+    if (!atomic_load_explicit(&habits, memory_order_relaxed))
+        rdx_program_survey();
+    return atomic_load_explicit(&habits, memory_order_relaxed) & habit;
+}
+
+bool rdx_in_system_library(uintptr_t address)
+{
+    Dl_info info;
+    return dladdr(rdx_pointer(address), &info) && info.dli_fname && is_system_library(info.dli_fname);
+}

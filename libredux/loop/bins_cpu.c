@@ -1,0 +1,263 @@
+/* A loop with bins on the CPU. Its leaves, which are rows or the tiles of padded rows, are cut into aligned
+ * runs of a power of two. Each run is a subtree for the loop's other accumulators, and has its own copy of
+ * each accumulator's cells. */
+#include "config.h"
+
+#include "base/pool.h"
+#include "base/scratch.h"
+#include "base/status.h"
+#include "base/tree.h"
+#include "bins.h"
+#include "exact/dense.h"
+
+#include <errno.h>
+#include <string.h>
+
+/* The first three, and REDUX_FEW_UPDATES, fix the bits of floating sections. */
+enum { MAX_RUNS = 64, MAX_COPIED_BYTES = 1 << 28, WORK_PER_BYTE = 4, RUNS_PER_THREAD = 4, LINE = 128 };
+
+struct job {
+    const struct rdx_run *run;
+    const void *captures;
+    struct redux_cpu_code code;
+    uint64_t leaves;
+    unsigned level, runs; /* a run has 2^level leaves */
+    struct rdx_cells_copies copies[RDX_LOOP_MAX_BINNED];
+    bool in_order; /* each run updates the real cells, where it may */
+    char *scratch; /* for each run: its state, its captures and its slots */
+    size_t state_bytes, captures_bytes, scratch_stride;
+};
+
+/* What a thread walks. In its tree a state has one more word, which is 0 if the tiles only pad a row. */
+struct walk {
+    const struct job *job;
+    void *captures;
+    unsigned level; /* a leaf of the tree has 2^level of the loop's */
+};
+
+static void fill_slots(const struct redux_loop *loop, void *captures, size_t count)
+{
+    for (unsigned i = 0; i < loop->redux_binned_count; i++) {
+        double *terms = rdx_storage_of(&loop->redux_binned[i], captures)->redux_terms;
+        for (size_t slot = 0; slot < loop->redux_binned[i].redux_slots; slot++)
+            for (size_t k = 0; k < count; k++)
+                terms[slot * RDX_TILE + k] = -0.0;
+    }
+}
+
+/* The slots of a complex sum take its two cells in turn. */
+static void drain_slots(const struct redux_loop *loop, void *captures, size_t count)
+{
+    for (unsigned i = 0; i < loop->redux_binned_count; i++) {
+        const struct redux_storage *storage = rdx_storage_of(&loop->redux_binned[i], captures);
+        struct rdx_exact_cell *cells = storage->redux_cells;
+        if (!loop->redux_binned[i].redux_slots)
+            continue;
+        const rdx_fpmode mode = rdx_fpmode_enter();
+        for (size_t slot = 0; slot < loop->redux_binned[i].redux_slots; slot++)
+            rdx_exact_add_terms(&cells[slot % (storage->redux_bytes / sizeof *cells)].sum, REDUX_F64,
+                                storage->redux_terms + slot * RDX_TILE, count);
+        rdx_fpmode_leave(mode);
+    }
+}
+
+/* Returns false for a tile that only pads its row. */
+static bool reduce_leaves(const struct job *job, void *captures, uint64_t first, unsigned level,
+                          union redux_word *state)
+{
+    const struct rdx_run *run = job->run;
+    const uint64_t length = run->call->redux_length, row = first >> run->row_shift,
+                   at = (first - (row << run->row_shift)) * RDX_TILE;
+    const bool rows = run->walk == RDX_WALK_ROWS;
+    if (!rows && at >= length)
+        return false;
+    const unsigned count =
+        (unsigned)(rows ? RDX_MIN(job->leaves - first, 1U << level) : RDX_MIN(length - at, RDX_TILE));
+    const size_t terms = rows ? count * length : count;
+    if (run->loop->redux_form == REDUX_FORM_NEST) /* its rows may end early */
+        fill_slots(run->loop, captures, terms);
+    if (rows) {
+        for (unsigned i = 0; i < run->loop->redux_binned_count; i++)
+            rdx_storage_of(&run->loop->redux_binned[i], captures)->redux_first_row = first;
+        job->code.redux_rows(captures, first, count, state);
+    } else {
+        job->code.redux_tile(captures, row, at, count, state);
+    }
+    drain_slots(run->loop, captures, terms);
+    return true;
+}
+
+static void reduce_leaf(const void *context, uint64_t index, void *state)
+{
+    const struct walk *walk = context;
+    union redux_word *words = state;
+    words[walk->job->run->words].redux_u =
+        reduce_leaves(walk->job, walk->captures, index << walk->level, walk->level, words);
+}
+
+static void combine(const void *context, void *left, const void *right)
+{
+    const struct rdx_run *run = ((const struct walk *)context)->job->run;
+    if (((const union redux_word *)right)[run->words].redux_u)
+        run->loop->redux_combine(left, right);
+}
+
+static struct rdx_tree tree_of(const struct walk *walk)
+{
+    return (struct rdx_tree){(walk->job->run->words + 1) * sizeof(union redux_word), reduce_leaf, combine,
+                             walk};
+}
+
+static void reduce_subtree(const struct job *job, void *captures, uint64_t first, union redux_word *state)
+{
+    const struct walk walk = {
+        job, captures, job->run->walk == RDX_WALK_ROWS ? RDX_MIN(job->level, rdx_log2_up(RDX_LANES)) : 0};
+    const struct rdx_tree tree = tree_of(&walk);
+    const uint64_t leaves = RDX_MIN(job->leaves - first, UINT64_C(1) << job->level);
+    rdx_tree_serial(&tree, first >> walk.level, ((leaves - 1) >> walk.level) + 1, state);
+}
+
+static union redux_word *state_of(const struct job *job, uint64_t index)
+{
+    return (union redux_word *)(job->scratch + index * job->scratch_stride);
+}
+
+static void reduce_run(void *context, uint64_t index, unsigned worker)
+{
+    const struct job *job = context;
+    const struct redux_loop *loop = job->run->loop;
+    char *captures = (char *)state_of(job, index) + job->state_bytes;
+    (void)worker;
+    memcpy(captures, job->captures, loop->redux_captures_size);
+    rdx_cells_give_slots(loop, captures, (double *)(captures + job->captures_bytes));
+    for (unsigned i = 0; i < loop->redux_binned_count; i++) {
+        const struct rdx_cells_copies *copies = &job->copies[i];
+        if (copies->bins->redux_direct && (index == 0 || job->in_order))
+            continue;
+        const unsigned copy = (unsigned)index - copies->bins->redux_direct;
+        rdx_cells_clear(copies, copy);
+        rdx_storage_of(copies->bins, captures)->redux_cells = copies->host + copy * copies->stride;
+    }
+    reduce_subtree(job, captures, index << job->level, state_of(job, index));
+}
+
+static double work_of(const struct rdx_run *run)
+{
+    const struct redux_call *call = run->call;
+    return (double)call->redux_rows * (double)call->redux_length *
+           (double)(call->redux_cost ? call->redux_cost : run->loop->redux_cost);
+}
+
+/* Each copy must have enough terms to repay clearing and merging it. Threads have a say only if the bits
+ * cannot depend on the answer. */
+static uint64_t most_runs(const struct rdx_run *run, void *captures, unsigned threads)
+{
+    double bytes = 1;
+    bool rounds = false;
+    for (unsigned i = 0; i < run->loop->redux_binned_count; i++) {
+        bytes += (double)rdx_storage_of(&run->loop->redux_binned[i], captures)->redux_bytes;
+        rounds |= rdx_cells_round(&run->loop->redux_binned[i]);
+    }
+    const double limit = rounds ? MAX_RUNS : threads == 1 ? 1 : RDX_MIN(threads * RUNS_PER_THREAD, MAX_RUNS);
+    const double repaid = work_of(run) / (WORK_PER_BYTE * bytes + 2 * REDUX_FEW_UPDATES);
+    return (uint64_t)RDX_MAX(RDX_MIN(RDX_MIN(repaid, MAX_COPIED_BYTES / bytes), limit), 1);
+}
+
+/* Whether even one copy would cost more than the loop, which gives the same bits as written. */
+static bool is_better_as_written(const struct rdx_run *run, void *captures)
+{
+    const struct redux_loop *loop = run->loop;
+    double bytes = 0;
+    for (unsigned i = 0; i < loop->redux_accumulator_count; i++)
+        if (loop->redux_accumulators[i].redux_type >= REDUX_WORD_F32 &&
+            loop->redux_accumulators[i].redux_fold <= REDUX_FOLD_PROD)
+            return false;
+    for (unsigned i = 0; i < loop->redux_binned_count; i++)
+        if (!loop->redux_binned[i].redux_direct && !loop->redux_binned[i].redux_slots)
+            bytes += (double)rdx_storage_of(&loop->redux_binned[i], captures)->redux_bytes;
+    return bytes > 0 && work_of(run) <= REDUX_FEW_UPDATES + WORK_PER_BYTE * bytes;
+}
+
+static redux_status prepare(struct job *job, void *captures, unsigned threads)
+{
+    const struct rdx_run *run = job->run;
+    const uint64_t rows = run->call->redux_rows;
+    job->leaves = run->walk == RDX_WALK_ROWS ? rows : ((rows - 1) << run->row_shift) + run->row_tiles;
+    job->level = rdx_log2_up(rdx_divide_up(job->leaves, most_runs(run, captures, threads)));
+    job->runs = (unsigned)((job->leaves - 1) >> job->level) + 1;
+    job->state_bytes = rdx_round_up((run->words + 1) * sizeof(union redux_word), LINE);
+    job->captures_bytes = rdx_round_up(run->loop->redux_captures_size, LINE);
+    job->scratch_stride = job->state_bytes + job->captures_bytes + rdx_cells_slot_bytes(run->loop);
+    job->scratch = rdx_scratch_take(job->runs * job->scratch_stride);
+    redux_status status = job->scratch ? REDUX_OK : rdx_out_of_memory();
+    for (unsigned i = 0; i < run->loop->redux_binned_count; i++) {
+        job->copies[i].host = NULL;
+        if (status == REDUX_OK)
+            status = rdx_cells_allocate(&run->loop->redux_binned[i], captures,
+                                        job->runs - run->loop->redux_binned[i].redux_direct, &job->copies[i]);
+    }
+    return status;
+}
+
+static void combine_runs(const struct job *job, union redux_word *state)
+{
+    const struct walk walk = {.job = job};
+    const struct rdx_tree tree = tree_of(&walk);
+    rdx_tree_join(&tree, job->scratch, job->scratch_stride, job->runs);
+    memcpy(state, state_of(job, 0), job->run->words * sizeof *state);
+}
+
+/* A run's own sum may overflow where the loop's, which has the earlier terms too, does not. The runs after
+ * the first then go to the real cells in turn. Returns whether the whole loop must run again instead. */
+static bool mend_overflow(struct job *job)
+{
+    const struct redux_loop *loop = job->run->loop;
+    const struct redux_bins *sum = NULL;
+    for (unsigned i = 0; i < loop->redux_binned_count; i++)
+        sum = rdx_cells_round(&loop->redux_binned[i]) ? &loop->redux_binned[i] : sum;
+    if (!sum || !(rdx_fpenv_get().flags & FE_OVERFLOW) || !rdx_loop_can_repeat(job->run))
+        return false;
+    job->in_order = sum->redux_direct;
+    for (unsigned run = 1; run < job->runs && job->in_order; run++)
+        reduce_run(job, run, 0);
+    return !job->in_order;
+}
+
+redux_status rdx_bins_on_cpu(struct rdx_run *run, void *captures, unsigned limit, union redux_word *state)
+{
+    enum { SCALAR_SLOWDOWN = 4 }; /* such terms do not fill vectors */
+    const struct redux_loop *loop = run->loop;
+    const unsigned threads = rdx_pool_threads(SCALAR_SLOWDOWN * run->ns, limit);
+    if (is_better_as_written(run, captures)) {
+        loop->redux_serial(captures, state);
+        return REDUX_OK;
+    }
+    struct job job;
+    job.run = run;
+    job.captures = captures;
+    job.in_order = false;
+    job.code = rdx_loop_best_code(run);
+    const redux_status status = prepare(&job, captures, threads);
+    bool again = false;
+    errno = 0; /* whatever allocating has done to it */
+    if (status == REDUX_OK) {
+        run->record = (struct rdx_record){
+            .threads = rdx_pool_run(RDX_MIN(threads, job.runs), job.runs, reduce_run, &job)};
+        again = mend_overflow(&job);
+        combine_runs(&job, state);
+        again |= loop->redux_finish(captures, state) & REDUX_AGAIN;
+    }
+    const int error = errno;
+    for (unsigned i = 0; i < loop->redux_binned_count; i++) {
+        if (status == REDUX_OK && !again && !(job.in_order && loop->redux_binned[i].redux_direct))
+            rdx_cells_merge(&job.copies[i], job.copies[i].real.redux_cells, limit);
+        rdx_scratch_give(job.copies[i].host);
+    }
+    rdx_scratch_give(job.scratch);
+    errno = error;
+    if (again) {
+        run->record.threads = 0;
+        loop->redux_serial(captures, state);
+    }
+    return status;
+}

@@ -1,0 +1,55 @@
+/* Whole copies of host arrays on the GPU, for work that cannot be taken in pieces.
+ *
+ * Arrays that overlap share one copy, so they still do. Copying never faults on a guarded extent, and copying
+ * back changes only the bytes that the kernel changed. */
+#ifndef RDX_CUDA_COPY_H
+#define RDX_CUDA_COPY_H
+
+#include "cuda/lease.h"
+#include "model/problem.h"
+
+enum { RDX_MAX_ARRAYS = 128 };
+
+/* How far into its allocation a copy starts. It keeps as much of its original's alignment as a load can need,
+ * and no more, so that a warp's loads do not straddle cache lines. */
+static inline size_t rdx_copy_padding(const struct rdx_array *array)
+{
+    return array->start % 16;
+}
+
+struct rdx_copies {
+    unsigned count;
+    struct rdx_span {
+        struct rdx_array array;
+        unsigned char *before; /* what was uploaded, if the kernel may write only part of it */
+    } spans[RDX_MAX_ARRAYS];
+    struct rdx_lease *lease;
+    CUdeviceptr allocation;
+};
+
+/* Gives every placed array in ordinary or pinned host memory a copy, and sets its shift. Whatever the status,
+ * the caller ends with rdx_copies_free. */
+redux_status rdx_copy_in(const struct rdx_queue *queue, struct rdx_array *arrays, unsigned count,
+                         struct rdx_copies *copies);
+/* If any array is written: waits for the queue, and brings the host and the data regions up to date. */
+redux_status rdx_copy_out(const struct rdx_queue *queue, const struct rdx_array *arrays, unsigned count,
+                          const struct rdx_copies *copies);
+void rdx_copies_free(const struct rdx_queue *queue, struct rdx_copies *copies);
+
+/* Copies a host array, leaving out any pages of it that do not exist. */
+redux_status rdx_read_what_exists(unsigned char *to, const struct rdx_array *span);
+
+/* Sets the shift of the pinned arrays, so that kernels use them where they are. Needs an open queue. */
+redux_status rdx_map_pinned(struct rdx_array *arrays, unsigned count);
+
+/* An operand in `array`, at the address that kernels use. */
+static inline struct rdx_operand rdx_gpu_operand(struct rdx_operand operand, const struct rdx_array *array)
+{
+    return (struct rdx_operand){operand.at ? rdx_pointer((uintptr_t)operand.at + array->shift) : NULL,
+                                operand.step};
+}
+
+/* Copies from the host into a placed array of device memory, and waits. */
+redux_status rdx_copy_value(CUstream stream, const struct rdx_array *to, const void *value);
+
+#endif

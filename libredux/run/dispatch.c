@@ -1,0 +1,99 @@
+#include "config.h"
+
+#include "copy.h"
+#include "dispatch.h"
+#include "region.h"
+
+static bool shares_stores_with_copy(const struct rdx_work *work, const struct rdx_array *array)
+{
+    for (const struct rdx_array *other = work->arrays; other < work->arrays + work->count; other++)
+        if (other->memory < RDX_MEMORY_REGION && (other->access | array->access) & REDUX_WRITES &&
+            rdx_overlap(array, other))
+            return true;
+    return false;
+}
+
+/* An array that reaches beyond a data region is copied. Whatever overlaps it must then use the same copy. */
+static void leave_regions(const struct rdx_work *work)
+{
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (struct rdx_array *array = work->arrays; array < work->arrays + work->count; array++)
+            if (array->memory == RDX_MEMORY_REGION && shares_stores_with_copy(work, array)) {
+                array->memory = RDX_MEMORY_HOST;
+                changed = true;
+            }
+    }
+}
+
+static redux_status run_with_copies(const struct rdx_work *work, const struct rdx_queue *queue,
+                                    struct rdx_record *record)
+{
+    struct rdx_copies copies;
+    leave_regions(work);
+    redux_status status = rdx_copy_in(queue, work->arrays, work->count, &copies);
+    if (status == REDUX_OK && (status = work->gpu(work, queue, record)) == REDUX_OK && !record->needs_cpu)
+        status = rdx_copy_out(queue, work->arrays, work->count, &copies);
+    rdx_copies_free(queue, &copies);
+    return status;
+}
+
+static redux_status run_on_gpu(const struct rdx_work *work, const redux_options *options,
+                               struct rdx_record *record)
+{
+    const bool async = options->flags & REDUX_ASYNC;
+    struct rdx_queue queue;
+    redux_status status = rdx_queue_open(&queue, options->stream, async, work->arrays, work->count);
+    if (status != REDUX_OK)
+        return status;
+    if (!async && !work->in_pieces)
+        status = run_with_copies(work, &queue, record);
+    else if (!async || (status = rdx_map_pinned(work->arrays, work->count)) == REDUX_OK)
+        status = work->gpu(work, &queue, record);
+    rdx_queue_close(&queue);
+    return status;
+}
+
+static redux_status run_on_cpu(const struct rdx_work *work, const redux_options *options,
+                               struct rdx_record *record)
+{
+    redux_status status = rdx_await_stream(options, work->arrays, work->count);
+    if (status != REDUX_OK || (status = rdx_region_before_host(work->arrays, work->count)) != REDUX_OK ||
+        (status = work->cpu(work, record)) != REDUX_OK)
+        return status;
+    return rdx_region_after_host(work->arrays, work->count);
+}
+
+/* The caller's own mistakes are no better on the CPU. */
+static bool cpu_stands_in(const struct rdx_work *work, enum rdx_place place, redux_status status,
+                          const struct rdx_record *record)
+{
+    if (status == REDUX_OK)
+        return record->needs_cpu;
+    return place == RDX_ON_GPU && !record->has_stored &&
+           !(work->problem && (status == REDUX_ERROR_ARGUMENT || status == REDUX_ERROR_DATA));
+}
+
+redux_status rdx_dispatch_placed(const struct rdx_work *work, enum rdx_place place, struct rdx_record *record)
+{
+    static const redux_options of_loops = {.flags = REDUX_READY};
+    const redux_options *options = work->problem ? &work->problem->options : &of_loops;
+    *record = (struct rdx_record){0};
+    if (place != RDX_ON_CPU) {
+        const redux_status status = run_on_gpu(work, options, record);
+        if (!cpu_stands_in(work, place, status, record))
+            return status;
+        *record = (struct rdx_record){0};
+    }
+    return run_on_cpu(work, options, record);
+}
+
+redux_status rdx_dispatch(const struct rdx_work *work, struct rdx_record *record)
+{
+    const redux_options *options = &work->problem->options;
+    const struct rdx_wish wish = {.device = options->device, .async = options->flags & REDUX_ASYNC};
+    const bool has_no_piece = work->in_pieces && work->problem->n == 0 && !wish.async;
+    enum rdx_place place;
+    const redux_status status = rdx_place(&wish, work->arrays, work->count, &place);
+    return status != REDUX_OK ? status : rdx_dispatch_placed(work, has_no_piece ? RDX_ON_CPU : place, record);
+}

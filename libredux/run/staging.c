@@ -1,0 +1,199 @@
+#include "config.h"
+
+#include "base/pool.h"
+#include "copy.h"
+#include "region.h"
+#include "staging.h"
+
+#include <string.h>
+
+enum { PIECE_BYTES = 8 << 20, TASK_BYTES = 64 << 10, COPY_BYTES_PER_NS = 8 };
+
+/* Shorter copies would take many calls to repay pinning the memory. */
+enum { LEAST_RELAYED = 4 * PIECE_BYTES };
+
+static size_t element_size(const struct rdx_staging *s)
+{
+    return rdx_types[s->problem->recipe.element].size;
+}
+
+static bool is_staging(const struct rdx_staging *s)
+{
+    return s->staged[0] || s->staged[1];
+}
+
+static uint64_t piece_length(const struct rdx_staging *s, uint64_t piece)
+{
+    const uint64_t first = piece * s->length;
+    return first < s->problem->n ? RDX_MIN(s->length, s->problem->n - first) : 0;
+}
+
+static char *buffer(const struct rdx_staging *s, unsigned operand, uint64_t piece)
+{
+    const size_t place = (operand && s->staged[0] ? 2 : 0) + piece % 2;
+    return s->queue->gpu->staging + place * s->length * element_size(s);
+}
+
+static CUresult grow(struct rdx_gpu *gpu, size_t size)
+{
+    void *memory = NULL;
+    if (gpu->staging_size >= size)
+        return CUDA_SUCCESS;
+    const int mode = rdx_capture_relax();
+    if (gpu->staging)
+        rdx_cu.host_free(gpu->staging);
+    const CUresult result = rdx_cu.host_alloc(&memory, size, CU_HOST_ALLOC_MAPPED);
+    rdx_capture_restore(mode);
+    gpu->staging = result ? NULL : memory;
+    gpu->staging_size = result ? 0 : size;
+    return result;
+}
+
+static redux_status reserve(struct rdx_staging *s, size_t size)
+{
+    struct rdx_gpu *gpu = s->queue->gpu;
+    CUdeviceptr mapped = 0;
+    CUresult result = grow(gpu, size);
+    result = result ? result : rdx_cu.host_device_pointer(&mapped, gpu->staging, 0);
+    s->shift = mapped - (uintptr_t)gpu->staging;
+    return rdx_cuda_check(result, "allocating pinned memory");
+}
+
+redux_status rdx_staging_open(struct rdx_staging *s, const struct rdx_queue *queue,
+                              const struct rdx_problem *problem, struct rdx_array *arrays, unsigned inputs)
+{
+    *s = (struct rdx_staging){.queue = queue, .problem = problem, .length = problem->n};
+    redux_status status = rdx_map_pinned(arrays, inputs);
+    for (unsigned i = 0; i < inputs && status == REDUX_OK; i++) {
+        s->operand[i] = rdx_gpu_operand(i ? problem->y : problem->x, &arrays[i]);
+        if ((s->staged[i] = arrays[i].memory == RDX_MEMORY_HOST))
+            status = rdx_region_before_host(&arrays[i], 1);
+    }
+    if (status != REDUX_OK || !is_staging(s))
+        return status;
+    s->length =
+        RDX_MIN(PIECE_BYTES / element_size(s), UINT64_C(1) << rdx_log2_up(RDX_MAX(problem->n, RDX_TILE)));
+    pthread_mutex_lock(&queue->gpu->staging_lock);
+    if ((status = reserve(s, 2 * (size_t)(s->staged[0] + s->staged[1]) * s->length * element_size(s))) !=
+        REDUX_OK)
+        rdx_staging_close(s);
+    return status;
+}
+
+void rdx_staging_close(struct rdx_staging *s)
+{
+    if (is_staging(s))
+        pthread_mutex_unlock(&s->queue->gpu->staging_lock);
+}
+
+struct packing {
+    struct rdx_operand from;
+    char *to;
+    size_t size, count;
+};
+
+static void pack(void *context, uint64_t task, unsigned worker)
+{
+    const struct packing *p = context;
+    const size_t first = task * (TASK_BYTES / p->size),
+                 count = RDX_MIN(TASK_BYTES / p->size, p->count - first);
+    const char *from = p->from.at + (ptrdiff_t)first * p->from.step;
+    char *to = p->to + first * p->size;
+    (void)worker;
+    if (p->from.step == (ptrdiff_t)p->size)
+        memcpy(to, from, count * p->size);
+    else
+        for (size_t i = 0; i < count; i++)
+            memcpy(to + i * p->size, from + (ptrdiff_t)i * p->from.step, p->size);
+}
+
+static void pack_on_threads(struct packing packing, unsigned limit)
+{
+    const size_t bytes = packing.count * packing.size;
+    rdx_pool_run(rdx_pool_threads((double)bytes / COPY_BYTES_PER_NS, limit), rdx_divide_up(bytes, TASK_BYTES),
+                 pack, &packing);
+}
+
+static struct rdx_operand advanced(const struct rdx_staging *s, unsigned i, uint64_t piece)
+{
+    const struct rdx_operand whole = s->operand[i];
+    return (struct rdx_operand){rdx_pointer((uintptr_t)whole.at + piece * s->length * (uintptr_t)whole.step),
+                                whole.step};
+}
+
+void rdx_staging_fill(const struct rdx_staging *s, uint64_t piece)
+{
+    const size_t count = piece_length(s, piece);
+    for (unsigned i = 0; i < 2 && count > 0; i++)
+        if (s->staged[i])
+            pack_on_threads(
+                (struct packing){advanced(s, i, piece), buffer(s, i, piece), element_size(s), count},
+                s->problem->options.threads);
+}
+
+uint64_t rdx_staging_piece(const struct rdx_staging *s, uint64_t piece, struct rdx_operand *x,
+                           struct rdx_operand *y)
+{
+    for (unsigned i = 0; i < 2; i++) {
+        struct rdx_operand *operand = i ? y : x;
+        *operand = advanced(s, i, piece);
+        if (s->staged[i])
+            *operand = (struct rdx_operand){rdx_pointer((uintptr_t)buffer(s, i, piece) + s->shift),
+                                            (ptrdiff_t)element_size(s)};
+    }
+    return piece_length(s, piece);
+}
+
+/* Takes the pinned memory if that will be quicker than leaving the copy to the driver. */
+static bool begin_relay(struct rdx_gpu *gpu, const void *host, size_t bytes)
+{
+    if (bytes < LEAST_RELAYED || !rdx_on_host(host) || pthread_mutex_trylock(&gpu->staging_lock) != 0)
+        return false;
+    if (grow(gpu, 2 * (size_t)PIECE_BYTES) == CUDA_SUCCESS)
+        return true;
+    pthread_mutex_unlock(&gpu->staging_lock);
+    return false;
+}
+
+static CUresult end_relay(const struct rdx_queue *queue, CUresult result)
+{
+    const CUresult waited = rdx_cu.stream_wait(queue->stream);
+    pthread_mutex_unlock(&queue->gpu->staging_lock);
+    return result ? result : waited;
+}
+
+static char *relay_buffer(const struct rdx_queue *queue, size_t at)
+{
+    return queue->gpu->staging + at % (2 * (size_t)PIECE_BYTES);
+}
+
+CUresult rdx_upload(const struct rdx_queue *queue, CUdeviceptr to, const void *from, size_t bytes)
+{
+    CUresult result = CUDA_SUCCESS;
+    if (!begin_relay(queue->gpu, from, bytes))
+        return rdx_cu.upload(to, from, bytes, queue->stream);
+    for (size_t at = 0; at < bytes && result == CUDA_SUCCESS; at += PIECE_BYTES) {
+        const size_t size = RDX_MIN(bytes - at, PIECE_BYTES);
+        pack_on_threads((struct packing){{(const char *)from + at, 1}, relay_buffer(queue, at), 1, size}, 0);
+        result = rdx_cu.stream_wait(queue->stream); /* frees the other buffer for the next piece */
+        result = result ? result : rdx_cu.upload(to + at, relay_buffer(queue, at), size, queue->stream);
+    }
+    return end_relay(queue, result);
+}
+
+CUresult rdx_download(const struct rdx_queue *queue, void *to, CUdeviceptr from, size_t bytes)
+{
+    if (!begin_relay(queue->gpu, to, bytes))
+        return rdx_cu.download(to, from, bytes, queue->stream);
+    CUresult result = rdx_cu.download(relay_buffer(queue, 0), from, PIECE_BYTES, queue->stream);
+    for (size_t at = 0, next; at < bytes && result == CUDA_SUCCESS; at = next) {
+        next = RDX_MIN(at + PIECE_BYTES, bytes);
+        result = rdx_cu.stream_wait(queue->stream);
+        if (result == CUDA_SUCCESS && next < bytes)
+            result = rdx_cu.download(relay_buffer(queue, next), from + next,
+                                     RDX_MIN(bytes - next, PIECE_BYTES), queue->stream);
+        if (result == CUDA_SUCCESS)
+            pack_on_threads((struct packing){{relay_buffer(queue, at), 1}, (char *)to + at, 1, next - at}, 0);
+    }
+    return end_relay(queue, result);
+}

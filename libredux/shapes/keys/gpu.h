@@ -1,0 +1,33 @@
+/* Unsorted keys on the GPU. */
+#ifndef RDX_KEYS_GPU_H
+#define RDX_KEYS_GPU_H
+
+#include "cuda/bind.h"
+#include "cuda/module.h"
+#include "keyed.h"
+#include "run/shape.h"
+
+/* The shape's context is a struct rdx_keyed. */
+redux_status rdx_keys_gpu(const struct rdx_work *work, const struct rdx_queue *queue,
+                          struct rdx_record *record);
+
+/* Elements that a thread of `scatter` loads at once, and 16-byte vectors that one of `histogram` does. */
+enum { RDX_KEY_ROWS = 4 };
+
+struct rdx_keys_kernels {
+    const struct rdx_binning *binning;
+    enum rdx_layout layout;
+};
+
+/* The source refers to *kernels. */
+struct rdx_module_source rdx_keys_module(const struct rdx_keys_kernels *kernels);
+/* Whether a bin is updated under a lock, for want of atomic instructions. */
+bool rdx_keys_locked(const struct rdx_binning *binning);
+/* Bytes in one bin of a table. */
+unsigned rdx_keys_slot_size(const struct rdx_binning *binning);
+
+/* For `redux ptx`. The first is for 32-bit keys; the second's keys are of the recipe's element type. */
+redux_status rdx_keys_text(const struct rdx_recipe *recipe, unsigned has_empty, char **text);
+redux_status rdx_histogram_text(const struct rdx_recipe *recipe, unsigned unused, char **text);
+
+#endif

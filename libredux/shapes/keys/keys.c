@@ -1,0 +1,138 @@
+/* redux_histogram and redux_reduce_keys: checking a call. */
+#include "config.h"
+
+#include "base/status.h"
+#include "cpu.h"
+#include "exact/groups.h"
+#include "gpu.h"
+#include "model/range.h"
+
+#define MAX_BINS (UINT32_C(1) << 31)
+
+struct rdx_binning rdx_binning_make(const struct rdx_recipe *recipe, bool has_values, unsigned key_size,
+                                    bool has_empty)
+{
+    const enum rdx_fold_kind kind = recipe->fold->kind;
+    const bool sum = kind == RDX_FOLD_SUM || kind == RDX_FOLD_TALLY;
+    struct rdx_binning binning = {.recipe = *recipe,
+                                  .kept = *recipe,
+                                  .has_values = has_values,
+                                  .counted = has_values && !rdx_gives_position(recipe) &&
+                                             (has_empty || recipe->flags & REDUX_MEAN),
+                                  .key_size = key_size};
+    if (sum && rdx_types[recipe->term].part == REDUX_F32) {
+        binning.kept.term = recipe->term == REDUX_F32 ? REDUX_F64 : REDUX_C64;
+        binning.kept.fold = rdx_fold_find(kind, binning.kept.term);
+    }
+    if (!sum || rdx_range_needs(recipe, RDX_PASS_TINY))
+        binning.kept.fold->identity(&binning.start);
+    return binning;
+}
+
+static redux_status check_array(const char *name, const void *at, size_t count, redux_type type)
+{
+    const unsigned alignment = rdx_types[rdx_types[type].part].size;
+    if (!at && count > 0)
+        return rdx_fail(REDUX_ERROR_ARGUMENT, "%s is NULL, but should hold %zu values", name, count);
+    if ((uintptr_t)at % alignment != 0)
+        return rdx_fail(REDUX_ERROR_ARGUMENT, "%s is not aligned to %u bytes", name, alignment);
+    if (count > PTRDIFF_MAX / 2 / RDX_MAX_RESULT_SIZE)
+        return rdx_fail(REDUX_ERROR_ARGUMENT, "%zu values of %s do not fit in memory", count, name);
+    return REDUX_OK;
+}
+
+static redux_status check(const struct rdx_keyed *keyed, redux_type key_type, size_t bins)
+{
+    const struct rdx_problem *problem = &keyed->problem;
+    if ((unsigned)key_type >= RDX_TYPES || !rdx_is_integer(key_type))
+        return rdx_fail(REDUX_ERROR_ARGUMENT, "keys must be of an integer type");
+    if (bins > MAX_BINS)
+        return rdx_fail(REDUX_ERROR_ARGUMENT, "%zu bins are more than the limit of 2^31", bins);
+    if (problem->options.flags & REDUX_ASYNC && (uintptr_t)problem->options.status % sizeof(uint32_t) != 0)
+        return rdx_fail(REDUX_ERROR_ARGUMENT, "options.status is not aligned");
+    const redux_status status = check_array("keys", keyed->keys, problem->n, key_type);
+    return status != REDUX_OK ? status
+                              : check_array("the output", keyed->results, bins, problem->recipe.result);
+}
+
+/* A later pass has a recipe of its own, and so other bins. */
+static redux_status on_cpu(const struct rdx_work *work, struct rdx_record *record)
+{
+    struct rdx_keyed keyed = *(const struct rdx_keyed *)work->context;
+    if (keyed.problem.recipe.pass != RDX_PASS_FIRST)
+        keyed.binning = rdx_binning_make(&keyed.problem.recipe, true, keyed.binning.key_size,
+                                         keyed.problem.options.empty);
+    return rdx_keys_cpu(&keyed, record);
+}
+
+static redux_status run_exactly(const struct rdx_work *work)
+{
+    const struct rdx_keyed *keyed = work->context;
+    struct rdx_groups groups = rdx_flat_groups(work->problem, RDX_GROUP_BY_KEYS, keyed->bins);
+    groups.index_width = keyed->binning.key_size;
+    groups.index_count = work->problem->n;
+    groups.index_bound = keyed->limit;
+    groups.x = &work->arrays[RDX_KEYED_X];
+    groups.y = &work->arrays[RDX_KEYED_Y];
+    groups.indices = &work->arrays[RDX_KEYED_KEYS];
+    groups.results = &work->arrays[RDX_KEYED_RESULTS];
+    groups.status = &work->arrays[RDX_KEYED_STATUS];
+    return rdx_exact_run_groups(work, &groups);
+}
+
+static redux_status run(struct rdx_keyed *keyed, bool has_values, redux_type key_type, size_t bins)
+{
+    const struct rdx_problem *problem = &keyed->problem;
+    const redux_status status = check(keyed, key_type, bins);
+    if (status != REDUX_OK)
+        return status;
+    const struct rdx_type_info *key = &rdx_types[key_type];
+    const unsigned key_bits = RDX_MIN(8 * key->size - (key->kind == RDX_SIGNED), 31);
+    keyed->binning = rdx_binning_make(&problem->recipe, has_values, key->size, problem->options.empty);
+    keyed->bins = (uint32_t)bins;
+    keyed->limit = RDX_MIN(keyed->bins, UINT32_C(1) << key_bits);
+
+    struct rdx_array arrays[RDX_KEYED_ARRAYS] = {
+        [RDX_KEYED_KEYS] = {.name = "keys",
+                            .start = (uintptr_t)keyed->keys,
+                            .bytes = problem->n * key->size,
+                            .access = REDUX_READS},
+        [RDX_KEYED_RESULTS] =
+            rdx_output_array("the output", keyed->results, bins * rdx_result_size(&problem->recipe))};
+    if (has_values)
+        rdx_problem_arrays(problem, arrays);
+    if (problem->options.flags & REDUX_ASYNC)
+        arrays[RDX_KEYED_STATUS] = rdx_status_array(&problem->options);
+    const struct rdx_work work = {.name = has_values ? "keys" : "histogram",
+                                  .problem = &keyed->problem,
+                                  .arrays = arrays,
+                                  .count = RDX_KEYED_ARRAYS,
+                                  .cpu = on_cpu,
+                                  .gpu = rdx_keys_gpu,
+                                  .context = keyed};
+    return (problem->recipe.flags & REDUX_EXACT ? run_exactly : rdx_run_shape)(&work);
+}
+
+redux_status redux_histogram(redux_type key_type, const void *keys, size_t n, uint64_t *counts, size_t bins,
+                             const redux_options *options)
+{
+    struct rdx_keyed keyed = {.problem.n = n, .keys = keys, .results = counts};
+    const redux_options *own = &keyed.problem.options;
+    const redux_status status = rdx_problem_init(&keyed.problem, REDUX_SUM, REDUX_U64, options);
+    if (status != REDUX_OK)
+        return status;
+    if (own->map != REDUX_MAP_NONE || keyed.problem.recipe.flags || (own->stride != 0 && own->stride != 1))
+        return rdx_fail(REDUX_ERROR_UNSUPPORTED, "a histogram has no values for a map, a stride or flags");
+    return run(&keyed, false, key_type, bins);
+}
+
+redux_status redux_reduce_keys(redux_op op, redux_type type, const void *x, redux_type key_type,
+                               const void *keys, size_t n, void *results, size_t bins,
+                               const redux_options *options)
+{
+    struct rdx_keyed keyed = {.keys = keys, .results = results};
+    redux_status status = rdx_problem_init(&keyed.problem, op, type, options);
+    if (status != REDUX_OK || (status = rdx_problem_set_input(&keyed.problem, x, n)) != REDUX_OK)
+        return status;
+    return run(&keyed, true, key_type, bins);
+}
