@@ -1,7 +1,13 @@
 /* Annotated loops on the CPU, built by each compiler, beside the plain loop and OpenMP. An argument is the
- * base-2 logarithm of the longest length. */
+ * base-2 logarithm of the longest length.
+ *
+ * Each is timed on redux's own workers, as in a program without OpenMP. The peer's runtime is in this
+ * process too, so that is done in a forked child, which does not use it. The parent then times them on that
+ * runtime's threads. */
 #include "loops.h"
 #include "report.h"
+
+#include <sys/wait.h>
 
 enum { SHORTEST = 6, LONGEST = 28, SIZES = (LONGEST - SHORTEST) / 2 + 1, STARTS = 64, START_GAP = 8 };
 enum { TURNS = 100, TURN_GAP = 2 * STARTS * START_GAP };
@@ -19,6 +25,7 @@ static const struct {
 } builds[] = {{&plain_cc_loops, &redux_cc_loops}, {&plain_clang_loops, &redux_clang_loops}};
 
 static double *x, *y;
+static int shares_threads;
 
 /* Calls start at different elements, from `first` on. */
 static struct timing time_calls(const struct host_loop *loop, long first, long n)
@@ -142,13 +149,17 @@ static void take_medians(timings rounds[ROUNDS], int sizes)
 static void compare_long(const struct host_loops *redux_loops, int sizes, timings openmp, timings plain,
                          timings redux)
 {
-    print_heading("Annotated loops: us, and time over the better of the plain loop and OpenMP", redux_loops,
-                  HOST_LOOPS);
+    print_heading(shares_threads
+                      ? "The same on OpenMP's threads"
+                      : "Annotated loops: us, and time over the better of the plain loop and OpenMP",
+                  redux_loops, HOST_LOOPS);
     for (int size = 0; size < sizes; size++) {
         printf("\n%9ld", length_at(size));
         for (int k = 0; k < HOST_LOOPS && !isnan(redux[size][k].us); k++) {
-            const struct bench_case what =
-                case_of(k < SWEPT_LOOPS ? "loops-host" : "loops-clauses", redux_loops, k, length_at(size));
+            const struct bench_case what = case_of(shares_threads    ? "loops-shared"
+                                                   : k < SWEPT_LOOPS ? "loops-host"
+                                                                     : "loops-clauses",
+                                                   redux_loops, k, length_at(size));
             const double us = redux[size][k].us;
             require_agreement(openmp[size][k], redux[size][k], what.name);
             printf(" %9.2f %5.2fx", us, us / fmin(plain[size][k].us, openmp[size][k].us));
@@ -159,10 +170,8 @@ static void compare_long(const struct host_loops *redux_loops, int sizes, timing
     putchar('\n');
 }
 
-int main(int argc, char **argv)
+static void compare_all(long longest)
 {
-    const long longest = argc > 1 ? strtol(argv[1], NULL, 10) : LONGEST;
-    bench_require(argc <= 2 && longest >= 10 && longest <= LONGEST, "the argument is a number from 10 to 28");
     const long count = (1L << longest) + (long)TURNS * TURN_GAP;
     const int sizes = (int)(longest - SHORTEST) / 2 + 1;
     x = malloc((size_t)count * sizeof *x);
@@ -188,7 +197,20 @@ int main(int argc, char **argv)
         take_medians(plain[i], repeated);
         take_medians(redux[i], repeated);
         compare_long(builds[i].redux, sizes, openmp[0], plain[i][0], redux[i][0]);
-        compare_short(builds[i].plain, builds[i].redux);
+        if (!shares_threads)
+            compare_short(builds[i].plain, builds[i].redux);
     }
+}
+
+int main(int argc, char **argv)
+{
+    const long longest = argc > 1 ? strtol(argv[1], NULL, 10) : LONGEST;
+    int status = 0;
+    bench_require(argc <= 2 && longest >= 10 && longest <= LONGEST, "the argument is a number from 10 to 28");
+    const pid_t child = fork();
+    bench_require(child == 0 || (child > 0 && waitpid(child, &status, 0) == child && status == 0),
+                  "the child failed");
+    shares_threads = child != 0;
+    compare_all(shares_threads && longest > 22 ? 22 : longest);
     return 0;
 }

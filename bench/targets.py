@@ -56,6 +56,7 @@ TARGETS = (
     Target("loops on resident data", "loops-resident", FRAMEWORKS, least=1),
     Target("loops on host data", "loops-host", LOOPS_ON_CPU, least=0.95),
     Target("loops on host data, 2^10", "loops-host", LOOPS_ON_CPU, least=3, sizes=(10, 10)),
+    Target("loops on host data, on OpenMP's threads", "loops-shared", LOOPS_ON_CPU, least=0.95),
     Target("short loops", "loops-short", ("plain",), most=1.2),
     Target("an axpy and a dot, under `--openmp -fopenmp`", "mixed", ("OpenMP",), most=1.1),
     Target("pinned array forced onto the GPU", "host-arrays", ("cuMemcpyHtoD",), least=0.9, cases="pinned"),

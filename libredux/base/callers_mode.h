@@ -7,4 +7,7 @@
 
 enum { RDX_IN_CALLERS_MODE = 1 << 29 };
 
+/* Such a call may store this in *options.status, which spares the drop-in asking where the data is. */
+enum { RDX_READ_ON_HOST = 1 << 29 };
+
 #endif

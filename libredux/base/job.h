@@ -10,7 +10,8 @@
 
 enum {
     RDX_CACHE_LINE = 128,
-    RDX_BRIEF_NS = 20000 /* after a share this short, the others' are nearly done too */
+    RDX_UNAIDED_NS = 8000, /* for this long, other threads leave a task to the core that has its data */
+    RDX_BRIEF_NS = 20000   /* after a share this short, the others' are nearly done too */
 };
 
 struct rdx_job {

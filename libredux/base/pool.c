@@ -101,7 +101,7 @@ static void work_in_team(void *context)
     const uint64_t began = rdx_now_ns();
     for (unsigned owner = self; owner < job.threads; owner += members)
         rdx_job_do_share(&job, owner, self);
-    if (rdx_now_ns() - began > RDX_BRIEF_NS)
+    if (rdx_now_ns() - began > RDX_UNAIDED_NS)
         rdx_job_do_other_shares(&job, self);
 }
 

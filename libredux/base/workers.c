@@ -20,7 +20,6 @@ enum {
     SPIN_NS = 20000,     /* an idle worker then gives way to other threads, such as a caller on its core */
     AWAKE_NS = 200000,   /* it sleeps after this long; waking all the workers takes 50 us or more */
     LINGER_NS = 2000000, /* or after this long, while jobs come that often */
-    UNAIDED_NS = 8000,   /* for this long, workers leave a task to the core that has its data */
     RETIRE_SECONDS = 2,  /* an idle worker then ends, so that it cannot keep a finished process alive */
     STACK_BYTES = 8 << 20,
     JOB_WORDS = sizeof(struct rdx_job) / sizeof(uint64_t)
@@ -97,7 +96,7 @@ static void help(const struct rdx_job *job, uint64_t edition, unsigned self)
     const uint64_t began = rdx_now_ns();
     rdx_job_do_share(job, self, self);
     for (struct rdx_spin spin = {0}; notice.edition == edition; rdx_spin(&spin, RDX_BRIEF_NS)) {
-        if (rdx_now_ns() - began > UNAIDED_NS) {
+        if (rdx_now_ns() - began > RDX_UNAIDED_NS) {
             rdx_job_do_other_shares(job, self);
             return;
         }

@@ -111,6 +111,7 @@ BLAS_INLINE union blas_result blas_reduce(struct blas_site *site, enum blas_kind
                    kind == BLAS_NRM2   ? RDX_RULE_SCALED
                    : kind == BLAS_AMAX ? RDX_RULE_EXTREME
                                        : RDX_RULE_SUM);
+    options.status = kind == BLAS_AMAX ? &call.status : NULL;
     rdx_call_reduce(&call, op, as_real ? part : type, a.x, as_real ? 2 * n : n, &result, &options);
     const bool single = (type == REDUX_F32 || type == REDUX_C32) && kind != BLAS_WIDE_DOT;
     const bool two_parts = blas_is_complex(type) && !as_real && kind != BLAS_ASUM && kind != BLAS_NRM2;

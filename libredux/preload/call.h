@@ -57,6 +57,7 @@ struct rdx_call {
     redux_device device; /* for redux_options */
     unsigned threads;    /* likewise */
     uint64_t began_ns;   /* 0 unless there is a report */
+    uint32_t status;     /* for options.status, if an element is to be fetched afterwards */
 };
 
 /* Copying these is quicker than the string instruction that gcc would clear a local with. */
@@ -72,7 +73,8 @@ RDX_CALL_INLINE void rdx_call_begin(struct rdx_call *call, struct rdx_routine *r
                                     const void *y, size_t n, enum rdx_flag_rule rule)
 {
     const struct rdx_fpenv caller = rdx_fpstate_get();
-    *call = (struct rdx_call){routine, x, y ? y : x, n, rule, caller, false, false, REDUX_DEVICE_AUTO, 1, 0};
+    *call =
+        (struct rdx_call){routine, x, y ? y : x, n, rule, caller, false, false, REDUX_DEVICE_AUTO, 1, 0, 0};
     if (__builtin_expect(n >= RDX_LONG_CALL || caller.control != RDX_FPSTATE_USUAL || rdx_report_possible() ||
                              (rule == RDX_RULE_SCALED && caller.flags & rdx_telling_flags(rule)),
                          0))
@@ -106,7 +108,7 @@ RDX_CALL_INLINE void rdx_call_reduce(const struct rdx_call *call, redux_op op, r
 RDX_CALL_INLINE void rdx_call_fetch(const struct rdx_call *call, redux_type type, size_t size,
                                     const void *from, void *to)
 {
-    if (rdx_driver_is_absent()) {
+    if (call->status == RDX_READ_ON_HOST || rdx_driver_is_absent()) {
         __builtin_memcpy(to, from, size);
         return;
     }

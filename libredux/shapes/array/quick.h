@@ -104,6 +104,8 @@ static inline bool rdx_cpu_quick(redux_op op, redux_type type, const void *x, si
         rdx_quick_finish(op, single && !wide, rdx_parts(type) == 2, &state, result);
     if (sets_mode)
         rdx_fpmode_leave(mode);
+    else if (o->status)
+        *o->status = RDX_READ_ON_HOST;
     return done;
 }
 

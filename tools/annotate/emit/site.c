@@ -90,7 +90,7 @@ static bool stands_alone(const struct loop *loop)
             (node->kind == NODE_CALL || (is_loop(node) && contains(node, loop->statement))))
             return false;
     EACH (a, loop->accumulators)
-        if (!a->variable || a->variable->file_scope)
+        if (!a->is_hidden && (!a->variable || a->variable->file_scope))
             return false;
     return !has_stores(loop) && !loop->binned.count && !loop->needs_library;
 }
