@@ -1,4 +1,5 @@
 # Writes the .ptx files named as arguments as a C table, each under its path below ptx/, without the suffix.
+# The statement on a #part line is left out, with the lines that continue it from column 24.
 BEGIN {
     print "/* Generated from ptx/ by embed.awk. */"
     print "#include \"cuda/expand.h\""
@@ -10,7 +11,11 @@ FNR == 1 {
     sub(/\.ptx$/, "", name)
     printf "%s{\"%s\",\n", NR == 1 ? "" : "},\n", name
 }
+in_heading && index($0, "                        //") == 1 { next }
 {
+    in_heading = $1 == "#part"
+    if (in_heading)
+        sub(/ *\/\/.*/, "")
     line = ""
     for (i = 1; i <= length($0); i++) {
         c = substr($0, i, 1)

@@ -9,7 +9,18 @@
  *   #with SCOPE ... #end            variables that were set in that scope hide the others
  *
  * ${name} is replaced by a variable's value, except in comments, and an unknown name is an error.
- * While k is 3, ${k.size} means the variable `k[3].size`. */
+ * While k is 3, ${k.size} means the variable `k[3].size`.
+ *
+ * The comment on a #part line states what the part, with all that it includes, shares with its includer:
+ *
+ *   takes      registers that it may read, and variables that an includer sets
+ *   changes    registers that it may read and then write
+ *   leaves     registers that it writes, as results or as scratch, whatever they held
+ *   declares   registers and labels that are still in scope after it
+ *   jumps to   labels outside it
+ *
+ * There * stands for numbers, and ${s} also for the registers named after s. The list covers every recipe.
+ * It leaves out kernel parameters, and the needs of a part that the includer names, which has its own. */
 #ifndef RDX_CUDA_EXPAND_H
 #define RDX_CUDA_EXPAND_H
 
