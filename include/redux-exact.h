@@ -37,7 +37,7 @@ REDUX_API uint64_t redux_exact_count(const redux_exact *sum);
 REDUX_API redux_status redux_exact_round(const redux_exact *sum, redux_type type, unsigned flags,
                                          void *result);
 
-/* The saved form is the same on every machine and for any order of the same terms; exact.md describes it. */
+/* The saved form is the same on every machine and for any order of the same terms; see docs/exact.md. */
 enum { REDUX_EXACT_SAVED_SIZE = 1120 };
 
 /* Writes REDUX_EXACT_SAVED_SIZE bytes into a buffer of `size`. */

@@ -3,9 +3,9 @@
 #ifndef REDUX_BINS_H
 #define REDUX_BINS_H
 
-/* A loop notes in its state that some index was outside its section. */
+/* Set in a loop's state if some index was outside its section. */
 enum { REDUX_SAW_STRAY = 2 };
-/* And that a GPU has met a term for which the order of its updates matters: see REDUX_AGAIN_IF_UNSAFE. */
+/* Set there if a GPU has met a term for which the order of updates matters; see REDUX_AGAIN_IF_UNSAFE. */
 #define REDUX_SAW_UNSAFE ((redux_u64)1 << 62)
 #define REDUX_STRAY (~(redux_u64)0)
 
@@ -53,7 +53,7 @@ REDUX_INLINE void *redux_exact_cell(void *redux_cells, redux_u64 redux_number)
 #define redux_deposit redux_loop_deposit
 #define redux_end_running(running) (void)0
 
-/* The processor would take a subnormal number for zero, if the caller has asked it to. */
+/* Converts exactly, even if the caller has told the processor to take subnormal numbers for zero. */
 REDUX_INLINE double redux_widen(float redux_x)
 {
     union redux_single redux_w, redux_one;
@@ -91,13 +91,13 @@ REDUX_INLINE redux_i64 redux_at_least_0(redux_i64 redux_length)
     return redux_length > 0 ? redux_length : 0;
 }
 
-/* For a test of an address, which compilers warn of if they know it. */
+/* Whether an address is not null. Compilers warn of a direct test whose answer they know. */
 REDUX_INLINE int redux_is_set(redux_u64 redux_address)
 {
     return redux_address != 0;
 }
 
-/* A subscript in a loop that runs in place. */
+/* Checks a section's subscript, in a loop that runs in place. */
 REDUX_INLINE redux_i64 redux_inside(const char *redux_where, const char *redux_name, redux_i64 redux_index,
                                     redux_i64 redux_low, redux_i64 redux_length)
 {
@@ -209,7 +209,8 @@ REDUX_INLINE double redux_absorb(double *redux_part, double redux_x)
     return (redux_old - (redux_sum - redux_taken)) + (redux_x - redux_taken);
 }
 
-/* No thread has enough terms below 2^960 for its parts to overflow. */
+/* Adds a term to the three parts, and deposits what they cannot hold. No thread has enough terms below 2^960
+ * for them to overflow. */
 REDUX_INLINE void redux_run_on(struct redux_running *redux_r, void *redux_cell, double redux_term,
                                int redux_in_order)
 {
@@ -231,8 +232,8 @@ REDUX_INLINE double redux_from_lane_above(double redux_x, unsigned redux_distanc
     return redux_x;
 }
 
-/* Deposits in one cell take turns, so a warp that is all here passes its sums to lane 0. Returns whether this
- * lane still has any. */
+/* Atomic deposits in one cell are serialised, so a warp whose lanes are all active passes its sums to lane 0.
+ * Returns whether this lane still has any. */
 REDUX_INLINE int redux_gather_running(struct redux_running *redux_r)
 {
     const unsigned redux_lane = __nvvm_read_ptx_sreg_tid_x() % 32;

@@ -16,8 +16,7 @@
 #define REDUX_LOOSE_MATH 0
 #endif
 
-/* The identities of sums and extremes are -0.0, infinities and NaN, whatever the user's own code may assume.
- */
+/* Sums and extremes start from -0.0, infinities and NaN, whatever the user's code may assume. */
 #ifdef __clang__
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wignored-pragmas"
@@ -45,8 +44,9 @@ REDUX_STATIC int redux_direct_level(void)
 #define REDUX_DIRECT() __atomic_load_n(&redux_loop_direct, __ATOMIC_RELAXED)
 #endif
 
-/* A parameter that waits in memory during the call for a long loop needs no saved register, and saving those
- * would cost a short loop up to a third of its time. Threads of OpenMP or OpenACC may share it. */
+/* Keeps a parameter in memory across the call that runs a long loop, so that it needs no callee-saved
+ * register. Saving those would cost a short loop up to a third of its time. Threads of OpenMP or OpenACC may
+ * share the variable. */
 #define REDUX_SET_ASIDE(name) __typeof__(name + 0) volatile redux_aside_##name = name
 #if defined _OPENMP || defined _OPENACC
 #define REDUX_TAKE_BACK(name) (void)redux_aside_##name
@@ -129,8 +129,8 @@ REDUX_STATIC int redux_direct_level(void)
 #define REDUX_COMPLEX_PRODUCT(left, right) ((left) * (right))
 #endif
 
-/* Without trapping-math, gcc takes (double)(int)x for trunc(x), which may be -0. It cannot see that `zero`
- * is. */
+/* Without trapping-math, gcc takes (double)(int)x for trunc(x), which may be -0. Adding a zero that it cannot
+ * see through prevents that. */
 #ifdef __clang__
 #define REDUX_WHOLE(integer, zero) (integer)
 #else
@@ -176,7 +176,8 @@ extern float redux_sqrtf(float) __asm__("llvm.sqrt.f32") __attribute__((__const_
 #define redux_sqrtf __builtin_sqrtf
 #endif
 
-/* A root that notes what errno is to be. The compiler's options that suit the root itself come later. */
+/* A square root that notes in *error what errno is to be. It is a macro so as to be compiled under the
+ * options of redux/pragmas.h, which come later. */
 #define REDUX_NOTED_ROOT(type, root, error, x)                                                               \
     __extension__({                                                                                          \
         const type redux_square = (x);                                                                       \
@@ -192,7 +193,7 @@ enum { REDUX_EDOM = 33, REDUX_ERANGE = 34, REDUX_ERROR_BITS = 8 };
 #define REDUX_ON_GPU 0
 #define REDUX_SET_ERRNO(number) (void)(!(number) || redux_loop_swap_errno(number))
 
-/* Whether a file may run a small loop of floats by itself. */
+/* Whether the floating-point mode lets a rewritten file run a small loop without the library. */
 REDUX_INLINE int redux_mode_is_usual(void)
 {
     redux_u64 redux_mode = 0;
@@ -327,7 +328,7 @@ REDUX_INLINE struct redux_span redux_clip(struct redux_span redux_a, struct redu
     return redux_a;
 }
 
-/* The counter of a loop that goes some distance. */
+/* The values of the trip counter of a loop that covers a distance in steps of `stride`. */
 REDUX_INLINE struct redux_span redux_counter(struct redux_span redux_distance, redux_i64 redux_stride)
 {
     return redux_range(0, redux_distance.redux_high > 0 ? (redux_distance.redux_high - 1) / redux_stride : 0);
@@ -453,7 +454,7 @@ REDUX_INLINE void redux_set_region_array(struct redux_region_array *redux_s, con
     redux_s->redux_access = redux_access;
 }
 
-/* Has the library ready any data regions for the loop as written. Returns 0. */
+/* Asks the library to prepare any data regions for a loop that runs in place. Returns 0. */
 REDUX_INLINE int redux_run_in_place(const struct redux_loop *redux_l, const void *redux_captures,
                                     redux_u64 redux_trips, union redux_word *redux_words)
 {

@@ -82,8 +82,8 @@ struct redux_accumulator {
 enum { REDUX_EXACT_CELL = 1120, REDUX_EXACT_DIGITS = 135, REDUX_EXACT_BOTTOM = -2176 };
 
 /* Where an accumulator's cells are, among the captures. The cells are also one of the call's extents. The
- * library points the tile, rows and lane code at private copies, and leaves the serial code with the real
- * cells. */
+ * library gives private copies to redux_tile, redux_rows and the GPU's blocks, and the real cells to
+ * redux_serial. */
 struct redux_storage {
     void *redux_cells;
     redux_u64 redux_bytes;
@@ -94,7 +94,7 @@ struct redux_storage {
 
 /* Bins: an accumulator kept in memory and not in the state: an array section, or the cells of exact sums. */
 struct redux_bins {
-    unsigned redux_capture; /* the offset of its place */
+    unsigned redux_capture; /* the offset of its struct redux_storage in the captures */
     unsigned redux_cell_size;
     unsigned redux_slots; /* of an exact scalar: how many terms each term of the loop leaves, cell by cell */
     unsigned char redux_fold, redux_type, redux_calls_libm;
@@ -154,7 +154,7 @@ struct redux_gpu_code {
     redux_text redux_lane[4];
     redux_text redux_row;    /* heavy and nest: one whole row, for a nest only if it has at most 32 terms */
     redux_text redux_serial; /* as redux_loop.redux_serial, on one thread */
-    redux_i64 redux_calls_libm; /* so its last places may not be the CPU's */
+    redux_i64 redux_calls_libm; /* so its last bits may differ from the CPU's */
 };
 
 enum { REDUX_FORM_LIGHT, REDUX_FORM_HEAVY, REDUX_FORM_NEST };
@@ -174,9 +174,9 @@ enum {
 };
 
 enum {
-    REDUX_AGAIN = 1, /* only for a loop that is repeatable */
-    /* A sum is not finite, or a GPU has met terms for which its order matters. On the CPU, that is the
-     * order's doing only if an operation has overflowed. */
+    REDUX_AGAIN = 1, /* run it again as written; only for a loop that is repeatable */
+    /* A sum is not finite, or a GPU has met terms for which its order matters. On the CPU, the order can be
+     * to blame only if an operation has overflowed. */
     REDUX_AGAIN_IF_UNSAFE = 2
 };
 
@@ -191,7 +191,7 @@ struct redux_loop {
     unsigned redux_captures_size;
     unsigned redux_accumulator_count, redux_binned_count;
     const struct redux_accumulator *redux_accumulators;
-    struct redux_cpu_code redux_cpu[REDUX_CODES]; /* a level that is NULL uses the one below */
+    struct redux_cpu_code redux_cpu[REDUX_CODES]; /* by instruction set; if NULL, the one below serves */
     /* a = a op b */
     void (*redux_combine)(union redux_word * /* a */, const union redux_word * /* b */);
     /* Turns the state of all terms into the final values, by bringing in the starting values. Returns 0, or
@@ -230,13 +230,13 @@ REDUX_LOOP_API int redux_loop_as_written(const char *);
 /* Sets errno, and returns what it was. */
 REDUX_LOOP_API int redux_loop_swap_errno(int);
 
-/* While this is not zero, a file may run a loop over host data by itself, with the code for level
- * redux_loop_direct - 1. It is zero until the first redux_loop_run, while a data region is open, and under
- * logging, checking or a forced GPU. Read it with a relaxed atomic load. */
+/* While this is not zero, a rewritten file may run a loop over host data without the library, with the code
+ * in redux_cpu[redux_loop_direct - 1]. It is zero until the first redux_loop_run, while a data region is
+ * open, and under logging, checking or a forced GPU. Read it with a relaxed atomic load. */
 REDUX_LOOP_API extern int redux_loop_direct;
 
-/* If it uses floats, the processor's control register must also have this value, apart from flushing. No
- * register has it in a program that tests the exception flags. */
+/* For a loop that uses floats, the floating-point control register must also have this value, apart from
+ * flushing. In a program that tests the exception flags, the value is an impossible one. */
 REDUX_LOOP_API extern unsigned redux_loop_usual_mode;
 
 /* Reads a few bytes that a loop needs before it starts, wherever their current value is. The loop itself
@@ -250,7 +250,7 @@ REDUX_LOOP_API void redux_loop_store(void * /* to */, const void * /* from */, u
 /* Where the next functions take a string first, it is the directive's file:line, for the error handler. */
 REDUX_LOOP_API void redux_loop_fail(const char *, int /* status */, const char * /* cause */);
 REDUX_LOOP_API void redux_loop_stray(const char *, const char * /* section */) __attribute__((__noreturn__));
-/* Zeroed. */
+/* Returns zeroed memory. */
 REDUX_LOOP_API void *redux_loop_allocate(const char *, redux_u64);
 REDUX_LOOP_API void redux_loop_free(void *);
 /* Lends the host the current bytes at an address in any kind of memory, and takes them back changed. */

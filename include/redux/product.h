@@ -71,7 +71,8 @@ REDUX_INLINE long double redux_tamel(long double redux_x, redux_i64 *redux_expon
 #endif
 
 /* Whether a product that has no exponent of its own may have left the range, or lost digits near its edge.
- * The first two are the absolute value function and the prefix of the limits for the type of its parts. */
+ * For the type of its parts, `magnitude` is the absolute value function and `limits` a prefix such as
+ * __DBL. */
 #define REDUX_LEFT_RANGE(magnitude, limits, x)                                                               \
     (!((magnitude(__real__(x)) + magnitude(__imag__(x)) >= limits##_MIN__ / limits##_EPSILON__) &            \
        (magnitude(__real__(x)) + magnitude(__imag__(x)) <= limits##_MAX__)))

@@ -10,14 +10,20 @@
  *   REDUX_ONE_LANE     1 if a tile's terms are best taken one after another, which then gives the same bits;
  *                      2 if they also scatter, so that they cannot fill vectors
  *   REDUX_PLAIN_MERGE  1 if each member merges by its operator, and all are real scalars
- *   REDUX_DEFERS_SCALING        1 if lanes may scale their products later, with REDUX_(catch_up) and
- * REDUX_(strayed) REDUX_WHERE, REDUX_TRAITS, REDUX_PREFER, REDUX_COST, REDUX_GPU, REDUX_BINNED_COUNT,
- * REDUX_BINNED the members of struct redux_loop with those names REDUX_TAIL         GPU: how far to unroll
- * the loop over a lane's last few terms REDUX_(begin)      sets a state to the identity        REDUX_(start)
- * sets it to the starting values REDUX_(term)       applies one term to a state         REDUX_(close) follows
- * a lane's last term REDUX_(merge)      a = a op b                          REDUX_(conclude)  brings in the
- * starting values REDUX_(settle)     follows up to six levels of merges REDUX_(pack), REDUX_(unpack)  to and
- * from words        REDUX_(find_row)  a row's indices and length
+ *   REDUX_DEFERS_SCALING
+ *                      1 if lanes may scale their products later, with REDUX_(catch_up) and REDUX_(strayed)
+ *   REDUX_WHERE, REDUX_TRAITS, REDUX_PREFER, REDUX_COST, REDUX_GPU, REDUX_BINNED_COUNT, REDUX_BINNED
+ *                      the members of struct redux_loop with those names
+ *   REDUX_TAIL         GPU: how far to unroll the loop over a lane's last few terms
+ *   REDUX_(begin)      sets a state to the identity
+ *   REDUX_(start)      sets it to the starting values
+ *   REDUX_(term)       applies one term to a state
+ *   REDUX_(close)      follows a lane's last term
+ *   REDUX_(merge)      a = a op b
+ *   REDUX_(settle)     follows up to six levels of merges
+ *   REDUX_(conclude)   brings in the starting values
+ *   REDUX_(pack)       turns a state into words, and REDUX_(unpack) back
+ *   REDUX_(find_row)   gives a row's indices and length
  */
 
 #ifndef REDUX_TEMPLATE_NAMES
@@ -350,7 +356,7 @@ REDUX_INLINE void redux_own_close_lane(const struct redux_own_captures *redux_c,
     for (int redux_left = (int)redux_count; redux_left > 0;
          redux_left -= REDUX_TAIL, redux_first += 32 * REDUX_TAIL) {
 #pragma unroll
-        for (int redux_k = 0; redux_k < REDUX_TAIL; redux_k++) /* one too many repeats the last */
+        for (int redux_k = 0; redux_k < REDUX_TAIL; redux_k++) /* past the end, loads the last again */
             redux_own_load(redux_c, redux_row, redux_first,
                            32 * (redux_k < redux_left ? redux_k : redux_left - 1), &redux_loads[redux_k]);
 #pragma unroll

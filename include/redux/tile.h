@@ -37,7 +37,8 @@
     for (redux_lane = 0; redux_lane < (half); redux_lane++)                                                  \
     redux_own_fold(redux_lanes, redux_lane, half)
 
-/* clang takes such loops through memory, which costs a short sum more than its terms do. */
+/* Merges as vectors: clang would take a loop over the lanes through memory, which costs a short sum more than
+ * its terms do. */
 #define REDUX_MERGE_LANES(type, name, op)                                                                    \
     {                                                                                                        \
         typedef type redux_vector __attribute__((__ext_vector_type__(16)));                                  \
@@ -97,7 +98,7 @@ REDUX_INLINE
     }
 }
 
-/* Apart, so that clang sees `restrict` cover the whole loop, and keeps the lanes in registers. */
+/* A separate function, so that clang sees `restrict` cover the loop, and keeps the lanes in registers. */
 REDUX_INLINE void redux_own_sweep_rows(const struct redux_own_captures *redux_c,
                                        struct redux_own_lanes *__restrict redux_lanes,
                                        const struct redux_row *redux_row, redux_u64 redux_first,
@@ -119,7 +120,7 @@ REDUX_INLINE void redux_own_end_lane(const struct redux_row *redux_row, struct r
     redux_own_close(redux_a);
 }
 
-/* Leaves 32 closed lanes. */
+/* Takes a tile's terms into all 32 lanes, and applies REDUX_(close) to each. */
 REDUX_INLINE void redux_own_all_lanes(const struct redux_own_captures *redux_c,
                                       struct redux_own_lanes *redux_lanes, const struct redux_row *redux_row,
                                       redux_u64 redux_first, unsigned redux_count, int redux_masked)

@@ -1,7 +1,7 @@
-/* A bit of redux_options.flags that only the drop-in sets. The routines that it stands in for follow their
- * caller's rounding mode and flush-to-zero setting, which redux_reduce then does on the CPU, except in an
- * exact sum. There it also makes no further pass for range, so an overflow shows. Traps must be off. Saved
- * shims keep setting this bit, so it never changes. */
+/* A bit of redux_options.flags that only the shims of preload/ set. On the CPU, redux_reduce then follows the
+ * caller's rounding mode and flush-to-zero setting, as the replaced routines do, except in an exact sum. It
+ * also makes no later pass (model/range.h) there, so an overflow shows. Traps must be off. Saved shims keep
+ * setting this bit, so it never changes. */
 #ifndef RDX_CALLERS_MODE_H
 #define RDX_CALLERS_MODE_H
 

@@ -1,4 +1,4 @@
-/* Time, and waiting for very little of it. */
+/* The clock, and short busy waits. */
 #ifndef RDX_CLOCK_H
 #define RDX_CLOCK_H
 

@@ -58,7 +58,7 @@ static unsigned read_number(const char *name, unsigned most, bool power_of_two)
     return 0;
 }
 
-/* Its first number is for the outermost level. A bad value is for OpenMP's runtime to complain of. */
+/* Of a list, only the first number counts. A bad value is left for OpenMP's runtime to report. */
 static unsigned read_openmp_threads(void)
 {
     const char *value = variable("OMP_NUM_THREADS");

@@ -13,7 +13,7 @@ struct rdx_fpenv {
     uint32_t flags;   /* the exceptions that have been raised, as in <fenv.h> */
 };
 
-/* RDX_FPENV_TRAPS is the bits of `control` for these. */
+/* The exceptions whose traps are the RDX_FPENV_TRAPS bits of `control`. */
 enum { RDX_FP_FAULTS = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW | FE_UNDERFLOW };
 
 #if defined __x86_64__

@@ -33,7 +33,7 @@ static struct {
 /* Written only when a task has something to report. */
 static struct {
     alignas(RDX_CACHE_LINE) atomic_uint raised;
-    _Atomic uint64_t last_error; /* a task's index, and below it errno */
+    _Atomic uint64_t last_error; /* a task's index in the high bits, and errno in the low */
 } outcome;
 
 atomic_bool rdx_pool_abandoning;
@@ -79,8 +79,9 @@ static void do_claimed_tasks(void *context)
     } while (claim(turn));
 }
 
-/* An OpenMP thread goes back to the program's own work afterwards. It keeps the exceptions, which saves
- * writing them each time. */
+/* Runs the tasks with the caller's locale and floating-point environment, and then restores this thread's,
+ * since an OpenMP thread goes back to the program's own work. Raised flags stay set, which saves a slow
+ * write. */
 static void do_as_caller_would(struct turn *turn)
 {
     const struct rdx_job *job = turn->job;

@@ -25,7 +25,7 @@ struct rdx_job {
     unsigned threads;
 };
 
-/* The caller is thread 0. These two are its own. */
+/* Only the job's caller, which is thread 0, calls the next two. */
 void rdx_job_open(struct rdx_job *job, uint64_t count);
 /* Passes on the exceptions that other threads have raised. Returns errno as the tasks, in their order, would
  * have left it, or 0. */

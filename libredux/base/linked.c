@@ -45,7 +45,7 @@ static bool has_entry(const struct link_map *object, long tag, const char *name)
     return false;
 }
 
-/* That holds for this library, for the linker and whatever precedes it, and for anything that those need. */
+/* Whether it is never unloaded: true of this library, the linker, what precedes that, and all they need. */
 static bool is_lasting(const struct link_map *object)
 {
     for (const struct link_map *later = object; later; later = later->l_next)

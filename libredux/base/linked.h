@@ -4,10 +4,11 @@
 
 #include <stdbool.h>
 
-/* The link that follows the last of the objects that are never unloaded, if none of them is the driver. */
+/* Points at l_next in the link map of the last object that is never unloaded; NULL if that is not known, or
+ * if one of those objects is the driver. */
 extern void *const *rdx_link_after_lasting __attribute__((visibility("hidden")));
 
-/* It is false, for all it knows, while any object that came later is loaded. */
+/* False while any later object is loaded, since that might be the driver. */
 static inline bool rdx_driver_is_absent(void)
 {
     return rdx_link_after_lasting && !__atomic_load_n(rdx_link_after_lasting, __ATOMIC_RELAXED);

@@ -57,7 +57,7 @@ static bool is_forked_copy(void)
     return at && strtoul(at, NULL, 10) & FORKED;
 }
 
-/* A plugin may have brought one into its own scope. The handle keeps it loaded. */
+/* Finds a runtime that a plugin has loaded in its private scope. The handle keeps it loaded. */
 static const struct runtime *find_loaded(void)
 {
     static const char *const names[] = {"libgomp.so.1", "libomp.so.5", "libomp.so", "libiomp5.so"};
@@ -91,8 +91,9 @@ bool rdx_openmp_present(void)
     return atomic_load_explicit(&runtime, memory_order_acquire) != NULL;
 }
 
-/* GNU's runtime hangs in a child whose parent had threads, and the program may not have asked for any. Ending
- * them would lose its threadprivate variables, but those show that it has. */
+/* GNU's runtime hangs in a child whose parent had threads, and this library may be all that started them. So
+ * they are ended first, unless the program has thread-local variables: it may then be using OpenMP itself,
+ * and would lose its threadprivate values. */
 static void before_fork(void)
 {
     enum { SOFT = 1 };

@@ -80,7 +80,7 @@ unsigned rdx_pool_size(void)
     return RDX_MIN(chosen ? chosen : usable, RDX_MAX_THREADS);
 }
 
-/* A team costs the same however few of its members have work. */
+/* An OpenMP team costs the same however few of its members have work, so all are used. */
 unsigned rdx_pool_threads(double work_ns, unsigned limit)
 {
     if (work_ns < 2 * NS_PER_THREAD)
@@ -91,7 +91,7 @@ unsigned rdx_pool_threads(double work_ns, unsigned limit)
                : (unsigned)work_ns / NS_PER_THREAD;
 }
 
-/* The team may be smaller or larger than the job. */
+/* The OpenMP team may have fewer or more threads than the job asked for. */
 static void work_in_team(void *context)
 {
     const struct rdx_job job = *(const struct rdx_job *)context;

@@ -33,7 +33,7 @@ unsigned rdx_pool_run(unsigned threads, uint64_t count, rdx_task *task, void *co
 extern atomic_bool rdx_pool_abandoning __attribute__((visibility("hidden")));
 bool rdx_pool_is_helping(void);
 
-/* Whether this thread's task is of a job that its caller has left. A long task should then end. */
+/* Whether the caller has jumped out of the job that this task belongs to. A long task should then end. */
 static inline bool rdx_pool_abandoned(void)
 {
     return atomic_load_explicit(&rdx_pool_abandoning, memory_order_relaxed) && rdx_pool_is_helping();

@@ -12,7 +12,7 @@
 
 enum { SURVEYED = 1 << 30 };
 
-/* Each is part of the names of its kin, such as siglongjmp and pkey_mprotect. */
+/* Matched as substrings, which also finds siglongjmp, pkey_mprotect and the like. */
 static const struct {
     const char *name;
     enum rdx_habit habit;

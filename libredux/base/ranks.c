@@ -71,7 +71,7 @@ static char *find_entry(pid_t process, const char *file, int separator, const ch
     return NULL;
 }
 
-/* The nearest ancestor without the variable: those between are wrappers, and are bound as the rank is. */
+/* The nearest ancestor without the variable: those between are wrappers, with the rank's own CPUs. */
 static pid_t find_launcher(const char *variable)
 {
     static const char parent[] = "PPid:";

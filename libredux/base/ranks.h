@@ -6,8 +6,7 @@
 /* How many ranks of this job are on this machine; 1 if no launcher says. */
 unsigned rdx_local_ranks(void);
 
-/* This process's part of the `allowed` CPUs that it may run on, and of its control group's quota; at least 1.
- */
+/* This process's part of the `allowed` CPUs and of its control group's quota; at least 1. */
 unsigned rdx_rank_share(unsigned allowed, unsigned quota);
 
 #endif

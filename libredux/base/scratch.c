@@ -20,7 +20,7 @@ struct block {
 
 static struct block *_Atomic shelves[SHELVES][SLOTS];
 
-/* A thread that finds it in use does without. */
+/* Large blocks that await reuse. A thread that finds the store in use bypasses it. */
 static struct {
     atomic_bool in_use;
     struct block *blocks[STORE_SLOTS]; /* the latest first, with gaps */
@@ -102,7 +102,8 @@ static struct block *take_large(size_t bytes)
     return block ? block : fresh_block(size);
 }
 
-/* Only whole huge pages, and not the one that holds the size. Writing to a page takes it back. */
+/* Lets the kernel reclaim the block's huge pages, except the first, which holds the size. A write to a page
+ * cancels that. */
 static void offer_pages(struct block *block)
 {
 #ifdef MADV_FREE

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-/* Buffers larger than the first are kept only while they come to no more than the second. */
+/* Buffers larger than RDX_SCRATCH_SMALL are kept only up to a total of RDX_SCRATCH_STORE. */
 enum { RDX_SCRATCH_SMALL = 32 << 20, RDX_SCRATCH_STORE = 1 << 30 };
 
 /* Each returns memory that starts on a page, or NULL if there is none. */

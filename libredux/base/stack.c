@@ -10,7 +10,7 @@
 
 enum {
     MOST_ROOM = 1 << 30,
-    SLACK = 32 << 10, /* threads with one limit differ by this, in their variables and first frames */
+    SLACK = 32 << 10, /* the room left can differ by this much between stacks of the same size */
     GUARD = 1 << 20
 };
 

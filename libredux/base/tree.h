@@ -18,12 +18,12 @@ struct rdx_tree {
 /* Combines `count` leaves, at least one, from leaf `first` on, in this thread. */
 void rdx_tree_serial(const struct rdx_tree *tree, uint64_t first, uint64_t count, void *state);
 
-/* Combines the states of `count` equal subtrees, `stride` bytes apart, into the first. The last may be short.
- */
+/* Combines the states of `count` subtrees, `stride` bytes apart, into the first. All but the last have the
+ * same number of leaves. */
 void rdx_tree_join(const struct rdx_tree *tree, void *states, size_t stride, uint64_t count);
 
 /* The same bits as rdx_tree_serial for the leaves from 0 on, on at most `threads` threads, one of which would
- * take about work_ns. Returns how many it had. */
+ * take about work_ns. Returns how many threads it used. */
 unsigned rdx_tree_parallel(const struct rdx_tree *tree, uint64_t count, unsigned threads, double work_ns,
                            void *state);
 

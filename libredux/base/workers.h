@@ -4,7 +4,7 @@
 
 #include "job.h"
 
-/* Returns, once the job is done, how many threads it had. */
+/* Returns, once the job is done, how many threads it used. */
 unsigned rdx_workers_run(const struct rdx_job *job);
 /* Whether a job would have to start them. */
 bool rdx_workers_absent(void);

@@ -48,7 +48,7 @@ struct form {
 #include "fused_sums_tmpl.h"
 #undef TYPE
 
-/* Within this range no term is huge, and the result does not use the sum of the tiny ones. */
+/* Whether the plain sum of squares is in a range where the norm needs neither of the scaled sums. */
 RDX_INLINE bool plain_squares_suffice(struct rdx_state *state)
 {
     state->word[1].f64 = state->word[2].f64 = 0;

@@ -209,7 +209,7 @@ RDX_INLINE bool T(sum)(struct form form, const char *x, const char *y, size_t co
     const ptrdiff_t tile = RDX_TILE * (ptrdiff_t)parts;
     T(term) totals[2 * RDX_FUSED_MOST / RDX_TILE];
     size_t t = 0;
-    /* Beyond the first cache, the prefetchers do better with fewer streams. */
+    /* Beyond the L1 cache, the prefetchers do better with fewer streams. */
     const bool in_pairs =
         RDX_LANES * parts / T(WIDTH) < 4 && whole <= (form.map >= REDUX_MAP_ABS_DIFF ? 4 : 8);
     for (; in_pairs && t + 2 <= whole; t += 2)

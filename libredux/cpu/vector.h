@@ -1,5 +1,5 @@
-/* The vectors of the instruction set that this file is being compiled for (see isa.h). Without AVX they have
- * the 16 bytes of SSE2 and NEON. */
+/* The vectors of the instruction set that this file is being compiled for (see base/isa.h). Without AVX they
+ * have the 16 bytes of SSE2 and NEON. */
 #ifndef RDX_CPU_VECTOR_H
 #define RDX_CPU_VECTOR_H
 

@@ -92,7 +92,7 @@ void rdx_bind_fold(struct rdx_variables *v, unsigned f, enum rdx_fold_kind kind,
         bind_float_format(v, f, bits == 32);
 }
 
-/* The keys that a NaN takes, so as to win. */
+/* A NaN takes the least key in a min and the greatest in a max, so that it propagates. */
 static void bind_keys(struct rdx_variables *v, redux_type term)
 {
     const uint64_t sign = UINT64_C(1) << (part_bits(term) - 1);

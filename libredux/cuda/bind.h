@@ -1,4 +1,4 @@
-/* The variables by which ptx/state.ptx, term.ptx, result.ptx, map/ and fold/ take on one recipe. */
+/* Sets the variables that specialise ptx/state.ptx, term.ptx, result.ptx, map/ and fold/ for a recipe. */
 #ifndef RDX_CUDA_BIND_H
 #define RDX_CUDA_BIND_H
 
@@ -15,7 +15,7 @@ enum rdx_layout {
 /* The quickest layout that both operands allow. y.at may be NULL. */
 enum rdx_layout rdx_layout_of(const struct rdx_recipe *recipe, struct rdx_operand x, struct rdx_operand y);
 
-/* The scope of the variables for the later passes of range.h. */
+/* The scope of the variables for the later passes of model/range.h. */
 #define RDX_LATER_SCOPE "later"
 
 /* Sets what state.ptx needs for a state of one fold, and what term.ptx, result.ptx and range.ptx need. */

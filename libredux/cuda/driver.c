@@ -90,9 +90,9 @@ static int read_load_count(struct dl_phdr_info *info, size_t size, void *count)
     return 1;
 }
 
-/* Asking the dynamic linker takes its lock, on which short calls from many threads would queue. So a "no"
- * holds for 10 to 30 us: loading the driver, starting it and getting memory from it takes a thousand times
- * that. */
+/* Asking the dynamic linker takes its lock, on which short calls from many threads would queue. So the
+ * driver's absence is trusted for 10 to 30 us: loading the driver, starting it and getting memory from it
+ * takes a thousand times that. */
 enum { ABSENCE_TICKS = 1 << 15 };
 static _Atomic uint64_t last_seen_absent;
 

@@ -41,8 +41,8 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
     const uint64_t states = blocks + blocks / (RDX_LANES - 1) + 16;
     if ((status = rdx_lease_acquire(queue, states * grid->words * sizeof(uint64_t), &lease)) != REDUX_OK)
         return status;
-    /* The host combines one small group sooner than its last block could. Trials draw tickets all the same,
-     * since their winner also serves asynchronous calls, and their leases are freed by one post. */
+    /* The host combines a few blocks' states sooner than the last block could. Trials still use tickets: the
+     * winning parameters also serve asynchronous calls, and a trial's lease is freed by a single post. */
     const bool each_posts = grid->combine && !trial && blocks <= RDX_MIN(*block, MAX_POSTS) &&
                             2 * blocks * grid->words <= RDX_MAIL_SLOTS;
     CUdeviceptr tickets = each_posts ? 0 : lease->tickets;

@@ -16,7 +16,7 @@ static inline long rdx_grid_shared_room(unsigned words)
 struct rdx_grid {
     struct rdx_module *module;
     const char *kernel;  /* the entries' stem, which the unrolling follows; also the variant's name */
-    unsigned unrollings; /* the sum of those that the module has, or 0 for one entry without a number */
+    unsigned unrollings; /* the module's, powers of two ORed together; 0 for one unnumbered entry */
     unsigned default_unroll;
     bool serial; /* the entry is for one thread, and there is nothing to tune */
     uint64_t units;
@@ -25,14 +25,14 @@ struct rdx_grid {
     unsigned class_offset;    /* a multiple of 64, for uses of one module that should be tuned apart */
     bool repeatable;
     bool early; /* the kernel suits rdx_launch_early */
-    /* a = a op b, for states. With it, the host takes over the top of the tree; so the kernel must deliver
-     * nothing. */
+    /* a = a op b, for states. If it is set, the host may combine the top of the tree, so the kernel's
+     * `deliver` part must have nothing to store. */
     void (*combine)(const void *context, void *a, const void *b);
     const void *context;
     unsigned forced_block, forced_unroll, forced_run;
     void *arguments[RDX_GRID_OWN_ARGUMENTS]; /* the leaf's own kernel parameters */
 
-    struct rdx_lease *lease; /* from a start to its end */
+    struct rdx_lease *lease; /* from rdx_grid_start until the finish or detach */
     unsigned posts;          /* how many states will come */
     bool launched;           /* the real work has been queued */
 };

@@ -15,7 +15,7 @@ static bool has_arrived(const struct rdx_lease *lease, unsigned slot)
     return atomic_load_explicit(&lease->mail[slot], memory_order_acquire) >> 32 == lease->sequence;
 }
 
-/* Work on one stream runs in order, so it can follow its own earlier use at once. A graph cannot. */
+/* A stream runs in order, so it may reuse a lease that its earlier work still holds. A graph may not. */
 static bool is_available(const struct rdx_lease *lease, const struct rdx_queue *queue,
                          unsigned long long stream)
 {
@@ -80,7 +80,7 @@ static struct rdx_lease *smallest_available(const struct rdx_queue *queue, unsig
     return best;
 }
 
-/* A fill that is only captured may never run, so it does not count. */
+/* A fill that is captured in a graph may never run, so it does not count as zeroing. */
 static redux_status zero_tickets(const struct rdx_queue *queue, struct rdx_lease *lease)
 {
     if (lease->zeroed)

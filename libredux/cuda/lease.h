@@ -14,7 +14,7 @@
 enum { RDX_MAIL_SLOTS = 512, RDX_WORK_PER_TICKET_BYTE = 4 };
 
 struct rdx_lease {
-    CUdeviceptr work; /* `capacity` bytes of junk, aligned to 256 */
+    CUdeviceptr work; /* `capacity` uninitialised bytes, aligned to 256 */
     size_t capacity;
     CUdeviceptr tickets; /* capacity / RDX_WORK_PER_TICKET_BYTE bytes of zeros, which kernels must restore */
     CUdeviceptr mailbox;

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Or later. There a kernel can be launched before the one ahead of it has ended. */
+/* Hopper or later, where a kernel can be launched before the one ahead of it has ended. */
 static bool is_hopper(const struct rdx_gpu *gpu)
 {
     return gpu && gpu->device.major >= 9;

@@ -33,7 +33,7 @@ struct rdx_module {
     CUmodule handle;
     atomic_uint kernel_count;
     struct rdx_kernel kernels[RDX_MODULE_KERNELS];
-    /* The tuner's. */
+    /* The members below belong to the tuner. */
     pthread_mutex_t tuning_lock;
     _Atomic uint64_t settled[RDX_SIZE_CLASSES];
 };
@@ -54,8 +54,8 @@ redux_status rdx_module_kernel(const struct rdx_queue *queue, struct rdx_module 
 
 redux_status rdx_launch(const struct rdx_queue *queue, const struct rdx_kernel *kernel, uint64_t grid,
                         unsigned block, unsigned shared_bytes, void **arguments);
-/* Hides the launch behind the end of the stream's last kernel, where the GPU can. Only for a kernel that, if
- * ${hopper}, waits for that one before it touches memory. */
+/* As rdx_launch, but overlaps the launch with the end of the stream's last kernel, where the GPU can. Only
+ * for a kernel that, if ${hopper}, runs griddepcontrol.wait before it touches memory. */
 redux_status rdx_launch_early(const struct rdx_queue *queue, const struct rdx_kernel *kernel, uint64_t grid,
                               unsigned block, unsigned shared_bytes, void **arguments);
 

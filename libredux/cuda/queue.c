@@ -37,7 +37,7 @@ static struct rdx_gpu *find_gpu(unsigned long long id)
     return gpu;
 }
 
-/* For the current context. */
+/* Makes the struct rdx_gpu of the current context. */
 static redux_status add_gpu(unsigned long long id, struct rdx_gpu **added)
 {
     struct rdx_device device;
@@ -156,7 +156,7 @@ static redux_status check_capture(struct rdx_queue *queue)
 }
 
 /* A blocking call waits, allocates and times, all of which would ruin a capture that another thread has under
- * way. An asynchronous one does so too seldom to repay relaxing the mode each time. */
+ * way. So it relaxes the capture mode throughout; an asynchronous call does that only where it must. */
 static redux_status enter(struct rdx_queue *queue, CUcontext current)
 {
     const CUresult result = queue->context != current ? rdx_cu.context_push(queue->context) : CUDA_SUCCESS;

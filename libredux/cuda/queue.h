@@ -10,8 +10,7 @@
 struct rdx_device {
     char name[96];
     int ordinal, major, minor, multiprocessors, driver;
-    int concurrent_managed; /* 0 if the host faults on any managed memory until it has waited for the kernels
-                             */
+    int concurrent_managed; /* 0 if the host faults on managed memory until it has waited for kernels */
     size_t memory;
 };
 

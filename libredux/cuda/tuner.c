@@ -98,8 +98,8 @@ static void remember(const struct rdx_cache_entry *entry)
         rdx_cache_save(rdx_env()->cache, entry);
 }
 
-/* After the warm-up, the steps go through every value of one axis after another. The quick launches lie along
- * a ridge of equal work for each block, so one sweep of the block size keeps that work the same. */
+/* After the warm-up, the steps go through every value of one axis after another. Quick launches tend to have
+ * the same work for each block (block size times run), so the sweep `along_ridge` keeps that constant. */
 static bool candidate_at(const struct search *s, unsigned step, struct rdx_params *candidate)
 {
     static const struct {
@@ -193,7 +193,7 @@ static redux_status time_trials(const struct search *s, struct rdx_params params
     return REDUX_OK;
 }
 
-/* Clocks drift as the GPU warms, so an apparent winner meets the holder again before it takes over. */
+/* Clocks drift as the GPU warms, so a candidate that seems to win is timed against the best so far again. */
 static redux_status take_trial_step(struct search *s, struct rdx_params candidate)
 {
     uint64_t ns;

@@ -1,4 +1,4 @@
-/* The public accumulator, but for its saved form. */
+/* The public accumulator. Its saved form is in saved.c. */
 #include "config.h"
 
 #include "accumulator.h"

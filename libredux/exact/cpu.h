@@ -9,7 +9,7 @@
 void rdx_exact_cpu_range(const struct rdx_source *source, uint64_t first, uint64_t n,
                          struct rdx_exact_total *total);
 
-/* The same on as many threads as repay it, up to `limit` unless that is 0. Returns how many it had. */
+/* The same on as many threads as repay it, up to `limit` unless that is 0. Returns how many it used. */
 unsigned rdx_exact_cpu_parallel(const struct rdx_source *source, uint64_t first, uint64_t n, unsigned limit,
                                 struct rdx_exact_total *total);
 

@@ -27,7 +27,8 @@ struct rdx_exact_layout {
     unsigned sums; /* at most RDX_EXACT_MAX_SUMS */
 };
 
-/* Sets what ledger.ptx, window.ptx, total.ptx and round.ptx need, for ledgers in shared memory. */
+/* Sets what ledger.ptx, window.ptx, total.ptx and round.ptx need, for ledgers in shared memory. A ledger is
+ * the GPU's long accumulator. */
 void rdx_exact_bind(struct rdx_variables *variables, struct rdx_exact_layout layout);
 
 struct rdx_exact_layout rdx_exact_layout_of(const struct rdx_recipe *recipe);

@@ -92,7 +92,7 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
     return status;
 }
 
-/* Operands that cross the bus are tuned apart. */
+/* Operands in host memory are tuned separately. */
 static redux_status start(struct pass *pass, const struct rdx_array *arrays, unsigned inputs,
                           struct rdx_record *record)
 {

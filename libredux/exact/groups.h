@@ -32,7 +32,7 @@ struct rdx_groups {
     struct rdx_walk output_walk;  /* into the results */
     unsigned index_width;         /* in bytes; indices are read as unsigned */
     uint64_t index_count, index_bound;
-    /* Among the shape's arrays. Those that the call lacks are empty. */
+    /* These point among the work's arrays. Those that the call lacks are empty. */
     const struct rdx_array *x, *y, *indices, *results, *status;
 };
 
@@ -59,12 +59,13 @@ struct rdx_groups rdx_flat_groups(const struct rdx_problem *problem, enum rdx_gr
 /* For an exact recipe a shape describes itself as groups, and calls this instead of rdx_run_shape. */
 redux_status rdx_exact_run_groups(const struct rdx_work *work, struct rdx_groups *groups);
 
-/* The back ends. The shape's context is a struct rdx_groups. */
+/* The back ends. The work's context is a struct rdx_groups. */
 redux_status rdx_exact_groups_cpu(const struct rdx_work *work, struct rdx_record *record);
 redux_status rdx_exact_groups_gpu(const struct rdx_work *work, const struct rdx_queue *queue,
                                   struct rdx_record *record);
 
-/* Parts of the CPU's. The second is for sorted groups, at least one, and returns how many threads it had. */
+/* Parts of the CPU's back end. rdx_exact_sum_groups takes at least one group, in sorted order, and returns
+ * how many threads it used. */
 redux_status rdx_exact_keys_cpu(const struct rdx_groups *groups, unsigned *threads);
 unsigned rdx_exact_sum_groups(const struct rdx_groups *groups, struct rdx_indices indices, const char *x,
                               const char *y);

@@ -78,7 +78,7 @@ void rdx_exact_store_group(const struct rdx_groups *g, uint64_t output, const st
         rdx_exact_round_total(total, recipe->flags, recipe->result, result);
 }
 
-/* Returns how many threads it had. */
+/* Returns how many threads it used. */
 static unsigned sum_output(const struct job *job, uint64_t output, uint64_t first, uint64_t end)
 {
     const struct rdx_groups *g = &job->groups;

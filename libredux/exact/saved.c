@@ -64,8 +64,8 @@ redux_status redux_exact_save(const redux_exact *sum, void *bytes, size_t size)
     return REDUX_OK;
 }
 
-/* No term reaches 2^2049, and the last three digits count in units of 2^2048. Holding a total to exactly four
- * of those for each term means that no run of merges can overflow, or make a total that would not load. */
+/* No term reaches 2^2049, and the last three digits count in units of 2^2048. A total may have at most four
+ * such units for each term; then no series of merges can overflow, or make a total that would not load. */
 static bool is_possible(const struct rdx_exact_sum *part, uint64_t terms)
 {
     const int64_t *top = &part->digit[RDX_EXACT_DIGITS - 3];

@@ -1,10 +1,11 @@
 /* The vector kernels of exact sums.
  *
- * A bin is an f64 that starts at 1.5 * 2^52 units. Adding a term rounds it to whole units, and what the bin
- * did not take is exactly the term minus the bin's change; that goes on to a bin with units 2^46 times
- * smaller. After 32 terms a bin is still between 2^52 and 2^53 units, where its bits count units, so it is
- * drained by integer subtraction. A kernel trusts the window that it is given, and measures the terms as it
- * goes, so that the caller can see whether the totals are good. */
+ * * Here a bin is an f64 that holds one band of a sum's bits, and a window is a few adjacent bins. A bin
+ * starts at 1.5 * 2^52 units. Adding a term rounds it to whole units, and what the bin did not take is
+ * exactly the term minus the bin's change; that goes on to a bin with units 2^46 times smaller. After 32
+ * terms a bin is still between 2^52 and 2^53 units, where its bits count units, so it is drained by integer
+ * subtraction. A kernel trusts the window that it is given, and measures the terms as it goes, so that the
+ * caller can see whether the totals are good. */
 #ifndef RDX_EXACT_SPLIT_H
 #define RDX_EXACT_SPLIT_H
 

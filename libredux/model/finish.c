@@ -6,8 +6,7 @@
 
 #include <float.h>
 
-/* Narrows where it stands. Otherwise a compiler may do so ahead of the test that guards it, and raise a flag.
- */
+/* The asm keeps a compiler from converting ahead of the test that guards this, and so raising a flag. */
 static float narrow(double value)
 {
     __asm__ volatile("" : "+r"(value));
@@ -36,7 +35,8 @@ __attribute__((noinline, cold)) static void amend(const struct rdx_recipe *r, vo
         put_real(r, result, index, scale_F64(value, -rdx_range_term_scale(r) / 2 * halves));
 }
 
-/* For a value that grows as the terms do, to the power of `halves` / 2. */
+/* Stores a value that is proportional to the terms' scale to the power `halves` / 2. A later pass undoes that
+ * scale. */
 RDX_INLINE void put_unscaled(const struct rdx_recipe *r, bool later, void *result, unsigned index,
                              double value, int halves)
 {
@@ -123,7 +123,8 @@ static double finish_norm(const struct rdx_recipe *r, const union rdx_word *word
     return sqrt(word[0].f64);
 }
 
-/* That of the largest f64 and its negative, scaled by 2^-600, must not round up to beyond the range. */
+/* The standard deviation. In a later pass, that of DBL_MAX and -DBL_MAX, scaled by 2^-600, must not round up
+ * out of range. */
 RDX_INLINE double deviation(bool later, double variance)
 {
     const double root = sqrt(variance), largest = DBL_MAX * RDX_SCALE_DOWN;

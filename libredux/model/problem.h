@@ -20,14 +20,14 @@ struct rdx_indices {
 
 struct rdx_problem {
     struct rdx_recipe recipe;
-    redux_options options;   /* complete, with the environment's wishes filled in */
+    redux_options options;   /* complete, with the environment's settings filled in */
     struct rdx_operand x, y; /* y.at is NULL unless the map reads it */
     uint64_t n;
 };
 
 /* Checks and copies the options, which may be NULL. */
 redux_status rdx_problem_set_options(struct rdx_problem *problem, const redux_options *options);
-/* The same; then fills in the environment's wishes, and makes the recipe. */
+/* The same; then fills in the environment's settings, and makes the recipe. */
 redux_status rdx_problem_init(struct rdx_problem *problem, redux_op op, redux_type type,
                               const redux_options *options);
 /* Checks and sets the input: n elements of x, and of the options' y, at the options' strides. */

@@ -6,7 +6,7 @@
 
 #include <float.h>
 
-/* Fewer than 2^63 terms cannot overflow a sum once they are scaled by the first. The second suits squares. */
+/* Fewer than 2^63 terms cannot overflow a sum once scaled by 2^-SUM_SCALE. Squares need more. */
 enum { SUM_SCALE = 68, SQUARES_SCALE = 600 };
 
 /* Above this, any deviation from a centre has a square that is in range. */
@@ -43,8 +43,7 @@ bool rdx_range_needs(const struct rdx_recipe *r, enum rdx_pass pass)
     return pass == RDX_PASS_HUGE || (r->flags & REDUX_SQRT && (r->op == REDUX_MEANVAR || is_square(r->map)));
 }
 
-/* A plain sum is scaled no further than it must be, to keep the small terms that may outlast the huge ones.
- */
+/* A plain sum is scaled no more than it must be, since small terms matter if the huge ones cancel. */
 static int element_scale(const struct rdx_recipe *r)
 {
     if (r->op == REDUX_MEANVAR)

@@ -1,7 +1,8 @@
 /* Results that leave the range of their type on the way. Sums and moments keep no exponent of their own,
- * since that would slow every call. Instead a result that is suspect gets a further pass: the same terms in
- * the same order, in f64, and scaled by a power of two if they were f64 already. That rounds as the first
- * pass would have with room to spare. ptx/range.ptx makes the same decisions on the GPU. */
+ * since that would slow every call. Instead a suspect result, one that may have overflowed or underflowed,
+ * gets a later pass: the same terms in the same order, in f64, and scaled by a power of two if they were f64
+ * already. That rounds as the first pass would have with room to spare. ptx/range.ptx makes the same
+ * decisions on the GPU. */
 #ifndef RDX_RANGE_H
 #define RDX_RANGE_H
 
@@ -10,7 +11,7 @@
 
 #include <fenv.h>
 
-/* Whether a recipe's results can need that pass. The first has none after it. */
+/* Whether a recipe's results can need `pass`, which is a later one. No pass follows that. */
 bool rdx_range_needs(const struct rdx_recipe *first, enum rdx_pass pass);
 
 /* The recipe of a pass that is needed. */
@@ -18,8 +19,8 @@ struct rdx_recipe rdx_range_recipe(const struct rdx_recipe *first, enum rdx_pass
 
 enum rdx_pass rdx_range_examine(const struct rdx_recipe *first, const struct rdx_state *state);
 
-/* The pass that the first one's state calls for, or RDX_PASS_FIRST if none. A short call is spared most of
- * that. */
+/* The pass that the first one's state calls for, or RDX_PASS_FIRST if none. The commonest cases are decided
+ * inline. */
 static inline enum rdx_pass rdx_range_next_pass(const struct rdx_recipe *first, const struct rdx_state *state)
 {
     const bool real_sum = first->op == REDUX_SUM && (first->term == REDUX_F32 || first->term == REDUX_F64);
@@ -46,11 +47,12 @@ static inline unsigned rdx_range_first_word(const struct rdx_recipe *recipe)
     return recipe->op == REDUX_MEANVAR ? 3 : 0;
 }
 
-/* A sum of squares is suspect below the first, and settled by a later one below the second. */
+/* A sum of squares below the tiny limit is suspect. A later pass's is used if it is below the settle
+ * limit. */
 double rdx_range_tiny_limit(const struct rdx_recipe *first);
 double rdx_range_settle_limit(const struct rdx_recipe *later);
 
-/* Unless the CPU's first pass has raised this exception, that pass could change nothing. */
+/* On the CPU, `pass` can change nothing unless the first pass has raised this exception. */
 static inline unsigned rdx_range_exception(enum rdx_pass pass)
 {
     return pass == RDX_PASS_HUGE ? FE_OVERFLOW : FE_UNDERFLOW;

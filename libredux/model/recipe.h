@@ -63,7 +63,7 @@ struct rdx_name rdx_recipe_name(const struct rdx_recipe *recipe);
 
 /* Turns the state of `count` elements into one output, at any alignment. Where there were no terms it is the
  * identity, position -1, or a mean of NaN. Needs the default floating-point mode (base/fpmode.h). A later
- * pass finds the first one's output there, and replaces only the values that it has better. */
+ * pass finds the first one's output there, and replaces only the values that it improves. */
 void rdx_finish(const struct rdx_recipe *recipe, const struct rdx_state *state, uint64_t count, void *result);
 
 #endif

@@ -18,7 +18,7 @@ static _Thread_local struct {
     unsigned exchanges_left;
 } current;
 
-/* For failures that need no passing on. */
+/* Calls the error handler, for a failure that the other ranks need not be told of. */
 static void require(redux_status status, const char *where)
 {
     if (status == REDUX_OK)

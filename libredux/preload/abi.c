@@ -22,7 +22,8 @@ static void *sibling(void *definition, const char *symbol)
     return found && rdx_same_object(found, definition) ? found : NULL;
 }
 
-/* Calls dasum or ddot, which both add two ones or none. dasum ignores the arguments that it lacks. */
+/* Calls dasum or ddot, which give 2 if they read 32 bits of the count, and 0 if 64. dasum ignores the
+ * arguments that it lacks. */
 static unsigned probe_width(void *routine, bool by_value)
 {
     const rdx_word n = by_value ? (rdx_word)two_or_none : (rdx_word)&two_or_none;
@@ -44,8 +45,8 @@ static unsigned find_width(void *definition)
     return RDX_ABI_FOREIGN;
 }
 
-/* The first argument is either a count, which is not positive at either width, or the place for the result,
- * whose imaginary part then loses its sign bit. */
+/* Passes a first argument that a routine takes either for a count, which is not positive at either width, or
+ * for the result's address. In that case storing zero clears a marker in the imaginary part. */
 static unsigned probe_complex_result(void *routine, bool single)
 {
     const int64_t zero = 0;

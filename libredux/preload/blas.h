@@ -54,9 +54,9 @@ BLAS_INLINE bool blas_check_sum(const struct rdx_call *call, const union blas_re
            (!two_parts || rdx_sum_is_plain(call, blas_part(sum, single, 1)));
 }
 
-/* The library's greatest is the first NaN, if there is one, and it tells subnormal numbers apart even where
- * they are flushed. On the GPU no other loop can follow, so a NaN that is not the first element is passed
- * over here. */
+/* Whether redux's position is sure to be the reference's. It is not if redux has found a NaN, or a subnormal
+ * number that the caller flushes. Device memory cannot go to another loop, so there this searches again past
+ * a NaN that is not the first element. */
 BLAS_INLINE bool blas_check_greatest(const struct rdx_call *call, redux_type type, struct blas_arguments a,
                                      redux_options *options, int64_t *position)
 {

@@ -6,7 +6,7 @@
 #include "loaded.h"
 #include "where.h"
 
-/* An original does not wait for a stream either, and programs count on that to overlap it with the GPU. */
+/* The replaced routines do not wait for a stream either, and programs count on that to overlap GPU work. */
 const redux_options rdx_blank_options = {.size = sizeof(redux_options),
                                          .flags = REDUX_READY | RDX_IN_CALLERS_MODE};
 
@@ -16,7 +16,7 @@ static bool needs_gpu(const struct rdx_call *call)
            (rdx_is_device_memory(call->x) || (call->y != call->x && rdx_is_device_memory(call->y)));
 }
 
-/* The pool gathers the x87's flags in with its threads' own, where they would pass for new ones. */
+/* Counts the x87's flags among the caller's. The pool merges them into MXCSR, where they would look new. */
 static void gather_flags(struct rdx_call *call)
 {
     const struct rdx_fpenv whole = rdx_fpenv_get();
@@ -42,8 +42,9 @@ void rdx_call_prepare(struct rdx_call *call)
     call->began_ns = rdx_report_possible() ? rdx_report_clock() : 0;
 }
 
-/* Flags that are neither telling nor shared with the original come from values that the library has thrown
- * away. An exact sum has no order to depend on, and raises flags as it splits its terms. */
+/* `telling` flags make the answer suspect, and `shared` ones are those that the original raises too. Any
+ * others come from values that the library has thrown away. An exact sum has no order to depend on, and
+ * raises flags as it splits its terms. */
 bool rdx_call_settle(const struct rdx_call *call, bool plain)
 {
     const uint32_t trapped = rdx_fpstate_trapped(call->caller.control), raised = rdx_fpstate_get().flags;

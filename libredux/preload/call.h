@@ -27,7 +27,7 @@ static inline void *rdx_word_pointer(rdx_word word)
     return (void *)word;
 }
 
-/* A shorter call gains little from threads, so it stays on its own and need not ask who else is busy. */
+/* A shorter call gains little from threads, so it uses one, and skips rdx_crowd_enter. */
 enum { RDX_LONG_CALL = 20000 };
 
 /* What an operator's flags say about its answer. */
@@ -65,7 +65,7 @@ extern const redux_options rdx_blank_options __attribute__((visibility("hidden")
 
 #define RDX_CALL_INLINE static inline __attribute__((always_inline))
 
-/* The halves of the next two that a short call in the usual state does without. */
+/* The slow paths of rdx_call_begin and rdx_call_end, which a short call in the usual state skips. */
 void rdx_call_prepare(struct rdx_call *call);
 bool rdx_call_settle(const struct rdx_call *call, bool plain);
 

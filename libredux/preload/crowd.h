@@ -3,8 +3,7 @@
 #ifndef RDX_PRELOAD_CROWD_H
 #define RDX_PRELOAD_CROWD_H
 
-/* The threads that a long call may have, as redux_options spells that. Each is paired with rdx_crowd_leave.
- */
+/* The threads that a long call may have, as in redux_options. Pair each call with rdx_crowd_leave. */
 unsigned rdx_crowd_enter(void);
 void rdx_crowd_leave(void);
 

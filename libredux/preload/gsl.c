@@ -44,8 +44,9 @@ static double first_element(const struct series *s)
     return rdx_call_fetch(&s->call, s->type, sizeof wide, s->call.x, &wide), wide;
 }
 
-/* A running mean stays among the elements, and that of equal ones is exact. A sum's rounding can take it
- * outside only if it is within a few places of an end, and then no element is further than n times that. */
+/* Clamps a mean to the elements' range, where GSL's running mean stays. Rounding can take it outside only if
+ * it is within a few ulps of an extreme, and then every element is within n times that of it; so the first
+ * element shows whether to look. */
 static void keep_within(const struct series *s, double *mean)
 {
     enum { PLACES = 256 };

@@ -48,8 +48,7 @@ static bool is_float(redux_type type)
     return type > REDUX_U64;
 }
 
-/* The library's result as each kind of type. A conversion can raise a flag, so only the one wanted is made.
- */
+/* The library's result as each kind of type. Conversions can raise flags, so only one is made. */
 static uint64_t as_integer(union number result)
 {
     return (uint64_t)(integer_of(result, rdx_replacement.reduced) + rdx_replacement.index_base);

@@ -6,8 +6,7 @@
 
 enum { BLOCK_BYTES = 16, PACKED_BLOCKS = 8 };
 
-/* A tile; a tile that goes through shared memory; two such; the leaves of ptx/packed.ptx and ptx/squares.ptx.
- */
+/* A leaf is a tile, a tile staged in shared memory, two such, or that of ptx/packed.ptx or squares.ptx. */
 enum leaf { DIRECT, STAGED, PAIR, PACKED, SQUARES };
 
 static enum leaf leaf_of(struct rdx_array_kernel kind)
@@ -25,7 +24,7 @@ static enum leaf leaf_of(struct rdx_array_kernel kind)
     return !rdx_reads_y(r) && (rdx_is_integer(r->term) || !rounds) ? PACKED : STAGED;
 }
 
-/* Of each operand. */
+/* The bytes that one leaf reads from each operand. */
 static unsigned leaf_bytes(struct rdx_array_kernel kind)
 {
     return leaf_of(kind) >= PAIR ? RDX_LANES * PACKED_BLOCKS * BLOCK_BYTES

@@ -8,8 +8,8 @@
 struct rdx_array_kernel {
     const struct rdx_recipe *recipe;
     enum rdx_layout layout;
-    /* It has ptx/range.ptx. A blocking call has the host launch further passes, and is spared compiling them.
-     */
+    /* The kernel makes its own later passes (ptx/range.ptx). A blocking call launches them from the host, and
+     * so need not compile that code. */
     bool revises;
 };
 
@@ -19,7 +19,7 @@ struct rdx_module_source rdx_array_module(const struct rdx_array_kernel *kind);
 /* How many leaves of ptx/grid.ptx's tree n elements make. */
 uint64_t rdx_array_leaves(struct rdx_array_kernel kind, uint64_t n);
 
-/* The sum of the unrollings that the module has, each a power of two. */
+/* The unrollings that the module has: powers of two, ORed together. */
 unsigned rdx_array_unrollings(struct rdx_array_kernel kind);
 
 /* Bytes of shared memory for each warp to stage narrow elements in, or 0 if they are loaded directly. */

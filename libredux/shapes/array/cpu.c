@@ -36,7 +36,7 @@ static void reduce_run(const void *context, uint64_t run, void *state)
     }
 }
 
-/* As long as the kernels take, while leaving each thread several to share out. */
+/* The longest run that a fused kernel takes, but short enough to give each thread several. */
 static uint64_t tiles_per_run(uint64_t n, unsigned threads)
 {
     enum { RUNS_PER_THREAD = 4 };

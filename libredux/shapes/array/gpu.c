@@ -30,7 +30,7 @@ static void combine_states(const void *fold, void *left, const void *right)
     ((const struct rdx_fold *)fold)->combine(left, right);
 }
 
-/* Only blocking calls tune. */
+/* Only blocking calls tune, so an asynchronous call's module uses the blocking one's parameters. */
 static redux_status get_module(const struct rdx_queue *queue, const struct rdx_array_kernel *kind,
                                struct rdx_module **module)
 {

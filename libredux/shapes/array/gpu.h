@@ -19,7 +19,7 @@ redux_status rdx_array_gpu_async(const struct rdx_work *work, const struct rdx_q
  * frees it. */
 redux_status rdx_cuda_array_text(const struct rdx_recipe *recipe, unsigned layout, char **text);
 redux_status rdx_cuda_queued_array_text(const struct rdx_recipe *recipe, unsigned layout, char **text);
-/* That of the module which a blocking call launches for a later pass of range.h. */
+/* That of the module which a blocking call launches for a later pass of model/range.h. */
 redux_status rdx_cuda_later_array_text(const struct rdx_recipe *recipe, unsigned pass, char **text);
 
 #endif

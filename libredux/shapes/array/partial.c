@@ -1,5 +1,5 @@
-/* Partial results: a recipe, a count of elements, and the fold's states or a saved exact sum. Pieces that
- * are each in range may leave it together, so there is a state for every pass of range.h that could be
+/* Partial results: a recipe, a count of elements, and the fold's states or a saved exact sum. Pieces that are
+ * each in range may leave it together, so there is a state for every pass of model/range.h that could be
  * needed. */
 #include "config.h"
 

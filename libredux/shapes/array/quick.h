@@ -24,7 +24,7 @@ static inline bool rdx_quick_options(const redux_options *o)
            (o->block | o->unroll | (uintptr_t)o->stream) == 0;
 }
 
-/* What lets a loop run directly serves here too: no data region, no log, no check and no forced GPU. */
+/* Follows redux_loop_direct, which needs no data region, no log, no check and no forced GPU. */
 static inline bool rdx_quick_allowed(void)
 {
     static atomic_bool known, exact;
@@ -37,14 +37,14 @@ static inline bool rdx_quick_allowed(void)
            !atomic_load_explicit(&exact, memory_order_relaxed);
 }
 
-/* The first test usually spares a call. */
+/* rdx_driver_is_absent is inline, and usually spares the other calls. */
 static inline bool rdx_quick_on_host(const void *x, const void *y, const void *result)
 {
     return rdx_driver_is_absent() || !rdx_cuda_active() ||
            (rdx_on_host(x) && (y == x || rdx_on_host(y)) && rdx_on_host(result));
 }
 
-/* Copies a value of the type's part. */
+/* Stores one float or double of the result. */
 static inline void rdx_quick_store(void *result, unsigned index, bool single, const void *value)
 {
     if (single)
@@ -69,7 +69,7 @@ static inline void rdx_quick_finish(redux_op op, bool single, bool complex_sum, 
     }
 }
 
-/* Such a sum needs the further pass of range.h. */
+/* Such a sum needs a later pass (model/range.h). */
 static inline bool rdx_quick_overflowed(bool single, bool complex_sum, const struct rdx_state *state)
 {
     const bool finite =

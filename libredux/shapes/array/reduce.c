@@ -40,8 +40,8 @@ static redux_status run_pass(struct rdx_problem *problem, struct rdx_state *stat
     return rdx_dispatch(&work, record);
 }
 
-/* It is too rare to be worth tuning, and has the fixed order under any variant, as it does within a kernel.
- * The drop-in calls the original routine instead, wherever the host can read the data. */
+/* A later pass is too rare to be worth tuning, and has the fixed order under any variant, as it does within a
+ * kernel. The shims of preload/ call the original routine instead, wherever the host can read the data. */
 __attribute__((noinline)) static redux_status
 run_later_pass(const struct rdx_problem *problem, enum rdx_pass pass, bool on_gpu, struct rdx_states *states)
 {

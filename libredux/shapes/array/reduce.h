@@ -5,7 +5,7 @@
 #include "base/log.h"
 #include "model/problem.h"
 
-/* The state after the first pass, and after those of range.h that it has called for. */
+/* The state after the first pass, and after the later ones (model/range.h) that it has called for. */
 struct rdx_states {
     struct rdx_state after[RDX_PASSES];
     unsigned made; /* a bit for each later pass that has its state here */

@@ -25,7 +25,7 @@ struct rdx_axes {
     /* x and y are the first output's first term, with the innermost step of `terms`; n counts all terms. */
     struct rdx_problem problem;
     struct rdx_nest terms;   /* in row-major order, which fixes the bits */
-    struct rdx_nest outputs; /* in the order of x's memory, which does not touch them */
+    struct rdx_nest outputs; /* in the order of x's memory, which cannot affect the bits */
     char *result;
 };
 
@@ -45,7 +45,7 @@ redux_status rdx_axes_set_arrays(struct rdx_axes *axes, const struct rdx_axes_ca
 /* Describes the memory of x, y and the result. That of y is empty unless it is read. */
 void rdx_axes_arrays(const struct rdx_axes *axes, struct rdx_array arrays[RDX_STEPPED]);
 
-/* A place in a nest: how far it lies into each array, and how many turns of the innermost loop remain. */
+/* A position in a nest: how far it lies into each array, and how many turns of the innermost loop remain. */
 struct rdx_cursor {
     ptrdiff_t offset[RDX_STEPPED];
     uint64_t left;

@@ -44,7 +44,7 @@ static void finish_one(const struct rdx_problem *problem, const struct rdx_bank 
         rdx_finish(recipe, &state, terms, out);
 }
 
-/* The word of a state with terms that is already its result, or NULL. */
+/* The word of the bank that is already the result for any output with terms, or NULL if there is none. */
 static const char *finished_word(const struct rdx_recipe *r, const struct rdx_bank *bank)
 {
     if (rdx_gives_position(r))

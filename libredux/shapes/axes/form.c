@@ -12,7 +12,7 @@ const struct rdx_team_info rdx_teams[RDX_TEAMS] = {[RDX_TEAM_THREAD] = {"thread"
                                                    [RDX_TEAM_SPREAD] = {"spread", 8, 4}};
 
 enum {
-    LEAST_SPREAD = 8,        /* columns; an octet reads fewer in longer runs */
+    LEAST_SPREAD = 8,        /* columns for RDX_TEAM_SPREAD; fewer are read better by an octet */
     LONGEST_OCTET_ROW = 127, /* a warp would spend more on its shuffles than on its loads */
     PACKED_BYTES = 16,
     STATE_WORDS_PER_THREAD = 8
@@ -115,7 +115,7 @@ static unsigned registers(const struct rdx_form *form, unsigned unroll)
 {
     const bool light = form->tiled && rdx_form_least_unroll(form) == 16 && form->recipe->fold->words == 1 &&
                        form->recipe->fold->word_size[0] == 4;
-    /* Given room, the assembler lets the rare pass of ptx/range.ptx raise what every warp takes. */
+    /* Without a tighter limit, the rare pass of ptx/range.ptx would raise every warp's register count. */
     const bool held = form->team == RDX_TEAM_WARP && form->layout == RDX_LAYOUT_DENSE &&
                       form->outer_loops == 0 && !rdx_reads_y(form->recipe) &&
                       rdx_range_needs(form->recipe, RDX_PASS_HUGE);
@@ -153,7 +153,8 @@ static void bind(struct rdx_variables *v, const void *context)
     rdx_set(v, "spread=%d", form->team == RDX_TEAM_SPREAD);
     rdx_set(v, "lone=%d", form->team == RDX_TEAM_THREAD);
     rdx_set(v, "tiled=%d", form->tiled);
-    /* Distances between rows are bound by arithmetic, and a short pass over zeros costs little. */
+    /* Short sums over two arrays are bound by arithmetic, so they do not mark zeros (ptx/range.ptx). A
+     * needless later pass over so few terms costs little. */
     if (!form->tiled && rdx_reads_y(form->recipe))
         rdx_set(v, "marks_zeros=0");
     rdx_set(v, "outer_loops=%u", form->outer_loops);

@@ -148,7 +148,7 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
     return status;
 }
 
-/* By the number of elements, roughly by that of outputs, and by which of the two lie closer. */
+/* Depends on the number of elements, roughly on that of outputs, and on rdx_outputs_are_closer. */
 static unsigned size_class(const struct rdx_axes *axes)
 {
     const unsigned elements = RDX_MIN(rdx_log2_up(axes->problem.n) / 2, 15);

@@ -15,7 +15,8 @@ struct rdx_carry_stack {
     uint64_t count[LEVELS];
 };
 
-/* f32 terms are safe in f64, and a product's error is the same in any order. */
+/* Whether one long run of steps loses accuracy. f32 terms are kept in f64, and a product's error is the same
+ * in any order. */
 static bool loses_accuracy(const struct rdx_recipe *recipe)
 {
     return rdx_types[recipe->term].part == REDUX_F64 &&

@@ -51,7 +51,7 @@ void rdx_bins_choose_kernels(struct rdx_bins *bins);
 
 /* The slots in a table, which is padded so that no two share a cache line. */
 size_t rdx_bins_slots(const struct rdx_keyed *keyed);
-/* The tables start as junk. Whatever the status, the caller ends with rdx_bins_close. */
+/* The tables start uninitialised. Whatever the status, the caller ends with rdx_bins_close. */
 redux_status rdx_bins_open(struct rdx_bins *bins, const struct rdx_keyed *keyed, unsigned slices,
                            unsigned copies);
 void rdx_bins_close(struct rdx_bins *bins);
@@ -67,8 +67,8 @@ static inline union rdx_word *rdx_bins_slot(const struct rdx_bins *bins, unsigne
            (table % bins->copies * bins->slots + bin) * bins->stride;
 }
 
-/* What is lost is exact unless the term is the larger, and then it errs by no more than the term's last
- * place. Once the sum is infinite, it is NaN. */
+/* Word 1 gathers the rounding errors. Each is exact unless the term is larger than the sum, and is then off
+ * by at most the term's last place. Once the sum is infinite, word 1 is NaN. */
 static inline void rdx_add_compensated(union rdx_word *slot, double term)
 {
     const double before = slot[0].f64, sum = before + term;

@@ -15,7 +15,7 @@ enum {
     LEAST_SLICE = 8192,
     FEW_SLICES = 8,
     USUAL_SLICES = 16,
-    CHEAP_SLICES_FACTOR = 32, /* more than the usual number must cost this much less */
+    CHEAP_SLICES_FACTOR = 32, /* slices beyond the usual number need this many times the elements */
     FINISH_SLOTS = 8192,      /* in one task */
     LEAST_DEALERS = 3,
     PREFETCH_BATCHES = 2,

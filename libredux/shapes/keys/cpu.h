@@ -39,7 +39,7 @@ bool rdx_key_job_index(struct rdx_key_job *job, uint64_t first, unsigned count, 
 const void *rdx_key_job_terms(const struct rdx_key_job *job, uint64_t first, unsigned count,
                               struct rdx_key_buffers *buffers);
 
-/* Scatters every element into the one table, in order within each bin. Lowers *threads to how many it had. */
+/* Scatters every element into the one table, in order within each bin. Sets *threads to the number used. */
 redux_status rdx_key_job_deal(struct rdx_key_job *job, unsigned *threads);
 
 #endif

@@ -21,8 +21,7 @@ enum {
     STARTS_BYTES = MAX_RANGES * sizeof(uint32_t) + LINE
 };
 
-/* Pile r runs from starts[r] to starts[r + 1] in the others. There are offsets only if positions are wanted.
- */
+/* Pile r runs from starts[r] to starts[r + 1] in the other arrays. `offsets` is only for positions. */
 struct hand {
     uint32_t *starts, *index;
     char *terms;

@@ -13,7 +13,7 @@ enum {
     TAG_SIZE = 4,
     COUNTER_SIZE = 4,
     VECTOR_SIZE = 16,
-    FAULT_BYTES = 256, /* before the table: a ticket, if it is among those, then the fault word */
+    FAULT_BYTES = 256, /* before the table: room for the histogram's ticket, then the fault word */
     MOST_SHARDS = 32,
     SHARDED_SLOTS = 1 << 19, /* more than a GPU has threads */
     TABLE_BLOCK = 256,
@@ -204,7 +204,7 @@ redux_status rdx_keys_gpu(const struct rdx_work *work, const struct rdx_queue *q
     const struct rdx_module_source source = rdx_keys_module(&kernels);
     shape_shared_table(&call);
     call.shards = shards_for(&call);
-    /* The histogram kernel keeps its table among the lease's zeros. */
+    /* The histogram kernel keeps its table in the lease's tickets, which are always zeros. */
     const size_t bytes =
         (FAULT_BYTES + (size_t)call.bins * call.shards * rdx_keys_slot_size(&keyed->binning)) *
         (call.counters ? RDX_WORK_PER_TICKET_BYTE : 1);

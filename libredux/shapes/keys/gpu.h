@@ -7,7 +7,7 @@
 #include "keyed.h"
 #include "run/shape.h"
 
-/* The shape's context is a struct rdx_keyed. */
+/* The work's context is a struct rdx_keyed. */
 redux_status rdx_keys_gpu(const struct rdx_work *work, const struct rdx_queue *queue,
                           struct rdx_record *record);
 

@@ -1,4 +1,4 @@
-/* From keys to the places of their bins, with one copy for each instruction set. */
+/* From keys to the slots of their bins, with one copy for each instruction set. */
 #ifndef RDX_KEYS_INDEX_KERNELS_H
 #define RDX_KEYS_INDEX_KERNELS_H
 

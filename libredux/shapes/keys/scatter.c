@@ -33,8 +33,8 @@ RDX_INLINE bool take_four(struct walk w, take_fn *take, size_t i)
            take_at(w, take, i + 3);
 }
 
-/* A short step is unrolled, and asks for the caller's keys and terms (of `term_size` bytes) that lie ahead,
- * which takes them in at an even pace. Asking beyond a buffer could cost a page walk each time. */
+/* A short step is unrolled, and prefetches the caller's keys and terms (of `term_size` bytes) at an even
+ * pace. Terms in a buffer are not prefetched ahead: going past its end could cost a page walk each time. */
 RDX_INLINE bool take_all(struct walk w, take_fn *take, size_t term_size)
 {
     const size_t terms_ahead = w.batch.terms_in_place ? AHEAD : 0;

@@ -46,7 +46,7 @@ uint64_t rdx_segment_begin(const struct rdx_segments *segments, uint64_t segment
     }
 }
 
-/* With parents, one of them tells: that of the last element which would have to come before the segment. */
+/* With parents, it is enough to read that of the last element that would have to precede the segment. */
 static bool begins_at_or_after(const struct rdx_segments *segments, uint64_t segment, uint64_t mark)
 {
     if (segment * RDX_SEGMENT_WEIGHT >= mark)

@@ -63,7 +63,7 @@ static void reduce_piece(const struct job *job, const uint64_t bounds[2], uint64
                     state);
 }
 
-/* Where the terms are the elements themselves, all the rest can be read. */
+/* If the terms are the elements themselves, the span can reach to the end of the array. */
 static unsigned sum_some(const struct job *job, struct rdx_segment_span span, struct rdx_state *states)
 {
     if (job->source.x_ready && !job->source.map)
@@ -158,7 +158,7 @@ static redux_status run_windows(struct job *job, unsigned threads, struct rdx_re
     return status;
 }
 
-/* They must stay under 1% of the input. The ends of long segments are found with little reading anyway. */
+/* Notes (bounds.h) must stay under 1% of the input. Long segments' ends are cheap to find without them. */
 static bool is_worth_notes(const struct rdx_segments *segments)
 {
     const uint64_t mean = segments->count ? segments->problem.n / segments->count : 0;

@@ -164,7 +164,7 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
     return status;
 }
 
-/* Short, middling and long segments are tuned apart, and so is data that crosses the bus. */
+/* Short, middling and long segments are tuned apart, and so is data in host memory. */
 static unsigned size_class(const struct rdx_segments *s, const struct rdx_array *x)
 {
     const uint64_t mean = s->problem.n / RDX_MAX(s->count, 1);

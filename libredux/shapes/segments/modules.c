@@ -25,7 +25,7 @@ static unsigned state_size(const struct rdx_fold *fold)
     return size;
 }
 
-/* Given room, the assembler lets the rare pass of ptx/range.ptx raise what every warp takes. */
+/* Without a tight limit, the rare pass of ptx/range.ptx would raise every warp's register count. */
 static unsigned registers(const struct kernel_kind *kind)
 {
     const struct rdx_recipe *r = kind->recipe;

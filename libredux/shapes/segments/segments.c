@@ -1,4 +1,4 @@
-/* The public reductions of segments: they check their arguments and hand a shape to a back end. */
+/* The public reductions of segments: they check their arguments and hand the work to the dispatcher. */
 #include "config.h"
 
 #include "exact/groups.h"

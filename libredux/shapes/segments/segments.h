@@ -27,7 +27,7 @@ struct rdx_segments {
     void *results;
 };
 
-/* The order of a shape's arrays. y is there only if the map reads it. */
+/* The order of the work's arrays. y is there only if the map reads it. */
 enum { RDX_SEGMENTS_RESULTS, RDX_SEGMENTS_STATUS, RDX_SEGMENTS_INDICES, RDX_SEGMENTS_X, RDX_SEGMENTS_Y };
 
 static inline uint64_t rdx_segments_marks(const struct rdx_segments *segments)
@@ -44,7 +44,7 @@ static inline uint64_t rdx_segments_windows(const struct rdx_segments *segments,
 /* Fails with REDUX_ERROR_DATA. */
 redux_status rdx_segments_bad_data(const struct rdx_segments *segments);
 
-/* The back ends. The shape's context is a struct rdx_segments. */
+/* The back ends. The work's context is a struct rdx_segments. */
 redux_status rdx_segments_cpu(const struct rdx_work *work, struct rdx_record *record);
 redux_status rdx_segments_gpu(const struct rdx_work *work, const struct rdx_queue *queue,
                               struct rdx_record *record);
