@@ -15,7 +15,7 @@
  *
  *   takes      registers that it may read, and variables that an includer sets
  *   changes    registers that it may read and then write
- *   leaves     registers that it writes, as results or as scratch, whatever they held
+ *   leaves     registers that it may write, as results or as scratch, without reading them first
  *   declares   registers and labels that are still in scope after it
  *   jumps to   labels outside it
  *
