@@ -58,32 +58,35 @@ static bool is_forked_copy(void)
 }
 
 /* Finds a runtime that a plugin has loaded in its private scope. The handle keeps it loaded. */
-static const struct runtime *find_loaded(void)
+static void find_loaded(struct runtime *found)
 {
     static const char *const names[] = {"libgomp.so.1", "libomp.so.5", "libomp.so", "libiomp5.so"};
     void *library = NULL;
     for (size_t i = 0; i < RDX_COUNT(names) && !library; i++)
         library = dlopen(names[i], RTLD_LAZY | RTLD_NOLOAD);
-    struct runtime *found = library ? malloc(sizeof *found) : NULL;
-    if (found) {
+    if (library) {
         ENTRIES(LOOK_UP)
     }
-    return found;
 }
 
 void rdx_openmp_search(void)
 {
-    static const struct runtime linked = {ENTRIES(LINKED)};
+    static struct runtime kept;
+    static atomic_flag is_taken = ATOMIC_FLAG_INIT;
+    struct runtime found = {ENTRIES(LINKED)};
     if (runtime || was_forked)
         return;
-    const struct runtime *found = linked.GOMP_parallel_start ? &linked : find_loaded();
-    if (!found || !found->GOMP_parallel_start || !found->omp_get_max_threads || !found->omp_get_num_procs)
+    if (!found.GOMP_parallel_start)
+        find_loaded(&found);
+    if (!found.GOMP_parallel_start || !found.omp_get_max_threads || !found.omp_get_num_procs)
         return;
-    cpus = (unsigned)found->omp_get_num_procs();
-    if (is_forked_copy())
+    cpus = (unsigned)found.omp_get_num_procs();
+    if (is_forked_copy()) {
         was_forked = true;
-    else
-        runtime = found;
+    } else if (!atomic_flag_test_and_set(&is_taken)) {
+        kept = found;
+        runtime = &kept;
+    }
 }
 
 bool rdx_openmp_present(void)

@@ -64,7 +64,7 @@ static struct names names_in(const struct dl_phdr_info *object)
 
 static bool holds(struct names names, const char *name)
 {
-    return memmem(names.start, names.size, name, strlen(name)) != NULL;
+    return names.start && memmem(names.start, names.size, name, strlen(name)) != NULL;
 }
 
 static bool is_system_library(const char *path)

@@ -105,7 +105,7 @@ static void share_row(const void *context, uint64_t index, void *state)
     const struct rdx_tree tiles = tree_of_row(&row);
     struct rdx_run *run = row.walk->run;
     run->record.threads = rdx_tree_parallel(&tiles, run->row_tiles, row.walk->threads,
-                                            (double)((uint64_t)run->ns / run->call->redux_rows), state);
+                                            run->ns / (double)run->call->redux_rows, state);
 }
 
 static void reduce_group(const void *context, uint64_t group, void *state)

@@ -329,21 +329,21 @@ static struct mapping *create_mapping(const struct redux_region *region, const s
     return mapping;
 }
 
-static redux_status describe(const struct redux_region_array *named, struct rdx_array *array)
+static redux_status describe(const struct redux_region_array *wanted, struct rdx_array *array)
 {
-    *array = (struct rdx_array){.name = named->redux_name,
-                                .start = (uintptr_t)named->redux_start,
-                                .bytes = named->redux_start ? (size_t)named->redux_bytes : 0,
+    *array = (struct rdx_array){.name = wanted->redux_name,
+                                .start = (uintptr_t)wanted->redux_start,
+                                .bytes = wanted->redux_start ? (size_t)wanted->redux_bytes : 0,
                                 .access = REDUX_READS | REDUX_WRITES};
-    if (named->redux_bytes < 0)
-        return rdx_fail(REDUX_ERROR_ARGUMENT, "the named of %s has a negative length", named->redux_name);
+    if (wanted->redux_bytes < 0)
+        return rdx_fail(REDUX_ERROR_ARGUMENT, "the section of %s has a negative length", wanted->redux_name);
     return REDUX_OK;
 }
 
-static redux_status hold(struct redux_region *region, const struct redux_region_array *named)
+static redux_status hold(struct redux_region *region, const struct redux_region_array *wanted)
 {
     struct rdx_array array;
-    redux_status status = describe(named, &array);
+    redux_status status = describe(wanted, &array);
     if (status != REDUX_OK || array.bytes == 0 ||
         (rdx_cuda_active() && (status = rdx_pointer_locate(&array)) != REDUX_OK) ||
         array.memory >= RDX_MEMORY_MANAGED)
@@ -436,10 +436,10 @@ void redux_region_update(const char *where, const struct redux_region_array *giv
     if (!any_mapping())
         return;
     const struct rdx_caller caller = rdx_caller_save();
-    for (const struct redux_region_array *named = given; named < given + count; named++) {
+    for (const struct redux_region_array *wanted = given; wanted < given + count; wanted++) {
         struct rdx_array array;
-        redux_require(describe(named, &array), where);
-        redux_require(synchronise_all(&array, 1, named->redux_access & REDUX_WRITES ? TO_HOST : TO_GPU),
+        redux_require(describe(wanted, &array), where);
+        redux_require(synchronise_all(&array, 1, wanted->redux_access & REDUX_WRITES ? TO_HOST : TO_GPU),
                       where);
     }
     rdx_caller_restore(caller);

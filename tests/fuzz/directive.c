@@ -23,9 +23,9 @@ void *allocate(size_t size)
 
 static void check(const struct source *source, const struct directive *d)
 {
-    EACH(problem, d->problems)
-    report(source, "error", problem);
-    if (d->problems.count)
+    EACH(refusal, d->refusals)
+    report(source, "error", refusal);
+    if (d->refusals.count)
         return;
     insist(d->dialect != DIALECT_REDUX ||
            (d->kind == DIRECTIVE_LOOP ? d->reductions.count : d->arrays.count));
