@@ -1,5 +1,5 @@
-/* Conjugate gradients for Poisson's equation on a square grid. Each step is three loops that update a vector
- * and reduce in the same pass, and the vectors stay on the GPU, if there is one, until the solver returns. */
+/* Conjugate gradients for Poisson's equation on a square grid. Each step is three loops, two of which
+ * reduce in the same pass, and the vectors stay on the GPU, if there is one, until the solver returns. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,16 +34,12 @@ static double advance(double *x, double *r, const double *p, const double *q, do
     return rr;
 }
 
-/* p = r + beta p; returns the largest residual */
-static double turn(double *p, const double *r, double beta)
+/* p = r + beta p */
+static void turn(double *p, const double *r, double beta)
 {
-    double worst = 0;
-#pragma redux max(worst)
-    for (int k = 0; k < POINTS; k++) {
+#pragma redux
+    for (int k = 0; k < POINTS; k++)
         p[k] = r[k] + beta * p[k];
-        worst = fmax(worst, fabs(r[k]));
-    }
-    return worst;
 }
 
 /* Starts from x = 0, with the right-hand side in r. Returns the number of steps. */
@@ -56,7 +52,8 @@ static int solve(double *x, double *r)
     // clang-format on
     {
         double rr = advance(x, r, p, q, 0), beta = 0;
-        for (; turn(p, r, beta) > 1e-11 && steps < MAX_STEPS; steps++) {
+        for (; rr > 1e-21 && steps < MAX_STEPS; steps++) {
+            turn(p, r, beta);
             const double next = advance(x, r, p, q, rr / apply(q, p));
             beta = next / rr;
             rr = next;

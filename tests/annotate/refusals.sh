@@ -176,6 +176,11 @@ LOCAL='typedef double pair __attribute__((vector_size(16), aligned(8))); pair *p
 LOCAL='#define n (n - 1)' refuses itself 'sum(s) in(x[0:n])' "$each s += x[k[i]];"
 refuses x 'data in(x)' '{ s = x[0]; }'
 refuses x 'data in(x[0:n])' '{ s = x[0]; _Pragma("redux update device(x)") }'
+refuses s '' "$each { s += x[i]; y[i] = s; }"
+refuses s '' "$each s = 0.5 * s + x[i];"
+refuses y '' "$each y[i] = y[i + 1];"
+refuses y '' "$each y[k[i]] += x[i];"
+refuses m 'sum(s)' "$each { s += x[i]; m += x[i]; }"
 for function in popcount expect absf y1; do
   refuses "$function" 'sum(s)' "$each s += $function(k[i]);"
 done

@@ -27,8 +27,7 @@ static void check(const struct source *source, const struct directive *d)
     report(source, "error", refusal);
     if (d->refusals.count)
         return;
-    insist(d->dialect != DIALECT_REDUX ||
-           (d->kind == DIRECTIVE_LOOP ? d->reductions.count : d->arrays.count));
+    insist(d->kind == DIRECTIVE_LOOP || d->arrays.count);
     EACH(reduction, d->reductions)
     insist(*reduction->target->name && *reduction->target->key);
 }

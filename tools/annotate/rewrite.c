@@ -51,6 +51,7 @@ static struct loop *attempt(const struct rewriter *r, struct directive *d, enum 
  * still have independent rows. */
 static struct loop *analyse(const struct rewriter *r, struct directive *d)
 {
+    match_reductions(r->program, d);
     struct loop *loop = attempt(r, d, FORM_NEST);
     if (loop->form == FORM_NEST && (d->refusals.count || (loop->in_order && d->independent)))
         loop = attempt(r, d, FORM_LIGHT);

@@ -55,6 +55,8 @@ static bool multiplies_once(const struct loop *loop, const struct accumulator *a
 void plan_state(struct loop *loop)
 {
     bool has_products = false, all_once = true;
+    if (!loop->accumulators.count) /* the library takes no empty state */
+        add_hidden(loop, OP_BITOR, "redux unused", &bits_type);
     lay_out_state(loop);
     loop->groups_freely = true;
     loop->merges_plainly = !loop->binned.count;

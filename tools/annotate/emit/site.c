@@ -211,8 +211,8 @@ static void emit_trips(struct text *out, const struct loop *loop, const struct h
 
 static void emit_comment(struct text *out, const struct loop *loop)
 {
-    const char *separator = " for";
-    put(out, "/* redux: redux_%d_run, at the end of this file, runs the loop below on all cores or a GPU,",
+    const char *separator = ", for";
+    put(out, "/* redux: redux_%d_run, at the end of this file, runs the loop below on all cores or a GPU",
         loop->number);
     EACH (reduction, loop->directive->reductions) {
         put(out, "%s %s(%s)", separator, operators[reduction->operation].name, reduction->target->name);

@@ -424,8 +424,6 @@ static void parse_own(struct parser *p, const struct token *words)
         parse_clauses(p, words + 2, d->kind == DIRECTIVE_DATA ? data_clauses : update_clauses);
     if (d->refusals.count)
         return;
-    if (d->kind == DIRECTIVE_LOOP && !d->reductions.count)
-        reject(p, words, "name the accumulator, as in '#pragma redux sum(s)'", "expected a reduction clause");
     if (d->kind != DIRECTIVE_LOOP && !d->arrays.count)
         reject(p, words + 1, NULL, format("expected a clause that names an array after '%s'", words[1].text));
 }

@@ -5,7 +5,11 @@
 
 #include "model/model.h"
 
-/* The pass is these three, in this order. `most` is the most parallel form to consider. */
+/* Gives a directive that names no accumulator the reductions that its loop has, if any. */
+void match_reductions(const struct program *program, struct directive *directive);
+
+/* For each form that is tried, the pass is these three, in this order. `most` is the most parallel form to
+ * consider. */
 bool match_shape(struct loop *loop, enum form most);
 bool match_accumulators(struct loop *loop);
 void match_inductions(struct loop *loop);

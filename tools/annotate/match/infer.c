@@ -1,0 +1,144 @@
+/* The reductions of a directive that names none. Each object that the body changes, and that is the same on
+ * every iteration, is tried with each operator. It is an accumulator if the match takes all its updates, and
+ * nothing else mentions it. The later passes see to the rest, as they would after a clause. */
+#include "config.h"
+
+#include "matchers.h"
+
+struct search {
+    const struct program *program;
+    struct directive *directive;
+    struct node *statement, *body;
+    node_list targets; /* where each is first assigned */
+};
+
+static const char *key_of(const struct node *target)
+{
+    return designator_key(target->first, target->last + 1);
+}
+
+static bool is_listed(const operand_list *operands, const struct node *target)
+{
+    EACH (operand, *operands)
+        if (equal(operand->key, key_of(target)))
+            return true;
+    return false;
+}
+
+static bool is_taken(const struct search *search, const struct node *target)
+{
+    EACH (reduction, search->directive->reductions)
+        if (equal(reduction->target->key, key_of(target)) || is_listed(&reduction->companions, target))
+            return true;
+    return is_listed(&search->directive->privates, target);
+}
+
+static bool is_one_object(const struct search *search, const struct node *target)
+{
+    EACH_NODE (node, target)
+        if (node->kind == NODE_NAME && (declared_in(node->symbol, search->statement) ||
+                                        (node != target && assigns(search->statement, node->symbol))))
+            return false;
+    return find_kind(target, NODE_NAME) && !has_effects(target);
+}
+
+static struct operand *operand_for(const struct node *target)
+{
+    struct operand *operand = NEW(struct operand);
+    *operand = (struct operand){spell(target), key_of(target), find_kind(target, NODE_NAME)->symbol->name,
+                                .at = target->first};
+    return operand;
+}
+
+static struct reduction *reduction_of(enum operation operation, const struct node *target)
+{
+    struct reduction *reduction = NEW(struct reduction);
+    *reduction = (struct reduction){operation, operand_for(target), {0}};
+    return reduction;
+}
+
+/* An index alone is read by its own comparison. */
+static bool is_only_updated(const struct search *search, const struct accumulator *a)
+{
+    EACH_NODE (node, a->leader || is_implied(a) ? NULL : search->statement)
+        if (node == bare(node) && is_designator(a, node) && !is_reference(a, node) &&
+            !is_in_constant_sizeof(node) && !contains(child(search->statement, FOR_INIT), node))
+            return false;
+    return true;
+}
+
+/* Adds one reduction, or two that an `else` ties together, if they fit the loop. */
+static bool try_reductions(const struct search *search, struct reduction *first, struct reduction *second)
+{
+    struct directive trial = {.pragma = search->directive->pragma, .statement = search->statement};
+    struct loop loop = {search->program, &trial, search->statement, &trial.refusals, .body = search->body};
+    PUSH(trial.reductions, first);
+    if (second)
+        PUSH(trial.reductions, second);
+    if (!match_accumulators(&loop))
+        return false;
+    EACH (a, loop.accumulators)
+        if (!is_only_updated(search, a))
+            return false;
+    EACH (reduction, trial.reductions)
+        PUSH(search->directive->reductions, reduction);
+    return true;
+}
+
+static const struct node *test_around(const struct search *search, const struct node *target)
+{
+    const struct node *test = controlling_if(parent_past_parens(target));
+    return test && contains(search->body, test) ? test : NULL;
+}
+
+/* Whatever else the same branch assigns goes with the best value. */
+static struct reduction *extreme_of(const struct search *search, const struct node *target, bool is_maximum)
+{
+    struct reduction *reduction = reduction_of(is_maximum ? OP_MAX : OP_MIN, target);
+    const struct node *test = test_around(search, target);
+    EACH_NODE (node,
+               test && mentions(child(test, 0), find_kind(target, NODE_NAME)->symbol) ? child(test, 1) : NULL)
+        if (assigned_by(node) && is_one_object(search, assigned_by(node)) &&
+            !same_expression(assigned_by(node), target) &&
+            !(assigned_variable(node) && assigns(child(test, 0), assigned_variable(node)))) {
+            reduction->operation = is_maximum ? OP_ARGMAX : OP_ARGMIN;
+            PUSH(reduction->companions, operand_for(assigned_by(node)));
+        }
+    return reduction;
+}
+
+static bool try_extreme(const struct search *search, const struct node *target, bool is_maximum)
+{
+    const struct node *test = test_around(search, target);
+    if (try_reductions(search, extreme_of(search, target, is_maximum), NULL) ||
+        try_reductions(search, reduction_of(is_maximum ? OP_MAX : OP_MIN, target), NULL) ||
+        try_reductions(search, reduction_of(is_maximum ? OP_ARGMAX : OP_ARGMIN, target), NULL))
+        return true;
+    EACH (other, search->targets)
+        if (test && test->children.count == 3 && contains(child(test, 2), other) &&
+            !is_taken(search, other) &&
+            try_reductions(search, extreme_of(search, target, is_maximum),
+                           extreme_of(search, other, !is_maximum)))
+            return true;
+    return false;
+}
+
+/* Extremes come first, since what goes with one could pass for a flag. */
+void match_reductions(const struct program *program, struct directive *directive)
+{
+    struct search search = {
+        program, directive, directive->statement, child(directive->statement, FOR_BODY), {0}};
+    struct map seen = {0};
+    EACH_NODE (node, directive->reductions.count ? NULL : search.body) {
+        struct node *target = assigned_by(node);
+        if (target && is_one_object(&search, target) && map_put(&seen, key_of(target), target))
+            PUSH(search.targets, target);
+    }
+    EACH (target, search.targets)
+        if (!is_taken(&search, target) && !try_extreme(&search, target, true))
+            try_extreme(&search, target, false);
+    EACH (target, search.targets)
+        for (enum operation operation = 0; operation < OP_LAST && !is_taken(&search, target); operation++)
+            if (*operators[operation].symbols && operators[operation].family != FAMILY_EXTREME)
+                try_reductions(&search, reduction_of(operation, target), NULL);
+}
