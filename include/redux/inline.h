@@ -205,6 +205,40 @@ REDUX_INLINE int redux_mode_is_usual(void)
 #endif
     return redux_mode == __atomic_load_n(&redux_loop_usual_mode, __ATOMIC_RELAXED);
 }
+
+/* The register that holds the exception flags. */
+REDUX_INLINE redux_u64 redux_fp_status(void)
+{
+    redux_u64 redux_status = 0;
+#if defined __x86_64__
+    redux_status = __builtin_ia32_stmxcsr();
+#elif defined __aarch64__
+    __asm__ volatile("mrs %0, fpsr" : "=r"(redux_status));
+#endif
+    return redux_status;
+}
+
+/* Clears the flags for an invalid operation and a division by zero, unless they were set before. In a program
+ * that is known to watch them, the library has seen to it that they are the plain loop's. */
+REDUX_INLINE void redux_forget_faults(redux_u64 redux_before)
+{
+    const redux_u64 redux_now = redux_fp_status();
+#if defined __x86_64__
+    if (redux_now & ~redux_before & 5 && redux_mode_is_usual())
+        __builtin_ia32_ldmxcsr((unsigned)(redux_now & (redux_before | ~(redux_u64)5)));
+#elif defined __aarch64__
+    if (redux_now & ~redux_before & 3 && redux_mode_is_usual())
+        __asm__ volatile("msr fpsr, %0" : : "r"(redux_now & (redux_before | ~(redux_u64)3)));
+#else
+    (void)(redux_now + redux_before);
+#endif
+}
+
+/* The compiler would take a function and its alias for the same. */
+REDUX_INLINE int redux_differ(void (*volatile redux_a)(void), void (*redux_b)(void))
+{
+    return redux_a != redux_b;
+}
 #endif
 
 /* If the plain loop's running sum stays in range, no partial sum in tile order is more than 2^10 times the

@@ -39,6 +39,17 @@ static struct {
 atomic_bool rdx_pool_abandoning;
 static _Thread_local bool is_helping;
 
+/* A program's ThreadSanitizer does not see the atomics here, so it is told what they order. */
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+__attribute__((weak)) void __tsan_acquire(void *), __tsan_release(void *);
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
+static void tell_sanitizer(void (*event)(void *), void *object)
+{
+    if (event)
+        event(object);
+}
+
 struct turn {
     const struct rdx_job *job;
     struct share *share;
@@ -89,7 +100,9 @@ static void do_as_caller_would(struct turn *turn)
     const locale_t own_locale = uselocale(job->locale); /* which also catches up with setlocale */
     const struct rdx_fpenv own = rdx_fpenv_set(job->fpenv);
     is_helping = true;
+    tell_sanitizer(__tsan_acquire, &so_far);
     rdx_with_stack(job->stack, do_claimed_tasks, turn);
+    tell_sanitizer(__tsan_release, &outcome);
     is_helping = false;
     const struct rdx_fpenv left = rdx_fpenv_get();
     if (left.flags & ~job->fpenv.flags)
@@ -145,10 +158,12 @@ void rdx_job_open(struct rdx_job *job, uint64_t count)
     job->locale = uselocale((locale_t)0);
     so_far.tasks = job->end;
     so_far.threads = RDX_MAX(so_far.threads, job->threads);
+    tell_sanitizer(__tsan_release, &so_far);
 }
 
 int rdx_job_close(void)
 {
+    tell_sanitizer(__tsan_acquire, &outcome);
     const uint64_t error = atomic_load_explicit(&outcome.last_error, memory_order_relaxed);
     if (atomic_load_explicit(&outcome.raised, memory_order_relaxed)) {
         struct rdx_fpenv fpenv = rdx_fpenv_get();

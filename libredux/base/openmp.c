@@ -9,6 +9,7 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,7 +40,7 @@ struct runtime {
 
 static const struct runtime *_Atomic runtime;
 static atomic_uint cpus;
-static atomic_bool was_forked;
+static atomic_bool is_shunned;
 static _Thread_local bool has_led_team;
 
 /* The kernel marks a process that has been forked and has not called exec, as this one may have been before
@@ -74,15 +75,16 @@ void rdx_openmp_search(void)
     static struct runtime kept;
     static atomic_flag is_taken = ATOMIC_FLAG_INIT;
     struct runtime found = {ENTRIES(LINKED)};
-    if (runtime || was_forked)
+    if (runtime || is_shunned)
         return;
     if (!found.GOMP_parallel_start)
         find_loaded(&found);
     if (!found.GOMP_parallel_start || !found.omp_get_max_threads || !found.omp_get_num_procs)
         return;
     cpus = (unsigned)found.omp_get_num_procs();
-    if (is_forked_copy()) {
-        was_forked = true;
+    /* A child would inherit threads that are gone, and before_fork cannot end them. */
+    if (is_forked_copy() || (rdx_program_has(RDX_FORKS) && rdx_program_has(RDX_HAS_THREAD_LOCALS))) {
+        is_shunned = true;
     } else if (!atomic_flag_test_and_set(&is_taken)) {
         kept = found;
         runtime = &kept;
@@ -107,7 +109,7 @@ static void before_fork(void)
 
 static void in_child(void)
 {
-    was_forked = true;
+    is_shunned = true;
     runtime = NULL;
 }
 
@@ -141,10 +143,17 @@ static void prepare_for_forks(void)
 void rdx_openmp_begin(unsigned threads, void (*function)(void *), void *context)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    sigset_t saved;
+    /* Threads that start now must not take a signal that the program blocks later, and waits for. */
+    const bool masks = !has_led_team && rdx_program_has(RDX_BLOCKS_SIGNALS);
     if (!has_led_team)
         pthread_once(&once, prepare_for_forks);
     has_led_team = true;
+    if (masks)
+        rdx_block_signals(&saved);
     runtime->GOMP_parallel_start(function, context, threads);
+    if (masks)
+        pthread_sigmask(SIG_SETMASK, &saved, NULL);
 }
 
 void rdx_openmp_end(void)

@@ -18,6 +18,10 @@ static const struct {
     enum rdx_habit habit;
 } signs[] = {{"fetestexcept", RDX_TESTS_FP_FLAGS},
              {"fegetexceptflag", RDX_TESTS_FP_FLAGS},
+             {"feupdateenv", RDX_TESTS_FP_FLAGS},
+             {"fork", RDX_FORKS},
+             {"sigprocmask", RDX_BLOCKS_SIGNALS},
+             {"pthread_sigmask", RDX_BLOCKS_SIGNALS},
              {"mprotect", RDX_PROTECTS_PAGES},
              {"longjmp", RDX_JUMPS},
              {"setcontext", RDX_JUMPS},
@@ -62,9 +66,9 @@ static struct names names_in(const struct dl_phdr_info *object)
         size ? rdx_pointer(start < object->dlpi_addr ? start + object->dlpi_addr : start) : "", size};
 }
 
-static bool holds(struct names names, const char *name)
+static bool holds(struct names names, const char *name, bool at_end)
 {
-    return names.start && memmem(names.start, names.size, name, strlen(name)) != NULL;
+    return names.start && memmem(names.start, names.size, name, strlen(name) + at_end) != NULL;
 }
 
 static bool is_system_library(const char *path)
@@ -94,11 +98,13 @@ static int survey_object(struct dl_phdr_info *object, size_t size, void *context
     if (!is_executable && strstr(object->dlpi_name, "/libredux"))
         return 0;
     const struct names names = names_in(object);
-    const bool is_own = is_executable || holds(names, "libredux.so");
-    if ((is_own || !is_system_library(object->dlpi_name)) && find_segment(object, PT_TLS))
-        survey->habits |= RDX_HAS_THREAD_LOCALS;
-    for (size_t i = 0; is_own && i < RDX_COUNT(signs); i++)
-        survey->habits |= holds(names, signs[i].name) ? signs[i].habit : 0;
+    const bool is_own = is_executable || holds(names, "libredux.so", false);
+    if (!is_own && is_system_library(object->dlpi_name))
+        return 0;
+    unsigned found = find_segment(object, PT_TLS) ? RDX_HAS_THREAD_LOCALS : 0;
+    for (size_t i = 0; i < RDX_COUNT(signs); i++)
+        found |= holds(names, signs[i].name, signs[i].habit == RDX_FORKS) ? signs[i].habit : 0;
+    survey->habits |= is_own ? found : found & (RDX_HAS_THREAD_LOCALS | RDX_JUMPS | RDX_FORKS);
     return 0;
 }
 
@@ -110,15 +116,25 @@ void rdx_program_survey(void)
     atomic_store(&loads_surveyed, survey.loads);
 }
 
-bool rdx_program_has(enum rdx_habit habit)
+bool rdx_program_has(unsigned any_of_habits)
 {
     if (!atomic_load_explicit(&habits, memory_order_relaxed))
         rdx_program_survey();
-    return atomic_load_explicit(&habits, memory_order_relaxed) & habit;
+    return atomic_load_explicit(&habits, memory_order_relaxed) & any_of_habits;
 }
 
 bool rdx_in_system_library(uintptr_t address)
 {
     Dl_info info;
     return dladdr(rdx_pointer(address), &info) && info.dli_fname && is_system_library(info.dli_fname);
+}
+
+void rdx_block_signals(sigset_t *saved)
+{
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
+    sigset_t blocked;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < RDX_COUNT(faults); i++)
+        sigdelset(&blocked, faults[i]);
+    pthread_sigmask(SIG_BLOCK, &blocked, saved);
 }

@@ -3,6 +3,7 @@
 #ifndef RDX_PROGRAM_H
 #define RDX_PROGRAM_H
 
+#include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -11,14 +12,18 @@ enum rdx_habit {
     RDX_PROTECTS_PAGES = 2,
     RDX_JUMPS = 4, /* by longjmp or its kin */
     RDX_READS_SIGNGAM = 8,
-    RDX_HAS_THREAD_LOCALS = 16
+    RDX_HAS_THREAD_LOCALS = 16,
+    RDX_FORKS = 32,
+    RDX_BLOCKS_SIGNALS = 64
 };
 
 /* Takes in the objects that have been loaded since it was last called. */
 void rdx_program_survey(void);
 /* The first call surveys the program. */
-bool rdx_program_has(enum rdx_habit habit);
+bool rdx_program_has(unsigned any_of_habits);
 /* Whether code at this address belongs to a run-time library, such as MPI's, and not to the program. */
 bool rdx_in_system_library(uintptr_t address);
+/* Before starting threads: blocks every signal that a program may be waiting for. Faults stay deliverable. */
+void rdx_block_signals(sigset_t *saved);
 
 #endif

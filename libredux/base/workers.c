@@ -5,6 +5,7 @@
 #include "clock.h"
 #include "env.h"
 #include "numbers.h"
+#include "program.h"
 #include "workers.h"
 
 #include <errno.h>
@@ -145,7 +146,6 @@ bool rdx_workers_absent(void)
     return atomic_load_explicit(&seats[1].presence, memory_order_relaxed) == ABSENT;
 }
 
-/* The worker blocks every signal that a program may be waiting for. Faults stay deliverable. */
 static bool start_worker(struct seat *seat)
 {
     pthread_attr_t attributes;
@@ -154,14 +154,8 @@ static bool start_worker(struct seat *seat)
         return false;
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    sigset_t blocked, saved;
-    sigfillset(&blocked);
-    sigdelset(&blocked, SIGSEGV);
-    sigdelset(&blocked, SIGBUS);
-    sigdelset(&blocked, SIGFPE);
-    sigdelset(&blocked, SIGILL);
-    sigdelset(&blocked, SIGTRAP);
-    pthread_sigmask(SIG_BLOCK, &blocked, &saved);
+    sigset_t saved;
+    rdx_block_signals(&saved);
     pthread_t thread;
     atomic_store(&seat->presence, AWAKE);
     const bool started = pthread_create(&thread, &attributes, work, seat) == 0;

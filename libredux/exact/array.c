@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "array.h"
+#include "base/fpenv.h"
 #include "base/status.h"
 #include "cpu.h"
 #include "round.h"
@@ -12,9 +13,11 @@ static redux_status on_cpu(const struct rdx_work *work, struct rdx_record *recor
     const struct rdx_problem *problem = work->problem;
     struct rdx_exact_total *total = work->context;
     struct rdx_source source;
+    const struct rdx_fpenv before = rdx_fpenv_get(); /* splitting terms raises exceptions that mean nothing */
     memset(total, 0, sizeof *total);
     rdx_source_init(&source, &problem->recipe, problem->x, problem->y);
     record->threads = rdx_exact_cpu_parallel(&source, 0, problem->n, problem->options.threads, total);
+    rdx_fpenv_set(before);
     return REDUX_OK;
 }
 

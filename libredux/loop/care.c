@@ -48,6 +48,16 @@ static bool may_jump_from_fault(void)
     return false;
 }
 
+/* It may read a thread-local variable, or jump to the caller's stack, and may be in a library loaded since.
+ */
+static bool callee_needs_caller(const struct rdx_run *run)
+{
+    if (!has(run, REDUX_CALLS_UNSEEN))
+        return false;
+    rdx_program_survey();
+    return rdx_program_has(RDX_HAS_THREAD_LOCALS | RDX_JUMPS);
+}
+
 struct rdx_fpenv rdx_terms_mode(const struct rdx_run *run)
 {
     const struct rdx_fpenv given = run->caller.fpenv;
@@ -57,8 +67,7 @@ struct rdx_fpenv rdx_terms_mode(const struct rdx_run *run)
 
 redux_status rdx_loop_as_caller(struct rdx_run *run, union redux_word *state)
 {
-    if (run->walk != RDX_WALK_SERIAL &&
-        ((has(run, REDUX_CALLS_UNSEEN) && rdx_program_has(RDX_HAS_THREAD_LOCALS)) || may_jump_from_fault()))
+    if (run->walk != RDX_WALK_SERIAL && (callee_needs_caller(run) || may_jump_from_fault()))
         run->threads = 1;
     const struct rdx_fpenv own = rdx_fpenv_set(rdx_terms_mode(run));
     errno = 0;
@@ -76,12 +85,13 @@ redux_status rdx_loop_as_caller(struct rdx_run *run, union redux_word *state)
 
 void rdx_with_loop_resources(const struct rdx_run *run, void (*function)(void *), void *context)
 {
+    enum { OWN_STACK = 160 << 10 }; /* for the states of a tree, and the driver */
     const struct rdx_pool_request outer = rdx_pool_request;
     const bool is_unknown = has(run, REDUX_UNKNOWN_STACK);
     const size_t stack = run->call->redux_stack + (is_unknown ? rdx_stack_room() : 0);
     rdx_pool_request.threads = (unsigned)RDX_MIN(RDX_MAX(run->call->redux_threads, 0), RDX_MAX_THREADS);
     rdx_pool_request.stack = RDX_MAX(stack, is_unknown ? rdx_env()->openmp_stack : 0);
-    rdx_with_stack(stack, function, context);
+    rdx_with_stack(stack + OWN_STACK, function, context);
     rdx_pool_request = outer;
 }
 

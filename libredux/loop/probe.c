@@ -105,8 +105,13 @@ __attribute__((no_sanitize_address)) bool rdx_host_read(void *to, const void *fr
     return true;
 }
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+__attribute__((weak)) void *__asan_region_is_poisoned(void *, size_t);
+
 bool rdx_host_has(uintptr_t start, size_t size)
 {
+    if (__asan_region_is_poisoned && __asan_region_is_poisoned(rdx_pointer(start), size))
+        return false; /* the program's sanitizer would stop a read of them */
     const uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE), first = start - start % page;
     if (size <= sizeof(long double) && is_known(start, (unsigned)size))
         return true;

@@ -195,6 +195,8 @@ static void check_and_execute(void *context)
         run->arrays[i] = describe(run, &run->call->redux_extents[i]);
     const redux_status status = check_limits(run);
     execution->status = status != REDUX_OK ? status : execute(run);
+    if (execution->status == REDUX_OK && rdx_env()->log)
+        rdx_log(run->loop->redux_where, iterations(run), &run->record);
 }
 
 int redux_loop_run(const struct redux_loop *loop, const struct redux_call *call, union redux_word *state)
@@ -215,8 +217,6 @@ int redux_loop_run(const struct redux_loop *loop, const struct redux_call *call,
         enrol(loop);
     struct execution execution = {&run, REDUX_OK};
     rdx_with_loop_resources(&run, check_and_execute, &execution);
-    if (execution.status == REDUX_OK && rdx_env()->log)
-        rdx_log(loop->redux_where, iterations(&run), &run.record);
     rdx_caller_restore(run.caller);
     redux_require(execution.status, loop->redux_where);
     return !run.is_declined;

@@ -56,11 +56,11 @@ static bool any_mapping(void)
 void rdx_update_direct(void)
 {
     const struct rdx_env *env = rdx_env();
-    if (env->log || env->check || env->device == REDUX_DEVICE_GPU)
-        return;
     __atomic_store_n(&redux_loop_usual_mode,
                      rdx_program_has(RDX_TESTS_FP_FLAGS) ? UINT_MAX : RDX_FPENV_USUAL & 0xffff,
                      __ATOMIC_RELAXED);
+    if (env->log || env->check || env->device == REDUX_DEVICE_GPU)
+        return;
     /* A region may open in between, so look again after storing. */
     bool open;
     do {

@@ -135,6 +135,26 @@ static void known_totals(void)
     expect("rank 0's starting value is one more term", s == 1 + 0x1p-52);
 }
 
+/* In order all is in range, but the third and fourth ranks' values are not when they meet. */
+static void partial_results(void)
+{
+    const double terms[] = {0, -1.5e308, 1.5e308, 1.5e308};
+    const float factors[] = {1e30F, 1, 1e-30F, 1e-30F};
+    const int to = rank == ranks - 1 || rank > 3 ? 4 : rank + 1;
+    double s = 0, cells[2] = {0};
+    float p = 1;
+    if (ranks == 3) /* the last rank would overflow alone */
+        return;
+#pragma redux sum(s, cells) prod(p) comm(MPI_COMM_WORLD)
+    for (int i = rank; i < to; i++) {
+        s += terms[i];
+        cells[i > 0] += terms[i];
+        p *= i < 2 || ranks > 3 ? factors[i] : 1;
+    }
+    expect("sums stay in range across ranks", s == 1.5e308 && cells[1] == s);
+    expect("so do products", fabsf(p / (ranks > 3 ? 1e-30F : 1e30F) - 1) < 1e-6F);
+}
+
 static jmp_buf escape;
 static char cause[400];
 
@@ -227,6 +247,7 @@ int main(int argc, char **argv)
     }
     failures_reach_all();
     known_totals();
+    partial_results();
     late_flags();
     for (int split = 0; split < 3; split++)
         for (int n = N; n >= 0; n = n ? n / 100 : -1) {

@@ -59,11 +59,26 @@ void home_add_headers(string_list *to)
     PUSH(*to, folder);
 }
 
+static const char *library_folder(void)
+{
+    return in_build_tree() ? format("%s/.libs", own_folder()) : installed(LIBDIR);
+}
+
+static bool links_statically(const struct command *command)
+{
+    return command_has_flag(command, "-static --static -static-pie");
+}
+
+bool home_can_link(const struct command *command)
+{
+    return !links_statically(command) || holds(library_folder(), "libredux.a");
+}
+
 void home_add_library(const struct command *command, string_list *to)
 {
-    const char *folder = in_build_tree() ? format("%s/.libs", own_folder()) : installed(LIBDIR);
-    const bool is_static = command_has_flag(command, "-static --static -static-pie");
-    if (command_has_flag(command, "-r -m32 -mx32") || (is_static && !holds(folder, "libredux.a")))
+    const char *folder = library_folder();
+    const bool is_static = links_statically(command);
+    if (command_has_flag(command, "-r -m32 -mx32") || !home_can_link(command))
         return;
     PUSH(*to, format("-L%s", folder));
     PUSH(*to, is_static ? "-Wl,--push-state" : "-Wl,--push-state,--as-needed,-Bdynamic");

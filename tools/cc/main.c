@@ -64,7 +64,7 @@ static bool rewrite(struct job *job, struct word *source)
     own.rewriter_flags = (string_list){0};
     if (list_has(&job->command.rewriter_flags, "--explain"))
         PUSH(own.rewriter_flags, "--explain");
-    if (own.rewriter_flags.count == job->command.rewriter_flags.count)
+    if (own.rewriter_flags.count == job->command.rewriter_flags.count || !home_can_link(&job->command))
         return rewrite_source(&own, source, NULL, &job->extra);
     const char *errors = scratch_path("errors");
     if (rewrite_source(&job->command, source, errors, &job->extra)) {
@@ -195,7 +195,22 @@ static bool compiles(const struct job *job, const char *path, const char *errors
     return run_compiler(&job->command, &line, errors) == 0;
 }
 
-/* The compiler may reject generated code, say for a warning that the build makes an error. The original then
+/* A warning that the build makes an error counts only if an original gives it too. */
+static bool compiles_without_warnings(const struct job *job)
+{
+    struct job quiet = *job;
+    quiet.extra = (string_list){0};
+    list_append(&quiet.extra, &job->extra);
+    PUSH(quiet.extra, "-Wno-unknown-pragmas");
+    EACH (source, job->command.words)
+        if (source->role == ROLE_SOURCE &&
+            (source->language != LANGUAGE_C || !compiles(&quiet, source->text, "/dev/null")))
+            return false;
+    PUSH(quiet.extra, "-w");
+    return compile(&quiet, "/dev/null") == 0;
+}
+
+/* If the compiler rejects generated code, the original
  * has the same meaning, unless a directive gives it another. Returns whether there was such a file. */
 static bool restore_originals(struct job *job)
 {
@@ -224,7 +239,9 @@ static int build(struct job *job)
     if (status != 0)
         return status;
     const char *errors = scratch_path("errors");
-    if ((status = compile(job, errors)) != 0 && restore_originals(job))
+    if ((status = compile(job, errors)) != 0 && compiles_without_warnings(job))
+        return 0;
+    if (status != 0 && restore_originals(job))
         return compile(job, NULL);
     show(errors);
     return status;

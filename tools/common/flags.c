@@ -18,7 +18,7 @@ static const char language_flags[] = "asm builtin builtin-* dollars-in-identifie
 /* Macros, or the types in the tree, show all that these do. */
 static const char visible_flags[] =
     "PIC PIE pic pie blocks extended-identifiers fast-math finite-math-only freestanding gnu-keywords "
-    "gnu89-inline gnuc-version=* hosted input-charset=* math-errno openacc openacc-* openmp openmp=* "
+    "gnu89-inline gnuc-version=* hosted math-errno openacc openacc-* openmp openmp=* "
     "openmp-* offload* permissive short-wchar signed-char trigraphs unsigned-char";
 
 /* The compiler may round in other ways under these, but need not. */
@@ -85,7 +85,8 @@ bool flag_is_harmless(const char *flag)
     const char *name = name_of(flag);
     return matches(name, visible_flags) || matches(name, rounding_flags) || matches(name, optimising_flags) ||
            matches(name, building_flags) ||
-           among(flag, "-fstrict-aliasing -fexec-charset=UTF-8 -fexec-charset=utf-8 -fsso-struct=native");
+           among(flag, "-fstrict-aliasing -fexec-charset=UTF-8 -fexec-charset=utf-8 -fsso-struct=native "
+                       "-finput-charset=UTF-8 -finput-charset=utf-8");
 }
 
 bool flag_takes_value(const char *flag)
@@ -173,6 +174,8 @@ static void note_meaning(struct flags *flags, const char *flag)
         flags->single_constants = on;
     else if (among(name, "signed-bitfields unsigned-bitfields"))
         flags->unsigned_bit_fields = on == (name[0] == 'u');
+    else if (equal(name, "semantic-interposition"))
+        flags->binds_locally = !on;
     else if (equal(name, "openmp-simd"))
         flags->openmp_simd = on;
     else if (equal(name, "trapv") && !on)

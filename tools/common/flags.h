@@ -15,6 +15,7 @@ struct flags {
     bool single_constants;    /* floating constants are floats */
     bool unsigned_bit_fields;
     bool openmp_simd;
+    bool binds_locally; /* calls reach this file's own functions, even in a shared library */
 };
 
 /* Adds to `flags`. Relative paths are taken from `directory`, unless that is null. */

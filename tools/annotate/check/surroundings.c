@@ -98,6 +98,33 @@ static void add_store_of_last(struct loop *loop, const struct temporary *tempora
     PUSH(loop->accesses, access);
 }
 
+/* The copy of the code lies at the end of the file, under whatever packing holds there. */
+static void check_packing(struct loop *loop, const struct node *code)
+{
+    EACH_NODE (node, loop->program->source.has_packing ? code : NULL)
+        if (node->kind == NODE_FIELD)
+            run_in_order(loop, node, "it defines a struct, in a file that has '#pragma pack'",
+                         "define that outside the function");
+}
+
+/* In a shared library, another object's function of the same name may take the place of this file's. */
+static void check_binding(struct loop *loop, const struct symbol *function)
+{
+    const struct source *source = &loop->program->source;
+    if (!function || !function->is_external || loop->program->flags->binds_locally ||
+        source->dialect.is_clang || !source_macro(source, "__PIC__", function->at) ||
+        source_macro(source, "__PIE__", function->at))
+        return;
+    for (const struct token *at = function->definition->first; at < last_child(function->definition)->first;
+         at++)
+        if (among(at->text, "inline __inline __inline__"))
+            return;
+    EACH (known, loop->replaceable)
+        if (known == function)
+            return;
+    PUSH(loop->replaceable, function);
+}
+
 void check_surroundings(struct loop *loop)
 {
     const struct program *program = loop->program;
@@ -107,14 +134,19 @@ void check_surroundings(struct loop *loop)
         check_copy(loop, induction->variable);
     EACH (temporary, loop->temporaries)
         check_copy(loop, temporary->variable);
+    EACH (instance, loop->instances) {
+        check_packing(loop, code_of(loop, instance));
+        check_binding(loop, instance->function);
+    }
     check_library_calls(loop);
+    loop->hides_faults = loop->guards_floats && !program->tests_fp_flags;
     measure_frame(loop);
     EACH (temporary, loop->temporaries)
         if (temporary->original)
             add_store_of_last(loop, temporary);
-    loop->traits |= (loop->repeatable ? REDUX_REPEATABLE : 0) |
-                    (loop->guards_floats ? REDUX_GUARDS_FLOATS : 0) |
-                    (program->source.dialect.is_fast_math ? REDUX_FAST_MATH : 0) |
-                    (program->tests_fp_flags ? REDUX_FLAGS_TESTED : 0) |
-                    (loop->unseen_call ? REDUX_CALLS_UNSEEN | REDUX_UNKNOWN_STACK | REDUX_USES_FLOATS : 0);
+    loop->traits |=
+        (loop->repeatable ? REDUX_REPEATABLE : 0) | (loop->guards_floats ? REDUX_GUARDS_FLOATS : 0) |
+        (program->source.dialect.is_fast_math ? REDUX_FAST_MATH : 0) |
+        (program->tests_fp_flags ? REDUX_FLAGS_TESTED : 0) | (loop->unseen_call ? REDUX_CALLS_UNSEEN : 0) |
+        (loop->calls_unseen ? REDUX_UNKNOWN_STACK | REDUX_USES_FLOATS : 0);
 }

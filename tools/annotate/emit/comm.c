@@ -88,11 +88,18 @@ void emit_comm_start(struct text *out, const struct loop *loop)
     put(out, "    }\n");
 }
 
+/* A gap of 0 opens with a roll call, which redux_comm_begin must have counted; a gap of 1 does not. */
+static const char *exchange_from(int gap, const char *mine, const char *theirs, const char *bytes,
+                                 const char *merge)
+{
+    return format("{ redux_i64 redux_gap = %d;\n      while (redux_comm_step(redux_where, %s, %s, %s, "
+                  "&redux_gap)) { %s } }",
+                  gap, mine, theirs, bytes, merge);
+}
+
 static const char *exchange(const char *mine, const char *theirs, const char *bytes, const char *merge)
 {
-    return format("{ redux_i64 redux_gap = 0;\n      while (redux_comm_step(redux_where, %s, %s, %s, "
-                  "&redux_gap)) { %s } }",
-                  mine, theirs, bytes, merge);
+    return exchange_from(0, mine, theirs, bytes, merge);
 }
 
 /* Runs some code with `redux_mine` and `redux_theirs` pointing to fresh memory. */
@@ -140,6 +147,32 @@ static void emit_dropping(struct text *out, const struct accumulator *a)
         put(out, "    redux_loop_free(redux_%s_was_reset);\n", a->name);
 }
 
+static const char *is_in_range(const struct accumulator *a, const char *value)
+{
+    const char *finite =
+        a->type->kind == TYPE_COMPLEX
+            ? format("__builtin_isfinite(__real__ %s) && __builtin_isfinite(__imag__ %s)", value, value)
+            : format("__builtin_isfinite(%s)", value);
+    return a->operation == OP_PROD ? format("(%s && %s != 0)", finite, value) : format("(%s)", finite);
+}
+
+/* The tree has other partial results than the ranks taken in order. Where its result is out of range, as all
+ * ranks then see, they meet again in long double. */
+static const char *wide_exchange(const struct accumulator *a)
+{
+    if (!is_arithmetic(a) || is_integer(a->type) || a->type->size / parts_in(a->type) > 8)
+        return "";
+    const char *wide = a->type->kind == TYPE_COMPLEX ? "long double _Complex" : "long double";
+    const char *code =
+        format("if (!%s) { %s redux_wide[2] = {0}; redux_wide[0] = (%s)redux_view[redux_k];\n      %s\n"
+               "      if (%s) redux_mine[redux_k] = (%s)redux_wide[0]; }",
+               is_in_range(a, "redux_mine[redux_k]"), wide, wide,
+               exchange_from(1, "redux_wide", "redux_wide + 1", "sizeof *redux_wide",
+                             format("redux_wide[0] %s= redux_wide[1];", merge_operator(a))),
+               is_in_range(a, "redux_wide[0]"), a->type->name);
+    return for_cells(a, code);
+}
+
 static void emit_values(struct text *out, const struct accumulator *a)
 {
     const char *mine = "redux_mine[redux_k]", *theirs = "redux_theirs[redux_k]";
@@ -154,10 +187,10 @@ static void emit_values(struct text *out, const struct accumulator *a)
     const char *bytes =
         is_section(a) ? format("%s.redux_bytes", a->bins->storage->name) : "sizeof redux_mine";
     const char *code =
-        format("%s\n      %s\n      %s", for_cells(a, format("%s = redux_view[redux_k];", mine)),
+        format("%s\n      %s\n      %s\n      %s", for_cells(a, format("%s = redux_view[redux_k];", mine)),
                exchange("redux_mine", "redux_theirs", "redux_size",
                         for_cells(a, format("%s = (%s)(%s);", mine, a->type->name, merged))),
-               for_cells(a, format("redux_view[redux_k] = %s;", mine)));
+               wide_exchange(a), for_cells(a, format("redux_view[redux_k] = %s;", mine)));
     put(out, "%s", with_view(a, with_buffers(a, bytes, code)));
 }
 

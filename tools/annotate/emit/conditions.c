@@ -71,6 +71,11 @@ void emit_conditions(struct text *out, const struct loop *loop)
         if (map_put(&seen, test, test))
             emit_test(out, test, false);
     }
+    EACH (function, loop->replaceable)
+        emit_test(out,
+                  format("redux_differ((void (*)(void))%s, (void (*)(void))redux_%d_own_%s)", function->name,
+                         loop->number, function->name),
+                  false);
     EACH (hazard, loop->hazards)
         emit_hazard(out, hazard);
     EACH (a, loop->accumulators)

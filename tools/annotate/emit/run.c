@@ -162,10 +162,24 @@ static void emit_results(struct text *out, const struct loop *loop)
     }
 }
 
+/* Vectors divide where the loop's condition would not have. A result that is not finite shows a real fault.
+ */
+static void emit_flag_repair(struct text *out, const struct loop *loop)
+{
+    put(out, "    if (!redux_flags");
+    EACH (a, loop->accumulators)
+        if (is_arithmetic(a) && !a->is_hidden && a->type->kind == TYPE_FLOAT)
+            put(out, " && __builtin_isfinite(%s)", final_value(a));
+    put(out, ")\n        redux_forget_faults(redux_raised);\n");
+}
+
 const char *emit_run(const struct loop *loop)
 {
     struct text out = {0};
     const int n = loop->number;
+    EACH (function, loop->replaceable)
+        put(&out, "static __typeof__(%s) redux_%d_own_%s __attribute__((__alias__(\"%s\")));\n",
+            function->name, n, function->name, function->name);
     put(&out,
         "static int redux_%d_run(struct redux_%d_captures *redux_c, unsigned redux_flags, union redux_word "
         "*redux_words)\n{\n"
@@ -181,7 +195,11 @@ const char *emit_run(const struct loop *loop)
     emit_fixed_values(&out, loop);
     emit_shape(&out, loop);
     emit_conditions(&out, loop);
+    if (loop->hides_faults)
+        put(&out, "    const redux_u64 redux_raised = redux_fp_status();\n");
     emit_dispatch(&out, loop);
+    if (loop->hides_faults)
+        emit_flag_repair(&out, loop);
     emit_stray_test(&out, loop);
     emit_results(&out, loop);
     put(&out, "    return 1;\n}\n");

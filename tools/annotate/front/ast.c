@@ -392,7 +392,7 @@ static struct symbol *declared_before(const node_list *nodes, const struct token
     return found;
 }
 
-static struct symbol *look_up_within(const node_list *nodes, const struct token *position, const char *name)
+struct symbol *look_up_within(const node_list *nodes, const struct token *position, const char *name)
 {
     EACH (node, *nodes) {
         struct symbol *found = node->first && node->first < position && position <= node->last

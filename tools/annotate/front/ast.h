@@ -201,6 +201,8 @@ const char *spell(const struct node *node);
 const char *constant_text(const struct node *node);
 /* The variable that a name means just before a token, or null. */
 struct symbol *look_up(const struct program *program, const struct token *position, const char *name);
+/* The same, among some declarations only. */
+struct symbol *look_up_within(const node_list *nodes, const struct token *position, const char *name);
 
 bool is_integer(const struct type *type);
 bool is_scalar(const struct type *type);

@@ -306,6 +306,7 @@ static void complete_declaration(struct node *node, CXCursor cursor)
         node->is_bit_field = clang_Cursor_isBitField(cursor);
     } else if (node->kind == NODE_FUNCTION && clang_isCursorDefinition(cursor) && node->children.count) {
         node->symbol->definition = node;
+        node->symbol->is_system &= node->last->system;
     } else if (node->kind == NODE_VARIABLE && node->children.count &&
                token_is(last_child(node)->first - 1, "=")) {
         node->symbol->initializer = node->initializer = last_child(node);
@@ -552,6 +553,7 @@ bool extract_program(struct program *program, const struct flags *flags)
     program->flags = flags;
     program->aliases_freely = flags->aliases_freely;
     respell_generic_math(source);
+    drop_alias_choices(source);
     CXIndex index = clang_createIndex(0, 0);
     CXTranslationUnit unit = parse(index, source);
     diagnostic_list errors = errors_in(x, unit);

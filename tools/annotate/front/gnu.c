@@ -91,6 +91,25 @@ void respell_generic_math(struct source *source)
         apply(source, changes);
 }
 
+void drop_alias_choices(struct source *source)
+{
+    const char **changes = NULL;
+    for (const struct token *at = source->code.items + (source->code.count > 0);
+         at < source->code.items + source->code.count; at++) {
+        if (!among(at->text, "_Float32 _Float64 _Float32x _Float64x") || !token_is(at - 1, ",") ||
+            !token_is(at + 1, ":") || !starts_with(at[2].text, "__"))
+            continue;
+        const struct token *end = at;
+        while (end->kind != TOKEN_END && !among(end->text, ", )"))
+            end = closing_bracket(end) + (closing_bracket(end)->kind != TOKEN_END);
+        changes = changes ? changes : no_changes(source);
+        for (const struct token *part = at - 1; part < end; part++)
+            changes[part - source->code.items] = "";
+    }
+    if (changes)
+        apply(source, changes);
+}
+
 bool end_labels(struct source *source, const diagnostic_list *errors)
 {
     const char **changes = NULL;

@@ -86,6 +86,16 @@ static void check_attributes(struct program *program, const struct token *first,
     }
 }
 
+/* System headers are full of attributes, but only these bear on what a loop reads. */
+static bool changes_layout(const struct token *first, const struct token *end)
+{
+    for (const struct token *at = first; at < end; at++)
+        if (at->kind == TOKEN_NAME &&
+            among(without_underscores(at->text), "scalar_storage_order ms_struct gcc_struct"))
+            return true;
+    return false;
+}
+
 static void find_unknown_attributes(struct program *program)
 {
     const token_list *code = &program->source.code;
@@ -94,6 +104,8 @@ static void find_unknown_attributes(struct program *program)
             check_attributes(program, at + 3, closing_bracket(at + 2));
         else if (!at->system && token_is(at, "[") && token_is(at + 1, "["))
             check_attributes(program, at + 2, closing_bracket(at + 1));
+        else if (at->system && is_attribute_keyword(at) && changes_layout(at + 3, closing_bracket(at + 2)))
+            check_attributes(program, at + 3, closing_bracket(at + 2));
 }
 
 /* gcc and clang ignore other vendors' pragmas. */
@@ -101,7 +113,7 @@ static void find_unknown_pragma(struct program *program)
 {
     EACH (pragma, program->source.pragmas) {
         const struct token *words = pragma->words.items, *end = words + pragma->words.count;
-        if (pragma->hash->system || words == end)
+        if (words == end || (pragma->hash->system && !changes_layout(words, end)))
             continue;
         const bool is_theirs = among(words->text, "GCC clang STDC");
         program->chooses_instructions |= is_theirs && token_is(words + 1, "target");
@@ -207,34 +219,38 @@ static void search_units(struct search *search)
 }
 
 /* The statements that clang has dropped from a function may do anything to the variables that they name. */
-static void find_hidden_uses(struct program *program, const struct token_note *notes,
-                             const struct token *first, const struct token *last)
+static void find_hidden_uses(struct program *program, const struct token_note *notes, struct map *globals,
+                             const struct token *first, struct node *declaration)
 {
-    for (const struct token *at = first; at <= last; at++) {
-        struct symbol *variable =
-            !notes[at - program->source.code.items].is_seen && is_plain_name(&program->source.code, at)
-                ? look_up(program, at, at->text)
-                : NULL;
+    const token_list *code = &program->source.code;
+    for (const struct token *at = first; at <= declaration->last; at++) {
+        if (notes[at - code->items].is_seen || !is_plain_name(code, at))
+            continue;
+        struct symbol *variable = look_up_within(&(node_list){&declaration, 1}, at, at->text);
+        if (!variable && map_put(globals, at->text, at))
+            variable = look_up(program, code->items + code->count, at->text);
         if (variable)
             variable->has_hidden_uses = true;
     }
 }
 
-/* <xmmintrin.h> also reads the register in order to change it. */
+/* A file that writes the control register reads it for that. */
 static bool tests_fp_flags(const struct source *source)
 {
-    bool sets = false;
+    bool reads = false, sets = false;
     EACH (pragma, source->pragmas)
-        if (pragma->words.count > 1 && token_is(pragma->words.items + 1, "FENV_ACCESS"))
+        if (pragma->words.count > 1 && token_is(pragma->words.items + 1, "FENV_ACCESS") &&
+            token_is(pragma->words.items + 2, "ON"))
             return true;
     for (const struct token *at = source->code.items; at->kind != TOKEN_END; at++) {
-        sets = token_is(at, "_mm_setcsr") || (sets && !token_is(at, ";"));
-        if (!at->system && at->kind == TOKEN_NAME &&
-            (among(at->text, "fetestexcept fegetexceptflag _MM_GET_EXCEPTION_STATE") ||
-             (!sets && token_is(at, "_mm_getcsr"))))
+        if (at->kind != TOKEN_NAME)
+            continue;
+        if (!at->system && among(at->text, "fetestexcept fegetexceptflag _MM_GET_EXCEPTION_STATE"))
             return true;
+        reads |= !at->system && token_is(at, "_mm_getcsr");
+        sets |= !at->system && token_is(at, "_mm_setcsr");
     }
-    return false;
+    return reads && !sets;
 }
 
 void find_unclear_code(struct program *program, const struct token_note *notes)
@@ -249,9 +265,10 @@ void find_unclear_code(struct program *program, const struct token_note *notes)
     search_units(&search);
     search_units(&search); /* a later declaration may have had the attribute */
     const struct token *first = code->items;
+    struct map globals = {0}; /* the names that have been looked up */
     EACH (node, program->declarations) {
         if (!node->last->system && node->last >= first && first_unclear(program, first, node->last))
-            find_hidden_uses(program, notes, first, node->last);
+            find_hidden_uses(program, notes, &globals, first, node);
         first = node->last >= first ? node->last + 1 : first;
     }
 }

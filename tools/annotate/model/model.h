@@ -119,7 +119,8 @@ struct loop {
     string_list library_calls;
     LIST(struct library_call *) calls;
     const struct diagnostic *unclear; /* in a function that it calls: see front/unclear.h */
-    const struct node *unseen_call;   /* to a function of the program's that has no body here */
+    bool calls_unseen;                /* a function of the program's that has no body here */
+    const struct node *unseen_call;   /* the first to one that is not `const` */
     struct capture *threads;          /* that the directive asks for */
     struct capture *zero;             /* if it truncates floats: see REDUX_WHOLE */
     bool guards_floats;               /* see REDUX_GUARDS_FLOATS */
@@ -146,6 +147,8 @@ struct loop {
     bool needs_rows;                   /* it would be safe in the heavy form */
     bool repeatable;                   /* running it again gives the same results */
     bool uses_complex;
+    bool hides_faults; /* the exceptions that it raises are likely to be those of skipped operations */
+    LIST(const struct symbol *) replaceable; /* callees that the dynamic linker may take from elsewhere */
     string_list recursive_macros; /* whose names are left by preprocessing, as with `#define nx (grid->nx)` */
 
     /* check: the plan */

@@ -152,6 +152,8 @@ static void note_library_call(struct tracer *t, const struct node *node, const s
     call->sets_errno = may_fail && t->loop->program->source.dialect.math_sets_errno;
     if (may_fail)
         note_fallible_float(t);
+    if (starts_with(call->name, "ilogb") && t->loop->program->source.dialect.math_sets_errno)
+        avoid_gpu(t->loop, node->first, "its result does not show whether 'ilogb' would set errno");
     t->loop->sets_errno_ahead |= call->sets_errno && t->decider;
     list_add_once(&t->loop->library_calls, name);
     PUSH(t->loop->calls, call);
@@ -194,7 +196,11 @@ static void call_opaque(struct tracer *t, const struct node *call, const struct 
     if (function && equal(function->name, "__errno_location"))
         run_in_order(t->loop, call, "it uses errno, which one iteration leaves for the next",
                      "test the results instead");
-    if (!t->in_header && !(function && (function->is_system || function->is_const)) && !t->loop->unseen_call)
+    const bool is_libc =
+        function && function->is_system &&
+        (starts_with(function->name, "__") || among(function->name, "strlen strcmp strncmp memcmp"));
+    t->loop->calls_unseen |= !t->in_header && !is_libc;
+    if (!t->in_header && !is_libc && !(function && function->is_const) && !t->loop->unseen_call)
         t->loop->unseen_call = call;
     cpu_only(t, call, aborts ? "it holds an assertion" : format("'%s' has no body in this file", name));
     t->loop->cost += t->weight * UNKNOWN_CALL_COST;
@@ -214,7 +220,7 @@ static void call_opaque(struct tracer *t, const struct node *call, const struct 
     }
     if (!pure)
         forget_exposed(t, call);
-    if (pure && !function->is_system)
+    if (pure && !is_libc)
         record_access(t, call, unknown, &any_bytes, false);
 }
 
