@@ -101,7 +101,7 @@ static void do_as_caller_would(struct turn *turn)
     const struct rdx_fpenv own = rdx_fpenv_set(job->fpenv);
     is_helping = true;
     tell_sanitizer(__tsan_acquire, &so_far);
-    rdx_with_stack(job->stack, do_claimed_tasks, turn);
+    rdx_with_stack((size_t)job->stack_kib << 10, do_claimed_tasks, turn);
     tell_sanitizer(__tsan_release, &outcome);
     is_helping = false;
     const struct rdx_fpenv left = rdx_fpenv_get();

@@ -6,7 +6,7 @@
 #include "pool.h"
 
 #include <locale.h>
-#include <stddef.h>
+#include <stdint.h>
 
 enum {
     RDX_CACHE_LINE = 128,
@@ -21,7 +21,7 @@ struct rdx_job {
     /* What the tasks would have on the caller's thread: */
     struct rdx_fpenv fpenv;
     locale_t locale;
-    size_t stack;
+    uint32_t stack_kib;
     unsigned threads;
 };
 

@@ -155,9 +155,11 @@ unsigned rdx_pool_run(unsigned threads, uint64_t count, rdx_task *task, void *co
             task(context, index, 0);
         return 1;
     }
-    struct call call = {{task, context, .stack = rdx_pool_request.stack,
-                         .threads = (unsigned)RDX_MIN(RDX_MIN(threads, RDX_MAX_THREADS), count)},
-                        false};
+    struct call call = {
+        {task, context,
+         .stack_kib = (uint32_t)RDX_MIN(rdx_divide_up(rdx_pool_request.stack, 1024), UINT32_MAX),
+         .threads = (unsigned)RDX_MIN(RDX_MIN(threads, RDX_MAX_THREADS), count)},
+        false};
 #ifdef __GLIBC__
     static _Thread_local bool watches_exit;
     struct _pthread_cleanup_buffer cleanup;

@@ -27,6 +27,7 @@ enum {
 };
 
 _Static_assert(JOB_WORDS * sizeof(uint64_t) == sizeof(struct rdx_job), "a job is posted word by word");
+_Static_assert(JOB_WORDS < 8, "a second cache line would slow every short job");
 
 enum presence { ABSENT, AWAKE, ASLEEP };
 
