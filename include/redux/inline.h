@@ -522,13 +522,23 @@ REDUX_INLINE int redux_same_page(const void *redux_base, redux_i64 redux_a, redu
 /* Whether an object that the loop might never reach can be read. */
 #define REDUX_EXISTS(object) redux_loop_readable(&(object), sizeof(__typeof__(object)))
 
-/* Brings the host's copy of an object up to date. */
-#define REDUX_REFRESH(object) redux_refresh(&(object), sizeof(object))
+/* A function's version, for data regions, is exported as a pair: the function itself, and the version. */
+typedef void (*redux_function)(void);
+#define REDUX_DECLARE_EXPORT(name) extern const redux_function name[2] __attribute__((__weak__, __visibility__("hidden")))
 
-REDUX_INLINE void redux_refresh(const void *redux_object, unsigned redux_size)
+/* Null if there is no such pair, or if the linker has taken the function from elsewhere. */
+REDUX_INLINE redux_function redux_version_in(const redux_function *volatile redux_pair, redux_function redux_f)
 {
-    union redux_word redux_ignored[2];
-    redux_loop_fetch(redux_ignored, redux_object, redux_size);
+    return redux_pair && redux_pair[0] == redux_f ? redux_pair[1] : 0;
+}
+
+/* In a data region, before plain code reads or writes some bytes. Each place in the code has a number. */
+REDUX_INLINE void redux_touch(__UINTPTR_TYPE__ redux_start, redux_u64 redux_size, int redux_writes, int redux_number)
+{
+    struct redux_window *const redux_w =
+        redux_region_windows() + redux_writes * REDUX_WINDOWS + redux_number % REDUX_WINDOWS;
+    if (!REDUX_LIKELY(redux_start >= redux_w->redux_start && redux_start + redux_size <= redux_w->redux_end))
+        redux_region_touch((const volatile void *)redux_start, redux_size, redux_writes, redux_w);
 }
 
 /* Whether all these bytes exist. Asking takes a system call, which a small loop would not repay. */

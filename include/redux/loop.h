@@ -115,7 +115,8 @@ enum {
     REDUX_GUARDED = 8,     /* the loop may skip parts of the extent, which then need not exist */
     REDUX_UNBOUNDED = 16,  /* the extent is not known: the loop cannot take a copy */
     REDUX_DEVICE_PTR = 32, /* the host must not touch it */
-    REDUX_STREAMED = 64    /* the terms go through it once, evenly, from low to high */
+    REDUX_STREAMED = 64,    /* the terms go through it once, evenly, from low to high */
+    REDUX_STORES_REALS = 128 /* all that is stored is floating, at multiples of 4 from the pointer */
 };
 
 /* The memory that a loop reaches through one captured pointer: the bytes from pointer + low up to, but not
@@ -231,8 +232,8 @@ REDUX_LOOP_API int redux_loop_as_written(const char *);
 REDUX_LOOP_API int redux_loop_swap_errno(int);
 
 /* While this is not zero, a rewritten file may run a loop over host data without the library, with the code
- * in redux_cpu[redux_loop_direct - 1]. It is zero until the first redux_loop_run, while a data region is
- * open, and under logging, checking or a forced GPU. Read it with a relaxed atomic load. */
+ * in redux_cpu[redux_loop_direct - 1]. It is zero until the first redux_loop_run, while a data region has
+ * an array on the GPU, and under logging, checking or a forced GPU. Read it with a relaxed atomic load. */
 REDUX_LOOP_API extern int redux_loop_direct;
 
 /* For a loop that uses floats, the floating-point control register must also have this value, apart from
@@ -288,11 +289,33 @@ struct redux_region_array {
 
 struct redux_region;
 
-/* The first argument is the directive's file:line. redux_region_close takes the address of the variable that
- * holds the region, to suit the cleanup attribute. */
-REDUX_LOOP_API struct redux_region *redux_region_open(const char *, const struct redux_region_array *,
-                                                      unsigned);
+/* The first argument is the directive's file:line. The first function opens an independent region, and the
+ * second one whose code makes the calls below; both return null if a region could do nothing.
+ * redux_region_close takes the address of the variable that holds the region, to suit the cleanup attribute. */
+REDUX_LOOP_API struct redux_region *redux_region_open(const char *, const struct redux_region_array *, unsigned);
+REDUX_LOOP_API struct redux_region *redux_region_open_coherent(const char *, const struct redux_region_array *, unsigned);
+REDUX_LOOP_API struct redux_region *redux_region_current(void);
 REDUX_LOOP_API void redux_region_close(struct redux_region **);
 REDUX_LOOP_API void redux_region_update(const char *, const struct redux_region_array *, unsigned);
+
+/* Around unseen code, which the string describes. Unless `always`, an independent region goes on. */
+REDUX_LOOP_API struct redux_region *redux_region_suspend(const char *, int /* always */);
+REDUX_LOOP_API void redux_region_resume(struct redux_region *const *);
+
+/* Addresses that plain code may read, or write, without a word. A kernel's launch empties them all. */
+struct redux_window {
+    __UINTPTR_TYPE__ redux_start, redux_end;
+};
+
+/* This thread's windows: so many for reading, and as many after them for writing. */
+enum { REDUX_WINDOWS = 32 };
+REDUX_LOOP_API struct redux_window *redux_region_windows(void) __attribute__((__const__));
+/* Before plain code reads or writes these bytes. It sets the window, if there is one, to lie around them. */
+REDUX_LOOP_API void redux_region_touch(const volatile void *, redux_u64, int /* writes */, struct redux_window *);
+REDUX_LOOP_API void redux_region_read_string(const volatile void *);
+/* Before plain code reads at addresses that it cannot name: integers and pointers, or anything. */
+REDUX_LOOP_API void redux_region_fetch(const char *, int /* reals too */);
+/* Before a block of memory is freed, or after it has been allocated and cleared. */
+REDUX_LOOP_API void redux_region_forget(const volatile void *);
 
 #endif

@@ -22,6 +22,9 @@ static const struct {
              {"fork", RDX_FORKS},
              {"sigprocmask", RDX_BLOCKS_SIGNALS},
              {"pthread_sigmask", RDX_BLOCKS_SIGNALS},
+             {"fmemopen", RDX_HAS_OWN_STREAMS},
+             {"fopencookie", RDX_HAS_OWN_STREAMS},
+             {"_memstream", RDX_HAS_OWN_STREAMS},
              {"mprotect", RDX_PROTECTS_PAGES},
              {"longjmp", RDX_JUMPS},
              {"setcontext", RDX_JUMPS},
@@ -123,10 +126,21 @@ bool rdx_program_has(unsigned any_of_habits)
     return atomic_load_explicit(&habits, memory_order_relaxed) & any_of_habits;
 }
 
-bool rdx_in_system_library(uintptr_t address)
+static bool in_system_library(uintptr_t address)
 {
     Dl_info info;
     return dladdr(rdx_pointer(address), &info) && info.dli_fname && is_system_library(info.dli_fname);
+}
+
+bool rdx_may_jump_from_signal(bool only_faults)
+{
+    struct sigaction action;
+    for (int number = 1; number < NSIG && rdx_program_has(RDX_JUMPS); number++)
+        if ((!only_faults || number == SIGSEGV || number == SIGBUS || number == SIGFPE || number == SIGABRT) &&
+            sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_DFL &&
+            action.sa_handler != SIG_IGN && !in_system_library((uintptr_t)action.sa_handler))
+            return true;
+    return false;
 }
 
 void rdx_block_signals(sigset_t *saved)

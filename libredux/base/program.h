@@ -14,15 +14,16 @@ enum rdx_habit {
     RDX_READS_SIGNGAM = 8,
     RDX_HAS_THREAD_LOCALS = 16,
     RDX_FORKS = 32,
-    RDX_BLOCKS_SIGNALS = 64
+    RDX_BLOCKS_SIGNALS = 64,
+    RDX_HAS_OWN_STREAMS = 128 /* so that stdio may reach its memory, or call its code */
 };
 
 /* Takes in the objects that have been loaded since it was last called. */
 void rdx_program_survey(void);
 /* The first call surveys the program. */
 bool rdx_program_has(unsigned any_of_habits);
-/* Whether code at this address belongs to a run-time library, such as MPI's, and not to the program. */
-bool rdx_in_system_library(uintptr_t address);
+/* Whether the program uses longjmp, and has a handler of its own for a signal, or for one that is a fault. */
+bool rdx_may_jump_from_signal(bool only_faults);
 /* Before starting threads: blocks every signal that a program may be waiting for. Faults stay deliverable. */
 void rdx_block_signals(sigset_t *saved);
 

@@ -56,6 +56,11 @@ uintptr_t rdx_stack_top(void)
     return (uintptr_t)stack.low + stack.size;
 }
 
+bool rdx_stack_holds(uintptr_t address)
+{
+    return current_stack(rdx_pointer(address)).low != NULL;
+}
+
 size_t rdx_stack_room(void)
 {
     const char *frame = __builtin_frame_address(0);

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <string.h>
 
 static _Thread_local char last_error[1024];
 static _Atomic(redux_handler) handler;
@@ -48,6 +49,8 @@ redux_handler redux_set_handler(redux_handler replacement)
     return atomic_exchange(&handler, replacement);
 }
 
+void (*_Atomic rdx_before_handler)(void);
+
 void redux_require(redux_status status, const char *where)
 {
     if (status == REDUX_OK)
@@ -56,6 +59,12 @@ void redux_require(redux_status status, const char *where)
     rdx_membership = (struct rdx_membership){0};
     if (ending.on_failure)
         ending.on_failure((int)status, last_error);
+    char cause[sizeof last_error];
+    void (*const prepare)(void) = atomic_load(&rdx_before_handler);
+    memcpy(cause, last_error, sizeof cause);
+    if (prepare)
+        prepare();
+    memcpy(last_error, cause, sizeof cause);
     const redux_handler chosen = atomic_load(&handler);
     if (chosen)
         chosen(where, status, last_error);

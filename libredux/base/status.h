@@ -20,4 +20,7 @@ struct rdx_membership {
 
 extern _Thread_local struct rdx_membership rdx_membership;
 
+/* If set, it is called before the error handler. */
+extern void (*_Atomic rdx_before_handler)(void);
+
 #endif

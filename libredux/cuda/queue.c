@@ -95,7 +95,7 @@ static redux_status find_owner(const struct rdx_array *arrays, unsigned count, c
 {
     *owner = NULL;
     for (const struct rdx_array *array = arrays; array < arrays + count; array++) {
-        if (array->memory != RDX_MEMORY_DEVICE && array->memory != RDX_MEMORY_REGION)
+        if (array->memory != RDX_MEMORY_DEVICE && !(array->memory == RDX_MEMORY_REGION && array->context))
             continue;
         if (*owner && (*owner)->ordinal != array->ordinal)
             return rdx_fail(REDUX_ERROR_ARGUMENT, "%s is on GPU %d, but %s is on GPU %d", (*owner)->name,

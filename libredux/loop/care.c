@@ -10,8 +10,6 @@
 #include "base/stack.h"
 #include "care.h"
 
-#include <signal.h>
-
 static bool has(const struct rdx_run *run, unsigned trait)
 {
     return run->loop->redux_traits & trait;
@@ -36,18 +34,6 @@ enum rdx_care rdx_care_for(const struct rdx_run *run)
                                                                                       : RDX_NO_CARE;
 }
 
-/* A fault is handled on the thread that makes it, from which a jump to the caller's stack would be fatal. */
-static bool may_jump_from_fault(void)
-{
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGABRT};
-    struct sigaction action;
-    for (size_t i = 0; i < RDX_COUNT(faults) && rdx_program_has(RDX_JUMPS); i++)
-        if (sigaction(faults[i], NULL, &action) == 0 && action.sa_handler != SIG_DFL &&
-            action.sa_handler != SIG_IGN && !rdx_in_system_library((uintptr_t)action.sa_handler))
-            return true;
-    return false;
-}
-
 /* It may read a thread-local variable, or jump to the caller's stack, and may be in a library loaded since.
  */
 static bool callee_needs_caller(const struct rdx_run *run)
@@ -67,7 +53,8 @@ struct rdx_fpenv rdx_terms_mode(const struct rdx_run *run)
 
 redux_status rdx_loop_as_caller(struct rdx_run *run, union redux_word *state)
 {
-    if (run->walk != RDX_WALK_SERIAL && (callee_needs_caller(run) || may_jump_from_fault()))
+    /* A fault is handled on the thread that makes it, from which a jump to the caller's stack would be fatal. */
+    if (run->walk != RDX_WALK_SERIAL && (callee_needs_caller(run) || rdx_may_jump_from_signal(true)))
         run->threads = 1;
     const struct rdx_fpenv own = rdx_fpenv_set(rdx_terms_mode(run));
     errno = 0;

@@ -26,15 +26,6 @@ static bool suits_gpu(const struct rdx_run *run)
     return run->loop->redux_gpu && run->loop->redux_prefer != REDUX_PREFER_CPU && !run->call->redux_flags;
 }
 
-static void pretend_gpu_stored(const struct rdx_run *run)
-{
-    for (unsigned i = 0; i < run->call->redux_extent_count; i++) {
-        struct rdx_array array = run->arrays[i];
-        array.memory = RDX_MEMORY_REGION;
-        rdx_region_after_gpu(&array, 1);
-    }
-}
-
 /* Says so once for each loop, or nearly. */
 static void note_unchecked(const struct redux_loop *loop)
 {
@@ -97,6 +88,6 @@ redux_status rdx_loop_checked(struct rdx_run *run, enum rdx_place place, rdx_loo
     const bool runs_as_written = run->walk == RDX_WALK_SERIAL && place == RDX_ON_CPU;
     status = runs_as_written ? runner(run, place) : run_both(run, place, runner);
     if (status == REDUX_OK && suits_gpu(run))
-        pretend_gpu_stored(run);
+        status = rdx_region_remember(run->arrays, run->call->redux_extent_count);
     return status;
 }

@@ -194,6 +194,6 @@ redux_status rdx_check_stores(const struct rdx_copy *copy, const void *pristine)
             status = rdx_check_bins(copy, i, pristine);
         else if (run->arrays[i].access & REDUX_WRITES)
             status = copy->arrays[i] ? compare_array(&run->arrays[i], copy->arrays[i], run->record.on_gpu)
-                                     : rdx_region_peek(&run->arrays[i]);
+                                     : rdx_region_before_host(&run->arrays[i], 1);
     return status;
 }

@@ -28,7 +28,7 @@ redux_status rdx_check_read(unsigned char *to, const struct rdx_array *array)
 {
     if (array->memory >= RDX_MEMORY_MANAGED)
         return download(to, array);
-    const redux_status status = rdx_region_peek(array);
+    const redux_status status = rdx_region_before_host(array, 1);
     if (status != REDUX_OK)
         return status;
     if (array->access & REDUX_GUARDED && array->memory != RDX_MEMORY_PINNED)
@@ -89,7 +89,7 @@ static redux_status copy_array(struct rdx_copy *copy, unsigned index, size_t off
         return rdx_fail(REDUX_ERROR_UNSUPPORTED, "the extent of %s is not known; give it in an in() clause",
                         array->name);
     if (offset == 0)
-        return rdx_region_peek(array);
+        return rdx_region_before_host(array, 1);
     copy->arrays[index] = (unsigned char *)copy->outcome + offset;
     const uintptr_t moved = (uintptr_t)copy->arrays[index] + array->anchor - array->start;
     memcpy(copy->captures + copy->run->call->redux_extents[index].redux_capture, &moved, sizeof moved);

@@ -71,11 +71,13 @@ static struct rdx_array describe(const struct rdx_run *run, const struct redux_e
 
 static redux_status choose_place(struct rdx_run *run, bool needs_cpu, enum rdx_place *place)
 {
+    enum { TYPICAL_CORES = 16 }; /* a region places its loops alike on every machine */
     const struct redux_loop *loop = run->loop;
     const struct rdx_wish wish = {.prefer_gpu = loop->redux_prefer == REDUX_PREFER_GPU,
                                   .avoid_gpu = needs_cpu || !loop->redux_gpu ||
                                                loop->redux_prefer == REDUX_PREFER_CPU ||
                                                run->call->redux_flags != 0 || iterations(run) == 0,
+                                  .cpu_ns = run->walk == RDX_WALK_SERIAL ? -1 : run->ns / TYPICAL_CORES,
                                   .repays_copy = rdx_loop_repays_gpu,
                                   .context = run};
     const redux_status status = rdx_place(&wish, run->arrays, run->call->redux_extent_count, place);

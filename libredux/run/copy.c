@@ -33,8 +33,7 @@ static void merge(struct rdx_array *into, const struct rdx_array *other)
 {
     const uintptr_t end = RDX_MAX(rdx_array_end(into), rdx_array_end(other));
     const bool all = covers(into, into->start, end) || covers(other, into->start, end);
-    into->access =
-        ((into->access | other->access) & ~(unsigned)REDUX_WRITES_ALL) | (all ? REDUX_WRITES_ALL : 0);
+    into->access = ((into->access | other->access) & ~(unsigned)(REDUX_WRITES_ALL | REDUX_STORES_REALS)) | (all ? REDUX_WRITES_ALL : 0);
     into->bytes = end - into->start;
 }
 
@@ -137,15 +136,32 @@ redux_status rdx_copy_in(const struct rdx_queue *queue, struct rdx_array *arrays
     return status;
 }
 
-static void store_changes(unsigned char *to, const unsigned char *before, const unsigned char *after,
-                          size_t size)
+/* Returns whether every word differs. */
+static bool all_differ(const unsigned char *before, const unsigned char *after, size_t size)
+{
+    unsigned same = 0;
+    for (size_t i = 0; i < size; i += 4)
+        same |= memcmp(before + i, after + i, 4) == 0;
+    return !same;
+}
+
+void rdx_store_changes(unsigned char *to, const unsigned char *before, const unsigned char *after, size_t size,
+                       bool by_words)
 {
     enum { STRETCH = 256 };
+    by_words &= ((uintptr_t)to | size) % 4 == 0;
     for (size_t start = 0; start < size; start += STRETCH) {
-        const size_t end = RDX_MIN(start + STRETCH, size);
-        if (memcmp(before + start, after + start, end - start) == 0)
+        const size_t length = RDX_MIN(STRETCH, size - start);
+        if (memcmp(before + start, after + start, length) == 0)
             continue;
-        for (size_t i = start; i < end; i++)
+        if (by_words && length == STRETCH && all_differ(before + start, after + start, STRETCH)) {
+            memcpy(to + start, after + start, STRETCH);
+            continue;
+        }
+        for (size_t i = start; i < start + length && by_words; i += 4)
+            if (memcmp(before + i, after + i, 4) != 0)
+                memcpy(to + i, after + i, 4);
+        for (size_t i = start; i < start + length && !by_words; i++)
             if (before[i] != after[i])
                 to[i] = after[i];
     }
@@ -160,7 +176,7 @@ static redux_status download(const struct rdx_queue *queue, const struct rdx_spa
     redux_status status = rdx_cuda_check(
         rdx_download(queue, after, array->start + array->shift, array->bytes), "copying from the GPU");
     if (status == REDUX_OK && (status = rdx_queue_wait(queue)) == REDUX_OK && span->before)
-        store_changes(home, span->before, after, array->bytes);
+        rdx_store_changes(home, span->before, after, array->bytes, rdx_stores_reals(array));
     if (span->before)
         free(after);
     return status != REDUX_OK ? status : rdx_region_after_host(array, 1);
@@ -173,7 +189,7 @@ redux_status rdx_copy_out(const struct rdx_queue *queue, const struct rdx_array 
         return REDUX_OK;
     redux_status status = rdx_queue_wait(queue);
     if (status == REDUX_OK)
-        rdx_region_after_gpu(arrays, count);
+        status = rdx_region_after_gpu(arrays, count);
     for (unsigned i = 0; i < copies->count && status == REDUX_OK; i++)
         if (copies->spans[i].array.access & REDUX_WRITES)
             status = download(queue, &copies->spans[i]);

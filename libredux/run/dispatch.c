@@ -13,7 +13,7 @@ static bool shares_stores_with_copy(const struct rdx_work *work, const struct rd
     return false;
 }
 
-/* An array that reaches beyond a data region is copied. Whatever overlaps it must then use the same copy. */
+/* An array that a data region cannot keep is copied. Whatever overlaps it must then use the same copy. */
 static void leave_regions(const struct rdx_work *work)
 {
     for (bool changed = true; changed;) {
@@ -21,16 +21,25 @@ static void leave_regions(const struct rdx_work *work)
         for (struct rdx_array *array = work->arrays; array < work->arrays + work->count; array++)
             if (array->memory == RDX_MEMORY_REGION && shares_stores_with_copy(work, array)) {
                 array->memory = RDX_MEMORY_HOST;
+                array->shift = 0;
                 changed = true;
             }
     }
+}
+
+static redux_status use_region(const struct rdx_work *work, const struct rdx_queue *queue)
+{
+    const redux_status status = rdx_region_admit(queue, work->arrays, work->count);
+    if (status != REDUX_OK || !rdx_any_resident())
+        return status;
+    leave_regions(work);
+    return rdx_region_before_gpu(work->arrays, work->count);
 }
 
 static redux_status run_with_copies(const struct rdx_work *work, const struct rdx_queue *queue,
                                     struct rdx_record *record)
 {
     struct rdx_copies copies;
-    leave_regions(work);
     redux_status status = rdx_copy_in(queue, work->arrays, work->count, &copies);
     if (status == REDUX_OK && (status = work->gpu(work, queue, record)) == REDUX_OK && !record->needs_cpu)
         status = rdx_copy_out(queue, work->arrays, work->count, &copies);
@@ -46,10 +55,9 @@ static redux_status run_on_gpu(const struct rdx_work *work, const redux_options 
     redux_status status = rdx_queue_open(&queue, options->stream, async, work->arrays, work->count);
     if (status != REDUX_OK)
         return status;
-    if (!async && !work->in_pieces)
-        status = run_with_copies(work, &queue, record);
-    else if (!async || (status = rdx_map_pinned(work->arrays, work->count)) == REDUX_OK)
-        status = work->gpu(work, &queue, record);
+    status = async ? rdx_map_pinned(work->arrays, work->count) : use_region(work, &queue);
+    if (status == REDUX_OK)
+        status = async || work->in_pieces ? work->gpu(work, &queue, record) : run_with_copies(work, &queue, record);
     rdx_queue_close(&queue);
     return status;
 }

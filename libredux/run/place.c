@@ -19,7 +19,7 @@ static redux_status locate(struct rdx_array *arrays, unsigned count)
     for (unsigned i = 0; i < count; i++) {
         struct rdx_array *array = &arrays[i];
         const bool touched = array->bytes > 0 || array->access & REDUX_UNBOUNDED;
-        if (!cuda || !touched || rdx_region_locate(array))
+        if (!cuda || !touched)
             continue;
         const redux_status status = rdx_pointer_locate(array);
         if (status != REDUX_OK)
@@ -40,8 +40,7 @@ static const struct rdx_array *first_uncopyable(const struct rdx_array *arrays, 
 static redux_status check_reachable(const struct rdx_array *arrays, unsigned count)
 {
     for (unsigned i = 0; i < count; i++)
-        if (arrays[i].bytes > 0 &&
-            (arrays[i].memory == RDX_MEMORY_HOST || arrays[i].memory == RDX_MEMORY_REGION))
+        if (arrays[i].bytes > 0 && arrays[i].memory == RDX_MEMORY_HOST)
             return rdx_fail(
                 REDUX_ERROR_ARGUMENT,
                 "%s is ordinary host memory; an asynchronous call needs device, managed or pinned memory",
@@ -61,7 +60,7 @@ redux_status rdx_place(const struct rdx_wish *wish, struct rdx_array *arrays, un
 
     bool resident = false, device_only = false;
     for (unsigned i = 0; i < count; i++) {
-        resident |= arrays[i].memory >= RDX_MEMORY_REGION;
+        resident |= arrays[i].memory >= RDX_MEMORY_MANAGED;
         device_only |= arrays[i].memory == RDX_MEMORY_DEVICE;
     }
     const struct rdx_array *uncopyable = first_uncopyable(arrays, count);
@@ -80,7 +79,7 @@ redux_status rdx_place(const struct rdx_wish *wish, struct rdx_array *arrays, un
         return wish->async ? check_reachable(arrays, count) : REDUX_OK;
     }
     if (device == REDUX_DEVICE_AUTO && free_to_move &&
-        (resident || wish->prefer_gpu || (wish->repays_copy && wish->repays_copy(wish->context))) &&
+        (resident || wish->prefer_gpu || rdx_region_wants_gpu(arrays, count, wish->cpu_ns) || (wish->repays_copy && wish->repays_copy(wish->context))) &&
         rdx_cuda_start() == REDUX_OK)
         *place = RDX_ON_GPU;
     return REDUX_OK;

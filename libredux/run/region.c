@@ -1,446 +1,382 @@
 #include "config.h"
 
 #include "base/caller.h"
-#include "base/isa.h"
+#include "base/env.h"
 #include "base/program.h"
-#include "copy.h"
-#include "cuda/pointer.h"
-#include "cuda/queue.h"
-#include "model/tables.h"
+#include "base/stack.h"
+#include "base/status.h"
 #include "region.h"
-#include "staging.h"
 
-#include <limits.h>
-#include <stdatomic.h>
+#include <dlfcn.h>
+#include <malloc.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-struct range {
-    uintptr_t start, end;
-};
+#define LAUNCH_NS 1e4
+#define CPU_NS_PER_BYTE 0.008 /* on all cores */
+#define PATIENCE_NS 2e7       /* that a region may lose by copying, beyond moving its arrays in and out */
 
-struct mapping {
-    struct mapping *next;
-    struct rdx_array array;
-    const char *where;
-    CUdeviceptr allocation;   /* 0 without a GPU, where only REDUX_CHECK follows regions */
-    unsigned char *last_seen; /* under REDUX_CHECK, the host's bytes when the two sides last met */
-    unsigned users;
-    struct range newer_on_gpu; /* covers all that kernels have written since the host last had it */
-    bool newer_on_host;        /* to be uploaded before the GPU next uses it */
-};
+enum { LARGEST_SCALAR = 32 }; /* plain code does not say when it reads a variable of this size */
 
 struct redux_region {
     const char *where;
-    bool has_no_gpu;
+    struct redux_region *outer; /* null if that is suspended */
+    bool is_independent;
     unsigned count;
-    struct mapping *mappings[];
+    struct rdx_interval listed[];
 };
 
-enum direction { TO_HOST, TO_GPU };
+static const struct rdx_interval everything = {0, UINTPTR_MAX};
 
-int redux_loop_direct;
-unsigned redux_loop_usual_mode;
+static _Thread_local struct {
+    struct redux_region *region; /* null while it is suspended */
+    double saved_ns;             /* by the GPU, since the outermost region opened */
+    const char *last_unseen;     /* the call that last had the host take arrays back */
+    bool has_given_up;
+} current;
 
-static struct mapping *mappings;
-static atomic_uint mapping_count;
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-
-/* A forked child has no CUDA, so its regions are gone and the lock is never taken. */
-static bool any_mapping(void)
+static bool is_audited(const struct redux_region *region)
 {
-    return atomic_load_explicit(&mapping_count, memory_order_acquire) > 0 &&
-           (rdx_cuda_active() || rdx_env()->check);
+    return region && region->is_independent && rdx_env()->check;
 }
 
-void rdx_update_direct(void)
+static const struct rdx_interval *find_listed(const struct redux_region *region, struct rdx_interval where)
 {
-    const struct rdx_env *env = rdx_env();
-    __atomic_store_n(&redux_loop_usual_mode,
-                     rdx_program_has(RDX_TESTS_FP_FLAGS) ? UINT_MAX : RDX_FPENV_USUAL & 0xffff,
-                     __ATOMIC_RELAXED);
-    if (env->log || env->check || env->device == REDUX_DEVICE_GPU)
-        return;
-    /* A region may open in between, so look again after storing. */
-    bool open;
-    do {
-        open = atomic_load(&mapping_count) > 0;
-        __atomic_store_n(&redux_loop_direct, open ? 0 : 1 + rdx_loop_code_level(), __ATOMIC_SEQ_CST);
-    } while (open != (atomic_load(&mapping_count) > 0));
+    for (; region; region = region->outer)
+        for (unsigned i = 0; i < region->count; i++)
+            if (rdx_within(where, region->listed[i]))
+                return &region->listed[i];
+    return NULL;
 }
 
-static struct range range_of(const struct rdx_array *array)
+/* A variable on the stack ends without a word, unless it is one that outlives the region. */
+static bool may_keep(const struct redux_region *region, struct rdx_interval where)
 {
-    if (array->access & REDUX_UNBOUNDED)
-        return (struct range){0, UINTPTR_MAX};
-    return (struct range){array->start, rdx_array_end(array)};
+    if (!region || where.end - where.start <= LARGEST_SCALAR)
+        return false;
+    return find_listed(region, where) ||
+           (!(region->is_independent && region->count) && !rdx_stack_holds(where.start) &&
+            !rdx_stack_holds(where.end - 1));
 }
 
-static struct range common(struct range a, struct range b)
+static bool is_kept(const struct rdx_array *array)
 {
-    return (struct range){RDX_MAX(a.start, b.start), RDX_MIN(a.end, b.end)};
+    return array->memory == RDX_MEMORY_HOST && !array->context && !(array->access & REDUX_UNBOUNDED) &&
+           may_keep(current.region, rdx_interval_of(array));
 }
 
-static bool is_empty(struct range range)
+static bool gives_up(void)
 {
-    return range.start >= range.end;
+    double allowed_ns = PATIENCE_NS + current.saved_ns;
+    if (current.has_given_up || rdx_copying_ns <= allowed_ns)
+        return current.has_given_up;
+    for (const struct rdx_mapping *mapping = rdx_resident_first(); mapping; mapping = mapping->next)
+        allowed_ns += 3 * rdx_copy_ns(mapping->used.end - mapping->used.start);
+    current.has_given_up = rdx_copying_ns > allowed_ns;
+    if (current.has_given_up && rdx_env()->log)
+        fprintf(stderr, "redux: %s region copies more than it saves%s%s, and stays on the CPU\n",
+                current.region->where, current.last_unseen ? ", as around " : "",
+                current.last_unseen ? current.last_unseen : "");
+    return current.has_given_up;
 }
 
-static bool contains(struct range outer, struct range inner)
+bool rdx_region_wants_gpu(const struct rdx_array *arrays, unsigned count, double cpu_ns)
 {
-    return outer.start <= inner.start && inner.end <= outer.end;
+    if (!current.region || is_audited(current.region) || gives_up())
+        return false;
+    bool wants = false;
+    double bytes = 0;
+    for (const struct rdx_array *array = arrays; array < arrays + count; array++) {
+        const struct rdx_interval where = rdx_interval_of(array);
+        const struct rdx_mapping *mapping = rdx_resident_find(where);
+        if (!is_kept(array))
+            continue;
+        bytes += (double)array->bytes;
+        wants |= (cpu_ns >= 0 && find_listed(current.region, where)) ||
+                 (mapping && !rdx_is_empty(rdx_mapping_find(mapping, where, RDX_NEWER_ON_GPU)));
+    }
+    cpu_ns = RDX_MAX(cpu_ns, bytes * CPU_NS_PER_BYTE);
+    wants |= bytes > 0 && cpu_ns > LAUNCH_NS;
+    current.saved_ns += wants ? cpu_ns : 0;
+    return wants;
 }
 
-static struct mapping *find_overlap(struct range range)
+static redux_status reserve(const struct rdx_queue *queue, const struct rdx_array *array)
 {
-    struct mapping *mapping = mappings;
-    while (mapping && is_empty(common(range_of(&mapping->array), range)))
-        mapping = mapping->next;
-    return mapping;
+    const struct rdx_interval where = rdx_interval_of(array), *listed = find_listed(current.region, where);
+    return rdx_resident_reserve(queue, listed ? *listed : where, array->name);
 }
 
-static struct mapping *find_holder(struct range range)
-{
-    struct mapping *mapping = find_overlap(range);
-    return mapping && contains(range_of(&mapping->array), range) ? mapping : NULL;
-}
-
-static redux_status require_unchanged(const struct mapping *mapping, struct range range, const char *so)
-{
-    const unsigned char *now = rdx_pointer(mapping->array.start);
-    size_t at = range.start - mapping->array.start;
-    if (!mapping->last_seen || memcmp(now + at, mapping->last_seen + at, range.end - range.start) == 0)
-        return REDUX_OK;
-    while (now[at] == mapping->last_seen[at])
-        at++;
-    return rdx_fail(REDUX_ERROR_DATA,
-                    "REDUX_CHECK: the data region at %s is stale: the host changed %s, at byte %zu, with no "
-                    "`#pragma redux update device`, so %s",
-                    mapping->where, mapping->array.name, at, so);
-}
-
-static redux_status copy_range(const struct mapping *mapping, struct range range, enum direction direction)
-{
-    struct rdx_queue queue;
-    if (!mapping->allocation || !rdx_cuda_active())
-        return REDUX_OK;
-    redux_status status = rdx_queue_open(&queue, NULL, false, &mapping->array, 1);
-    if (status != REDUX_OK)
-        return status;
-    const CUdeviceptr copy = range.start + mapping->array.shift;
-    const size_t size = range.end - range.start;
-    status = rdx_cuda_check(direction == TO_GPU ? rdx_upload(&queue, copy, rdx_pointer(range.start), size)
-                                                : rdx_download(&queue, rdx_pointer(range.start), copy, size),
-                            "copying a data region's array");
-    status = status != REDUX_OK ? status : rdx_queue_wait(&queue);
-    rdx_queue_close(&queue);
-    return status;
-}
-
-static redux_status transfer(const struct mapping *mapping, struct range range, enum direction direction)
+/* One array's mapping may take the place of another's, so they are looked up afterwards. */
+redux_status rdx_region_admit(const struct rdx_queue *queue, struct rdx_array *arrays, unsigned count)
 {
     redux_status status = REDUX_OK;
-    if (is_empty(range))
+    if (!current.region || is_audited(current.region))
         return REDUX_OK;
-    if (direction == TO_HOST)
-        status = require_unchanged(mapping, range, "the GPU's copy would overwrite the change");
-    if (status == REDUX_OK && (status = copy_range(mapping, range, direction)) == REDUX_OK &&
-        mapping->last_seen)
-        memcpy(mapping->last_seen + (range.start - mapping->array.start), rdx_pointer(range.start),
-               range.end - range.start);
+    rdx_resident_begin();
+    for (unsigned i = 0; i < count && status == REDUX_OK; i++)
+        status = is_kept(&arrays[i]) ? reserve(queue, &arrays[i]) : REDUX_OK;
+    for (struct rdx_array *array = arrays; array < arrays + count && status == REDUX_OK; array++) {
+        const struct rdx_mapping *mapping = is_kept(array) ? rdx_resident_find(rdx_interval_of(array)) : NULL;
+        if (mapping) {
+            array->memory = RDX_MEMORY_REGION;
+            array->shift = mapping->shift;
+        }
+    }
     return status;
 }
 
-/* After this both sides agree on `range`, so it is cut from the stale part where that leaves one piece. */
-static redux_status synchronise(struct mapping *mapping, struct range range, enum direction direction)
-{
-    struct range *newer = &mapping->newer_on_gpu;
-    range = common(range, direction == TO_HOST ? *newer : range_of(&mapping->array));
-    const redux_status status = transfer(mapping, range, direction);
-    if (status != REDUX_OK || is_empty(range))
-        return status;
-    if (range.start <= newer->start)
-        newer->start = RDX_MAX(newer->start, range.end);
-    else if (range.end >= newer->end)
-        newer->end = RDX_MIN(newer->end, range.start);
-    return REDUX_OK;
-}
-
-static redux_status synchronise_all(const struct rdx_array *arrays, unsigned count, enum direction direction)
+/* Takes a step for each array in a mapping that has all these bits of access. */
+static redux_status each_mapped(const struct rdx_array *arrays, unsigned count, unsigned access,
+                                redux_status (*step)(struct rdx_mapping *, const struct rdx_array *))
 {
     redux_status status = REDUX_OK;
-    if (!any_mapping())
-        return REDUX_OK;
-    pthread_mutex_lock(&lock);
-    for (const struct rdx_array *array = arrays; array < arrays + count; array++)
-        if (direction == TO_HOST || array->access & REDUX_WRITES)
-            for (struct mapping *mapping = mappings; mapping && status == REDUX_OK; mapping = mapping->next)
-                status = synchronise(mapping, range_of(array), direction);
-    pthread_mutex_unlock(&lock);
+    for (const struct rdx_array *array = arrays; array < arrays + count && status == REDUX_OK; array++)
+        if (array->memory == RDX_MEMORY_REGION && (array->access & access) == access)
+            status = step(rdx_resident_find(rdx_interval_of(array)), array);
     return status;
+}
+
+redux_status rdx_region_before_gpu(const struct rdx_array *arrays, unsigned count)
+{
+    const redux_status status = each_mapped(arrays, count, 0, rdx_mapping_send);
+    return status != REDUX_OK ? status : each_mapped(arrays, count, REDUX_WRITES, rdx_mapping_lend);
+}
+
+static redux_status mark_written(struct rdx_mapping *mapping, const struct rdx_array *array)
+{
+    return rdx_mapping_mark(mapping, rdx_interval_of(array), RDX_HELD_BY_GPU);
+}
+
+redux_status rdx_region_after_gpu(const struct rdx_array *arrays, unsigned count)
+{
+    return each_mapped(arrays, count, REDUX_WRITES | REDUX_WRITES_ALL, mark_written);
 }
 
 redux_status rdx_region_before_host(const struct rdx_array *arrays, unsigned count)
 {
-    return synchronise_all(arrays, count, TO_HOST);
+    redux_status status = REDUX_OK;
+    for (unsigned i = 0; i < count && status == REDUX_OK && rdx_any_resident() && !is_audited(current.region); i++)
+        status = rdx_resident_fetch(rdx_interval_of(&arrays[i]));
+    return status;
 }
 
 redux_status rdx_region_after_host(const struct rdx_array *arrays, unsigned count)
 {
-    return synchronise_all(arrays, count, TO_GPU);
+    redux_status status = REDUX_OK;
+    for (unsigned i = 0; i < count && status == REDUX_OK && rdx_any_resident(); i++)
+        status = arrays[i].access & REDUX_WRITES ? rdx_resident_invalidate(rdx_interval_of(&arrays[i])) : REDUX_OK;
+    return status;
 }
 
 redux_status rdx_region_yield(void)
 {
-    redux_status status = REDUX_OK;
-    if (!any_mapping())
-        return REDUX_OK;
-    pthread_mutex_lock(&lock);
-    for (struct mapping *mapping = mappings; mapping && status == REDUX_OK; mapping = mapping->next) {
-        status = synchronise(mapping, range_of(&mapping->array), TO_HOST);
-        mapping->newer_on_host = true;
-    }
-    pthread_mutex_unlock(&lock);
-    return status;
-}
-
-void rdx_region_after_gpu(const struct rdx_array *arrays, unsigned count)
-{
-    if (!any_mapping())
-        return;
-    pthread_mutex_lock(&lock);
-    for (const struct rdx_array *array = arrays; array < arrays + count; array++) {
-        const struct range range = range_of(array);
-        struct mapping *mapping =
-            array->memory == RDX_MEMORY_REGION && array->access & REDUX_WRITES ? find_holder(range) : NULL;
-        if (!mapping)
-            continue;
-        struct range *newer = &mapping->newer_on_gpu;
-        *newer = is_empty(*newer)
-                     ? range
-                     : (struct range){RDX_MIN(newer->start, range.start), RDX_MAX(newer->end, range.end)};
-    }
-    pthread_mutex_unlock(&lock);
-}
-
-static redux_status audit(struct mapping *mapping, const struct rdx_array *array)
-{
-    redux_status status = REDUX_OK;
-    if (mapping->newer_on_host)
-        status = transfer(mapping, range_of(&mapping->array), TO_GPU);
-    mapping->newer_on_host = status != REDUX_OK;
-    if (status == REDUX_OK && array->access & REDUX_WRITES_ALL && !(array->access & REDUX_READS))
-        return synchronise(mapping, range_of(array), TO_GPU); /* the old values do not matter */
-    if (status == REDUX_OK)
-        status = require_unchanged(mapping, range_of(array), "on a GPU this loop sees the old values");
-    return status;
+    const redux_status status = rdx_resident_fetch(everything);
+    return status != REDUX_OK ? status : rdx_resident_invalidate(everything);
 }
 
 redux_status rdx_region_audit(const struct rdx_array *arrays, unsigned count)
 {
     redux_status status = REDUX_OK;
-    if (!any_mapping())
-        return REDUX_OK;
-    pthread_mutex_lock(&lock);
-    for (const struct rdx_array *array = arrays; array < arrays + count && status == REDUX_OK; array++) {
-        struct mapping *mapping = find_holder(range_of(array));
-        status = mapping ? audit(mapping, array) : REDUX_OK;
+    for (unsigned i = 0; i < count && status == REDUX_OK && is_audited(current.region); i++) {
+        const struct rdx_interval where = rdx_interval_of(&arrays[i]);
+        const struct rdx_mapping *mapping = rdx_resident_find(where);
+        if (mapping && arrays[i].access & REDUX_READS)
+            status = rdx_mapping_compare(mapping, where, RDX_VALID_ON_GPU, "on a GPU this loop sees the old values");
     }
-    pthread_mutex_unlock(&lock);
     return status;
 }
 
-redux_status rdx_region_peek(const struct rdx_array *array)
+redux_status rdx_region_remember(const struct rdx_array *arrays, unsigned count)
 {
     redux_status status = REDUX_OK;
-    if (!any_mapping())
+    if (!is_audited(current.region))
         return REDUX_OK;
-    pthread_mutex_lock(&lock);
-    for (struct mapping *mapping = mappings; mapping && status == REDUX_OK; mapping = mapping->next)
-        status = transfer(mapping, common(range_of(array), mapping->newer_on_gpu), TO_HOST);
-    pthread_mutex_unlock(&lock);
+    rdx_resident_begin();
+    for (const struct rdx_array *array = arrays; array < arrays + count && status == REDUX_OK; array++) {
+        const struct rdx_interval where = rdx_interval_of(array);
+        if (is_kept(array) && (!(array->access & REDUX_GUARDED) || find_listed(current.region, where)) &&
+            (status = reserve(NULL, array)) == REDUX_OK && rdx_resident_find(where))
+            status = rdx_mapping_remember(rdx_resident_find(where), array);
+    }
     return status;
 }
 
-bool rdx_region_locate(struct rdx_array *array)
+/* The error handler is unseen code too, and may jump out of the region. */
+static void abandon(void)
 {
-    if (!any_mapping())
-        return false;
-    pthread_mutex_lock(&lock);
-    struct mapping *mapping = find_overlap(range_of(array));
-    if (mapping && mapping->newer_on_host)
-        mapping->newer_on_host = transfer(mapping, range_of(&mapping->array), TO_GPU) != REDUX_OK;
-    const bool held = mapping && mapping->allocation && !mapping->newer_on_host &&
-                      contains(range_of(&mapping->array), range_of(array));
-    if (held) {
-        array->memory = RDX_MEMORY_REGION;
-        array->context = mapping->array.context;
-        array->ordinal = mapping->array.ordinal;
-        array->shift = mapping->array.shift;
+    if (current.region && !is_audited(current.region))
+        rdx_region_yield();
+    current.region = NULL;
+}
+
+static void finish(struct rdx_caller caller, redux_status status, const char *where)
+{
+    rdx_caller_restore(caller);
+    redux_require(status, where);
+}
+
+/* Mappings that the region which takes over could not keep, or which are of the other kind. */
+static redux_status evict_for(const struct redux_region *region, bool only_other_kind)
+{
+    redux_status status = REDUX_OK;
+    for (struct rdx_mapping *mapping = rdx_resident_first(), *next; mapping; mapping = next) {
+        next = mapping->next;
+        if (!mapping->gpu == is_audited(region) && (only_other_kind || may_keep(region, mapping->used)))
+            continue;
+        const redux_status one = rdx_resident_evict(mapping);
+        status = status != REDUX_OK ? status : one;
     }
-    pthread_mutex_unlock(&lock);
-    return held;
-}
-
-static void free_mapping(struct mapping *mapping)
-{
-    struct rdx_queue queue;
-    if (mapping->allocation && rdx_queue_open(&queue, NULL, false, &mapping->array, 1) == REDUX_OK) {
-        rdx_cu.mem_free(mapping->allocation);
-        rdx_queue_close(&queue);
-    }
-    free(mapping->last_seen);
-    free(mapping);
-}
-
-static bool allocate_copy(struct mapping *mapping)
-{
-    struct rdx_queue queue;
-    struct rdx_array *array = &mapping->array;
-    if (rdx_queue_open(&queue, NULL, false, NULL, 0) != REDUX_OK)
-        return false;
-    const size_t padding = rdx_copy_padding(array);
-    array->context = queue.context;
-    const bool allocated = rdx_cu.context_device(&array->ordinal) == CUDA_SUCCESS &&
-                           rdx_cu.mem_alloc(&mapping->allocation, padding + array->bytes) == CUDA_SUCCESS;
-    array->shift = mapping->allocation + padding - array->start;
-    rdx_queue_close(&queue);
-    return allocated;
-}
-
-/* NULL if the GPU cannot take the array, whose loops then run as they would outside a region. */
-static struct mapping *create_mapping(const struct redux_region *region, const struct rdx_array *array)
-{
-    struct mapping *mapping = calloc(1, sizeof *mapping);
-    if (!mapping)
-        return NULL;
-    mapping->where = region->where;
-    mapping->array = *array;
-    mapping->array.memory = RDX_MEMORY_REGION;
-    mapping->last_seen = rdx_env()->check ? malloc(array->bytes) : NULL;
-    if ((!region->has_no_gpu && !allocate_copy(mapping)) ||
-        transfer(mapping, range_of(array), TO_GPU) != REDUX_OK) {
-        free_mapping(mapping);
-        return NULL;
-    }
-    mapping->next = mappings;
-    mappings = mapping;
-    atomic_fetch_add(&mapping_count, 1);
-    return mapping;
-}
-
-static redux_status describe(const struct redux_region_array *wanted, struct rdx_array *array)
-{
-    *array = (struct rdx_array){.name = wanted->redux_name,
-                                .start = (uintptr_t)wanted->redux_start,
-                                .bytes = wanted->redux_start ? (size_t)wanted->redux_bytes : 0,
-                                .access = REDUX_READS | REDUX_WRITES};
-    if (wanted->redux_bytes < 0)
-        return rdx_fail(REDUX_ERROR_ARGUMENT, "the section of %s has a negative length", wanted->redux_name);
-    return REDUX_OK;
-}
-
-static redux_status hold(struct redux_region *region, const struct redux_region_array *wanted)
-{
-    struct rdx_array array;
-    redux_status status = describe(wanted, &array);
-    if (status != REDUX_OK || array.bytes == 0 ||
-        (rdx_cuda_active() && (status = rdx_pointer_locate(&array)) != REDUX_OK) ||
-        array.memory >= RDX_MEMORY_MANAGED)
-        return status;
-    struct mapping *mapping = find_overlap(range_of(&array));
-    if (mapping && !contains(range_of(&mapping->array), range_of(&array)))
-        return rdx_fail(REDUX_ERROR_ARGUMENT, "%s overlaps part of %s, which is already in a data region",
-                        array.name, mapping->array.name);
-    if (mapping || (mapping = create_mapping(region, &array))) {
-        mapping->users++;
-        region->mappings[region->count++] = mapping;
-    }
-    return REDUX_OK;
-}
-
-static redux_status let_go(struct mapping *mapping)
-{
-    if (--mapping->users > 0)
-        return REDUX_OK;
-    const redux_status status = transfer(mapping, mapping->newer_on_gpu, TO_HOST);
-    struct mapping **link = &mappings;
-    while (*link != mapping)
-        link = &(*link)->next;
-    *link = mapping->next;
-    atomic_fetch_sub(&mapping_count, 1);
-    free_mapping(mapping);
     return status;
+}
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+__attribute__((weak)) void *__asan_get_current_fake_stack(void);
+
+/* The region must know which memory is the stack, and control must not leave it unannounced. */
+static bool can_be_coherent(void)
+{
+    return rdx_stack_top() && !(__asan_get_current_fake_stack && __asan_get_current_fake_stack()) &&
+           !rdx_may_jump_from_signal(false) && !rdx_program_has(RDX_HAS_OWN_STREAMS);
+}
+
+static redux_status check_length(const struct redux_region_array *array)
+{
+    if (array->redux_bytes < 0)
+        return rdx_fail(REDUX_ERROR_ARGUMENT, "the section of %s has a negative length", array->redux_name);
+    return REDUX_OK;
 }
 
 static struct redux_region *open_region(const char *where, const struct redux_region_array *given,
-                                        unsigned count)
+                                        unsigned count, bool is_independent)
 {
+    const struct rdx_caller caller = rdx_caller_save();
     const redux_device device = rdx_env()->device;
-    redux_status status = device == REDUX_DEVICE_CPU ? REDUX_ERROR_NO_GPU : rdx_cuda_start();
-    if (device == REDUX_DEVICE_GPU)
-        redux_require(status, where);
-    struct redux_region *region = status == REDUX_OK || rdx_env()->check
-                                      ? calloc(1, sizeof *region + count * sizeof(struct mapping *))
-                                      : NULL;
-    if (!region)
-        return NULL;
-    region->where = where;
-    region->has_no_gpu = status != REDUX_OK;
-    status = REDUX_OK;
-    pthread_mutex_lock(&lock);
-    for (unsigned i = 0; i < count && status == REDUX_OK; i++)
-        status = hold(region, &given[i]);
-    pthread_mutex_unlock(&lock);
-    rdx_update_direct();
-    if (status != REDUX_OK)
-        redux_region_close(&region);
-    redux_require(status, where);
+    for (const struct redux_region_array *array = given; array < given + count; array++)
+        finish(caller, check_length(array), where);
+    const redux_status gpu = device == REDUX_DEVICE_CPU ? REDUX_ERROR_NO_GPU : rdx_cuda_start();
+    const bool opens = is_independent ? gpu == REDUX_OK || rdx_env()->check : gpu == REDUX_OK && can_be_coherent();
+    struct redux_region *region = opens ? malloc(sizeof *region + count * sizeof *region->listed) : NULL;
+    redux_status status = device == REDUX_DEVICE_GPU ? gpu : REDUX_OK;
+    if (region) {
+        *region = (struct redux_region){where, current.region, is_independent, count};
+        for (unsigned i = 0; i < count; i++) {
+            const uintptr_t start = (uintptr_t)given[i].redux_start;
+            region->listed[i] = (struct rdx_interval){start, start ? start + (size_t)given[i].redux_bytes : 0};
+        }
+        if (!current.region) {
+            current.saved_ns = rdx_copying_ns = 0;
+            current.has_given_up = false;
+        }
+        current.region = region;
+        atomic_store(&rdx_before_handler, abandon);
+        status = status != REDUX_OK ? status : evict_for(region, true);
+    }
+    finish(caller, status, where);
     return region;
 }
 
-struct redux_region *redux_region_open(const char *where, const struct redux_region_array *given,
-                                       unsigned count)
+struct redux_region *redux_region_open(const char *where, const struct redux_region_array *given, unsigned count)
 {
-    const struct rdx_caller caller = rdx_caller_save();
-    struct redux_region *region = open_region(where, given, count);
-    rdx_caller_restore(caller);
-    return region;
+    return open_region(where, given, count, true);
+}
+
+struct redux_region *redux_region_open_coherent(const char *where, const struct redux_region_array *given,
+                                                unsigned count)
+{
+    return open_region(where, given, count, false);
+}
+
+struct redux_region *redux_region_current(void)
+{
+    return current.region;
 }
 
 void redux_region_close(struct redux_region **variable)
 {
     struct redux_region *region = *variable;
-    redux_status status = REDUX_OK;
     if (!region)
         return;
     const char *where = region->where;
     const struct rdx_caller caller = rdx_caller_save();
-    if (any_mapping()) {
-        pthread_mutex_lock(&lock);
-        while (region->count > 0) {
-            const redux_status one = let_go(region->mappings[--region->count]);
-            status = status != REDUX_OK ? status : one;
-        }
-        pthread_mutex_unlock(&lock);
-        rdx_update_direct();
-    }
+    current.region = region->outer;
     free(region);
     *variable = NULL;
-    rdx_caller_restore(caller);
-    redux_require(status, where);
+    finish(caller, evict_for(current.region, false), where);
+}
+
+struct redux_region *redux_region_suspend(const char *call, int always)
+{
+    struct redux_region *region = current.region;
+    if (!region || (region->is_independent && !always))
+        return NULL;
+    const struct rdx_caller caller = rdx_caller_save();
+    const double before_ns = rdx_copying_ns;
+    const redux_status status = rdx_region_yield();
+    current.last_unseen = rdx_copying_ns > before_ns ? call : current.last_unseen;
+    current.region = NULL;
+    finish(caller, status, call);
+    return region;
+}
+
+void redux_region_resume(struct redux_region *const *suspended)
+{
+    current.region = *suspended ? *suspended : current.region;
+}
+
+void redux_region_fetch(const char *where, int reals_too)
+{
+    const struct rdx_caller caller = rdx_caller_save();
+    redux_status status = REDUX_OK;
+    for (struct rdx_mapping *mapping = rdx_resident_first(); mapping && status == REDUX_OK; mapping = mapping->next)
+        status = reals_too || !mapping->has_only_reals ? rdx_mapping_fetch(mapping, everything) : REDUX_OK;
+    finish(caller, status, where);
+}
+
+/* A program may replace the allocator, and leave out malloc_usable_size. */
+static bool knows_block_sizes(void)
+{
+    static atomic_int answer;
+    Dl_info freeing, measuring;
+    if (!answer)
+        answer = dladdr(rdx_pointer((uintptr_t)free), &freeing) &&
+                         dladdr(rdx_pointer((uintptr_t)malloc_usable_size), &measuring) &&
+                         freeing.dli_fbase == measuring.dli_fbase
+                     ? 1
+                     : -1;
+    return answer > 0;
+}
+
+void redux_region_forget(const volatile void *block)
+{
+    if (!block || !rdx_resident_first())
+        return;
+    const struct rdx_caller caller = rdx_caller_save();
+    const uintptr_t start = (uintptr_t)block;
+    if (!knows_block_sizes()) {
+        finish(caller, rdx_region_yield(), "free");
+        return;
+    }
+    const struct rdx_interval where = {start, start + malloc_usable_size(rdx_pointer(start))};
+    redux_status status = rdx_resident_invalidate(where);
+    for (struct rdx_mapping *mapping = rdx_resident_first(), *next; mapping && status == REDUX_OK; mapping = next) {
+        next = mapping->next;
+        status = rdx_within(mapping->used, where) ? rdx_resident_evict(mapping) : REDUX_OK;
+    }
+    finish(caller, status, "free");
 }
 
 void redux_region_update(const char *where, const struct redux_region_array *given, unsigned count)
 {
-    if (!any_mapping())
+    if (!current.region || !current.region->is_independent)
         return;
     const struct rdx_caller caller = rdx_caller_save();
-    for (const struct redux_region_array *wanted = given; wanted < given + count; wanted++) {
-        struct rdx_array array;
-        redux_require(describe(wanted, &array), where);
-        redux_require(synchronise_all(&array, 1, wanted->redux_access & REDUX_WRITES ? TO_HOST : TO_GPU),
-                      where);
+    redux_status status = REDUX_OK;
+    for (const struct redux_region_array *array = given; array < given + count && status == REDUX_OK; array++) {
+        const uintptr_t start = (uintptr_t)array->redux_start;
+        const struct rdx_interval section = {start, start + (size_t)array->redux_bytes};
+        if ((status = check_length(array)) == REDUX_OK)
+            status = array->redux_access & REDUX_WRITES ? rdx_resident_fetch(section) : rdx_resident_invalidate(section);
     }
-    rdx_caller_restore(caller);
+    finish(caller, status, where);
 }

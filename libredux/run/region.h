@@ -1,40 +1,32 @@
-/* Data regions: host arrays that have a lasting copy on the GPU.
+/* Data regions. While a thread is in one, the arrays that its work takes to the GPU stay there.
  *
- * Whatever the clauses say, a region copies each array in, and at its end copies back what loops on the GPU
- * have written. So a program gives the same answer with a GPU as without. */
+ * The rewriter has made a version of the region's code that says what it is about to touch, and that suspends
+ * the region around any code that it has not seen. So the host's copy is current whenever it is used. In an
+ * independent region the programmer vouches for the unseen code instead. */
 #ifndef RDX_REGION_H
 #define RDX_REGION_H
 
-#include "base/isa.h"
-#include "place.h"
+#include "resident.h"
 
-/* If a region holds the whole array, marks it so and returns true. */
-bool rdx_region_locate(struct rdx_array *array);
+/* Whether this thread's region would have work on these arrays go to the GPU. `cpu_ns` is a rough time for
+ * the work's arithmetic on all cores, or negative if the work is short. */
+bool rdx_region_wants_gpu(const struct rdx_array *arrays, unsigned count, double cpu_ns);
+/* Gives the placed arrays that the region can keep a mapping, and marks them so. */
+redux_status rdx_region_admit(const struct rdx_queue *queue, struct rdx_array *arrays, unsigned count);
+/* Readies the arrays that are still so marked for a kernel. */
+redux_status rdx_region_before_gpu(const struct rdx_array *arrays, unsigned count);
+redux_status rdx_region_after_gpu(const struct rdx_array *arrays, unsigned count);
 
 /* Brings the host's copy of these arrays up to date, before the host uses them. */
 redux_status rdx_region_before_host(const struct rdx_array *arrays, unsigned count);
-/* Passes on to the GPU's copy what the host may have written. */
+/* Notes what the host may have written. */
 redux_status rdx_region_after_host(const struct rdx_array *arrays, unsigned count);
-/* Hands every region's arrays to host code that may read or write any of them. */
+/* Hands every array to host code that may read or write any of them. */
 redux_status rdx_region_yield(void);
-/* Notes what a kernel may have written. */
-void rdx_region_after_gpu(const struct rdx_array *arrays, unsigned count);
 
-/* For REDUX_CHECK: fails if the host has changed one of these arrays behind its region's back. */
+/* Under REDUX_CHECK an independent region keeps nothing on the GPU, but follows what would be there. Before a
+ * loop, the first fails if unseen code has changed its arrays; the second comes after the loop. */
 redux_status rdx_region_audit(const struct rdx_array *arrays, unsigned count);
-/* For REDUX_CHECK: as rdx_region_before_host, but the GPU's copy still counts as the newer one. */
-redux_status rdx_region_peek(const struct rdx_array *array);
-
-/* Which of a loop's CPU codes suits this machine. */
-static inline int rdx_loop_code_level(void)
-{
-    const enum rdx_isa isa = rdx_cpu_isa();
-    return isa == RDX_ISA_AVX512 ? REDUX_CODE_AVX512
-           : isa == RDX_ISA_AVX2 ? REDUX_CODE_AVX2
-                                 : REDUX_CODE_GENERIC;
-}
-
-/* Sets redux_loop_direct from the environment and the open regions. */
-void rdx_update_direct(void);
+redux_status rdx_region_remember(const struct rdx_array *arrays, unsigned count);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/pool.h"
 #include "copy.h"
+#include "place.h"
 #include "region.h"
 #include "staging.h"
 

@@ -59,17 +59,20 @@ static bool large_region(void)
         x[i] = (uint32_t)tap_random(&seed);
     const struct redux_region_array section = {"x", x, bytes, REDUX_READS | REDUX_WRITES};
     struct redux_region *region = redux_region_open("device.c", &section, 1);
-    struct rdx_array copy = {.start = (uintptr_t)x, .bytes = bytes, .access = REDUX_WRITES};
+    struct rdx_array copy = {.start = (uintptr_t)x, .bytes = bytes, .access = REDUX_READS | REDUX_WRITES | REDUX_WRITES_ALL};
+    struct rdx_queue queue;
     uint32_t *seen = malloc(bytes);
-    bool passed = rdx_region_locate(&copy);
+    bool passed = rdx_queue_open(&queue, NULL, false, NULL, 0) == REDUX_OK &&
+                  rdx_region_admit(&queue, &copy, 1) == REDUX_OK && copy.memory == RDX_MEMORY_REGION &&
+                  rdx_region_before_gpu(&copy, 1) == REDUX_OK;
     if (passed) {
         gpu_read(seen, rdx_pointer(copy.start + copy.shift), bytes);
         passed = memcmp(seen, x, bytes) == 0;
         for (size_t i = 0; i < n; i++)
             seen[i] = ~seen[i];
         gpu_write(rdx_pointer(copy.start + copy.shift), seen, bytes);
-        rdx_region_after_gpu(&copy, 1);
     }
+    rdx_queue_close(&queue);
     redux_region_close(&region);
     passed = passed && memcmp(seen, x, bytes) == 0;
     free(seen);

@@ -109,3 +109,31 @@ void explain(const struct loop *loop)
         printf("  %-14salways as written: %s\n", "order:", loop->in_order->message);
     printf("  %-14s%s\n", "GPU:", describe_gpu(loop));
 }
+
+static void find_suspensions(const struct version *version, struct map *seen, string_list *always, string_list *perhaps)
+{
+    if (!map_put(seen, version, version))
+        return;
+    EACH (notice, version->notices) {
+        const struct symbol *callee = called_function(notice->node);
+        const char *what = callee ? callee->name : format("line %d", notice->node->first->line);
+        if (notice->kind == NOTICE_CALL && !notice->callee->obstacle)
+            find_suspensions(notice->callee, seen, always, perhaps);
+        else if (notice->kind == NOTICE_CALL)
+            list_add_once(always, format("%s, since %s", what, notice->callee->obstacle->message));
+        else if (notice->kind == NOTICE_FOREIGN_CALL)
+            list_add_once(perhaps, format("%s, unless its file has a directive that it reaches", what));
+        else if (notice->kind == NOTICE_UNSEEN || notice->kind == NOTICE_CONSTRUCT || notice->reading == RUNS_UNSEEN_CODE)
+            list_add_once(always, what);
+    }
+}
+
+void explain_region(const struct version *region)
+{
+    const struct token *at = region->region->pragma->hash;
+    string_list always = {0}, perhaps = {0};
+    find_suspensions(region, &(struct map){.by_address = true}, &always, &perhaps);
+    list_append(&always, &perhaps);
+    printf("%s:%d: %sdata region\n", at->file, at->line, region->region->independent ? "independent " : "");
+    print_item(region->region->independent ? "unseen:" : "suspended by:", &always);
+}

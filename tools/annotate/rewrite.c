@@ -12,7 +12,8 @@
 struct rewriter {
     const struct program *program;
     const struct source *source;
-    LIST(struct loop *) loops;
+    loop_list loops;
+    directive_list data; /* and `update` */
     struct output output;
 };
 
@@ -98,8 +99,11 @@ static void take_data(struct rewriter *r, struct directive *d)
         check_data(r->program, d);
     else if (d->kind == DIRECTIVE_UPDATE && !d->unsupported)
         d->obstacle = NULL;
-    if (!d->obstacle && !d->refusals.count)
-        emit_data(&r->output, d);
+    if (d->obstacle || d->refusals.count)
+        return;
+    PUSH(r->data, d);
+    if (d->kind == DIRECTIVE_UPDATE)
+        emit_update(&r->output, d);
 }
 
 static void leave_as_written(struct rewriter *r, struct directive *d)
@@ -191,6 +195,18 @@ static void take_pragma(struct rewriter *r, const struct pragma *pragma)
     report_refusals(r, d);
 }
 
+static void take_versions(struct rewriter *r, const struct options *options)
+{
+    const version_list versions = check_versions(r->program, &r->loops, &r->data);
+    EACH (version, versions) {
+        if (version->region && (version->region->obstacle = version->obstacle))
+            leave_as_written(r, version->region);
+        if (version->region && !version->obstacle && options->explain)
+            explain_region(version);
+    }
+    emit_versions(&r->output, &versions);
+}
+
 bool rewrite(const struct program *program, const struct options *options, struct text *out)
 {
     struct rewriter r = {program, &program->source, .output.program = program};
@@ -212,6 +228,8 @@ bool rewrite(const struct program *program, const struct options *options, struc
         else
             emit_loop(&r.output, loop);
     }
+    if (!error_count())
+        take_versions(&r, options);
     if (!options->emit_ptx)
         *out = finish_output(&r.output);
     return !error_count();

@@ -10,6 +10,7 @@
 #include "gpu.h"
 #include "model/range.h"
 #include "model/scalar.h"
+#include "run/resident.h"
 #include "quick.h"
 #include "reduce.h"
 
@@ -155,6 +156,6 @@ __attribute__((noinline)) static redux_status plan_and_reduce(redux_op op, redux
 redux_status redux_reduce(redux_op op, redux_type type, const void *x, size_t n, void *result,
                           const redux_options *options)
 {
-    return rdx_cpu_quick(op, type, x, n, result, options) ? REDUX_OK
+    return !rdx_any_resident() && rdx_cpu_quick(op, type, x, n, result, options) ? REDUX_OK
                                                           : plan_and_reduce(op, type, x, n, result, options);
 }

@@ -3,7 +3,7 @@
 #ifndef ANNOTATE_CHECK_H
 #define ANNOTATE_CHECK_H
 
-#include "model/model.h"
+#include "model/version.h"
 
 /* Before the match. */
 
@@ -22,6 +22,10 @@ void check_control(struct loop *loop);
 void check_safety(struct loop *loop);
 /* For the form that has been found safe. */
 void check_plan(struct loop *loop);
+
+/* Once all the directives have been checked: the versions of regions' blocks and of functions. `data` has the
+ * `data` and `update` directives. */
+version_list check_versions(const struct program *program, const loop_list *loops, const directive_list *data);
 
 /* Anything unclear in the directive's function, which may be the cause of a refusal; or null. */
 const struct diagnostic *unclear_around(const struct program *program, const struct directive *d);

@@ -3,27 +3,6 @@
 
 #include "rules.h"
 
-static const struct token *skip_directives(const struct token *at)
-{
-    while (at->in_directive)
-        at = next_line(at);
-    return at;
-}
-
-/* The token of the original that ends a statement: the one with its spelling and rank on its line. A macro
- * call over several lines can put that out, and then something else follows. */
-static const struct token *find_written_end(const token_list *written, const struct token *last)
-{
-    int after = 0;
-    for (const struct token *at = last + 1; at->line == last->line && at->kind != TOKEN_END; at++)
-        after += token_is(at, last->text);
-    for (const struct token *at = written->items + written->count; at-- > written->items;)
-        if (at->line == last->line && !at->in_directive && token_is(at, last->text) && after-- == 0)
-            return at[1].line > at->line || at[1].kind == TOKEN_END || token_is(at + 1, last[1].text) ? at
-                                                                                                      : NULL;
-    return NULL;
-}
-
 static void check_arrays(const struct program *program, struct directive *d)
 {
     EACH (array, d->arrays) {
@@ -50,23 +29,20 @@ static void check_update(const struct program *program, struct directive *d)
                  "'update' must stand among the statements of a block");
 }
 
-static void check_region(const struct program *program, struct directive *d)
+static void check_region(struct directive *d)
 {
     const struct node *statement = d->statement, *jump = statement ? jump_into(statement) : NULL;
-    const struct token *next = skip_directives(d->range.last + 1);
     if (jump)
         complain(&d->refusals, jump->first, NULL, "'%s' jumps into the data region", jump->first->text);
-    if (statement && statement->kind == NODE_BLOCK && token_is(next, "{") &&
-        next->line == statement->first->line)
-        d->block_start = next;
-    else if (statement && statement->kind != NODE_DECLARATIONS)
-        d->block_end = find_written_end(&program->source.written, end_of_statement(statement));
-    if (!d->block_start && !d->block_end)
+    if (!statement || statement->kind == NODE_DECLARATIONS)
         complain(&d->refusals, directive_token(d), NULL, "expected a block after 'data'");
 }
 
 void check_data(const struct program *program, struct directive *d)
 {
     check_arrays(program, d);
-    (d->kind == DIRECTIVE_UPDATE ? check_update : check_region)(program, d);
+    if (d->kind == DIRECTIVE_UPDATE)
+        check_update(program, d);
+    else
+        check_region(d);
 }

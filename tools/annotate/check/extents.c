@@ -56,6 +56,7 @@ static void add_extent(struct loop *loop, const struct capture *root)
 {
     struct extent *extent = NEW(struct extent);
     extent->root = root;
+    bool stores_reals = !loop->program->aliases_freely && !loop->program->source.has_packing;
     EACH (access, loop->accesses) {
         if (access->root != root || access->kind != ACCESS_ELEMENT)
             continue;
@@ -63,6 +64,7 @@ static void add_extent(struct loop *loop, const struct capture *root)
                          (access->writes && covers_extent(loop, access) ? REDUX_WRITES_ALL : 0) |
                          (!access->is_certain && variable_size(root) <= 0 ? REDUX_GUARDED : 0) |
                          (is_bounded(access) ? 0 : REDUX_UNBOUNDED);
+        stores_reals &= !access->writes || (access->type && access->type->kind == TYPE_FLOAT && access->offset && poly_is_multiple(access->offset, 4));
         if (is_bounded(access))
             PUSH(extent->bounded, access);
         if (access->speculative && access->offset && !access->is_certain && root && !root->on_device)
@@ -70,6 +72,8 @@ static void add_extent(struct loop *loop, const struct capture *root)
     }
     if (!extent->flags)
         return;
+    if (stores_reals && extent->flags & REDUX_WRITES)
+        extent->flags |= REDUX_STORES_REALS;
     if (root)
         extent->flags |= root->on_device ? REDUX_DEVICE_PTR : is_streamed(loop, root) ? REDUX_STREAMED : 0;
     PUSH(loop->extents, extent);

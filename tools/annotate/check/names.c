@@ -51,11 +51,7 @@ static void check_recursive_macros(struct loop *loop)
     const struct token *first = loop->statement->first, *last = end_of_statement(loop->statement);
     const token_list *clauses = &loop->directive->pragma->words;
     for (const struct token *at = first; at <= last; at++) {
-        const struct macro *macro =
-            at->kind == TOKEN_NAME ? source_macro(&loop->program->source, at->text, first) : NULL;
-        if (macro &&
-            (macro->parameters ? token_is(at + 1, "(")
-                               : !equal(spell_tokens(macro->body, macro->end), at->text)) &&
+        if (would_expand(&loop->program->source, at, first) &&
             list_add_once(&loop->recursive_macros, at->text) &&
             has_identifier(spell_tokens(clauses->items + 1, clauses->items + clauses->count), at->text))
             complain(loop->refusals, loop->directive->pragma->hash, "copy its value to a variable",

@@ -108,17 +108,18 @@ static void check_packing(struct loop *loop, const struct node *code)
 }
 
 /* In a shared library, another object's function of the same name may take the place of this file's. */
+bool is_replaceable(const struct program *program, const struct symbol *function)
+{
+    const struct source *source = &program->source;
+    return function->is_external && !program->flags->binds_locally && !source->dialect.is_clang &&
+           source_macro(source, "__PIC__", function->at) && !source_macro(source, "__PIE__", function->at) &&
+           !is_declared_inline(function);
+}
+
 static void check_binding(struct loop *loop, const struct symbol *function)
 {
-    const struct source *source = &loop->program->source;
-    if (!function || !function->is_external || loop->program->flags->binds_locally ||
-        source->dialect.is_clang || !source_macro(source, "__PIC__", function->at) ||
-        source_macro(source, "__PIE__", function->at))
+    if (!function || !is_replaceable(loop->program, function))
         return;
-    for (const struct token *at = function->definition->first; at < last_child(function->definition)->first;
-         at++)
-        if (among(at->text, "inline __inline __inline__"))
-            return;
     EACH (known, loop->replaceable)
         if (known == function)
             return;

@@ -36,12 +36,12 @@ const char *emit_captures(const struct loop *loop)
 /* A loop that makes no iteration would not have worked this out. */
 static const char *step_value(const struct loop *loop, const struct induction *induction)
 {
-    const char *text = induction->amount ? format("(redux_i64)(%s)", spell_current(induction->amount)) : "1";
+    const char *text = induction->amount ? format("(redux_i64)(%s)", spell(induction->amount)) : "1";
     EACH (inner, induction->repeats) {
         int64_t stride;
         constant_step(&inner->index, &stride);
         const char *trips =
-            format("(redux_i64)redux_steps((redux_i64)(%s) + %d, %d)", spell_current(inner->bound),
+            format("(redux_i64)redux_steps((redux_i64)(%s) + %d, %d)", spell(inner->bound),
                    equal(inner->relation, "<=") - (int)inner->start->value, (int)stride);
         text = format("(%s ? %s * %s : 0)", trips, trips, text);
     }

@@ -1,4 +1,5 @@
-/* What takes the place of `data` and `update`. */
+/* What takes the place of `data` and `update`, and the versions of functions that regions call. A region's
+ * version of its block runs if the region opens, and the original runs otherwise. */
 #include "config.h"
 
 #include "parts.h"
@@ -21,25 +22,124 @@ static void emit_array(struct text *out, const struct operand *array, int index)
                                         : "REDUX_READS | REDUX_WRITES");
 }
 
-/* A region is a variable, whose cleanup closes it however control leaves the block. */
-void emit_data(struct output *output, const struct directive *d)
+const char *region_call(const struct directive *d)
 {
+    const char *function = d->kind == DIRECTIVE_UPDATE ? "update" : d->independent ? "open" : "open_coherent";
     struct text out = {0};
-    const bool opens = d->kind == DIRECTIVE_DATA;
     int count = 0;
-    output->regions++;
-    if (opens)
-        put(&out,
-            "struct redux_region *redux_region%d __attribute__((__cleanup__(redux_region_close), "
-            "__unused__)) = ",
-            output->regions);
-    put(&out, "__extension__({\n    struct redux_region_array redux_arrays[%d];\n", d->arrays.count);
+    if (!d->arrays.count)
+        return format("redux_region_%s(%s, 0, 0)", function, where_is(d));
+    put(&out, "__extension__({\n    struct redux_region_array redux_arrays[%d];\n    %s\n", d->arrays.count,
+        fetch_for(d, d->reading));
     EACH (array, d->arrays)
         emit_array(&out, array, count++);
-    put(&out, "    redux_region_%s(%s, redux_arrays, %d);\n});", opens ? "open" : "update", where_is(d),
-        count);
-    replace_range(output, &d->range, d->block_start ? "" : format("%s%s", opens ? "{\n" : "", out.bytes));
-    if (opens)
-        append_after(output, d->block_start ? d->block_start : d->block_end,
-                     d->block_start ? out.bytes : "}");
+    put(&out, "    redux_region_%s(%s, redux_arrays, %d);\n})", function, where_is(d), count);
+    return out.bytes;
+}
+
+/* A region is a variable, whose cleanup closes it however control leaves the block. */
+const char *hold_region(const char *name, const char *value)
+{
+    return format("struct redux_region *%s __attribute__((__cleanup__(redux_region_close), __unused__)) = %s;", name,
+                  value);
+}
+
+void emit_update(struct output *output, const struct directive *d)
+{
+    replace_range(output, &d->range, format("%s;", region_call(d)));
+}
+
+static const char *quietly(const char *code)
+{
+    return format("\n#pragma GCC diagnostic push\n#include <redux/quiet.h>\n%s\n#pragma GCC diagnostic pop\n", code);
+}
+
+static void emit_region(struct output *output, const struct version *version)
+{
+    const struct directive *d = version->region;
+    struct text labels = {0};
+    EACH_NODE (node, version->code)
+        if (node->kind == NODE_LABEL)
+            put(&labels, "__label__ %s; ", node->text);
+    const char *code = without_macros(&version->macros, print_version(output, version));
+    replace_range(output, &d->range,
+                  format("/* redux: if the region opens, this version of the code below tells it what the host touches. */\n"
+                         "if (%s) {%s} else",
+                         region_call(d),
+                         quietly(format("{ %s%s\n%s\n}", text_string(&labels),
+                                        hold_region(format("redux_region%d", version->number), "redux_region_current()"),
+                                        code))));
+}
+
+const char *declare_export(struct output *output, const char *function)
+{
+    const char *name = format("redux_version%d_of_%s", REDUX_LOOP_VERSION, function);
+    if (list_add_once(&output->exports, name))
+        put(&output->top, "REDUX_DECLARE_EXPORT(%s);\n", name);
+    return name;
+}
+
+static const char *head_of(const struct version *version)
+{
+    const struct token *body = last_child(version->code)->first;
+    const char *name = version->function->name;
+    struct text out = {0};
+    put(&out, "static");
+    for (const struct token *at = version->code->first; at < body; at++) {
+        if (among(at->text, "__attribute__ __attribute")) {
+            at = closing_bracket(at + 1);
+        } else if (name && token_is(at, name) && among(at[1].text, "( )")) {
+            put(&out, " redux_%s_in_region", name);
+            name = NULL;
+        } else if (!name || !among(at->text, "static extern inline __inline __inline__ _Noreturn __extension__")) {
+            put(&out, " %s", at->text);
+        }
+    }
+    return out.bytes;
+}
+
+/* Calls go through a pointer, since the function's type cannot be named ahead of the file. */
+static void emit_function(struct output *output, const struct version *version)
+{
+    put(&output->top, "REDUX_STATIC const redux_function redux_version_%d;\n", version->number);
+    put(&output->versions, "\n/* %s, within a data region. */\n%s\n"
+        "REDUX_STATIC const redux_function redux_version_%d = (redux_function)redux_%s_in_region;\n",
+        version->function->name,
+        without_macros(&version->macros, format("%s\n%s", head_of(version), print_version(output, version))),
+        version->number, version->function->name);
+}
+
+/* Another file finds the version by this pair, and uses it if the first is the function that it would call. */
+static void emit_export(struct output *output, const struct version *version)
+{
+    const char *name = version->function->name, *own = version->is_replaceable ? format("redux_own_%s", name) : name;
+    struct text out = {0};
+    if (version->is_replaceable)
+        put(&out, "static __typeof__(%s) %s __attribute__((__alias__(\"%s\")));\n", name, own, name);
+    put(&out, "const redux_function %s[2] = {(redux_function)%s, (redux_function)%s};\n", declare_export(output, name),
+        own, version->differs ? format("redux_%s_in_region", name) : own);
+    put(&output->versions, "%s", without_macros(&version->macros, out.bytes));
+}
+
+void emit_versions(struct output *output, const version_list *versions)
+{
+    node_list printed = {0};
+    EACH (version, *versions) {
+        if (version->region && version->is_used)
+            emit_region(output, version);
+        else if (version->is_used && version->differs)
+            emit_function(output, version);
+        else
+            continue;
+        PUSH(printed, (struct node *)version->code);
+    }
+    EACH (version, *versions)
+        if (version->is_used && version->is_exported)
+            emit_export(output, version);
+    const char *guards = guard_copies(output->program, &printed);
+    if (output->versions.length || *guards) {
+        const char *code = quietly(format("%s%s", guards, text_string(&output->versions)));
+        output->versions = (struct text){0};
+        put(&output->versions, "\n%s", code);
+    }
 }

@@ -4,7 +4,7 @@
 #ifndef ANNOTATE_EMIT_H
 #define ANNOTATE_EMIT_H
 
-#include "model/model.h"
+#include "model/version.h"
 
 enum { BLOCK_LANE4, BLOCK_LANE8, BLOCK_LANE16, BLOCK_LANE32, BLOCK_ROW, BLOCK_SERIAL, BLOCKS };
 
@@ -21,15 +21,17 @@ struct gpu_code {
 struct output {
     const struct program *program;
     LIST(struct splice *) splices;
-    struct text top, guards, end;
-    int regions;
+    struct text top, versions, guards, end;
+    string_list exports; /* that have been declared */
+    int names, touches;  /* how many the versions have had */
 };
 
 /* Whether the text is something that this tool wrote. */
 bool is_rewritten(const struct text *text);
 void emit_loop(struct output *output, const struct loop *loop);
-/* For `data` and `update`. */
-void emit_data(struct output *output, const struct directive *d);
+void emit_update(struct output *output, const struct directive *d);
+/* The regions, and the functions that they may call. */
+void emit_versions(struct output *output, const version_list *versions);
 /* For a directive that is not taken. */
 void emit_as_written(struct output *output, const struct directive *d);
 void emit_nothing(struct output *output, const struct range *range);

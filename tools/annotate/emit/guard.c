@@ -191,12 +191,36 @@ static void guard_expansion(struct text *out, const struct macro *macro)
         assert_unchanged(out, macro->name, format("REDUX_SAME_TOKENS((%s), (%s))", call, body));
 }
 
+/* `site` is null for the end of the file. */
+static void guard_found(struct text *out, const struct macro_search *search, const struct token *site)
+{
+    const struct source *source = search->source;
+    const struct token *end = source->code.items + source->code.count, *here = site ? site : end;
+    const bool at_site = site != NULL;
+    EACH (name, search->tested) {
+        const struct macro *macro = source_macro(source, name, end);
+        if (!at_site && !(macro && macro->system))
+            put(out,
+                "#if%sdef %s\n#error \"'%s' has changed since redux-annotate ran; run it again with these "
+                "flags\"\n#endif\n",
+                macro ? "n" : "", name, name);
+    }
+    EACH (condition, search->conditions)
+        if (!at_site)
+            put(out,
+                "#if %s\n#error \"redux-annotate ran for another compiler or other flags; run it again with "
+                "these flags, and this compiler in REDUX_CC\"\n#endif\n",
+                condition);
+    EACH (name, search->used) {
+        const struct macro *macro = source_macro(source, name, here);
+        if (macro && !macro->system && (!at_site || macro != source_macro(source, name, end)))
+            guard_expansion(out, macro);
+    }
+}
+
 static void guard_macros(struct text *out, const struct loop *loop, const node_list *types, bool at_site)
 {
-    const struct source *source = &loop->program->source;
-    const struct token *end = source->code.items + source->code.count,
-                       *here = at_site ? loop->statement->first : end;
-    struct macro_search search = {.source = source};
+    struct macro_search search = {.source = &loop->program->source};
     search_lines(&search, loop->statement->first, end_of_statement(loop->statement));
     EACH (instance, loop->instances)
         if (instance->function)
@@ -205,25 +229,7 @@ static void guard_macros(struct text *out, const struct loop *loop, const node_l
     EACH (type, *types)
         if (type->kind == NODE_TYPE)
             search_lines(&search, type->first, type->last);
-    EACH (name, search.tested) {
-        const struct macro *macro = source_macro(source, name, end);
-        if (!at_site && !(macro && macro->system))
-            put(out,
-                "#if%sdef %s\n#error \"'%s' has changed since redux-annotate ran; run it again with these "
-                "flags\"\n#endif\n",
-                macro ? "n" : "", name, name);
-    }
-    EACH (condition, search.conditions)
-        if (!at_site)
-            put(out,
-                "#if %s\n#error \"redux-annotate ran for another compiler or other flags; run it again with "
-                "these flags, and this compiler in REDUX_CC\"\n#endif\n",
-                condition);
-    EACH (name, search.used) {
-        const struct macro *macro = source_macro(source, name, here);
-        if (macro && !macro->system && (!at_site || macro != source_macro(source, name, end)))
-            guard_expansion(out, macro);
-    }
+    guard_found(out, &search, at_site ? loop->statement->first : NULL);
 }
 
 struct guards emit_guards(const struct loop *loop, const char *code, bool at_site)
@@ -247,9 +253,19 @@ struct guards emit_guards(const struct loop *loop, const char *code, bool at_sit
     return (struct guards){text_string(&macros), text_string(&out)};
 }
 
-const char *without_recursive_macros(const struct loop *loop, const char *code)
+const char *guard_copies(const struct program *program, const node_list *code)
 {
-    EACH (name, loop->recursive_macros)
+    struct text out = {0};
+    struct macro_search search = {.source = &program->source};
+    EACH (node, *code)
+        search_lines(&search, node->first, end_of_statement(node));
+    guard_found(&out, &search, NULL);
+    return text_string(&out);
+}
+
+const char *without_macros(const string_list *names, const char *code)
+{
+    EACH (name, *names)
         code = format("\n#pragma push_macro(\"%s\")\n#undef %s\n%s\n#pragma pop_macro(\"%s\")\n", name, name,
                       code, name);
     return code;

@@ -47,11 +47,6 @@ void replace_range(struct output *output, const struct range *range, const char 
                            : (struct splice){first->offset, range->last->end, range->last->line, text});
 }
 
-void append_after(struct output *output, const struct token *token, const char *text)
-{
-    add_splice(output, (struct splice){token->end, token->end, token->line, text});
-}
-
 void emit_nothing(struct output *output, const struct range *range)
 {
     replace_range(output, range, "");
@@ -120,6 +115,7 @@ struct text finish_output(struct output *output)
         put(&out, "#define REDUX_WRITTEN_FOR %d\n#include <redux/inline.h>\n", REDUX_LOOP_VERSION);
     put(&out, "%s#line 1 %s\n", text_string(&output->top), quoted(source->path));
     apply_splices(&out, output);
+    put(&out, "%s", text_string(&output->versions));
     if (output->end.length)
         put(&out, "\n\n#define REDUX_ENTER\n#include <redux/pragmas.h>\n%s%s%s\n#include <redux/pragmas.h>\n",
             text_string(&output->guards), undefine_macros(output->program, output->end.bytes),

@@ -16,12 +16,14 @@ struct edit {
     const char *pattern;
     struct capture *capture;       /* that the pattern names */
     const struct instance *callee; /* for a call */
+    bool is_literal; /* the pattern has no such signs */
     bool opens_call;               /* the pattern stands for a call as far as its first argument */
 };
 
 /* The edits to one copy of some code. Of two for one node, the later goes around the earlier. */
 struct edits {
     struct map by_first_token;
+    struct map before, after; /* text around the tokens that start and end statements */
     const char *name, *text; /* of a function's copy, once it has been printed */
 };
 
@@ -41,6 +43,11 @@ struct printer {
 struct edit *add_edit(struct edits *edits, const struct node *node, const char *pattern);
 /* With the node's two children for $ and #. */
 void edit_pair(struct edits *edits, const struct node *node, const char *pattern);
+/* Of two texts for one token, the later goes around the earlier. */
+void insert_before(struct edits *edits, const struct token *token, const char *text);
+void insert_after(struct edits *edits, const struct token *token, const char *text);
+/* The printer leaves out what goes before its first token. */
+const char *inserted_before(const struct edits *edits, const struct token *token);
 void print_tokens(struct printer *p, const struct token *first, const struct token *last);
 /* An expression, or a statement with its semicolon. */
 void print_node(struct printer *p, const struct node *node);
@@ -53,7 +60,6 @@ const char *line_directive(const struct token *token);
 
 /* output.c */
 void replace_range(struct output *output, const struct range *range, const char *text);
-void append_after(struct output *output, const struct token *token, const char *text);
 /* Its file and line, as a string literal. */
 const char *where_is(const struct directive *d);
 
@@ -81,11 +87,16 @@ void emit_fixed_values(struct text *out, const struct loop *loop);
 /* The prefix that `declare` takes, or null. */
 const char *lengths_of(const struct symbol *sized_like);
 
-/* refresh.c: for the site, which must see what a data region holds */
-/* A declaration to stand ahead of a header's first part. */
-const char *refresh_ahead(const struct node *code);
-/* An expression, which needs brackets. */
-const char *spell_current(const struct node *expression);
+/* data.c and notices.c: regions and versions */
+/* The call that opens a region, or does an update; and a declaration that closes one at the end of its block. */
+const char *region_call(const struct directive *d);
+const char *hold_region(const char *name, const char *value);
+/* Returns the name by which files find a function's version. */
+const char *declare_export(struct output *output, const char *function);
+/* A region's statement, or a function's body. */
+const char *print_version(struct output *output, const struct version *version);
+/* A statement to go ahead of a site that reads so much. */
+const char *fetch_for(const struct directive *d, enum reading reading);
 
 /* state.c */
 void emit_state(struct text *out, const struct loop *loop);
@@ -167,7 +178,9 @@ const char *bytes_of(const struct access *access);
 /* guard.c: assertions that the file is compiled as it was analysed */
 const char *guard_types(const node_list *types);
 /* For code at the site that has been preprocessed already. */
-const char *without_recursive_macros(const struct loop *loop, const char *code);
+const char *without_macros(const string_list *names, const char *code);
+/* For the end of the file: that the macros in this code still mean the same. */
+const char *guard_copies(const struct program *program, const node_list *code);
 struct guards {
     const char *macros, *types;
 };

@@ -59,6 +59,36 @@ void edit_pair(struct edits *edits, const struct node *node, const char *pattern
     edit->second = child(node, 1);
 }
 
+static const char *inserted(const struct map *texts, const struct token *token)
+{
+    const char *const *text = map_get(texts, token);
+    return text ? *text : "";
+}
+
+static void insert(struct map *texts, const struct token *token, const char *text)
+{
+    const char **slot = (const char **)map_get(texts, token);
+    texts->by_address = true;
+    if (!slot)
+        map_put(texts, token, slot = NEW(const char *));
+    *slot = text;
+}
+
+void insert_before(struct edits *edits, const struct token *token, const char *text)
+{
+    insert(&edits->before, token, format("%s%s", text, inserted(&edits->before, token)));
+}
+
+void insert_after(struct edits *edits, const struct token *token, const char *text)
+{
+    insert(&edits->after, token, format("%s%s", inserted(&edits->after, token), text));
+}
+
+const char *inserted_before(const struct edits *edits, const struct token *token)
+{
+    return inserted(&edits->before, token);
+}
+
 /* The outermost edit that starts here; of equals, the latest. An implicit conversion has the same tokens as
  * its operand, so only the tree tells those apart. */
 static const struct edit *edit_at(const struct printer *p, const struct token *first,
@@ -209,6 +239,10 @@ static void print_call(struct printer *p, const struct edit *edit)
 
 static void print_edit(struct printer *p, const struct edit *edit)
 {
+    if (edit->is_literal) {
+        put(&p->out, "%s", edit->pattern);
+        return;
+    }
     PUSH(p->active, edit);
     for (const char *at = edit->pattern; at && *at; at++) {
         if (*at == '@')
@@ -233,10 +267,12 @@ void print_tokens(struct printer *p, const struct token *first, const struct tok
 {
     for (const struct token *at = first; at <= last; at++) {
         const struct edit *edit = edit_at(p, at, last);
-        if (at > first)
+        if (at > first) {
             print_space(p, at);
+            put(&p->out, "%s", inserted_before(p->edits, at));
+        }
         if (!edit) {
-            put(&p->out, "%s", at->text);
+            put(&p->out, "%s%s", at->text, inserted(&p->edits->after, at));
             continue;
         }
         if (p->out.length && isalnum((unsigned char)p->out.bytes[p->out.length - 1]))

@@ -196,14 +196,14 @@ static void emit_trips(struct text *out, const struct loop *loop, const struct h
 {
     const struct header *second = header->second;
     const char *type = bound_type(header), *index = header->index.variable->name;
-    put(out, "        const %s redux_bound = (%s)(%s);\n", type, type, spell_current(header->bound));
+    put(out, "        const %s redux_bound = (%s)(%s);\n", type, type, spell(header->bound));
     put(out, "        const redux_u64 redux_trips%s = %s;\n", second ? "1" : "",
         count_trips(loop, header, "redux_bound"));
     if (!second)
         return;
     type = bound_type(second);
     put(out, "        const %s redux_bound2 = %s %s redux_bound ? (%s)(%s) : (%s)%s;\n", type,
-        tested(header, index), header->relation, type, spell_current(second->bound), type, index);
+        tested(header, index), header->relation, type, spell(second->bound), type, index);
     put(out, "        const redux_u64 redux_trips2 = %s;\n", count_trips(loop, second, "redux_bound2"));
     put(out,
         "        const redux_u64 redux_trips = redux_trips1 < redux_trips2 ? redux_trips1 : redux_trips2;\n");
@@ -230,12 +230,11 @@ const char *emit_site(const struct loop *loop, struct guards guards)
     put(&out, "REDUX_SWITCH (__extension__({\n    int redux_done = 0;\n");
     if (loop->directive->condition)
         put(&out, "    const int redux_wanted = (%s) ? 1 : 0;\n", loop->directive->condition);
-    put(&out, "%s", refresh_ahead(init));
     if (init->kind != NODE_EMPTY)
         put(&out, "    %s\n", spell_tokens(init->first, end_of_statement(init) + 1));
     put(&out, "    {\n");
     emit_trips(&out, loop, header);
-    const char *head = without_recursive_macros(loop, out.bytes);
+    const char *head = without_macros(&loop->recursive_macros, out.bytes);
     out = (struct text){0};
     put(&out, "%s", guards.types);
     open_site(&out, loop);
@@ -250,5 +249,5 @@ const char *emit_site(const struct loop *loop, struct guards guards)
     put(&out, "    }\n    redux_done;\n})) case 0:");
     if (loop->has_own_copy && loop->frame > SMALL_FRAME) /* so that the original takes no room on the stack */
         put(&out, " REDUX_SWITCH (0) case 1:");
-    return format("%s%s%s", head, guards.macros, without_recursive_macros(loop, out.bytes));
+    return format("%s%s%s", head, guards.macros, without_macros(&loop->recursive_macros, out.bytes));
 }

@@ -80,6 +80,14 @@ bool is_variadic(const struct node *definition)
     return token_is(last_child(definition)->first - 2, "...");
 }
 
+bool is_declared_inline(const struct symbol *function)
+{
+    for (const struct token *at = function->definition->first; at < last_child(function->definition)->first; at++)
+        if (among(at->text, "inline __inline __inline__"))
+            return true;
+    return false;
+}
+
 bool is_loop(const struct node *node)
 {
     return node->kind == NODE_FOR || node->kind == NODE_WHILE || node->kind == NODE_DO;

@@ -152,6 +152,7 @@ bool is_operator(const struct node *node, enum node_kind kind, const char *opera
 /* A _Generic that stands for its one child. */
 bool is_selection(const struct node *node);
 bool is_variadic(const struct node *definition);
+bool is_declared_inline(const struct symbol *function);
 bool is_loop(const struct node *node);
 /* `do ... while (0)` is how macros spell a block. */
 bool runs_once(const struct node *loop);

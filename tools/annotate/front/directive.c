@@ -312,6 +312,7 @@ static const struct clause loop_clauses[] = {
 static const struct clause data_clauses[] = {{"in", parse_arrays, REDUX_READS},
                                              {"out", parse_arrays, REDUX_WRITES},
                                              {"inout", parse_arrays, BOTH},
+                                             {"independent", parse_switch, 0},
                                              {0}};
 
 static const struct clause update_clauses[] = {
@@ -424,7 +425,7 @@ static void parse_own(struct parser *p, const struct token *words)
         parse_clauses(p, words + 2, d->kind == DIRECTIVE_DATA ? data_clauses : update_clauses);
     if (d->refusals.count)
         return;
-    if (d->kind != DIRECTIVE_LOOP && !d->arrays.count)
+    if (d->kind == DIRECTIVE_UPDATE && !d->arrays.count)
         reject(p, words + 1, NULL, format("expected a clause that names an array after '%s'", words[1].text));
 }
 

@@ -31,6 +31,9 @@ struct reduction {
 enum directive_kind { DIRECTIVE_LOOP, DIRECTIVE_DATA, DIRECTIVE_UPDATE };
 enum directive_dialect { DIALECT_REDUX, DIALECT_OPENMP, DIALECT_OPENACC };
 
+/* What some code may read, at addresses that it cannot name in advance. Each includes those before it. */
+enum reading { READS_NOTHING, READS_INTEGERS, READS_ANYTHING, RUNS_UNSEEN_CODE };
+
 struct directive {
     enum directive_kind kind;
     enum directive_dialect dialect;
@@ -45,8 +48,7 @@ struct directive {
     int collapse;
     const char *comm; /* or null */
     bool independent, exact;
-    const struct token *block_start,
-        *block_end;    /* of `data`, in the original: its brace, or else its statement's end */
+    enum reading reading; /* of the clauses of `data` and `update` */
     bool is_on_device; /* in a function that another runtime compiles for its device */
     diagnostic_list refusals;
     const struct diagnostic *obstacle;    /* why its loop cannot be analysed */

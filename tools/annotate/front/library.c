@@ -69,3 +69,36 @@ bool is_reserved_name(const char *name)
     return function && (function->reserves == RESERVES_ALL ||
                         (function->reserves == RESERVES_NAME && among(name, function->names)));
 }
+
+const char *library_reach(const char *name)
+{
+    static const struct {
+        const char *names, *reach;
+    } known[] = {
+        {"memcpy memmove", "wrn"},
+        {"memset", "w-n"},
+        {"memcmp", "rrn"},
+        {"fread", "wnn"},
+        {"fwrite", "rnn"},
+        {"printf fprintf __printf_chk __fprintf_chk puts fputs perror strlen strcmp atoi atol atof fopen getenv", "s"},
+        {"sprintf snprintf", "-s"},
+        {"free", "f"},
+        {"calloc", "C"},
+        {"redux_require", "-u"},
+        {"va_start va_end va_copy prefetch assume_aligned object_size dynamic_object_size constant_p", "uu"},
+        {"malloc aligned_alloc rand srand random srandom drand48 lrand48 srand48 rand_r time clock clock_gettime "
+         "gettimeofday timespec_get getrusage difftime putchar putc fputc fflush fclose fseek ftell rewind feof ferror "
+         "scanf fscanf sscanf fgets strcpy strtod strtol omp_get_wtime omp_get_thread_num omp_get_num_threads "
+         "omp_get_max_threads MPI_Wtime redux_last_error redux_result_type redux_type_size",
+         "-"},
+        {"redux_reduce redux_reduce_axes redux_reduce_keys redux_histogram redux_reduce_by_offsets "
+         "redux_reduce_by_length redux_reduce_by_parents",
+         "G"}};
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (among(without_builtin(name), known[i].names))
+            return known[i].reach;
+    return find_library_function(name) ||
+                   (without_builtin(name) != name && !among(without_builtin(name), "longjmp exit _exit fork realloc"))
+               ? "-"
+               : NULL;
+}

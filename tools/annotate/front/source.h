@@ -53,6 +53,8 @@ struct range {
 void source_sort(struct source *source);
 /* The definition in force at a token of the code, or null. */
 const struct macro *source_macro(const struct source *source, const char *name, const struct token *position);
+/* Whether a token of the code would be expanded, if it were preprocessed again at that position. */
+bool would_expand(const struct source *source, const struct token *token, const struct token *position);
 /* Finds the #pragma line, _Pragma operator or macro call that starts with a pragma. */
 bool source_find_pragma(const struct source *source, const struct pragma *pragma, struct range *range);
 

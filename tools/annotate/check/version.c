@@ -1,0 +1,277 @@
+/* Which code gets a version for data regions, and what keeps some from having one. */
+#include "config.h"
+
+#include "check.h"
+#include "rules.h"
+#include "versions.h"
+
+void obstruct(struct version *version, const struct token *at, const char *reason)
+{
+    struct diagnostic *obstacle = NEW(struct diagnostic);
+    *obstacle = (struct diagnostic){at, reason, NULL};
+    version->obstacle = version->obstacle ? version->obstacle : obstacle;
+}
+
+static struct version *add_version(struct versioner *v, const struct node *code)
+{
+    struct version *version = NEW(struct version);
+    *version = (struct version){.code = code, .number = v->versions.count + 1};
+    PUSH(v->versions, version);
+    return version;
+}
+
+struct version *version_of(struct versioner *v, const struct symbol *function)
+{
+    struct version *version = (struct version *)map_get(&v->functions, function);
+    if (!version) {
+        map_put(&v->functions, function, version = add_version(v, function->definition));
+        version->function = function;
+        version->is_replaceable = is_replaceable(v->program, function);
+    }
+    return version;
+}
+
+/* The version's head is the function's, without its attributes. */
+static void check_head(struct version *version)
+{
+    const struct token *body = last_child(version->code)->first;
+    for (const struct token *at = version->code->first; at < body; at++)
+        if (among(at->text, "{ ; target __target__ optimize __optimize__ ms_abi __ms_abi__ naked __naked__") ||
+            (token_is(at, "[") && token_is(at + 1, "[")))
+            obstruct(version, at, "its function is declared in a way that a copy could not be");
+}
+
+static void check_declarations(const struct versioner *v, struct version *version)
+{
+    EACH_NODE (node, version->code) {
+        const struct symbol *variable = node->kind == NODE_VARIABLE ? node->symbol : NULL;
+        const struct type *type = variable ? variable->type : NULL;
+        while (type && type->kind == TYPE_ARRAY)
+            type = type->element;
+        if (variable && variable->is_static && !is_global(variable) && !type->is_const)
+            obstruct(version, variable->at, format("it has the static variable '%s'", variable->name));
+        else if (variable && variable->has_cleanup)
+            obstruct(version, variable->at, format("'%s' has a cleanup function", variable->name));
+        else if (node->kind == NODE_FIELD && v->program->source.has_packing)
+            obstruct(version, node->first, "it defines a struct, in a file that has '#pragma pack'");
+    }
+}
+
+/* A clause's macros are expanded where the version is printed. */
+static bool means_the_same(const struct versioner *v, const struct version *version, const struct token *first,
+                           const struct token *end, const struct token *there, const struct token *here,
+                           struct map *seen)
+{
+    for (const struct token *at = first; at < end; at++) {
+        if (at->kind != TOKEN_NAME || !map_put(seen, at->text, at))
+            continue;
+        const struct macro *macro = source_macro(&v->program->source, at->text, there);
+        if (macro != source_macro(&v->program->source, at->text, here) ||
+            (macro && list_has(&version->macros, at->text)) ||
+            (macro && !means_the_same(v, version, macro->body, macro->end, there, here, seen)))
+            return false;
+    }
+    return true;
+}
+
+static bool is_active_runtime(const struct versioner *v, const struct pragma *pragma)
+{
+    const struct token *word = pragma->words.items;
+    return among(word->text, "omp acc") &&
+           source_macro(&v->program->source, token_is(word, "omp") ? "_OPENMP" : "_OPENACC", pragma->position);
+}
+
+static bool stands_alone(const struct pragma *pragma)
+{
+    for (const struct token *at = pragma->words.items + 1; at->kind == TOKEN_NAME; at++)
+        if (among(at->text, "barrier taskwait taskyield flush cancel cancellation update enter exit wait declare "
+                            "threadprivate routine set init shutdown depobj interop ordered"))
+            return true;
+    return false;
+}
+
+static const struct loop *loop_around(const struct versioner *v, const struct node *node)
+{
+    while (node && !map_get(&v->loops, node))
+        node = node->parent;
+    return node ? map_get(&v->loops, node) : NULL;
+}
+
+static void check_pragma(struct versioner *v, struct version *version, const struct pragma *pragma,
+                         const struct token *printed_at)
+{
+    const struct token *words = pragma->words.items;
+    const struct node *statement = statement_after(v->program, pragma);
+    const struct loop *loop = loop_around(v, statement);
+    struct repeated *repeated = NEW(struct repeated);
+    struct map seen = {0};
+    repeated->pragma = pragma;
+    EACH (d, *v->data)
+        repeated->directive = d->pragma == pragma ? d : repeated->directive;
+    if (loop && loop->statement != statement)
+        return;
+    const bool is_site = loop && loop->directive->pragma == pragma,
+               is_foreign = !is_site && is_active_runtime(v, pragma);
+    if (among(words->text, "pack STDC float_control") || (token_is(words, "clang") && token_is(words + 1, "fp")) ||
+        (is_foreign && (!statement || stands_alone(pragma))))
+        obstruct(version, pragma->hash, format("it holds '#pragma %s'", spell_tokens(words, words + pragma->words.count)));
+    if (!is_site && !is_foreign && !repeated->directive)
+        return;
+    if (!means_the_same(v, version, words + 1, words + pragma->words.count, pragma->position, printed_at, &seen))
+        obstruct(version, pragma->hash, "a directive uses a macro that is defined again");
+    if (is_foreign)
+        map_put(&v->constructs, statement, pragma);
+    if (!is_site)
+        PUSH(version->pragmas, repeated);
+}
+
+static void check_version(struct versioner *v, struct version *version)
+{
+    const struct source *source = &v->program->source;
+    const struct token *first = version->code->first, *last = end_of_statement(version->code),
+                       *printed_at = version->function ? source->code.items + source->code.count : first;
+    version->obstacle = first_unclear(v->program, first, last);
+    if (version->obstacle)
+        return;
+    if (version->function)
+        check_head(version);
+    check_declarations(v, version);
+    for (const struct token *at = first; at <= last; at++)
+        if (would_expand(source, at, printed_at))
+            list_add_once(&version->macros, at->text);
+    EACH (pragma, source->pragmas)
+        if (is_inside(pragma, version->code) ||
+            (version->region && pragma->position == first && pragma->hash > version->region->pragma->hash))
+            check_pragma(v, version, pragma, printed_at);
+    if (!version->obstacle)
+        find_notices(v, version);
+}
+
+/* Whether a notice makes the version differ from the original. */
+static bool is_an_edit(const struct notice *notice)
+{
+    switch (notice->kind) {
+    case NOTICE_CALL: return notice->callee->differs || notice->callee->obstacle;
+    case NOTICE_LOOP: return notice->reading != READS_NOTHING || notice->evaluated_ahead.count;
+    case NOTICE_KNOWN_CALL: return *notice->reach != '\0';
+    case NOTICE_OWN_NAME: return false;
+    default: return true;
+    }
+}
+
+/* Returns whether it has learnt anything. */
+static bool learn_from_callees(struct version *version)
+{
+    const bool launched = version->launches, differed = version->differs;
+    EACH (notice, version->notices) {
+        notice->launches |= notice->kind == NOTICE_CALL && notice->callee->launches && !notice->callee->obstacle;
+        version->launches |= notice->launches;
+        version->differs |= is_an_edit(notice);
+    }
+    EACH (repeated, version->pragmas)
+        version->differs |= repeated->directive && repeated->directive->kind == DIRECTIVE_DATA;
+    return version->launches != launched || version->differs != differed;
+}
+
+static const struct node *whole_expression(const struct node *node)
+{
+    while (node->parent->kind <= NODE_TYPEOF)
+        node = node->parent;
+    return node;
+}
+
+/* A wrapper's braces would end the life of a compound literal. */
+static void check_wrapping(struct version *version, const struct node *wrapped)
+{
+    EACH_NODE (node, wrapped)
+        if (node->kind == NODE_OTHER && token_is(node->first, "(") && token_is(node->last, "}") && takes_address(node))
+            obstruct(version, node->first, "it passes on the address of a compound literal");
+}
+
+/* An object that has been touched may go back to the GPU before it is used. */
+static void find_launches_nearby(struct version *version)
+{
+    struct map launching = {.by_address = true};
+    EACH (notice, version->notices)
+        for (const struct node *node = notice->launches ? notice->node : NULL; node && map_put(&launching, node, node);)
+            node = node->parent;
+    EACH (notice, version->notices) {
+        notice->launching = (node_list){0};
+        if (notice->kind == NOTICE_ACCESS || notice->kind == NOTICE_ASSIGNMENT)
+            notice->is_beside_launch = map_get(&launching, whole_expression(notice->node)) != NULL;
+        if (notice->kind != NOTICE_ACCESS && notice->node->kind <= NODE_TYPEOF)
+            EACH (part, notice->node->children)
+                if (part->position > 0 && map_get(&launching, part))
+                    PUSH(notice->launching, part);
+    }
+}
+
+static void check_wrappers(struct version *version)
+{
+    EACH (notice, version->notices)
+        if (notice->kind == NOTICE_ACCESS || notice->kind == NOTICE_FOREIGN_CALL || notice->kind == NOTICE_UNSEEN ||
+            (notice->kind == NOTICE_ASSIGNMENT && notice->is_beside_launch) ||
+            (notice->kind == NOTICE_CALL && notice->callee->obstacle))
+            check_wrapping(version, notice->node);
+}
+
+static void use(struct version *version)
+{
+    if (version->is_used || version->obstacle)
+        return;
+    version->is_used = true;
+    EACH (notice, version->notices)
+        if (notice->callee && notice->kind == NOTICE_CALL)
+            use(notice->callee);
+}
+
+static bool can_export(const struct node *node)
+{
+    return node->kind == NODE_FUNCTION && node->symbol->definition == node && node->symbol->is_external &&
+           !node->first->included && !is_declared_inline(node->symbol) && !equal(node->symbol->name, "main");
+}
+
+/* Whether an annotated loop is in the function, or in one of this file's that it calls. */
+static bool reaches_loop(const struct versioner *v, const struct node *function, struct map *seen)
+{
+    EACH_NODE (node, map_put(seen, function, function) ? function : NULL) {
+        const struct symbol *callee = called_function(node);
+        if (map_get(&v->loops, node) ||
+            (callee && callee->definition && !callee->is_system && reaches_loop(v, callee->definition, seen)))
+            return true;
+    }
+    return false;
+}
+
+version_list check_versions(const struct program *program, const loop_list *loops, const directive_list *data)
+{
+    struct versioner v = {program, data, {.by_address = true}, {.by_address = true}, {.by_address = true}, {0}};
+    EACH (loop, *loops)
+        map_put(&v.loops, loop->statement, loop);
+    EACH (d, *data) {
+        d->reading = clauses_reading(program, d);
+        if (d->kind == DIRECTIVE_DATA)
+            add_version(&v, d->statement)->region = d;
+    }
+    EACH (node, program->declarations)
+        if (can_export(node) && reaches_loop(&v, node, &(struct map){.by_address = true}))
+            version_of(&v, node->symbol)->is_exported = true;
+    for (int i = 0; i < v.versions.count; i++)
+        check_version(&v, v.versions.items[i]);
+    for (bool learnt = true; learnt;) {
+        learnt = false;
+        for (int i = v.versions.count; i-- > 0;) {
+            struct version *version = v.versions.items[i];
+            if (version->obstacle)
+                continue;
+            learnt |= learn_from_callees(version);
+            find_launches_nearby(version);
+            check_wrappers(version);
+            learnt |= version->obstacle != NULL;
+        }
+    }
+    EACH (version, v.versions)
+        if (version->region || version->is_exported)
+            use(version);
+    return v.versions;
+}

@@ -1,0 +1,242 @@
+/* The edits that turn some code into its version. Each is made from the text of the node's parts, so the notices
+ * are taken from the last to the first. */
+#include "config.h"
+
+#include "parts.h"
+
+#include <string.h>
+
+struct editor {
+    struct output *output;
+    const struct version *version;
+    struct printer printer;
+};
+
+static const char *text_of(const struct editor *e, const struct token *first, const struct token *last)
+{
+    struct printer p = {e->printer.loop, .edits = e->printer.edits};
+    print_tokens(&p, first, last);
+    return text_string(&p.out);
+}
+
+static const char *edited(const struct editor *e, const struct node *node)
+{
+    return text_of(e, node->first, node->last);
+}
+
+static void replace(struct editor *e, const struct node *node, const char *text)
+{
+    add_edit(e->printer.edits, node, text)->is_literal = true;
+}
+
+static const char *block(const char *statements)
+{
+    return format("__extension__({ %s })", statements);
+}
+
+static const char *fresh_name(struct editor *e)
+{
+    return format("redux_t%d", ++e->output->names);
+}
+
+static const char *touch(struct editor *e, const char *start, const char *size, bool writes)
+{
+    return format("redux_touch((__UINTPTR_TYPE__)%s, %s, %d, %d);", start, size, writes, e->output->touches++);
+}
+
+/* The members are selected outside the wrapper, where the compiler still knows if they are packed. */
+static void edit_access(struct editor *e, const struct notice *notice)
+{
+    const struct node *node = notice->node, *base = notice->base;
+    const bool is_pointer = base != node && token_is(base->last + 1, "->");
+    const char *name = fresh_name(e);
+    const struct token *first = base->last + 1, *end = node->last + (node->is_bit_field ? -1 : 1);
+    const char *object = first < end && is_pointer ? format("%s%s", name, spell_tokens(first, end))
+                                                   : format("(*%s)%s", name, first < end ? spell_tokens(first, end) : "");
+    const char *wrapper =
+        block(format("__auto_type %s = %s(%s); %s %s;", name, is_pointer ? "" : "&", edited(e, base),
+                     touch(e, format("&%s", object), format("sizeof(%s)", object), notice->writes), name));
+    replace(e, base, format(is_pointer ? "(%s)" : "(*%s)", wrapper));
+    if (notice->is_beside_launch && is_load(node) && !node->is_bit_field)
+        replace(e, node, format("(%s)", block(format("%s;", edited(e, node)))));
+}
+
+static void edit_assignment(struct editor *e, const struct notice *notice)
+{
+    const struct node *node = notice->node;
+    const char *value = fresh_name(e);
+    if (notice->launching.count)
+        replace(e, node,
+                block(format("__auto_type %s = (%s); %s %s %s;", value, edited(e, child(node, 1)),
+                             edited(e, child(node, 0)), node->text, value)));
+    else if (notice->is_beside_launch)
+        replace(e, node, block(format("%s;", edited(e, node))));
+}
+
+static void edit_known_call(struct editor *e, const struct notice *notice)
+{
+    const struct node *call = notice->node;
+    const char *reach = notice->reach, *size = "(redux_u64)1";
+    struct text ahead = {0}, arguments = {0};
+    string_list names = {0};
+    if (equal(reach, "C")) {
+        const char *name = fresh_name(e);
+        replace(e, call, block(format("void *%s = %s; redux_region_forget(%s); %s;", name, edited(e, call), name, name)));
+        return;
+    }
+    for (int i = 1; i < call->children.count; i++) {
+        const struct node *argument = child(call, i);
+        const bool is_kept = reach[i - 1] != '-' || find_kind(argument, NODE_CALL);
+        PUSH(names, is_kept ? fresh_name(e) : edited(e, argument));
+        if (is_kept)
+            put(&ahead, "__auto_type %s = (%s)%s; ", names.items[i - 1], edited(e, argument),
+                is_integer(argument->type) ? " + 0" : "");
+        if (reach[i - 1] == 'n')
+            size = format("%s * (redux_u64)%s", size, names.items[i - 1]);
+        put(&arguments, "%s%s", i > 1 ? ", " : "", names.items[i - 1]);
+    }
+    for (int i = 0; reach[i]; i++)
+        put(&ahead, "%s",
+            strchr("rw", reach[i]) ? touch(e, names.items[i], size, reach[i] == 'w')
+            : reach[i] == 's'      ? format("redux_region_read_string(%s); ", names.items[i])
+            : reach[i] == 'f'      ? format("redux_region_forget(%s); ", names.items[i])
+                                   : "");
+    replace(e, call, block(format("%s %s(%s);", ahead.bytes, spell(child(call, 0)), arguments.bytes)));
+}
+
+static const char *suspend_call(const struct node *node, bool always)
+{
+    const struct symbol *callee = called_function(node);
+    return format("redux_region_suspend(%s, %d)",
+                  quoted(format("%s%s%s:%d", callee ? callee->name : "", callee ? " at " : "", node->first->file,
+                                node->first->line)),
+                  always);
+}
+
+static const char *suspension(const char *name, const char *value)
+{
+    return format("struct redux_region *const %s __attribute__((__cleanup__(redux_region_resume))) = %s; ", name, value);
+}
+
+/* The region goes on while an argument is worked out. Returns the declaration that suspends it. */
+static const char *suspend_around(struct editor *e, const struct notice *notice, const char *unless)
+{
+    const char *name = fresh_name(e), *suspends = suspend_call(notice->node, notice->always_suspends);
+    if (notice->node->kind == NODE_CALL)
+        EACH (argument, notice->launching) {
+            const char *value = fresh_name(e);
+            replace(e, argument,
+                    block(format("redux_region_resume(&%s); __auto_type %s = (%s); if (%s) %s; %s;", name, value,
+                                 edited(e, argument), name, suspends, value)));
+        }
+    return suspension(name, unless ? format("%s ? 0 : %s", unless, suspends) : suspends);
+}
+
+static void edit_unseen(struct editor *e, const struct notice *notice)
+{
+    const char *declaration = suspend_around(e, notice, NULL);
+    replace(e, notice->node, format("(%s)", block(format("%s%s;", declaration, edited(e, notice->node)))));
+}
+
+static void edit_foreign_call(struct editor *e, const struct notice *notice)
+{
+    const struct node *call = notice->node;
+    const char *function = called_function(call)->name, *version = fresh_name(e);
+    const char *declaration = suspend_around(e, notice, version);
+    replace(e, call,
+            format("(%s)",
+                   block(format("const redux_function %s = redux_version_in(%s, (redux_function)%s); %s"
+                                "(%s ? (__typeof__(&%s))%s : %s)%s;",
+                                version, declare_export(e->output, function), function, declaration, version,
+                                function, version, function, text_of(e, child(call, 0)->last + 1, call->last)))));
+}
+
+static void edit_call(struct editor *e, const struct notice *notice)
+{
+    const struct version *callee = notice->callee;
+    if (callee->obstacle)
+        edit_unseen(e, notice);
+    else if (callee->differs)
+        replace(e, child(notice->node, 0),
+                format("((__typeof__(&%s))redux_version_%d)", callee->function->name, callee->number));
+}
+
+static void enclose(struct editor *e, const struct node *statement, const char *opening)
+{
+    insert_before(e->printer.edits, statement->first, format("{ %s", opening));
+    insert_after(e->printer.edits, end_of_statement(statement), " }");
+}
+
+const char *fetch_for(const struct directive *d, enum reading reading)
+{
+    return reading == READS_NOTHING ? ""
+                                    : format("redux_region_fetch(%s, %d); ", where_is(d), reading > READS_INTEGERS);
+}
+
+static void edit_loop(struct editor *e, const struct notice *notice)
+{
+    struct text ahead = {0};
+    put(&ahead, "%s",
+        notice->reading == RUNS_UNSEEN_CODE ? suspension(fresh_name(e), suspend_call(notice->node, false))
+                                            : fetch_for(notice->loop->directive, notice->reading));
+    EACH (expression, notice->evaluated_ahead) {
+        put(&ahead, "(void)(%s); ", edited(e, expression));
+        replace(e, expression, spell(expression));
+    }
+    enclose(e, notice->node,
+            format("%s\n%s\n%s", text_string(&ahead), emit_site(notice->loop, (struct guards){"", ""}),
+                   line_directive(notice->node->first)));
+}
+
+static void edit_notice(struct editor *e, const struct notice *notice)
+{
+    switch (notice->kind) {
+    case NOTICE_ACCESS: edit_access(e, notice); break;
+    case NOTICE_ASSIGNMENT: edit_assignment(e, notice); break;
+    case NOTICE_KNOWN_CALL:
+        if (*notice->reach)
+            edit_known_call(e, notice);
+        break;
+    case NOTICE_CALL: edit_call(e, notice); break;
+    case NOTICE_FOREIGN_CALL: edit_foreign_call(e, notice); break;
+    case NOTICE_UNSEEN: edit_unseen(e, notice); break;
+    case NOTICE_LOOP: edit_loop(e, notice); break;
+    case NOTICE_OWN_NAME: replace(e, notice->node, quoted(e->version->function->name)); break;
+    case NOTICE_CONSTRUCT: break;
+    }
+}
+
+/* Of the pragmas before one statement, the last comes first here. */
+static void edit_pragma(struct editor *e, const struct repeated *repeated, const struct repeated *earlier)
+{
+    const struct pragma *pragma = repeated->pragma;
+    const struct directive *d = repeated->directive;
+    const struct token *words = pragma->words.items;
+    const char *line = line_directive(pragma->position);
+    if (d && d->kind == DIRECTIVE_UPDATE)
+        insert_before(e->printer.edits, pragma->position, format("%s;\n%s", region_call(d), line));
+    else if (d)
+        enclose(e, d->statement, format("%s\n%s", hold_region(fresh_name(e), region_call(d)), line));
+    else
+        insert_before(e->printer.edits, pragma->position,
+                      format("\n#pragma %s\n%s", spell_tokens(words, words + pragma->words.count), line));
+    if (d || (earlier && !earlier->directive && earlier->pragma->position == pragma->position))
+        return;
+    EACH (notice, e->version->notices)
+        if (notice->kind == NOTICE_CONSTRUCT && notice->node->first == pragma->position)
+            enclose(e, notice->node, suspension(fresh_name(e), suspend_call(notice->node, false)));
+}
+
+const char *print_version(struct output *output, const struct version *version)
+{
+    const struct node *code = version->function ? last_child(version->code) : version->code;
+    struct editor e = {output, version,
+                       {&(struct loop){.program = output->program}, .edits = NEW(struct edits), .line = code->first->line}};
+    for (int i = version->notices.count; i-- > 0;)
+        edit_notice(&e, version->notices.items[i]);
+    for (int i = version->pragmas.count; i-- > 0;)
+        edit_pragma(&e, version->pragmas.items[i], i ? version->pragmas.items[i - 1] : NULL);
+    put(&e.printer.out, "%s%s", line_directive(code->first), inserted_before(e.printer.edits, code->first));
+    print_node(&e.printer, code);
+    return e.printer.out.bytes;
+}
