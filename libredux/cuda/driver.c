@@ -185,6 +185,11 @@ redux_status rdx_cuda_start(void)
     return rdx_fail(REDUX_ERROR_NO_GPU, "%s", no_gpu_cause);
 }
 
+bool rdx_cuda_lost_by_fork(void)
+{
+    return atomic_load(&forked);
+}
+
 void rdx_cuda_set_error(CUresult result, const char *doing)
 {
     const char *name = NULL, *text = NULL;

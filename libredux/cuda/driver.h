@@ -39,6 +39,8 @@ bool rdx_cuda_active(void);
 
 /* Loads and starts the driver, or says why there is no GPU to use. */
 redux_status rdx_cuda_start(void);
+/* Whether this is the child of a process that had started CUDA, which it therefore cannot use. */
+bool rdx_cuda_lost_by_fork(void);
 
 void rdx_cuda_set_error(CUresult result, const char *doing);
 

@@ -1,10 +1,12 @@
 #include "config.h"
 
+#include "base/env.h"
 #include "base/status.h"
 #include "copy.h"
 #include "mapping.h"
 #include "staging.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,8 +14,8 @@ enum { MOST_AT_ONCE = 64 << 20 /* bytes that pass through a buffer on the host *
 
 /* Runs a statement for each run of bytes that one of the holders has. */
 #define EACH_RUN(run, mapping, where, holders)                                                               \
-    for (struct rdx_interval run = {0, (where).start};                                                       \
-         !rdx_is_empty(run = rdx_mapping_find(mapping, (struct rdx_interval){run.end, (where).end}, holders));)
+    for (struct rdx_interval run = {0, (where).start}; !rdx_is_empty(                                        \
+             run = rdx_mapping_find(mapping, (struct rdx_interval){run.end, (where).end}, holders));)
 
 _Thread_local double rdx_copying_ns;
 
@@ -96,7 +98,8 @@ static uintptr_t start_of(const struct rdx_mapping *mapping, size_t stretch)
 struct rdx_interval rdx_mapping_find(const struct rdx_mapping *mapping, struct rdx_interval where,
                                      unsigned holders)
 {
-    for (size_t i = stretch_at(mapping, where.start); i < mapping->count && start_of(mapping, i) < where.end; i++)
+    for (size_t i = stretch_at(mapping, where.start); i < mapping->count && start_of(mapping, i) < where.end;
+         i++)
         if (mapping->stretches[i].holder & holders)
             return rdx_common(where, (struct rdx_interval){start_of(mapping, i), mapping->stretches[i].end});
     return (struct rdx_interval){where.end, where.end};
@@ -157,6 +160,9 @@ static redux_status copy(const struct rdx_mapping *mapping, struct rdx_interval 
         return status;
     const CUdeviceptr device = run.start + mapping->shift;
     rdx_copying_ns += rdx_copy_ns(size_of(run));
+    if (rdx_env()->log)
+        fprintf(stderr, "redux: a region copied %zu bytes of %s %s the GPU\n", size_of(run), mapping->name,
+                to_gpu ? "to" : "from");
     status = rdx_cuda_check(to_gpu ? rdx_upload(&queue, device, host, size_of(run))
                                    : rdx_download(&queue, host, device, size_of(run)),
                             "copying a data region's array");
@@ -172,7 +178,8 @@ static unsigned char *before_at(const struct rdx_mapping *mapping, uintptr_t add
 
 typedef redux_status buffered_step(const struct rdx_mapping *mapping, struct rdx_interval part, void *buffer);
 
-static redux_status through_buffer(const struct rdx_mapping *mapping, struct rdx_interval run, buffered_step *step)
+static redux_status through_buffer(const struct rdx_mapping *mapping, struct rdx_interval run,
+                                   buffered_step *step)
 {
     void *buffer = calloc(RDX_MIN(size_of(run), MOST_AT_ONCE), 1);
     redux_status status = buffer ? REDUX_OK : rdx_out_of_memory();
@@ -196,7 +203,8 @@ redux_status rdx_mapping_fetch(struct rdx_mapping *mapping, struct rdx_interval 
     redux_status status = REDUX_OK;
     EACH_RUN (run, mapping, where, RDX_NEWER_ON_GPU) {
         if (!mapping->gpu)
-            status = rdx_mapping_compare(mapping, run, RDX_NEWER_ON_GPU, "the GPU's copy would overwrite the change");
+            status = rdx_mapping_compare(mapping, run, RDX_NEWER_ON_GPU,
+                                         "the GPU's copy would overwrite the change");
         else if (rdx_is_empty(rdx_mapping_find(mapping, run, RDX_HELD_IN_PART)))
             status = copy(mapping, run, rdx_pointer(run.start), false);
         else
@@ -207,7 +215,8 @@ redux_status rdx_mapping_fetch(struct rdx_mapping *mapping, struct rdx_interval 
     return status;
 }
 
-static redux_status send_what_exists(const struct rdx_mapping *mapping, struct rdx_interval part, void *buffer)
+static redux_status send_what_exists(const struct rdx_mapping *mapping, struct rdx_interval part,
+                                     void *buffer)
 {
     const struct rdx_array span = {.name = mapping->name, .start = part.start, .bytes = size_of(part)};
     const redux_status status = rdx_read_what_exists(buffer, &span);
@@ -258,15 +267,16 @@ redux_status rdx_mapping_remember(struct rdx_mapping *mapping, const struct rdx_
     return status;
 }
 
-redux_status rdx_mapping_compare(const struct rdx_mapping *mapping, struct rdx_interval where, unsigned holders,
-                                 const char *so)
+redux_status rdx_mapping_compare(const struct rdx_mapping *mapping, struct rdx_interval where,
+                                 unsigned holders, const char *so)
 {
     EACH_RUN (run, mapping, where, holders)
         for (uintptr_t at = run.start; at < run.end; at++)
             if (*(const unsigned char *)rdx_pointer(at) != *before_at(mapping, at))
-                return rdx_fail(REDUX_ERROR_DATA,
-                                "REDUX_CHECK: a data region is stale: unseen code changed %s, at byte %zu, with no "
-                                "`#pragma redux update device`, so %s",
-                                mapping->name, (size_t)(at - mapping->used.start), so);
+                return rdx_fail(
+                    REDUX_ERROR_DATA,
+                    "REDUX_CHECK: a data region is stale: unseen code changed %s, at byte %zu, with no "
+                    "`#pragma redux update device`, so %s",
+                    mapping->name, (size_t)(at - mapping->used.start), so);
     return REDUX_OK;
 }

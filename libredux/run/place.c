@@ -48,6 +48,12 @@ static redux_status check_reachable(const struct rdx_array *arrays, unsigned cou
     return REDUX_OK;
 }
 
+redux_device rdx_default_device(void)
+{
+    const redux_device device = rdx_env()->device;
+    return device == REDUX_DEVICE_GPU && rdx_cuda_lost_by_fork() ? REDUX_DEVICE_CPU : device;
+}
+
 redux_status rdx_place(const struct rdx_wish *wish, struct rdx_array *arrays, unsigned count,
                        enum rdx_place *place)
 {
@@ -70,7 +76,7 @@ redux_status rdx_place(const struct rdx_wish *wish, struct rdx_array *arrays, un
             "some data is on the GPU, but %s cannot be copied there: give its extent in an in() clause",
             uncopyable->name);
 
-    const redux_device device = wish->device != REDUX_DEVICE_AUTO ? wish->device : rdx_env()->device;
+    const redux_device device = wish->device != REDUX_DEVICE_AUTO ? wish->device : rdx_default_device();
     const bool free_to_move = !wish->avoid_gpu && !uncopyable;
     if (device_only || wish->async || (device == REDUX_DEVICE_GPU && free_to_move)) {
         *place = RDX_ONLY_GPU;
@@ -79,7 +85,8 @@ redux_status rdx_place(const struct rdx_wish *wish, struct rdx_array *arrays, un
         return wish->async ? check_reachable(arrays, count) : REDUX_OK;
     }
     if (device == REDUX_DEVICE_AUTO && free_to_move &&
-        (resident || wish->prefer_gpu || rdx_region_wants_gpu(arrays, count, wish->cpu_ns) || (wish->repays_copy && wish->repays_copy(wish->context))) &&
+        (resident || wish->prefer_gpu || rdx_region_wants_gpu(arrays, count, wish->cpu_ns) ||
+         (wish->repays_copy && wish->repays_copy(wish->context))) &&
         rdx_cuda_start() == REDUX_OK)
         *place = RDX_ON_GPU;
     return REDUX_OK;

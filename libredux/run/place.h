@@ -22,6 +22,8 @@ enum rdx_place {
     RDX_ONLY_GPU
 };
 
+/* The environment's choice, which a forked child does not inherit if it cannot have it. */
+redux_device rdx_default_device(void);
 /* Finds each array's kind of memory, and chooses the device. */
 redux_status rdx_place(const struct rdx_wish *wish, struct rdx_array *arrays, unsigned count,
                        enum rdx_place *place);

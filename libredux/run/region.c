@@ -5,6 +5,7 @@
 #include "base/program.h"
 #include "base/stack.h"
 #include "base/status.h"
+#include "place.h"
 #include "region.h"
 
 #include <dlfcn.h>
@@ -23,7 +24,10 @@ struct redux_region {
     struct redux_region *outer; /* null if that is suspended */
     bool is_independent;
     unsigned count;
-    struct rdx_interval listed[];
+    struct listed {
+        const char *name;
+        struct rdx_interval bytes;
+    } listed[];
 };
 
 static const struct rdx_interval everything = {0, UINTPTR_MAX};
@@ -40,11 +44,11 @@ static bool is_audited(const struct redux_region *region)
     return region && region->is_independent && rdx_env()->check;
 }
 
-static const struct rdx_interval *find_listed(const struct redux_region *region, struct rdx_interval where)
+static const struct listed *find_listed(const struct redux_region *region, struct rdx_interval where)
 {
     for (; region; region = region->outer)
         for (unsigned i = 0; i < region->count; i++)
-            if (rdx_within(where, region->listed[i]))
+            if (rdx_within(where, region->listed[i].bytes))
                 return &region->listed[i];
     return NULL;
 }
@@ -54,9 +58,8 @@ static bool may_keep(const struct redux_region *region, struct rdx_interval wher
 {
     if (!region || where.end - where.start <= LARGEST_SCALAR)
         return false;
-    return find_listed(region, where) ||
-           (!(region->is_independent && region->count) && !rdx_stack_holds(where.start) &&
-            !rdx_stack_holds(where.end - 1));
+    return find_listed(region, where) || (!(region->is_independent && region->count) &&
+                                          !rdx_stack_holds(where.start) && !rdx_stack_holds(where.end - 1));
 }
 
 static bool is_kept(const struct rdx_array *array)
@@ -103,8 +106,10 @@ bool rdx_region_wants_gpu(const struct rdx_array *arrays, unsigned count, double
 
 static redux_status reserve(const struct rdx_queue *queue, const struct rdx_array *array)
 {
-    const struct rdx_interval where = rdx_interval_of(array), *listed = find_listed(current.region, where);
-    return rdx_resident_reserve(queue, listed ? *listed : where, array->name);
+    const struct listed own = {array->name, rdx_interval_of(array)},
+                        *listed = find_listed(current.region, own.bytes);
+    listed = listed ? listed : &own;
+    return rdx_resident_reserve(queue, listed->bytes, listed->name);
 }
 
 /* One array's mapping may take the place of another's, so they are looked up afterwards. */
@@ -156,7 +161,8 @@ redux_status rdx_region_after_gpu(const struct rdx_array *arrays, unsigned count
 redux_status rdx_region_before_host(const struct rdx_array *arrays, unsigned count)
 {
     redux_status status = REDUX_OK;
-    for (unsigned i = 0; i < count && status == REDUX_OK && rdx_any_resident() && !is_audited(current.region); i++)
+    for (unsigned i = 0; i < count && status == REDUX_OK && rdx_any_resident() && !is_audited(current.region);
+         i++)
         status = rdx_resident_fetch(rdx_interval_of(&arrays[i]));
     return status;
 }
@@ -165,7 +171,8 @@ redux_status rdx_region_after_host(const struct rdx_array *arrays, unsigned coun
 {
     redux_status status = REDUX_OK;
     for (unsigned i = 0; i < count && status == REDUX_OK && rdx_any_resident(); i++)
-        status = arrays[i].access & REDUX_WRITES ? rdx_resident_invalidate(rdx_interval_of(&arrays[i])) : REDUX_OK;
+        status =
+            arrays[i].access & REDUX_WRITES ? rdx_resident_invalidate(rdx_interval_of(&arrays[i])) : REDUX_OK;
     return status;
 }
 
@@ -182,7 +189,8 @@ redux_status rdx_region_audit(const struct rdx_array *arrays, unsigned count)
         const struct rdx_interval where = rdx_interval_of(&arrays[i]);
         const struct rdx_mapping *mapping = rdx_resident_find(where);
         if (mapping && arrays[i].access & REDUX_READS)
-            status = rdx_mapping_compare(mapping, where, RDX_VALID_ON_GPU, "on a GPU this loop sees the old values");
+            status = rdx_mapping_compare(mapping, where, RDX_VALID_ON_GPU,
+                                         "on a GPU this loop sees the old values");
     }
     return status;
 }
@@ -251,18 +259,20 @@ static struct redux_region *open_region(const char *where, const struct redux_re
                                         unsigned count, bool is_independent)
 {
     const struct rdx_caller caller = rdx_caller_save();
-    const redux_device device = rdx_env()->device;
+    const redux_device device = rdx_default_device();
     for (const struct redux_region_array *array = given; array < given + count; array++)
         finish(caller, check_length(array), where);
     const redux_status gpu = device == REDUX_DEVICE_CPU ? REDUX_ERROR_NO_GPU : rdx_cuda_start();
-    const bool opens = is_independent ? gpu == REDUX_OK || rdx_env()->check : gpu == REDUX_OK && can_be_coherent();
+    const bool opens =
+        is_independent ? gpu == REDUX_OK || rdx_env()->check : gpu == REDUX_OK && can_be_coherent();
     struct redux_region *region = opens ? malloc(sizeof *region + count * sizeof *region->listed) : NULL;
     redux_status status = device == REDUX_DEVICE_GPU ? gpu : REDUX_OK;
     if (region) {
         *region = (struct redux_region){where, current.region, is_independent, count};
         for (unsigned i = 0; i < count; i++) {
             const uintptr_t start = (uintptr_t)given[i].redux_start;
-            region->listed[i] = (struct rdx_interval){start, start ? start + (size_t)given[i].redux_bytes : 0};
+            region->listed[i] = (struct listed){given[i].redux_name,
+                                                {start, start ? start + (size_t)given[i].redux_bytes : 0}};
         }
         if (!current.region) {
             current.saved_ns = rdx_copying_ns = 0;
@@ -276,7 +286,8 @@ static struct redux_region *open_region(const char *where, const struct redux_re
     return region;
 }
 
-struct redux_region *redux_region_open(const char *where, const struct redux_region_array *given, unsigned count)
+struct redux_region *redux_region_open(const char *where, const struct redux_region_array *given,
+                                       unsigned count)
 {
     return open_region(where, given, count, true);
 }
@@ -328,7 +339,8 @@ void redux_region_fetch(const char *where, int reals_too)
 {
     const struct rdx_caller caller = rdx_caller_save();
     redux_status status = REDUX_OK;
-    for (struct rdx_mapping *mapping = rdx_resident_first(); mapping && status == REDUX_OK; mapping = mapping->next)
+    for (struct rdx_mapping *mapping = rdx_resident_first(); mapping && status == REDUX_OK;
+         mapping = mapping->next)
         status = reals_too || !mapping->has_only_reals ? rdx_mapping_fetch(mapping, everything) : REDUX_OK;
     finish(caller, status, where);
 }
@@ -359,7 +371,8 @@ void redux_region_forget(const volatile void *block)
     }
     const struct rdx_interval where = {start, start + malloc_usable_size(rdx_pointer(start))};
     redux_status status = rdx_resident_invalidate(where);
-    for (struct rdx_mapping *mapping = rdx_resident_first(), *next; mapping && status == REDUX_OK; mapping = next) {
+    for (struct rdx_mapping *mapping = rdx_resident_first(), *next; mapping && status == REDUX_OK;
+         mapping = next) {
         next = mapping->next;
         status = rdx_within(mapping->used, where) ? rdx_resident_evict(mapping) : REDUX_OK;
     }
@@ -372,11 +385,13 @@ void redux_region_update(const char *where, const struct redux_region_array *giv
         return;
     const struct rdx_caller caller = rdx_caller_save();
     redux_status status = REDUX_OK;
-    for (const struct redux_region_array *array = given; array < given + count && status == REDUX_OK; array++) {
+    for (const struct redux_region_array *array = given; array < given + count && status == REDUX_OK;
+         array++) {
         const uintptr_t start = (uintptr_t)array->redux_start;
         const struct rdx_interval section = {start, start + (size_t)array->redux_bytes};
         if ((status = check_length(array)) == REDUX_OK)
-            status = array->redux_access & REDUX_WRITES ? rdx_resident_fetch(section) : rdx_resident_invalidate(section);
+            status = array->redux_access & REDUX_WRITES ? rdx_resident_fetch(section)
+                                                        : rdx_resident_invalidate(section);
     }
     finish(caller, status, where);
 }

@@ -10,6 +10,7 @@ enum { N = 5000 };
 
 int counted(int x);
 int calls_counted(void);
+void set_unseen(double *to, int count, double value);
 
 static double x[N], y[N];
 static int k[N];
@@ -113,10 +114,10 @@ static bool calls_once(void)
 static bool updated_region(void)
 {
     bool right = true;
-#pragma redux data in(x [0:N])inout(y [0:N])
+#pragma redux data independent in(x [0:N])inout(y [0:N])
     {
         right &= add_to(y, x) == N;
-        x[7] = 3;
+        set_unseen(x + 7, 1, 3);
 #pragma redux update device(x [7:1])
         right &= add_to(y, x) == 2 * N + 2;
 #pragma redux update host(y [0:N])
@@ -127,9 +128,9 @@ static bool updated_region(void)
 
 static bool stale_read(void)
 {
-#pragma redux data in(x [0:N])
+#pragma redux data independent in(x [0:N])
     {
-        x[7] = total(x);
+        set_unseen(x + 7, 1, total(x));
         x[0] = total(x);
     }
     return true;
@@ -138,10 +139,10 @@ static bool stale_read(void)
 /* The host writes the very bytes that it held before the loop. */
 static bool stale_reset(void)
 {
-#pragma redux data in(x [0:N])inout(y [0:N])
+#pragma redux data independent in(x [0:N])inout(y [0:N])
     {
         add_to(y, x);
-        memset(y, 0, sizeof y);
+        set_unseen(y, N, 0);
         add_to(y, x);
     }
     return true;
@@ -149,10 +150,10 @@ static bool stale_reset(void)
 
 static bool lost_write(void)
 {
-#pragma redux data in(x [0:N])inout(y [0:N])
+#pragma redux data independent in(x [0:N])inout(y [0:N])
     {
         add_to(y, x);
-        y[1] = 5;
+        set_unseen(y + 1, 1, 5);
     }
     return true;
 }

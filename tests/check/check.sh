@@ -27,7 +27,7 @@ judge_cases() {
     check "$name passes, $1" is_quiet "$work/cases" "$name"
   done
   check "stores to shared memory happen once, $1" says 0 "cannot check" "$work/cases" shared_stores_once
-  check "a stale read is caught, $1" says $aborted "cases.c:[0-9]+ is stale.* x, at byte 61,.*old values" "$work/cases" stale_read
+  check "a stale read is caught, $1" says $aborted "is stale.* x, at byte 61,.*old values" "$work/cases" stale_read
   check "a stale reset is caught, $1" says $aborted "is stale.* y,.*old values" "$work/cases" stale_reset
   check "a lost write is caught, $1" says $aborted "is stale.* y,.*overwrite" "$work/cases" lost_write
   check "a wrong store is caught, $1" says $aborted "v, at byte [0-9]+, does not hold" "$work/disagree" "${REDUX_DEVICE}_stores"

@@ -1,6 +1,7 @@
-/* A function with a side effect, kept where the rewriter cannot see it. */
+/* Functions with side effects, kept where the rewriter cannot see it. */
 int counted(int x);
 int calls_counted(void);
+void set_unseen(double *to, int count, double value);
 
 static int calls;
 
@@ -13,4 +14,10 @@ int counted(int x)
 int calls_counted(void)
 {
     return calls;
+}
+
+void set_unseen(double *to, int count, double value)
+{
+    for (int i = 0; i < count; i++)
+        to[i] = value;
 }
