@@ -234,7 +234,9 @@ static bool can_export(const struct node *node)
 /* Whether an annotated loop is in the function, or in one of this file's that it calls. */
 static bool reaches_loop(const struct versioner *v, const struct node *function, struct map *seen)
 {
-    EACH_NODE (node, map_put(seen, function, function) ? function : NULL) {
+    if (!map_put(seen, function, function))
+        return false;
+    EACH_NODE (node, function) {
         const struct symbol *callee = called_function(node);
         if (map_get(&v->loops, node) ||
             (callee && callee->definition && !callee->is_system && reaches_loop(v, callee->definition, seen)))
