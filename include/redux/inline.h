@@ -427,15 +427,6 @@ REDUX_INLINE int redux_apart(struct redux_span redux_a, struct redux_span redux_
     return redux_a.redux_high < redux_b.redux_low || redux_b.redux_high < redux_a.redux_low;
 }
 
-/* Whether the bytes at an address are any of those at an offset from a base. */
-REDUX_INLINE int redux_meets(const void *redux_address, unsigned redux_size, const void *redux_base,
-                             redux_i64 redux_offset, unsigned redux_other_size)
-{
-    return (redux_u64)(__UINTPTR_TYPE__)redux_address + redux_size - 1 -
-               (redux_u64)(__UINTPTR_TYPE__)redux_base - (redux_u64)redux_offset <
-           (redux_u64)redux_size + redux_other_size - 1;
-}
-
 /* One index that moves an access. */
 struct redux_axis {
     redux_i64 redux_stride; /* in bytes */
@@ -532,8 +523,14 @@ REDUX_INLINE redux_function redux_version_in(const redux_function *volatile redu
     return redux_pair && redux_pair[0] == redux_f ? redux_pair[1] : 0;
 }
 
-/* In a data region, before plain code reads or writes some bytes. Each place in the code has a number. */
-REDUX_INLINE void redux_touch(__UINTPTR_TYPE__ redux_start, redux_u64 redux_size, int redux_writes, int redux_number)
+/* In a data region, before plain code reads or writes some bytes. Each place in the code has a number. A branch
+ * between a product and its sum would keep gcc from fusing them as it does in the original. */
+#if REDUX_FUSES && !defined __clang__
+REDUX_STATIC __attribute__((__noinline__))
+#else
+REDUX_INLINE
+#endif
+void redux_touch(__UINTPTR_TYPE__ redux_start, redux_u64 redux_size, int redux_writes, int redux_number)
 {
     struct redux_window *const redux_w =
         redux_region_windows() + redux_writes * REDUX_WINDOWS + redux_number % REDUX_WINDOWS;
@@ -567,6 +564,7 @@ REDUX_INLINE void redux_deliver(void *redux_base, redux_i64 redux_offset, const 
 #include "product.h" /* before bins.h, which uses it */
 
 #include "bins.h"
+#include "stops.h"
 
 #ifdef __clang__
 #pragma clang diagnostic push

@@ -116,8 +116,26 @@ enum {
     REDUX_UNBOUNDED = 16,  /* the extent is not known: the loop cannot take a copy */
     REDUX_DEVICE_PTR = 32, /* the host must not touch it */
     REDUX_STREAMED = 64,    /* the terms go through it once, evenly, from low to high */
-    REDUX_STORES_REALS = 128 /* all that is stored is floating, at multiples of 4 from the pointer */
+    REDUX_STORES_REALS = 128, /* all that is stored is floating, at multiples of 4 from the pointer */
+    REDUX_GUESSED = 256,      /* it is unbounded, but GPU code tests each such access against a view */
+    REDUX_ANYWHERE = 512      /* the last extent may be that of the pointers which terms load */
 };
+
+/* Addresses that code may use without asking the library. */
+struct redux_window {
+    __UINTPTR_TYPE__ redux_start, redux_end;
+};
+
+/* A term stops short if a test of an address fails, and says so in the last word of the state. The library then
+ * undoes the loop's stores. What the terms test against is an array of u64 among the captures:
+ *   misses   GPU: null, or the address of a pair of words for each slot: the complement of the least address
+ *            that was not in a view, and the greatest end. They start at 0.
+ *   watched  A start and an end for each store that no load of unknown extent may meet. The rewritten file
+ *            sets these, and the CPU tests them. The library keeps them out of the GPU's views.
+ *   views    GPU: a start, an end and a shift. Each guessed extent has one, in the GPU's addresses, and a slot.
+ *            REDUX_ANYWHERE has several, in the host's, and a slot for each granule of addresses. */
+enum { REDUX_VIEWS = 6, REDUX_GRANULE_BITS = 24, REDUX_GRANULES = 256 };
+enum { REDUX_STOP_ADDRESS = 1, REDUX_STOP_ASSERTION = 2 };
 
 /* The memory that a loop reaches through one captured pointer: the bytes from pointer + low up to, but not
  * including, pointer + high. To run on the GPU, the library changes the pointer in a copy of the captures. */
@@ -171,7 +189,9 @@ enum {
     REDUX_FLAGS_TESTED = 16,  /* its file tests the exception flags */
     REDUX_CALLS_UNSEEN = 32,  /* a function of the program's, whose body is in another file */
     REDUX_SETS_SIGNGAM = 64,  /* by lgamma */
-    REDUX_UNKNOWN_STACK = 128 /* a term may use more than the call's redux_stack */
+    REDUX_UNKNOWN_STACK = 128, /* a term may use more than the call's redux_stack */
+    REDUX_MAY_STOP = 256,
+    REDUX_ASSERTS = 512 /* on a GPU, a false assertion stops its term */
 };
 
 enum {
@@ -203,6 +223,7 @@ struct redux_loop {
     const struct redux_gpu_code *redux_gpu; /* NULL if the loop is CPU only */
     void **redux_plan; /* a static pointer, initially NULL, that belongs to the library */
     const struct redux_bins *redux_binned;
+    unsigned redux_tests, redux_watched_count; /* the first is that array's offset in the captures */
 };
 
 /* Bits of redux_call.redux_flags. */
@@ -302,12 +323,8 @@ REDUX_LOOP_API void redux_region_update(const char *, const struct redux_region_
 REDUX_LOOP_API struct redux_region *redux_region_suspend(const char *, int /* always */);
 REDUX_LOOP_API void redux_region_resume(struct redux_region *const *);
 
-/* Addresses that plain code may read, or write, without a word. A kernel's launch empties them all. */
-struct redux_window {
-    __UINTPTR_TYPE__ redux_start, redux_end;
-};
-
-/* This thread's windows: so many for reading, and as many after them for writing. */
+/* This thread's windows for plain code: so many for reading, and as many after them for writing. A kernel's
+ * launch empties them all. */
 enum { REDUX_WINDOWS = 32 };
 REDUX_LOOP_API struct redux_window *redux_region_windows(void) __attribute__((__const__));
 /* Before plain code reads or writes these bytes. It sets the window, if there is one, to lie around them. */

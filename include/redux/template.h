@@ -236,7 +236,8 @@ static const struct redux_loop redux_own_loop = {
     redux_own_serial,
     REDUX_GPU,
     &redux_own_plan,
-    REDUX_BINNED};
+    REDUX_BINNED,
+    REDUX_TESTS};
 
 #if REDUX_FORM != 1
 /* The tree over a run of a light loop's tiles, or of a nest's rows of one tile each. */
@@ -290,6 +291,7 @@ REDUX_INLINE void redux_own_run_small(const struct redux_own_captures *redux_c, 
 #undef REDUX_TRAITS
 #undef REDUX_BINNED_COUNT
 #undef REDUX_BINNED
+#undef REDUX_TESTS
 #undef REDUX_ONE_LANE
 #undef REDUX_PLAIN_MERGE
 #undef REDUX_DEFERS_SCALING

@@ -8,6 +8,8 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { SURVEYED = 1 << 30 };
@@ -25,7 +27,18 @@ static const struct {
              {"fmemopen", RDX_HAS_OWN_STREAMS},
              {"fopencookie", RDX_HAS_OWN_STREAMS},
              {"_memstream", RDX_HAS_OWN_STREAMS},
-             {"mprotect", RDX_PROTECTS_PAGES},
+             {"pthread_create", RDX_IS_CONCURRENT},
+             {"thrd_create", RDX_IS_CONCURRENT},
+             {"_M_start_thread", RDX_IS_CONCURRENT},
+             {"GOMP_", RDX_IS_CONCURRENT},
+             {"__kmpc_", RDX_IS_CONCURRENT},
+             {"MPI_Irecv", RDX_IS_CONCURRENT},
+             {"MPI_Start", RDX_IS_CONCURRENT},
+             {"MPI_Win", RDX_IS_CONCURRENT},
+             {"mmap", RDX_MAPS_MEMORY},
+{"shmat", RDX_MAPS_MEMORY},
+{"MPI_Win", RDX_MAPS_MEMORY},
+{"mprotect", RDX_PROTECTS_PAGES},
              {"longjmp", RDX_JUMPS},
              {"setcontext", RDX_JUMPS},
              {"signgam", RDX_READS_SIGNGAM},
@@ -97,7 +110,7 @@ static int survey_object(struct dl_phdr_info *object, size_t size, void *context
     if (survey->loads == atomic_load(&loads_surveyed) && atomic_load(&habits))
         return 1;
     if (is_executable && !find_segment(object, PT_INTERP)) /* a static one has no list of names */
-        survey->habits |= RDX_PROTECTS_PAGES | RDX_JUMPS | RDX_READS_SIGNGAM;
+        survey->habits |= RDX_PROTECTS_PAGES | RDX_JUMPS | RDX_READS_SIGNGAM | RDX_IS_CONCURRENT | RDX_MAPS_MEMORY;
     if (!is_executable && strstr(object->dlpi_name, "/libredux"))
         return 0;
     const struct names names = names_in(object);
@@ -151,4 +164,27 @@ void rdx_block_signals(sigset_t *saved)
     for (size_t i = 0; i < RDX_COUNT(faults); i++)
         sigdelset(&blocked, faults[i]);
     pthread_sigmask(SIG_BLOCK, &blocked, saved);
+}
+
+bool rdx_list_shared_memory(struct rdx_shared_memory *shared)
+{
+    FILE *maps = fopen("/proc/self/maps", "re");
+    char *line = NULL;
+    size_t capacity = 0;
+    bool complete = maps != NULL;
+    while (complete && getline(&line, &capacity, maps) > 0) {
+        char *at;
+        const uintptr_t start = strtoull(line, &at, 16), end = strtoull(at + 1, &at, 16);
+        if (at[1] != 'r' || at[4] != 's')
+            continue;
+        struct rdx_piece *more = realloc(shared->pieces, (shared->count + 1) * sizeof *more);
+        if ((complete = more != NULL)) {
+            shared->pieces = more;
+            more[shared->count++] = (struct rdx_piece){start, end};
+        }
+    }
+    free(line);
+    if (maps)
+        fclose(maps);
+    return complete;
 }

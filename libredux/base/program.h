@@ -5,6 +5,7 @@
 
 #include <signal.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum rdx_habit {
@@ -15,7 +16,9 @@ enum rdx_habit {
     RDX_HAS_THREAD_LOCALS = 16,
     RDX_FORKS = 32,
     RDX_BLOCKS_SIGNALS = 64,
-    RDX_HAS_OWN_STREAMS = 128 /* so that stdio may reach its memory, or call its code */
+    RDX_HAS_OWN_STREAMS = 128, /* so that stdio may reach its memory, or call its code */
+    RDX_MAPS_MEMORY = 256,
+    RDX_IS_CONCURRENT = 512    /* its other threads, or messages, may change its memory at any time */
 };
 
 /* Takes in the objects that have been loaded since it was last called. */
@@ -24,6 +27,14 @@ void rdx_program_survey(void);
 bool rdx_program_has(unsigned any_of_habits);
 /* Whether the program uses longjmp, and has a handler of its own for a signal, or for one that is a fault. */
 bool rdx_may_jump_from_signal(bool only_faults);
+/* The memory that it shares with files or other processes. The caller frees the pieces, even on failure. */
+struct rdx_shared_memory {
+    size_t count;
+    struct rdx_piece {
+        uintptr_t start, end;
+    } *pieces;
+};
+bool rdx_list_shared_memory(struct rdx_shared_memory *shared);
 /* Before starting threads: blocks every signal that a program may be waiting for. Faults stay deliverable. */
 void rdx_block_signals(sigset_t *saved);
 

@@ -100,6 +100,7 @@ redux_status rdx_grid_start(const struct rdx_queue *queue, struct rdx_grid *grid
                                                     [RDX_BLOCK] = grid->forced_block,
                                                     [RDX_RUN] = grid->forced_run}},
                                         .repeatable = grid->repeatable,
+.is_untypical = grid->is_untypical,
                                         .launch = launch,
                                         .context = &context};
     return rdx_tuned_launch(queue, &tunable, record);

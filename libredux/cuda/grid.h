@@ -23,7 +23,7 @@ struct rdx_grid {
     unsigned words;
     unsigned shared_per_warp; /* bytes of dynamic shared memory */
     unsigned class_offset;    /* a multiple of 64, for uses of one module that should be tuned apart */
-    bool repeatable;
+    bool repeatable, is_untypical; /* as in struct rdx_tunable */
     bool early; /* the kernel suits rdx_launch_early */
     /* a = a op b, for states. If it is set, the host may combine the top of the tree, so the kernel's
      * `deliver` part must have nothing to store. */

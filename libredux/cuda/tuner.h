@@ -22,6 +22,7 @@ struct rdx_tunable {
     struct rdx_params defaults;
     struct rdx_params forced; /* any value but 0 turns tuning off, and takes the nearest on its axis */
     bool repeatable;          /* if not, there are no trials, and the search times real calls instead */
+    bool is_untypical;        /* this call's time would say nothing about the next one's */
     /* Queues the work, and may lower the parameters to what it really used. A trial must leave everything
      * but scratch alone. */
     redux_status (*launch)(void *context, struct rdx_params *params, bool trial);

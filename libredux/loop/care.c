@@ -9,6 +9,7 @@
 #include "base/program.h"
 #include "base/stack.h"
 #include "care.h"
+#include "undo.h"
 
 static bool has(const struct rdx_run *run, unsigned trait)
 {
@@ -27,7 +28,7 @@ enum rdx_care rdx_care_for(const struct rdx_run *run)
     if (rdx_fpenv_differs(fpenv, RDX_FPENV_TRAPS) || has(run, REDUX_FLAGS_TESTED) ||
         rdx_program_has(RDX_TESTS_FP_FLAGS))
         return run->walk == RDX_WALK_SERIAL || has(run, REDUX_GUARDS_FLOATS) || !has(run, REDUX_REPEATABLE) ||
-                       rdx_any_written(run->arrays, run->call->redux_extent_count)
+                       rdx_any_written(run->arrays, run->array_count)
                    ? RDX_AS_WRITTEN
                    : RDX_WATCHED;
     return rdx_fpenv_differs(fpenv, RDX_FPENV_FLUSHING) && !has(run, REDUX_FAST_MATH) ? RDX_NOT_ON_GPU
@@ -56,13 +57,18 @@ redux_status rdx_loop_as_caller(struct rdx_run *run, union redux_word *state)
     /* A fault is handled on the thread that makes it, from which a jump to the caller's stack would be fatal. */
     if (run->walk != RDX_WALK_SERIAL && (callee_needs_caller(run) || rdx_may_jump_from_signal(true)))
         run->threads = 1;
+    struct rdx_undo undo;
+    if ((run->is_declined = !rdx_undo_keep(run, &undo)))
+        return REDUX_OK;
     const struct rdx_fpenv own = rdx_fpenv_set(rdx_terms_mode(run));
     errno = 0;
     const redux_status status = rdx_loop_cpu(run, state);
     const struct rdx_caller left = {rdx_fpenv_get(), errno};
     if (left.fpenv.control != own.control)
         rdx_fpenv_write(own);
-    run->is_declined = run->is_watched && left.fpenv.flags & RDX_FP_FAULTS;
+    const bool has_stopped = status == REDUX_OK && rdx_loop_stopped(run, state);
+    rdx_undo_end(run, &undo, has_stopped);
+    run->is_declined = has_stopped || (run->is_watched && left.fpenv.flags & RDX_FP_FAULTS);
     if (run->is_declined)
         return status;
     run->caller.fpenv.flags |= has(run, REDUX_USES_FLOATS) ? left.fpenv.flags : 0;

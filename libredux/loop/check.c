@@ -20,7 +20,7 @@ struct check {
 /* Regions matter to the loops that a GPU would take, whether or not there is one. */
 static bool suits_gpu(const struct rdx_run *run)
 {
-    for (unsigned i = 0; i < run->call->redux_extent_count; i++)
+    for (unsigned i = 0; i < run->array_count; i++)
         if (run->arrays[i].access & REDUX_UNBOUNDED)
             return false;
     return run->loop->redux_gpu && run->loop->redux_prefer != REDUX_PREFER_CPU && !run->call->redux_flags;
@@ -72,7 +72,7 @@ static redux_status run_both(struct rdx_run *run, enum rdx_place place, rdx_loop
     if (trial != REDUX_OK && trial != REDUX_ERROR_DATA)
         note_unchecked(run->loop);
     redux_status status = trial == REDUX_ERROR_DATA ? trial : runner(run, place);
-    if (status == REDUX_OK && trial == REDUX_OK)
+    if (status == REDUX_OK && trial == REDUX_OK && !run->is_declined)
         status = compare(run, &check, run->state);
     free(check.pristine);
     rdx_check_free_copy(&check.copy);
@@ -82,12 +82,12 @@ static redux_status run_both(struct rdx_run *run, enum rdx_place place, rdx_loop
 redux_status rdx_loop_checked(struct rdx_run *run, enum rdx_place place, rdx_loop_runner *runner)
 {
     redux_status status =
-        suits_gpu(run) ? rdx_region_audit(run->arrays, run->call->redux_extent_count) : REDUX_OK;
+        suits_gpu(run) ? rdx_region_audit(run->arrays, run->array_count) : REDUX_OK;
     if (status != REDUX_OK)
         return status;
     const bool runs_as_written = run->walk == RDX_WALK_SERIAL && place == RDX_ON_CPU;
     status = runs_as_written ? runner(run, place) : run_both(run, place, runner);
     if (status == REDUX_OK && suits_gpu(run))
-        status = rdx_region_remember(run->arrays, run->call->redux_extent_count);
+        status = rdx_region_remember(run->arrays, run->array_count);
     return status;
 }

@@ -189,7 +189,7 @@ redux_status rdx_check_stores(const struct rdx_copy *copy, const void *pristine)
 {
     const struct rdx_run *run = copy->run;
     redux_status status = REDUX_OK;
-    for (unsigned i = 0; i < run->call->redux_extent_count && status == REDUX_OK; i++)
+    for (unsigned i = 0; i < run->array_count && status == REDUX_OK; i++)
         if (copy->arrays[i] && rdx_check_float_bins(run, i))
             status = rdx_check_bins(copy, i, pristine);
         else if (run->arrays[i].access & REDUX_WRITES)

@@ -41,8 +41,8 @@ redux_status rdx_check_read(unsigned char *to, const struct rdx_array *array)
 static struct rdx_array cluster(const struct rdx_run *run, unsigned index)
 {
     struct rdx_array hull = run->arrays[index];
-    for (unsigned pass = 0; pass < run->call->redux_extent_count; pass++)
-        for (unsigned i = 0; i < run->call->redux_extent_count; i++) {
+    for (unsigned pass = 0; pass < run->array_count; pass++)
+        for (unsigned i = 0; i < run->array_count; i++) {
             const struct rdx_array *other = &run->arrays[i];
             if (other->bytes == 0 || other->start >= rdx_array_end(&hull) ||
                 hull.start >= rdx_array_end(other))
@@ -65,7 +65,7 @@ static bool stays_put(const struct rdx_array *array)
 static size_t lay_out(const struct rdx_run *run, size_t *offsets)
 {
     size_t size = sizeof(struct rdx_outcome);
-    for (unsigned i = 0; i < run->call->redux_extent_count; i++) {
+    for (unsigned i = 0; i < run->array_count; i++) {
         const struct rdx_array *array = &run->arrays[i], hull = cluster(run, i);
         if (array->bytes == 0 || stays_put(&hull))
             continue;
@@ -98,7 +98,7 @@ static redux_status copy_array(struct rdx_copy *copy, unsigned index, size_t off
 
 redux_status rdx_check_copy(const struct rdx_run *run, struct rdx_copy *copy)
 {
-    const unsigned count = run->call->redux_extent_count;
+    const unsigned count = run->array_count;
     size_t offsets[count + 1];
     memset(offsets, 0, sizeof offsets);
     void *block = NULL;

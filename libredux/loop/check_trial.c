@@ -4,6 +4,7 @@
 
 #include "check.h"
 
+#include "base/program.h"
 #include "base/status.h"
 #include "bins.h"
 
@@ -11,7 +12,6 @@
 #include <fenv.h>
 #include <math.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -25,43 +25,13 @@ struct trial {
     const void *how;
 };
 
-struct shared_memory {
-    size_t count;
-    struct piece {
-        uintptr_t start, end;
-    } * pieces;
-};
-
-/* A child's stores to shared memory would reach the program. */
-static bool list_shared_memory(struct shared_memory *shared)
-{
-    FILE *maps = fopen("/proc/self/maps", "re");
-    char *line = NULL;
-    size_t capacity = 0;
-    bool complete = maps != NULL;
-    while (complete && getline(&line, &capacity, maps) > 0) {
-        char *at;
-        const uintptr_t start = strtoull(line, &at, 16), end = strtoull(at + 1, &at, 16);
-        if (at[2] != 'w' || at[4] != 's')
-            continue;
-        struct piece *more = realloc(shared->pieces, (shared->count + 1) * sizeof *more);
-        if ((complete = more != NULL)) {
-            shared->pieces = more;
-            more[shared->count++] = (struct piece){start, end};
-        }
-    }
-    free(line);
-    if (maps)
-        fclose(maps);
-    return complete;
-}
-
 static void give_up(int number)
 {
     _exit(number);
 }
 
-static void isolate(const struct shared_memory *shared)
+/* A child's stores to shared memory would reach the program. */
+static void isolate(const struct rdx_shared_memory *shared)
 {
     static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGALRM, SIGINT, SIGTERM};
     sigset_t blocked;
@@ -82,7 +52,7 @@ static void isolate(const struct shared_memory *shared)
 }
 
 /* A clone with no flags is a fork that runs no handlers, raises no SIGCHLD and is hidden from wait(). */
-static bool run_child(const struct trial *trial, void *result, const struct shared_memory *shared)
+static bool run_child(const struct trial *trial, void *result, const struct rdx_shared_memory *shared)
 {
     const pid_t child = (pid_t)syscall(SYS_clone, 0L, 0L, 0L, 0L, 0L);
     if (child == 0) {
@@ -99,8 +69,8 @@ static bool run_child(const struct trial *trial, void *result, const struct shar
 /* Leaves the result alone on failure. */
 static bool in_child(const struct trial *trial, void *result, size_t size)
 {
-    struct shared_memory shared = {0};
-    void *mailbox = list_shared_memory(&shared)
+    struct rdx_shared_memory shared = {0};
+    void *mailbox = rdx_list_shared_memory(&shared)
                         ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0)
                         : MAP_FAILED;
     const bool done = mailbox != MAP_FAILED && run_child(trial, mailbox, &shared);
@@ -121,7 +91,7 @@ bool rdx_check_in_child(rdx_check_work *work, const struct rdx_copy *copy, const
 /* A loop without GPU code may call functions that the rewriter has not seen. */
 bool rdx_check_has_hidden_stores(const struct rdx_run *run)
 {
-    for (unsigned i = 0; i < run->call->redux_extent_count; i++)
+    for (unsigned i = 0; i < run->array_count; i++)
         if (run->arrays[i].access & REDUX_UNBOUNDED && run->arrays[i].access & REDUX_WRITES)
             return true;
     return !run->loop->redux_gpu;

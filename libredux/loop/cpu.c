@@ -52,7 +52,7 @@ static bool streams_from_memory(const struct rdx_run *run)
 {
     enum { BEYOND_CACHES = 128 << 20 };
     size_t bytes = 0;
-    for (unsigned i = 0; i < run->call->redux_extent_count; i++)
+    for (unsigned i = 0; i < run->array_count; i++)
         bytes += run->arrays[i].access & REDUX_STREAMED ? run->arrays[i].bytes : 0;
     return bytes >= BEYOND_CACHES;
 }
@@ -63,7 +63,7 @@ static void read_ahead(const struct rdx_run *run, uint64_t first, unsigned count
 {
     enum { PAGE = 4096, LINE = 64, LINES = 8, LEAD = 2 * PAGE };
     const uint64_t terms = run->call->redux_rows * run->call->redux_length;
-    for (const struct rdx_array *a = run->arrays; a < run->arrays + run->call->redux_extent_count; a++) {
+    for (const struct rdx_array *a = run->arrays; a < run->arrays + run->array_count; a++) {
         const uint64_t stride = a->access & REDUX_STREAMED ? (a->bytes + terms / 2) / terms : 0;
         const uintptr_t from = a->start + first * stride + LEAD;
         for (uintptr_t page = rdx_round_up(from, PAGE); page < from + count * stride; page += PAGE)

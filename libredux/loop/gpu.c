@@ -5,8 +5,10 @@
 #include "bins.h"
 #include "cuda/bind.h"
 #include "cuda/grid.h"
+#include "guess.h"
 #include "loop.h"
 #include "run/copy.h"
+#include "undo.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -139,8 +141,9 @@ static redux_status launch(const struct rdx_queue *queue, struct rdx_run *run, e
                             .shared_per_warp = binned->near_bytes,
                             .combine = combine_states,
                             .context = run->loop,
-                            .repeatable = !rdx_any_written(run->arrays, run->call->redux_extent_count),
-                            .forced_block = rdx_env()->block,
+                            .repeatable = !rdx_any_written(run->arrays, run->array_count),
+                            .is_untypical = run->attempt && run->attempt->misses,
+.forced_block = rdx_env()->block,
                             .forced_unroll = rdx_env()->unroll,
                             .arguments = {&rows, &length, &run->row_shift, captures}};
     shape_grid(run, walk, &grid);
@@ -164,40 +167,35 @@ static void move_pointers(const struct rdx_run *run, char *captures)
 
 static bool writes_in_place(const struct rdx_run *run)
 {
-    for (unsigned i = 0; i < run->call->redux_extent_count; i++)
+    for (unsigned i = 0; i < run->array_count; i++)
         if (run->arrays[i].access & REDUX_WRITES && run->arrays[i].memory >= RDX_MEMORY_REGION)
             return true;
     return false;
 }
 
-static bool host_reaches_all(const struct rdx_run *run)
+bool rdx_host_reaches_all(const struct rdx_run *run)
 {
-    for (unsigned i = 0; i < run->call->redux_extent_count; i++)
+    for (unsigned i = 0; i < run->array_count; i++)
         if (run->arrays[i].memory == RDX_MEMORY_DEVICE)
             return false;
     return true;
 }
 
 /* One thread of a GPU is far slower than the CPU, so it runs a loop again only if the CPU cannot. */
-redux_status rdx_loop_gpu(const struct rdx_queue *queue, struct rdx_run *run, union redux_word *state)
+static redux_status reduce(const struct rdx_queue *queue, struct rdx_run *run, void *captures, union redux_word *state)
 {
-    if (run->loop->redux_captures_size > RDX_LOOP_MAX_CAPTURES)
-        return rdx_fail(REDUX_ERROR_UNSUPPORTED, "the loop uses more than %d bytes of variables",
-                        RDX_LOOP_MAX_CAPTURES);
-    _Alignas(16) char captures[RDX_LOOP_MAX_CAPTURES];
     struct rdx_gpu_cells binned;
     bool launched = false;
-    move_pointers(run, captures);
     redux_status status = rdx_gpu_cells_open(queue, run, captures, &binned);
     if (status == REDUX_OK)
         status = launch(queue, run, run->walk, captures, &binned, state, &launched);
-    const int reasons = status == REDUX_OK && run->walk != RDX_WALK_SERIAL
-                            ? run->loop->redux_finish(run->call->redux_captures, state)
-                            : 0;
+    const bool is_whole = status == REDUX_OK && !rdx_loop_stopped(run, state);
+    const int reasons =
+        is_whole && run->walk != RDX_WALK_SERIAL ? run->loop->redux_finish(run->call->redux_captures, state) : 0;
     const bool may_repeat = reasons & REDUX_AGAIN || (reasons && rdx_loop_can_repeat(run));
-    const bool on_cpu = reasons && host_reaches_all(run) && (may_repeat || !writes_in_place(run));
+    const bool on_cpu = reasons && rdx_host_reaches_all(run) && (may_repeat || !writes_in_place(run));
     const bool again = may_repeat || on_cpu;
-    if (status == REDUX_OK && !again)
+    if (is_whole && !again)
         status = rdx_gpu_cells_merge(queue, &binned);
     rdx_gpu_cells_close(queue, captures, &binned);
     if (again && !on_cpu)
@@ -205,4 +203,28 @@ redux_status rdx_loop_gpu(const struct rdx_queue *queue, struct rdx_run *run, un
     run->record.needs_cpu = on_cpu;
     run->record.has_stored = status == REDUX_OK || (launched && writes_in_place(run));
     return status;
+}
+
+static redux_status attempt(const struct rdx_queue *queue, struct rdx_run *run, void *captures, union redux_word *state)
+{
+    struct rdx_gpu_undo undo;
+    redux_status status = rdx_gpu_undo_keep(queue, run, &undo);
+    if (status != REDUX_OK)
+        return status;
+    rdx_set_views(run, undo.misses, (uint64_t *)(void *)((char *)captures + run->loop->redux_tests));
+    status = reduce(queue, run, captures, state);
+    run->attempt->stopped = status == REDUX_OK ? rdx_loop_stopped(run, state) : 0;
+    run->record.needs_cpu |= run->attempt->stopped != 0;
+    const redux_status ended = rdx_gpu_undo_end(queue, run, &undo);
+    return status != REDUX_OK ? status : ended;
+}
+
+redux_status rdx_loop_gpu(const struct rdx_queue *queue, struct rdx_run *run, union redux_word *state)
+{
+    if (run->loop->redux_captures_size > RDX_LOOP_MAX_CAPTURES)
+        return rdx_fail(REDUX_ERROR_UNSUPPORTED, "the loop uses more than %d bytes of variables",
+                        RDX_LOOP_MAX_CAPTURES);
+    _Alignas(16) char captures[RDX_LOOP_MAX_CAPTURES];
+    move_pointers(run, captures);
+    return (run->attempt ? attempt : reduce)(queue, run, captures, state);
 }

@@ -19,7 +19,9 @@ enum rdx_loop_walk {
 struct rdx_run {
     const struct redux_loop *loop;
     const struct redux_call *call;
-    struct rdx_array *arrays; /* one for each extent */
+    struct rdx_array *arrays; /* one for each extent; on a GPU, REDUX_ANYWHERE has one for each view */
+    unsigned array_count;
+    struct rdx_attempt *attempt; /* on a GPU, if the loop may stop */
     union redux_word *state;  /* the caller's */
     unsigned words;
     enum rdx_loop_walk walk;
@@ -45,9 +47,16 @@ bool rdx_loop_can_repeat(const struct rdx_run *run);
 /* Whether what redux_finish has returned on the CPU means that the loop must run again, as written. */
 bool rdx_loop_needs_rerun(int reasons);
 
+bool rdx_host_reaches_all(const struct rdx_run *run);
+
 /* Each leaves the final values in the state. */
 redux_status rdx_loop_cpu(struct rdx_run *run, union redux_word *state);
 redux_status rdx_loop_gpu(const struct rdx_queue *queue, struct rdx_run *run, union redux_word *state);
+
+static inline unsigned rdx_loop_stopped(const struct rdx_run *run, const union redux_word *state)
+{
+    return run->loop->redux_traits & REDUX_MAY_STOP ? state[run->words - 1].redux_u32 : 0;
+}
 
 static inline unsigned rdx_loop_words(const struct redux_loop *loop)
 {

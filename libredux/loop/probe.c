@@ -105,6 +105,23 @@ __attribute__((no_sanitize_address)) bool rdx_host_read(void *to, const void *fr
     return true;
 }
 
+static bool reads_each_page(uintptr_t at, uintptr_t end, uintptr_t page)
+{
+    enum { BATCH = 256 };
+    char bytes[BATCH];
+    struct iovec pages[BATCH];
+    while (at < end) {
+        size_t count = 0;
+        for (; count < BATCH && at + count * page < end; count++)
+            pages[count] = (struct iovec){rdx_pointer(at + count * page), 1};
+        const ssize_t copied = process_vm_readv(getpid(), &(struct iovec){bytes, count}, 1, pages, count, 0);
+        if (copied <= 0 && !read_via_kernel(bytes, rdx_pointer(at), 1))
+            return false;
+        at += (uintptr_t)RDX_MAX(copied, 1) * page;
+    }
+    return true;
+}
+
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 __attribute__((weak)) void *__asan_region_is_poisoned(void *, size_t);
 
@@ -119,9 +136,5 @@ bool rdx_host_has(uintptr_t start, size_t size)
     if (madvise(rdx_pointer(first), start + size - first, MADV_POPULATE_READ) == 0)
         return true;
 #endif
-    char byte;
-    for (uintptr_t at = first; at < start + size; at += page)
-        if (!read_via_kernel(&byte, rdx_pointer(at), 1))
-            return false;
-    return true;
+    return reads_each_page(first, start + size, page);
 }

@@ -8,6 +8,7 @@
 #include "bins.h"
 #include "care.h"
 #include "check.h"
+#include "guess.h"
 #include "loop.h"
 #include "run/region.h"
 #include "worth.h"
@@ -45,7 +46,7 @@ static double estimate_ns(const struct rdx_run *run)
 
 bool rdx_loop_can_repeat(const struct rdx_run *run)
 {
-    const struct rdx_array *end = run->arrays + run->call->redux_extent_count;
+    const struct rdx_array *end = run->arrays + run->array_count;
     for (const struct rdx_array *written = run->arrays; written < end; written++)
         for (const struct rdx_array *read = run->arrays; read < end && written->access & REDUX_WRITES; read++)
             if (read != written && read->access & REDUX_READS && rdx_overlap(read, written))
@@ -80,7 +81,7 @@ static redux_status choose_place(struct rdx_run *run, bool needs_cpu, enum rdx_p
                                   .cpu_ns = run->walk == RDX_WALK_SERIAL ? -1 : run->ns / TYPICAL_CORES,
                                   .repays_copy = rdx_loop_repays_gpu,
                                   .context = run};
-    const redux_status status = rdx_place(&wish, run->arrays, run->call->redux_extent_count, place);
+    const redux_status status = rdx_place(&wish, run->arrays, run->array_count, place);
     if (status == REDUX_OK && *place != RDX_ON_CPU && !loop->redux_gpu)
         return rdx_fail(
             REDUX_ERROR_UNSUPPORTED,
@@ -94,7 +95,7 @@ static redux_status yield_to_caller(struct rdx_run *run)
     run->record = (struct rdx_record){0};
     if (run->call->redux_rows == 0 || run->call->redux_length == 0)
         return REDUX_OK;
-    for (unsigned i = 0; i < run->call->redux_extent_count; i++)
+    for (unsigned i = 0; i < run->array_count; i++)
         if (run->arrays[i].access & REDUX_DEVICE_PTR)
             return rdx_fail(REDUX_ERROR_UNSUPPORTED,
                             "the loop must run on the host, because its index wraps around or it changes a "
@@ -126,11 +127,17 @@ static redux_status on_gpu(const struct rdx_work *work, const struct rdx_queue *
 static redux_status run_placed(struct rdx_run *run, enum rdx_place place)
 {
     const struct rdx_work work = {.arrays = run->arrays,
-                                  .count = run->call->redux_extent_count,
+                                  .count = run->array_count,
                                   .cpu = on_cpu,
                                   .gpu = on_gpu,
                                   .context = run};
-    const redux_status status = rdx_dispatch_placed(&work, place, &run->record);
+    redux_status status;
+    if (place != RDX_ON_CPU && run->loop->redux_traits & REDUX_MAY_STOP) {
+        if ((status = rdx_guess_on_gpu(run, &work, place)) != REDUX_OK || !run->record.needs_cpu)
+            return status;
+        place = RDX_ON_CPU;
+    }
+    status = rdx_dispatch_placed(&work, place, &run->record);
     return status == REDUX_OK && run->is_declined ? yield_to_caller(run) : status;
 }
 
@@ -193,7 +200,7 @@ static void check_and_execute(void *context)
     run->row_tiles = rdx_divide_up(run->call->redux_length, RDX_TILE);
     run->row_shift = rdx_log2_up(run->row_tiles);
     run->ns = estimate_ns(run);
-    for (unsigned i = 0; i < run->call->redux_extent_count; i++)
+    for (unsigned i = 0; i < run->array_count; i++)
         run->arrays[i] = describe(run, &run->call->redux_extents[i]);
     const redux_status status = check_limits(run);
     execution->status = status != REDUX_OK ? status : execute(run);
@@ -211,6 +218,7 @@ int redux_loop_run(const struct redux_loop *loop, const struct redux_call *call,
     struct rdx_run run = {.loop = loop,
                           .call = call,
                           .arrays = arrays,
+                          .array_count = call->redux_extent_count,
                           .state = state,
                           .words = rdx_loop_words(loop),
                           .threads = rdx_membership.threads,

@@ -69,7 +69,7 @@ static double saving_ns(const struct rdx_run *run, double core_ns)
 {
     const double lanes = leaves(run) * (run->walk == RDX_WALK_TILES ? RDX_LANES : 1);
     double gpu_ns = CALL_NS + core_ns / fmin(lanes / LANES_PER_CORE, MOST_CORES);
-    for (const struct rdx_array *a = run->arrays; a < run->arrays + run->call->redux_extent_count; a++)
+    for (const struct rdx_array *a = run->arrays; a < run->arrays + run->array_count; a++)
         gpu_ns += (double)a->bytes * COPY_NS_PER_BYTE * (a->access & REDUX_WRITES ? 3 : 1);
     return core_ns / threads(run) - MARGIN * gpu_ns;
 }
@@ -85,10 +85,18 @@ static bool bits_depend_on_device(const struct redux_loop *loop)
 /* A sample runs iterations that the loop will run again, so they must leave no trace. */
 static bool can_sample(const struct rdx_run *run)
 {
-    const unsigned count = run->call->redux_extent_count;
+    const unsigned count = run->array_count;
     return run->ns >= LEAST_SAMPLED_NS && leaves(run) >= SAMPLED_LEAVES_PER_THREAD * threads(run) &&
            !rdx_has_bins(run) && !rdx_any_written(run->arrays, count) && !rdx_env()->check &&
            rdx_region_before_host(run->arrays, count) == REDUX_OK;
+}
+
+static bool has_unknown_extent(const struct rdx_run *run)
+{
+    for (unsigned i = 0; i < run->array_count; i++)
+        if (run->arrays[i].access & REDUX_UNBOUNDED)
+            return true;
+    return false;
 }
 
 bool rdx_loop_repays_gpu(void *context)
@@ -96,7 +104,7 @@ bool rdx_loop_repays_gpu(void *context)
     enum { UNVECTORISED = 4 }; /* neither libm's calls nor scattered sums vectorise */
     struct rdx_run *run = context;
     const double estimate = run->ns;
-    if (estimate < CALL_NS || run->walk == RDX_WALK_SERIAL)
+    if (estimate < CALL_NS || run->walk == RDX_WALK_SERIAL || has_unknown_extent(run))
         return false;
     if (bits_depend_on_device(run->loop))
         return saving_ns(run, estimate * (run->walk == RDX_WALK_TILES ? UNVECTORISED : 1)) >

@@ -16,6 +16,9 @@ enum rdx_memory {
     RDX_MEMORY_DEVICE
 };
 
+/* Beside the bits of struct redux_extent: no data region may keep it. */
+enum { RDX_NEVER_KEPT = 1 << 16 };
+
 struct rdx_array {
     const char *name;
     uintptr_t start;

@@ -4,6 +4,12 @@
 #include "dispatch.h"
 #include "region.h"
 
+static const redux_options *options_of(const struct rdx_work *work)
+{
+    static const redux_options of_loops = {.flags = REDUX_READY};
+    return work->problem ? &work->problem->options : &of_loops;
+}
+
 static bool shares_stores_with_copy(const struct rdx_work *work, const struct rdx_array *array)
 {
     for (const struct rdx_array *other = work->arrays; other < work->arrays + work->count; other++)
@@ -82,18 +88,23 @@ static bool cpu_stands_in(const struct rdx_work *work, enum rdx_place place, red
            !(work->problem && (status == REDUX_ERROR_ARGUMENT || status == REDUX_ERROR_DATA));
 }
 
+redux_status rdx_dispatch_to_gpu(const struct rdx_work *work, enum rdx_place place, struct rdx_record *record)
+{
+    *record = (struct rdx_record){0};
+    const redux_status status = run_on_gpu(work, options_of(work), record);
+    record->needs_cpu = cpu_stands_in(work, place, status, record);
+    return record->needs_cpu ? REDUX_OK : status;
+}
+
 redux_status rdx_dispatch_placed(const struct rdx_work *work, enum rdx_place place, struct rdx_record *record)
 {
-    static const redux_options of_loops = {.flags = REDUX_READY};
-    const redux_options *options = work->problem ? &work->problem->options : &of_loops;
-    *record = (struct rdx_record){0};
     if (place != RDX_ON_CPU) {
-        const redux_status status = run_on_gpu(work, options, record);
-        if (!cpu_stands_in(work, place, status, record))
+        const redux_status status = rdx_dispatch_to_gpu(work, place, record);
+        if (!record->needs_cpu)
             return status;
-        *record = (struct rdx_record){0};
     }
-    return run_on_cpu(work, options, record);
+    *record = (struct rdx_record){0};
+    return run_on_cpu(work, options_of(work), record);
 }
 
 redux_status rdx_dispatch(const struct rdx_work *work, struct rdx_record *record)

@@ -55,6 +55,16 @@ static inline bool rdx_is_empty(struct rdx_interval interval)
     return interval.start >= interval.end;
 }
 
+static inline struct rdx_interval rdx_hull(struct rdx_interval a, struct rdx_interval b)
+{
+    return rdx_is_empty(a) ? b : rdx_is_empty(b) ? a : (struct rdx_interval){RDX_MIN(a.start, b.start), RDX_MAX(a.end, b.end)};
+}
+
+static inline bool rdx_meet(struct rdx_interval a, struct rdx_interval b)
+{
+    return !rdx_is_empty(rdx_common(a, b));
+}
+
 static inline bool rdx_within(struct rdx_interval inner, struct rdx_interval outer)
 {
     return outer.start <= inner.start && inner.end <= outer.end;

@@ -28,11 +28,13 @@ static redux_status locate(struct rdx_array *arrays, unsigned count)
     return REDUX_OK;
 }
 
-/* A copy needs to know how much to take. */
-static const struct rdx_array *first_uncopyable(const struct rdx_array *arrays, unsigned count)
+/* A copy needs to know how much to take, or to be able to guess. Pointers that a loop loads may lead into its
+ * `resident` arrays, which must have no copy. */
+static const struct rdx_array *first_uncopyable(const struct rdx_array *arrays, unsigned count, bool resident)
 {
     for (unsigned i = 0; i < count; i++)
-        if (arrays[i].access & REDUX_UNBOUNDED && arrays[i].start && arrays[i].memory < RDX_MEMORY_MANAGED)
+        if (arrays[i].access & REDUX_UNBOUNDED && arrays[i].start && arrays[i].memory < RDX_MEMORY_MANAGED &&
+ (!(arrays[i].access & REDUX_GUESSED) || (resident && arrays[i].access & REDUX_ANYWHERE)))
             return &arrays[i];
     return NULL;
 }
@@ -69,7 +71,7 @@ redux_status rdx_place(const struct rdx_wish *wish, struct rdx_array *arrays, un
         resident |= arrays[i].memory >= RDX_MEMORY_MANAGED;
         device_only |= arrays[i].memory == RDX_MEMORY_DEVICE;
     }
-    const struct rdx_array *uncopyable = first_uncopyable(arrays, count);
+    const struct rdx_array *uncopyable = first_uncopyable(arrays, count, resident);
     if (device_only && uncopyable)
         return rdx_fail(
             REDUX_ERROR_UNSUPPORTED,

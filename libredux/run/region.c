@@ -17,8 +17,6 @@
 #define CPU_NS_PER_BYTE 0.008 /* on all cores */
 #define PATIENCE_NS 2e7       /* that a region may lose by copying, beyond moving its arrays in and out */
 
-enum { LARGEST_SCALAR = 32 }; /* plain code does not say when it reads a variable of this size */
-
 struct redux_region {
     const char *where;
     struct redux_region *outer; /* null if that is suspended */
@@ -56,7 +54,7 @@ static const struct listed *find_listed(const struct redux_region *region, struc
 /* A variable on the stack ends without a word, unless it is one that outlives the region. */
 static bool may_keep(const struct redux_region *region, struct rdx_interval where)
 {
-    if (!region || where.end - where.start <= LARGEST_SCALAR)
+    if (!region || where.end - where.start <= RDX_LARGEST_SCALAR)
         return false;
     return find_listed(region, where) || (!(region->is_independent && region->count) &&
                                           !rdx_stack_holds(where.start) && !rdx_stack_holds(where.end - 1));
@@ -64,7 +62,7 @@ static bool may_keep(const struct redux_region *region, struct rdx_interval wher
 
 static bool is_kept(const struct rdx_array *array)
 {
-    return array->memory == RDX_MEMORY_HOST && !array->context && !(array->access & REDUX_UNBOUNDED) &&
+    return array->memory == RDX_MEMORY_HOST && !array->context && !(array->access & (REDUX_UNBOUNDED | RDX_NEVER_KEPT)) &&
            may_keep(current.region, rdx_interval_of(array));
 }
 
@@ -83,6 +81,23 @@ static bool gives_up(void)
     return current.has_given_up;
 }
 
+/* The CPU would need all of that for a loop of unknown extent. */
+static bool is_any_newer_on_gpu(void)
+{
+    for (const struct rdx_mapping *mapping = rdx_resident_first(); mapping; mapping = mapping->next)
+        if (!rdx_is_empty(rdx_mapping_find(mapping, everything, RDX_NEWER_ON_GPU)))
+            return true;
+    return false;
+}
+
+struct rdx_interval rdx_region_around(uintptr_t address)
+{
+    const struct rdx_interval byte = {address, address + 1};
+    const struct listed *listed = find_listed(current.region, byte);
+    const struct rdx_mapping *mapping = rdx_resident_find(byte);
+    return listed ? listed->bytes : mapping ? mapping->used : (struct rdx_interval){0, 0};
+}
+
 bool rdx_region_wants_gpu(const struct rdx_array *arrays, unsigned count, double cpu_ns)
 {
     if (!current.region || is_audited(current.region) || gives_up())
@@ -92,6 +107,10 @@ bool rdx_region_wants_gpu(const struct rdx_array *arrays, unsigned count, double
     for (const struct rdx_array *array = arrays; array < arrays + count; array++) {
         const struct rdx_interval where = rdx_interval_of(array);
         const struct rdx_mapping *mapping = rdx_resident_find(where);
+        if (array->access & REDUX_GUESSED) {
+            bytes++;
+            wants |= is_any_newer_on_gpu();
+        }
         if (!is_kept(array))
             continue;
         bytes += (double)array->bytes;
@@ -104,11 +123,24 @@ bool rdx_region_wants_gpu(const struct rdx_array *arrays, unsigned count, double
     return wants;
 }
 
+/* A write to its file, or by another process, would pass unnoticed. */
+static bool is_shared(struct rdx_interval where)
+{
+    struct rdx_shared_memory shared = {0};
+    bool found = rdx_program_has(RDX_MAPS_MEMORY) && !rdx_list_shared_memory(&shared);
+    for (size_t i = 0; i < shared.count; i++)
+        found |= rdx_meet(where, (struct rdx_interval){shared.pieces[i].start, shared.pieces[i].end});
+    free(shared.pieces);
+    return found;
+}
+
 static redux_status reserve(const struct rdx_queue *queue, const struct rdx_array *array)
 {
     const struct listed own = {array->name, rdx_interval_of(array)},
                         *listed = find_listed(current.region, own.bytes);
     listed = listed ? listed : &own;
+    if (!rdx_resident_find(listed->bytes) && is_shared(listed->bytes))
+        return REDUX_OK;
     return rdx_resident_reserve(queue, listed->bytes, listed->name);
 }
 

@@ -8,6 +8,10 @@
 
 #include "resident.h"
 
+enum { RDX_LARGEST_SCALAR = 32 }; /* plain code does not say when it reads a variable of this size */
+
+/* The listed array, or else the mapping, that holds an address; empty if there is none. */
+struct rdx_interval rdx_region_around(uintptr_t address);
 /* Whether this thread's region would have work on these arrays go to the GPU. `cpu_ns` is a rough time for
  * the work's arithmetic on all cores, or negative if the work is short. */
 bool rdx_region_wants_gpu(const struct rdx_array *arrays, unsigned count, double cpu_ns);

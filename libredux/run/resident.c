@@ -118,14 +118,13 @@ redux_status rdx_resident_reserve(const struct rdx_queue *queue, struct rdx_inte
 {
     struct rdx_interval hull = where;
     for (const struct rdx_mapping *mapping = own.mappings; mapping; mapping = mapping->next)
-        if (!rdx_is_empty(rdx_common(mapping->used, where)))
-            hull = (struct rdx_interval){RDX_MIN(hull.start, mapping->used.start),
-                                         RDX_MAX(hull.end, mapping->used.end)};
+        if (rdx_meet(mapping->used, where))
+            hull = rdx_hull(hull, mapping->used);
     struct rdx_mapping *kept = NULL;
     redux_status status = REDUX_OK;
     for (struct rdx_mapping *mapping = own.mappings, *next; mapping && status == REDUX_OK; mapping = next) {
         next = mapping->next;
-        if (rdx_is_empty(rdx_common(mapping->used, where)))
+        if (!rdx_meet(mapping->used, where))
             continue;
         if (!kept && rdx_within(hull, mapping->room) && mapping->gpu == (queue ? queue->gpu : NULL))
             kept = mapping;

@@ -115,6 +115,11 @@ static void pack_on_threads(struct packing packing, unsigned limit)
                  pack, &packing);
 }
 
+void rdx_copy_on_threads(void *to, const void *from, size_t bytes, unsigned limit)
+{
+    pack_on_threads((struct packing){{from, 1}, to, 1, bytes}, limit);
+}
+
 static struct rdx_operand advanced(const struct rdx_staging *s, unsigned i, uint64_t piece)
 {
     const struct rdx_operand whole = s->operand[i];
@@ -175,7 +180,7 @@ CUresult rdx_upload(const struct rdx_queue *queue, CUdeviceptr to, const void *f
         return rdx_cu.upload(to, from, bytes, queue->stream);
     for (size_t at = 0; at < bytes && result == CUDA_SUCCESS; at += PIECE_BYTES) {
         const size_t size = RDX_MIN(bytes - at, PIECE_BYTES);
-        pack_on_threads((struct packing){{(const char *)from + at, 1}, relay_buffer(queue, at), 1, size}, 0);
+        rdx_copy_on_threads(relay_buffer(queue, at), (const char *)from + at, size, 0);
         result = rdx_cu.stream_wait(queue->stream); /* frees the other buffer for the next piece */
         result = result ? result : rdx_cu.upload(to + at, relay_buffer(queue, at), size, queue->stream);
     }
@@ -194,7 +199,7 @@ CUresult rdx_download(const struct rdx_queue *queue, void *to, CUdeviceptr from,
             result = rdx_cu.download(relay_buffer(queue, next), from + next,
                                      RDX_MIN(bytes - next, PIECE_BYTES), queue->stream);
         if (result == CUDA_SUCCESS)
-            pack_on_threads((struct packing){{relay_buffer(queue, at), 1}, (char *)to + at, 1, next - at}, 0);
+            rdx_copy_on_threads((char *)to + at, relay_buffer(queue, at), next - at, 0);
     }
     return end_relay(queue, result);
 }

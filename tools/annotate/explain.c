@@ -62,11 +62,11 @@ static const char *describe_gpu(const struct loop *loop)
         return format("only for data in device memory, since %s (line %d)", loop->avoids_gpu->message,
                       loop->avoids_gpu->at->line);
     EACH (access, loop->accesses)
-        if (access->kind == ACCESS_ELEMENT && !is_bounded(access) && !access->root->on_device)
+        if (access->kind == ACCESS_ELEMENT && !is_bounded(access) && !access->is_guessed && !access->root->on_device)
             return format("only if '%s' is there already, since the extent of '%s' is unknown; give it with "
                           "in(%s[0:length])",
                           access->root->text, spell(access->node), access->root->text);
-    return "yes";
+    return loop->views ? "yes, in a data region or when asked; it finds the unknown extents as it runs" : "yes";
 }
 
 void explain(const struct loop *loop)
@@ -99,6 +99,8 @@ void explain(const struct loop *loop)
                                    ? format("the uses of %s do not collide", hazard->store->root->text)
                                    : format("%s does not overlap %s", hazard->store->root->text,
                                             hazard->other->root->text));
+    EACH (store, loop->watched)
+        list_add_once(&checks, format("no load of unknown extent is from %s, term by term", store->root->text));
     printf("%s:%d: loop over '%s'\n  %-14s%s\n", at->file, at->line,
            loop->inductions.items[0]->variable->name, "form:", forms[loop->form]);
     print_item("accumulators:", &accumulators);

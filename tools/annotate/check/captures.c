@@ -88,8 +88,8 @@ static void need_for_run(const struct loop *loop)
             EACH (axis, lockstep->axes)
                 need_poly(poly_atom(axis->atom));
     }
-    EACH (watch, loop->watches)
-        need_access(watch->store);
+    EACH (store, loop->watched)
+        need_access(store);
     EACH (assumption, loop->assumptions)
         need_poly(assumption->value);
     need_poly(loop->form == FORM_HEAVY ? loop->inner_trips : NULL);

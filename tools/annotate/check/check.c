@@ -9,11 +9,10 @@ void check_safety(struct loop *loop)
     separate_bins(loop);
     check_memory(loop);
     check_reruns(loop);
-    if (loop->watches.count && !loop->in_order)
-        loop->alias_flag = add_hidden(loop, OP_BITOR, "redux_alias", &wide_integer);
     check_range(loop);
     check_surroundings(loop);
     check_bins(loop);
+    check_stops(loop);
 }
 
 void check_plan(struct loop *loop)

@@ -5,18 +5,31 @@
 #include "rules.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+/* Whether each term stores to all of its own element of an array, and touches no other. */
 static bool covers_extent(const struct loop *loop, const struct access *store)
 {
-    int64_t stride;
-    atom_list atoms = poly_varying(store->offset);
-    EACH (other, loop->accesses)
-        if (other != store && other->root == store->root && other->kind == ACCESS_ELEMENT)
-            return false;
-    return !store->guarded && !store->node->is_bit_field && atoms.count == 1 &&
-           atoms.items[0]->kind == ATOM_PARALLEL &&
-           poly_is_constant(poly_coefficient(store->offset, atoms.items[0]), &stride) &&
-           llabs(stride) == store->size;
+    enum { WIDEST = 256 };
+    const atom_list atoms = poly_varying(store->offset);
+    int64_t stride, low = 0, gap;
+    bool stored[WIDEST] = {false};
+    if (atoms.count != 1 || atoms.items[0]->kind != ATOM_PARALLEL ||
+        !poly_is_constant(poly_coefficient(store->offset, atoms.items[0]), &stride) || llabs(stride) > WIDEST)
+        return false;
+    for (int pass = 0; pass < 2; pass++)
+        EACH (other, loop->accesses) {
+            if (other->root != store->root || other->kind != ACCESS_ELEMENT)
+                continue;
+            if (!poly_is_constant(poly_subtract(other->offset, store->offset), &gap))
+                return false;
+            low = gap < low ? gap : low;
+            if (pass && gap - low + other->size > llabs(stride))
+                return false;
+            if (pass && other->writes && !other->guarded && !other->node->is_bit_field)
+                memset(stored + gap - low, true, (size_t)other->size);
+        }
+    return !memchr(stored, false, (size_t)llabs(stride));
 }
 
 /* Whether each term's offset is a few bytes past the last one's, from one row to the next as well. */
@@ -61,7 +74,8 @@ static void add_extent(struct loop *loop, const struct capture *root)
         if (access->root != root || access->kind != ACCESS_ELEMENT)
             continue;
         extent->flags |= (access->writes ? REDUX_WRITES : REDUX_READS) |
-                         (access->writes && covers_extent(loop, access) ? REDUX_WRITES_ALL : 0) |
+                         (access->writes && !(extent->flags & REDUX_WRITES) && covers_extent(loop, access) ? REDUX_WRITES_ALL : 0) |
+ (access->is_guessed ? REDUX_GUESSED : 0) |
                          (!access->is_certain && variable_size(root) <= 0 ? REDUX_GUARDED : 0) |
                          (is_bounded(access) ? 0 : REDUX_UNBOUNDED);
         stores_reals &= !access->writes || (access->type && access->type->kind == TYPE_FLOAT && access->offset && poly_is_multiple(access->offset, 4));
@@ -76,6 +90,10 @@ static void add_extent(struct loop *loop, const struct capture *root)
         extent->flags |= REDUX_STORES_REALS;
     if (root)
         extent->flags |= root->on_device ? REDUX_DEVICE_PTR : is_streamed(loop, root) ? REDUX_STREAMED : 0;
+    else
+        extent->flags |= REDUX_ANYWHERE;
+    extent->view = loop->views;
+    loop->views += !(extent->flags & REDUX_GUESSED) ? 0 : root ? 1 : REDUX_VIEWS;
     PUSH(loop->extents, extent);
 }
 

@@ -44,7 +44,7 @@ static bool is_in_packed_record(const struct node *node)
 static bool is_plain_load(const struct loop *loop, const struct access *access)
 {
     const struct node *node = access->node;
-    if (access->kind != ACCESS_ELEMENT || access->writes || !access->is_certain || access->in_callee ||
+    if (access->kind != ACCESS_ELEMENT || access->writes || !access->is_certain || is_in_callee(access) ||
         access->type != node->type || !is_scalar(node->type) || node->type->kind == TYPE_POINTER ||
         node->is_bit_field || has_effects(node) || is_in_packed_record(node) ||
         node->first < loop->body->first || node->last > loop->body->last)

@@ -96,29 +96,13 @@ static void add_hazard(struct loop *loop, struct map *known, const struct access
         PUSH(loop->hazards, hazard);
 }
 
-/* A loop that stores nothing can run again, in place, if a load turns out to be from one of its results. */
-static bool can_watch(const struct loop *loop, const struct access *result, const struct access *load)
-{
-    EACH (accumulator, loop->accumulators)
-        if (is_implied(accumulator))
-            return false;
-    return result->kind == ACCESS_RESULT && load->kind == ACCESS_ELEMENT && !has_stores(loop) &&
-           !loop->binned.count && !load->in_callee && load->type == load->node->type &&
-           !load->node->is_bit_field && load->size > 0;
-}
-
-static void check_pair(struct loop *loop, struct map *known, const struct access *store,
-                       const struct access *other)
+static void check_pair(struct loop *loop, struct map *known, const struct access *store, struct access *other)
 {
     if (store->root && store->root == other->root && !check_same_array(loop, store, other))
         return;
     if (is_bounded(store) && is_bounded(other)) {
         add_hazard(loop, known, store, other);
-    } else if (!is_vouched_for(loop) && can_watch(loop, store, other)) {
-        struct hazard *watch = NEW(struct hazard);
-        *watch = (struct hazard){store, .other = other};
-        PUSH(loop->watches, watch);
-    } else if (!is_vouched_for(loop)) {
+    } else if (!is_vouched_for(loop) && !watch(loop, store, other)) {
         const struct access *vague = is_bounded(store) ? other : store,
                             *sure = vague == store ? other : store;
         const char *extent =
@@ -149,10 +133,6 @@ static void check_reach(struct loop *loop, const struct access *access)
     if (access->kind == ACCESS_FIXED && access->root && access->root->on_device)
         complain(loop->refusals, access->node->first, "copy it to the host first",
                  "the loop's header reads '%s', which is in device memory", spell(access->node));
-    if (access->kind == ACCESS_ELEMENT && !access->root)
-        keep_on_cpu(
-            loop, access->node->first,
-            format("'%s' goes through a pointer that differs from term to term", spell(access->node)));
 }
 
 /* `independent` does not say whether a call that is given a variable's address sets it. */
@@ -163,7 +143,7 @@ static void check_lent(struct loop *loop, const struct access *lent)
         return;
     EACH (other, loop->accesses)
         if (other->root == lent->root && other->offset && !poly_has(other->offset, ATOM_PARALLEL) &&
-            (other->in_callee || contains(loop->body, other->node)))
+            (is_in_callee(other) || contains(loop->body, other->node)))
             run_in_order(
                 loop, lent->node, format("a call may change '%s', which all iterations share", name_of(lent)),
                 format("add private(%s) if it does; if not, let the loop read a copy", name_of(lent)));
@@ -237,7 +217,7 @@ void check_memory(struct loop *loop)
         if (!store->writes || !check_store(loop, store))
             continue;
         for (int j = 0; j < accesses.count; j++) {
-            const struct access *other = accesses.items[j];
+            struct access *other = accesses.items[j];
             bool is_new = !other->writes || j > i || (j == i && store->kind == ACCESS_ELEMENT);
             if (!is_new || !may_meet(loop, store, other))
                 continue;

@@ -140,7 +140,7 @@ static bool prints_plainly(const struct node *call)
         return false;
     for (const char *at = spell(pattern); (at = strchr(at, '%')); at += 1 + (at[1] == '%')) {
         const size_t flags = strspn(at + 1, "0123456789-+ #'.*$hlLqjzt\"");
-        if (strchr("pn\\", at[1 + flags]) || (at[1 + flags] == 's' && memchr(at, '.', flags + 1)))
+        if (strchr("pnS\\", at[1 + flags]) || (at[1 + flags] == 's' && strcspn(at, ".l") <= flags))
             return false;
     }
     return true;
@@ -188,7 +188,7 @@ static void note_call(struct versioner *v, struct version *version, const struct
         obstruct(version, call->first, format("it calls '%s'", function->name));
     if (equal(reach, ""))
         return;
-    const bool is_own = function && !(function->is_system && !starts_with(name, "redux_"));
+    const bool is_own = function && function->at < call->first && !(function->is_system && !starts_with(name, "redux_"));
     struct notice *notice = add_notice(version, NOTICE_UNSEEN, call);
     if (reach) {
         notice->kind = NOTICE_KNOWN_CALL;
@@ -214,6 +214,13 @@ static void note_loop(struct versioner *v, struct version *version, const struct
     notice->loop = loop;
     notice->launches = true;
     find_site_reading(v, notice);
+    struct map seen = {.by_address = true};
+    EACH_NODE (node, loop->statement) {
+        const struct symbol *variable = assigned_variable(node);
+        if (variable && is_scalar(variable->type) && !declared_in(variable, loop->statement) &&
+            may_be_kept(v, assigned_by(node), true) && map_put(&seen, variable, variable))
+            PUSH(notice->assigned, variable);
+    }
     const node_list candidates = notice->evaluated_ahead;
     notice->evaluated_ahead = (node_list){0};
     EACH (expression, candidates) {
@@ -224,13 +231,24 @@ static void note_loop(struct versioner *v, struct version *version, const struct
     }
 }
 
+/* The region is suspended there, so only the annotated loops within need anything: their sites. */
+static void note_construct(const struct versioner *v, struct version *version, const struct node *construct)
+{
+    add_notice(version, NOTICE_CONSTRUCT, construct);
+    EACH_NODE (node, construct)
+        if (map_get(&v->loops, node))
+            add_notice(version, NOTICE_LOOP, node)->loop = map_get(&v->loops, node);
+}
+
 static void search(struct versioner *v, struct version *version, const struct node *node)
 {
     const struct loop *loop = map_get(&v->loops, node);
     if (node->is_constant || (node->kind == NODE_VARIABLE && node->symbol->is_static))
         return;
-    if (map_get(&v->constructs, node))
-        add_notice(version, NOTICE_CONSTRUCT, node);
+    if (map_get(&v->constructs, node)) {
+        note_construct(v, version, node);
+        return;
+    }
     if (loop) {
         note_loop(v, version, loop);
         return;

@@ -14,6 +14,7 @@ void check_reruns(struct loop *loop);
 void check_range(struct loop *loop);
 void check_surroundings(struct loop *loop);
 void check_bins(struct loop *loop);
+void check_stops(struct loop *loop);
 
 /* The plan. */
 void check_meaning(struct loop *loop);
@@ -45,6 +46,10 @@ bool restricted_apart(const struct loop *loop, const struct capture *a, const st
 const struct node *jump_into(const struct node *statement);
 /* Whether a term passes a point in the body at most once. */
 bool is_reached_once(const struct loop *loop, const struct node *node);
+
+/* stops.c */
+/* Has each term see to it that a load of unknown extent is not from what a store reaches, if that can be done. */
+bool watch(struct loop *loop, const struct access *store, struct access *load);
 
 /* state.c */
 /* Sets the fields and words for the accumulators so far. */

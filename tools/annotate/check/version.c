@@ -31,10 +31,22 @@ struct version *version_of(struct versioner *v, const struct symbol *function)
     return version;
 }
 
-/* The version's head is the function's, without its attributes. */
-static void check_head(struct version *version)
+static bool sets_options(const struct pragma *pragma)
+{
+    const struct token *words = pragma->words.items;
+    return !pragma->hash->system && (among(words->text, "STDC float_control") ||
+                                     (among(words->text, "GCC clang") && among(words[1].text, "optimize target fp attribute")));
+}
+
+/* The version's head is the function's, without its attributes, and it lies at the end of the file. */
+static void check_head(const struct versioner *v, struct version *version)
 {
     const struct token *body = last_child(version->code)->first;
+    EACH (pragma, v->program->source.pragmas)
+        if (sets_options(pragma) && !function_around(v->program, pragma->position))
+            obstruct(version, pragma->hash, "a pragma sets its file's options");
+    if (v->program->chooses_instructions)
+        obstruct(version, body, "its file chooses instruction sets");
     for (const struct token *at = version->code->first; at < body; at++)
         if (among(at->text, "{ ; target __target__ optimize __optimize__ ms_abi __ms_abi__ naked __naked__") ||
             (token_is(at, "[") && token_is(at + 1, "[")))
@@ -50,6 +62,8 @@ static void check_declarations(const struct versioner *v, struct version *versio
             type = type->element;
         if (variable && variable->is_static && !is_global(variable) && !type->is_const)
             obstruct(version, variable->at, format("it has the static variable '%s'", variable->name));
+        else if (variable && variable->is_static && !is_global(variable) && address_is_taken(variable))
+            obstruct(version, variable->at, format("it passes on the address of static '%s'", variable->name));
         else if (variable && variable->has_cleanup)
             obstruct(version, variable->at, format("'%s' has a cleanup function", variable->name));
         else if (node->kind == NODE_FIELD && v->program->source.has_packing)
@@ -112,13 +126,16 @@ static void check_pragma(struct versioner *v, struct version *version, const str
         return;
     const bool is_site = loop && loop->directive->pragma == pragma,
                is_foreign = !is_site && is_active_runtime(v, pragma);
-    if (among(words->text, "pack STDC float_control") || (token_is(words, "clang") && token_is(words + 1, "fp")) ||
+    if (token_is(words, "pack") || sets_options(pragma) ||
         (is_foreign && (!statement || stands_alone(pragma))))
         obstruct(version, pragma->hash, format("it holds '#pragma %s'", spell_tokens(words, words + pragma->words.count)));
     if (!is_site && !is_foreign && !repeated->directive)
         return;
     if (!means_the_same(v, version, words + 1, words + pragma->words.count, pragma->position, printed_at, &seen))
         obstruct(version, pragma->hash, "a directive uses a macro that is defined again");
+    for (const struct node *above = repeated->directive ? statement : NULL; above; above = above->parent)
+        if (repeated->directive->kind == DIRECTIVE_DATA && map_get(&v->constructs, above))
+            obstruct(version, pragma->hash, "it has a data region within another runtime's construct");
     if (is_foreign)
         map_put(&v->constructs, statement, pragma);
     if (!is_site)
@@ -134,11 +151,14 @@ static void check_version(struct versioner *v, struct version *version)
     if (version->obstacle)
         return;
     if (version->function)
-        check_head(version);
+        check_head(v, version);
     check_declarations(v, version);
-    for (const struct token *at = first; at <= last; at++)
+    for (const struct token *at = first; at <= last; at++) {
         if (would_expand(source, at, printed_at))
             list_add_once(&version->macros, at->text);
+        if (token_is(at, "__builtin_FUNCTION") || (token_is(at, "...") && token_is(at - 2, "[")))
+            obstruct(version, at, format("it uses '%s'", at->text));
+    }
     EACH (pragma, source->pragmas)
         if (is_inside(pragma, version->code) ||
             (version->region && pragma->position == first && pragma->hash > version->region->pragma->hash))
@@ -152,7 +172,7 @@ static bool is_an_edit(const struct notice *notice)
 {
     switch (notice->kind) {
     case NOTICE_CALL: return notice->callee->differs || notice->callee->obstacle;
-    case NOTICE_LOOP: return notice->reading != READS_NOTHING || notice->evaluated_ahead.count;
+    case NOTICE_LOOP: return notice->reading != READS_NOTHING || notice->evaluated_ahead.count || notice->assigned.count;
     case NOTICE_KNOWN_CALL: return *notice->reach != '\0';
     case NOTICE_OWN_NAME: return false;
     default: return true;
@@ -210,7 +230,7 @@ static void check_wrappers(struct version *version)
 {
     EACH (notice, version->notices)
         if (notice->kind == NOTICE_ACCESS || notice->kind == NOTICE_FOREIGN_CALL || notice->kind == NOTICE_UNSEEN ||
-            (notice->kind == NOTICE_ASSIGNMENT && notice->is_beside_launch) ||
+            (notice->kind == NOTICE_KNOWN_CALL && *notice->reach) || (notice->kind == NOTICE_ASSIGNMENT && notice->is_beside_launch) ||
             (notice->kind == NOTICE_CALL && notice->callee->obstacle))
             check_wrapping(version, notice->node);
 }

@@ -19,6 +19,8 @@ const char *emit_captures(const struct loop *loop)
         loop->number);
     for (int level = 1; level + 1 < loop->headers.count; level++)
         put(&out, ", redux_trips%d", level);
+    if (loop->stopped)
+        put(&out, ", redux_tests[%d]", test_words(loop));
     put(&out, ";\n");
     EACH (extent, loop->extents)
         put(&out, "%s", extent->root ? "" : "    void *redux_anywhere;\n");

@@ -3,7 +3,7 @@
 
 #include "parts.h"
 
-static const char *addresses_of(const struct access *access)
+const char *addresses_of(const struct access *access)
 {
     return format("redux_from(redux_c->%s, %s)", access->root->name, bytes_of(access));
 }
@@ -84,4 +84,5 @@ void emit_conditions(struct text *out, const struct loop *loop)
     if (loop->in_order)
         put(out, "    redux_flags |= REDUX_CALL_IN_%s;\n", loop->has_device_pointers ? "ORDER" : "PLACE");
     emit_probes(out, loop);
+    emit_watched(out, loop);
 }

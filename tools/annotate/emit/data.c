@@ -98,6 +98,16 @@ static const char *head_of(const struct version *version)
     return out.bytes;
 }
 
+/* The library changes what a restricted pointer leads to, which the compiler must be told that others can do. */
+static const char *escapes_of(const struct version *version)
+{
+    struct text out = {0};
+    EACH (parameter, version->code->children)
+        if (parameter->kind == NODE_VARIABLE && parameter->symbol->type->kind == TYPE_POINTER)
+            put(&out, " __asm__ __volatile__(\"\" : : \"g\"(%s));", parameter->symbol->name);
+    return text_string(&out);
+}
+
 /* Calls go through a pointer, since the function's type cannot be named ahead of the file. */
 static void emit_function(struct output *output, const struct version *version)
 {
@@ -105,7 +115,7 @@ static void emit_function(struct output *output, const struct version *version)
     put(&output->versions, "\n/* %s, within a data region. */\n%s\n"
         "REDUX_STATIC const redux_function redux_version_%d = (redux_function)redux_%s_in_region;\n",
         version->function->name,
-        without_macros(&version->macros, format("%s\n%s", head_of(version), print_version(output, version))),
+        without_macros(&version->macros, format("%s\n{%s\n%s}", head_of(version), escapes_of(version), print_version(output, version))),
         version->number, version->function->name);
 }
 

@@ -39,6 +39,8 @@ struct text finish_output(struct output *output);
 
 /* For the gpu pass: a loop's types, state and term, and what its template needs. */
 const char *emit_for_gpu(const struct loop *loop);
+/* The length of the array redux_tests among the captures. */
+int test_words(const struct loop *loop);
 void emit_template_macros(struct text *out, const struct loop *loop);
 
 #endif

@@ -27,7 +27,7 @@ const char *bytes_of(const struct access *access)
 static const char *hull_of(const char *const *spans, int count)
 {
     if (count < 2)
-        return count ? spans[0] : "redux_point(0)";
+        return count ? spans[0] : "redux_clip(redux_point(1), redux_point(0))";
     return format("redux_hull(%s,\n            %s)", hull_of(spans, count / 2),
                   hull_of(spans + count / 2, count - count / 2));
 }
@@ -72,7 +72,7 @@ static const char *flags_text(unsigned flags)
         const char *name;
     } names[] = {NAMED(REDUX_READS),   NAMED(REDUX_WRITES),    NAMED(REDUX_WRITES_ALL),
                  NAMED(REDUX_GUARDED), NAMED(REDUX_UNBOUNDED), NAMED(REDUX_DEVICE_PTR),
-                 NAMED(REDUX_STREAMED), NAMED(REDUX_STORES_REALS)};
+                 NAMED(REDUX_STREAMED), NAMED(REDUX_STORES_REALS), NAMED(REDUX_GUESSED), NAMED(REDUX_ANYWHERE)};
     struct text out = {0};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (flags & names[i].flag)

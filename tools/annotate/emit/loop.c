@@ -73,6 +73,9 @@ void emit_loop(struct output *output, const struct loop *loop)
     const char *gpu = emit_gpu_code(end, loop), *bins = emit_bin_descriptors(end, loop);
     put(end, "#define REDUX_BINNED_COUNT %d\n#define REDUX_BINNED %s\n#define REDUX_TRAITS %u\n",
         loop->binned.count, bins, loop->traits);
+    put(end, "#define REDUX_TESTS %s, %d\n",
+        loop->stopped ? format("__builtin_offsetof(struct redux_%d_captures, redux_tests)", loop->number) : "0",
+        loop->watched.count);
     emit_template_macros(end, loop);
     put(end,
         "#define REDUX_WHERE %s\n#define REDUX_PREFER REDUX_PREFER_%s\n#define REDUX_COST %u\n"

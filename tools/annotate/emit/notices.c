@@ -67,7 +67,7 @@ static void edit_assignment(struct editor *e, const struct notice *notice)
     const char *value = fresh_name(e);
     if (notice->launching.count)
         replace(e, node,
-                block(format("__auto_type %s = (%s); %s %s %s;", value, edited(e, child(node, 1)),
+                block(format("__auto_type %s = ((void)0, %s); %s %s %s;", value, edited(e, child(node, 1)),
                              edited(e, child(node, 0)), node->text, value)));
     else if (notice->is_beside_launch)
         replace(e, node, block(format("%s;", edited(e, node))));
@@ -126,7 +126,7 @@ static const char *suspend_around(struct editor *e, const struct notice *notice,
         EACH (argument, notice->launching) {
             const char *value = fresh_name(e);
             replace(e, argument,
-                    block(format("redux_region_resume(&%s); __auto_type %s = (%s); if (%s) %s; %s;", name, value,
+                    block(format("redux_region_resume(&%s); __auto_type %s = ((void)0, %s); if (%s) %s; %s;", name, value,
                                  edited(e, argument), name, suspends, value)));
         }
     return suspension(name, unless ? format("%s ? 0 : %s", unless, suspends) : suspends);
@@ -135,7 +135,8 @@ static const char *suspend_around(struct editor *e, const struct notice *notice,
 static void edit_unseen(struct editor *e, const struct notice *notice)
 {
     const char *declaration = suspend_around(e, notice, NULL);
-    replace(e, notice->node, format("(%s)", block(format("%s%s;", declaration, edited(e, notice->node)))));
+    const char *value = starts_with(type_name(notice->node->type), "_Atomic") ? "(void)0, " : "";
+    replace(e, notice->node, format("(%s)", block(format("%s%s%s;", declaration, value, edited(e, notice->node)))));
 }
 
 static void edit_foreign_call(struct editor *e, const struct notice *notice)
@@ -186,6 +187,12 @@ static void edit_loop(struct editor *e, const struct notice *notice)
     enclose(e, notice->node,
             format("%s\n%s\n%s", text_string(&ahead), emit_site(notice->loop, (struct guards){"", ""}),
                    line_directive(notice->node->first)));
+    if (!notice->assigned.count)
+        return;
+    EACH (variable, notice->assigned)
+        insert_after(e->printer.edits, end_of_statement(notice->node),
+                     touch(e, format("&%s", variable->name), format("sizeof %s", variable->name), true));
+    enclose(e, notice->node, "");
 }
 
 static void edit_notice(struct editor *e, const struct notice *notice)

@@ -24,6 +24,7 @@ struct edit {
 struct edits {
     struct map by_first_token;
     struct map before, after; /* text around the tokens that start and end statements */
+    bool can_stop;            /* it is a function's, and may stop its caller's term */
     const char *name, *text; /* of a function's copy, once it has been printed */
 };
 
@@ -127,6 +128,16 @@ void emit_noted_versions(struct text *out, const struct loop *loop);
 const char *error_locals(const struct loop *loop);
 void emit_error_note(struct text *out, const struct loop *loop);
 
+/* stops.c */
+bool can_stop(const struct loop *loop, bool for_gpu);
+void edit_stops(struct edits *instances, const struct loop *loop, bool for_gpu);
+/* What comes before and after the body of each term, and after that of a function that can stop. */
+const char *stop_locals(const struct loop *loop, bool for_gpu);
+void emit_stop_label(struct text *out, const struct loop *loop, bool for_gpu);
+const char *end_of_callee(const struct type *result);
+/* In the run function. */
+void emit_watched(struct text *out, const struct loop *loop);
+
 /* range.c */
 void edit_for_range(struct edits *body, const struct accumulator *a);
 /* Follows the addition of the starting value. */
@@ -172,8 +183,9 @@ const char *emit_run(const struct loop *loop);
 void emit_conditions(struct text *out, const struct loop *loop);
 void emit_extents(struct text *out, const struct loop *loop);
 void emit_probes(struct text *out, const struct loop *loop);
-/* The span of bytes that an access can reach, from its root. */
+/* The span of bytes that an access can reach, from its root; and as addresses. */
 const char *bytes_of(const struct access *access);
+const char *addresses_of(const struct access *access);
 
 /* guard.c: assertions that the file is compiled as it was analysed */
 const char *guard_types(const node_list *types);

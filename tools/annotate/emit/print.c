@@ -189,8 +189,8 @@ const char *print_locals(struct printer *p)
 static const char *print_parameters(const struct printer *p, const struct node *function)
 {
     struct text out = {0};
-    put(&out, "const struct redux_%d_captures *redux_c%s", p->loop->number,
-        p->loop->error ? ", unsigned *redux_error" : "");
+    put(&out, "const struct redux_%d_captures *redux_c%s%s", p->loop->number,
+        p->loop->error ? ", unsigned *redux_error" : "", p->edits->can_stop ? ", struct redux_stop *redux_stopped" : "");
     EACH (parameter, function->children) {
         if (parameter->kind != NODE_VARIABLE)
             continue;
@@ -219,7 +219,8 @@ static const char *print_callee(struct printer *caller, const struct instance *c
         put(caller->functions, "%s;\n", head);
     struct printer p = {loop, copy, caller->instances, caller->functions, .line = block->first->line};
     print_node(&p, block);
-    copy->text = format("{\n%s%s%s\n}\n", print_locals(&p), line_directive(block->first), p.out.bytes);
+    copy->text = format("{\n%s%s%s\n%s}\n", print_locals(&p), line_directive(block->first), p.out.bytes,
+                        copy->can_stop ? end_of_callee(callee->function->type->element) : "");
     EACH (other, loop->instances)
         if (other != callee && other->function == callee->function &&
             equal(caller->instances[other->number].text, copy->text))
@@ -232,7 +233,7 @@ static void print_call(struct printer *p, const struct edit *edit)
 {
     const struct node *call = edit->node;
     const char *name = print_callee(p, edit->callee);
-    put(&p->out, "%s(redux_c%s%s", name, p->loop->error ? ", redux_error" : "",
+    put(&p->out, "%s(redux_c%s%s%s", name, p->loop->error ? ", redux_error" : "", p->edits->can_stop ? ", redux_stopped" : "",
         call->children.count > 1 ? ", " : "");
     print_tokens(p, child(call, 0)->last + 2, call->last);
 }

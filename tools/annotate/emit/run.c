@@ -109,7 +109,7 @@ static void emit_dispatch(struct text *out, const struct loop *loop)
     const bool fuses = loop->may_fuse;
     if (loop->form == FORM_NEST || (loop->form == FORM_LIGHT && fuses)) {
         put(out, "    if (redux_c->redux_rows * redux_c->redux_length <= 32 && !redux_flags) {\n");
-        if (fuses && !loop->needs_library)
+        if (fuses && !loop->needs_library && !loop->may_undo)
             put(out,
                 "        if (%s && redux_level) {\n            redux_%d_serial(redux_c, "
                 "redux_words);\n            goto redux_done;\n        }\n",
@@ -137,11 +137,11 @@ static void emit_dispatch(struct text *out, const struct loop *loop)
         loop->extents.count, row_cost(loop), stack_bytes(loop),
         loop->threads ? format("redux_c->%s", loop->threads->name) : "0", n, give_up);
     emit_errno(out, loop);
-    if (loop->alias_flag)
+    if (can_stop(loop, false))
         put(out,
             "    if (%s)\n        return redux_run_in_place(&redux_%d_loop, redux_c, redux_c->redux_trips, "
             "redux_words);\n",
-            final_value(loop->alias_flag), n);
+            final_value(loop->stopped), n);
 }
 
 /* A result that is what the loop started with is not written back: the loop might not have touched it. */

@@ -224,6 +224,7 @@ const char *emit_term(const struct loop *loop, bool for_gpu)
     const int n = loop->number;
     EACH (instance, loop->instances)
         edit_uses(&instances[instance->number], loop, instance);
+    edit_stops(instances, loop, for_gpu);
     edit_updates(body, loop);
     edit_bins(body, loop);
     edit_library_calls(instances, loop, for_gpu);
@@ -242,9 +243,10 @@ const char *emit_term(const struct loop *loop, bool for_gpu)
         put(&p.out, "    }}\n");
     emit_term_end(&p.out, loop);
     emit_slots(&p.out, loop);
+    emit_stop_label(&p.out, loop, for_gpu);
     const char *locals = print_locals(&p);
     declare_own_variables(&own, &p);
-    put(&own, "%s%s", slot_locals(loop), error_locals(loop));
+    put(&own, "%s%s%s", slot_locals(loop), error_locals(loop), stop_locals(loop, for_gpu));
     const char *code = format("%s%s%s", locals, text_string(&own), p.out.bytes);
     put(&out,
         "%s void redux_%d_term(const struct redux_%d_captures *redux_c, struct redux_%d_state "

@@ -76,20 +76,8 @@ static void edit_logical(struct edits *body, const struct accumulator *a, const 
                     a->type->name, a->name, !is_or, a->name, a->name, is_or ? "!!" : "!"));
 }
 
-static void edit_watched_load(struct edits *body, const struct loop *loop, const struct hazard *watch)
-{
-    const struct access *result = watch->store, *load = watch->other;
-    add_edit(body, load->node,
-             format("(*__extension__({ __auto_type redux_p = &(@); redux_a->%s |= redux_meets(redux_p, %d, "
-                    "redux_c->%s, %s, %d); redux_p; }))",
-                    loop->alias_flag->name, (int)load->size, result->root->name, poly_text(result->offset),
-                    (int)result->size));
-}
-
 void edit_updates(struct edits *body, const struct loop *loop)
 {
-    for (int i = 0; loop->alias_flag && i < loop->watches.count; i++)
-        edit_watched_load(body, loop, loop->watches.items[i]);
     EACH (a, loop->accumulators) {
         EACH (reference, a->references)
             add_edit(body, reference, is_logical(a) ? "redux_flag" : format("redux_a->%s", a->name));

@@ -109,6 +109,8 @@ static void emit_receive(struct text *out, const struct loop *loop)
         n, n, n, n);
     for (int level = 1; level + 1 < loop->headers.count; level++)
         put(out, "    REDUX_VALUE(redux_trips%d)\n", level);
+    for (int word = 0; word < test_words(loop); word++)
+        put(out, "    REDUX_VALUE(redux_tests[%d])\n", word);
     for (int k = 0; k < loop->binned.count; k++)
         put(out, "    REDUX_STORAGE(%s, %d)\n", loop->binned.items[k]->bins->storage->name, k);
     EACH (capture, loop->captures)

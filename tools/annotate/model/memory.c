@@ -36,6 +36,37 @@ bool is_bounded(const struct access *access)
     return access->root && (access->offset || access->root->given_low || variable_size(access->root) > 0);
 }
 
+bool is_in_callee(const struct access *access)
+{
+    return access->instance && access->instance->function;
+}
+
+static int64_t alignment_of(const struct type *type)
+{
+    return type->kind == TYPE_RECORD                                ? type->alignment
+           : type->kind == TYPE_ARRAY || type->kind == TYPE_COMPLEX ? alignment_of(type->element)
+                                                                    : type->size;
+}
+
+/* A pointer to a member of a packed struct would claim more alignment than it has. */
+static bool is_aligned(const struct node *object, int64_t alignment)
+{
+    const struct node *whole = object->kind == NODE_MEMBER || object->kind == NODE_SUBSCRIPT ? bare(child(object, 0)) : NULL;
+    const struct type *record = object->kind == NODE_MEMBER ? base_of(whole->type) : NULL;
+    if (record && (record->alignment < alignment || object->value % alignment))
+        return false;
+    return !whole || whole->type->kind == TYPE_POINTER || is_aligned(whole, alignment);
+}
+
+bool has_own_address(const struct access *access)
+{
+    const struct node *node = bare(access->node);
+    const bool is_object = node->kind == NODE_MEMBER || is_operator(node, NODE_UNARY, "*") ||
+                           (node->kind == NODE_SUBSCRIPT && child(node, 0)->type->kind != TYPE_OTHER);
+    return is_object && access->type == access->node->type && access->size > 0 && !node->is_bit_field &&
+           alignment_of(node->type) > 0 && is_aligned(node, alignment_of(node->type));
+}
+
 bool takes_given_extent(const struct access *access)
 {
     return access->root && access->root->given_low &&

@@ -62,13 +62,13 @@ struct access {
     int64_t size;
     const struct type *type;
     const struct node *node;
+    const struct instance *instance;
     const struct entry *entered; /* only those that may be empty */
     int preceded_by;             /* how many of the loop's accesses the same term may have made before it */
     bool writes;
     bool guarded;     /* not every term makes it */
     bool conditional; /* and not just because an inner loop may be empty */
     bool after_store; /* the same term may have stored something before */
-    bool in_callee;
     bool lent;         /* each term gives this same address to a function without a body, which may store */
     bool once_per_row; /* made by the preamble of a nest */
     bool speculative;  /* a lane may make it where an accumulator's value keeps the loop from it */
@@ -76,6 +76,8 @@ struct access {
     bool is_certain;    /* the loop is sure to reach these bytes, here or elsewhere */
     bool is_preloaded;  /* a GPU lane makes this load ahead of earlier terms' stores, and of its own term's */
     bool is_prefetched; /* and sends for its row of a stencil at the start */
+    bool is_guessed;    /* its extent is unknown, so GPU code tests its address */
+    LIST(int) watches;  /* which of the loop's watched stores the CPU's code tests its address against */
 };
 
 typedef LIST(struct access *) access_list;
@@ -113,6 +115,7 @@ struct extent {
     const struct capture *root;
     unsigned flags;      /* as in struct redux_extent */
     access_list bounded; /* those whose bytes are known */
+    int view;            /* its first, if it is guessed */
     access_list probed;  /* those that lanes make where the loop may not, and that must be shown to exist */
 };
 
@@ -124,6 +127,9 @@ const char *length_name(const struct symbol *sized_like, int rank);
 /* The size of the variable that a root is the address of; not positive if there is none, or it varies. */
 int64_t variable_size(const struct capture *root);
 bool is_bounded(const struct access *access);
+bool is_in_callee(const struct access *access);
+/* Whether code can take the address of what it reaches, and go on through that pointer. */
+bool has_own_address(const struct access *access);
 /* Whether a data clause's bounds say more than the offset does. */
 bool takes_given_extent(const struct access *access);
 /* Whether the site, rather than the run function, sets a capture. */

@@ -64,6 +64,7 @@ struct instance {
     int number;              /* its position in the loop's list */
     LIST(struct use *) uses;
     bool recursive;
+    node_list assertions; /* the calls that report a false one */
 };
 
 /* A variable from outside that each term sets before it reads it, and so has a copy of. */
@@ -138,8 +139,9 @@ struct loop {
     accumulator_list binned;
     struct accumulator *notes; /* about the updates of those */
     LIST(struct hazard *) hazards;
-    LIST(struct hazard *) watches;  /* loads of unknown extent, which terms compare with a result's address */
-    struct accumulator *alias_flag; /* set if one of them meets it */
+    LIST(const struct access *) watched; /* stores and results that a load of unknown extent may meet */
+    struct accumulator *stopped;         /* why some term has stopped short; the last in the state */
+    bool stops_in_callees;
     struct accumulator *error;      /* what errno is to be, where a term cannot set it */
     int64_t frame;                  /* the bytes of a term's variables, and its callees' */
     const struct poly *variable_frame; /* those of its variable-length temporaries, or null */
@@ -155,9 +157,11 @@ struct loop {
     LIST(struct field *) fields; /* of the state */
     int words;                   /* that they take */
     LIST(struct extent *) extents;
+    int views;               /* that the guessed ones have */
     node_list variable_rows; /* subscripts that give a row of a variable-length array */
     bool has_device_pointers;
     bool needs_library;       /* even if it is short */
+    bool may_undo;            /* the library must keep what it stores over, in case a term stops */
     bool runs_directly;       /* the file may run it without the library, in the usual floating-point mode */
     bool runs_small;          /* and does, in tile order, if there is little work */
     bool runs_small_in_order; /* or term by term, as the library would with its sections */

@@ -202,7 +202,10 @@ static void call_opaque(struct tracer *t, const struct node *call, const struct 
     t->loop->calls_unseen |= !t->in_header && !is_libc;
     if (!t->in_header && !is_libc && !(function && function->is_const) && !t->loop->unseen_call)
         t->loop->unseen_call = call;
-    cpu_only(t, call, aborts ? "it holds an assertion" : format("'%s' has no body in this file", name));
+    if (aborts && !t->in_header)
+        PUSH(t->instance->assertions, (struct node *)call);
+    else
+        cpu_only(t, call, format("'%s' has no body in this file", name));
     t->loop->cost += t->weight * UNKNOWN_CALL_COST;
     may_fail(t, call);
     if (function && !function->is_system && !function->is_const)

@@ -123,13 +123,13 @@ struct access *record_access(struct tracer *t, const struct node *node, struct v
                               type->size,
                               type,
                               node,
+                              t->instance,
                               t->entered,
                               t->loop->accesses.count,
                               writes,
                               conditional || t->inner_loops || poly_has(location.poly, ATOM_LOOSE),
                               conditional,
                               t->has_stored,
-                              t->instance->function != NULL,
                               .speculative = t->decider != NULL};
     if (!access->offset)
         may_fail(t, node);
