@@ -159,6 +159,8 @@ struct redux_cpu_code {
 /* PTX text, as a NULL-terminated list of pieces because C89 limits the length of a string. */
 typedef const char *const *redux_text;
 
+enum { REDUX_GROUP = 8 };
+
 /* The PTX assembler does not inline functions, so a body is a block, `{ ... }`, that the library splices into
  * its kernel, for `.version 6.3` and `.target sm_60`. Control leaves a block by its end. It finds the
  * captures in the kernel parameter `redux_captures`, reads the registers %redux_row and %redux_first (.b64)
@@ -174,6 +176,8 @@ struct redux_gpu_code {
     redux_text redux_row;    /* heavy and nest: one whole row, for a nest only if it has at most 32 terms */
     redux_text redux_serial; /* as redux_loop.redux_serial, on one thread */
     redux_i64 redux_calls_libm; /* so its last bits may differ from the CPU's */
+    /* Heavy: one row on each aligned group of REDUX_GROUP lanes, which all get its state. May be NULL. */
+    redux_text redux_group;
 };
 
 enum { REDUX_FORM_LIGHT, REDUX_FORM_HEAVY, REDUX_FORM_NEST };
@@ -191,7 +195,10 @@ enum {
     REDUX_SETS_SIGNGAM = 64,  /* by lgamma */
     REDUX_UNKNOWN_STACK = 128, /* a term may use more than the call's redux_stack */
     REDUX_MAY_STOP = 256,
-    REDUX_ASSERTS = 512 /* on a GPU, a false assertion stops its term */
+    REDUX_ASSERTS = 512,       /* on a GPU, a false assertion stops its term */
+    REDUX_ONLY_STORES = 1024,  /* its one word says at most that a term has stopped */
+    REDUX_GROUPS_STORE = 2048, /* redux_group is right only if no array that is stored to overlaps another */
+    REDUX_FIXED_PATHS = 4096   /* no address or condition depends on a floating value */
 };
 
 enum {

@@ -28,14 +28,22 @@ REDUX_INLINE int redux_meets(const void *redux_object, redux_u64 redux_size, con
 }
 
 #ifdef __NVPTX__
+REDUX_INLINE int redux_holds(const redux_u64 *redux_view, redux_u64 redux_at, redux_u64 redux_size)
+{
+    return (redux_at >= redux_view[0]) & (redux_at <= redux_view[1] - redux_size);
+}
+
+REDUX_INLINE int redux_miss(struct redux_stop *redux_stopped, unsigned redux_slot, redux_u64 redux_at, redux_u64 redux_size)
+{
+    *redux_stopped = (struct redux_stop){0, redux_slot, redux_at, redux_at + redux_size};
+    return 0;
+}
+
 REDUX_INLINE int redux_in_view(const void *redux_object, redux_u64 redux_size, const redux_u64 *redux_view,
                                struct redux_stop *redux_stopped, unsigned redux_slot)
 {
-    const redux_u64 redux_at = (redux_u64)redux_object;
-    if (REDUX_LIKELY((redux_at >= redux_view[0]) & (redux_at <= redux_view[1] - redux_size)))
-        return 1;
-    *redux_stopped = (struct redux_stop){0, redux_slot, redux_at, redux_at + redux_size};
-    return 0;
+    return REDUX_LIKELY(redux_holds(redux_view, (redux_u64)redux_object, redux_size)) ||
+           redux_miss(redux_stopped, redux_slot, (redux_u64)redux_object, redux_size);
 }
 
 /* Turns the host's address of an object into the GPU's. */
@@ -43,16 +51,13 @@ REDUX_INLINE int redux_translate(void **redux_object, redux_u64 redux_size, cons
                                  struct redux_stop *redux_stopped, unsigned redux_slots)
 {
     const redux_u64 redux_at = (redux_u64)*redux_object;
-    redux_u64 redux_shift = 0;
-    int redux_found = 0;
 #pragma unroll
-    for (int redux_k = 0; redux_k < REDUX_VIEWS && !redux_found; redux_k++) {
-        redux_shift = redux_views[3 * redux_k + 2];
-        redux_found = redux_in_view(*redux_object, redux_size, redux_views + 3 * redux_k, redux_stopped,
-                                    redux_slots + (unsigned)(redux_at >> REDUX_GRANULE_BITS) % REDUX_GRANULES);
-    }
-    *redux_object = (void *)(__attribute__((address_space(1))) void *)(redux_at + redux_shift);
-    return redux_found;
+    for (int redux_k = 0; redux_k < 3 * REDUX_VIEWS; redux_k += 3)
+        if (REDUX_LIKELY(redux_holds(redux_views + redux_k, redux_at, redux_size))) {
+            *redux_object = (void *)(__attribute__((address_space(1))) void *)(redux_at + redux_views[redux_k + 2]);
+            return 1;
+        }
+    return redux_miss(redux_stopped, redux_slots + (unsigned)(redux_at >> REDUX_GRANULE_BITS) % REDUX_GRANULES, redux_at, redux_size);
 }
 
 /* Nearly every thread may miss at once, so most only look. */
@@ -65,7 +70,7 @@ REDUX_INLINE void redux_raise_to(redux_u64 *redux_word, redux_u64 redux_value)
 REDUX_INLINE void redux_note_miss(redux_u64 redux_misses, const struct redux_stop *redux_stopped)
 {
     redux_u64 *const redux_pair = (redux_u64 *)redux_misses + 2 * redux_stopped->redux_slot;
-    if (!redux_misses || redux_stopped->redux_reason != REDUX_STOP_ADDRESS)
+    if (!redux_misses || !redux_stopped->redux_end)
         return;
     redux_raise_to(redux_pair, ~redux_stopped->redux_start);
     redux_raise_to(redux_pair + 1, redux_stopped->redux_end);

@@ -59,6 +59,7 @@
 #define redux_own_start REDUX_(start)
 #define redux_own_state REDUX_(state)
 #define redux_own_subtree REDUX_(subtree)
+#define redux_own_take_row REDUX_(take_row)
 #define redux_own_term REDUX_(term)
 #define redux_own_unpack REDUX_(unpack)
 #define redux_own_whole_row REDUX_(whole_row)
@@ -373,17 +374,30 @@ REDUX_INLINE void redux_own_close_lane(const struct redux_own_captures *redux_c,
 }
 
 #if REDUX_FORM != 0
-void redux_block_row(void)
+REDUX_INLINE void redux_own_take_row(int redux_group)
 {
     struct redux_own_captures redux_c;
     struct redux_own_state redux_a;
     union redux_word redux_words[REDUX_WORDS];
     redux_own_receive(&redux_c);
+    redux_c.redux_group = redux_group;
     redux_own_begin(&redux_c, &redux_a);
     redux_own_whole_row(&redux_c, &redux_a, redux_own_row_number(), 0);
     redux_own_close(&redux_a);
     redux_own_pack(&redux_a, redux_words);
     redux_own_send(redux_words);
+}
+
+void redux_block_row(void)
+{
+    redux_own_take_row(0);
+}
+#endif
+
+#if REDUX_HAS_GROUPS
+void redux_block_group(void)
+{
+    redux_own_take_row(1);
 }
 #endif
 

@@ -25,7 +25,9 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
     const struct rdx_kernel *kernel;
     struct rdx_lease *lease;
     unsigned *block = &params->value[RDX_BLOCK], *run = &params->value[RDX_RUN];
-    redux_status status = rdx_module_kernel(queue, grid->module, grid->kernel,
+    const bool is_finer = params->value[RDX_VARIANT] == 2;
+    uint64_t units = is_finer ? grid->finer_units : grid->units;
+    redux_status status = rdx_module_kernel(queue, grid->module, is_finer ? grid->finer_kernel : grid->kernel,
                                             grid->unrollings ? params->value[RDX_UNROLL] : 0, &kernel);
     if (status != REDUX_OK)
         return status;
@@ -33,9 +35,9 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
     while (*block > RDX_LANES &&
            *block / RDX_LANES * grid->shared_per_warp > rdx_grid_shared_room(grid->words))
         *block /= 2;
-    while (*run < MAX_RUN && blocks_for(grid->units, *block, *run) > MAX_BLOCKS) /* keeps scratch small */
+    while (*run < MAX_RUN && blocks_for(units, *block, *run) > MAX_BLOCKS) /* keeps scratch small */
         *run *= 2;
-    const uint64_t blocks = blocks_for(grid->units, *block, *run);
+    const uint64_t blocks = blocks_for(units, *block, *run);
 
     /* Each level of the tree has at most a 32nd of the states of the one below, rounded up. */
     const uint64_t states = blocks + blocks / (RDX_LANES - 1) + 16;
@@ -47,7 +49,7 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
                             2 * blocks * grid->words <= RDX_MAIL_SLOTS;
     CUdeviceptr tickets = each_posts ? 0 : lease->tickets;
     grid->posts = each_posts ? (unsigned)blocks : 1;
-    void *arguments[6 + RDX_GRID_OWN_ARGUMENTS] = {&grid->units,    &lease->work, &tickets,
+    void *arguments[6 + RDX_GRID_OWN_ARGUMENTS] = {&units,  &lease->work, &tickets,
                                                    &lease->mailbox, run,          &lease->sequence};
     memcpy(arguments + 6, grid->arguments, sizeof grid->arguments);
     status = (grid->early ? rdx_launch_early : rdx_launch)(
@@ -66,13 +68,14 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
  * multiprocessor, and to even out the tail; but one group is quicker than two, which need more tickets. */
 static struct rdx_params default_params(const struct rdx_grid *grid)
 {
-    const bool two_groups = blocks_for(grid->units, USUAL_BLOCK, USUAL_BLOCK) == 2;
-    const uint64_t per_warp = two_groups ? 2 : blocks_for(grid->units, USUAL_BLOCK, USUAL_BLOCKS);
-    return (struct rdx_params){{[RDX_VARIANT] = 1,
+    const uint64_t units = grid->prefers_finer ? grid->finer_units : grid->units;
+    const bool two_groups = blocks_for(units, USUAL_BLOCK, USUAL_BLOCK) == 2;
+    const uint64_t per_warp = two_groups ? 2 : blocks_for(units, USUAL_BLOCK, USUAL_BLOCKS);
+    return (struct rdx_params){{[RDX_VARIANT] = 1 + grid->prefers_finer,
                                 [RDX_UNROLL] = RDX_MAX(grid->default_unroll, 1),
-                                [RDX_BLOCK] = grid->units <= 16
-                                                  ? (unsigned)RDX_LANES << rdx_log2_up(grid->units)
-                                              : grid->units <= 512 ? USUAL_BLOCK / 2
+                                [RDX_BLOCK] = units <= 16
+                                                  ? (unsigned)RDX_LANES << rdx_log2_up(units)
+                                              : units <= 512 ? USUAL_BLOCK / 2
                                                                    : USUAL_BLOCK,
                                 [RDX_RUN] = 1U << rdx_log2_up(RDX_MIN(per_warp, MAX_RUN))}};
 }
@@ -84,11 +87,11 @@ redux_status rdx_grid_start(const struct rdx_queue *queue, struct rdx_grid *grid
         *record = (struct rdx_record){.on_gpu = true, .variant = grid->kernel, .block = 1, .unroll = 1};
         return launch(&context, &(struct rdx_params){{1, 1, 1, MAX_RUN}}, false);
     }
-    struct rdx_space space = {.values = {[RDX_VARIANT] = {1},
+    struct rdx_space space = {.values = {[RDX_VARIANT] = {1, grid->finer_kernel ? 2 : 0},
                                          [RDX_UNROLL] = {1},
                                          [RDX_BLOCK] = {32, 64, 128, 256, 512, 1024},
                                          [RDX_RUN] = {1, 2, 4, 8, 16, 32}},
-                              .variant_names = {grid->kernel}};
+                              .variant_names = {grid->kernel, grid->finer_kernel}};
     for (unsigned rest = grid->unrollings, i = 0; rest != 0; rest &= rest - 1)
         space.values[RDX_UNROLL][i++] = rest & -rest;
     const struct rdx_tunable tunable = {.module = grid->module,

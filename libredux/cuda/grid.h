@@ -16,13 +16,17 @@ static inline long rdx_grid_shared_room(unsigned words)
 struct rdx_grid {
     struct rdx_module *module;
     const char *kernel;  /* the entries' stem, which the unrolling follows; also the variant's name */
+    /* Another entry with the same results, whose leaves are smaller; may be null. */
+    const char *finer_kernel;
+    uint64_t finer_units;
+    bool prefers_finer;
     unsigned unrollings; /* the module's, powers of two ORed together; 0 for one unnumbered entry */
     unsigned default_unroll;
     bool serial; /* the entry is for one thread, and there is nothing to tune */
     uint64_t units;
     unsigned words;
     unsigned shared_per_warp; /* bytes of dynamic shared memory */
-    unsigned class_offset;    /* a multiple of 64, for uses of one module that should be tuned apart */
+    unsigned class_offset;    /* for uses of one module that should be tuned apart */
     bool repeatable, is_untypical; /* as in struct rdx_tunable */
     bool early; /* the kernel suits rdx_launch_early */
     /* a = a op b, for states. If it is set, the host may combine the top of the tree, so the kernel's

@@ -15,6 +15,11 @@ static bool has_arrived(const struct rdx_lease *lease, unsigned slot)
     return atomic_load_explicit(&lease->mail[slot], memory_order_acquire) >> 32 == lease->sequence;
 }
 
+uint32_t rdx_lease_peek(const struct rdx_lease *lease, unsigned slot)
+{
+    return has_arrived(lease, slot) ? (uint32_t)atomic_load(&lease->mail[slot]) : 0;
+}
+
 /* A stream runs in order, so it may reuse a lease that its earlier work still holds. A graph may not. */
 static bool is_available(const struct rdx_lease *lease, const struct rdx_queue *queue,
                          unsigned long long stream)

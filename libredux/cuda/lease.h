@@ -34,6 +34,9 @@ redux_status rdx_lease_acquire(const struct rdx_queue *queue, size_t bytes, stru
 redux_status rdx_lease_receive(const struct rdx_queue *queue, const struct rdx_lease *lease, unsigned words,
                                void *state);
 
+/* What a kernel that has ended has posted to a slot, or 0. */
+uint32_t rdx_lease_peek(const struct rdx_lease *lease, unsigned slot);
+
 enum rdx_lease_end {
     RDX_LEASE_FINISHED, /* the GPU is known to be done with it */
     RDX_LEASE_POSTING,  /* the last kernel that uses it posts to slot 0 when it is done */

@@ -1,111 +1,16 @@
-/* An annotated loop on the GPU: its blocks of PTX, joined to the hand-written kernel of ptx/loop.ptx. */
+/* An annotated loop on the GPU. */
 #include "config.h"
 
 #include "base/env.h"
+#include "base/hash.h"
 #include "bins.h"
-#include "cuda/bind.h"
 #include "cuda/grid.h"
+#include "frames.h"
 #include "guess.h"
-#include "loop.h"
 #include "run/copy.h"
 #include "undo.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
-
-enum { LEAST_UNROLL = 4, UNROLLINGS = 4 };
-
-static const redux_type word_types[] = {
-    [REDUX_WORD_I32] = REDUX_I32, [REDUX_WORD_U32] = REDUX_U32, [REDUX_WORD_I64] = REDUX_I64,
-    [REDUX_WORD_U64] = REDUX_U64, [REDUX_WORD_F32] = REDUX_F32, [REDUX_WORD_F64] = REDUX_F64};
-
-static const enum rdx_fold_kind fold_kinds[] = {
-    [REDUX_FOLD_SUM] = RDX_FOLD_SUM,         [REDUX_FOLD_PROD] = RDX_FOLD_PROD,
-    [REDUX_FOLD_MIN] = RDX_FOLD_MIN,         [REDUX_FOLD_MAX] = RDX_FOLD_MAX,
-    [REDUX_FOLD_BITAND] = RDX_FOLD_BITAND,   [REDUX_FOLD_BITOR] = RDX_FOLD_BITOR,
-    [REDUX_FOLD_BITXOR] = RDX_FOLD_BITXOR,   [REDUX_FOLD_ARGMIN] = RDX_FOLD_MIN,
-    [REDUX_FOLD_ARGMAX] = RDX_FOLD_MAX,      [REDUX_FOLD_LAST] = RDX_FOLD_MAX,
-    [REDUX_FOLD_ORDERED_MIN] = RDX_FOLD_MIN, [REDUX_FOLD_ORDERED_MAX] = RDX_FOLD_MAX};
-
-/* The identity of an accumulator's first word; that of any other is 0. */
-static uint64_t identity(enum rdx_fold_kind kind, redux_type type)
-{
-    struct rdx_state state = {0};
-    if ((kind == RDX_FOLD_MIN || kind == RDX_FOLD_MAX) && !rdx_is_integer(type)) { /* values here, not keys */
-        const float worst = kind == RDX_FOLD_MIN ? INFINITY : -INFINITY;
-        state.word[0] = type == REDUX_F32 ? (union rdx_word){.f32 = worst} : (union rdx_word){.f64 = worst};
-    } else {
-        const bool widen = rdx_is_integer(type) && (kind == RDX_FOLD_SUM || kind == RDX_FOLD_PROD);
-        rdx_fold_find(kind, widen ? REDUX_U64 : type)->identity(&state);
-    }
-    return state.word[0].u64;
-}
-
-static void bind_accumulator(struct rdx_variables *v, unsigned f, const struct redux_accumulator *a,
-                             unsigned first_word)
-{
-    const redux_type type = a->redux_fold == REDUX_FOLD_LAST ? REDUX_U64 : word_types[a->redux_type];
-    const enum rdx_fold_kind kind = fold_kinds[a->redux_fold];
-    rdx_bind_fold(v, f, kind, type);
-    rdx_bind_word(v, first_word, f, 0, rdx_types[type].size, identity(kind, type));
-    for (unsigned w = 1; w < a->redux_words; w++)
-        rdx_bind_word(v, first_word + w, f, w, sizeof(uint64_t), 0);
-    if (kind == RDX_FOLD_MIN || kind == RDX_FOLD_MAX) {
-        rdx_set(v, "fold[%u].file=fold/%s", f, a->redux_fold > REDUX_FOLD_LAST ? "ordered" : "pick");
-        rdx_set(v, "fold[%u].words=%u", f, a->redux_words);
-        rdx_set(v, "fold[%u].ranked=%d", f,
-                a->redux_fold == REDUX_FOLD_ARGMIN || a->redux_fold == REDUX_FOLD_ARGMAX);
-    }
-}
-
-/* Sets NAME.present and NAME.text. */
-static void bind_text(struct rdx_variables *v, const char *name, redux_text pieces)
-{
-    size_t size = 1;
-    for (redux_text piece = pieces; piece && *piece; piece++)
-        size += strlen(*piece);
-    char *text = calloc(size, 1), *end = text;
-    for (redux_text piece = pieces; text && piece && *piece; piece++)
-        end = stpcpy(end, *piece);
-    v->failed |= !text;
-    rdx_set(v, "%s.present=%d", name, pieces != NULL);
-    rdx_set(v, "%s.text=%s", name, text ? text : "");
-    free(text);
-}
-
-/* A module is for one loop, and one choice of the sections that are near. */
-struct loop_module {
-    const struct redux_loop *loop;
-    unsigned near;
-};
-
-static void bind(struct rdx_variables *v, const void *context)
-{
-    static const char *const lanes[UNROLLINGS] = {"unroll[4]", "unroll[8]", "unroll[16]", "unroll[32]"};
-    const struct loop_module *module = context;
-    const struct redux_loop *loop = module->loop;
-    const char *slash = strrchr(loop->redux_where, '/');
-    unsigned words = 0;
-    for (unsigned f = 0; f < loop->redux_accumulator_count; f++) {
-        bind_accumulator(v, f, &loop->redux_accumulators[f], words);
-        words += loop->redux_accumulators[f].redux_words;
-    }
-    rdx_set(v, "name=%s", slash ? slash + 1 : loop->redux_where);
-    rdx_set(v, "folds=%u", loop->redux_accumulator_count);
-    rdx_set(v, "words=%u", words);
-    rdx_set(v, "captures_size=%u", loop->redux_captures_size);
-    rdx_gpu_cells_bind(v, loop, module->near);
-    bind_text(v, "shared", loop->redux_gpu->redux_shared);
-    bind_text(v, "row_body", loop->redux_gpu->redux_row);
-    bind_text(v, "serial_body", loop->redux_gpu->redux_serial);
-    for (unsigned i = 0; i < UNROLLINGS; i++) {
-        bind_text(v, lanes[i], loop->redux_gpu->redux_lane[i]);
-        rdx_set(v, "%s.light=%d", lanes[i], i > 0); /* a costly body has only the least unrolling */
-    }
-}
-
-static const char module_part[] = "loop:module";
 
 static void shape_grid(const struct rdx_run *run, enum rdx_loop_walk walk, struct rdx_grid *grid)
 {
@@ -115,9 +20,14 @@ static void shape_grid(const struct rdx_run *run, enum rdx_loop_walk walk, struc
     grid->units = grid->serial            ? 1
                   : walk == RDX_WALK_ROWS ? rdx_divide_up(rows, RDX_LANES)
                                           : ((rows - 1) << run->row_shift) + run->row_tiles;
-    grid->class_offset = walk == RDX_WALK_ROWS ? 64 : 0;
-    for (unsigned i = 0; i < UNROLLINGS && walk == RDX_WALK_TILES; i++)
-        grid->unrollings += run->loop->redux_gpu->redux_lane[i] ? (unsigned)LEAST_UNROLL << i : 0;
+    if (walk == RDX_WALK_ROWS && rdx_can_use_groups(run)) {
+        grid->finer_kernel = "groups";
+        grid->finer_units = rdx_divide_up(rows, RDX_LANES / REDUX_GROUP);
+        grid->prefers_finer = rdx_prefers_groups(run);
+        grid->class_offset = rdx_row_class(run);
+    }
+    for (unsigned i = 0; i < RDX_UNROLLINGS && walk == RDX_WALK_TILES; i++)
+        grid->unrollings += run->loop->redux_gpu->redux_lane[i] ? (unsigned)RDX_LEAST_UNROLL << i : 0;
 }
 
 static void combine_states(const void *loop, void *left, const void *right)
@@ -129,12 +39,6 @@ static redux_status launch(const struct rdx_queue *queue, struct rdx_run *run, e
                            void *captures, const struct rdx_gpu_cells *binned, union redux_word *state,
                            bool *launched)
 {
-    const struct loop_module module = {run->loop, binned->near};
-    const struct rdx_module_source source = {
-        module_part,
-        (uintptr_t)__atomic_load_n(run->loop->redux_plan, __ATOMIC_RELAXED) << RDX_MAX_NEAR_SECTIONS |
-            binned->near,
-        bind, &module};
     uint64_t rows = run->call->redux_rows, length = run->call->redux_length;
     struct rdx_grid grid = {.default_unroll = 16,
                             .words = run->words,
@@ -147,7 +51,7 @@ static redux_status launch(const struct rdx_queue *queue, struct rdx_run *run, e
                             .forced_unroll = rdx_env()->unroll,
                             .arguments = {&rows, &length, &run->row_shift, captures}};
     shape_grid(run, walk, &grid);
-    redux_status status = rdx_module_get(queue, &source, &grid.module);
+    redux_status status = rdx_loop_module(queue, run->loop, walk, binned->near, &grid.module);
     if (status == REDUX_OK && (status = rdx_grid_start(queue, &grid, &run->record)) == REDUX_OK)
         status = rdx_grid_finish(queue, &grid, state);
     *launched |= grid.launched;
@@ -184,6 +88,8 @@ bool rdx_host_reaches_all(const struct rdx_run *run)
 /* One thread of a GPU is far slower than the CPU, so it runs a loop again only if the CPU cannot. */
 static redux_status reduce(const struct rdx_queue *queue, struct rdx_run *run, void *captures, union redux_word *state)
 {
+    if (run->loop->redux_traits & REDUX_ONLY_STORES && run->walk != RDX_WALK_SERIAL)
+        return rdx_map_on_gpu(queue, run, captures, run->attempt && run->attempt->may_stop, state);
     struct rdx_gpu_cells binned;
     bool launched = false;
     redux_status status = rdx_gpu_cells_open(queue, run, captures, &binned);
@@ -205,16 +111,37 @@ static redux_status reduce(const struct rdx_queue *queue, struct rdx_run *run, v
     return status;
 }
 
+/* A run whose terms take the same paths as those of one that has passed needs no undoing, and no waiting for. */
+static _Thread_local uint64_t passed_paths[61];
+
+/* Of all that decides the paths; 0 if that is not known. */
+static uint64_t fingerprint(const struct rdx_run *run, const void *captures)
+{
+    for (const struct rdx_array *array = run->arrays; array < run->arrays + run->array_count; array++)
+        if (array->access && array->memory != RDX_MEMORY_REGION)
+            return 0;
+    const uint64_t parts[] = {rdx_hash(captures, run->loop->redux_captures_size), rdx_integer_changes,
+                              (uintptr_t)__atomic_load_n(run->loop->redux_plan, __ATOMIC_RELAXED)};
+    return run->loop->redux_traits & REDUX_FIXED_PATHS ? rdx_hash(parts, sizeof parts) : 0;
+}
+
 static redux_status attempt(const struct rdx_queue *queue, struct rdx_run *run, void *captures, union redux_word *state)
 {
     struct rdx_gpu_undo undo;
+    uint64_t *const tests = (uint64_t *)(void *)((char *)captures + run->loop->redux_tests);
+    rdx_set_views(run, tests);
+    const uint64_t paths = fingerprint(run, captures);
+    uint64_t *const passed = &passed_paths[paths % RDX_COUNT(passed_paths)];
+    run->attempt->may_stop &= !paths || *passed != paths;
     redux_status status = rdx_gpu_undo_keep(queue, run, &undo);
     if (status != REDUX_OK)
         return status;
-    rdx_set_views(run, undo.misses, (uint64_t *)(void *)((char *)captures + run->loop->redux_tests));
+    tests[0] = undo.misses;
     status = reduce(queue, run, captures, state);
     run->attempt->stopped = status == REDUX_OK ? rdx_loop_stopped(run, state) : 0;
     run->record.needs_cpu |= run->attempt->stopped != 0;
+    if (paths && status == REDUX_OK && !run->attempt->stopped)
+        *passed = paths;
     const redux_status ended = rdx_gpu_undo_end(queue, run, &undo);
     return status != REDUX_OK ? status : ended;
 }

@@ -43,10 +43,10 @@ static unsigned flags_of(const struct rdx_run *run, unsigned array)
     return run->call->redux_extents[RDX_MIN(array, run->call->redux_extent_count - 1)].redux_access;
 }
 
-void rdx_set_views(const struct rdx_run *run, uint64_t misses, uint64_t *tests)
+void rdx_set_views(const struct rdx_run *run, uint64_t *tests)
 {
     uint64_t *view = tests + 1 + 2 * run->loop->redux_watched_count;
-    tests[0] = misses;
+    tests[0] = 0;
     for (unsigned i = 0; i < run->array_count; i++) {
         const struct rdx_interval host = run->attempt->views[i];
         const uintptr_t shift = run->arrays[i].shift, moved = flags_of(run, i) & REDUX_ANYWHERE ? 0 : shift;

@@ -19,6 +19,6 @@ struct rdx_attempt {
 /* The run's record then says whether the CPU must do the work after all. */
 redux_status rdx_guess_on_gpu(struct rdx_run *run, const struct rdx_work *work, enum rdx_place place);
 /* Fills in a kernel's redux_tests, once its arrays have been moved. */
-void rdx_set_views(const struct rdx_run *run, uint64_t misses, uint64_t *tests);
+void rdx_set_views(const struct rdx_run *run, uint64_t *tests);
 
 #endif

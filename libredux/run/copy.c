@@ -182,12 +182,21 @@ static redux_status download(const struct rdx_queue *queue, const struct rdx_spa
     return status != REDUX_OK ? status : rdx_region_after_host(array, 1);
 }
 
+/* Only the library can reach a region's copies, and it does so in the stream's order. */
+static bool are_all_kept(const struct rdx_array *arrays, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        if (arrays[i].access && arrays[i].memory != RDX_MEMORY_REGION)
+            return false;
+    return true;
+}
+
 redux_status rdx_copy_out(const struct rdx_queue *queue, const struct rdx_array *arrays, unsigned count,
-                          const struct rdx_copies *copies)
+                          const struct rdx_copies *copies, bool may_go_on)
 {
     if (!rdx_any_written(arrays, count))
         return REDUX_OK;
-    redux_status status = rdx_queue_wait(queue);
+    redux_status status = may_go_on && are_all_kept(arrays, count) ? REDUX_OK : rdx_queue_wait(queue);
     if (status == REDUX_OK)
         status = rdx_region_after_gpu(arrays, count);
     for (unsigned i = 0; i < copies->count && status == REDUX_OK; i++)

@@ -35,8 +35,10 @@ static void leave_regions(const struct rdx_work *work)
 
 static redux_status use_region(const struct rdx_work *work, const struct rdx_queue *queue)
 {
-    const redux_status status = rdx_region_admit(queue, work->arrays, work->count);
-    if (status != REDUX_OK || !rdx_any_resident())
+    redux_status status = rdx_region_admit(queue, work->arrays, work->count);
+    if (status != REDUX_OK || !rdx_resident_first())
+        return status;
+    if (queue->stream && (status = rdx_stream_wait(NULL, queue->context)) != REDUX_OK) /* loops may still be running */
         return status;
     leave_regions(work);
     return rdx_region_before_gpu(work->arrays, work->count);
@@ -48,7 +50,7 @@ static redux_status run_with_copies(const struct rdx_work *work, const struct rd
     struct rdx_copies copies;
     redux_status status = rdx_copy_in(queue, work->arrays, work->count, &copies);
     if (status == REDUX_OK && (status = work->gpu(work, queue, record)) == REDUX_OK && !record->needs_cpu)
-        status = rdx_copy_out(queue, work->arrays, work->count, &copies);
+        status = rdx_copy_out(queue, work->arrays, work->count, &copies, !work->problem);
     rdx_copies_free(queue, &copies);
     return status;
 }

@@ -18,6 +18,7 @@ enum { MOST_AT_ONCE = 64 << 20 /* bytes that pass through a buffer on the host *
              run = rdx_mapping_find(mapping, (struct rdx_interval){run.end, (where).end}, holders));)
 
 _Thread_local double rdx_copying_ns;
+_Thread_local uint64_t rdx_integer_changes;
 
 double rdx_copy_ns(size_t bytes)
 {
@@ -160,6 +161,7 @@ static redux_status copy(const struct rdx_mapping *mapping, struct rdx_interval 
         return status;
     const CUdeviceptr device = run.start + mapping->shift;
     rdx_copying_ns += rdx_copy_ns(size_of(run));
+    rdx_integer_changes += to_gpu;
     if (rdx_env()->log)
         fprintf(stderr, "redux: a region copied %zu bytes of %s %s the GPU\n", size_of(run), mapping->name,
                 to_gpu ? "to" : "from");
@@ -245,6 +247,7 @@ redux_status rdx_mapping_lend(struct rdx_mapping *mapping, const struct rdx_arra
     const bool whole = array->access & REDUX_WRITES_ALL;
     redux_status status = REDUX_OK;
     mapping->has_only_reals &= rdx_stores_reals(array);
+    rdx_integer_changes += !rdx_stores_reals(array);
     if (!whole && !mapping->before && !(mapping->before = malloc(size_of(mapping->room))))
         return rdx_out_of_memory();
     EACH_RUN (run, mapping, where, RDX_HELD_BY_BOTH)

@@ -44,6 +44,8 @@ struct rdx_mapping {
 /* What this thread's copies between the two sides have taken, by a model that is the same in every run. */
 extern _Thread_local double rdx_copying_ns;
 double rdx_copy_ns(size_t bytes);
+/* Rises whenever anything but floating values may change in this thread's copies on the GPU. */
+extern _Thread_local uint64_t rdx_integer_changes;
 
 static inline struct rdx_interval rdx_common(struct rdx_interval a, struct rdx_interval b)
 {

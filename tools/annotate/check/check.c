@@ -23,6 +23,7 @@ void check_plan(struct loop *loop)
         return;
     plan_gpu(loop);
     plan_loads(loop);
+    plan_groups(loop);
     plan_reruns(loop);
     plan_state(loop);
     plan_bins(loop);

@@ -21,6 +21,7 @@ void check_meaning(struct loop *loop);
 void check_names(struct loop *loop);
 void plan_gpu(struct loop *loop);
 void plan_loads(struct loop *loop);
+void plan_groups(struct loop *loop);
 void plan_reruns(struct loop *loop);
 void plan_state(struct loop *loop);
 void plan_bins(struct loop *loop);

@@ -1,6 +1,7 @@
 /* The layout of the state, and how freely lanes may group and merge it. */
 #include "config.h"
 
+#include "redux/loop.h"
 #include "rules.h"
 
 static void add_field(struct loop *loop, enum field_role role, struct accumulator *owner,
@@ -57,6 +58,8 @@ void plan_state(struct loop *loop)
     bool has_products = false, all_once = true;
     if (!loop->accumulators.count) /* the library takes no empty state */
         add_hidden(loop, OP_BITOR, "redux unused", &bits_type);
+    if (loop->accumulators.count == 1 && loop->accumulators.items[0] != loop->error && loop->accumulators.items[0]->is_hidden && !loop->binned.count)
+        loop->traits |= REDUX_ONLY_STORES;
     lay_out_state(loop);
     loop->groups_freely = true;
     loop->merges_plainly = !loop->binned.count;

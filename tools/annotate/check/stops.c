@@ -2,6 +2,7 @@
  * or an assertion on a GPU, stops short, and the library undoes the loop's stores. */
 #include "config.h"
 
+#include "front/library.h"
 #include "redux/loop.h"
 #include "rules.h"
 
@@ -64,6 +65,38 @@ static bool guess_extents(struct loop *loop)
     return any;
 }
 
+static bool is_real(const struct type *type)
+{
+    return type->kind == TYPE_FLOAT || type->kind == TYPE_COMPLEX;
+}
+
+/* Whether a floating value becomes one of another kind here, or is tested. Bytes and unions may hold one. */
+static bool shows_real(const struct node *node)
+{
+    const struct node *above = node->parent;
+    const struct type *record = node->kind == NODE_MEMBER ? base_of(child(node, 0)->type) : NULL;
+    if ((record && record->is_union) || (is_load(node) && node->kind != NODE_NAME && is_integer(node->type) && node->type->size == 1))
+        return true;
+    if (!is_real(node->type) || node->kind > NODE_STATEMENT_EXPRESSION || above->kind == NODE_OTHER || above->kind == NODE_RETURN)
+        return false;
+    if (above->kind > NODE_STATEMENT_EXPRESSION)
+        return above->kind != NODE_VARIABLE && !is_discarded(node);
+    return above->kind == NODE_CONDITIONAL ? node->position == 0
+           : called_function(above) && called_function(above)->definition ? false : !is_real(above->type);
+}
+
+static bool has_fixed_paths(const struct loop *loop)
+{
+    EACH (name, loop->library_calls)
+        if (stores_through_arguments(name))
+            return false;
+    EACH (instance, loop->instances)
+        EACH_NODE (node, code_of(loop, instance))
+            if (node->parent && shows_real(node))
+                return false;
+    return !loop->program->aliases_freely;
+}
+
 void check_stops(struct loop *loop)
 {
     const bool guesses = guess_extents(loop);
@@ -87,5 +120,5 @@ void check_stops(struct loop *loop)
     loop->stopped = add_hidden(loop, OP_BITOR, "redux stopped", &bits_type);
     loop->stopped->is_for_gpu = !loop->watched.count;
     loop->may_undo = loop->watched.count && (has_stores(loop) || loop->binned.count);
-    loop->traits |= REDUX_MAY_STOP | (asserts ? REDUX_ASSERTS : 0);
+    loop->traits |= REDUX_MAY_STOP | (asserts ? REDUX_ASSERTS : 0) | (has_fixed_paths(loop) ? REDUX_FIXED_PATHS : 0);
 }

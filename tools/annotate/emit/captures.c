@@ -12,7 +12,7 @@ const char *lengths_of(const struct symbol *sized_like)
 
 /* Pointers are all `void *`, so that the struct can stand ahead of the user's types. Larger members come
  * first, so that they are aligned even if structs are packed. */
-const char *emit_captures(const struct loop *loop)
+const char *emit_captures(const struct loop *loop, bool for_gpu)
 {
     struct text out = {0};
     put(&out, "struct redux_%d_captures {\n    redux_u64 redux_trips, redux_rows, redux_length",
@@ -31,7 +31,7 @@ const char *emit_captures(const struct loop *loop)
                 put(&out, "    %s%s;\n",
                     capture->type->kind == TYPE_POINTER ? "void *" : format("%s ", capture->type->name),
                     capture->name);
-    put(&out, "};\n");
+    put(&out, "%s};\n", for_gpu ? "    int redux_group; /* whether a group of lanes takes each row */\n" : "");
     return out.bytes;
 }
 

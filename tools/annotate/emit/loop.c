@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-const char *const block_names[BLOCKS] = {"lane4", "lane8", "lane16", "lane32", "row", "serial"};
+const char *const block_names[BLOCKS] = {"lane4", "lane8", "lane16", "lane32", "row", "serial", "group"};
 
 void emit_template_macros(struct text *out, const struct loop *loop)
 {
@@ -54,9 +54,9 @@ static const char *emit_gpu_code(struct text *out, const struct loop *loop)
         blocks[i] =
             emit_ptx(out, format("redux_%d_ptx_%s", loop->number, block_names[i]), loop->gpu->blocks[i]);
     put(out,
-        "static const struct redux_gpu_code redux_%d_gpu = {\n    %s, {%s, %s, %s, %s}, %s, %s, %d};\n\n",
+        "static const struct redux_gpu_code redux_%d_gpu = {\n    %s, {%s, %s, %s, %s}, %s, %s, %d, %s};\n\n",
         loop->number, shared, blocks[0], blocks[1], blocks[2], blocks[3], blocks[BLOCK_ROW],
-        blocks[BLOCK_SERIAL], loop->gpu->calls_libm);
+        blocks[BLOCK_SERIAL], loop->gpu->calls_libm, blocks[BLOCK_GROUP]);
     return format("&redux_%d_gpu", loop->number);
 }
 
@@ -85,7 +85,7 @@ void emit_loop(struct output *output, const struct loop *loop)
     put(&output->top,
         "__extension__ %sREDUX_STATIC __attribute__((__noinline__)) int "
         "redux_%d_run(struct redux_%d_captures *, unsigned, union redux_word *);\n",
-        emit_captures(loop), loop->number, loop->number);
+        emit_captures(loop, false), loop->number, loop->number);
     const struct guards at_end = emit_guards(loop, code.bytes, false);
     put(end, "%s", at_end.types);
     put(&output->guards, "%s", at_end.macros);
@@ -96,7 +96,7 @@ const char *emit_for_gpu(const struct loop *loop)
 {
     struct text calls = {0}, code = {0};
     emit_noted_versions(&calls, loop);
-    put(&code, "%s", emit_captures(loop));
+    put(&code, "%s", emit_captures(loop, true));
     emit_state(&code, loop);
     put(&code, "%s", emit_term(loop, true));
     return format("%s%s%s", text_string(&calls), define_types(loop, code.bytes, true), code.bytes);

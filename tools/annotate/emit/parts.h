@@ -9,6 +9,8 @@ enum { INLINED_FRAME = 16 << 10, INLINED_COPIES = 16 };
 
 /* print.c: source tokens, with edits */
 
+struct printer;
+
 /* Prints `pattern` for a node. In it, @ stands for the node itself, $ for `other`, # for `second` and
  * & for `capture`. Each of the last three is plain text if its member is null. */
 struct edit {
@@ -16,6 +18,8 @@ struct edit {
     const char *pattern;
     struct capture *capture;       /* that the pattern names */
     const struct instance *callee; /* for a call */
+    void (*print)(struct printer *p, const struct edit *edit); /* instead of a pattern */
+    const void *subject;                                       /* for that */
     bool is_literal; /* the pattern has no such signs */
     bool opens_call;               /* the pattern stands for a call as far as its first argument */
 };
@@ -37,6 +41,7 @@ struct printer {
     LIST(struct capture *) locals;    /* that the text names */
     LIST(const struct edit *) active; /* being printed */
     int line;
+    enum { PRINTS_PLAINLY, PRINTS_TRIP, PRINTS_REPLAY } phase; /* of a shared loop */
     bool flat;           /* variable arrays are declared as their elements */
     string_list unnamed; /* the structs without a name that the function has defined */
 };
@@ -80,7 +85,7 @@ const char *span_name(const struct atom *atom);
 const char *span_value(const struct atom *atom);
 
 /* captures.c */
-const char *emit_captures(const struct loop *loop);
+const char *emit_captures(const struct loop *loop, bool for_gpu);
 /* Where the loop stands, or at the end of the file for a global. */
 const char *capture_value(const struct loop *loop, const struct capture *capture);
 /* In the run function: the captures that the site has not set, and the spans. */
@@ -137,6 +142,9 @@ void emit_stop_label(struct text *out, const struct loop *loop, bool for_gpu);
 const char *end_of_callee(const struct type *result);
 /* In the run function. */
 void emit_watched(struct text *out, const struct loop *loop);
+
+/* groups.c */
+void edit_for_groups(struct edits *instances, const struct loop *loop);
 
 /* range.c */
 void edit_for_range(struct edits *body, const struct accumulator *a);

@@ -245,6 +245,8 @@ static void print_edit(struct printer *p, const struct edit *edit)
         return;
     }
     PUSH(p->active, edit);
+    if (edit->print)
+        edit->print(p, edit);
     for (const char *at = edit->pattern; at && *at; at++) {
         if (*at == '@')
             print_tokens(p, edit->node->first, edit->node->last);

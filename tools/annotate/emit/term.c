@@ -232,6 +232,8 @@ const char *emit_term(const struct loop *loop, bool for_gpu)
         flatten_subscripts(body, loop);
         emit_prefetches(&out, loop);
         emit_loads(&out, body, loop);
+        if (loop->has_groups)
+            edit_for_groups(instances, loop);
     } else {
         widen_subscripts(body, loop);
     }

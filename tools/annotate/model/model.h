@@ -4,7 +4,7 @@
 #define ANNOTATE_MODEL_H
 
 #include "accumulator.h"
-#include "memory.h"
+#include "groups.h"
 
 enum {
     SHORT_LOOP = 32,    /* the most trips of a loop that is not long */
@@ -65,6 +65,10 @@ struct instance {
     LIST(struct use *) uses;
     bool recursive;
     node_list assertions; /* the calls that report a false one */
+    LIST(struct counted *) counted;
+    /* check */
+    LIST(struct shared_loop *) shared_loops;
+    node_list group_stores; /* the assignments to memory outside those, which each lane of a group makes */
 };
 
 /* A variable from outside that each term sets before it reads it, and so has a copy of. */
@@ -161,6 +165,7 @@ struct loop {
     node_list variable_rows; /* subscripts that give a row of a variable-length array */
     bool has_device_pointers;
     bool needs_library;       /* even if it is short */
+    bool has_groups;          /* some instance has a shared loop */
     bool may_undo;            /* the library must keep what it stores over, in case a term stops */
     bool runs_directly;       /* the file may run it without the library, in the usual floating-point mode */
     bool runs_small;          /* and does, in tile order, if there is little work */

@@ -40,6 +40,7 @@ struct atom {
     /* What a term knows a parallel atom as: its column, or its row's index at `level`. */
     enum { NOT_KNOWN, IS_COLUMN, IS_ROW_INDEX } in_term;
     int level;
+    int number;     /* of a varying one: they count up as the trace meets them */
     int64_t count;  /* if it runs from 0 to a constant, one more than that; else 0 */
     bool skips;     /* it takes only some of the values in its span, and which ones varies */
     bool is_needed; /* by generated code */

@@ -228,6 +228,7 @@ static void trace_for(struct tracer *t, const struct node *node, const struct ta
     struct header *header = match_header(node, NULL);
     int64_t trips = 0;
     trace(t, child(node, FOR_INIT));
+    const int first_access = t->loop->accesses.count;
     const struct binding *index = header ? find_binding(&t->state, header->index.variable) : NULL;
     struct binding start = index ? *index : (struct binding){0};
     const struct state entry = copy_state(&t->state);
@@ -260,8 +261,13 @@ static void trace_for(struct tracer *t, const struct node *node, const struct ta
         enter_loop(t, header);
     if (header && header->rest)
         evaluate(t, header->rest);
+    struct counted *counted = NEW(struct counted);
+    *counted = (struct counted){header, counter, .first_access = first_access};
     trace_trip(t, body, trips);
     trace(t, child(node, FOR_STEP));
+    counted->end_access = t->loop->accesses.count;
+    if (header && !t->in_header)
+        PUSH(t->instance->counted, counted);
     *uncertainty -= may_skip;
     t->entered = outer;
     finish_filling(t, entered && !exit->jumps ? counter : NULL);
