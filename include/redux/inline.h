@@ -515,22 +515,26 @@ REDUX_INLINE int redux_same_page(const void *redux_base, redux_i64 redux_a, redu
 
 /* A function's version, for data regions, is exported as a pair: the function itself, and the version. */
 typedef void (*redux_function)(void);
-#define REDUX_DECLARE_EXPORT(name) extern const redux_function name[2] __attribute__((__weak__, __visibility__("hidden")))
+#define REDUX_DECLARE_EXPORT(name)                                                                           \
+    extern const redux_function name[2] __attribute__((__weak__, __visibility__("hidden")))
 
 /* Null if there is no such pair, or if the linker has taken the function from elsewhere. */
-REDUX_INLINE redux_function redux_version_in(const redux_function *volatile redux_pair, redux_function redux_f)
+REDUX_INLINE redux_function redux_version_in(const redux_function *volatile redux_pair,
+                                             redux_function redux_f)
 {
     return redux_pair && redux_pair[0] == redux_f ? redux_pair[1] : 0;
 }
 
-/* In a data region, before plain code reads or writes some bytes. Each place in the code has a number. A branch
- * between a product and its sum would keep gcc from fusing them as it does in the original. */
+/* In a data region, before plain code reads or writes some bytes. Each place in the code has a number. A
+ * branch between a product and its sum would keep gcc from fusing them as it does in the original. */
 #if REDUX_FUSES && !defined __clang__
-REDUX_STATIC __attribute__((__noinline__))
+REDUX_STATIC
+    __attribute__((__noinline__))
 #else
 REDUX_INLINE
 #endif
-void redux_touch(__UINTPTR_TYPE__ redux_start, redux_u64 redux_size, int redux_writes, int redux_number)
+    void
+    redux_touch(__UINTPTR_TYPE__ redux_start, redux_u64 redux_size, int redux_writes, int redux_number)
 {
     struct redux_window *const redux_w =
         redux_region_windows() + redux_writes * REDUX_WINDOWS + redux_number % REDUX_WINDOWS;

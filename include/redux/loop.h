@@ -111,11 +111,11 @@ enum { REDUX_FEW_UPDATES = 1 << 15 };
 enum {
     REDUX_READS = 1,
     REDUX_WRITES = 2,
-    REDUX_WRITES_ALL = 4,  /* every byte of the extent is stored to */
-    REDUX_GUARDED = 8,     /* the loop may skip parts of the extent, which then need not exist */
-    REDUX_UNBOUNDED = 16,  /* the extent is not known: the loop cannot take a copy */
-    REDUX_DEVICE_PTR = 32, /* the host must not touch it */
-    REDUX_STREAMED = 64,    /* the terms go through it once, evenly, from low to high */
+    REDUX_WRITES_ALL = 4,     /* every byte of the extent is stored to */
+    REDUX_GUARDED = 8,        /* the loop may skip parts of the extent, which then need not exist */
+    REDUX_UNBOUNDED = 16,     /* the extent is not known: the loop cannot take a copy */
+    REDUX_DEVICE_PTR = 32,    /* the host must not touch it */
+    REDUX_STREAMED = 64,      /* the terms go through it once, evenly, from low to high */
     REDUX_STORES_REALS = 128, /* all that is stored is floating, at multiples of 4 from the pointer */
     REDUX_GUESSED = 256,      /* it is unbounded, but GPU code tests each such access against a view */
     REDUX_ANYWHERE = 512      /* the last extent may be that of the pointers which terms load */
@@ -126,14 +126,14 @@ struct redux_window {
     __UINTPTR_TYPE__ redux_start, redux_end;
 };
 
-/* A term stops short if a test of an address fails, and says so in the last word of the state. The library then
- * undoes the loop's stores. What the terms test against is an array of u64 among the captures:
- *   misses   GPU: null, or the address of a pair of words for each slot: the complement of the least address
- *            that was not in a view, and the greatest end. They start at 0.
- *   watched  A start and an end for each store that no load of unknown extent may meet. The rewritten file
- *            sets these, and the CPU tests them. The library keeps them out of the GPU's views.
- *   views    GPU: a start, an end and a shift. Each guessed extent has one, in the GPU's addresses, and a slot.
- *            REDUX_ANYWHERE has several, in the host's, and a slot for each granule of addresses. */
+/* A term stops short if a test of an address fails, and says so in the last word of the state. The library
+ * then undoes the loop's stores. What the terms test against is an array of u64 among the captures: misses
+ * GPU: null, or the address of a pair of words for each slot: the complement of the least address that was
+ * not in a view, and the greatest end. They start at 0. watched  A start and an end for each store that no
+ * load of unknown extent may meet. The rewritten file sets these, and the CPU tests them. The library keeps
+ * them out of the GPU's views. views    GPU: a start, an end and a shift. Each guessed extent has one, in the
+ * GPU's addresses, and a slot. REDUX_ANYWHERE has several, in the host's, and a slot for each granule of
+ * addresses. */
 enum { REDUX_VIEWS = 6, REDUX_GRANULE_BITS = 24, REDUX_GRANULES = 256 };
 enum { REDUX_STOP_ADDRESS = 1, REDUX_STOP_ASSERTION = 2 };
 
@@ -186,13 +186,13 @@ enum { REDUX_CODE_GENERIC, REDUX_CODE_AVX2, REDUX_CODE_AVX512, REDUX_CODES };
 
 /* Bits of redux_loop.redux_traits. */
 enum {
-    REDUX_REPEATABLE = 1,     /* it stores to no array that it reads */
-    REDUX_USES_FLOATS = 2,    /* and so depends on the floating-point environment, and may change it */
-    REDUX_GUARDS_FLOATS = 4,  /* a condition skips a division or the like, which vectors do all the same */
-    REDUX_FAST_MATH = 8,      /* its compiler was told that subnormal numbers do not matter */
-    REDUX_FLAGS_TESTED = 16,  /* its file tests the exception flags */
-    REDUX_CALLS_UNSEEN = 32,  /* a function of the program's, whose body is in another file */
-    REDUX_SETS_SIGNGAM = 64,  /* by lgamma */
+    REDUX_REPEATABLE = 1,      /* it stores to no array that it reads */
+    REDUX_USES_FLOATS = 2,     /* and so depends on the floating-point environment, and may change it */
+    REDUX_GUARDS_FLOATS = 4,   /* a condition skips a division or the like, which vectors do all the same */
+    REDUX_FAST_MATH = 8,       /* its compiler was told that subnormal numbers do not matter */
+    REDUX_FLAGS_TESTED = 16,   /* its file tests the exception flags */
+    REDUX_CALLS_UNSEEN = 32,   /* a function of the program's, whose body is in another file */
+    REDUX_SETS_SIGNGAM = 64,   /* by lgamma */
     REDUX_UNKNOWN_STACK = 128, /* a term may use more than the call's redux_stack */
     REDUX_MAY_STOP = 256,
     REDUX_ASSERTS = 512,       /* on a GPU, a false assertion stops its term */
@@ -319,9 +319,12 @@ struct redux_region;
 
 /* The first argument is the directive's file:line. The first function opens an independent region, and the
  * second one whose code makes the calls below; both return null if a region could do nothing.
- * redux_region_close takes the address of the variable that holds the region, to suit the cleanup attribute. */
-REDUX_LOOP_API struct redux_region *redux_region_open(const char *, const struct redux_region_array *, unsigned);
-REDUX_LOOP_API struct redux_region *redux_region_open_coherent(const char *, const struct redux_region_array *, unsigned);
+ * redux_region_close takes the address of the variable that holds the region, to suit the cleanup attribute.
+ */
+REDUX_LOOP_API struct redux_region *redux_region_open(const char *, const struct redux_region_array *,
+                                                      unsigned);
+REDUX_LOOP_API struct redux_region *redux_region_open_coherent(const char *,
+                                                               const struct redux_region_array *, unsigned);
 REDUX_LOOP_API struct redux_region *redux_region_current(void);
 REDUX_LOOP_API void redux_region_close(struct redux_region **);
 REDUX_LOOP_API void redux_region_update(const char *, const struct redux_region_array *, unsigned);
@@ -335,7 +338,8 @@ REDUX_LOOP_API void redux_region_resume(struct redux_region *const *);
 enum { REDUX_WINDOWS = 32 };
 REDUX_LOOP_API struct redux_window *redux_region_windows(void) __attribute__((__const__));
 /* Before plain code reads or writes these bytes. It sets the window, if there is one, to lie around them. */
-REDUX_LOOP_API void redux_region_touch(const volatile void *, redux_u64, int /* writes */, struct redux_window *);
+REDUX_LOOP_API void redux_region_touch(const volatile void *, redux_u64, int /* writes */,
+                                       struct redux_window *);
 REDUX_LOOP_API void redux_region_read_string(const volatile void *);
 /* Before plain code reads at addresses that it cannot name: integers and pointers, or anything. */
 REDUX_LOOP_API void redux_region_fetch(const char *, int /* reals too */);

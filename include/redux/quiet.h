@@ -1,4 +1,5 @@
-/* Turns off the warnings that generated code could get. It goes between a push and a pop of the diagnostics. */
+/* Turns off the warnings that generated code could get. It goes between a push and a pop of the diagnostics.
+ */
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Weverything"
 #pragma clang diagnostic ignored "-Wpass-failed"

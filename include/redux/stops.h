@@ -33,7 +33,8 @@ REDUX_INLINE int redux_holds(const redux_u64 *redux_view, redux_u64 redux_at, re
     return (redux_at >= redux_view[0]) & (redux_at <= redux_view[1] - redux_size);
 }
 
-REDUX_INLINE int redux_miss(struct redux_stop *redux_stopped, unsigned redux_slot, redux_u64 redux_at, redux_u64 redux_size)
+REDUX_INLINE int redux_miss(struct redux_stop *redux_stopped, unsigned redux_slot, redux_u64 redux_at,
+                            redux_u64 redux_size)
 {
     *redux_stopped = (struct redux_stop){0, redux_slot, redux_at, redux_at + redux_size};
     return 0;
@@ -54,10 +55,13 @@ REDUX_INLINE int redux_translate(void **redux_object, redux_u64 redux_size, cons
 #pragma unroll
     for (int redux_k = 0; redux_k < 3 * REDUX_VIEWS; redux_k += 3)
         if (REDUX_LIKELY(redux_holds(redux_views + redux_k, redux_at, redux_size))) {
-            *redux_object = (void *)(__attribute__((address_space(1))) void *)(redux_at + redux_views[redux_k + 2]);
+            *redux_object =
+                (void *)(__attribute__((address_space(1))) void *)(redux_at + redux_views[redux_k + 2]);
             return 1;
         }
-    return redux_miss(redux_stopped, redux_slots + (unsigned)(redux_at >> REDUX_GRANULE_BITS) % REDUX_GRANULES, redux_at, redux_size);
+    return redux_miss(redux_stopped,
+                      redux_slots + (unsigned)(redux_at >> REDUX_GRANULE_BITS) % REDUX_GRANULES, redux_at,
+                      redux_size);
 }
 
 /* Nearly every thread may miss at once, so most only look. */

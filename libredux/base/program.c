@@ -36,9 +36,9 @@ static const struct {
              {"MPI_Start", RDX_IS_CONCURRENT},
              {"MPI_Win", RDX_IS_CONCURRENT},
              {"mmap", RDX_MAPS_MEMORY},
-{"shmat", RDX_MAPS_MEMORY},
-{"MPI_Win", RDX_MAPS_MEMORY},
-{"mprotect", RDX_PROTECTS_PAGES},
+             {"shmat", RDX_MAPS_MEMORY},
+             {"MPI_Win", RDX_MAPS_MEMORY},
+             {"mprotect", RDX_PROTECTS_PAGES},
              {"longjmp", RDX_JUMPS},
              {"setcontext", RDX_JUMPS},
              {"signgam", RDX_READS_SIGNGAM},
@@ -110,7 +110,8 @@ static int survey_object(struct dl_phdr_info *object, size_t size, void *context
     if (survey->loads == atomic_load(&loads_surveyed) && atomic_load(&habits))
         return 1;
     if (is_executable && !find_segment(object, PT_INTERP)) /* a static one has no list of names */
-        survey->habits |= RDX_PROTECTS_PAGES | RDX_JUMPS | RDX_READS_SIGNGAM | RDX_IS_CONCURRENT | RDX_MAPS_MEMORY;
+        survey->habits |=
+            RDX_PROTECTS_PAGES | RDX_JUMPS | RDX_READS_SIGNGAM | RDX_IS_CONCURRENT | RDX_MAPS_MEMORY;
     if (!is_executable && strstr(object->dlpi_name, "/libredux"))
         return 0;
     const struct names names = names_in(object);
@@ -149,7 +150,8 @@ bool rdx_may_jump_from_signal(bool only_faults)
 {
     struct sigaction action;
     for (int number = 1; number < NSIG && rdx_program_has(RDX_JUMPS); number++)
-        if ((!only_faults || number == SIGSEGV || number == SIGBUS || number == SIGFPE || number == SIGABRT) &&
+        if ((!only_faults || number == SIGSEGV || number == SIGBUS || number == SIGFPE ||
+             number == SIGABRT) &&
             sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_DFL &&
             action.sa_handler != SIG_IGN && !in_system_library((uintptr_t)action.sa_handler))
             return true;

@@ -18,7 +18,7 @@ enum rdx_habit {
     RDX_BLOCKS_SIGNALS = 64,
     RDX_HAS_OWN_STREAMS = 128, /* so that stdio may reach its memory, or call its code */
     RDX_MAPS_MEMORY = 256,
-    RDX_IS_CONCURRENT = 512    /* its other threads, or messages, may change its memory at any time */
+    RDX_IS_CONCURRENT = 512 /* its other threads, or messages, may change its memory at any time */
 };
 
 /* Takes in the objects that have been loaded since it was last called. */
@@ -32,7 +32,7 @@ struct rdx_shared_memory {
     size_t count;
     struct rdx_piece {
         uintptr_t start, end;
-    } *pieces;
+    } * pieces;
 };
 bool rdx_list_shared_memory(struct rdx_shared_memory *shared);
 /* Before starting threads: blocks every signal that a program may be waiting for. Faults stay deliverable. */

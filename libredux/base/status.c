@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <string.h>
 
 static _Thread_local char last_error[1024];
 static _Atomic(redux_handler) handler;

@@ -49,7 +49,7 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
                             2 * blocks * grid->words <= RDX_MAIL_SLOTS;
     CUdeviceptr tickets = each_posts ? 0 : lease->tickets;
     grid->posts = each_posts ? (unsigned)blocks : 1;
-    void *arguments[6 + RDX_GRID_OWN_ARGUMENTS] = {&units,  &lease->work, &tickets,
+    void *arguments[6 + RDX_GRID_OWN_ARGUMENTS] = {&units,          &lease->work, &tickets,
                                                    &lease->mailbox, run,          &lease->sequence};
     memcpy(arguments + 6, grid->arguments, sizeof grid->arguments);
     status = (grid->early ? rdx_launch_early : rdx_launch)(
@@ -73,10 +73,9 @@ static struct rdx_params default_params(const struct rdx_grid *grid)
     const uint64_t per_warp = two_groups ? 2 : blocks_for(units, USUAL_BLOCK, USUAL_BLOCKS);
     return (struct rdx_params){{[RDX_VARIANT] = 1 + grid->prefers_finer,
                                 [RDX_UNROLL] = RDX_MAX(grid->default_unroll, 1),
-                                [RDX_BLOCK] = units <= 16
-                                                  ? (unsigned)RDX_LANES << rdx_log2_up(units)
+                                [RDX_BLOCK] = units <= 16    ? (unsigned)RDX_LANES << rdx_log2_up(units)
                                               : units <= 512 ? USUAL_BLOCK / 2
-                                                                   : USUAL_BLOCK,
+                                                             : USUAL_BLOCK,
                                 [RDX_RUN] = 1U << rdx_log2_up(RDX_MIN(per_warp, MAX_RUN))}};
 }
 
@@ -103,7 +102,7 @@ redux_status rdx_grid_start(const struct rdx_queue *queue, struct rdx_grid *grid
                                                     [RDX_BLOCK] = grid->forced_block,
                                                     [RDX_RUN] = grid->forced_run}},
                                         .repeatable = grid->repeatable,
-.is_untypical = grid->is_untypical,
+                                        .is_untypical = grid->is_untypical,
                                         .launch = launch,
                                         .context = &context};
     return rdx_tuned_launch(queue, &tunable, record);

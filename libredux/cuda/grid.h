@@ -15,7 +15,7 @@ static inline long rdx_grid_shared_room(unsigned words)
 
 struct rdx_grid {
     struct rdx_module *module;
-    const char *kernel;  /* the entries' stem, which the unrolling follows; also the variant's name */
+    const char *kernel; /* the entries' stem, which the unrolling follows; also the variant's name */
     /* Another entry with the same results, whose leaves are smaller; may be null. */
     const char *finer_kernel;
     uint64_t finer_units;
@@ -25,10 +25,10 @@ struct rdx_grid {
     bool serial; /* the entry is for one thread, and there is nothing to tune */
     uint64_t units;
     unsigned words;
-    unsigned shared_per_warp; /* bytes of dynamic shared memory */
-    unsigned class_offset;    /* for uses of one module that should be tuned apart */
+    unsigned shared_per_warp;      /* bytes of dynamic shared memory */
+    unsigned class_offset;         /* for uses of one module that should be tuned apart */
     bool repeatable, is_untypical; /* as in struct rdx_tunable */
-    bool early; /* the kernel suits rdx_launch_early */
+    bool early;                    /* the kernel suits rdx_launch_early */
     /* a = a op b, for states. If it is set, the host may combine the top of the tree, so the kernel's
      * `deliver` part must have nothing to store. */
     void (*combine)(const void *context, void *a, const void *b);

@@ -254,8 +254,8 @@ static redux_status launch_unsettled(const struct rdx_queue *queue, const struct
 {
     struct rdx_module *module = tunable->module;
     struct search search = {.queue = queue, .tunable = tunable};
-    const bool tuning =
-        !queue->async && !tunable->is_untypical && rdx_env()->tune != RDX_TUNE_OFF && pthread_mutex_trylock(&module->tuning_lock) == 0;
+    const bool tuning = !queue->async && !tunable->is_untypical && rdx_env()->tune != RDX_TUNE_OFF &&
+                        pthread_mutex_trylock(&module->tuning_lock) == 0;
     redux_status status;
     *choice = recall(queue, tunable, &search.entry) ? RDX_CHOICE_CACHED : RDX_CHOICE_DEFAULT;
     if (tuning && search.entry.step != RDX_SEARCH_DONE) {

@@ -54,7 +54,8 @@ struct rdx_fpenv rdx_terms_mode(const struct rdx_run *run)
 
 redux_status rdx_loop_as_caller(struct rdx_run *run, union redux_word *state)
 {
-    /* A fault is handled on the thread that makes it, from which a jump to the caller's stack would be fatal. */
+    /* A fault is handled on the thread that makes it, from which a jump to the caller's stack would be fatal.
+     */
     if (run->walk != RDX_WALK_SERIAL && (callee_needs_caller(run) || rdx_may_jump_from_signal(true)))
         run->threads = 1;
     struct rdx_undo undo;

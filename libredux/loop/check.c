@@ -81,8 +81,7 @@ static redux_status run_both(struct rdx_run *run, enum rdx_place place, rdx_loop
 
 redux_status rdx_loop_checked(struct rdx_run *run, enum rdx_place place, rdx_loop_runner *runner)
 {
-    redux_status status =
-        suits_gpu(run) ? rdx_region_audit(run->arrays, run->array_count) : REDUX_OK;
+    redux_status status = suits_gpu(run) ? rdx_region_audit(run->arrays, run->array_count) : REDUX_OK;
     if (status != REDUX_OK)
         return status;
     const bool runs_as_written = run->walk == RDX_WALK_SERIAL && place == RDX_ON_CPU;

@@ -66,8 +66,8 @@ static void bind_text(struct rdx_variables *v, const char *name, redux_text piec
     free(text);
 }
 
-/* A module is for one walk of one loop, since compiling takes time; and for one choice of the sections that are
- * near. */
+/* A module is for one walk of one loop, since compiling takes time; and for one choice of the sections that
+ * are near. */
 struct loop_module {
     const struct redux_loop *loop;
     enum rdx_loop_walk walk;
@@ -100,15 +100,14 @@ static void bind(struct rdx_variables *v, const void *context)
     }
 }
 
-
-redux_status rdx_loop_module(const struct rdx_queue *queue, const struct redux_loop *loop, enum rdx_loop_walk walk,
-                             unsigned near, struct rdx_module **module)
+redux_status rdx_loop_module(const struct rdx_queue *queue, const struct redux_loop *loop,
+                             enum rdx_loop_walk walk, unsigned near, struct rdx_module **module)
 {
     static const char reducing[] = "loop:module", storing[] = "loop-map:module";
     const uintptr_t number = (uintptr_t)__atomic_load_n(loop->redux_plan, __ATOMIC_RELAXED);
-    const struct rdx_module_source source = {loop->redux_traits & REDUX_ONLY_STORES && walk != RDX_WALK_SERIAL ? storing : reducing,
-                                             (number << 2 | walk) << RDX_MAX_NEAR_SECTIONS | near, bind,
-                                             &(struct loop_module){loop, walk, near}};
+    const struct rdx_module_source source = {
+        loop->redux_traits & REDUX_ONLY_STORES && walk != RDX_WALK_SERIAL ? storing : reducing,
+        (number << 2 | walk) << RDX_MAX_NEAR_SECTIONS | near, bind, &(struct loop_module){loop, walk, near}};
     return rdx_module_get(queue, &source, module);
 }
 
@@ -118,9 +117,11 @@ bool rdx_can_use_groups(const struct rdx_run *run)
     const struct rdx_array *const end = run->arrays + run->array_count;
     if (!run->loop->redux_gpu->redux_group)
         return false;
-    for (const struct rdx_array *a = run->arrays; a < end && run->loop->redux_traits & REDUX_GROUPS_STORE; a++)
+    for (const struct rdx_array *a = run->arrays; a < end && run->loop->redux_traits & REDUX_GROUPS_STORE;
+         a++)
         for (const struct rdx_array *b = a + 1; b < end; b++)
-            if ((a->access | b->access) & REDUX_WRITES && ((a->access | b->access) & REDUX_UNBOUNDED || rdx_overlap(a, b)))
+            if ((a->access | b->access) & REDUX_WRITES &&
+                ((a->access | b->access) & REDUX_UNBOUNDED || rdx_overlap(a, b)))
                 return false;
     return true;
 }
@@ -136,7 +137,8 @@ static uint64_t bytes_per_row(const struct rdx_run *run)
 bool rdx_prefers_groups(const struct rdx_run *run)
 {
     enum { ENOUGH_ROWS = 1 << 15, LONG_ROW_BYTES = 256 };
-    return rdx_can_use_groups(run) && (run->call->redux_rows < ENOUGH_ROWS || bytes_per_row(run) >= LONG_ROW_BYTES);
+    return rdx_can_use_groups(run) &&
+           (run->call->redux_rows < ENOUGH_ROWS || bytes_per_row(run) >= LONG_ROW_BYTES);
 }
 
 unsigned rdx_row_class(const struct rdx_run *run)

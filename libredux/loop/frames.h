@@ -7,10 +7,11 @@
 
 enum { RDX_LEAST_UNROLL = 4, RDX_UNROLLINGS = 4 };
 
-redux_status rdx_loop_module(const struct rdx_queue *queue, const struct redux_loop *loop, enum rdx_loop_walk walk,
-                             unsigned near, struct rdx_module **module);
+redux_status rdx_loop_module(const struct rdx_queue *queue, const struct redux_loop *loop,
+                             enum rdx_loop_walk walk, unsigned near, struct rdx_module **module);
 
-/* Whether a group of lanes may take each row; and whether that is likely to be quicker, until it has been timed. */
+/* Whether a group of lanes may take each row; and whether that is likely to be quicker, until it has been
+ * timed. */
 bool rdx_can_use_groups(const struct rdx_run *run);
 bool rdx_prefers_groups(const struct rdx_run *run);
 /* Rows that groups may take are tuned apart from others, and by their length. A multiple of 64. */

@@ -47,7 +47,7 @@ static redux_status launch(const struct rdx_queue *queue, struct rdx_run *run, e
                             .context = run->loop,
                             .repeatable = !rdx_any_written(run->arrays, run->array_count),
                             .is_untypical = run->attempt && run->attempt->misses,
-.forced_block = rdx_env()->block,
+                            .forced_block = rdx_env()->block,
                             .forced_unroll = rdx_env()->unroll,
                             .arguments = {&rows, &length, &run->row_shift, captures}};
     shape_grid(run, walk, &grid);
@@ -86,7 +86,8 @@ bool rdx_host_reaches_all(const struct rdx_run *run)
 }
 
 /* One thread of a GPU is far slower than the CPU, so it runs a loop again only if the CPU cannot. */
-static redux_status reduce(const struct rdx_queue *queue, struct rdx_run *run, void *captures, union redux_word *state)
+static redux_status reduce(const struct rdx_queue *queue, struct rdx_run *run, void *captures,
+                           union redux_word *state)
 {
     if (run->loop->redux_traits & REDUX_ONLY_STORES && run->walk != RDX_WALK_SERIAL)
         return rdx_map_on_gpu(queue, run, captures, run->attempt && run->attempt->may_stop, state);
@@ -96,8 +97,9 @@ static redux_status reduce(const struct rdx_queue *queue, struct rdx_run *run, v
     if (status == REDUX_OK)
         status = launch(queue, run, run->walk, captures, &binned, state, &launched);
     const bool is_whole = status == REDUX_OK && !rdx_loop_stopped(run, state);
-    const int reasons =
-        is_whole && run->walk != RDX_WALK_SERIAL ? run->loop->redux_finish(run->call->redux_captures, state) : 0;
+    const int reasons = is_whole && run->walk != RDX_WALK_SERIAL
+                            ? run->loop->redux_finish(run->call->redux_captures, state)
+                            : 0;
     const bool may_repeat = reasons & REDUX_AGAIN || (reasons && rdx_loop_can_repeat(run));
     const bool on_cpu = reasons && rdx_host_reaches_all(run) && (may_repeat || !writes_in_place(run));
     const bool again = may_repeat || on_cpu;
@@ -111,7 +113,8 @@ static redux_status reduce(const struct rdx_queue *queue, struct rdx_run *run, v
     return status;
 }
 
-/* A run whose terms take the same paths as those of one that has passed needs no undoing, and no waiting for. */
+/* A run whose terms take the same paths as those of one that has passed needs no undoing, and no waiting for.
+ */
 static _Thread_local uint64_t passed_paths[61];
 
 /* Of all that decides the paths; 0 if that is not known. */
@@ -125,7 +128,8 @@ static uint64_t fingerprint(const struct rdx_run *run, const void *captures)
     return run->loop->redux_traits & REDUX_FIXED_PATHS ? rdx_hash(parts, sizeof parts) : 0;
 }
 
-static redux_status attempt(const struct rdx_queue *queue, struct rdx_run *run, void *captures, union redux_word *state)
+static redux_status attempt(const struct rdx_queue *queue, struct rdx_run *run, void *captures,
+                            union redux_word *state)
 {
     struct rdx_gpu_undo undo;
     uint64_t *const tests = (uint64_t *)(void *)((char *)captures + run->loop->redux_tests);

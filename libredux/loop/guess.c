@@ -119,7 +119,8 @@ static bool describe_rooted(struct search *s, unsigned i)
     const struct rdx_array *given = &s->given[i];
     const struct redux_extent *extent = &s->run->call->redux_extents[i];
     const struct rdx_windows *windows = &s->guesses[i].windows;
-    const struct rdx_interval known = {given->anchor + (uintptr_t)extent->redux_low, given->anchor + (uintptr_t)extent->redux_high};
+    const struct rdx_interval known = {given->anchor + (uintptr_t)extent->redux_low,
+                                       given->anchor + (uintptr_t)extent->redux_high};
     s->views[i] = rdx_hull(windows->count ? windows->at[0] : (struct rdx_interval){0, 0}, known);
     s->run->arrays[i] = as_array(given, s->views[i], rdx_is_empty(known) || rdx_exists(s->views[i]));
     return !rdx_is_watched(&s->fences, s->views[i]) || fail(s, "it may load what it stores");
@@ -138,7 +139,8 @@ static bool describe(struct search *s)
         const struct rdx_interval pointee = {given->anchor, given->anchor + 1};
         run->arrays[i] = *given;
         s->views[i] = (struct rdx_interval){0, 0};
-        s->attempt.may_stop |= flags_of(run, i) & REDUX_GUESSED && (given->memory < RDX_MEMORY_MANAGED || s->fences.watched_count);
+        s->attempt.may_stop |= flags_of(run, i) & REDUX_GUESSED &&
+                               (given->memory < RDX_MEMORY_MANAGED || s->fences.watched_count);
         if (given->access & REDUX_ANYWHERE) {
             run->array_count = i + REDUX_VIEWS;
             for (unsigned k = 0; k < REDUX_VIEWS; k++) {
@@ -149,20 +151,25 @@ static bool describe(struct search *s)
             if (!describe_rooted(s, i))
                 return false;
         } else if (given->access & REDUX_UNBOUNDED) {
-            s->views[i] = rdx_is_watched(&s->fences, pointee) ? s->views[i] : rdx_unwatched(&s->fences, pointee, everything);
+            s->views[i] = rdx_is_watched(&s->fences, pointee)
+                              ? s->views[i]
+                              : rdx_unwatched(&s->fences, pointee, everything);
             has_unbounded_store |= given->access & REDUX_WRITES;
         }
     }
-    return !has_unbounded_store || !s->attempt.may_stop || fail(s, "it stores to an unknown extent of the GPU's memory, which could not be undone");
+    return !has_unbounded_store || !s->attempt.may_stop ||
+           fail(s, "it stores to an unknown extent of the GPU's memory, which could not be undone");
 }
 
 /* Only a miss can show that a pointer leads to more than a scalar. */
 static size_t margin_for(const struct rdx_array *given, const struct guess *guess, struct rdx_interval missed)
 {
     const struct rdx_interval whole = guess->windows.count ? rdx_hull(guess->windows.at[0], missed) : missed;
-    if (given->access & REDUX_WRITES && !(given->access & REDUX_ANYWHERE) && whole.end - whole.start <= RDX_LARGEST_SCALAR)
+    if (given->access & REDUX_WRITES && !(given->access & REDUX_ANYWHERE) &&
+        whole.end - whole.start <= RDX_LARGEST_SCALAR)
         return (RDX_LARGEST_SCALAR - (whole.end - whole.start)) / 2;
-    return ((size_t)FIRST_MARGIN << 2 * RDX_MIN(guess->growths, MOST_GROWTHS)) + (missed.end - missed.start) / 256;
+    return ((size_t)FIRST_MARGIN << 2 * RDX_MIN(guess->growths, MOST_GROWTHS)) +
+           (missed.end - missed.start) / 256;
 }
 
 /* Two granules that share a slot may be far apart. */
@@ -175,7 +182,8 @@ static bool take_miss(struct search *s, unsigned i, struct rdx_interval missed)
     if (is_anywhere && missed.end - missed.start > (size_t)2 << REDUX_GRANULE_BITS)
         return take_miss(s, i, (struct rdx_interval){missed.start, missed.start + 1}) &&
                take_miss(s, i, (struct rdx_interval){missed.end - 1, missed.end});
-    return rdx_windows_grow(&guess->windows, is_anywhere ? REDUX_VIEWS : 1, missed, margin_for(&s->given[i], guess, missed), &s->fences);
+    return rdx_windows_grow(&guess->windows, is_anywhere ? REDUX_VIEWS : 1, missed,
+                            margin_for(&s->given[i], guess, missed), &s->fences);
 }
 
 static bool learn(struct search *s)
@@ -185,7 +193,8 @@ static bool learn(struct search *s)
         const bool is_anywhere = flags_of(s->run, i) & REDUX_ANYWHERE;
         const uintptr_t shift = is_anywhere ? 0 : s->run->arrays[i].shift;
         bool has_missed = false;
-        for (unsigned k = 0; flags_of(s->run, i) & REDUX_GUESSED && k < (is_anywhere ? REDUX_GRANULES : 1); k++, miss++) {
+        for (unsigned k = 0; flags_of(s->run, i) & REDUX_GUESSED && k < (is_anywhere ? REDUX_GRANULES : 1);
+             k++, miss++) {
             if (!miss->inverted_start && !miss->end)
                 continue;
             has_missed = true;
@@ -198,7 +207,8 @@ static bool learn(struct search *s)
 }
 
 /* Guesses that have served before are tried without the cost of recording misses. */
-static redux_status search(struct search *s, const struct rdx_work *given, enum rdx_place place, struct rdx_miss *misses, bool recalls)
+static redux_status search(struct search *s, const struct rdx_work *given, enum rdx_place place,
+                           struct rdx_miss *misses, bool recalls)
 {
     struct rdx_run *run = s->run;
     bool is_known = true;
@@ -223,14 +233,16 @@ static redux_status search(struct search *s, const struct rdx_work *given, enum 
     return REDUX_OK;
 }
 
-static redux_status search_afresh_if_needed(struct search *s, const struct rdx_work *work, enum rdx_place place, struct rdx_miss *misses)
+static redux_status search_afresh_if_needed(struct search *s, const struct rdx_work *work,
+                                            enum rdx_place place, struct rdx_miss *misses)
 {
     redux_status status = search(s, work, place, misses, true);
     if (status == REDUX_OK && s->failure && !(s->attempt.stopped & REDUX_STOP_ASSERTION))
         status = search(s, work, place, misses, false);
     for (unsigned i = 0; i < extent_count(s); i++)
         if (s->guesses[i].key && (s->attempt.misses || s->failure))
-            rdx_windows_remember(s->guesses[i].key, s->failure ? &(struct rdx_windows){0} : &s->guesses[i].windows);
+            rdx_windows_remember(s->guesses[i].key,
+                                 s->failure ? &(struct rdx_windows){0} : &s->guesses[i].windows);
     return status;
 }
 
@@ -241,10 +253,14 @@ redux_status rdx_guess_on_gpu(struct rdx_run *run, const struct rdx_work *work, 
     struct rdx_interval watched[watched_count + 1], views[count + REDUX_VIEWS];
     struct guess guesses[count + 1];
     struct rdx_miss misses[count + REDUX_GRANULES];
-    struct search s = {run, given, {watched, watched_count, given, count}, guesses, views, {.views = views}, NULL};
-    memcpy(watched, (const char *)run->call->redux_captures + run->loop->redux_tests + sizeof(uint64_t), watched_count * sizeof *watched);
+    struct search s = {run, given, {watched, watched_count, given, count}, guesses, views, {.views = views},
+                       NULL};
+    memcpy(watched, (const char *)run->call->redux_captures + run->loop->redux_tests + sizeof(uint64_t),
+           watched_count * sizeof *watched);
     for (unsigned i = 0; i < count; i++)
-        s.attempt.slots += !(flags_of(run, i) & REDUX_GUESSED) ? 0 : flags_of(run, i) & REDUX_ANYWHERE ? REDUX_GRANULES : 1;
+        s.attempt.slots += !(flags_of(run, i) & REDUX_GUESSED) ? 0
+                           : flags_of(run, i) & REDUX_ANYWHERE ? REDUX_GRANULES
+                                                               : 1;
     run->arrays = arrays;
     run->attempt = &s.attempt;
     const redux_status status = search_afresh_if_needed(&s, work, place, misses);

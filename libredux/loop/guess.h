@@ -1,5 +1,5 @@
-/* A loop whose terms may stop short, on a GPU. It gets a guess at each unknown extent, and starts again with a
- * wider one for as long as some term's address lies outside. */
+/* A loop whose terms may stop short, on a GPU. It gets a guess at each unknown extent, and starts again with
+ * a wider one for as long as some term's address lies outside. */
 #ifndef RDX_GUESS_H
 #define RDX_GUESS_H
 
@@ -11,7 +11,7 @@ struct rdx_attempt {
     bool may_stop;
     struct rdx_miss {
         uint64_t inverted_start, end;
-    } *misses; /* null unless they are to be recorded */
+    } * misses; /* null unless they are to be recorded */
     unsigned slots;
     unsigned stopped; /* the reasons */
 };

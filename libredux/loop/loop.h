@@ -22,7 +22,7 @@ struct rdx_run {
     struct rdx_array *arrays; /* one for each extent; on a GPU, REDUX_ANYWHERE has one for each view */
     unsigned array_count;
     struct rdx_attempt *attempt; /* on a GPU, if the loop may stop */
-    union redux_word *state;  /* the caller's */
+    union redux_word *state;     /* the caller's */
     unsigned words;
     enum rdx_loop_walk walk;
     uint64_t row_tiles;       /* tiles that the longest row fills */

@@ -7,7 +7,15 @@
 #include "frames.h"
 #include "guess.h"
 
-enum { BY_THREAD = 1, BY_GROUP, USUAL_BLOCK = 256, BUSY_THREADS = 1 << 17, STACKED_ROWS = 64, STACK_BITS = 3, STOP_SLOT = 1 };
+enum {
+    BY_THREAD = 1,
+    BY_GROUP,
+    USUAL_BLOCK = 256,
+    BUSY_THREADS = 1 << 17,
+    STACKED_ROWS = 64,
+    STACK_BITS = 3,
+    STOP_SLOT = 1
+};
 
 struct launch {
     const struct rdx_queue *queue;
@@ -33,7 +41,8 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
     struct launch *l = context;
     const struct rdx_kernel *kernel;
     unsigned *const block = &params->value[RDX_BLOCK], *const run = &params->value[RDX_RUN];
-    const redux_status status = rdx_module_kernel(l->queue, l->module, entry_for(l->run, params->value[RDX_VARIANT]), 0, &kernel);
+    const redux_status status =
+        rdx_module_kernel(l->queue, l->module, entry_for(l->run, params->value[RDX_VARIANT]), 0, &kernel);
     (void)trial;
     if (status != REDUX_OK)
         return status;
@@ -42,8 +51,11 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
              lanes = params->value[RDX_VARIANT] == BY_GROUP ? REDUX_GROUP : RDX_MIN(length, RDX_LANES),
              pieces = rdx_divide_up(length, (uint64_t)RDX_LANES * *run);
     unsigned stack = rows >= STACKED_ROWS && length > RDX_LANES ? STACK_BITS : 0;
-    void *arguments[] = {&l->mailbox, &l->sequence, run, &lanes, &pieces, &stack, &rows, &length, l->captures};
-    return rdx_launch(l->queue, kernel, rdx_divide_up(rdx_round_up(rows, 1U << stack) * pieces * lanes, *block), *block, 0, arguments);
+    void *arguments[] = {&l->mailbox, &l->sequence, run,     &lanes,     &pieces,
+                         &stack,      &rows,        &length, l->captures};
+    return rdx_launch(l->queue, kernel,
+                      rdx_divide_up(rdx_round_up(rows, 1U << stack) * pieces * lanes, *block), *block, 0,
+                      arguments);
 }
 
 static unsigned unroll_of(const struct rdx_run *run)
@@ -88,7 +100,8 @@ redux_status rdx_map_on_gpu(const struct rdx_queue *queue, struct rdx_run *run, 
 {
     struct launch l = {queue, run, .captures = captures};
     struct rdx_lease *lease = NULL;
-    redux_status status = rdx_loop_module(queue, run->loop, is_heavy(run) ? RDX_WALK_ROWS : RDX_WALK_TILES, 0, &l.module);
+    redux_status status =
+        rdx_loop_module(queue, run->loop, is_heavy(run) ? RDX_WALK_ROWS : RDX_WALK_TILES, 0, &l.module);
     if (status != REDUX_OK || (may_stop && (status = rdx_lease_acquire(queue, 0, &lease)) != REDUX_OK))
         return status;
     l.mailbox = lease ? lease->mailbox : 0;

@@ -126,11 +126,8 @@ static redux_status on_gpu(const struct rdx_work *work, const struct rdx_queue *
 /* The back ends find the record in the run. */
 static redux_status run_placed(struct rdx_run *run, enum rdx_place place)
 {
-    const struct rdx_work work = {.arrays = run->arrays,
-                                  .count = run->array_count,
-                                  .cpu = on_cpu,
-                                  .gpu = on_gpu,
-                                  .context = run};
+    const struct rdx_work work = {
+        .arrays = run->arrays, .count = run->array_count, .cpu = on_cpu, .gpu = on_gpu, .context = run};
     redux_status status;
     if (place != RDX_ON_CPU && run->loop->redux_traits & REDUX_MAY_STOP) {
         if ((status = rdx_guess_on_gpu(run, &work, place)) != REDUX_OK || !run->record.needs_cpu)

@@ -19,8 +19,10 @@ struct rdx_gpu_undo {
     CUdeviceptr kept;   /* 0 if the loop can start again as it is */
 };
 
-redux_status rdx_gpu_undo_keep(const struct rdx_queue *queue, const struct rdx_run *run, struct rdx_gpu_undo *undo);
+redux_status rdx_gpu_undo_keep(const struct rdx_queue *queue, const struct rdx_run *run,
+                               struct rdx_gpu_undo *undo);
 /* If the attempt has stopped, restores the arrays and fetches its misses. */
-redux_status rdx_gpu_undo_end(const struct rdx_queue *queue, const struct rdx_run *run, const struct rdx_gpu_undo *undo);
+redux_status rdx_gpu_undo_end(const struct rdx_queue *queue, const struct rdx_run *run,
+                              const struct rdx_gpu_undo *undo);
 
 #endif

@@ -33,7 +33,8 @@ bool rdx_is_watched(const struct rdx_fences *fences, struct rdx_interval bytes)
     return false;
 }
 
-static struct rdx_interval stop_at(struct rdx_interval fence, struct rdx_interval inner, struct rdx_interval outer)
+static struct rdx_interval stop_at(struct rdx_interval fence, struct rdx_interval inner,
+                                   struct rdx_interval outer)
 {
     if (!rdx_is_empty(fence) && fence.end <= inner.start)
         outer.start = RDX_MAX(outer.start, fence.end);
@@ -42,7 +43,8 @@ static struct rdx_interval stop_at(struct rdx_interval fence, struct rdx_interva
     return outer;
 }
 
-struct rdx_interval rdx_unwatched(const struct rdx_fences *fences, struct rdx_interval inner, struct rdx_interval outer)
+struct rdx_interval rdx_unwatched(const struct rdx_fences *fences, struct rdx_interval inner,
+                                  struct rdx_interval outer)
 {
     for (unsigned i = 0; i < fences->watched_count; i++)
         outer = stop_at(fences->watched[i], inner, outer);
@@ -53,7 +55,8 @@ struct rdx_interval rdx_unwatched(const struct rdx_fences *fences, struct rdx_in
 static uintptr_t last_existing(uintptr_t edge, uintptr_t limit)
 {
     const bool rises = limit > edge;
-    for (uintptr_t next = limit; edge != limit; next = rises ? edge + (limit - edge + 1) / 2 : edge - (edge - limit + 1) / 2) {
+    for (uintptr_t next = limit; edge != limit;
+         next = rises ? edge + (limit - edge + 1) / 2 : edge - (edge - limit + 1) / 2) {
         if (rdx_exists((struct rdx_interval){RDX_MIN(edge, next), RDX_MAX(edge, next)}))
             edge = next;
         else
@@ -62,18 +65,24 @@ static uintptr_t last_existing(uintptr_t edge, uintptr_t limit)
     return edge;
 }
 
-static struct rdx_interval extend(const struct rdx_fences *fences, struct rdx_interval inner, struct rdx_interval outer)
+static struct rdx_interval extend(const struct rdx_fences *fences, struct rdx_interval inner,
+                                  struct rdx_interval outer)
 {
     outer = rdx_unwatched(fences, inner, rdx_hull(inner, outer));
-    return (struct rdx_interval){last_existing(inner.start, outer.start), last_existing(inner.end, outer.end)};
+    return (struct rdx_interval){last_existing(inner.start, outer.start),
+                                 last_existing(inner.end, outer.end)};
 }
 
-static struct rdx_interval with_margins(const struct rdx_fences *fences, struct rdx_interval inner, struct rdx_interval sides, size_t margin)
+static struct rdx_interval with_margins(const struct rdx_fences *fences, struct rdx_interval inner,
+                                        struct rdx_interval sides, size_t margin)
 {
-    struct rdx_interval outer = {inner.start - (inner.start == sides.start ? RDX_MIN(margin, inner.start) : 0),
-                                 inner.end + (inner.end == sides.end ? RDX_MIN(margin, UINTPTR_MAX - inner.end) : 0)};
-    for (const struct rdx_array *array = fences->arrays; array < fences->arrays + fences->array_count; array++)
-        outer = stop_at((struct rdx_interval){array->start, array->start + RDX_MAX(array->bytes, 1)}, inner, outer);
+    struct rdx_interval outer = {
+        inner.start - (inner.start == sides.start ? RDX_MIN(margin, inner.start) : 0),
+        inner.end + (inner.end == sides.end ? RDX_MIN(margin, UINTPTR_MAX - inner.end) : 0)};
+    for (const struct rdx_array *array = fences->arrays; array < fences->arrays + fences->array_count;
+         array++)
+        outer = stop_at((struct rdx_interval){array->start, array->start + RDX_MAX(array->bytes, 1)}, inner,
+                        outer);
     for (const struct rdx_mapping *mapping = rdx_resident_first(); mapping; mapping = mapping->next)
         outer = stop_at(mapping->used, inner, outer);
     return extend(fences, inner, outer);
@@ -144,7 +153,8 @@ void rdx_windows_revise(struct rdx_windows *windows, const struct rdx_fences *fe
 {
     for (unsigned i = windows->count; i-- > 0;) {
         struct rdx_interval *window = &windows->at[i];
-        for (const struct rdx_interval *store = fences->watched; store < fences->watched + fences->watched_count; store++) {
+        for (const struct rdx_interval *store = fences->watched;
+             store < fences->watched + fences->watched_count; store++) {
             const struct rdx_interval below = {window->start, RDX_MAX(store->start, window->start)},
                                       above = {RDX_MIN(store->end, window->end), window->end};
             if (rdx_meet(*store, *window))

@@ -1,5 +1,5 @@
-/* A guess at the memory that a loop reaches through one pointer, or through the pointers that it loads. It affects
- * only speed, since the terms test their addresses. */
+/* A guess at the memory that a loop reaches through one pointer, or through the pointers that it loads. It
+ * affects only speed, since the terms test their addresses. */
 #ifndef RDX_WINDOWS_H
 #define RDX_WINDOWS_H
 
@@ -14,7 +14,8 @@ struct rdx_windows {
 struct rdx_fences {
     const struct rdx_interval *watched;
     unsigned watched_count;
-    const struct rdx_array *arrays; /* of the loop; margins keep clear of them, so that each has its own copy */
+    const struct rdx_array
+        *arrays; /* of the loop; margins keep clear of them, so that each has its own copy */
     unsigned array_count;
 };
 
@@ -22,7 +23,8 @@ struct rdx_fences {
 bool rdx_exists(struct rdx_interval bytes);
 bool rdx_is_watched(const struct rdx_fences *fences, struct rdx_interval bytes);
 /* The widest interval around `inner`, and within `outer`, that meets no watched store. */
-struct rdx_interval rdx_unwatched(const struct rdx_fences *fences, struct rdx_interval inner, struct rdx_interval outer);
+struct rdx_interval rdx_unwatched(const struct rdx_fences *fences, struct rdx_interval inner,
+                                  struct rdx_interval outer);
 
 /* Drops the parts of an earlier guess that no longer meet those conditions. */
 void rdx_windows_revise(struct rdx_windows *windows, const struct rdx_fences *fences);

@@ -30,8 +30,8 @@ struct rdx_array {
     enum rdx_memory memory;
     void *context; /* the CUDA context that owns it, or has pinned its start */
     int ordinal;
-    /* What to add to an address in it for use on the GPU. rdx_region_admit sets it for a region, and rdx_copy_in or
-     * rdx_map_pinned for other host memory. */
+    /* What to add to an address in it for use on the GPU. rdx_region_admit sets it for a region, and
+     * rdx_copy_in or rdx_map_pinned for other host memory. */
     uintptr_t shift;
 };
 

@@ -33,7 +33,8 @@ static void merge(struct rdx_array *into, const struct rdx_array *other)
 {
     const uintptr_t end = RDX_MAX(rdx_array_end(into), rdx_array_end(other));
     const bool all = covers(into, into->start, end) || covers(other, into->start, end);
-    into->access = ((into->access | other->access) & ~(unsigned)(REDUX_WRITES_ALL | REDUX_STORES_REALS)) | (all ? REDUX_WRITES_ALL : 0);
+    into->access = ((into->access | other->access) & ~(unsigned)(REDUX_WRITES_ALL | REDUX_STORES_REALS)) |
+                   (all ? REDUX_WRITES_ALL : 0);
     into->bytes = end - into->start;
 }
 
@@ -145,8 +146,8 @@ static bool all_differ(const unsigned char *before, const unsigned char *after, 
     return !same;
 }
 
-void rdx_store_changes(unsigned char *to, const unsigned char *before, const unsigned char *after, size_t size,
-                       bool by_words)
+void rdx_store_changes(unsigned char *to, const unsigned char *before, const unsigned char *after,
+                       size_t size, bool by_words)
 {
     enum { STRETCH = 256 };
     by_words &= ((uintptr_t)to | size) % 4 == 0;

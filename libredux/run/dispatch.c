@@ -38,7 +38,8 @@ static redux_status use_region(const struct rdx_work *work, const struct rdx_que
     redux_status status = rdx_region_admit(queue, work->arrays, work->count);
     if (status != REDUX_OK || !rdx_resident_first())
         return status;
-    if (queue->stream && (status = rdx_stream_wait(NULL, queue->context)) != REDUX_OK) /* loops may still be running */
+    if (queue->stream &&
+        (status = rdx_stream_wait(NULL, queue->context)) != REDUX_OK) /* loops may still be running */
         return status;
     leave_regions(work);
     return rdx_region_before_gpu(work->arrays, work->count);
@@ -65,7 +66,8 @@ static redux_status run_on_gpu(const struct rdx_work *work, const redux_options 
         return status;
     status = async ? rdx_map_pinned(work->arrays, work->count) : use_region(work, &queue);
     if (status == REDUX_OK)
-        status = async || work->in_pieces ? work->gpu(work, &queue, record) : run_with_copies(work, &queue, record);
+        status = async || work->in_pieces ? work->gpu(work, &queue, record)
+                                          : run_with_copies(work, &queue, record);
     rdx_queue_close(&queue);
     return status;
 }

@@ -31,6 +31,7 @@ redux_status rdx_dispatch(const struct rdx_work *work, struct rdx_record *record
 redux_status rdx_dispatch_placed(const struct rdx_work *work, enum rdx_place place,
                                  struct rdx_record *record);
 /* The GPU's part of that. The record then says whether the work is still to be done. */
-redux_status rdx_dispatch_to_gpu(const struct rdx_work *work, enum rdx_place place, struct rdx_record *record);
+redux_status rdx_dispatch_to_gpu(const struct rdx_work *work, enum rdx_place place,
+                                 struct rdx_record *record);
 
 #endif

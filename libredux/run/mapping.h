@@ -34,7 +34,7 @@ struct rdx_mapping {
     struct rdx_stretch {
         uintptr_t end;
         enum rdx_holder holder;
-    } *stretches; /* they cover the room, in order */
+    } * stretches; /* they cover the room, in order */
     size_t count, capacity;
     size_t fetch_size; /* that a touch by the host takes along */
     uint64_t last_use;
@@ -59,7 +59,9 @@ static inline bool rdx_is_empty(struct rdx_interval interval)
 
 static inline struct rdx_interval rdx_hull(struct rdx_interval a, struct rdx_interval b)
 {
-    return rdx_is_empty(a) ? b : rdx_is_empty(b) ? a : (struct rdx_interval){RDX_MIN(a.start, b.start), RDX_MAX(a.end, b.end)};
+    return rdx_is_empty(a)   ? b
+           : rdx_is_empty(b) ? a
+                             : (struct rdx_interval){RDX_MIN(a.start, b.start), RDX_MAX(a.end, b.end)};
 }
 
 static inline bool rdx_meet(struct rdx_interval a, struct rdx_interval b)
@@ -94,8 +96,8 @@ redux_status rdx_mapping_lend(struct rdx_mapping *mapping, const struct rdx_arra
 /* For a stand-in: takes an array as a kernel would have left it; and fails, with this consequence, if the
  * host has since changed bytes that these holders have. */
 redux_status rdx_mapping_remember(struct rdx_mapping *mapping, const struct rdx_array *array);
-redux_status rdx_mapping_compare(const struct rdx_mapping *mapping, struct rdx_interval where, unsigned holders,
-                                 const char *so);
+redux_status rdx_mapping_compare(const struct rdx_mapping *mapping, struct rdx_interval where,
+                                 unsigned holders, const char *so);
 
 static inline struct rdx_interval rdx_interval_of(const struct rdx_array *array)
 {

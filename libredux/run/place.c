@@ -34,7 +34,7 @@ static const struct rdx_array *first_uncopyable(const struct rdx_array *arrays, 
 {
     for (unsigned i = 0; i < count; i++)
         if (arrays[i].access & REDUX_UNBOUNDED && arrays[i].start && arrays[i].memory < RDX_MEMORY_MANAGED &&
- (!(arrays[i].access & REDUX_GUESSED) || (resident && arrays[i].access & REDUX_ANYWHERE)))
+            (!(arrays[i].access & REDUX_GUESSED) || (resident && arrays[i].access & REDUX_ANYWHERE)))
             return &arrays[i];
     return NULL;
 }

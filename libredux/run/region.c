@@ -62,7 +62,8 @@ static bool may_keep(const struct redux_region *region, struct rdx_interval wher
 
 static bool is_kept(const struct rdx_array *array)
 {
-    return array->memory == RDX_MEMORY_HOST && !array->context && !(array->access & (REDUX_UNBOUNDED | RDX_NEVER_KEPT)) &&
+    return array->memory == RDX_MEMORY_HOST && !array->context &&
+           !(array->access & (REDUX_UNBOUNDED | RDX_NEVER_KEPT)) &&
            may_keep(current.region, rdx_interval_of(array));
 }
 

@@ -142,7 +142,8 @@ redux_status rdx_resident_reserve(const struct rdx_queue *queue, struct rdx_inte
 redux_status rdx_resident_fetch(struct rdx_interval where)
 {
     redux_status status = REDUX_OK;
-    for (struct rdx_mapping *mapping = rdx_resident_first(); mapping && status == REDUX_OK; mapping = mapping->next)
+    for (struct rdx_mapping *mapping = rdx_resident_first(); mapping && status == REDUX_OK;
+         mapping = mapping->next)
         status = rdx_mapping_fetch(mapping, where);
     return status;
 }
@@ -150,7 +151,8 @@ redux_status rdx_resident_fetch(struct rdx_interval where)
 redux_status rdx_resident_invalidate(struct rdx_interval where)
 {
     redux_status status = REDUX_OK;
-    for (struct rdx_mapping *mapping = rdx_resident_first(); mapping && status == REDUX_OK; mapping = mapping->next)
+    for (struct rdx_mapping *mapping = rdx_resident_first(); mapping && status == REDUX_OK;
+         mapping = mapping->next)
         status = rdx_mapping_mark(mapping, where, RDX_HELD_BY_HOST);
     return status;
 }

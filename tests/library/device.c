@@ -59,7 +59,8 @@ static bool large_region(void)
         x[i] = (uint32_t)tap_random(&seed);
     const struct redux_region_array section = {"x", x, bytes, REDUX_READS | REDUX_WRITES};
     struct redux_region *region = redux_region_open("device.c", &section, 1);
-    struct rdx_array copy = {.start = (uintptr_t)x, .bytes = bytes, .access = REDUX_READS | REDUX_WRITES | REDUX_WRITES_ALL};
+    struct rdx_array copy = {
+        .start = (uintptr_t)x, .bytes = bytes, .access = REDUX_READS | REDUX_WRITES | REDUX_WRITES_ALL};
     struct rdx_queue queue;
     uint32_t *seen = malloc(bytes);
     bool passed = rdx_queue_open(&queue, NULL, false, NULL, 0) == REDUX_OK &&

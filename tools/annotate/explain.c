@@ -62,11 +62,13 @@ static const char *describe_gpu(const struct loop *loop)
         return format("only for data in device memory, since %s (line %d)", loop->avoids_gpu->message,
                       loop->avoids_gpu->at->line);
     EACH (access, loop->accesses)
-        if (access->kind == ACCESS_ELEMENT && !is_bounded(access) && !access->is_guessed && !access->root->on_device)
+        if (access->kind == ACCESS_ELEMENT && !is_bounded(access) && !access->is_guessed &&
+            !access->root->on_device)
             return format("only if '%s' is there already, since the extent of '%s' is unknown; give it with "
                           "in(%s[0:length])",
                           access->root->text, spell(access->node), access->root->text);
-    return loop->views ? "yes, in a data region or when asked; it finds the unknown extents as it runs" : "yes";
+    return loop->views ? "yes, in a data region or when asked; it finds the unknown extents as it runs"
+                       : "yes";
 }
 
 void explain(const struct loop *loop)
@@ -100,7 +102,8 @@ void explain(const struct loop *loop)
                                    : format("%s does not overlap %s", hazard->store->root->text,
                                             hazard->other->root->text));
     EACH (store, loop->watched)
-        list_add_once(&checks, format("no load of unknown extent is from %s, term by term", store->root->text));
+        list_add_once(&checks,
+                      format("no load of unknown extent is from %s, term by term", store->root->text));
     printf("%s:%d: loop over '%s'\n  %-14s%s\n", at->file, at->line,
            loop->inductions.items[0]->variable->name, "form:", forms[loop->form]);
     print_item("accumulators:", &accumulators);
@@ -112,7 +115,8 @@ void explain(const struct loop *loop)
     printf("  %-14s%s\n", "GPU:", describe_gpu(loop));
 }
 
-static void find_suspensions(const struct version *version, struct map *seen, string_list *always, string_list *perhaps)
+static void find_suspensions(const struct version *version, struct map *seen, string_list *always,
+                             string_list *perhaps)
 {
     if (!map_put(seen, version, version))
         return;
@@ -125,7 +129,8 @@ static void find_suspensions(const struct version *version, struct map *seen, st
             list_add_once(always, format("%s, since %s", what, notice->callee->obstacle->message));
         else if (notice->kind == NOTICE_FOREIGN_CALL)
             list_add_once(perhaps, format("%s, unless its file has a directive that it reaches", what));
-        else if (notice->kind == NOTICE_UNSEEN || notice->kind == NOTICE_CONSTRUCT || notice->reading == RUNS_UNSEEN_CODE)
+        else if (notice->kind == NOTICE_UNSEEN || notice->kind == NOTICE_CONSTRUCT ||
+                 notice->reading == RUNS_UNSEEN_CODE)
             list_add_once(always, what);
     }
 }

@@ -10,9 +10,9 @@
 #include "gpu.h"
 #include "model/range.h"
 #include "model/scalar.h"
-#include "run/resident.h"
 #include "quick.h"
 #include "reduce.h"
+#include "run/resident.h"
 
 #include <string.h>
 
@@ -156,6 +156,7 @@ __attribute__((noinline)) static redux_status plan_and_reduce(redux_op op, redux
 redux_status redux_reduce(redux_op op, redux_type type, const void *x, size_t n, void *result,
                           const redux_options *options)
 {
-    return !rdx_any_resident() && rdx_cpu_quick(op, type, x, n, result, options) ? REDUX_OK
-                                                          : plan_and_reduce(op, type, x, n, result, options);
+    return !rdx_any_resident() && rdx_cpu_quick(op, type, x, n, result, options)
+               ? REDUX_OK
+               : plan_and_reduce(op, type, x, n, result, options);
 }

@@ -43,7 +43,9 @@ static void add_storage(struct loop *loop, const struct accumulator *a)
     storage->label = a->text;
     for (int writes = 0; writes < 2; writes++) {
         struct access *access = NEW(struct access);
-        *access = (struct access){ACCESS_ELEMENT, storage, poly_atom(byte), 1, &storage_type, a->references.items[0], .writes = writes, .guarded = !a->bins->exact};
+        *access = (struct access){
+            ACCESS_ELEMENT,         storage,          poly_atom(byte),           1, &storage_type,
+            a->references.items[0], .writes = writes, .guarded = !a->bins->exact};
         PUSH(loop->accesses, access);
     }
 }

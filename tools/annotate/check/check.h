@@ -25,7 +25,8 @@ void check_plan(struct loop *loop);
 
 /* Once all the directives have been checked: the versions of regions' blocks and of functions. `data` has the
  * `data` and `update` directives. */
-version_list check_versions(const struct program *program, const loop_list *loops, const directive_list *data);
+version_list check_versions(const struct program *program, const loop_list *loops,
+                            const directive_list *data);
 
 /* Anything unclear in the directive's function, which may be the cause of a refusal; or null. */
 const struct diagnostic *unclear_around(const struct program *program, const struct directive *d);

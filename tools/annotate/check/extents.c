@@ -74,11 +74,14 @@ static void add_extent(struct loop *loop, const struct capture *root)
         if (access->root != root || access->kind != ACCESS_ELEMENT)
             continue;
         extent->flags |= (access->writes ? REDUX_WRITES : REDUX_READS) |
-                         (access->writes && !(extent->flags & REDUX_WRITES) && covers_extent(loop, access) ? REDUX_WRITES_ALL : 0) |
- (access->is_guessed ? REDUX_GUESSED : 0) |
+                         (access->writes && !(extent->flags & REDUX_WRITES) && covers_extent(loop, access)
+                              ? REDUX_WRITES_ALL
+                              : 0) |
+                         (access->is_guessed ? REDUX_GUESSED : 0) |
                          (!access->is_certain && variable_size(root) <= 0 ? REDUX_GUARDED : 0) |
                          (is_bounded(access) ? 0 : REDUX_UNBOUNDED);
-        stores_reals &= !access->writes || (access->type && access->type->kind == TYPE_FLOAT && access->offset && poly_is_multiple(access->offset, 4));
+        stores_reals &= !access->writes || (access->type && access->type->kind == TYPE_FLOAT &&
+                                            access->offset && poly_is_multiple(access->offset, 4));
         if (is_bounded(access))
             PUSH(extent->bounded, access);
         if (access->speculative && access->offset && !access->is_certain && root && !root->on_device)

@@ -39,7 +39,8 @@ static bool uses_carried(const struct sharing *s, const struct node *root)
 /* The variable that an object is a part of, or null if a pointer leads to it. */
 static const struct symbol *holder_of(const struct node *object)
 {
-    for (object = bare(object); object->kind == NODE_MEMBER || object->kind == NODE_SUBSCRIPT; object = bare(child(object, 0)))
+    for (object = bare(object); object->kind == NODE_MEMBER || object->kind == NODE_SUBSCRIPT;
+         object = bare(child(object, 0)))
         if (bare(child(object, 0))->type->kind == TYPE_POINTER)
             return NULL;
     return named_variable(object);
@@ -68,18 +69,21 @@ static bool has_simple_header(const struct sharing *s)
     int64_t step;
     return constant_step(&header->index, &step) && !header->rest && !header->offset && is_integer(compared) &&
            header->index.variable->type->size >= 4 && flatten(child(header->loop, FOR_STEP)).count == 1 &&
-           among(header->relation, step > 0 ? "< <=" : "> >=") && (compared->is_signed || !header->relation[1]) &&
-           !has_effects(header->bound) && !varies(s, header->bound) && !uses_carried(s, header->bound);
+           among(header->relation, step > 0 ? "< <=" : "> >=") &&
+           (compared->is_signed || !header->relation[1]) && !has_effects(header->bound) &&
+           !varies(s, header->bound) && !uses_carried(s, header->bound);
 }
 
 static bool has_simple_control(const struct sharing *s)
 {
     EACH_NODE (node, s->body)
-        if (node->kind == NODE_BREAK || node->kind == NODE_RETURN || node->kind == NODE_GOTO || node->kind == NODE_LABEL ||
-            node->kind == NODE_CASE || (node->kind == NODE_CALL && !equal(node->type->name, "void") && has_effects(node)))
+        if (node->kind == NODE_BREAK || node->kind == NODE_RETURN || node->kind == NODE_GOTO ||
+            node->kind == NODE_LABEL || node->kind == NODE_CASE ||
+            (node->kind == NODE_CALL && !equal(node->type->name, "void") && has_effects(node)))
             return false;
     EACH (call, s->loop->calls)
-        if (call->caller == s->instance && contains(s->body, call->node) && stores_through_arguments(call->name))
+        if (call->caller == s->instance && contains(s->body, call->node) &&
+            stores_through_arguments(call->name))
             return false;
     EACH_NODE (node, s->body) {
         bool is_assertion = false;
@@ -96,7 +100,8 @@ static bool sets_afresh(const struct node *statement, const struct symbol *varia
     const node_list parts = flatten(statement);
     EACH (part, parts)
         if (mentions(part, variable))
-            return is_operator(part, NODE_ASSIGN, "=") && assigned_variable(part) == variable && !mentions(child(part, 1), variable);
+            return is_operator(part, NODE_ASSIGN, "=") && assigned_variable(part) == variable &&
+                   !mentions(child(part, 1), variable);
     return false;
 }
 
@@ -142,7 +147,8 @@ static bool moves_with_trips(const struct sharing *s, const struct access *store
     EACH (atom, atoms)
         if (!counter || atom->number > counter->number)
             return false;
-    return store->offset && counter && poly_is_constant(poly_coefficient(store->offset, counter), &stride) && llabs(stride) >= store->size;
+    return store->offset && counter && poly_is_constant(poly_coefficient(store->offset, counter), &stride) &&
+           llabs(stride) >= store->size;
 }
 
 /* Whatever else the trips do with its array must be to the same element. */
@@ -162,7 +168,8 @@ static bool take_store(struct sharing *s, const struct node *assignment, const s
         const struct access *other = s->loop->accesses.items[i];
         if (other->root != store->root)
             continue;
-        if (is_cell ? other->instance != s->instance || !contains(s->body, other->node) || !same_expression(other->node, store->node)
+        if (is_cell ? other->instance != s->instance || !contains(s->body, other->node) ||
+                          !same_expression(other->node, store->node)
                     : !poly_equal(other->offset, store->offset) || other->size != store->size)
             return false;
         if (is_cell && map_put(&s->carried, other->node, other))
@@ -181,7 +188,8 @@ static bool find_carried(struct sharing *s)
         const struct symbol *variable = target && !store ? holder_of(target) : NULL;
         if (!target || is_accumulator(s, target) || (variable && is_private(s, variable)))
             continue;
-        if (store ? !take_store(s, node, store) : !variable || address_is_taken(variable) || variable->type->holds_pointer)
+        if (store ? !take_store(s, node, store)
+                  : !variable || address_is_taken(variable) || variable->type->holds_pointer)
             return false;
         if (variable)
             map_put(&s->carried, variable, variable);
@@ -219,13 +227,16 @@ static bool can_replay(const struct sharing *s, const struct node *node)
 {
     const struct symbol *callee = called_function(node);
     switch (node->kind) {
-    case NODE_CALL: return callee && !callee->definition && among(without_builtin(callee->name), "fmin fmax fma fabs fminf fmaxf fmaf fabsf");
+    case NODE_CALL:
+        return callee && !callee->definition &&
+               among(without_builtin(callee->name), "fmin fmax fma fabs fminf fmaxf fmaf fabsf");
     case NODE_MEMBER:
     case NODE_SUBSCRIPT: return map_get(&s->carried, holder_of(node)) != NULL;
     case NODE_UNARY:
     case NODE_POSTFIX:
     case NODE_ASSIGN:
-        return assigned_by(node) ? names_carried(s, bare(assigned_by(node))) || map_get(&s->carried, holder_of(assigned_by(node)))
+        return assigned_by(node) ? names_carried(s, bare(assigned_by(node))) ||
+                                       map_get(&s->carried, holder_of(assigned_by(node)))
                                  : !among(node->text, "* &");
     default:
         return node->kind == NODE_PARENS || node->kind == NODE_CAST || node->kind == NODE_BINARY ||
@@ -250,7 +261,8 @@ static bool find_replays(struct sharing *s, const struct node *statement, bool i
 {
     if (!uses_carried(s, statement))
         return true;
-    if (statement->kind == NODE_BLOCK || (statement->kind == NODE_IF && !uses_carried(s, child(statement, 0)))) {
+    if (statement->kind == NODE_BLOCK ||
+        (statement->kind == NODE_IF && !uses_carried(s, child(statement, 0)))) {
         EACH (part, statement->children)
             if (!find_replays(s, part, is_always_reached && statement->kind == NODE_BLOCK))
                 return false;
@@ -277,16 +289,25 @@ static bool is_worth_sharing(const struct counted *counted, const struct node *c
 {
     const struct node *loop = counted->header->loop;
     bool is_nested = false;
-    for (const struct node *above = loop->parent; above != code && contains(code, above); above = above->parent)
+    for (const struct node *above = loop->parent; above != code && contains(code, above);
+         above = above->parent)
         is_nested |= is_loop(above) && !runs_once(above);
-    return holds_long_loop(loop, 0) && !holds_long_loop(child(loop, FOR_BODY), 0) && (!is_nested || counted->header->count);
+    return holds_long_loop(loop, 0) && !holds_long_loop(child(loop, FOR_BODY), 0) &&
+           (!is_nested || counted->header->count);
 }
 
-static void try_sharing(struct loop *loop, struct instance *instance, const struct counted *counted, struct map *covered)
+static void try_sharing(struct loop *loop, struct instance *instance, const struct counted *counted,
+                        struct map *covered)
 {
-    struct sharing s = {loop, instance, counted, child(counted->header->loop, FOR_BODY), {.by_address = true}, NEW(struct shared_loop), 0};
-    if (!is_worth_sharing(counted, code_of(loop, instance)) || !has_simple_control(&s) || !find_carried(&s) || !has_simple_header(&s) ||
-        !find_replays(&s, s.body, !find_kind(s.body, NODE_CONTINUE)))
+    struct sharing s = {loop,
+                        instance,
+                        counted,
+                        child(counted->header->loop, FOR_BODY),
+                        {.by_address = true},
+                        NEW(struct shared_loop),
+                        0};
+    if (!is_worth_sharing(counted, code_of(loop, instance)) || !has_simple_control(&s) || !find_carried(&s) ||
+        !has_simple_header(&s) || !find_replays(&s, s.body, !find_kind(s.body, NODE_CONTINUE)))
         return;
     s.shared->header = counted->header;
     s.shared->batch = batch_for(&s);
@@ -316,6 +337,7 @@ void plan_groups(struct loop *loop)
         EACH (counted, instance->counted)
             try_sharing(loop, instance, counted, &covered);
     EACH (access, loop->accesses)
-        if (loop->has_groups && access->kind == ACCESS_ELEMENT && access->writes && !map_get(&covered, access))
+        if (loop->has_groups && access->kind == ACCESS_ELEMENT && access->writes &&
+            !map_get(&covered, access))
             loop->has_groups = add_group_store(loop, access);
 }

@@ -1,5 +1,5 @@
-/* What a version must tell the library: each access by plain code to memory that a region could keep, and each
- * call. */
+/* What a version must tell the library: each access by plain code to memory that a region could keep, and
+ * each call. */
 #include "config.h"
 
 #include "front/library.h"
@@ -21,8 +21,9 @@ static bool may_be_listed(const struct versioner *v, const struct symbol *variab
     EACH (d, *v->data)
         if (d->kind == DIRECTIVE_DATA && d->arrays.count && contains(d->statement, use) &&
             !declared_in(variable, d->statement))
-            return !variable->is_register && (variable->type->kind == TYPE_ARRAY || address_is_taken(variable) ||
-                                              variable->type->kind == TYPE_RECORD);
+            return !variable->is_register &&
+                   (variable->type->kind == TYPE_ARRAY || address_is_taken(variable) ||
+                    variable->type->kind == TYPE_RECORD);
     return false;
 }
 
@@ -60,7 +61,8 @@ static bool is_object(const struct node *node)
 {
     return (node->kind == NODE_MEMBER || node->kind == NODE_SUBSCRIPT || is_operator(node, NODE_UNARY, "*") ||
             (node->kind == NODE_NAME && node->symbol->kind == SYMBOL_VARIABLE)) &&
-           node->type->kind != TYPE_ARRAY && node->type->kind != TYPE_FUNCTION && !equal(node->type->name, "void");
+           node->type->kind != TYPE_ARRAY && node->type->kind != TYPE_FUNCTION &&
+           !equal(node->type->name, "void");
 }
 
 static bool is_lane(const struct node *node)
@@ -153,7 +155,8 @@ static const char *reach_of(const struct versioner *v, const struct node *call)
     if (!function || (function->is_const && !function->definition))
         return function ? "" : NULL;
     const bool is_library = function->is_system || starts_with(function->name, "__builtin_") ||
-                            (!function->definition && (is_reserved_name(function->name) || starts_with(function->name, "redux_")));
+                            (!function->definition &&
+                             (is_reserved_name(function->name) || starts_with(function->name, "redux_")));
     const char *known = is_library ? library_reach(function->name) : NULL;
     if (!known || among(known, "G C"))
         return known;
@@ -164,7 +167,8 @@ static const char *reach_of(const struct versioner *v, const struct node *call)
         const char *letter = (size_t)i <= strlen(known) ? known + i - 1 : strchr(known, 's') ? "s" : "-";
         const bool is_pointer = argument->type->kind == TYPE_POINTER,
                    is_shared = is_pointer && *letter != 'u' && !is_private_pointer(v, argument);
-        if (is_shared && (*letter == '-' || (*letter == 's' && strstr(function->name, "printf") && !prints_plainly(call))))
+        if (is_shared &&
+            (*letter == '-' || (*letter == 's' && strstr(function->name, "printf") && !prints_plainly(call))))
             return NULL;
         put(&reach, "%c", is_shared || *letter == 'n' ? *letter : '-');
         effects += has_assignment(argument) || find_kind(argument, NODE_CALL);
@@ -183,12 +187,14 @@ static void note_call(struct versioner *v, struct version *version, const struct
 {
     const struct symbol *function = called_function(call);
     const char *reach = reach_of(v, call), *name = function ? without_builtin(function->name) : "";
-    if (among(name, "setjmp _setjmp sigsetjmp __sigsetjmp getcontext swapcontext vfork va_arg_pack frame_address "
-                    "return_address"))
+    if (among(name,
+              "setjmp _setjmp sigsetjmp __sigsetjmp getcontext swapcontext vfork va_arg_pack frame_address "
+              "return_address"))
         obstruct(version, call->first, format("it calls '%s'", function->name));
     if (equal(reach, ""))
         return;
-    const bool is_own = function && function->at < call->first && !(function->is_system && !starts_with(name, "redux_"));
+    const bool is_own =
+        function && function->at < call->first && !(function->is_system && !starts_with(name, "redux_"));
     struct notice *notice = add_notice(version, NOTICE_UNSEEN, call);
     if (reach) {
         notice->kind = NOTICE_KNOWN_CALL;
@@ -197,12 +203,13 @@ static void note_call(struct versioner *v, struct version *version, const struct
     } else if (is_own && function->definition && !version_of(v, function)->is_replaceable) {
         notice->kind = NOTICE_CALL;
         notice->callee = version_of(v, function);
-    } else if (is_own && function->is_external && !starts_with(function->name, "__") && !starts_with(name, "redux_")) {
+    } else if (is_own && function->is_external && !starts_with(function->name, "__") &&
+               !starts_with(name, "redux_")) {
         notice->kind = NOTICE_FOREIGN_CALL;
         notice->launches = true;
     } else {
-        notice->always_suspends =
-            among(name, "longjmp _longjmp siglongjmp exit quick_exit fork pthread_create thrd_create pthread_exit");
+        notice->always_suspends = among(
+            name, "longjmp _longjmp siglongjmp exit quick_exit fork pthread_create thrd_create pthread_exit");
     }
 }
 

@@ -1,5 +1,5 @@
-/* What a directive's site reads from the host's memory before it calls the library: a loop's header, the way to
- * its accumulators, and the expressions in its clauses. */
+/* What a directive's site reads from the host's memory before it calls the library: a loop's header, the way
+ * to its accumulators, and the expressions in its clauses. */
 #include "config.h"
 
 #include "versions.h"
@@ -78,8 +78,9 @@ static void search_tokens(struct clause_search *search, const struct token *firs
 {
     for (const struct token *at = first; at < end; at++) {
         search->reads |= among(at->text, "-> [") ||
-                         (token_is(at, "*") && (at == first || (at[-1].kind == TOKEN_PUNCTUATOR && !token_is(at - 1, "]") &&
-                                                                !(token_is(at - 1, ")") && at[1].kind == TOKEN_NUMBER))));
+                         (token_is(at, "*") &&
+                          (at == first || (at[-1].kind == TOKEN_PUNCTUATOR && !token_is(at - 1, "]") &&
+                                           !(token_is(at - 1, ")") && at[1].kind == TOKEN_NUMBER))));
         if (at->kind != TOKEN_NAME || !map_put(&search->seen, at->text, at))
             continue;
         const struct macro *macro = source_macro(&search->program->source, at->text, search->position);
@@ -143,7 +144,8 @@ static bool depends_on(const struct node *root, const struct node *code)
 static void try_ahead(const struct versioner *v, struct notice *notice, struct node *part)
 {
     const struct node *init = child(notice->node, FOR_INIT);
-    if (part && !has_assignment(part) && !depends_on(part, init) && reading_of(v, part, &(node_list){0}) != RUNS_UNSEEN_CODE)
+    if (part && !has_assignment(part) && !depends_on(part, init) &&
+        reading_of(v, part, &(node_list){0}) != RUNS_UNSEEN_CODE)
         PUSH(notice->evaluated_ahead, part);
 }
 
@@ -177,8 +179,9 @@ void find_site_reading(const struct versioner *v, struct notice *notice)
     if (header->start && contains(init, header->start) && is_unconditional(header->start, init))
         try_ahead(v, notice, header->start);
     try_ahead(v, notice, header->bound);
-    notice->reading = loop->calls_unseen || calls_annotated_loop(v, loop) ? RUNS_UNSEEN_CODE
-                                                                          : clauses_reading(v->program, loop->directive);
+    notice->reading = loop->calls_unseen || calls_annotated_loop(v, loop)
+                          ? RUNS_UNSEEN_CODE
+                          : clauses_reading(v->program, loop->directive);
     raise_to(&notice->reading, reading_of(v, init, ahead));
     raise_to(&notice->reading, reading_of(v, header->bound, ahead));
     raise_to(&notice->reading, reading_of(v, header->second ? header->second->bound : NULL, ahead));

@@ -49,7 +49,8 @@ const struct node *jump_into(const struct node *statement);
 bool is_reached_once(const struct loop *loop, const struct node *node);
 
 /* stops.c */
-/* Has each term see to it that a load of unknown extent is not from what a store reaches, if that can be done. */
+/* Has each term see to it that a load of unknown extent is not from what a store reaches, if that can be
+ * done. */
 bool watch(struct loop *loop, const struct access *store, struct access *load);
 
 /* state.c */

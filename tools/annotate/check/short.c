@@ -111,7 +111,8 @@ static enum short_limit find_limit(struct loop *loop)
 
 void plan_short_runs(struct loop *loop)
 {
-    const bool stays_on_cpu = !loop->needs_library && !loop->may_undo && loop->directive->device != REDUX_PREFER_GPU;
+    const bool stays_on_cpu =
+        !loop->needs_library && !loop->may_undo && loop->directive->device != REDUX_PREFER_GPU;
     const unsigned watched = REDUX_USES_FLOATS | REDUX_FLAGS_TESTED;
     EACH (instance, loop->instances)
         loop->may_fuse |= multiplies_floats(code_of(loop, instance));

@@ -1,5 +1,5 @@
-/* What cannot be known about an address ahead of the loop, each term tests for itself. A term that fails a test,
- * or an assertion on a GPU, stops short, and the library undoes the loop's stores. */
+/* What cannot be known about an address ahead of the loop, each term tests for itself. A term that fails a
+ * test, or an assertion on a GPU, stops short, and the library undoes the loop's stores. */
 #include "config.h"
 
 #include "front/library.h"
@@ -10,7 +10,8 @@ enum { MOST_WATCHED = 16 };
 
 static bool has_same_bytes(const struct access *a, const struct access *b)
 {
-    return a->root == b->root && a->size == b->size && a->guarded == b->guarded && poly_equal(a->offset, b->offset);
+    return a->root == b->root && a->size == b->size && a->guarded == b->guarded &&
+           poly_equal(a->offset, b->offset);
 }
 
 /* An implied value is read again, from memory that a later term may have been the first to test. */
@@ -20,7 +21,8 @@ static bool can_watch(const struct loop *loop, const struct access *store, const
         if (is_implied(accumulator))
             return false;
     return is_bounded(store) && load->kind == ACCESS_ELEMENT && !load->writes && has_own_address(load) &&
-           (store->kind == ACCESS_RESULT || !(store->root->on_device || (load->root && load->root->on_device)));
+           (store->kind == ACCESS_RESULT ||
+            !(store->root->on_device || (load->root && load->root->on_device)));
 }
 
 bool watch(struct loop *loop, const struct access *store, struct access *load)
@@ -45,7 +47,8 @@ bool watch(struct loop *loop, const struct access *store, struct access *load)
 
 static bool lacks_extent(const struct access *access)
 {
-    return access->kind == ACCESS_ELEMENT && !is_bounded(access) && !(access->root && access->root->on_device);
+    return access->kind == ACCESS_ELEMENT && !is_bounded(access) &&
+           !(access->root && access->root->on_device);
 }
 
 /* Without a root, an access has no other way to the GPU. Returns whether any is guessed. */
@@ -56,10 +59,11 @@ static bool guess_extents(struct loop *loop)
         all &= !lacks_extent(access) || has_own_address(access);
     EACH (access, loop->accesses)
         if (lacks_extent(access) && !access->root && !all)
-            keep_on_cpu(loop, access->node->first,
-                        format("'%s' goes through a pointer that differs from term to term, in a loop that has "
-                               "bit-fields, packed members or library calls at unknown addresses",
-                               spell(access->node)));
+            keep_on_cpu(
+                loop, access->node->first,
+                format("'%s' goes through a pointer that differs from term to term, in a loop that has "
+                       "bit-fields, packed members or library calls at unknown addresses",
+                       spell(access->node)));
     EACH (access, loop->accesses)
         any |= access->is_guessed = all && !loop->cpu_only && lacks_extent(access);
     return any;
@@ -75,14 +79,17 @@ static bool shows_real(const struct node *node)
 {
     const struct node *above = node->parent;
     const struct type *record = node->kind == NODE_MEMBER ? base_of(child(node, 0)->type) : NULL;
-    if ((record && record->is_union) || (is_load(node) && node->kind != NODE_NAME && is_integer(node->type) && node->type->size == 1))
+    if ((record && record->is_union) ||
+        (is_load(node) && node->kind != NODE_NAME && is_integer(node->type) && node->type->size == 1))
         return true;
-    if (!is_real(node->type) || node->kind > NODE_STATEMENT_EXPRESSION || above->kind == NODE_OTHER || above->kind == NODE_RETURN)
+    if (!is_real(node->type) || node->kind > NODE_STATEMENT_EXPRESSION || above->kind == NODE_OTHER ||
+        above->kind == NODE_RETURN)
         return false;
     if (above->kind > NODE_STATEMENT_EXPRESSION)
         return above->kind != NODE_VARIABLE && !is_discarded(node);
-    return above->kind == NODE_CONDITIONAL ? node->position == 0
-           : called_function(above) && called_function(above)->definition ? false : !is_real(above->type);
+    return above->kind == NODE_CONDITIONAL                                ? node->position == 0
+           : called_function(above) && called_function(above)->definition ? false
+                                                                          : !is_real(above->type);
 }
 
 static bool has_fixed_paths(const struct loop *loop)
@@ -113,12 +120,14 @@ void check_stops(struct loop *loop)
     EACH (access, loop->accesses) {
         loop->stops_in_callees |= is_in_callee(access) && (access->is_guessed || access->watches.count);
         if (access->watches.count && !access->is_guessed)
-            keep_on_cpu(loop, access->node->first, format("'%s' may overlap what the loop stores", spell(access->node)));
+            keep_on_cpu(loop, access->node->first,
+                        format("'%s' may overlap what the loop stores", spell(access->node)));
     }
     if (!guesses && !asserts && !loop->watched.count)
         return;
     loop->stopped = add_hidden(loop, OP_BITOR, "redux stopped", &bits_type);
     loop->stopped->is_for_gpu = !loop->watched.count;
     loop->may_undo = loop->watched.count && (has_stores(loop) || loop->binned.count);
-    loop->traits |= REDUX_MAY_STOP | (asserts ? REDUX_ASSERTS : 0) | (has_fixed_paths(loop) ? REDUX_FIXED_PATHS : 0);
+    loop->traits |=
+        REDUX_MAY_STOP | (asserts ? REDUX_ASSERTS : 0) | (has_fixed_paths(loop) ? REDUX_FIXED_PATHS : 0);
 }

@@ -34,8 +34,9 @@ struct version *version_of(struct versioner *v, const struct symbol *function)
 static bool sets_options(const struct pragma *pragma)
 {
     const struct token *words = pragma->words.items;
-    return !pragma->hash->system && (among(words->text, "STDC float_control") ||
-                                     (among(words->text, "GCC clang") && among(words[1].text, "optimize target fp attribute")));
+    return !pragma->hash->system &&
+           (among(words->text, "STDC float_control") ||
+            (among(words->text, "GCC clang") && among(words[1].text, "optimize target fp attribute")));
 }
 
 /* The version's head is the function's, without its attributes, and it lies at the end of the file. */
@@ -48,7 +49,8 @@ static void check_head(const struct versioner *v, struct version *version)
     if (v->program->chooses_instructions)
         obstruct(version, body, "its file chooses instruction sets");
     for (const struct token *at = version->code->first; at < body; at++)
-        if (among(at->text, "{ ; target __target__ optimize __optimize__ ms_abi __ms_abi__ naked __naked__") ||
+        if (among(at->text,
+                  "{ ; target __target__ optimize __optimize__ ms_abi __ms_abi__ naked __naked__") ||
             (token_is(at, "[") && token_is(at + 1, "[")))
             obstruct(version, at, "its function is declared in a way that a copy could not be");
 }
@@ -63,7 +65,8 @@ static void check_declarations(const struct versioner *v, struct version *versio
         if (variable && variable->is_static && !is_global(variable) && !type->is_const)
             obstruct(version, variable->at, format("it has the static variable '%s'", variable->name));
         else if (variable && variable->is_static && !is_global(variable) && address_is_taken(variable))
-            obstruct(version, variable->at, format("it passes on the address of static '%s'", variable->name));
+            obstruct(version, variable->at,
+                     format("it passes on the address of static '%s'", variable->name));
         else if (variable && variable->has_cleanup)
             obstruct(version, variable->at, format("'%s' has a cleanup function", variable->name));
         else if (node->kind == NODE_FIELD && v->program->source.has_packing)
@@ -72,9 +75,9 @@ static void check_declarations(const struct versioner *v, struct version *versio
 }
 
 /* A clause's macros are expanded where the version is printed. */
-static bool means_the_same(const struct versioner *v, const struct version *version, const struct token *first,
-                           const struct token *end, const struct token *there, const struct token *here,
-                           struct map *seen)
+static bool means_the_same(const struct versioner *v, const struct version *version,
+                           const struct token *first, const struct token *end, const struct token *there,
+                           const struct token *here, struct map *seen)
 {
     for (const struct token *at = first; at < end; at++) {
         if (at->kind != TOKEN_NAME || !map_put(seen, at->text, at))
@@ -92,14 +95,16 @@ static bool is_active_runtime(const struct versioner *v, const struct pragma *pr
 {
     const struct token *word = pragma->words.items;
     return among(word->text, "omp acc") &&
-           source_macro(&v->program->source, token_is(word, "omp") ? "_OPENMP" : "_OPENACC", pragma->position);
+           source_macro(&v->program->source, token_is(word, "omp") ? "_OPENMP" : "_OPENACC",
+                        pragma->position);
 }
 
 static bool stands_alone(const struct pragma *pragma)
 {
     for (const struct token *at = pragma->words.items + 1; at->kind == TOKEN_NAME; at++)
-        if (among(at->text, "barrier taskwait taskyield flush cancel cancellation update enter exit wait declare "
-                            "threadprivate routine set init shutdown depobj interop ordered"))
+        if (among(at->text,
+                  "barrier taskwait taskyield flush cancel cancellation update enter exit wait declare "
+                  "threadprivate routine set init shutdown depobj interop ordered"))
             return true;
     return false;
 }
@@ -128,10 +133,12 @@ static void check_pragma(struct versioner *v, struct version *version, const str
                is_foreign = !is_site && is_active_runtime(v, pragma);
     if (token_is(words, "pack") || sets_options(pragma) ||
         (is_foreign && (!statement || stands_alone(pragma))))
-        obstruct(version, pragma->hash, format("it holds '#pragma %s'", spell_tokens(words, words + pragma->words.count)));
+        obstruct(version, pragma->hash,
+                 format("it holds '#pragma %s'", spell_tokens(words, words + pragma->words.count)));
     if (!is_site && !is_foreign && !repeated->directive)
         return;
-    if (!means_the_same(v, version, words + 1, words + pragma->words.count, pragma->position, printed_at, &seen))
+    if (!means_the_same(v, version, words + 1, words + pragma->words.count, pragma->position, printed_at,
+                        &seen))
         obstruct(version, pragma->hash, "a directive uses a macro that is defined again");
     for (const struct node *above = repeated->directive ? statement : NULL; above; above = above->parent)
         if (repeated->directive->kind == DIRECTIVE_DATA && map_get(&v->constructs, above))
@@ -172,7 +179,8 @@ static bool is_an_edit(const struct notice *notice)
 {
     switch (notice->kind) {
     case NOTICE_CALL: return notice->callee->differs || notice->callee->obstacle;
-    case NOTICE_LOOP: return notice->reading != READS_NOTHING || notice->evaluated_ahead.count || notice->assigned.count;
+    case NOTICE_LOOP:
+        return notice->reading != READS_NOTHING || notice->evaluated_ahead.count || notice->assigned.count;
     case NOTICE_KNOWN_CALL: return *notice->reach != '\0';
     case NOTICE_OWN_NAME: return false;
     default: return true;
@@ -184,7 +192,8 @@ static bool learn_from_callees(struct version *version)
 {
     const bool launched = version->launches, differed = version->differs;
     EACH (notice, version->notices) {
-        notice->launches |= notice->kind == NOTICE_CALL && notice->callee->launches && !notice->callee->obstacle;
+        notice->launches |=
+            notice->kind == NOTICE_CALL && notice->callee->launches && !notice->callee->obstacle;
         version->launches |= notice->launches;
         version->differs |= is_an_edit(notice);
     }
@@ -204,7 +213,8 @@ static const struct node *whole_expression(const struct node *node)
 static void check_wrapping(struct version *version, const struct node *wrapped)
 {
     EACH_NODE (node, wrapped)
-        if (node->kind == NODE_OTHER && token_is(node->first, "(") && token_is(node->last, "}") && takes_address(node))
+        if (node->kind == NODE_OTHER && token_is(node->first, "(") && token_is(node->last, "}") &&
+            takes_address(node))
             obstruct(version, node->first, "it passes on the address of a compound literal");
 }
 
@@ -213,7 +223,8 @@ static void find_launches_nearby(struct version *version)
 {
     struct map launching = {.by_address = true};
     EACH (notice, version->notices)
-        for (const struct node *node = notice->launches ? notice->node : NULL; node && map_put(&launching, node, node);)
+        for (const struct node *node = notice->launches ? notice->node : NULL;
+             node && map_put(&launching, node, node);)
             node = node->parent;
     EACH (notice, version->notices) {
         notice->launching = (node_list){0};
@@ -229,8 +240,9 @@ static void find_launches_nearby(struct version *version)
 static void check_wrappers(struct version *version)
 {
     EACH (notice, version->notices)
-        if (notice->kind == NOTICE_ACCESS || notice->kind == NOTICE_FOREIGN_CALL || notice->kind == NOTICE_UNSEEN ||
-            (notice->kind == NOTICE_KNOWN_CALL && *notice->reach) || (notice->kind == NOTICE_ASSIGNMENT && notice->is_beside_launch) ||
+        if (notice->kind == NOTICE_ACCESS || notice->kind == NOTICE_FOREIGN_CALL ||
+            notice->kind == NOTICE_UNSEEN || (notice->kind == NOTICE_KNOWN_CALL && *notice->reach) ||
+            (notice->kind == NOTICE_ASSIGNMENT && notice->is_beside_launch) ||
             (notice->kind == NOTICE_CALL && notice->callee->obstacle))
             check_wrapping(version, notice->node);
 }
@@ -267,7 +279,8 @@ static bool reaches_loop(const struct versioner *v, const struct node *function,
 
 version_list check_versions(const struct program *program, const loop_list *loops, const directive_list *data)
 {
-    struct versioner v = {program, data, {.by_address = true}, {.by_address = true}, {.by_address = true}, {0}};
+    struct versioner v = {program, data, {.by_address = true}, {.by_address = true}, {.by_address = true},
+                          {0}};
     EACH (loop, *loops)
         map_put(&v.loops, loop->statement, loop);
     EACH (d, *data) {

@@ -31,7 +31,8 @@ const char *emit_captures(const struct loop *loop, bool for_gpu)
                 put(&out, "    %s%s;\n",
                     capture->type->kind == TYPE_POINTER ? "void *" : format("%s ", capture->type->name),
                     capture->name);
-    put(&out, "%s};\n", for_gpu ? "    int redux_group; /* whether a group of lanes takes each row */\n" : "");
+    put(&out, "%s};\n",
+        for_gpu ? "    int redux_group; /* whether a group of lanes takes each row */\n" : "");
     return out.bytes;
 }
 
@@ -42,9 +43,8 @@ static const char *step_value(const struct loop *loop, const struct induction *i
     EACH (inner, induction->repeats) {
         int64_t stride;
         constant_step(&inner->index, &stride);
-        const char *trips =
-            format("(redux_i64)redux_steps((redux_i64)(%s) + %d, %d)", spell(inner->bound),
-                   equal(inner->relation, "<=") - (int)inner->start->value, (int)stride);
+        const char *trips = format("(redux_i64)redux_steps((redux_i64)(%s) + %d, %d)", spell(inner->bound),
+                                   equal(inner->relation, "<=") - (int)inner->start->value, (int)stride);
         text = format("(%s ? %s * %s : 0)", trips, trips, text);
     }
     text = format("%s%s", induction->subtracts ? "-" : "", text);

@@ -40,8 +40,9 @@ const char *region_call(const struct directive *d)
 /* A region is a variable, whose cleanup closes it however control leaves the block. */
 const char *hold_region(const char *name, const char *value)
 {
-    return format("struct redux_region *%s __attribute__((__cleanup__(redux_region_close), __unused__)) = %s;", name,
-                  value);
+    return format(
+        "struct redux_region *%s __attribute__((__cleanup__(redux_region_close), __unused__)) = %s;", name,
+        value);
 }
 
 void emit_update(struct output *output, const struct directive *d)
@@ -51,7 +52,8 @@ void emit_update(struct output *output, const struct directive *d)
 
 static const char *quietly(const char *code)
 {
-    return format("\n#pragma GCC diagnostic push\n#include <redux/quiet.h>\n%s\n#pragma GCC diagnostic pop\n", code);
+    return format("\n#pragma GCC diagnostic push\n#include <redux/quiet.h>\n%s\n#pragma GCC diagnostic pop\n",
+                  code);
 }
 
 static void emit_region(struct output *output, const struct version *version)
@@ -62,13 +64,15 @@ static void emit_region(struct output *output, const struct version *version)
         if (node->kind == NODE_LABEL)
             put(&labels, "__label__ %s; ", node->text);
     const char *code = without_macros(&version->macros, print_version(output, version));
-    replace_range(output, &d->range,
-                  format("/* redux: if the region opens, this version of the code below tells it what the host touches. */\n"
-                         "if (%s) {%s} else",
-                         region_call(d),
-                         quietly(format("{ %s%s\n%s\n}", text_string(&labels),
-                                        hold_region(format("redux_region%d", version->number), "redux_region_current()"),
-                                        code))));
+    replace_range(
+        output, &d->range,
+        format("/* redux: if the region opens, this version of the code below tells it what the host "
+               "touches. */\n"
+               "if (%s) {%s} else",
+               region_call(d),
+               quietly(format(
+                   "{ %s%s\n%s\n}", text_string(&labels),
+                   hold_region(format("redux_region%d", version->number), "redux_region_current()"), code))));
 }
 
 const char *declare_export(struct output *output, const char *function)
@@ -91,14 +95,16 @@ static const char *head_of(const struct version *version)
         } else if (name && token_is(at, name) && among(at[1].text, "( )")) {
             put(&out, " redux_%s_in_region", name);
             name = NULL;
-        } else if (!name || !among(at->text, "static extern inline __inline __inline__ _Noreturn __extension__")) {
+        } else if (!name ||
+                   !among(at->text, "static extern inline __inline __inline__ _Noreturn __extension__")) {
             put(&out, " %s", at->text);
         }
     }
     return out.bytes;
 }
 
-/* The library changes what a restricted pointer leads to, which the compiler must be told that others can do. */
+/* The library changes what a restricted pointer leads to, which the compiler must be told that others can do.
+ */
 static const char *escapes_of(const struct version *version)
 {
     struct text out = {0};
@@ -112,22 +118,26 @@ static const char *escapes_of(const struct version *version)
 static void emit_function(struct output *output, const struct version *version)
 {
     put(&output->top, "REDUX_STATIC const redux_function redux_version_%d;\n", version->number);
-    put(&output->versions, "\n/* %s, within a data region. */\n%s\n"
+    put(&output->versions,
+        "\n/* %s, within a data region. */\n%s\n"
         "REDUX_STATIC const redux_function redux_version_%d = (redux_function)redux_%s_in_region;\n",
         version->function->name,
-        without_macros(&version->macros, format("%s\n{%s\n%s}", head_of(version), escapes_of(version), print_version(output, version))),
+        without_macros(&version->macros, format("%s\n{%s\n%s}", head_of(version), escapes_of(version),
+                                                print_version(output, version))),
         version->number, version->function->name);
 }
 
-/* Another file finds the version by this pair, and uses it if the first is the function that it would call. */
+/* Another file finds the version by this pair, and uses it if the first is the function that it would call.
+ */
 static void emit_export(struct output *output, const struct version *version)
 {
-    const char *name = version->function->name, *own = version->is_replaceable ? format("redux_own_%s", name) : name;
+    const char *name = version->function->name,
+               *own = version->is_replaceable ? format("redux_own_%s", name) : name;
     struct text out = {0};
     if (version->is_replaceable)
         put(&out, "static __typeof__(%s) %s __attribute__((__alias__(\"%s\")));\n", name, own, name);
-    put(&out, "const redux_function %s[2] = {(redux_function)%s, (redux_function)%s};\n", declare_export(output, name),
-        own, version->differs ? format("redux_%s_in_region", name) : own);
+    put(&out, "const redux_function %s[2] = {(redux_function)%s, (redux_function)%s};\n",
+        declare_export(output, name), own, version->differs ? format("redux_%s_in_region", name) : own);
     put(&output->versions, "%s", without_macros(&version->macros, out.bytes));
 }
 

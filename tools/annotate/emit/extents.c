@@ -70,9 +70,10 @@ static const char *flags_text(unsigned flags)
     static const struct {
         unsigned flag;
         const char *name;
-    } names[] = {NAMED(REDUX_READS),   NAMED(REDUX_WRITES),    NAMED(REDUX_WRITES_ALL),
-                 NAMED(REDUX_GUARDED), NAMED(REDUX_UNBOUNDED), NAMED(REDUX_DEVICE_PTR),
-                 NAMED(REDUX_STREAMED), NAMED(REDUX_STORES_REALS), NAMED(REDUX_GUESSED), NAMED(REDUX_ANYWHERE)};
+    } names[] = {NAMED(REDUX_READS),    NAMED(REDUX_WRITES),       NAMED(REDUX_WRITES_ALL),
+                 NAMED(REDUX_GUARDED),  NAMED(REDUX_UNBOUNDED),    NAMED(REDUX_DEVICE_PTR),
+                 NAMED(REDUX_STREAMED), NAMED(REDUX_STORES_REALS), NAMED(REDUX_GUESSED),
+                 NAMED(REDUX_ANYWHERE)};
     struct text out = {0};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (flags & names[i].flag)

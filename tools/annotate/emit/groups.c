@@ -74,18 +74,21 @@ static void print_trips(struct printer *p, const struct shared_loop *shared, int
         put(&p->out, "int redux_reached%td[%d] = {0};\n", number_of(p, replay->statement), batch);
         EACH (operand, replay->operands)
             if (operand->is_first)
-                put(&p->out, "%s redux_own%d[%d] = {0};\n", operand->node->type->name, operand->number, batch);
+                put(&p->out, "%s redux_own%d[%d] = {0};\n", operand->node->type->name, operand->number,
+                    batch);
     }
     put(&p->out,
         "_Pragma(\"unroll\") for (int redux_u = 0; redux_u < %d; redux_u++) {\n__label__ redux_stop;\n"
         "const redux_u64 redux_trip = redux_done + redux_u * REDUX_GROUP + redux_lane_in_group();\n%s%s"
         "if (%s) do ",
-        batch, p->loop->error ? "unsigned redux_error[1] = {0};\n" : "", index_at(shared->header, "redux_trip"),
-        is_full ? "1" : "redux_trip < redux_count");
+        batch, p->loop->error ? "unsigned redux_error[1] = {0};\n" : "",
+        index_at(shared->header, "redux_trip"), is_full ? "1" : "redux_trip < redux_count");
     p->phase = PRINTS_TRIP;
     print_node(p, child(shared->header->loop, FOR_BODY));
     put(&p->out, " while (0);\n%sredux_stop:;\n}\n",
-        p->loop->error ? "if (*redux_error) redux_last_error = redux_trip << REDUX_ERROR_BITS | *redux_error;\n" : "");
+        p->loop->error
+            ? "if (*redux_error) redux_last_error = redux_trip << REDUX_ERROR_BITS | *redux_error;\n"
+            : "");
     if (p->loop->stopped && (p->edits->can_stop || p->edits == p->instances))
         put(&p->out, "if (redux_group_stops(redux_stopped)) goto redux_stop;\n");
 }
@@ -96,14 +99,16 @@ static void print_replays(struct printer *p, const struct shared_loop *shared, i
     EACH (replay, shared->replays) {
         const ptrdiff_t n = number_of(p, replay->statement);
         put(&p->out, "const unsigned redux_lanes%td = %s;\n", n,
-            is_full && replay->is_always_reached ? "~0u" : format("redux_lanes_where(redux_reached%td[redux_u])", n));
+            is_full && replay->is_always_reached ? "~0u"
+                                                 : format("redux_lanes_where(redux_reached%td[redux_u])", n));
     }
     put(&p->out, "_Pragma(\"unroll\") for (int redux_from = 0; redux_from < REDUX_GROUP; redux_from++) {\n");
     p->phase = PRINTS_REPLAY;
     EACH (replay, shared->replays) {
         EACH (operand, replay->operands)
             if (operand->is_first)
-                put(&p->out, "const %s redux_operand%d = REDUX_FROM_LANE(redux_own%d[redux_u], redux_from);\n",
+                put(&p->out,
+                    "const %s redux_operand%d = REDUX_FROM_LANE(redux_own%d[redux_u], redux_from);\n",
                     operand->node->type->name, operand->number, operand->number);
         put(&p->out, "if (redux_lanes%td >> redux_from & 1) { ", number_of(p, replay->statement));
         print_node(p, replay->statement);
@@ -114,7 +119,8 @@ static void print_replays(struct printer *p, const struct shared_loop *shared, i
 
 static void print_batches(struct printer *p, const struct shared_loop *shared, int batch, bool is_full)
 {
-    put(&p->out, "_Pragma(\"nounroll\") for (; redux_done + %s < redux_count; redux_done += %d * REDUX_GROUP) {\n",
+    put(&p->out,
+        "_Pragma(\"nounroll\") for (; redux_done + %s < redux_count; redux_done += %d * REDUX_GROUP) {\n",
         is_full ? format("%d * REDUX_GROUP - 1", batch) : "0", batch);
     print_trips(p, shared, batch, is_full);
     print_replays(p, shared, batch, is_full);
@@ -132,8 +138,10 @@ static void print_count(struct printer *p, const struct header *header)
     print_itself(p, header->bound);
     put(&p->out,
         ");\nconst redux_u64 redux_start = (redux_u64)(%s)%s, redux_count = (%s)%s %s redux_bound ? "
-        "(%s((redux_u64)redux_bound - redux_start) - %d) / %lld + 1 : 0;\nredux_u64 redux_done = 0, redux_last_error = 0;\n",
-        compared, index, compared, index, header->relation, step < 0 ? "-" : "", !header->relation[1], llabs(step));
+        "(%s((redux_u64)redux_bound - redux_start) - %d) / %lld + 1 : 0;\nredux_u64 redux_done = 0, "
+        "redux_last_error = 0;\n",
+        compared, index, compared, index, header->relation, step < 0 ? "-" : "", !header->relation[1],
+        llabs(step));
 }
 
 static void print_shared_loop(struct printer *p, const struct edit *edit)
@@ -156,15 +164,18 @@ static void print_shared_loop(struct printer *p, const struct edit *edit)
     print_batches(p, shared, 1, false);
     put(&p->out, "%s%s", index_at(shared->header, "redux_count"), meets);
     EACH (cell, shared->cells)
-        put(&p->out, "*redux_home%td = redux_cell%td;\n", number_of(p, cell->items[0]), number_of(p, cell->items[0]));
+        put(&p->out, "*redux_home%td = redux_cell%td;\n", number_of(p, cell->items[0]),
+            number_of(p, cell->items[0]));
     if (p->loop->error)
-        put(&p->out, "if (redux_lanes_where(redux_last_error != 0))\n"
-                     "*redux_error = redux_greatest_in_group(redux_last_error) %% (1 << REDUX_ERROR_BITS);\n");
+        put(&p->out,
+            "if (redux_lanes_where(redux_last_error != 0))\n"
+            "*redux_error = redux_greatest_in_group(redux_last_error) %% (1 << REDUX_ERROR_BITS);\n");
     put(&p->out, "}");
     end_statement(p, edit->node);
 }
 
-static void print_by(struct edits *edits, const struct node *node, void (*print)(struct printer *, const struct edit *), const void *subject)
+static void print_by(struct edits *edits, const struct node *node,
+                     void (*print)(struct printer *, const struct edit *), const void *subject)
 {
     struct edit *edit = add_edit(edits, node, NULL);
     edit->print = print;
@@ -190,10 +201,12 @@ static void edit_group_store(struct edits *edits, const struct node *assignment)
     const char *change = assignment->kind == NODE_ASSIGN    ? format("redux_new %s (#)", assignment->text)
                          : assignment->kind == NODE_POSTFIX ? format("redux_new%s", assignment->text)
                                                             : format("%sredux_new", assignment->text);
-    struct edit *edit = add_edit(edits, assignment,
-                                 format("(!redux_c->redux_group ? (@) : ({ __auto_type redux_place = &($); __typeof__(*redux_place) redux_new%s; "
-                                        "__auto_type redux_value = (%s); redux_meet(); *redux_place = redux_new; redux_value; }))",
-                                        equal(assignment->text, "=") ? "" : " = *redux_place", change));
+    struct edit *edit = add_edit(
+        edits, assignment,
+        format("(!redux_c->redux_group ? (@) : ({ __auto_type redux_place = &($); __typeof__(*redux_place) "
+               "redux_new%s; "
+               "__auto_type redux_value = (%s); redux_meet(); *redux_place = redux_new; redux_value; }))",
+               equal(assignment->text, "=") ? "" : " = *redux_place", change));
     edit->other = assigned_by(assignment);
     edit->second = assignment->kind == NODE_ASSIGN ? child(assignment, 1) : NULL;
 }

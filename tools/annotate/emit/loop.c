@@ -74,7 +74,8 @@ void emit_loop(struct output *output, const struct loop *loop)
     put(end, "#define REDUX_BINNED_COUNT %d\n#define REDUX_BINNED %s\n#define REDUX_TRAITS %u\n",
         loop->binned.count, bins, loop->traits);
     put(end, "#define REDUX_TESTS %s, %d\n",
-        loop->stopped ? format("__builtin_offsetof(struct redux_%d_captures, redux_tests)", loop->number) : "0",
+        loop->stopped ? format("__builtin_offsetof(struct redux_%d_captures, redux_tests)", loop->number)
+                      : "0",
         loop->watched.count);
     emit_template_macros(end, loop);
     put(end,

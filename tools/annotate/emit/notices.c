@@ -1,5 +1,5 @@
-/* The edits that turn some code into its version. Each is made from the text of the node's parts, so the notices
- * are taken from the last to the first. */
+/* The edits that turn some code into its version. Each is made from the text of the node's parts, so the
+ * notices are taken from the last to the first. */
 #include "config.h"
 
 #include "parts.h"
@@ -41,7 +41,8 @@ static const char *fresh_name(struct editor *e)
 
 static const char *touch(struct editor *e, const char *start, const char *size, bool writes)
 {
-    return format("redux_touch((__UINTPTR_TYPE__)%s, %s, %d, %d);", start, size, writes, e->output->touches++);
+    return format("redux_touch((__UINTPTR_TYPE__)%s, %s, %d, %d);", start, size, writes,
+                  e->output->touches++);
 }
 
 /* The members are selected outside the wrapper, where the compiler still knows if they are packed. */
@@ -51,8 +52,9 @@ static void edit_access(struct editor *e, const struct notice *notice)
     const bool is_pointer = base != node && token_is(base->last + 1, "->");
     const char *name = fresh_name(e);
     const struct token *first = base->last + 1, *end = node->last + (node->is_bit_field ? -1 : 1);
-    const char *object = first < end && is_pointer ? format("%s%s", name, spell_tokens(first, end))
-                                                   : format("(*%s)%s", name, first < end ? spell_tokens(first, end) : "");
+    const char *object = first < end && is_pointer
+                             ? format("%s%s", name, spell_tokens(first, end))
+                             : format("(*%s)%s", name, first < end ? spell_tokens(first, end) : "");
     const char *wrapper =
         block(format("__auto_type %s = %s(%s); %s %s;", name, is_pointer ? "" : "&", edited(e, base),
                      touch(e, format("&%s", object), format("sizeof(%s)", object), notice->writes), name));
@@ -81,7 +83,9 @@ static void edit_known_call(struct editor *e, const struct notice *notice)
     string_list names = {0};
     if (equal(reach, "C")) {
         const char *name = fresh_name(e);
-        replace(e, call, block(format("void *%s = %s; redux_region_forget(%s); %s;", name, edited(e, call), name, name)));
+        replace(
+            e, call,
+            block(format("void *%s = %s; redux_region_forget(%s); %s;", name, edited(e, call), name, name)));
         return;
     }
     for (int i = 1; i < call->children.count; i++) {
@@ -108,14 +112,15 @@ static const char *suspend_call(const struct node *node, bool always)
 {
     const struct symbol *callee = called_function(node);
     return format("redux_region_suspend(%s, %d)",
-                  quoted(format("%s%s%s:%d", callee ? callee->name : "", callee ? " at " : "", node->first->file,
-                                node->first->line)),
+                  quoted(format("%s%s%s:%d", callee ? callee->name : "", callee ? " at " : "",
+                                node->first->file, node->first->line)),
                   always);
 }
 
 static const char *suspension(const char *name, const char *value)
 {
-    return format("struct redux_region *const %s __attribute__((__cleanup__(redux_region_resume))) = %s; ", name, value);
+    return format("struct redux_region *const %s __attribute__((__cleanup__(redux_region_resume))) = %s; ",
+                  name, value);
 }
 
 /* The region goes on while an argument is worked out. Returns the declaration that suspends it. */
@@ -126,8 +131,8 @@ static const char *suspend_around(struct editor *e, const struct notice *notice,
         EACH (argument, notice->launching) {
             const char *value = fresh_name(e);
             replace(e, argument,
-                    block(format("redux_region_resume(&%s); __auto_type %s = ((void)0, %s); if (%s) %s; %s;", name, value,
-                                 edited(e, argument), name, suspends, value)));
+                    block(format("redux_region_resume(&%s); __auto_type %s = ((void)0, %s); if (%s) %s; %s;",
+                                 name, value, edited(e, argument), name, suspends, value)));
         }
     return suspension(name, unless ? format("%s ? 0 : %s", unless, suspends) : suspends);
 }
@@ -136,7 +141,8 @@ static void edit_unseen(struct editor *e, const struct notice *notice)
 {
     const char *declaration = suspend_around(e, notice, NULL);
     const char *value = starts_with(type_name(notice->node->type), "_Atomic") ? "(void)0, " : "";
-    replace(e, notice->node, format("(%s)", block(format("%s%s%s;", declaration, value, edited(e, notice->node)))));
+    replace(e, notice->node,
+            format("(%s)", block(format("%s%s%s;", declaration, value, edited(e, notice->node)))));
 }
 
 static void edit_foreign_call(struct editor *e, const struct notice *notice)
@@ -144,12 +150,13 @@ static void edit_foreign_call(struct editor *e, const struct notice *notice)
     const struct node *call = notice->node;
     const char *function = called_function(call)->name, *version = fresh_name(e);
     const char *declaration = suspend_around(e, notice, version);
-    replace(e, call,
-            format("(%s)",
-                   block(format("const redux_function %s = redux_version_in(%s, (redux_function)%s); %s"
-                                "(%s ? (__typeof__(&%s))%s : %s)%s;",
-                                version, declare_export(e->output, function), function, declaration, version,
-                                function, version, function, text_of(e, child(call, 0)->last + 1, call->last)))));
+    replace(
+        e, call,
+        format("(%s)",
+               block(format("const redux_function %s = redux_version_in(%s, (redux_function)%s); %s"
+                            "(%s ? (__typeof__(&%s))%s : %s)%s;",
+                            version, declare_export(e->output, function), function, declaration, version,
+                            function, version, function, text_of(e, child(call, 0)->last + 1, call->last)))));
 }
 
 static void edit_call(struct editor *e, const struct notice *notice)
@@ -170,8 +177,9 @@ static void enclose(struct editor *e, const struct node *statement, const char *
 
 const char *fetch_for(const struct directive *d, enum reading reading)
 {
-    return reading == READS_NOTHING ? ""
-                                    : format("redux_region_fetch(%s, %d); ", where_is(d), reading > READS_INTEGERS);
+    return reading == READS_NOTHING
+               ? ""
+               : format("redux_region_fetch(%s, %d); ", where_is(d), reading > READS_INTEGERS);
 }
 
 static void edit_loop(struct editor *e, const struct notice *notice)
@@ -237,8 +245,10 @@ static void edit_pragma(struct editor *e, const struct repeated *repeated, const
 const char *print_version(struct output *output, const struct version *version)
 {
     const struct node *code = version->function ? last_child(version->code) : version->code;
-    struct editor e = {output, version,
-                       {&(struct loop){.program = output->program}, .edits = NEW(struct edits), .line = code->first->line}};
+    struct editor e = {
+        output,
+        version,
+        {&(struct loop){.program = output->program}, .edits = NEW(struct edits), .line = code->first->line}};
     for (int i = version->notices.count; i-- > 0;)
         edit_notice(&e, version->notices.items[i]);
     for (int i = version->pragmas.count; i-- > 0;)

@@ -16,12 +16,12 @@ struct printer;
 struct edit {
     const struct node *node, *other, *second;
     const char *pattern;
-    struct capture *capture;       /* that the pattern names */
-    const struct instance *callee; /* for a call */
+    struct capture *capture;                                   /* that the pattern names */
+    const struct instance *callee;                             /* for a call */
     void (*print)(struct printer *p, const struct edit *edit); /* instead of a pattern */
     const void *subject;                                       /* for that */
-    bool is_literal; /* the pattern has no such signs */
-    bool opens_call;               /* the pattern stands for a call as far as its first argument */
+    bool is_literal;                                           /* the pattern has no such signs */
+    bool opens_call; /* the pattern stands for a call as far as its first argument */
 };
 
 /* The edits to one copy of some code. Of two for one node, the later goes around the earlier. */
@@ -29,7 +29,7 @@ struct edits {
     struct map by_first_token;
     struct map before, after; /* text around the tokens that start and end statements */
     bool can_stop;            /* it is a function's, and may stop its caller's term */
-    const char *name, *text; /* of a function's copy, once it has been printed */
+    const char *name, *text;  /* of a function's copy, once it has been printed */
 };
 
 struct printer {
@@ -94,7 +94,8 @@ void emit_fixed_values(struct text *out, const struct loop *loop);
 const char *lengths_of(const struct symbol *sized_like);
 
 /* data.c and notices.c: regions and versions */
-/* The call that opens a region, or does an update; and a declaration that closes one at the end of its block. */
+/* The call that opens a region, or does an update; and a declaration that closes one at the end of its block.
+ */
 const char *region_call(const struct directive *d);
 const char *hold_region(const char *name, const char *value);
 /* Returns the name by which files find a function's version. */

@@ -42,7 +42,8 @@ void edit_stops(struct edits *instances, const struct loop *loop, bool for_gpu)
     struct map done = {0};
     EACH (access, loop->accesses) {
         const char *test = !for_gpu ? cpu_test(access) : access->is_guessed ? gpu_test(loop, access) : NULL;
-        if (test && map_put(&done, format("%p %p", (const void *)access->instance, (const void *)access->node), test))
+        if (test &&
+            map_put(&done, format("%p %p", (const void *)access->instance, (const void *)access->node), test))
             add_edit(&instances[access->instance->number], access->node,
                      format("(*__extension__({ __auto_type redux_p = &(@); if (!REDUX_LIKELY(%s)) "
                             "REDUX_STOP(REDUX_STOP_ADDRESS) redux_p; }))",
@@ -56,11 +57,12 @@ void edit_stops(struct edits *instances, const struct loop *loop, bool for_gpu)
                 add_edit(edits, call, "__extension__({ REDUX_STOP(REDUX_STOP_ASSERTION) (void)0; })");
         EACH (use, instance->uses)
             if (use->kind == USE_CALL && edits->can_stop)
-                add_edit(edits, use->node,
-                         equal(use->node->type->name, "void")
-                             ? "__extension__({ @; if (redux_stopped->redux_reason) goto redux_stop; (void)0; })"
-                             : "__extension__({ __auto_type redux_r = @; if (redux_stopped->redux_reason) goto "
-                               "redux_stop; redux_r; })");
+                add_edit(
+                    edits, use->node,
+                    equal(use->node->type->name, "void")
+                        ? "__extension__({ @; if (redux_stopped->redux_reason) goto redux_stop; (void)0; })"
+                        : "__extension__({ __auto_type redux_r = @; if (redux_stopped->redux_reason) goto "
+                          "redux_stop; redux_r; })");
     }
 }
 
@@ -71,14 +73,16 @@ const char *stop_locals(const struct loop *loop, bool for_gpu)
 
 const char *end_of_callee(const struct type *result)
 {
-    return format("redux_stop:\n    return%s;\n", equal(result->name, "void") ? "" : format(" (%s){0}", declare(result, "", NULL)));
+    return format("redux_stop:\n    return%s;\n",
+                  equal(result->name, "void") ? "" : format(" (%s){0}", declare(result, "", NULL)));
 }
 
 void emit_stop_label(struct text *out, const struct loop *loop, bool for_gpu)
 {
     if (!can_stop(loop, for_gpu))
         return;
-    put(out, "    return;\nredux_stop:\n    redux_a->%s |= redux_stopped->redux_reason;\n", loop->stopped->name);
+    put(out, "    return;\nredux_stop:\n    redux_a->%s |= redux_stopped->redux_reason;\n",
+        loop->stopped->name);
     if (for_gpu && loop->views)
         put(out, "    redux_note_miss(redux_c->redux_tests[0], redux_stopped);\n");
 }

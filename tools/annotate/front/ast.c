@@ -82,7 +82,8 @@ bool is_variadic(const struct node *definition)
 
 bool is_declared_inline(const struct symbol *function)
 {
-    for (const struct token *at = function->definition->first; at < last_child(function->definition)->first; at++)
+    for (const struct token *at = function->definition->first; at < last_child(function->definition)->first;
+         at++)
         if (among(at->text, "inline __inline __inline__"))
             return true;
     return false;

@@ -49,7 +49,7 @@ struct directive {
     const char *comm; /* or null */
     bool independent, exact;
     enum reading reading; /* of the clauses of `data` and `update` */
-    bool is_on_device; /* in a function that another runtime compiles for its device */
+    bool is_on_device;    /* in a function that another runtime compiles for its device */
     diagnostic_list refusals;
     const struct diagnostic *obstacle;    /* why its loop cannot be analysed */
     const struct diagnostic *unsupported; /* a flag or a pragma under which its loop must run as written */

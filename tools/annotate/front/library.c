@@ -80,15 +80,20 @@ const char *library_reach(const char *name)
         {"memcmp", "rrn"},
         {"fread", "wnn"},
         {"fwrite", "rnn"},
-        {"printf fprintf __printf_chk __fprintf_chk puts fputs perror strlen strcmp atoi atol atof fopen getenv", "s"},
+        {"printf fprintf __printf_chk __fprintf_chk puts fputs perror strlen strcmp atoi atol atof fopen "
+         "getenv",
+         "s"},
         {"sprintf snprintf", "-s"},
         {"free", "f"},
         {"calloc", "C"},
         {"redux_require", "-u"},
         {"va_start va_end va_copy prefetch assume_aligned object_size dynamic_object_size constant_p", "uu"},
-        {"malloc aligned_alloc rand srand random srandom drand48 lrand48 srand48 rand_r time clock clock_gettime "
-         "gettimeofday timespec_get getrusage difftime putchar putc fputc fflush fclose fseek ftell rewind feof ferror "
-         "scanf fscanf sscanf fgets strcpy strtod strtol omp_get_wtime omp_get_thread_num omp_get_num_threads "
+        {"malloc aligned_alloc rand srand random srandom drand48 lrand48 srand48 rand_r time clock "
+         "clock_gettime "
+         "gettimeofday timespec_get getrusage difftime putchar putc fputc fflush fclose fseek ftell rewind "
+         "feof ferror "
+         "scanf fscanf sscanf fgets strcpy strtod strtol omp_get_wtime omp_get_thread_num "
+         "omp_get_num_threads "
          "omp_get_max_threads MPI_Wtime redux_last_error redux_result_type redux_type_size",
          "-"},
         {"redux_reduce redux_reduce_axes redux_reduce_keys redux_histogram redux_reduce_by_offsets "
@@ -97,8 +102,8 @@ const char *library_reach(const char *name)
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (among(without_builtin(name), known[i].names))
             return known[i].reach;
-    return find_library_function(name) ||
-                   (without_builtin(name) != name && !among(without_builtin(name), "longjmp exit _exit fork realloc"))
+    return find_library_function(name) || (without_builtin(name) != name &&
+                                           !among(without_builtin(name), "longjmp exit _exit fork realloc"))
                ? "-"
                : NULL;
 }

@@ -138,6 +138,8 @@ bool source_find_pragma(const struct source *source, const struct pragma *pragma
 
 bool would_expand(const struct source *source, const struct token *token, const struct token *position)
 {
-    const struct macro *macro = token->kind == TOKEN_NAME ? source_macro(source, token->text, position) : NULL;
-    return macro && (macro->parameters ? token_is(token + 1, "(") : !equal(spell_tokens(macro->body, macro->end), token->text));
+    const struct macro *macro =
+        token->kind == TOKEN_NAME ? source_macro(source, token->text, position) : NULL;
+    return macro && (macro->parameters ? token_is(token + 1, "(")
+                                       : !equal(spell_tokens(macro->body, macro->end), token->text));
 }

@@ -192,9 +192,9 @@ void print_ptx(struct text *out, const struct loop *loop)
             "ld.param.b64 %%redux_out, [redux_state];\nld.v2.b64 {%%redux_row, %%redux_first}, "
             "[%%redux_out];\n"
             "ld.b32 %%redux_count, [%%redux_out+16];\n%s",
-            loop->number, block_names[block], 16 * (loop->captures.count + 2 * loop->binned.count + MAX_NEST + test_words(loop)),
-            loop->words, loop->binned.count + 1, loop->binned.count + 1,
-            with_own_names(loop, loop->gpu->blocks[block]));
+            loop->number, block_names[block],
+            16 * (loop->captures.count + 2 * loop->binned.count + MAX_NEST + test_words(loop)), loop->words,
+            loop->binned.count + 1, loop->binned.count + 1, with_own_names(loop, loop->gpu->blocks[block]));
         for (int word = 0; word < loop->words; word++)
             put(out, "st.b64 [%%redux_out+%d], %%redux_word%d;\n", 8 * word, word);
         put(out, "}\n");

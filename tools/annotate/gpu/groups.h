@@ -1,6 +1,6 @@
-/* A row of a heavy loop on a group of a GPU's lanes. They all run the row's code, and share out the trips of its
- * inner loops. Each then takes in every trip's operands in the order written, so the bits are one thread's.
- * The rewriter carries this text, and puts it after redux/inline.h in GPU code. */
+/* A row of a heavy loop on a group of a GPU's lanes. They all run the row's code, and share out the trips of
+ * its inner loops. Each then takes in every trip's operands in the order written, so the bits are one
+ * thread's. The rewriter carries this text, and puts it after redux/inline.h in GPU code. */
 
 REDUX_INLINE unsigned redux_lane_in_group(void)
 {
@@ -26,7 +26,8 @@ REDUX_INLINE void redux_meet(void)
 /* A bit for each lane of the group. */
 REDUX_INLINE unsigned redux_lanes_where(int redux_holds)
 {
-    return (__nvvm_vote_ballot_sync(redux_group_mask(), redux_holds) & redux_group_mask()) >> redux_first_of_group();
+    return (__nvvm_vote_ballot_sync(redux_group_mask(), redux_holds) & redux_group_mask()) >>
+           redux_first_of_group();
 }
 
 #define REDUX_FROM_LANE(value, lane)                                                                         \
@@ -38,7 +39,7 @@ REDUX_INLINE unsigned redux_lanes_where(int redux_holds)
         redux_both.redux_whole = (value);                                                                    \
         _Pragma("unroll") for (unsigned redux_k = 0; redux_k < (sizeof(value) + 3) / 4; redux_k++)           \
             redux_both.redux_parts[redux_k] = __nvvm_shfl_sync_idx_i32(                                      \
-                redux_group_mask(), redux_both.redux_parts[redux_k], lane, (32 - REDUX_GROUP) << 8 | 31);    \
+            redux_group_mask(), redux_both.redux_parts[redux_k], lane, (32 - REDUX_GROUP) << 8 | 31);        \
         redux_both.redux_whole;                                                                              \
     })
 

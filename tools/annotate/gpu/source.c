@@ -105,7 +105,8 @@ static void emit_receive(struct text *out, const struct loop *loop)
         "    __asm__(\"mov.b64 %%0, %%%%redux_cells\" #k \";\" : \"=l\"(redux_c->storage.redux_cells)); \\\n"
         "    __asm__(\"mov.b64 %%0, %%%%redux_mask\" #k \";\" : \"=l\"(redux_c->storage.redux_mask));\n"
         "REDUX_INLINE void redux_%d_receive(struct redux_%d_captures *redux_c)\n{\n"
-        "    REDUX_VALUE(redux_trips) REDUX_VALUE(redux_rows) REDUX_VALUE(redux_length)\n    redux_c->redux_group = 0;\n",
+        "    REDUX_VALUE(redux_trips) REDUX_VALUE(redux_rows) REDUX_VALUE(redux_length)\n    "
+        "redux_c->redux_group = 0;\n",
         n, n, n, n);
     for (int level = 1; level + 1 < loop->headers.count; level++)
         put(out, "    REDUX_VALUE(redux_trips%d)\n", level);
@@ -172,7 +173,8 @@ struct gpu_source gpu_source(struct loop *loop)
             complex_product);
     emit_receive(&out, loop);
     emit_template_macros(&out, loop);
-    put(&out, "#define REDUX_TAIL %d\n#define REDUX_HAS_GROUPS %d\n", loop->cost < CHEAP ? 4 : 1, loop->has_groups);
+    put(&out, "#define REDUX_TAIL %d\n#define REDUX_HAS_GROUPS %d\n", loop->cost < CHEAP ? 4 : 1,
+        loop->has_groups);
     put_lines(&out, template_lines);
     emit_lanes(&out, loop);
     return (struct gpu_source){loop->cpu_only ? NULL : out.bytes, calls_libdevice ? libdevice_path() : NULL};

@@ -1,5 +1,6 @@
-/* On a GPU, a group of lanes may take one row of a heavy loop, and share out the trips of its inner loops. What a
- * trip passes on to the next is carried. The statements that use it are replayed by every lane, trip by trip. */
+/* On a GPU, a group of lanes may take one row of a heavy loop, and share out the trips of its inner loops.
+ * What a trip passes on to the next is carried. The statements that use it are replayed by every lane, trip
+ * by trip. */
 #ifndef ANNOTATE_GROUPS_H
 #define ANNOTATE_GROUPS_H
 

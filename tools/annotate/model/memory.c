@@ -51,7 +51,8 @@ static int64_t alignment_of(const struct type *type)
 /* A pointer to a member of a packed struct would claim more alignment than it has. */
 static bool is_aligned(const struct node *object, int64_t alignment)
 {
-    const struct node *whole = object->kind == NODE_MEMBER || object->kind == NODE_SUBSCRIPT ? bare(child(object, 0)) : NULL;
+    const struct node *whole =
+        object->kind == NODE_MEMBER || object->kind == NODE_SUBSCRIPT ? bare(child(object, 0)) : NULL;
     const struct type *record = object->kind == NODE_MEMBER ? base_of(whole->type) : NULL;
     if (record && (record->alignment < alignment || object->value % alignment))
         return false;

@@ -66,9 +66,9 @@ struct access {
     const struct entry *entered; /* only those that may be empty */
     int preceded_by;             /* how many of the loop's accesses the same term may have made before it */
     bool writes;
-    bool guarded;     /* not every term makes it */
-    bool conditional; /* and not just because an inner loop may be empty */
-    bool after_store; /* the same term may have stored something before */
+    bool guarded;      /* not every term makes it */
+    bool conditional;  /* and not just because an inner loop may be empty */
+    bool after_store;  /* the same term may have stored something before */
     bool lent;         /* each term gives this same address to a function without a body, which may store */
     bool once_per_row; /* made by the preamble of a nest */
     bool speculative;  /* a lane may make it where an accumulator's value keeps the loop from it */

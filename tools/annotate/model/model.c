@@ -80,7 +80,12 @@ struct atom *add_atom(struct loop *loop, enum atom_kind kind, enum formula formu
                       const struct poly *b)
 {
     struct atom *atom = NEW(struct atom);
-    *atom = (struct atom){kind, formula, a, b, .key = format("~span%d", loop->atoms.count + 1), .number = loop->atoms.count + 1};
+    *atom = (struct atom){kind,
+                          formula,
+                          a,
+                          b,
+                          .key = format("~span%d", loop->atoms.count + 1),
+                          .number = loop->atoms.count + 1};
     PUSH(loop->atoms, atom);
     return atom;
 }

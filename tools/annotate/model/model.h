@@ -146,8 +146,8 @@ struct loop {
     LIST(const struct access *) watched; /* stores and results that a load of unknown extent may meet */
     struct accumulator *stopped;         /* why some term has stopped short; the last in the state */
     bool stops_in_callees;
-    struct accumulator *error;      /* what errno is to be, where a term cannot set it */
-    int64_t frame;                  /* the bytes of a term's variables, and its callees' */
+    struct accumulator *error;         /* what errno is to be, where a term cannot set it */
+    int64_t frame;                     /* the bytes of a term's variables, and its callees' */
     const struct poly *variable_frame; /* those of its variable-length temporaries, or null */
     unsigned traits;                   /* as in struct redux_loop */
     bool needs_rows;                   /* it would be safe in the heavy form */
