@@ -9,7 +9,7 @@ from pathlib import Path
 LIBRARY = ["include", "libredux/base", "libredux/model", "libredux/cpu libredux/cuda", "libredux/run", "libredux/exact",
            "libredux/shapes/variants",
            "libredux/shapes/array libredux/shapes/axes libredux/shapes/keys libredux/shapes/segments"]
-ANNOTATE = [f"tools/annotate/{name}" for name in ("front", "model", "match", "trace", "check", "emit", "gpu")]
+ANNOTATE = [f"tools/annotate/{name}" for name in "front model match trace check emit gpu program".split()]
 ORDERS = [
     [*LIBRARY, "tools/common", "tools/redux"],
     [*LIBRARY[:6], "libredux/loop"],

@@ -325,12 +325,16 @@ REDUX_LOOP_API struct redux_region *redux_region_open(const char *, const struct
                                                       unsigned);
 REDUX_LOOP_API struct redux_region *redux_region_open_coherent(const char *,
                                                                const struct redux_region_array *, unsigned);
+/* The region around main. It starts CUDA only once its loops have taken long enough. */
+REDUX_LOOP_API struct redux_region *redux_region_open_program(const char *);
 REDUX_LOOP_API struct redux_region *redux_region_current(void);
 REDUX_LOOP_API void redux_region_close(struct redux_region **);
 REDUX_LOOP_API void redux_region_update(const char *, const struct redux_region_array *, unsigned);
 
 /* Around unseen code, which the string describes. Unless `always`, an independent region goes on. */
 REDUX_LOOP_API struct redux_region *redux_region_suspend(const char *, int /* always */);
+/* Around a plain loop. While the GPU has nothing, it can run as written. */
+REDUX_LOOP_API struct redux_region *redux_region_suspend_if_empty(void);
 REDUX_LOOP_API void redux_region_resume(struct redux_region *const *);
 
 /* This thread's windows for plain code: so many for reading, and as many after them for writing. A kernel's

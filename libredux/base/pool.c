@@ -6,6 +6,7 @@
 #include "job.h"
 #include "numbers.h"
 #include "openmp.h"
+#include "program.h"
 #include "workers.h"
 
 #include <errno.h>
@@ -17,8 +18,6 @@
 #ifdef __GLIBC__
 void _pthread_cleanup_push(struct _pthread_cleanup_buffer *, void (*)(void *), void *);
 void _pthread_cleanup_pop(struct _pthread_cleanup_buffer *, int);
-int __cxa_thread_atexit_impl(void (*)(void *), void *, void *);
-extern void *__dso_handle;
 #endif
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
@@ -163,8 +162,7 @@ unsigned rdx_pool_run(unsigned threads, uint64_t count, rdx_task *task, void *co
 #ifdef __GLIBC__
     static _Thread_local bool watches_exit;
     struct _pthread_cleanup_buffer cleanup;
-    if (!watches_exit) /* these run before the handlers of atexit */
-        watches_exit = __cxa_thread_atexit_impl(abandon, NULL, &__dso_handle) == 0;
+    watches_exit = watches_exit || rdx_at_thread_exit(abandon);
     _pthread_cleanup_push(&cleanup, abandon, NULL);
 #endif
     current = &call;

@@ -190,3 +190,17 @@ bool rdx_list_shared_memory(struct rdx_shared_memory *shared)
         fclose(maps);
     return complete;
 }
+
+bool rdx_at_thread_exit(void (*function)(void *))
+{
+#ifdef __GLIBC__
+    // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+    extern int __cxa_thread_atexit_impl(void (*)(void *), void *, void *);
+    extern void *__dso_handle;
+    // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+    return __cxa_thread_atexit_impl(function, NULL, &__dso_handle) == 0;
+#else
+    (void)function;
+    return false;
+#endif
+}

@@ -37,5 +37,7 @@ struct rdx_shared_memory {
 bool rdx_list_shared_memory(struct rdx_shared_memory *shared);
 /* Before starting threads: blocks every signal that a program may be waiting for. Faults stay deliverable. */
 void rdx_block_signals(sigset_t *saved);
+/* Has the function called when this thread ends or calls exit, and then before the handlers of atexit. */
+bool rdx_at_thread_exit(void (*function)(void *));
 
 #endif

@@ -53,6 +53,22 @@ unsigned rdx_local_ranks(void)
     return count >= 1 && count <= INT_MAX ? (unsigned)count : 1;
 }
 
+unsigned rdx_local_rank(void)
+{
+    static const char *const names[] = {"OMPI_COMM_WORLD_LOCAL_RANK",
+                                        "MV2_COMM_WORLD_LOCAL_RANK",
+                                        "MPI_LOCALRANKID",
+                                        "PALS_LOCAL_RANKID",
+                                        "PMI_LOCAL_RANK",
+                                        "SLURM_LOCALID"};
+    for (size_t i = 0; i < RDX_COUNT(names); i++) {
+        const char *text = secure_getenv(names[i]);
+        if (text)
+            return (unsigned)strtoul(text, NULL, 10);
+    }
+    return 0;
+}
+
 /* The first entry of a process's file that starts so, or NULL. The caller frees it. */
 static char *find_entry(pid_t process, const char *file, int separator, const char *start)
 {

@@ -5,6 +5,8 @@
 
 /* How many ranks of this job are on this machine; 1 if no launcher says. */
 unsigned rdx_local_ranks(void);
+/* Which of them this process is, from 0. */
+unsigned rdx_local_rank(void);
 
 /* This process's part of the `allowed` CPUs and of its control group's quota; at least 1. */
 unsigned rdx_rank_share(unsigned allowed, unsigned quota);

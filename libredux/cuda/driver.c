@@ -16,7 +16,7 @@
 
 struct rdx_driver rdx_cu;
 
-static atomic_bool loaded, active, started, forked;
+static atomic_bool loaded, active, starting, started, forked;
 static const char *missing_symbol;
 static char no_gpu_cause[256];
 
@@ -37,7 +37,7 @@ static void after_fork_in_parent(void)
 /* CUDA cannot be used in the child of a process that had started it. */
 static void after_fork_in_child(void)
 {
-    if (atomic_exchange(&active, false))
+    if (atomic_exchange(&active, false) || atomic_load(&starting))
         atomic_store(&forked, true);
     atomic_store(&started, false);
     pthread_mutex_unlock(&lock);
@@ -164,12 +164,22 @@ static redux_status try_start(void)
 
 static void start_once(void)
 {
-    if (try_start() != REDUX_OK) {
+    atomic_store(&starting, true);
+    if (try_start() == REDUX_OK) {
+        atomic_store(&active, true);
+        atomic_store(&started, true);
+    } else {
         snprintf(no_gpu_cause, sizeof no_gpu_cause, "%s", redux_last_error());
-        return;
     }
-    atomic_store(&active, true);
-    atomic_store(&started, true);
+    atomic_store(&starting, false);
+}
+
+bool rdx_cuda_is_installed(void)
+{
+    if (load(0))
+        return !atomic_load(&forked);
+    dlerror();
+    return false;
 }
 
 redux_status rdx_cuda_start(void)

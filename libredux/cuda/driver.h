@@ -37,6 +37,8 @@ extern struct rdx_driver rdx_cu;
 /* Whether anything in the process has started CUDA, so that a pointer may be the GPU's. Never starts it. */
 bool rdx_cuda_active(void);
 
+/* Whether there is a driver to start. It loads the driver, which takes a few milliseconds. */
+bool rdx_cuda_is_installed(void);
 /* Loads and starts the driver, or says why there is no GPU to use. */
 redux_status rdx_cuda_start(void);
 /* Whether this is the child of a process that had started CUDA, which it therefore cannot use. */

@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "base/clock.h"
+#include "base/ranks.h"
 #include "queue.h"
 
 #include <stdatomic.h>
@@ -111,6 +112,16 @@ static bool is_special(CUstream stream)
     return (uintptr_t)stream <= 2;
 }
 
+/* The ranks of a machine take its GPUs in turn. */
+static int default_ordinal(void)
+{
+    static atomic_int known = -1;
+    int count = 0;
+    if (known < 0 && rdx_cu.device_count(&count) == CUDA_SUCCESS && count > 0)
+        known = (int)(rdx_local_rank() % (unsigned)count);
+    return RDX_MAX(known, 0);
+}
+
 static redux_status choose_context(struct rdx_queue *queue, CUcontext current, const struct rdx_array *owner,
                                    unsigned long long *id)
 {
@@ -128,7 +139,7 @@ static redux_status choose_context(struct rdx_queue *queue, CUcontext current, c
         queue->context = current;
     if (queue->context && rdx_cu.context_id(queue->context, id) == CUDA_SUCCESS)
         return REDUX_OK;
-    return primary_context(owner ? owner->ordinal : 0, &queue->context, id);
+    return primary_context(owner ? owner->ordinal : default_ordinal(), &queue->context, id);
 }
 
 /* While a blocking stream is captured, any use of the legacy stream would ruin the capture, and no other

@@ -33,6 +33,7 @@ struct rdx_run {
     bool is_declined;         /* the caller is to run the original loop */
     struct rdx_caller caller; /* with what the terms have changed */
     struct rdx_record record;
+    bool is_tallied;                  /* see warm_up.h */
     struct rdx_loop_history *history; /* if its time on the CPU is of interest */
 };
 

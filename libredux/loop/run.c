@@ -11,6 +11,7 @@
 #include "guess.h"
 #include "loop.h"
 #include "run/region.h"
+#include "warm_up.h"
 #include "worth.h"
 
 #include <math.h>
@@ -72,16 +73,17 @@ static struct rdx_array describe(const struct rdx_run *run, const struct redux_e
 
 static redux_status choose_place(struct rdx_run *run, bool needs_cpu, enum rdx_place *place)
 {
-    enum { TYPICAL_CORES = 16 }; /* a region places its loops alike on every machine */
     const struct redux_loop *loop = run->loop;
     const struct rdx_wish wish = {.prefer_gpu = loop->redux_prefer == REDUX_PREFER_GPU,
                                   .avoid_gpu = needs_cpu || !loop->redux_gpu ||
                                                loop->redux_prefer == REDUX_PREFER_CPU ||
                                                run->call->redux_flags != 0 || iterations(run) == 0,
-                                  .cpu_ns = run->walk == RDX_WALK_SERIAL ? -1 : run->ns / TYPICAL_CORES,
+                                  .cpu_ns = rdx_loop_typical_ns(run),
                                   .repays_copy = rdx_loop_repays_gpu,
                                   .context = run};
-    const redux_status status = rdx_place(&wish, run->arrays, run->array_count, place);
+    redux_status status = wish.avoid_gpu ? REDUX_OK : rdx_warm_up(run);
+    if (status == REDUX_OK)
+        status = rdx_place(&wish, run->arrays, run->array_count, place);
     if (status == REDUX_OK && *place != RDX_ON_CPU && !loop->redux_gpu)
         return rdx_fail(
             REDUX_ERROR_UNSUPPORTED,
@@ -107,11 +109,13 @@ static redux_status yield_to_caller(struct rdx_run *run)
 static redux_status on_cpu(const struct rdx_work *work, struct rdx_record *record)
 {
     struct rdx_run *run = work->context;
-    const uint64_t began = run->history ? rdx_now_ns() : 0;
+    const uint64_t began = run->history || run->is_tallied ? rdx_now_ns() : 0;
     const redux_status status = rdx_loop_as_caller(run, run->state);
     (void)record;
     if (run->history)
         rdx_loop_took(run, rdx_now_ns() - began);
+    if (run->is_tallied)
+        rdx_warm_up_tally(rdx_now_ns() - began);
     return status;
 }
 

@@ -18,7 +18,6 @@
 #include <stdlib.h>
 
 /* Rough costs of using a GPU. */
-#define START_NS 4e8  /* the driver and a context */
 #define MODULE_NS 1e8 /* compiling and tuning */
 #define CALL_NS 1e5   /* allocating, launching and freeing */
 #define COPY_NS_PER_BYTE 0.16
@@ -64,17 +63,32 @@ static double threads(const struct rdx_run *run)
     return fmin(rdx_pool_threads(run->ns, run->threads), leaves(run));
 }
 
+static double lanes(const struct rdx_run *run)
+{
+    return leaves(run) * (run->walk == RDX_WALK_TILES ? RDX_LANES : 1);
+}
+
+/* A region places its loops alike on every machine. */
+double rdx_loop_typical_ns(const struct rdx_run *run)
+{
+    enum { TYPICAL_CORES = 16, FEWEST_LANES = TYPICAL_CORES * LANES_PER_CORE };
+    const double ns = run->ns / TYPICAL_CORES;
+    const bool has_groups =
+        run->walk == RDX_WALK_ROWS && run->loop->redux_gpu && run->loop->redux_gpu->redux_group;
+    const bool is_narrow = lanes(run) * (has_groups ? REDUX_GROUP : 1) < FEWEST_LANES && ns > RDX_LAUNCH_NS;
+    return run->walk == RDX_WALK_SERIAL || is_narrow ? -1 : ns;
+}
+
 /* What the GPU would save on a run that takes one core so long, once it is ready. */
 static double saving_ns(const struct rdx_run *run, double core_ns)
 {
-    const double lanes = leaves(run) * (run->walk == RDX_WALK_TILES ? RDX_LANES : 1);
-    double gpu_ns = CALL_NS + core_ns / fmin(lanes / LANES_PER_CORE, MOST_CORES);
+    double gpu_ns = CALL_NS + core_ns / fmin(lanes(run) / LANES_PER_CORE, MOST_CORES);
     for (const struct rdx_array *a = run->arrays; a < run->arrays + run->array_count; a++)
         gpu_ns += (double)a->bytes * COPY_NS_PER_BYTE * (a->access & REDUX_WRITES ? 3 : 1);
     return core_ns / threads(run) - MARGIN * gpu_ns;
 }
 
-static bool bits_depend_on_device(const struct redux_loop *loop)
+bool rdx_bits_depend_on_device(const struct redux_loop *loop)
 {
     for (unsigned i = 0; i < loop->redux_binned_count; i++)
         if (rdx_cells_round(&loop->redux_binned[i]))
@@ -106,9 +120,9 @@ bool rdx_loop_repays_gpu(void *context)
     const double estimate = run->ns;
     if (estimate < CALL_NS || run->walk == RDX_WALK_SERIAL || has_unknown_extent(run))
         return false;
-    if (bits_depend_on_device(run->loop))
+    if (rdx_bits_depend_on_device(run->loop))
         return saving_ns(run, estimate * (run->walk == RDX_WALK_TILES ? UNVECTORISED : 1)) >
-               START_NS + MODULE_NS;
+               RDX_START_NS + MODULE_NS;
     struct rdx_loop_history *history = run->history = history_of(run->loop);
     if (!history)
         return false;
@@ -118,7 +132,7 @@ bool rdx_loop_repays_gpu(void *context)
     if (saving <= 0)
         return false;
     history->saving_ns = history->saving_ns + saving;
-    return history->saving_ns > MODULE_NS + (rdx_cuda_active() ? 0 : START_NS);
+    return history->saving_ns > MODULE_NS + (rdx_cuda_active() ? 0 : RDX_START_NS);
 }
 
 /* A busy machine or fresh pages can stall one run, so the scale rises by at most a doubling. */

@@ -4,6 +4,13 @@
 
 #include "loop.h"
 
+#define RDX_START_NS 4e8 /* to start the driver and make a context, roughly */
+
+/* The run's time on all of a typical machine's cores, or -1 if it is too narrow for a GPU. */
+double rdx_loop_typical_ns(const struct rdx_run *run);
+/* For a loop with GPU code. */
+bool rdx_bits_depend_on_device(const struct redux_loop *loop);
+
 /* Takes a struct rdx_run whose arrays are all the host's. It may set the run's history. */
 bool rdx_loop_repays_gpu(void *run);
 

@@ -56,6 +56,13 @@ redux_device rdx_default_device(void)
     return device == REDUX_DEVICE_GPU && rdx_cuda_lost_by_fork() ? REDUX_DEVICE_CPU : device;
 }
 
+static bool gains(const struct rdx_wish *wish, const struct rdx_array *arrays, unsigned count)
+{
+    const enum rdx_advice advice = rdx_region_advice(arrays, count, wish->cpu_ns);
+    return advice == RDX_NO_ADVICE ? wish->repays_copy && wish->repays_copy(wish->context)
+                                   : advice == RDX_USE_GPU;
+}
+
 redux_status rdx_place(const struct rdx_wish *wish, struct rdx_array *arrays, unsigned count,
                        enum rdx_place *place)
 {
@@ -87,9 +94,7 @@ redux_status rdx_place(const struct rdx_wish *wish, struct rdx_array *arrays, un
         return wish->async ? check_reachable(arrays, count) : REDUX_OK;
     }
     if (device == REDUX_DEVICE_AUTO && free_to_move &&
-        (resident || wish->prefer_gpu || rdx_region_wants_gpu(arrays, count, wish->cpu_ns) ||
-         (wish->repays_copy && wish->repays_copy(wish->context))) &&
-        rdx_cuda_start() == REDUX_OK)
+        (resident || wish->prefer_gpu || gains(wish, arrays, count)) && rdx_cuda_start() == REDUX_OK)
         *place = RDX_ON_GPU;
     return REDUX_OK;
 }

@@ -13,7 +13,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define LAUNCH_NS 1e4
 #define CPU_NS_PER_BYTE 0.008 /* on all cores */
 #define PATIENCE_NS 2e7       /* that a region may lose by copying, beyond moving its arrays in and out */
 
@@ -21,6 +20,7 @@ struct redux_region {
     const char *where;
     struct redux_region *outer; /* null if that is suspended */
     bool is_independent;
+    bool is_program, is_waiting;
     unsigned count;
     struct listed {
         const char *name;
@@ -99,29 +99,77 @@ struct rdx_interval rdx_region_around(uintptr_t address)
     return listed ? listed->bytes : mapping ? mapping->used : (struct rdx_interval){0, 0};
 }
 
-bool rdx_region_wants_gpu(const struct rdx_array *arrays, unsigned count, double cpu_ns)
+double rdx_region_cost_ns(const struct rdx_array *arrays, unsigned count, double cpu_ns)
+{
+    double bytes = 0;
+    for (const struct rdx_array *array = arrays; array < arrays + count; array++)
+        bytes += is_kept(array) ? (double)array->bytes : 0;
+    return cpu_ns < 0 ? 0 : RDX_MAX(cpu_ns, bytes * CPU_NS_PER_BYTE);
+}
+
+enum rdx_advice rdx_region_advice(const struct rdx_array *arrays, unsigned count, double cpu_ns)
 {
     if (!current.region || is_audited(current.region) || gives_up())
-        return false;
-    bool wants = false;
-    double bytes = 0;
+        return RDX_NO_ADVICE;
+    bool wants = false, has_any = false;
     for (const struct rdx_array *array = arrays; array < arrays + count; array++) {
         const struct rdx_interval where = rdx_interval_of(array);
         const struct rdx_mapping *mapping = rdx_resident_find(where);
         if (array->access & REDUX_GUESSED) {
-            bytes++;
+            has_any = true;
             wants |= is_any_newer_on_gpu();
         }
         if (!is_kept(array))
             continue;
-        bytes += (double)array->bytes;
+        has_any = true;
         wants |= (cpu_ns >= 0 && find_listed(current.region, where)) ||
                  (mapping && !rdx_is_empty(rdx_mapping_find(mapping, where, RDX_NEWER_ON_GPU)));
     }
-    cpu_ns = RDX_MAX(cpu_ns, bytes * CPU_NS_PER_BYTE);
-    wants |= bytes > 0 && cpu_ns > LAUNCH_NS;
-    current.saved_ns += wants ? cpu_ns : 0;
-    return wants;
+    if (!has_any)
+        return RDX_NO_ADVICE;
+    const double ns = rdx_region_cost_ns(arrays, count, cpu_ns);
+    wants |= ns > RDX_LAUNCH_NS && !current.region->is_waiting;
+    current.saved_ns += wants ? ns : 0;
+    return wants ? RDX_USE_GPU : RDX_USE_CPU;
+}
+
+static struct redux_region *program_region(void)
+{
+    struct redux_region *region = current.region;
+    while (region && region->outer)
+        region = region->outer;
+    return region && region->is_program ? region : NULL;
+}
+
+bool rdx_in_program_region(void)
+{
+    return program_region() != NULL;
+}
+
+bool rdx_program_region_waits(void)
+{
+    return program_region()->is_waiting;
+}
+
+void rdx_program_region_go(void)
+{
+    program_region()->is_waiting = false;
+}
+
+static void reset_tallies(void)
+{
+    current.saved_ns = rdx_copying_ns = 0;
+    current.has_given_up = false;
+}
+
+redux_status rdx_program_region_restart(void)
+{
+    redux_status status = REDUX_OK;
+    while (rdx_resident_first() && status == REDUX_OK)
+        status = rdx_resident_evict(rdx_resident_first());
+    reset_tallies();
+    program_region()->is_waiting = true;
+    return status;
 }
 
 /* A write to its file, or by another process, would pass unnoticed. */
@@ -288,6 +336,24 @@ static redux_status check_length(const struct redux_region_array *array)
     return REDUX_OK;
 }
 
+static struct redux_region *enter(const char *where, const struct redux_region_array *given, unsigned count,
+                                  bool is_independent)
+{
+    struct redux_region *region = malloc(sizeof *region + count * sizeof *region->listed);
+    if (!region)
+        return NULL;
+    *region = (struct redux_region){where, current.region, is_independent, .count = count};
+    for (unsigned i = 0; i < count; i++) {
+        const uintptr_t start = (uintptr_t)given[i].redux_start;
+        region->listed[i] =
+            (struct listed){given[i].redux_name, {start, start ? start + (size_t)given[i].redux_bytes : 0}};
+    }
+    if (!current.region)
+        reset_tallies();
+    atomic_store(&rdx_before_handler, abandon);
+    return current.region = region;
+}
+
 static struct redux_region *open_region(const char *where, const struct redux_region_array *given,
                                         unsigned count, bool is_independent)
 {
@@ -298,24 +364,9 @@ static struct redux_region *open_region(const char *where, const struct redux_re
     const redux_status gpu = device == REDUX_DEVICE_CPU ? REDUX_ERROR_NO_GPU : rdx_cuda_start();
     const bool opens =
         is_independent ? gpu == REDUX_OK || rdx_env()->check : gpu == REDUX_OK && can_be_coherent();
-    struct redux_region *region = opens ? malloc(sizeof *region + count * sizeof *region->listed) : NULL;
-    redux_status status = device == REDUX_DEVICE_GPU ? gpu : REDUX_OK;
-    if (region) {
-        *region = (struct redux_region){where, current.region, is_independent, count};
-        for (unsigned i = 0; i < count; i++) {
-            const uintptr_t start = (uintptr_t)given[i].redux_start;
-            region->listed[i] = (struct listed){given[i].redux_name,
-                                                {start, start ? start + (size_t)given[i].redux_bytes : 0}};
-        }
-        if (!current.region) {
-            current.saved_ns = rdx_copying_ns = 0;
-            current.has_given_up = false;
-        }
-        current.region = region;
-        atomic_store(&rdx_before_handler, abandon);
-        status = status != REDUX_OK ? status : evict_for(region, true);
-    }
-    finish(caller, status, where);
+    struct redux_region *region = opens ? enter(where, given, count, is_independent) : NULL;
+    const redux_status status = device == REDUX_DEVICE_GPU ? gpu : REDUX_OK;
+    finish(caller, region && status == REDUX_OK ? evict_for(region, true) : status, where);
     return region;
 }
 
@@ -329,6 +380,19 @@ struct redux_region *redux_region_open_coherent(const char *where, const struct 
                                                 unsigned count)
 {
     return open_region(where, given, count, false);
+}
+
+/* A program may call its own main. */
+struct redux_region *redux_region_open_program(const char *where)
+{
+    const struct rdx_caller caller = rdx_caller_save();
+    const bool opens =
+        rdx_default_device() != REDUX_DEVICE_CPU && rdx_cuda_is_installed() && can_be_coherent();
+    struct redux_region *region = opens ? enter(where, NULL, 0, false) : NULL;
+    if (region)
+        region->is_program = region->is_waiting = !region->outer;
+    rdx_caller_restore(caller);
+    return region;
 }
 
 struct redux_region *redux_region_current(void)
@@ -360,6 +424,13 @@ struct redux_region *redux_region_suspend(const char *call, int always)
     current.last_unseen = rdx_copying_ns > before_ns ? call : current.last_unseen;
     current.region = NULL;
     finish(caller, status, call);
+    return region;
+}
+
+struct redux_region *redux_region_suspend_if_empty(void)
+{
+    struct redux_region *region = rdx_resident_first() ? NULL : current.region;
+    current.region = region ? NULL : current.region;
     return region;
 }
 

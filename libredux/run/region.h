@@ -12,9 +12,22 @@ enum { RDX_LARGEST_SCALAR = 32 }; /* plain code does not say when it reads a var
 
 /* The listed array, or else the mapping, that holds an address; empty if there is none. */
 struct rdx_interval rdx_region_around(uintptr_t address);
-/* Whether this thread's region would have work on these arrays go to the GPU. `cpu_ns` is a rough time for
- * the work's arithmetic on all cores, or negative if the work is short. */
-bool rdx_region_wants_gpu(const struct rdx_array *arrays, unsigned count, double cpu_ns);
+
+#define RDX_LAUNCH_NS 1e4 /* shorter work is not worth sending to the GPU */
+enum rdx_advice { RDX_NO_ADVICE, RDX_USE_CPU, RDX_USE_GPU };
+/* Where this thread's region would have work on these arrays go. `cpu_ns` is a rough time for the work's
+ * arithmetic on all cores, or negative if the work has too few independent parts for a GPU. */
+enum rdx_advice rdx_region_advice(const struct rdx_array *arrays, unsigned count, double cpu_ns);
+/* The CPU's time for that work, with its memory's too; 0 if it does not suit a GPU. */
+double rdx_region_cost_ns(const struct rdx_array *arrays, unsigned count, double cpu_ns);
+
+/* The region around main waits at first: it sends no work to the GPU for its size. The other three are for a
+ * thread that is in that region. A restart empties it, and has it wait again. */
+bool rdx_in_program_region(void);
+bool rdx_program_region_waits(void);
+void rdx_program_region_go(void);
+redux_status rdx_program_region_restart(void);
+
 /* Gives the placed arrays that the region can keep a mapping, and marks them so. */
 redux_status rdx_region_admit(const struct rdx_queue *queue, struct rdx_array *arrays, unsigned count);
 /* Readies the arrays that are still so marked for a kernel. */

@@ -145,8 +145,8 @@ check "so is the address of a literal" gpu_verdict "stores a pointer" 'labels[i]
 check "and one that is copied as bytes" gpu_verdict "stores a pointer" 'const char *p = bytes + i; memcpy(labels + i, &p, sizeof p);'
 check "packed bit-fields stay on the CPU" gpu_verdict "packed bit-field" 's += samples[i].value;'
 check "so do loads that may not be aligned" gpu_verdict "may not be aligned" 's += *(const loose *)(bytes + 4 * i);'
-check "and an array that _Generic chooses" gpu_verdict "goes through a pointer" 's += _Generic(0L, long: evens, int: odds)[i % 9];'
-check "and constants that only gcc narrows" gpu_verdict "clang has no" 's += x[i] > 0.1;' -fsingle-precision-constant
+check "an array that _Generic chooses has its addresses tested" gpu_verdict "finds the unknown extents" 's += _Generic(0L, long: evens, int: odds)[i % 9];'
+check "constants that only gcc narrows stay on the CPU" gpu_verdict "clang has no" 's += x[i] > 0.1;' -fsingle-precision-constant
 tests_wrapping() {
   gpu_verdict "loop over" 's += x[(i * 1103515245 + 12345) % 128];' && ! redux-annotate verdict.c | grep -F ', 2147483647)' &&
     says ', 2147483647)' redux-annotate verdict.c -- -fno-strict-overflow

@@ -54,21 +54,30 @@ static const char *describe_root(const struct loop *loop, const struct capture *
                                   : "extent given");
 }
 
-static const char *describe_gpu(const struct loop *loop)
+static string_list describe_gpu(const struct loop *loop)
 {
-    if (!loop->gpu)
-        return format("no, CPU only: %s (line %d)", loop->cpu_only->message, loop->cpu_only->at->line);
+    string_list lines = {0};
+    EACH (reason, loop->off_gpu)
+        if (!loop->gpu)
+            PUSH(lines, format("%s: %s (line %d)", lines.count ? "also" : "no, CPU only", reason->message,
+                               reason->at->line));
     if (loop->avoids_gpu)
-        return format("only for data in device memory, since %s (line %d)", loop->avoids_gpu->message,
-                      loop->avoids_gpu->at->line);
+        PUSH(lines,
+             format("%sonly for data in device memory, since %s (line %d)", lines.count ? "also: " : "",
+                    loop->avoids_gpu->message, loop->avoids_gpu->at->line));
     EACH (access, loop->accesses)
-        if (access->kind == ACCESS_ELEMENT && !is_bounded(access) && !access->is_guessed &&
+        if (loop->gpu && access->kind == ACCESS_ELEMENT && !is_bounded(access) && !access->is_guessed &&
             !access->root->on_device)
-            return format("only if '%s' is there already, since the extent of '%s' is unknown; give it with "
-                          "in(%s[0:length])",
-                          access->root->text, spell(access->node), access->root->text);
-    return loop->views ? "yes, in a data region or when asked; it finds the unknown extents as it runs"
-                       : "yes";
+            list_add_once(
+                &lines,
+                format("only if '%s' is there already, since the extent of '%s' is unknown; give it with "
+                       "in(%s[0:length])",
+                       access->root->text, spell(access->node), access->root->text));
+    if (!lines.count)
+        PUSH(lines, loop->views
+                        ? "yes, in a data region or when asked; it finds the unknown extents as it runs"
+                        : "yes");
+    return lines;
 }
 
 void explain(const struct loop *loop)
@@ -112,35 +121,86 @@ void explain(const struct loop *loop)
     print_item("checks:", &checks);
     if (loop->in_order)
         printf("  %-14salways as written: %s\n", "order:", loop->in_order->message);
-    printf("  %-14s%s\n", "GPU:", describe_gpu(loop));
+    const string_list gpu = describe_gpu(loop);
+    print_item("GPU:", &gpu);
 }
 
-static void find_suspensions(const struct version *version, struct map *seen, string_list *always,
-                             string_list *perhaps)
+/* What a region is, or may be, suspended around. */
+struct suspension {
+    const struct token *at;
+    const char *what;
+    bool is_foreign, is_repeated;
+};
+
+typedef LIST(struct suspension *) suspension_list;
+
+static bool is_in_loop(const struct node *node, const struct node *code)
+{
+    for (; node && node != code->parent; node = node->parent)
+        if (is_loop(node) && !runs_once(node))
+            return true;
+    return false;
+}
+
+static void find_suspensions(const struct version *version, bool is_repeated, struct map *seen,
+                             suspension_list *found)
 {
     if (!map_put(seen, version, version))
         return;
     EACH (notice, version->notices) {
         const struct symbol *callee = called_function(notice->node);
-        const char *what = callee ? callee->name : format("line %d", notice->node->first->line);
-        if (notice->kind == NOTICE_CALL && !notice->callee->obstacle)
-            find_suspensions(notice->callee, seen, always, perhaps);
-        else if (notice->kind == NOTICE_CALL)
-            list_add_once(always, format("%s, since %s", what, notice->callee->obstacle->message));
-        else if (notice->kind == NOTICE_FOREIGN_CALL)
-            list_add_once(perhaps, format("%s, unless its file has a directive that it reaches", what));
-        else if (notice->kind == NOTICE_UNSEEN || notice->kind == NOTICE_CONSTRUCT ||
-                 notice->reading == RUNS_UNSEEN_CODE)
-            list_add_once(always, what);
+        struct suspension here = {
+            notice->node->first, callee ? callee->name : format("line %d", notice->node->first->line),
+            notice->kind == NOTICE_FOREIGN_CALL,
+            !notice->always_suspends && (is_repeated || is_in_loop(notice->node->parent, version->code))};
+        if (notice->kind == NOTICE_CALL && !notice->callee->obstacle) {
+            find_suspensions(notice->callee, here.is_repeated, seen, found);
+        } else if (notice->kind == NOTICE_CALL || here.is_foreign || notice->kind == NOTICE_UNSEEN ||
+                   notice->kind == NOTICE_CONSTRUCT || notice->reading == RUNS_UNSEEN_CODE) {
+            if (notice->kind == NOTICE_CALL)
+                here.what = format("%s, since %s", here.what, notice->callee->obstacle->message);
+            here.is_repeated &= !(callee && starts_with(callee->name, "__assert")) &&
+                                !(callee && equal(callee->name, "abort"));
+            PUSH(*found, NEW(struct suspension));
+            *found->items[found->count - 1] = here;
+        }
     }
 }
 
-void explain_region(const struct version *region)
+static suspension_list suspensions_of(const struct version *region)
 {
-    const struct token *at = region->region->pragma->hash;
-    string_list always = {0}, perhaps = {0};
-    find_suspensions(region, &(struct map){.by_address = true}, &always, &perhaps);
-    list_append(&always, &perhaps);
-    printf("%s:%d: %sdata region\n", at->file, at->line, region->region->independent ? "independent " : "");
-    print_item(region->region->independent ? "unseen:" : "suspended by:", &always);
+    suspension_list found = {0};
+    find_suspensions(region, false, &(struct map){.by_address = true}, &found);
+    return found;
+}
+
+void explain_region(const struct version *region, bool is_whole_program)
+{
+    const struct token *at = region->region ? region->region->pragma->hash : region->entry;
+    const bool is_independent = region->region && region->region->independent;
+    const suspension_list found = suspensions_of(region);
+    string_list lines = {0};
+    EACH (one, found)
+        list_add_once(&lines, !one->is_foreign
+                                  ? one->what
+                                  : format("%s, unless its file %s", one->what,
+                                           is_whole_program ? "is built with --whole-program"
+                                                            : "has a directive that it reaches"));
+    printf("%s:%d: %sdata region\n", at->file, at->line, is_independent ? "independent " : "");
+    print_item(is_independent ? "unseen:" : "suspended by:", &lines);
+}
+
+/* Whether another file has a version of a function shows only when the program runs. */
+void warn_of_suspensions(const struct source *source, const struct version *region)
+{
+    const suspension_list found = suspensions_of(region);
+    string_list warned = {0};
+    EACH (one, found)
+        if (one->is_repeated && !one->is_foreign && list_add_once(&warned, one->what))
+            report(source, "warning",
+                   &(struct diagnostic){
+                       one->at,
+                       format("on each trip, the data region hands its arrays back to the host for %s",
+                              one->what),
+                       "move it out of the loop, or vouch for it with 'data independent'"});
 }

@@ -6,6 +6,8 @@
 
 void explain(const struct loop *loop);
 /* The calls around which a region hands its arrays back to the host. */
-void explain_region(const struct version *region);
+void explain_region(const struct version *region, bool is_whole_program);
+/* Of the unseen code in a region's loops. */
+void warn_of_suspensions(const struct source *source, const struct version *region);
 
 #endif

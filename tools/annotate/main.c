@@ -21,6 +21,7 @@ static const char usage[] =
     "  -p DIR        take FILE.c's compiler flags from DIR/compile_commands.json\n"
     "  --openmp      also take OpenMP loops that have a reduction clause\n"
     "  --openacc     likewise for OpenACC\n"
+    "  --whole-program  make main a data region, and let regions see into every function\n"
     "  --explain     say what was inferred about each loop; writes C only if -o is given\n"
     "  --emit-ptx    write each loop's GPU code instead of C\n"
     "  --help, --version\n"
@@ -31,14 +32,22 @@ static const char usage[] =
 
 static bool parse_flag(struct options *options, const char *argument)
 {
-    bool *flag = equal(argument, "--openmp")     ? &options->openmp
-                 : equal(argument, "--openacc")  ? &options->openacc
-                 : equal(argument, "--explain")  ? &options->explain
-                 : equal(argument, "--emit-ptx") ? &options->emit_ptx
-                                                 : NULL;
-    if (!flag)
+    bool *flag = equal(argument, "--openmp")          ? &options->openmp
+                 : equal(argument, "--openacc")       ? &options->openacc
+                 : equal(argument, "--explain")       ? &options->explain
+                 : equal(argument, "--emit-ptx")      ? &options->emit_ptx
+                 : equal(argument, "--whole-program") ? &options->whole_program
+                 : equal(argument, "--linking")       ? &options->linking
+                                                      : NULL;
+    if (flag)
+        *flag = true;
+    else if (starts_with(argument, "--summary="))
+        options->summary = strchr(argument, '=') + 1;
+    else if (starts_with(argument, "--import="))
+        PUSH(options->imports, strchr(argument, '=') + 1);
+    else
         return fail("unknown option '%s'; compiler flags go after '--'", argument);
-    return *flag = true;
+    return true;
 }
 
 static bool parse_arguments(struct options *options, char **arguments, string_list *compiler_flags)
@@ -100,7 +109,7 @@ static bool transform(const struct options *options, struct text *out)
         warn_of_directives(source);
     else if (!source_preprocess(source, &options->flags))
         return false;
-    if (has_directives(source, options))
+    if (has_directives(source, options) || (options->whole_program && source->code.count))
         return extract_program(program, &options->flags) && rewrite(program, options, out);
     if (!options->emit_ptx)
         *out = source->original;

@@ -6,8 +6,11 @@
 #include "explain.h"
 #include "gpu/gpu.h"
 #include "match/match.h"
+#include "program/summary.h"
 #include "rewrite.h"
 #include "trace/trace.h"
+
+#include "redux/loop.h"
 
 struct rewriter {
     const struct program *program;
@@ -15,6 +18,7 @@ struct rewriter {
     loop_list loops;
     directive_list data; /* and `update` */
     struct output output;
+    const struct options *options;
 };
 
 static bool is_wanted(const struct pragma *pragma, const struct options *options)
@@ -180,6 +184,18 @@ static bool is_out_of_reach(const struct rewriter *r, const struct directive *d)
     return true;
 }
 
+static bool wait_for_link(struct rewriter *r, const struct directive *d)
+{
+    if (!r->options->summary || r->options->linking || d->kind != DIRECTIVE_LOOP || !d->range.first ||
+        !missing_bodies(d->statement).count)
+        return false;
+    if (d->dialect == DIALECT_REDUX)
+        emit_as_written(&r->output, d);
+    if (needs_redux(d))
+        emit_link_error(&r->output, d);
+    return true;
+}
+
 static void take_pragma(struct rewriter *r, const struct pragma *pragma)
 {
     struct directive *d = is_within_taken_loop(r, pragma) ? NULL : parse_directive(r->program, pragma);
@@ -190,6 +206,8 @@ static void take_pragma(struct rewriter *r, const struct pragma *pragma)
         take_data(r, d);
     else if (!d->refusals.count && !d->obstacle)
         take_loop(r, d);
+    if (d->refusals.count && wait_for_link(r, d))
+        return;
     if (d->obstacle && d->range.first)
         leave_as_written(r, d);
     report_refusals(r, d);
@@ -197,30 +215,66 @@ static void take_pragma(struct rewriter *r, const struct pragma *pragma)
 
 static void take_versions(struct rewriter *r, const struct options *options)
 {
-    const version_list versions = check_versions(r->program, &r->loops, &r->data);
+    const version_list versions = check_versions(r->program, &r->loops, &r->data,
+                                                 options->whole_program && r->source->dialect.has_library &&
+                                                     !r->program->flags->unsupported);
     EACH (version, versions) {
         if (version->region && (version->region->obstacle = version->obstacle))
             leave_as_written(r, version->region);
-        if (version->region && !version->obstacle && options->explain)
-            explain_region(version);
+        if (version->function && equal(version->function->name, "main") && version->obstacle &&
+            options->whole_program)
+            warn(r, "main will not be a data region", *version->obstacle);
+        if ((version->region || version->entry) && !version->obstacle && options->explain)
+            explain_region(version, options->whole_program);
+        if (version->region && !version->obstacle && !version->region->independent)
+            warn_of_suspensions(r->source, version);
     }
     emit_versions(&r->output, &versions);
 }
 
-bool rewrite(const struct program *program, const struct options *options, struct text *out)
+/* Writes the file's summary, and brings in the functions that its loops call. */
+static const struct program *with_other_files(const struct program *program, const struct options *options)
 {
-    struct rewriter r = {program, &program->source, .output.program = program};
+    string_list missing = {0};
+    EACH (pragma, program->source.pragmas) {
+        const struct node *statement = is_wanted(pragma, options) ? statement_after(program, pragma) : NULL;
+        const string_list more = statement && is_loop(statement) && !token_is(pragma->words.items + 1, "data")
+                                     ? missing_bodies(statement)
+                                     : (string_list){0};
+        list_append(&missing, &more);
+    }
+    if (options->summary && !write_summary(program, missing.count > 0, options->summary))
+        return NULL;
+    return missing.count && options->imports.count ? import_functions(program, &missing, &options->imports)
+                                                   : program;
+}
+
+static void report_no_gpu(const struct rewriter *r, const struct loop *loop)
+{
+    const struct diagnostic *cause = loop->gpu ? loop->avoids_gpu : loop->cpu_only;
+    if (!loop->gpu && loop->has_device_pointers)
+        report(r->source, "error",
+               &(struct diagnostic){
+                   cause->at,
+                   format("the loop has device pointers, but cannot run on the GPU: %s", cause->message),
+                   NULL});
+    else if (cause && loop->directive->device == REDUX_PREFER_GPU && !loop->in_order &&
+             !loop->has_device_pointers)
+        warn(r, "the loop says device(gpu), but will run on the CPU", *cause);
+}
+
+bool rewrite(const struct program *own, const struct options *options, struct text *out)
+{
+    const struct program *program = with_other_files(own, options);
+    if (!program)
+        return false;
+    struct rewriter r = {program, &program->source, .output.program = program, .options = options};
     EACH (pragma, program->source.pragmas)
         if (is_wanted(pragma, options))
             take_pragma(&r, pragma);
     compile_for_gpu(r.loops.items, r.loops.count);
     EACH (loop, r.loops) {
-        if (!loop->gpu && loop->has_device_pointers)
-            report(r.source, "error",
-                   &(struct diagnostic){loop->cpu_only->at,
-                                        format("the loop has device pointers, but cannot run on the GPU: %s",
-                                               loop->cpu_only->message),
-                                        NULL});
+        report_no_gpu(&r, loop);
         if (options->explain)
             explain(loop);
         if (options->emit_ptx)

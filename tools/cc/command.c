@@ -12,7 +12,9 @@
 
 enum { MAX_RESPONSE_DEPTH = 64 };
 
-static const char rewriter_flags[] = "--openmp --openacc --explain";
+const char running_variable[] = "REDUX_CC_RUNNING";
+
+static const char rewriter_flags[] = "--openmp --openacc --explain --whole-program";
 
 /* Recent clangs warn of unused linker flags in spite of -w, and under -Werror they then stop. */
 void add_silence(string_list *line)
@@ -100,6 +102,8 @@ static void sort_words(struct command *command, const string_list *arguments)
         const char *text = arguments->items[i];
         if (among(text, rewriter_flags)) {
             list_add_once(&command->rewriter_flags, text);
+        } else if (starts_with(text, "--import=") || equal(text, "--linking")) {
+            PUSH(command->imports, text);
         } else if (text[0] != '-' || !text[1]) {
             struct word *input = add_word(command, text, ROLE_SOURCE);
             input->forced = forced;

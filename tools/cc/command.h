@@ -28,6 +28,7 @@ struct word {
     enum language language;
     const char *forced;    /* the -x in force, or "none" */
     const char *rewritten; /* the file to compile in its place, or null */
+    const char *summary;   /* under --whole-program, the file that has it */
     bool needs_redux;      /* the original would give other results */
     bool has_own;          /* it has a directive of redux's own */
 };
@@ -37,11 +38,15 @@ enum stage { STAGE_LINK, STAGE_COMPILE, STAGE_PREPROCESS };
 struct command {
     string_list compiler;       /* the real one */
     string_list rewriter_flags; /* --openmp and the like */
+    string_list imports;        /* more of them, once the whole program is known */
     LIST(struct word *) words;
     enum stage stage;
     bool had_response_file;
     const char *standard_input; /* a file that holds what came in, if a source is "-" */
 };
+
+/* Set in the environment of the real compiler. */
+extern const char running_variable[];
 
 /* Also reads REDUX_CC and REDUX_FLAGS. */
 struct command command_parse(int argc, char **argv);

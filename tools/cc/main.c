@@ -7,17 +7,17 @@
 #include "rewrite.h"
 #include "scratch.h"
 #include "survey.h"
+#include "whole.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static const char running_variable[] = "REDUX_CC_RUNNING";
-
 static const char help[] =
     "redux-cc takes a C compiler's arguments, and also:\n"
     "  --openmp, --openacc  rewrite those reduction directives too\n"
+    "  --whole-program      let loops and data regions see into every file; main is a region\n"
     "  --explain            say what was inferred for each loop\n"
     "REDUX_FLAGS may hold the same. REDUX_CC names the real compiler (default: cc).\n\n";
 
@@ -57,23 +57,42 @@ static const char *first_error(const char *path)
                  : "it failed";
 }
 
-/* What builds without --openmp or --openacc must build with them. */
+static bool is_whole_program(const struct command *command)
+{
+    return list_has(&command->rewriter_flags, "--whole-program");
+}
+
+/* The same command, with only these of the rewriter's flags. */
+static struct command keeping(const struct command *command, const char *flags)
+{
+    struct command fewer = *command;
+    fewer.rewriter_flags = (string_list){0};
+    EACH (flag, command->rewriter_flags)
+        if (among(flag, flags))
+            PUSH(fewer.rewriter_flags, flag);
+    return fewer;
+}
+
+/* What builds without --openmp, --openacc or --whole-program must build with them. The messages about a
+ * source that waits are left to its next rewriting. */
 static bool rewrite(struct job *job, struct word *source)
 {
-    struct command own = job->command;
-    own.rewriter_flags = (string_list){0};
-    if (list_has(&job->command.rewriter_flags, "--explain"))
-        PUSH(own.rewriter_flags, "--explain");
-    if (own.rewriter_flags.count == job->command.rewriter_flags.count || !home_can_link(&job->command))
-        return rewrite_source(&own, source, NULL, &job->extra);
+    const struct command *command = &job->command, bare = keeping(command, "--explain"),
+                         own = keeping(command, "--explain --whole-program");
+    if (bare.rewriter_flags.count == command->rewriter_flags.count || !home_can_link(command))
+        return rewrite_source(&bare, source, NULL, &job->extra);
     const char *errors = scratch_path("errors");
-    if (rewrite_source(&job->command, source, errors, &job->extra)) {
-        show(errors);
+    if (rewrite_source(command, source, errors, &job->extra)) {
+        if (command->imports.count || command->stage != STAGE_LINK || !whole_waits(source))
+            show(errors);
         return true;
     }
     if (source->has_own && !rewrite_source(&own, source, NULL, &job->extra))
         return false;
-    fprintf(stderr, "%s: note: its OpenMP and OpenACC directives are left as they are: %s\n", source->text,
+    fprintf(stderr, "%s: note: %s: %s\n", source->text,
+            own.rewriter_flags.count < command->rewriter_flags.count
+                ? "its OpenMP and OpenACC directives are left as they are"
+                : "data regions will not see into it",
             first_error(errors));
     return true;
 }
@@ -90,12 +109,15 @@ static bool prepare_source(struct job *job, struct word *source)
         report(&survey.directives, "warning: redux rewrites only C, so this directive is ignored");
         return true;
     }
-    if (!survey.directives.count && !survey.foreign)
+    if (!survey.directives.count && !survey.foreign && !is_whole_program(&job->command))
         return true;
+    source->summary = is_whole_program(&job->command) ? scratch_path("summary") : NULL;
     source->needs_redux = survey.needs_redux;
     source->has_own = survey.directives.count > 0;
     if (!rewrite(job, source))
         return false;
+    if (job->command.stage != STAGE_LINK)
+        whole_add_record(&job->command, source);
     if (!source->has_own)
         return true;
     const struct survey after = survey_source(&job->command, source, &job->extra);
@@ -112,6 +134,18 @@ static bool prepare_sources(struct job *job)
         if (word->role == ROLE_SOURCE && word->language <= LANGUAGE_C_FAMILY)
             ready &= prepare_source(job, word);
     return ready;
+}
+
+/* Objects carry their records, so the link itself needs no --whole-program. */
+static bool complete_program(struct job *job)
+{
+    struct command *command = &job->command;
+    bool ready = true;
+    command->imports = whole_imports(command);
+    EACH (source, command->words)
+        if (whole_waits(source))
+            ready &= rewrite(job, source);
+    return whole_compile_again(command, &command->imports) && ready;
 }
 
 static int run_compiler(const struct command *command, const string_list *arguments, const char *errors)
@@ -258,6 +292,8 @@ int main(int argc, char **argv)
         fflush(stdout);
     }
     if (job.command.stage != STAGE_PREPROCESS && !prepare_sources(&job))
+        return EXIT_FAILURE;
+    if (job.command.stage == STAGE_LINK && !complete_program(&job))
         return EXIT_FAILURE;
     const int status = build(&job);
     if (status == 0)

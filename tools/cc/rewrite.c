@@ -125,6 +125,9 @@ static bool run_rewriter(const struct command *command, const struct word *sourc
     string_list line = {0};
     PUSH(line, home_rewriter());
     list_append(&line, &command->rewriter_flags);
+    list_append(&line, &command->imports);
+    if (source->summary && list_has(&line, "--whole-program"))
+        PUSH(line, format("--summary=%s", source->summary));
     PUSH(line, piped ? labelled_copy(command->standard_input, "<stdin>", "stdin.c") : source->text);
     PUSH(line, "-o");
     PUSH(line, output);

@@ -1,5 +1,3 @@
-/* warns: overlap */
-/* gpu: none */
 /* `restrict` says nothing of a pointer that is based on the restricted one. */
 #include <stdio.h>
 

@@ -1,5 +1,4 @@
-// Pointers that come from an allocation, but are then made to overlap. gpu: none
-// warns: overlap
+// Pointers that come from an allocation, but are then made to overlap.
 #include <stdio.h>
 #include <stdlib.h>
 

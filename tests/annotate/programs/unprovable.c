@@ -1,5 +1,4 @@
-// A store beside a gather of unknown extent runs as written, and says so. warns: overlap
-// gpu: none
+// A store beside a gather of unknown extent, which may overlap it.
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,11 +3,13 @@
 
 #include "rules.h"
 
-/* Inner loops are either part of the block, as for rows, or axes too, as for columns. */
-static void add_lockstep(const struct loop *loop, struct hazard *hazard, bool inner_axes)
+/* Inner loops are either part of the block, as for rows, or axes too, as for columns. One of a nest's loops
+ * may be part of it as well, if the two accesses then keep to their own parts, as in a mirrored halo. */
+static void add_lockstep(const struct loop *loop, struct hazard *hazard, bool inner_axes,
+                         const struct atom *within)
 {
     struct lockstep *lockstep = NEW(struct lockstep);
-    *lockstep = (struct lockstep){.rest = hazard->store->offset, hazard->other->offset};
+    *lockstep = (struct lockstep){.rest = hazard->store->offset, hazard->other->offset, within != NULL};
     bool has_inner = false;
     EACH (atom, loop->atoms) {
         struct axis axis = {atom, poly_coefficient(lockstep->rest, atom),
@@ -15,7 +17,7 @@ static void add_lockstep(const struct loop *loop, struct hazard *hazard, bool in
         const bool shared =
             atom->kind == ATOM_INNER && axis.stride->terms.count && axis.other_stride->terms.count;
         int64_t difference;
-        if (atom->kind != ATOM_PARALLEL && !(inner_axes && shared))
+        if (atom == within || (atom->kind != ATOM_PARALLEL && !(inner_axes && shared)))
             continue;
         if (poly_is_constant(poly_subtract(axis.stride, axis.other_stride), &difference) && difference)
             return;
@@ -26,7 +28,7 @@ static void add_lockstep(const struct loop *loop, struct hazard *hazard, bool in
         lockstep->rest = poly_without(lockstep->rest, atom);
         lockstep->other_rest = poly_without(lockstep->other_rest, atom);
     }
-    if (has_inner == inner_axes)
+    if (has_inner == inner_axes && lockstep->axes.count)
         PUSH(hazard->locksteps, lockstep);
 }
 
@@ -46,9 +48,16 @@ static bool must_be_apart(const struct loop *loop, const struct hazard *hazard)
 
 void plan_hazards(struct loop *loop)
 {
-    EACH (hazard, loop->hazards)
+    EACH (hazard, loop->hazards) {
+        const struct access *store = hazard->store, *other = hazard->other;
         if (!must_be_apart(loop, hazard)) {
-            add_lockstep(loop, hazard, false);
-            add_lockstep(loop, hazard, true);
+            add_lockstep(loop, hazard, false, NULL);
+            add_lockstep(loop, hazard, true, NULL);
         }
+        if (hazard->is_between_terms && store->root == other->root && store->offset && other->offset &&
+            !poly_equal(store->offset, other->offset))
+            EACH (atom, loop->atoms)
+                if (atom->kind == ATOM_PARALLEL)
+                    add_lockstep(loop, hazard, false, atom);
+    }
 }

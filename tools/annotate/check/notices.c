@@ -152,7 +152,7 @@ static bool prints_plainly(const struct node *call)
 static const char *reach_of(const struct versioner *v, const struct node *call)
 {
     const struct symbol *function = called_function(call);
-    if (!function || (function->is_const && !function->definition))
+    if (!function || (function->is_const && (!function->definition || function->is_imported)))
         return function ? "" : NULL;
     const bool is_library = function->is_system || starts_with(function->name, "__builtin_") ||
                             (!function->definition &&
@@ -200,7 +200,8 @@ static void note_call(struct versioner *v, struct version *version, const struct
         notice->kind = NOTICE_KNOWN_CALL;
         notice->launches = equal(reach, "G");
         notice->reach = notice->launches ? "" : reach;
-    } else if (is_own && function->definition && !version_of(v, function)->is_replaceable) {
+    } else if (is_own && function->definition && !function->is_imported &&
+               !version_of(v, function)->is_replaceable) {
         notice->kind = NOTICE_CALL;
         notice->callee = version_of(v, function);
     } else if (is_own && function->is_external && !starts_with(function->name, "__") &&

@@ -57,7 +57,4 @@ bool watch(struct loop *loop, const struct access *store, struct access *load);
 /* Sets the fields and words for the accumulators so far. */
 void lay_out_state(struct loop *loop);
 
-/* Whether the dynamic linker may put another function in place of one that the file defines. */
-bool is_replaceable(const struct program *program, const struct symbol *function);
-
 #endif

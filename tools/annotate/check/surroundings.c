@@ -111,9 +111,9 @@ static void check_packing(struct loop *loop, const struct node *code)
 bool is_replaceable(const struct program *program, const struct symbol *function)
 {
     const struct source *source = &program->source;
-    return function->is_external && !program->flags->binds_locally && !source->dialect.is_clang &&
-           source_macro(source, "__PIC__", function->at) && !source_macro(source, "__PIE__", function->at) &&
-           !is_declared_inline(function);
+    return function->is_external && !function->is_imported && !program->flags->binds_locally &&
+           !source->dialect.is_clang && source_macro(source, "__PIC__", function->at) &&
+           !source_macro(source, "__PIE__", function->at) && !is_declared_inline(function);
 }
 
 static void check_binding(struct loop *loop, const struct symbol *function)

@@ -31,7 +31,7 @@ struct version *version_of(struct versioner *v, const struct symbol *function)
     return version;
 }
 
-static bool sets_options(const struct pragma *pragma)
+bool sets_options(const struct pragma *pragma)
 {
     const struct token *words = pragma->words.items;
     return !pragma->hash->system &&
@@ -55,13 +55,18 @@ static void check_head(const struct versioner *v, struct version *version)
             obstruct(version, at, "its function is declared in a way that a copy could not be");
 }
 
+/* Only one of main's two copies ever runs, so each may have its own static variables, if they are not huge.
+ */
 static void check_declarations(const struct versioner *v, struct version *version)
 {
+    enum { SMALL = 16 << 20 };
     EACH_NODE (node, version->code) {
         const struct symbol *variable = node->kind == NODE_VARIABLE ? node->symbol : NULL;
         const struct type *type = variable ? variable->type : NULL;
         while (type && type->kind == TYPE_ARRAY)
             type = type->element;
+        if (variable && variable->is_static && version->entry && variable->type->size < SMALL)
+            continue;
         if (variable && variable->is_static && !is_global(variable) && !type->is_const)
             obstruct(version, variable->at, format("it has the static variable '%s'", variable->name));
         else if (variable && variable->is_static && !is_global(variable) && address_is_taken(variable))
@@ -154,7 +159,7 @@ static void check_version(struct versioner *v, struct version *version)
     const struct source *source = &v->program->source;
     const struct token *first = version->code->first, *last = end_of_statement(version->code),
                        *printed_at = version->function ? source->code.items + source->code.count : first;
-    version->obstacle = first_unclear(v->program, first, last);
+    version->obstacle = version->obstacle ? version->obstacle : first_unclear(v->program, first, last);
     if (version->obstacle)
         return;
     if (version->function)
@@ -260,7 +265,7 @@ static void use(struct version *version)
 static bool can_export(const struct node *node)
 {
     return node->kind == NODE_FUNCTION && node->symbol->definition == node && node->symbol->is_external &&
-           !node->first->included && !is_declared_inline(node->symbol) && !equal(node->symbol->name, "main");
+           !node->first->included && !is_declared_inline(node->symbol);
 }
 
 /* Whether an annotated loop is in the function, or in one of this file's that it calls. */
@@ -277,7 +282,56 @@ static bool reaches_loop(const struct versioner *v, const struct node *function,
     return false;
 }
 
-version_list check_versions(const struct program *program, const loop_list *loops, const directive_list *data)
+/* The region opens just after main's brace, which must be one that the file spells out. */
+static void make_entry(const struct versioner *v, struct version *main)
+{
+    const struct token *brace = last_child(main->code)->first;
+    int before = 0;
+    for (const struct token *at = brace; at-- > v->program->source.code.items && at->line == brace->line;)
+        before += token_is(at, "{");
+    for (const struct token *at = v->program->source.written.items; at->kind != TOKEN_END && !main->entry;
+         at++)
+        if (at->line == brace->line && equal(at->file, brace->file) && !at->in_directive &&
+            token_is(at, "{") && token_is(at - 1, ")") && !before)
+            main->entry = at;
+    main->differs = true;
+    if (!main->entry || token_is(brace + 1, "__label__") || !token_is(main->function->at - 1, "int"))
+        obstruct(main, brace, "it starts in an unusual way");
+}
+
+static bool can_repeat(const struct versioner *v, const struct node *loop)
+{
+    EACH (pragma, v->program->source.pragmas)
+        if (pragma->position >= loop->first && pragma->position <= end_of_statement(loop))
+            return false;
+    EACH_NODE (node, loop)
+        if (node->kind == NODE_LABEL ||
+            (node->kind == NODE_CASE && !contains(loop, enclosing(node, NODE_SWITCH))) ||
+            (node->kind == NODE_VARIABLE && node->symbol->is_static))
+            return false;
+    return true;
+}
+
+/* The outermost loops that give notices, and never use the GPU. */
+static void find_plain_loops(const struct versioner *v, struct version *version)
+{
+    struct map noticed = {.by_address = true}, launching = {.by_address = true};
+    EACH (notice, version->notices) {
+        struct map *around = notice->launches || notice->kind >= NOTICE_CONSTRUCT ? &launching : &noticed;
+        for (const struct node *node = notice->node; node && map_put(around, node, node);)
+            node = node->parent;
+    }
+    const struct node *outer = NULL;
+    EACH_NODE (node, version->code)
+        if (is_loop(node) && map_get(&noticed, node) && !map_get(&launching, node) && !runs_once(node) &&
+            !(outer && contains(outer, node)) && can_repeat(v, node)) {
+            PUSH(version->plain_loops, node);
+            outer = node;
+        }
+}
+
+version_list check_versions(const struct program *program, const loop_list *loops, const directive_list *data,
+                            bool is_whole_program)
 {
     struct versioner v = {program, data, {.by_address = true}, {.by_address = true}, {.by_address = true},
                           {0}};
@@ -289,7 +343,11 @@ version_list check_versions(const struct program *program, const loop_list *loop
             add_version(&v, d->statement)->region = d;
     }
     EACH (node, program->declarations)
-        if (can_export(node) && reaches_loop(&v, node, &(struct map){.by_address = true}))
+        if (can_export(node) && equal(node->symbol->name, "main")) {
+            if (is_whole_program)
+                make_entry(&v, version_of(&v, node->symbol));
+        } else if (can_export(node) &&
+                   (is_whole_program || reaches_loop(&v, node, &(struct map){.by_address = true})))
             version_of(&v, node->symbol)->is_exported = true;
     for (int i = 0; i < v.versions.count; i++)
         check_version(&v, v.versions.items[i]);
@@ -306,7 +364,10 @@ version_list check_versions(const struct program *program, const loop_list *loop
         }
     }
     EACH (version, v.versions)
-        if (version->region || version->is_exported)
+        if (version->region || version->entry || version->is_exported)
             use(version);
+    EACH (version, v.versions)
+        if (version->is_used)
+            find_plain_loops(&v, version);
     return v.versions;
 }

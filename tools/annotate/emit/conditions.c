@@ -24,6 +24,9 @@ static const char *lockstep_test(const struct hazard *hazard, const struct locks
         put(&axes, "%s{%s, {%s.redux_low, %s.redux_high}}", axes.length ? ", " : "", poly_text(axis->stride),
             span, span);
     }
+    if (lockstep->needs_apart)
+        put(&alike, "redux_apart(%s,\n              %s) &&\n          ",
+            block_of(hazard->store, lockstep->rest), block_of(hazard->other, lockstep->other_rest));
     return format("(%sredux_never_twice(redux_hull(%s,\n              %s),\n              (const struct "
                   "redux_axis[]){%s}, %d))",
                   text_string(&alike), block_of(hazard->store, lockstep->rest),

@@ -122,9 +122,28 @@ static void emit_function(struct output *output, const struct version *version)
         "\n/* %s, within a data region. */\n%s\n"
         "REDUX_STATIC const redux_function redux_version_%d = (redux_function)redux_%s_in_region;\n",
         version->function->name,
-        without_macros(&version->macros, format("%s\n{%s\n%s}", head_of(version), escapes_of(version),
-                                                print_version(output, version))),
+        without_macros(&version->macros,
+                       format("%s\n{%s\n%s%s}", head_of(version), escapes_of(version),
+                              print_version(output, version), version->entry ? " return 0; " : "")),
         version->number, version->function->name);
+}
+
+/* It is a declaration, since in C89 others may follow. */
+static void emit_entry(struct output *output, const struct version *main)
+{
+    struct text arguments = {0};
+    EACH (parameter, main->code->children)
+        if (parameter->kind == NODE_VARIABLE)
+            put(&arguments, "%s%s", arguments.length ? ", " : "", parameter->symbol->name);
+    replace_range(
+        output, &(struct range){main->entry, main->entry, false},
+        format("{ /* redux: if the region opens, a version of main tells it what the host touches. */%s",
+               quietly(format("int redux_main __attribute__((__unused__)) = __extension__({\n"
+                              "    if (redux_region_open_program(%s)) {\n        %s\n"
+                              "        return ((__typeof__(&main))redux_version_%d)(%s);\n    }\n    0;\n});",
+                              quoted(format("%s:%d", main->entry->file, main->entry->line)),
+                              hold_region("redux_region", "redux_region_current()"), main->number,
+                              text_string(&arguments)))));
 }
 
 /* Another file finds the version by this pair, and uses it if the first is the function that it would call.
@@ -156,6 +175,8 @@ void emit_versions(struct output *output, const version_list *versions)
     EACH (version, *versions)
         if (version->is_used && version->is_exported)
             emit_export(output, version);
+        else if (version->is_used && version->entry)
+            emit_entry(output, version);
     const char *guards = guard_copies(output->program, &printed);
     if (output->versions.length || *guards) {
         const char *code = quietly(format("%s%s", guards, text_string(&output->versions)));

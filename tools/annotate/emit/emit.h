@@ -34,6 +34,8 @@ void emit_update(struct output *output, const struct directive *d);
 void emit_versions(struct output *output, const version_list *versions);
 /* For a directive that is not taken. */
 void emit_as_written(struct output *output, const struct directive *d);
+/* For one that the link has to take, since the loop as written would give other results. */
+void emit_link_error(struct output *output, const struct directive *d);
 void emit_nothing(struct output *output, const struct range *range);
 struct text finish_output(struct output *output);
 

@@ -221,6 +221,15 @@ static void edit_notice(struct editor *e, const struct notice *notice)
     }
 }
 
+static void edit_plain_loop(struct editor *e, const struct node *loop)
+{
+    const struct editor original = {.printer = {e->printer.loop, .edits = NEW(struct edits)}};
+    const char *name = fresh_name(e);
+    enclose(e, loop,
+            format("%sif (%s) { %s } else ", suspension(name, "redux_region_suspend_if_empty()"), name,
+                   text_of(&original, loop->first, end_of_statement(loop))));
+}
+
 /* Of the pragmas before one statement, the last comes first here. */
 static void edit_pragma(struct editor *e, const struct repeated *repeated, const struct repeated *earlier)
 {
@@ -251,6 +260,8 @@ const char *print_version(struct output *output, const struct version *version)
         {&(struct loop){.program = output->program}, .edits = NEW(struct edits), .line = code->first->line}};
     for (int i = version->notices.count; i-- > 0;)
         edit_notice(&e, version->notices.items[i]);
+    EACH (loop, version->plain_loops)
+        edit_plain_loop(&e, loop);
     for (int i = version->pragmas.count; i-- > 0;)
         edit_pragma(&e, version->pragmas.items[i], i ? version->pragmas.items[i - 1] : NULL);
     put(&e.printer.out, "%s%s", line_directive(code->first), inserted_before(e.printer.edits, code->first));

@@ -61,6 +61,14 @@ void emit_as_written(struct output *output, const struct directive *d)
                   has_site ? format("REDUX_SWITCH (redux_loop_as_written(%s)) case 0:", where_is(d)) : "");
 }
 
+void emit_link_error(struct output *output, const struct directive *d)
+{
+    put(&output->versions,
+        "\nextern int redux_%s;\nstatic int *const redux_waits%d __attribute__((__used__)) = &redux_%s;\n",
+        "needs_linking_by_redux_cc_whole_program", d->pragma->hash->line,
+        "needs_linking_by_redux_cc_whole_program");
+}
+
 static int compare_splices(const void *left, const void *right)
 {
     const struct splice *a = *(struct splice *const *)left, *b = *(struct splice *const *)right;
@@ -108,7 +116,7 @@ struct text finish_output(struct output *output)
 {
     const struct source *source = &output->program->source;
     struct text out = {0};
-    if (!output->splices.count)
+    if (!output->splices.count && !output->versions.length)
         return source->original;
     put(&out, "%s%s", mark_length(&source->original) ? byte_order_mark : "", banner);
     if (source->dialect.has_library)
@@ -116,9 +124,10 @@ struct text finish_output(struct output *output)
     put(&out, "%s#line 1 %s\n", text_string(&output->top), quoted(source->path));
     apply_splices(&out, output);
     put(&out, "%s", text_string(&output->versions));
+    const char *end =
+        format("%s%s", output->program->imports ? output->program->imports : "", text_string(&output->end));
     if (output->end.length)
         put(&out, "\n\n#define REDUX_ENTER\n#include <redux/pragmas.h>\n%s%s%s\n#include <redux/pragmas.h>\n",
-            text_string(&output->guards), undefine_macros(output->program, output->end.bytes),
-            output->end.bytes);
+            text_string(&output->guards), undefine_macros(output->program, end), end);
     return out;
 }

@@ -45,6 +45,7 @@ struct symbol {
     struct node *initializer; /* of a variable */
     bool file_scope, is_static, is_external, is_parameter, is_register, is_system;
     bool is_constexpr;
+    bool is_imported;     /* its definition is another file's */
     bool has_hidden_uses; /* in code that clang could not parse */
     bool lacks_type;      /* declared `auto` alone, in a dialect that takes that for int */
     bool is_pure, is_const, is_weak, has_cleanup; /* attributes */
@@ -121,6 +122,7 @@ struct program {
     struct source source;
     node_list declarations; /* at file scope */
     const struct flags *flags;
+    const char *imports;                 /* the declarations that other files' functions need, or null */
     const struct diagnostic **unclear;   /* for each token of the code, why it is so: see unclear.h */
     const struct pragma *unknown_pragma; /* the first that may change what later code means */
     bool aliases_freely;                 /* by a flag, or by an attribute */

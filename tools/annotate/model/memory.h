@@ -101,6 +101,7 @@ struct axis {
 struct lockstep {
     LIST(struct axis *) axes;
     const struct poly *rest, *other_rest;
+    bool needs_apart; /* the rests hold more than one term, so they must not meet at all */
 };
 
 /* Two accesses that must be shown at run time to be apart, or else to move in one of the locksteps. */

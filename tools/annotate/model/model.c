@@ -104,6 +104,7 @@ void run_in_order(struct loop *loop, const struct node *at, const char *reason, 
 void keep_on_cpu(struct loop *loop, const struct token *at, const char *reason)
 {
     keep_first(&loop->cpu_only, (struct diagnostic){at, reason, NULL});
+    complain(&loop->off_gpu, at, NULL, "%s", reason);
 }
 
 void avoid_gpu(struct loop *loop, const struct token *at, const char *reason)

@@ -138,6 +138,7 @@ struct loop {
     struct diagnostic *in_order;   /* it must always run as written */
     struct diagnostic *cpu_only;   /* it has no GPU code */
     struct diagnostic *avoids_gpu; /* it goes there only for data that the host cannot reach */
+    diagnostic_list off_gpu;       /* every reason for the second, each once */
 
     /* check: safety */
     accumulator_list binned;

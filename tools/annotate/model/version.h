@@ -45,10 +45,12 @@ struct version {
     const struct symbol *function; /* null for a region's block */
     struct directive *region;
     const struct node *code;
+    const struct token *entry; /* if it is main, and a region: its opening brace in the original */
     int number;
     LIST(struct notice *) notices; /* in the order of the tree */
     LIST(struct repeated *) pragmas;
-    string_list macros; /* that would change the code where it is printed */
+    node_list plain_loops; /* that run as in the original while the GPU holds nothing */
+    string_list macros;    /* that would change the code where it is printed */
     const struct diagnostic *obstacle;
     bool launches;
     bool differs; /* from the original, which otherwise serves */

@@ -1,0 +1,194 @@
+/* Sorts a file's declarations into items, and finds the functions that would mean the same in another file.
+ */
+#include "config.h"
+
+#include "check/check.h"
+#include "summary.h"
+
+static bool is_constant(const struct symbol *variable)
+{
+    const struct type *type = variable->type;
+    while (type->kind == TYPE_ARRAY)
+        type = type->element;
+    return type->is_const && !type->is_volatile && !type->holds_pointer;
+}
+
+static bool can_copy(const struct program *program, const struct node *code, struct map *seen);
+
+/* Another file has only the bodies of this one's static functions, and not their addresses. */
+static bool can_name(const struct program *program, const struct node *use, struct map *seen)
+{
+    const struct symbol *symbol = use->symbol;
+    if (!symbol->is_static || starts_with(symbol->name, "__builtin_"))
+        return true;
+    if (symbol->is_external)
+        return symbol->file_scope;
+    if (symbol->kind == SYMBOL_VARIABLE)
+        return is_constant(symbol);
+    const struct node *call = enclosing(use, NODE_CALL);
+    return use->kind == NODE_FUNCTION || (call && bare(child(call, 0)) == use && symbol->definition &&
+                                          can_copy(program, symbol->definition, seen));
+}
+
+static bool can_copy(const struct program *program, const struct node *code, struct map *seen)
+{
+    if (!map_put(seen, code, code))
+        return true;
+    if (first_unclear(program, code->first, code->last) || token_is(last_child(code)->first - 1, ";"))
+        return false;
+    EACH (pragma, program->source.pragmas)
+        if (is_inside(pragma, code) && !among(pragma->words.items->text, "GCC unroll nounroll ivdep"))
+            return false;
+    EACH_NODE (node, code)
+        if (node->symbol && !can_name(program, node, seen))
+            return false;
+    return true;
+}
+
+static bool has_own_options(const struct program *program)
+{
+    EACH (pragma, program->source.pragmas)
+        if (sets_options(pragma))
+            return true;
+    return program->source.has_packing || program->unknown_pragma || program->flags->unsupported ||
+           program->chooses_instructions;
+}
+
+static void add_tokens(struct item *item, const struct token *first, const struct token *last)
+{
+    for (; first <= last; first++)
+        PUSH(item->tokens, *first);
+}
+
+static void add_word(struct item *item, const char *word, const struct token *near)
+{
+    PUSH(item->tokens, *near);
+    item->tokens.items[item->tokens.count - 1].text = word;
+    item->tokens.items[item->tokens.count - 1].kind = TOKEN_PUNCTUATOR;
+}
+
+static struct item *new_item(enum item_kind kind, const char *name)
+{
+    struct item *item = NEW(struct item);
+    item->kind = kind;
+    if (name)
+        PUSH(item->names, name);
+    return item;
+}
+
+static void add_definition(struct summary *summary, const struct program *program, const struct node *node,
+                           bool may_copy)
+{
+    const struct symbol *function = node->symbol;
+    const struct token *body = last_child(node)->first;
+    const bool is_own = !function->is_external || !is_declared_inline(function);
+    struct item *head = new_item(function->is_external ? ITEM_EXTERN : ITEM_PRIVATE, function->name),
+                *whole =
+                    new_item(function->is_external ? ITEM_FUNCTION : ITEM_STATIC_FUNCTION, function->name);
+    if (is_own && !token_is(body - 1, ";")) {
+        add_tokens(head, node->first, body - 1);
+        add_word(head, ";", body);
+    }
+    add_item(summary, head);
+    if (may_copy && is_own && function->definition == node && !equal(function->name, "main") &&
+        !is_replaceable(program, function) && can_copy(program, node, &(struct map){.by_address = true})) {
+        add_tokens(whole, node->first, node->last);
+        add_item(summary, whole);
+    }
+}
+
+/* A tag that is only mentioned is not declared anew. */
+static void add_type_names(struct item *item, const struct node *type)
+{
+    EACH_NODE (node, type) {
+        const bool is_tag = node->kind == NODE_TYPE && among(node->first->text, "struct union enum");
+        if ((node->kind == NODE_TYPE || node->kind == NODE_ENUMERATOR) && *node->text &&
+            (!is_tag || (node->children.count && !token_is(node->first + 1, "{"))))
+            list_add_once(&item->names, is_tag ? format("tag %s", node->text) : node->text);
+    }
+}
+
+/* As `extern`, and without initializers or the definitions of types. */
+static void add_shared_tokens(struct item *item, const node_list *nodes, const struct token *first,
+                              const struct token *last)
+{
+    add_word(item, "extern", first);
+    for (const struct token *at = first; at <= last; at++) {
+        EACH (node, *nodes)
+            at = node->initializer && at + 1 == node->initializer->first ? node->initializer->last + 1 : at;
+        if (token_is(at, "{") && !among(at[-1].text, "struct union enum"))
+            at = closing_bracket(at);
+        else if (!among(at->text, "extern __extension__"))
+            add_tokens(item, at, at);
+    }
+}
+
+/* The nodes of one declaration, which runs from `first` to `last`. */
+static void add_declaration(struct summary *summary, const node_list *nodes, const struct token *first,
+                            const struct token *last)
+{
+    struct item *types = new_item(ITEM_TYPE, NULL), *objects = new_item(ITEM_CONSTANT, NULL);
+    const struct node *type = NULL;
+    EACH (node, *nodes) {
+        if (node->kind == NODE_TYPE)
+            add_type_names(types, type = node);
+        if (!node->symbol)
+            continue;
+        PUSH(objects->names, node->symbol->name);
+        objects->kind = node->symbol->is_external     ? ITEM_EXTERN
+                        : node->kind == NODE_FUNCTION ? ITEM_STATIC_FUNCTION
+                        : is_constant(node->symbol)   ? objects->kind
+                                                      : ITEM_PRIVATE;
+    }
+    if (!objects->names.count) {
+        add_tokens(types, first, last);
+    } else if (objects->kind == ITEM_CONSTANT || objects->kind == ITEM_STATIC_FUNCTION) {
+        list_append(&objects->names, &types->names);
+        types->names.count = 0;
+        add_tokens(objects, first, last);
+    } else if (type) {
+        add_tokens(types, type->first, with_attributes(type->last));
+        add_word(types, ";", last);
+    }
+    if (objects->kind == ITEM_EXTERN)
+        add_shared_tokens(objects, nodes, first, last);
+    add_item(summary, types);
+    add_item(summary, objects);
+}
+
+static const char *dialect_of(const struct program *program)
+{
+    const struct dialect *dialect = &program->source.dialect;
+    const struct flags *flags = program->flags;
+    struct text out = {0};
+    put(&out, "%d%d%d%d%d", dialect->is_fast_math, dialect->math_sets_errno, program->aliases_freely,
+        flags->single_constants, flags->unsigned_bit_fields);
+    EACH (flag, dialect->flags)
+        put(&out, " %s", flag);
+    return out.bytes;
+}
+
+struct summary summarise(const struct program *program)
+{
+    struct summary summary = {.dialect = dialect_of(program)};
+    const node_list *all = &program->declarations;
+    const bool may_copy = !has_own_options(program);
+    for (int i = 0; i < all->count;) {
+        const struct node *node = all->items[i];
+        const struct token *first = node->first, *last = first;
+        node_list nodes = {0};
+        if (node->kind == NODE_FUNCTION && node->children.count && last_child(node)->kind == NODE_BLOCK) {
+            add_definition(&summary, program, all->items[i++], may_copy);
+            continue;
+        }
+        while (last->kind != TOKEN_END && !token_is(last, ";"))
+            last =
+                closing_bracket(last)->kind == TOKEN_END ? closing_bracket(last) : closing_bracket(last) + 1;
+        for (; i < all->count && all->items[i]->first <= last; i++) {
+            first = all->items[i]->first < first ? all->items[i]->first : first;
+            PUSH(nodes, all->items[i]);
+        }
+        add_declaration(&summary, &nodes, first, last);
+    }
+    return summary;
+}

@@ -1,0 +1,206 @@
+/* A record is a mark, and then strings that each end with a null: the summary, the folder, the real compiler,
+ * the source, and the flags. It lies in a section that the linker drops. */
+#include "config.h"
+
+#include "whole.h"
+
+#include "common/flags.h"
+#include "scratch.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { SUMMARY, FOLDER, COMPILER, SOURCE, FLAGS, PARTS };
+
+struct record {
+    const char *parts[PARTS];
+};
+
+static const char *mark(void)
+{
+    return format("%c%s", 1, "redux " PACKAGE_VERSION " record\n");
+}
+
+static const char *summary_of(const struct word *source)
+{
+    struct text summary;
+    return source->summary && read_file(source->summary, &summary) ? text_string(&summary) : NULL;
+}
+
+static bool waits(const char *summary)
+{
+    return summary && starts_with(summary, "#waits");
+}
+
+bool whole_waits(const struct word *source)
+{
+    return waits(summary_of(source));
+}
+
+static const char *current_folder(void)
+{
+    char folder[PATH_MAX];
+    if (!getcwd(folder, sizeof folder))
+        die("cannot name the current folder: %s", strerror(errno));
+    return format("%s", folder);
+}
+
+/* Each statement is short enough for C89, and whole, since a compiler may put its own lines between them. */
+static void put_bytes(struct text *out, const char *bytes, size_t count)
+{
+    enum { PIECE = 100 };
+    for (size_t start = 0; start < count; start += PIECE) {
+        put(out, "__asm__(\".pushsection .redux,\\\"e\\\"\\n.ascii \\\"");
+        for (const char *at = bytes + start; at < bytes + count && at < bytes + start + PIECE; at++)
+            put(out, isalnum((unsigned char)*at) || (*at && strchr(" _()[]*,.=+-", *at)) ? "%c" : "\\\\%03o",
+                (unsigned char)*at);
+        put(out, "\\\"\\n.popsection\");\n");
+    }
+}
+
+void whole_add_record(const struct command *command, const struct word *source)
+{
+    const char *summary = summary_of(source);
+    struct text out, record = {0};
+    string_list flags = {0};
+    if (!summary || !source->rewritten || !read_file(source->rewritten, &out))
+        return;
+    if (waits(summary)) {
+        list_append(&flags, &command->rewriter_flags);
+        command_select(command, ROLE_FLAG, &flags);
+    }
+    const struct text compiler = response_text(&command->compiler), words = response_text(&flags);
+    const char *const parts[PARTS] = {summary, flags.count ? current_folder() : "", compiler.bytes,
+                                      flags.count ? source->text : "", text_string(&words)};
+    put(&record, "%s", mark());
+    for (int i = 0; i < PARTS; i++)
+        text_append(&record, parts[i], strlen(parts[i]) + 1);
+    put(&out, "\n");
+    put_bytes(&out, record.bytes, record.length);
+    if (!write_file(source->rewritten, &out))
+        die("cannot write '%s': %s", source->rewritten, strerror(errno));
+}
+
+/* Moves `at` past the record that it finds. */
+static bool next_record(const char **at, const char *end, struct record *record)
+{
+    if (!(*at = memmem(*at, (size_t)(end - *at), mark(), strlen(mark()))))
+        return false;
+    *at += strlen(mark());
+    for (int i = 0; i < PARTS; i++) {
+        const char *null = memchr(record->parts[i] = *at, '\0', (size_t)(end - *at));
+        if (!null)
+            return false;
+        *at = null + 1;
+    }
+    return true;
+}
+
+/* The record of an object that is one file's. The linker may leave out any member of an archive. */
+static bool read_record(const struct word *input, struct record *record, bool warns)
+{
+    struct text file;
+    struct record other;
+    if (input->role != ROLE_LINKER_INPUT || input->text[0] == '-' || !read_file(input->text, &file) ||
+        !file.length)
+        return false;
+    const char *at = file.bytes, *end = at + file.length;
+    if (!next_record(&at, end, record))
+        return false;
+    if (!starts_with(file.bytes, "!<arch>") && !next_record(&at, end, &other))
+        return true;
+    for (at = file.bytes; warns && next_record(&at, end, &other);)
+        if (waits(other.parts[SUMMARY]))
+            fprintf(stderr,
+                    "%s: warning: its loops cannot call other files' functions, since it is inside '%s'; "
+                    "link its "
+                    "object itself\n",
+                    other.parts[SOURCE], input->text);
+    return false;
+}
+
+static const char *import_flag(const char *path)
+{
+    return format("--import=%s%s%s", path[0] == '/' ? "" : current_folder(), path[0] == '/' ? "" : "/", path);
+}
+
+/* A link may choose among definitions, or put another function in the place of one. */
+static bool may_redirect_calls(const struct command *command)
+{
+    EACH (word, command->words)
+        if (strstr(word->text, "-wrap") || strstr(word->text, "muldefs") ||
+            strstr(word->text, "allow-multiple-definition"))
+            return word->role == ROLE_FLAG;
+    return false;
+}
+
+string_list whole_imports(const struct command *command)
+{
+    string_list flags = {0};
+    struct record record;
+    EACH (word, command->words) {
+        if (summary_of(word))
+            PUSH(flags, import_flag(word->summary));
+        if (read_record(word, &record, true))
+            PUSH(flags, import_flag(scratch_file("summary", &(struct text){.bytes = (char *)record.parts[SUMMARY],
+                                                                           strlen(record.parts[SUMMARY])})));
+    }
+    flags.count = may_redirect_calls(command) ? 0 : flags.count;
+    PUSH(flags, "--linking");
+    return flags;
+}
+
+static int compile_in_its_folder(const struct record *record, const string_list *imports, const char *object)
+{
+    const char *here = current_folder();
+    string_list line = {0};
+    const string_list flags = split_words(record->parts[FLAGS]), step = split_words("-w -c -xc");
+    PUSH(line, "/proc/self/exe");
+    list_append(&line, &flags);
+    list_append(&line, imports);
+    list_append(&line, &step);
+    PUSH(line, record->parts[SOURCE]);
+    PUSH(line, format("-o%s%s%s", object[0] == '/' ? "" : here, object[0] == '/' ? "" : "/", object));
+    if (chdir(record->parts[FOLDER]) != 0 || access(record->parts[SOURCE], R_OK) != 0)
+        line.count = 0;
+    setenv("REDUX_CC", record->parts[COMPILER], 1);
+    unsetenv(running_variable);
+    const int status = line.count ? run(&line, (struct streams){0}) : 0;
+    setenv(running_variable, "1", 1);
+    if (chdir(here) != 0)
+        die("cannot return to '%s': %s", here, strerror(errno));
+    return status;
+}
+
+/* The first line has the hash of the file's code. */
+static bool have_same_code(const struct record *a, const struct record *b)
+{
+    return strncmp(a->parts[SUMMARY], b->parts[SUMMARY], strcspn(a->parts[SUMMARY], "\n")) == 0;
+}
+
+bool whole_compile_again(struct command *command, const string_list *imports)
+{
+    bool compiled = true;
+    struct record old, fresh;
+    EACH (input, command->words) {
+        if (!read_record(input, &old, false) || !waits(old.parts[SUMMARY]))
+            continue;
+        const struct word object = {.text = scratch_path("again.o"), ROLE_LINKER_INPUT};
+        if (compile_in_its_folder(&old, imports, object.text) != 0)
+            compiled = false;
+        else if (read_record(&object, &fresh, false) && have_same_code(&old, &fresh))
+            input->text = object.text;
+        else
+            fprintf(stderr,
+                    "%s: warning: its loops cannot call other files' functions, since it has changed or gone "
+                    "after "
+                    "'%s' was made; compile it again\n",
+                    old.parts[SOURCE], input->text);
+    }
+    return compiled;
+}
