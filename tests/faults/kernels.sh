@@ -10,14 +10,24 @@ first_kernel_assembles() {
 }
 
 # loop_assembles WORD FILE
-loop_assembles() { redux-cc -O1 "$top_srcdir/$2" -o "$work/loop" -lm && first_kernel_assembles "$1" "$work/loop"; }
+loop_assembles() { redux-cc -O1 "$2" -o "$work/loop" -lm && first_kernel_assembles "$1" "$work/loop"; }
+
+cat >"$work/exact.c" <<'E_O_F'
+double x[5000], s;
+int main(void)
+{
+#pragma redux sum(s) exact
+    for (int i = 0; i < 5000; i++)
+        s += x[i];
+}
+E_O_F
 
 if [[ ${PTXAS:-} ]] && "$PTXAS" --help | grep sm_90 >/dev/null; then
   check "a sum whose launch overlaps the last" first_kernel_assembles griddepcontrol redux tune sum.f32
   if [[ ${CLANG:-} ]]; then
-    check "sections in shared memory" loop_assembles near_cells tests/annotate/programs/section_sizes.c
-    check "exact sums" loop_assembles activemask tests/annotate/exact.c
-    check "a stencil" loop_assembles prefetch tests/annotate/programs/stencil_rows.c
+    check "sections in shared memory" loop_assembles near_cells "$top_srcdir/tests/annotate/programs/section_sizes.c"
+    check "exact sums" loop_assembles activemask "$work/exact.c"
+    check "a stencil" loop_assembles prefetch "$top_srcdir/tests/annotate/programs/stencil_rows.c"
   else
     skip "annotated loops" "no clang"
   fi
