@@ -1,5 +1,6 @@
 /* Conjugate gradients for Poisson's equation on a square grid. Each step is three loops, two of which
- * reduce in the same pass, and the vectors stay on the GPU, if there is one, until the solver returns. */
+ * reduce in the same pass, and on a larger grid the vectors stay on the GPU, if there is one, until the
+ * solver returns. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,11 +48,12 @@ static int solve(double *x, double *r)
 {
     static double p[POINTS], q[POINTS];
     int steps = 0;
-// clang-format off
-#pragma redux data inout(x[0:POINTS], r[0:POINTS], p[0:POINTS], q[0:POINTS])
-    // clang-format on
+#pragma redux data
     {
-        double rr = advance(x, r, p, q, 0), beta = 0;
+        double rr = 0, beta = 0;
+#pragma redux
+        for (int k = 0; k < POINTS; k++)
+            rr += r[k] * r[k];
         for (; rr > 1e-21 && steps < MAX_STEPS; steps++) {
             turn(p, r, beta);
             const double next = advance(x, r, p, q, rr / apply(q, p));

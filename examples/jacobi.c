@@ -33,7 +33,7 @@ int main(void)
                 a[i][j] = b[i][j] = steady(i, j);
 
     int sweeps = 0;
-#pragma redux data inout(a, b)
+#pragma redux data
     {
         for (double change = 1; change > 1e-8 && sweeps < MAX_SWEEPS; sweeps += 2) {
             sweep(b, a);
