@@ -16,7 +16,7 @@
 void in_region(const float *x, float *y, long n, void (*work)(void *), void *context)
 {
 // clang-format off
-#pragma redux data in(x[0:n]) inout(y[0:n])
+#pragma redux data independent in(x[0:n]) inout(y[0:n])
     // clang-format on
     {
         work(context);

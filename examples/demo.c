@@ -56,7 +56,7 @@ static struct timing measure_annotated(const float *x, const float *y)
     struct timing timing;
     /* If there is a GPU, the arrays stay on it for the whole block. */
 // clang-format off
-#pragma redux data in(x[0:N], y[0:N])
+#pragma redux data independent in(x[0:N], y[0:N])
     // clang-format on
     {
         timing = measure(annotated, x, y);

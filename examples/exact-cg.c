@@ -6,7 +6,8 @@
  *   REDUX_CC=mpicc redux-cc -O2 exact-cg.c -o exact-cg -lm
  *   mpirun -np 1 exact-cg >one;  mpirun -np 4 exact-cg >four;  cmp one four
  *
- * With REDUX_DEVICE=gpu, the annotated loops run on the GPU. */
+ * With REDUX_DEVICE=gpu, the annotated loops run on the GPU. The vectors stay there, and only their ends
+ * move. */
 #include <math.h>
 #include <mpi.h>
 #include <stdio.h>
@@ -39,6 +40,7 @@ static void multiply(void)
                  MPI_STATUS_IGNORE);
     MPI_Sendrecv(&p[rows - 1], 1, MPI_DOUBLE, above, 0, &p[-1], 1, MPI_DOUBLE, below, 0, MPI_COMM_WORLD,
                  MPI_STATUS_IGNORE);
+#pragma redux
     for (int i = 0; i < rows; i++)
         q[i] = (2.1 + (first + i) % 11 * 0.1) * p[i] - p[i - 1] - p[i + 1];
 }
@@ -58,6 +60,7 @@ static void solve(void)
             r[i] -= step * q[i];
             squares += r[i] * r[i];
         }
+#pragma redux
         for (int i = 0; i < rows; i++)
             p[i] = r[i] + squares / before * p[i];
         if (rank == 0)
@@ -82,6 +85,7 @@ int main(int argc, char **argv)
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     first = ROWS * rank / ranks;
     rows = ROWS * (rank + 1) / ranks - first;
+#pragma redux data
     solve();
     const double residual = true_residual();
     if (rank == 0)

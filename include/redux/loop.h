@@ -127,13 +127,15 @@ struct redux_window {
 };
 
 /* A term stops short if a test of an address fails, and says so in the last word of the state. The library
- * then undoes the loop's stores. What the terms test against is an array of u64 among the captures: misses
- * GPU: null, or the address of a pair of words for each slot: the complement of the least address that was
- * not in a view, and the greatest end. They start at 0. watched  A start and an end for each store that no
- * load of unknown extent may meet. The rewritten file sets these, and the CPU tests them. The library keeps
- * them out of the GPU's views. views    GPU: a start, an end and a shift. Each guessed extent has one, in the
- * GPU's addresses, and a slot. REDUX_ANYWHERE has several, in the host's, and a slot for each granule of
- * addresses. */
+ * then undoes the loop's stores. What the terms test against is an array of u64 among the captures, in this
+ * order:
+ *
+ * - `misses`, on the GPU: null, or the address of a pair of words for each slot. They are the complement of
+ * the least address that was not in a view, and the greatest end, and start at 0.
+ * - `watched`: a start and an end for each store that no load of unknown extent may meet. The rewritten file
+ * sets these, and the CPU tests them. The library keeps them out of the GPU's views.
+ * - `views`, on the GPU: a start, an end and a shift. Each guessed extent has one, in the GPU's addresses,
+ * and a slot. REDUX_ANYWHERE has several, in the host's, and a slot for each granule of addresses. */
 enum { REDUX_VIEWS = 6, REDUX_GRANULE_BITS = 24, REDUX_GRANULES = 256 };
 enum { REDUX_STOP_ADDRESS = 1, REDUX_STOP_ASSERTION = 2 };
 
@@ -341,7 +343,8 @@ REDUX_LOOP_API void redux_region_resume(struct redux_region *const *);
  * launch empties them all. */
 enum { REDUX_WINDOWS = 32 };
 REDUX_LOOP_API struct redux_window *redux_region_windows(void) __attribute__((__const__));
-/* Before plain code reads or writes these bytes. It sets the window, if there is one, to lie around them. */
+/* Before plain code reads or writes these bytes. If there is a window, their neighbours move too, and it
+ * is set to lie around them. */
 REDUX_LOOP_API void redux_region_touch(const volatile void *, redux_u64, int /* writes */,
                                        struct redux_window *);
 REDUX_LOOP_API void redux_region_read_string(const volatile void *);
@@ -349,5 +352,11 @@ REDUX_LOOP_API void redux_region_read_string(const volatile void *);
 REDUX_LOOP_API void redux_region_fetch(const char *, int /* reals too */);
 /* Before a block of memory is freed, or after it has been allocated and cleared. */
 REDUX_LOOP_API void redux_region_forget(const volatile void *);
+
+/* Before any call of MPI; after one that begins a transfer, with its request and the bytes that it will fill;
+ * and before one that ends it. */
+REDUX_LOOP_API void redux_region_communicate(void);
+REDUX_LOOP_API void redux_region_start_transfer(redux_u64, struct redux_window);
+REDUX_LOOP_API void redux_region_end_transfer(redux_u64);
 
 #endif

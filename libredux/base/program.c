@@ -38,6 +38,7 @@ static const struct {
              {"mmap", RDX_MAPS_MEMORY},
              {"shmat", RDX_MAPS_MEMORY},
              {"MPI_Win", RDX_MAPS_MEMORY},
+             {"MPI_Win", RDX_HAS_MPI_WINDOWS},
              {"mprotect", RDX_PROTECTS_PAGES},
              {"longjmp", RDX_JUMPS},
              {"setcontext", RDX_JUMPS},

@@ -18,6 +18,7 @@ enum rdx_habit {
     RDX_BLOCKS_SIGNALS = 64,
     RDX_HAS_OWN_STREAMS = 128, /* so that stdio may reach its memory, or call its code */
     RDX_MAPS_MEMORY = 256,
+    RDX_HAS_MPI_WINDOWS = 1024,
     RDX_IS_CONCURRENT = 512 /* its other threads, or messages, may change its memory at any time */
 };
 

@@ -62,7 +62,7 @@ static unsigned unroll_of(const struct rdx_run *run)
 {
     for (unsigned i = 0; i < RDX_UNROLLINGS; i++)
         if (run->loop->redux_gpu->redux_lane[i])
-            return RDX_LEAST_UNROLL << i;
+            return (unsigned)RDX_LEAST_UNROLL << i;
     return 1;
 }
 

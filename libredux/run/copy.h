@@ -31,8 +31,8 @@ struct rdx_copies {
  * the caller ends with rdx_copies_free. */
 redux_status rdx_copy_in(const struct rdx_queue *queue, struct rdx_array *arrays, unsigned count,
                          struct rdx_copies *copies);
-/* If any array is written: waits for the queue, and brings the host and the data regions up to date. */
-/* With `may_go_on`, it does not wait for work that touches nothing but a region's copies. */
+/* If any array is written: waits for the queue, and brings the host and the data regions up to date.
+ * With `may_go_on`, it does not wait for work that touches nothing but a region's copies. */
 redux_status rdx_copy_out(const struct rdx_queue *queue, const struct rdx_array *arrays, unsigned count,
                           const struct rdx_copies *copies, bool may_go_on);
 void rdx_copies_free(const struct rdx_queue *queue, struct rdx_copies *copies);

@@ -5,6 +5,7 @@
 #include "base/program.h"
 #include "base/stack.h"
 #include "base/status.h"
+#include "messages.h"
 #include "place.h"
 #include "region.h"
 
@@ -350,6 +351,7 @@ static struct redux_region *enter(const char *where, const struct redux_region_a
     }
     if (!current.region)
         reset_tallies();
+    rdx_messages_forget();
     atomic_store(&rdx_before_handler, abandon);
     return current.region = region;
 }
@@ -416,6 +418,7 @@ void redux_region_close(struct redux_region **variable)
 struct redux_region *redux_region_suspend(const char *call, int always)
 {
     struct redux_region *region = current.region;
+    rdx_messages_forget();
     if (!region || (region->is_independent && !always))
         return NULL;
     const struct rdx_caller caller = rdx_caller_save();
@@ -430,7 +433,10 @@ struct redux_region *redux_region_suspend(const char *call, int always)
 struct redux_region *redux_region_suspend_if_empty(void)
 {
     struct redux_region *region = rdx_resident_first() ? NULL : current.region;
-    current.region = region ? NULL : current.region;
+    if (region) {
+        current.region = NULL;
+        rdx_messages_forget();
+    }
     return region;
 }
 

@@ -163,10 +163,10 @@ struct redux_window *redux_region_windows(void)
 }
 
 /* Plain code that touches one element will often go on to its neighbours, so each miss takes more. */
-static void take_over(struct rdx_mapping *mapping, struct rdx_interval where, bool writes)
+static void take_over(struct rdx_mapping *mapping, struct rdx_interval where, bool writes, bool goes_on)
 {
     const struct rdx_caller caller = rdx_caller_save();
-    if (mapping->gpu) {
+    if (mapping->gpu && goes_on) {
         const size_t size = mapping->fetch_size = RDX_MAX(4 * mapping->fetch_size, LEAST_FETCH);
         where = rdx_common(where, mapping->used);
         where = (struct rdx_interval){where.start - where.start % size, rdx_round_up(where.end, size)};
@@ -186,7 +186,7 @@ void redux_region_touch(const volatile void *start, redux_u64 size, int writes, 
     struct rdx_interval clear = {0, UINTPTR_MAX};
     for (struct rdx_mapping *mapping = rdx_resident_first(); mapping; mapping = mapping->next) {
         if (!rdx_is_empty(rdx_mapping_find(mapping, where, holders)))
-            take_over(mapping, where, writes);
+            take_over(mapping, where, writes, window != NULL);
         clear = rdx_common(clear, rdx_mapping_gap(mapping, where, holders));
     }
     own.has_windows = true;

@@ -80,7 +80,10 @@ static int first_on_gpu(void)
     static const struct redux_accumulator count = {"count", REDUX_FOLD_SUM, REDUX_WORD_U64, 1};
     static void *plan;
     void *array = calloc(1, story.bytes + 1);
-    const struct redux_gpu_code gpu = {NULL, {block}, block, block, story.calls_libm};
+    const struct redux_gpu_code gpu = {.redux_lane = {block},
+                                       .redux_row = block,
+                                       .redux_serial = block,
+                                       .redux_calls_libm = story.calls_libm};
     const struct redux_extent extent = {"x", 0, story.access, 0, story.bytes};
     const struct redux_loop loop = {.redux_version = REDUX_LOOP_VERSION,
                                     .redux_where = "story.c:1",

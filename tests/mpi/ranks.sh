@@ -75,6 +75,19 @@ refuses_other_mpi() {
   (($? == 3)) && grep 'the program uses Other MPI 9.1, but libredux-mpi was built with' "$work/log"
 }
 
+# moves_halos WAY: and nothing more, unless unseen code begins the transfers
+moves_halos() {
+  local source=$top_srcdir/tests/mpi/halos.c
+  [[ -e $work/halos ]] || {
+    $MPICC -O2 -w "$source" -o "$work/plain-halos" &&
+      REDUX_CC=$MPICC redux-cc -O2 -Wall -Wextra -Werror "$source" -o "$work/halos" 2>/dev/null
+  } || return
+  launch 2 "$work/plain-halos" "$1" >"$work/want" &&
+    REDUX_TUNE=off REDUX_LOG=1 launch 2 "$work/halos" "$1" 2>"$work/log" | diff "$work/want" - &&
+    grep -q on=gpu "$work/log" || return
+  [[ $1 == unseen ]] || awk '/ copied / { bytes += $5 } END { print bytes; exit bytes > 2 * 5 * 800000 }' "$work/log"
+}
+
 on_gpu() { if have_gpu; then check "$@"; else skip "$1" "no GPU"; fi; }
 
 for ranks in 1 2 3 7; do
@@ -96,6 +109,9 @@ REDUX_DEVICE=gpu on_gpu "and on 3 ranks on the GPU" launch 3 "$loops"
 check "redux-cc builds such a loop with mpicc" builds_with_mpicc
 check "an index alone is refused" refuses_lone_index
 check "so is comm within another annotated loop" refuses_inner_loop
+for way in overlapped strided unseen; do
+  on_gpu "halos in a region, $way" moves_halos "$way"
+done
 check "conjugate gradients converge" solves
 check "with the same history on 4 ranks" same_history 4 cpu
 on_gpu "and on 1 rank on the GPU" same_history 1 gpu

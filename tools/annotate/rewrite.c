@@ -224,7 +224,7 @@ static void take_versions(struct rewriter *r, const struct options *options)
         if (version->function && equal(version->function->name, "main") && version->obstacle &&
             options->whole_program)
             warn(r, "main will not be a data region", *version->obstacle);
-        if ((version->region || version->entry) && !version->obstacle && options->explain)
+        if ((version->region || version->is_program) && !version->obstacle && options->explain)
             explain_region(version, options->whole_program);
         if (version->region && !version->obstacle && !version->region->independent)
             warn_of_suspensions(r->source, version);

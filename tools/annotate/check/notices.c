@@ -148,18 +148,34 @@ static bool prints_plainly(const struct node *call)
     return true;
 }
 
+/* A program's own stand-in for MPI may lack what the notices use. */
+static bool is_mpi_call(const struct versioner *v, const struct node *call)
+{
+    const struct source *source = &v->program->source;
+    return starts_with(called_function(call)->name, "MPI_") &&
+           (source_macro(source, "OPEN_MPI", call->first) || source_macro(source, "MPICH", call->first));
+}
+
+static bool points_to_typed_object(const struct node *argument)
+{
+    const struct type *type = bare(argument)->type;
+    return (type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY) && type->element->size > 1;
+}
+
 /* A letter for each argument; empty if none needs a notice; null if the call's reach is not known. */
 static const char *reach_of(const struct versioner *v, const struct node *call)
 {
     const struct symbol *function = called_function(call);
     if (!function || (function->is_const && (!function->definition || function->is_imported)))
         return function ? "" : NULL;
-    const bool is_library = function->is_system || starts_with(function->name, "__builtin_") ||
-                            (!function->definition &&
-                             (is_reserved_name(function->name) || starts_with(function->name, "redux_")));
+    const bool is_library =
+        function->is_system || starts_with(function->name, "__builtin_") ||
+        (!function->definition &&
+         (is_reserved_name(function->name) || starts_with(function->name, "redux_") || is_mpi_call(v, call)));
     const char *known = is_library ? library_reach(function->name) : NULL;
-    if (!known || among(known, "G C"))
-        return known;
+    const bool communicates = known && starts_with(function->name, "MPI_") && !equal(known, "-");
+    if (!known || among(known, "G C") || (communicates && !is_mpi_call(v, call)))
+        return communicates ? NULL : known;
     struct text reach = {0};
     int effects = 0;
     for (int i = 1; i < call->children.count; i++) {
@@ -167,13 +183,13 @@ static const char *reach_of(const struct versioner *v, const struct node *call)
         const char *letter = (size_t)i <= strlen(known) ? known + i - 1 : strchr(known, 's') ? "s" : "-";
         const bool is_pointer = argument->type->kind == TYPE_POINTER,
                    is_shared = is_pointer && *letter != 'u' && !is_private_pointer(v, argument);
-        if (is_shared &&
-            (*letter == '-' || (*letter == 's' && strstr(function->name, "printf") && !prints_plainly(call))))
+        if (is_shared && (*letter == '-' || (*letter == 'o' && !points_to_typed_object(argument)) ||
+                          (*letter == 's' && strstr(function->name, "printf") && !prints_plainly(call))))
             return NULL;
-        put(&reach, "%c", is_shared || *letter == 'n' ? *letter : '-');
+        put(&reach, "%c", is_shared || strchr("nctqQRW", *letter) ? *letter : '-');
         effects += has_assignment(argument) || find_kind(argument, NODE_CALL);
     }
-    if (!strpbrk(text_string(&reach), "rwsf"))
+    if (!communicates && !strpbrk(text_string(&reach), "rwosf"))
         return "";
     return effects > 1 ? NULL : reach.bytes; /* their order would change */
 }

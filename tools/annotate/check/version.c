@@ -55,23 +55,29 @@ static void check_head(const struct versioner *v, struct version *version)
             obstruct(version, at, "its function is declared in a way that a copy could not be");
 }
 
-/* Only one of main's two copies ever runs, so each may have its own static variables, if they are not huge.
- */
+/* Whether two copies of it would be told apart. */
+static bool has_identity(const struct symbol *variable)
+{
+    const struct type *type = variable->type;
+    while (type->kind == TYPE_ARRAY)
+        type = type->element;
+    return variable->is_static && !is_global(variable) && (!type->is_const || address_is_taken(variable));
+}
+
+static void obstruct_by_static(struct version *version, const struct symbol *variable)
+{
+    obstruct(version, variable->at, format("it has the static variable '%s'", variable->name));
+}
+
 static void check_declarations(const struct versioner *v, struct version *version)
 {
-    enum { SMALL = 16 << 20 };
+    enum { SMALL = 16 << 20 }; /* the dead copy may still take up addresses */
     EACH_NODE (node, version->code) {
         const struct symbol *variable = node->kind == NODE_VARIABLE ? node->symbol : NULL;
-        const struct type *type = variable ? variable->type : NULL;
-        while (type && type->kind == TYPE_ARRAY)
-            type = type->element;
-        if (variable && variable->is_static && version->entry && variable->type->size < SMALL)
-            continue;
-        if (variable && variable->is_static && !is_global(variable) && !type->is_const)
-            obstruct(version, variable->at, format("it has the static variable '%s'", variable->name));
-        else if (variable && variable->is_static && !is_global(variable) && address_is_taken(variable))
-            obstruct(version, variable->at,
-                     format("it passes on the address of static '%s'", variable->name));
+        if (variable && has_identity(variable) && (version->region || variable->type->size >= SMALL))
+            obstruct_by_static(version, variable);
+        else if (variable && has_identity(variable))
+            version->static_variable = variable;
         else if (variable && variable->has_cleanup)
             obstruct(version, variable->at, format("'%s' has a cleanup function", variable->name));
         else if (node->kind == NODE_FIELD && v->program->source.has_packing)
@@ -282,21 +288,68 @@ static bool reaches_loop(const struct versioner *v, const struct node *function,
     return false;
 }
 
-/* The region opens just after main's brace, which must be one that the file spells out. */
-static void make_entry(const struct versioner *v, struct version *main)
+/* The opening brace of the function's body, if the file spells it out and a call can follow it. */
+static const struct token *find_entry(const struct versioner *v, const struct version *version)
 {
-    const struct token *brace = last_child(main->code)->first;
-    int before = 0;
+    const struct token *brace = last_child(version->code)->first;
+    for (const struct token *at = version->code->first; at < brace; at++)
+        if (among(at->text, "... _Noreturn noreturn __noreturn__") ||
+            (at != version->function->at && token_is(at, version->function->name)))
+            return NULL;
     for (const struct token *at = brace; at-- > v->program->source.code.items && at->line == brace->line;)
-        before += token_is(at, "{");
-    for (const struct token *at = v->program->source.written.items; at->kind != TOKEN_END && !main->entry;
-         at++)
-        if (at->line == brace->line && equal(at->file, brace->file) && !at->in_directive &&
-            token_is(at, "{") && token_is(at - 1, ")") && !before)
-            main->entry = at;
-    main->differs = true;
-    if (!main->entry || token_is(brace + 1, "__label__") || !token_is(main->function->at - 1, "int"))
-        obstruct(main, brace, "it starts in an unusual way");
+        if (token_is(at, "{"))
+            return NULL;
+    for (const struct token *at = v->program->source.written.items; at->kind != TOKEN_END; at++)
+        if (at->line == brace->line && equal(at->file, brace->file) && !at->in_directive && token_is(at, "{"))
+            return token_is(at - 1, ")") && !token_is(brace + 1, "__label__") ? at : NULL;
+    return NULL;
+}
+
+static void make_program_region(const struct versioner *v, struct version *main)
+{
+    main->differs = main->is_program = true;
+    if (!(main->entry = find_entry(v, main)) || !token_is(main->function->at - 1, "int"))
+        obstruct(main, main->code->first, "it starts in an unusual way");
+}
+
+static bool is_only_called(const struct symbol *function)
+{
+    EACH (use, function->uses)
+        if (!token_is(use->last + 1, "("))
+            return false;
+    return !function->has_hidden_uses;
+}
+
+/* Only one copy of a function with a static variable may ever run, so the original passes its calls on. It
+ * must not be a signal handler, which could interrupt the library. Returns whether the version is lost. */
+static bool check_static_variable(const struct versioner *v, struct version *version)
+{
+    if (!version->static_variable || !version->differs || version->obstacle || version->entry)
+        return false;
+    if (version->launches && is_only_called(version->function))
+        version->entry = find_entry(v, version);
+    if (!version->entry)
+        obstruct_by_static(version, version->static_variable);
+    return !version->entry;
+}
+
+static void learn_all(const struct versioner *v)
+{
+    for (bool learnt = true; learnt;) {
+        learnt = false;
+        for (int i = v->versions.count; i-- > 0;) {
+            struct version *version = v->versions.items[i];
+            if (version->obstacle)
+                continue;
+            learnt |= learn_from_callees(version);
+            find_launches_nearby(version);
+            check_wrappers(version);
+            learnt |= version->obstacle != NULL;
+        }
+        if (!learnt)
+            EACH (version, v->versions)
+                learnt |= check_static_variable(v, version);
+    }
 }
 
 static bool can_repeat(const struct versioner *v, const struct node *loop)
@@ -345,26 +398,15 @@ version_list check_versions(const struct program *program, const loop_list *loop
     EACH (node, program->declarations)
         if (can_export(node) && equal(node->symbol->name, "main")) {
             if (is_whole_program)
-                make_entry(&v, version_of(&v, node->symbol));
+                make_program_region(&v, version_of(&v, node->symbol));
         } else if (can_export(node) &&
                    (is_whole_program || reaches_loop(&v, node, &(struct map){.by_address = true})))
             version_of(&v, node->symbol)->is_exported = true;
     for (int i = 0; i < v.versions.count; i++)
         check_version(&v, v.versions.items[i]);
-    for (bool learnt = true; learnt;) {
-        learnt = false;
-        for (int i = v.versions.count; i-- > 0;) {
-            struct version *version = v.versions.items[i];
-            if (version->obstacle)
-                continue;
-            learnt |= learn_from_callees(version);
-            find_launches_nearby(version);
-            check_wrappers(version);
-            learnt |= version->obstacle != NULL;
-        }
-    }
+    learn_all(&v);
     EACH (version, v.versions)
-        if (version->region || version->entry || version->is_exported)
+        if (version->region || version->is_program || version->is_exported)
             use(version);
     EACH (version, v.versions)
         if (version->is_used)

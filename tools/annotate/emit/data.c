@@ -124,26 +124,33 @@ static void emit_function(struct output *output, const struct version *version)
         version->function->name,
         without_macros(&version->macros,
                        format("%s\n{%s\n%s%s}", head_of(version), escapes_of(version),
-                              print_version(output, version), version->entry ? " return 0; " : "")),
+                              print_version(output, version), version->is_program ? " return 0; " : "")),
         version->number, version->function->name);
 }
 
 /* It is a declaration, since in C89 others may follow. */
-static void emit_entry(struct output *output, const struct version *main)
+static void emit_entry(struct output *output, const struct version *version)
 {
+    const struct token *brace = version->entry;
     struct text arguments = {0};
-    EACH (parameter, main->code->children)
+    EACH (parameter, version->code->children)
         if (parameter->kind == NODE_VARIABLE)
             put(&arguments, "%s%s", arguments.length ? ", " : "", parameter->symbol->name);
+    const char *passing = format("return ((__typeof__(&%s))redux_version_%d)(%s);", version->function->name,
+                                 version->number, text_string(&arguments)),
+               *why = "its version for data regions has the static variables";
+    if (version->is_program) {
+        passing = format("if (redux_region_open_program(%s)) {\n        %s\n        %s\n    }",
+                         quoted(format("%s:%d", brace->file, brace->line)),
+                         hold_region("redux_region", "redux_region_current()"), passing);
+        why = "if the region opens, a version of main tells it what the host touches";
+    }
     replace_range(
-        output, &(struct range){main->entry, main->entry, false},
-        format("{ /* redux: if the region opens, a version of main tells it what the host touches. */%s",
-               quietly(format("int redux_main __attribute__((__unused__)) = __extension__({\n"
-                              "    if (redux_region_open_program(%s)) {\n        %s\n"
-                              "        return ((__typeof__(&main))redux_version_%d)(%s);\n    }\n    0;\n});",
-                              quoted(format("%s:%d", main->entry->file, main->entry->line)),
-                              hold_region("redux_region", "redux_region_current()"), main->number,
-                              text_string(&arguments)))));
+        output, &(struct range){brace, brace, false},
+        format("{ /* redux: %s. */%s", why,
+               quietly(format(
+                   "int redux_passed __attribute__((__unused__)) = __extension__({\n    %s\n    0;\n});",
+                   passing))));
 }
 
 /* Another file finds the version by this pair, and uses it if the first is the function that it would call.
@@ -172,11 +179,12 @@ void emit_versions(struct output *output, const version_list *versions)
             continue;
         PUSH(printed, (struct node *)version->code);
     }
-    EACH (version, *versions)
+    EACH (version, *versions) {
         if (version->is_used && version->is_exported)
             emit_export(output, version);
-        else if (version->is_used && version->entry)
+        if (version->is_used && version->entry)
             emit_entry(output, version);
+    }
     const char *guards = guard_copies(output->program, &printed);
     if (output->versions.length || *guards) {
         const char *code = quietly(format("%s%s", guards, text_string(&output->versions)));

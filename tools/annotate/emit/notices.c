@@ -102,10 +102,17 @@ static void edit_known_call(struct editor *e, const struct notice *notice)
     for (int i = 0; reach[i]; i++)
         put(&ahead, "%s",
             strchr("rw", reach[i]) ? touch(e, names.items[i], size, reach[i] == 'w')
-            : reach[i] == 's'      ? format("redux_region_read_string(%s); ", names.items[i])
-            : reach[i] == 'f'      ? format("redux_region_forget(%s); ", names.items[i])
-                                   : "");
-    replace(e, call, block(format("%s %s(%s);", ahead.bytes, spell(child(call, 0)), arguments.bytes)));
+            : reach[i] == 'o'
+                ? touch(e, names.items[i], format("%s * sizeof *%s", size, names.items[i]), true)
+            : reach[i] == 's' ? format("redux_region_read_string(%s); ", names.items[i])
+            : reach[i] == 'f' ? format("redux_region_forget(%s); ", names.items[i])
+                              : "");
+    const char *made = format("%s(%s)", spell(child(call, 0)), arguments.bytes);
+    replace(e, call,
+            block(starts_with(called_function(call)->name, "MPI_")
+                      ? format("int redux_result; %s %s", text_string(&ahead),
+                               around_mpi_call(made, reach, &names, size))
+                      : format("%s %s;", ahead.bytes, made)));
 }
 
 static const char *suspend_call(const struct node *node, bool always)
@@ -226,7 +233,8 @@ static void edit_plain_loop(struct editor *e, const struct node *loop)
     const struct editor original = {.printer = {e->printer.loop, .edits = NEW(struct edits)}};
     const char *name = fresh_name(e);
     enclose(e, loop,
-            format("%sif (%s) { %s } else ", suspension(name, "redux_region_suspend_if_empty()"), name,
+            format("%sif (%s || !redux_region_current()) { %s } else ",
+                   suspension(name, "redux_region_suspend_if_empty()"), name,
                    text_of(&original, loop->first, end_of_statement(loop))));
 }
 

@@ -236,4 +236,10 @@ void edit_resets_in_place(struct edits *edits, const struct loop *loop, const st
 void emit_comm_start(struct text *out, const struct loop *loop);
 void emit_comm_end(struct text *out, const struct loop *loop);
 
+/* messages.c */
+/* Statements that make the call, with its notices, and leave its value in redux_result. `reach` is as in
+ * front/library.h, and `count` is the number of requests. */
+const char *around_mpi_call(const char *call, const char *reach, const string_list *arguments,
+                            const char *count);
+
 #endif

@@ -84,17 +84,31 @@ const char *library_reach(const char *name)
          "getenv",
          "s"},
         {"sprintf snprintf", "-s"},
+        {"time rand_r timespec_get", "o"},
+        {"clock_gettime getrusage frexp frexpf modf modff", "-o"},
+        {"gettimeofday", "o-"},
+        {"MPI_Barrier", "u"},
+        {"MPI_Comm_rank MPI_Comm_size", "uo"},
+        {"MPI_Send MPI_Ssend", "Rct--u"},
+        {"MPI_Recv", "Wct--uo"},
+        {"MPI_Bcast", "Wct-u"},
+        {"MPI_Sendrecv", "Rct--Wct--uo"},
+        {"MPI_Allreduce", "RWctuu"},
+        {"MPI_Reduce", "RWctu-u"},
+        {"MPI_Isend MPI_Issend", "Rct--uq"},
+        {"MPI_Irecv", "Wct--uq"},
+        {"MPI_Wait", "Qo"},
+        {"MPI_Waitall", "nQo"},
         {"free", "f"},
         {"calloc", "C"},
         {"redux_require", "-u"},
         {"va_start va_end va_copy prefetch assume_aligned object_size dynamic_object_size constant_p", "uu"},
-        {"malloc aligned_alloc rand srand random srandom drand48 lrand48 srand48 rand_r time clock "
-         "clock_gettime "
-         "gettimeofday timespec_get getrusage difftime putchar putc fputc fflush fclose fseek ftell rewind "
-         "feof ferror "
-         "scanf fscanf sscanf fgets strcpy strtod strtol omp_get_wtime omp_get_thread_num "
-         "omp_get_num_threads "
-         "omp_get_max_threads MPI_Wtime redux_last_error redux_result_type redux_type_size",
+        {"malloc aligned_alloc rand srand random srandom drand48 lrand48 srand48 clock difftime putchar putc "
+         "fputc "
+         "fflush fclose fseek ftell rewind feof ferror scanf fscanf sscanf fgets strcpy strtod strtol "
+         "omp_get_wtime omp_get_thread_num omp_get_num_threads omp_get_max_threads MPI_Wtime "
+         "redux_last_error "
+         "redux_result_type redux_type_size",
          "-"},
         {"redux_reduce redux_reduce_axes redux_reduce_keys redux_histogram redux_reduce_by_offsets "
          "redux_reduce_by_length redux_reduce_by_parents",

@@ -45,7 +45,8 @@ struct version {
     const struct symbol *function; /* null for a region's block */
     struct directive *region;
     const struct node *code;
-    const struct token *entry; /* if it is main, and a region: its opening brace in the original */
+    const struct token *entry; /* if the original passes calls on to the version: its opening brace */
+    const struct symbol *static_variable; /* one that may not exist twice */
     int number;
     LIST(struct notice *) notices; /* in the order of the tree */
     LIST(struct repeated *) pragmas;
@@ -56,6 +57,7 @@ struct version {
     bool differs; /* from the original, which otherwise serves */
     bool is_used;
     bool is_exported;
+    bool is_program;     /* it is main, and a region */
     bool is_replaceable; /* by the dynamic linker */
 };
 
