@@ -525,11 +525,30 @@ REDUX_INLINE redux_function redux_version_in(const redux_function *volatile redu
     return redux_pair && redux_pair[0] == redux_f ? redux_pair[1] : 0;
 }
 
+/* The linker gathers the pairs of the functions whose address is taken. An entry may be null. */
+#define REDUX_POINTED_TO(function, pair)                                                                     \
+    static const redux_function *const redux_to_##function                                                   \
+        __attribute__((__used__, __section__("redux_pairs"))) = pair
+extern const redux_function *const redux_pairs_start[] __asm__("__start_redux_pairs")
+    __attribute__((__weak__, __visibility__("hidden")));
+extern const redux_function *const redux_pairs_end[] __asm__("__stop_redux_pairs")
+    __attribute__((__weak__, __visibility__("hidden")));
+
+REDUX_INLINE redux_function redux_version_at(redux_function redux_f)
+{
+    const redux_function *const *volatile redux_first = redux_pairs_start,
+                                          *const *volatile redux_end = redux_pairs_end, *const * redux_at;
+    for (redux_at = redux_first; redux_at != redux_end; redux_at++)
+        if (*redux_at && (*redux_at)[0] == redux_f)
+            return (*redux_at)[1];
+    return 0;
+}
+
 /* In a data region, before plain code reads or writes some bytes. Each place in the code has a number. A
  * branch between a product and its sum would keep gcc from fusing them as it does in the original. */
 #if REDUX_FUSES && !defined __clang__
 REDUX_STATIC
-    __attribute__((__noinline__))
+__attribute__((__noinline__))
 #else
 REDUX_INLINE
 #endif

@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "base/env.h"
+#include "base/program.h"
 #include "base/status.h"
 #include "copy.h"
 #include "mapping.h"
@@ -240,11 +241,19 @@ redux_status rdx_mapping_send(struct rdx_mapping *mapping, const struct rdx_arra
     return status;
 }
 
+/* Whether the host's bytes are all within one object, and change only with notice, so that those which the
+ * GPU leaves alone can come back with the rest. */
+static bool can_overwrite(const struct rdx_array *array)
+{
+    return !(array->access & (REDUX_GUARDED | REDUX_GUESSED)) &&
+           !rdx_program_has(RDX_IS_CONCURRENT | RDX_PROTECTS_PAGES);
+}
+
 /* The GPU's bytes are the ones to compare with later: the host's may be changing. */
 redux_status rdx_mapping_lend(struct rdx_mapping *mapping, const struct rdx_array *array)
 {
     const struct rdx_interval where = rdx_interval_of(array);
-    const bool whole = array->access & REDUX_WRITES_ALL;
+    const bool whole = array->access & REDUX_WRITES_ALL || can_overwrite(array);
     redux_status status = REDUX_OK;
     mapping->has_only_reals &= rdx_stores_reals(array);
     rdx_integer_changes += !rdx_stores_reals(array);

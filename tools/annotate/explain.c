@@ -150,8 +150,12 @@ static void find_suspensions(const struct version *version, bool is_repeated, st
     EACH (notice, version->notices) {
         const struct symbol *callee = called_function(notice->node);
         struct suspension here = {
-            notice->node->first, callee ? callee->name : format("line %d", notice->node->first->line),
-            notice->kind == NOTICE_FOREIGN_CALL,
+            notice->node->first,
+            callee
+                ? callee->name
+                : format("%sline %d", notice->kind == NOTICE_INDIRECT_CALL ? "the function called at " : "",
+                         notice->node->first->line),
+            notice->kind == NOTICE_FOREIGN_CALL || notice->kind == NOTICE_INDIRECT_CALL,
             !notice->always_suspends && (is_repeated || is_in_loop(notice->node->parent, version->code))};
         if (notice->kind == NOTICE_CALL && !notice->callee->obstacle) {
             find_suspensions(notice->callee, here.is_repeated, seen, found);

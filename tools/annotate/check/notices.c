@@ -224,6 +224,9 @@ static void note_call(struct versioner *v, struct version *version, const struct
                !starts_with(name, "redux_")) {
         notice->kind = NOTICE_FOREIGN_CALL;
         notice->launches = true;
+    } else if (!function) {
+        notice->kind = NOTICE_INDIRECT_CALL;
+        notice->launches = true;
     } else {
         notice->always_suspends = among(
             name, "longjmp _longjmp siglongjmp exit quick_exit fork pthread_create thrd_create pthread_exit");

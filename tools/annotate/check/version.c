@@ -55,20 +55,6 @@ static void check_head(const struct versioner *v, struct version *version)
             obstruct(version, at, "its function is declared in a way that a copy could not be");
 }
 
-/* Whether two copies of it would be told apart. */
-static bool has_identity(const struct symbol *variable)
-{
-    const struct type *type = variable->type;
-    while (type->kind == TYPE_ARRAY)
-        type = type->element;
-    return variable->is_static && !is_global(variable) && (!type->is_const || address_is_taken(variable));
-}
-
-static void obstruct_by_static(struct version *version, const struct symbol *variable)
-{
-    obstruct(version, variable->at, format("it has the static variable '%s'", variable->name));
-}
-
 static void check_declarations(const struct versioner *v, struct version *version)
 {
     enum { SMALL = 16 << 20 }; /* the dead copy may still take up addresses */
@@ -252,7 +238,8 @@ static void check_wrappers(struct version *version)
 {
     EACH (notice, version->notices)
         if (notice->kind == NOTICE_ACCESS || notice->kind == NOTICE_FOREIGN_CALL ||
-            notice->kind == NOTICE_UNSEEN || (notice->kind == NOTICE_KNOWN_CALL && *notice->reach) ||
+            notice->kind == NOTICE_INDIRECT_CALL || notice->kind == NOTICE_UNSEEN ||
+            (notice->kind == NOTICE_KNOWN_CALL && *notice->reach) ||
             (notice->kind == NOTICE_ASSIGNMENT && notice->is_beside_launch) ||
             (notice->kind == NOTICE_CALL && notice->callee->obstacle))
             check_wrapping(version, notice->node);
@@ -274,6 +261,14 @@ static bool can_export(const struct node *node)
            !node->first->included && !is_declared_inline(node->symbol);
 }
 
+static bool can_point_to(const struct program *program, const struct node *node)
+{
+    const struct symbol *function = node->kind == NODE_FUNCTION ? node->symbol : NULL;
+    return function && function->definition == node && !node->first->included && !is_only_called(function) &&
+           !is_replaceable(program, function) && !equal(function->name, "main") &&
+           !(function->is_external && is_declared_inline(function));
+}
+
 /* Whether an annotated loop is in the function, or in one of this file's that it calls. */
 static bool reaches_loop(const struct versioner *v, const struct node *function, struct map *seen)
 {
@@ -286,51 +281,6 @@ static bool reaches_loop(const struct versioner *v, const struct node *function,
             return true;
     }
     return false;
-}
-
-/* The opening brace of the function's body, if the file spells it out and a call can follow it. */
-static const struct token *find_entry(const struct versioner *v, const struct version *version)
-{
-    const struct token *brace = last_child(version->code)->first;
-    for (const struct token *at = version->code->first; at < brace; at++)
-        if (among(at->text, "... _Noreturn noreturn __noreturn__") ||
-            (at != version->function->at && token_is(at, version->function->name)))
-            return NULL;
-    for (const struct token *at = brace; at-- > v->program->source.code.items && at->line == brace->line;)
-        if (token_is(at, "{"))
-            return NULL;
-    for (const struct token *at = v->program->source.written.items; at->kind != TOKEN_END; at++)
-        if (at->line == brace->line && equal(at->file, brace->file) && !at->in_directive && token_is(at, "{"))
-            return token_is(at - 1, ")") && !token_is(brace + 1, "__label__") ? at : NULL;
-    return NULL;
-}
-
-static void make_program_region(const struct versioner *v, struct version *main)
-{
-    main->differs = main->is_program = true;
-    if (!(main->entry = find_entry(v, main)) || !token_is(main->function->at - 1, "int"))
-        obstruct(main, main->code->first, "it starts in an unusual way");
-}
-
-static bool is_only_called(const struct symbol *function)
-{
-    EACH (use, function->uses)
-        if (!token_is(use->last + 1, "("))
-            return false;
-    return !function->has_hidden_uses;
-}
-
-/* Only one copy of a function with a static variable may ever run, so the original passes its calls on. It
- * must not be a signal handler, which could interrupt the library. Returns whether the version is lost. */
-static bool check_static_variable(const struct versioner *v, struct version *version)
-{
-    if (!version->static_variable || !version->differs || version->obstacle || version->entry)
-        return false;
-    if (version->launches && is_only_called(version->function))
-        version->entry = find_entry(v, version);
-    if (!version->entry)
-        obstruct_by_static(version, version->static_variable);
-    return !version->entry;
 }
 
 static void learn_all(const struct versioner *v)
@@ -352,37 +302,6 @@ static void learn_all(const struct versioner *v)
     }
 }
 
-static bool can_repeat(const struct versioner *v, const struct node *loop)
-{
-    EACH (pragma, v->program->source.pragmas)
-        if (pragma->position >= loop->first && pragma->position <= end_of_statement(loop))
-            return false;
-    EACH_NODE (node, loop)
-        if (node->kind == NODE_LABEL ||
-            (node->kind == NODE_CASE && !contains(loop, enclosing(node, NODE_SWITCH))) ||
-            (node->kind == NODE_VARIABLE && node->symbol->is_static))
-            return false;
-    return true;
-}
-
-/* The outermost loops that give notices, and never use the GPU. */
-static void find_plain_loops(const struct versioner *v, struct version *version)
-{
-    struct map noticed = {.by_address = true}, launching = {.by_address = true};
-    EACH (notice, version->notices) {
-        struct map *around = notice->launches || notice->kind >= NOTICE_CONSTRUCT ? &launching : &noticed;
-        for (const struct node *node = notice->node; node && map_put(around, node, node);)
-            node = node->parent;
-    }
-    const struct node *outer = NULL;
-    EACH_NODE (node, version->code)
-        if (is_loop(node) && map_get(&noticed, node) && !map_get(&launching, node) && !runs_once(node) &&
-            !(outer && contains(outer, node)) && can_repeat(v, node)) {
-            PUSH(version->plain_loops, node);
-            outer = node;
-        }
-}
-
 version_list check_versions(const struct program *program, const loop_list *loops, const directive_list *data,
                             bool is_whole_program)
 {
@@ -402,11 +321,15 @@ version_list check_versions(const struct program *program, const loop_list *loop
         } else if (can_export(node) &&
                    (is_whole_program || reaches_loop(&v, node, &(struct map){.by_address = true})))
             version_of(&v, node->symbol)->is_exported = true;
+    EACH (node, program->declarations)
+        if (can_point_to(program, node) &&
+            (is_whole_program || reaches_loop(&v, node, &(struct map){.by_address = true})))
+            version_of(&v, node->symbol)->is_pointed_to = true;
     for (int i = 0; i < v.versions.count; i++)
         check_version(&v, v.versions.items[i]);
     learn_all(&v);
     EACH (version, v.versions)
-        if (version->region || version->is_program || version->is_exported)
+        if (version->region || version->is_program || version->is_exported || version->is_pointed_to)
             use(version);
     EACH (version, v.versions)
         if (version->is_used)

@@ -28,4 +28,17 @@ bool is_harmless_call(const struct versioner *v, const struct node *call);
 void find_site_reading(const struct versioner *v, struct notice *notice);
 enum reading clauses_reading(const struct program *program, const struct directive *d);
 
+/* entry.c */
+/* Whether it is a function's static variable, two copies of which could be told apart. */
+bool has_identity(const struct symbol *variable);
+void obstruct_by_static(struct version *version, const struct symbol *variable);
+/* Returns whether the version has just been given an obstacle. */
+bool check_static_variable(const struct versioner *v, struct version *version);
+void make_program_region(const struct versioner *v, struct version *main);
+/* Whether the file never takes the function's address. */
+bool is_only_called(const struct symbol *function);
+
+/* plain_loops.c */
+void find_plain_loops(const struct versioner *v, struct version *version);
+
 #endif

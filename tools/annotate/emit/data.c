@@ -167,6 +167,33 @@ static void emit_export(struct output *output, const struct version *version)
     put(&output->versions, "%s", without_macros(&version->macros, out.bytes));
 }
 
+static void emit_pointed_to(struct output *output, const struct version *version)
+{
+    const char *name = version->function->name;
+    put(&output->versions, "%s",
+        without_macros(
+            &version->macros,
+            format(
+                "static const redux_function redux_pair_%s[2] = {(redux_function)%s, (redux_function)%s};\n"
+                "REDUX_POINTED_TO(%s, redux_pair_%s);\n",
+                name, name, version->differs ? format("redux_%s_in_region", name) : name, name, name)));
+}
+
+/* Their own files may not take their addresses. */
+static void emit_others_pointed_to(struct output *output)
+{
+    struct map seen = {.by_address = true};
+    EACH (declaration, output->program->declarations)
+        EACH_NODE (node, declaration) {
+            const struct symbol *function = node->kind == NODE_NAME ? node->symbol : NULL;
+            if (function && function->kind == SYMBOL_FUNCTION && function->is_external &&
+                !function->is_system && (!function->definition || function->is_imported) &&
+                !token_is(node->last + 1, "(") && map_put(&seen, function, function))
+                put(&output->versions, "REDUX_POINTED_TO(%s, %s);\n", function->name,
+                    declare_export(output, function->name));
+        }
+}
+
 void emit_versions(struct output *output, const version_list *versions)
 {
     node_list printed = {0};
@@ -184,7 +211,11 @@ void emit_versions(struct output *output, const version_list *versions)
             emit_export(output, version);
         if (version->is_used && version->entry)
             emit_entry(output, version);
+        if (version->is_used && version->is_pointed_to)
+            emit_pointed_to(output, version);
     }
+    if (versions->count)
+        emit_others_pointed_to(output);
     const char *guards = guard_copies(output->program, &printed);
     if (output->versions.length || *guards) {
         const char *code = quietly(format("%s%s", guards, text_string(&output->versions)));

@@ -166,6 +166,19 @@ static void edit_foreign_call(struct editor *e, const struct notice *notice)
                             function, version, function, text_of(e, child(call, 0)->last + 1, call->last)))));
 }
 
+static void edit_indirect_call(struct editor *e, const struct notice *notice)
+{
+    const struct node *call = notice->node;
+    const char *target = fresh_name(e), *version = fresh_name(e),
+               *declaration = suspend_around(e, notice, version);
+    replace(e, call,
+            format("(%s)",
+                   block(format("__auto_type %s = &*(%s); const redux_function %s = "
+                                "redux_version_at((redux_function)%s); %s(%s ? (__typeof__(%s))%s : %s)%s;",
+                                target, edited(e, child(call, 0)), version, target, declaration, version,
+                                target, version, target, text_of(e, child(call, 0)->last + 1, call->last)))));
+}
+
 static void edit_call(struct editor *e, const struct notice *notice)
 {
     const struct version *callee = notice->callee;
@@ -221,6 +234,7 @@ static void edit_notice(struct editor *e, const struct notice *notice)
         break;
     case NOTICE_CALL: edit_call(e, notice); break;
     case NOTICE_FOREIGN_CALL: edit_foreign_call(e, notice); break;
+    case NOTICE_INDIRECT_CALL: edit_indirect_call(e, notice); break;
     case NOTICE_UNSEEN: edit_unseen(e, notice); break;
     case NOTICE_LOOP: edit_loop(e, notice); break;
     case NOTICE_OWN_NAME: replace(e, notice->node, quoted(e->version->function->name)); break;

@@ -7,14 +7,15 @@
 
 enum notice_kind {
     NOTICE_ACCESS,
-    NOTICE_ASSIGNMENT,   /* to an object that has one of those */
-    NOTICE_KNOWN_CALL,   /* to a library function whose reach its arguments show */
-    NOTICE_CALL,         /* to a function of this file */
-    NOTICE_FOREIGN_CALL, /* to one that may have a version in another file */
-    NOTICE_UNSEEN,       /* an expression around which the region is suspended */
-    NOTICE_CONSTRUCT,    /* likewise, a statement under another runtime's directive */
-    NOTICE_LOOP,         /* an annotated one */
-    NOTICE_OWN_NAME      /* __func__ */
+    NOTICE_ASSIGNMENT,    /* to an object that has one of those */
+    NOTICE_KNOWN_CALL,    /* to a library function whose reach its arguments show */
+    NOTICE_CALL,          /* to a function of this file */
+    NOTICE_FOREIGN_CALL,  /* to one that may have a version in another file */
+    NOTICE_INDIRECT_CALL, /* through a pointer, whose target may have one */
+    NOTICE_UNSEEN,        /* an expression around which the region is suspended */
+    NOTICE_CONSTRUCT,     /* likewise, a statement under another runtime's directive */
+    NOTICE_LOOP,          /* an annotated one */
+    NOTICE_OWN_NAME       /* __func__ */
 };
 
 struct notice {
@@ -57,6 +58,7 @@ struct version {
     bool differs; /* from the original, which otherwise serves */
     bool is_used;
     bool is_exported;
+    bool is_pointed_to;  /* its address is taken */
     bool is_program;     /* it is main, and a region */
     bool is_replaceable; /* by the dynamic linker */
 };

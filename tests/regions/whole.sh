@@ -1,0 +1,72 @@
+#!/usr/bin/env bash
+# redux-cc --whole-program: loops call other files' functions, and main is a region that starts CUDA only if that pays.
+# shellcheck source=tests/tap.sh
+. "${top_srcdir:?}/tests/tap.sh"
+command -v redux-annotate >/dev/null || { echo "1..0 # SKIP redux-annotate is not built" && exit; }
+export REDUX_TUNE=off REDUX_CC=$CC
+cp "$top_srcdir"/tests/regions/whole/* "$work" && cd "$work" || exit
+cc=(redux-cc --whole-program -O2 -Wall -Wextra -Werror)
+
+# matches PROGRAM [VARIABLE=VALUE...]
+matches() { env "${@:2}" REDUX_LOG=1 "./$1" 20000 6 2>log | diff want -; }
+in_parallel_order() { matches "$1" REDUX_DEVICE=cpu && grep 'main.c:19 .*on=cpu' log | grep -qv in-order; }
+
+in_one_command() { "${cc[@]}" main.c model.c -o together && in_parallel_order together; }
+
+file_by_file() {
+  mkdir objects && "${cc[@]}" -c main.c -o objects/main.o && "${cc[@]}" -c model.c -o objects/model.o &&
+    (cd objects && "${cc[@]}" main.o model.o -o ../apart) && in_parallel_order apart
+}
+
+from_an_archive() {
+  ar rc all.a objects/main.o objects/model.o && "${cc[@]}" all.a -o archived 2>messages && matches archived &&
+    grep "main.c: warning: .* inside 'all.a'" messages
+}
+
+with_a_changed_source() {
+  cp main.c old.c && "${cc[@]}" -c old.c && sed -i 's/offsets = 7/offsets = 8/' old.c &&
+    "${cc[@]}" old.o objects/model.o -o stale 2>messages && matches stale && grep 'old.c: warning: .* changed' messages
+}
+
+refuses_unknown_callee() {
+  $CC -c model.c -o plain.o && ! "${cc[@]}" main.c plain.o -o refused 2>messages && grep "main.c:20:.* error: .*'force'" messages
+}
+
+stays_resident() {
+  matches apart REDUX_DEVICE=gpu && (($(grep -c on=gpu log) == 6)) &&
+    awk '/ copied / { bytes += $5 } END { print bytes; exit bytes > 2 * 24 * 20000 }' log
+}
+
+leaves_cuda_alone() { matches apart && ! grep on=gpu log; }
+
+moves_in_time() {
+  "${cc[@]}" long.c -o long || return
+  REDUX_LOG=1 timeout 200 ./long enough 2>log &
+  until grep -q on=gpu log 2>/dev/null || ! kill -0 $! 2>/dev/null; do sleep 0.1; done
+  touch enough && wait $! && head -n 1 log | grep on=cpu && grep -q on=gpu log
+}
+
+# places THREADS: how many sweeps ran on each device, in order
+places() { REDUX_THREADS=$1 REDUX_LOG=1 ./sines 2>log && grep -o 'on=...' log | uniq -c; }
+
+moves_alike() {
+  "${cc[@]}" -DSINES=1500 long.c -o sines -lm && places 1 >first && cat first && (($(wc -l <first) == 2)) && places 2 | diff first -
+}
+
+on_gpu() { if have_gpu; then check "$@"; else skip "$1" "no GPU"; fi; }
+
+$CC -w main.c model.c -o plain && ./plain 20000 6 >want
+check "a loop calls another file's function" in_one_command
+check "also when the files are compiled one by one" file_by_file
+check "in an archive it runs as written, with a warning" from_an_archive
+check "so it does if its source has changed since" with_a_changed_source
+check "a callee that redux has not seen is refused" refuses_unknown_callee
+on_gpu "main keeps its arrays on the GPU" stays_resident
+on_gpu "a small problem stays on the CPU" leaves_cuda_alone
+on_gpu "a long run moves to the GPU" moves_in_time
+if redux-annotate --explain long.c -- -DSINES=1 | grep -q 'GPU: *yes'; then
+  on_gpu "a loop that calls libm moves at the same sweep in every run" moves_alike
+else
+  skip "a loop that calls libm" "no libdevice"
+fi
+done_testing
