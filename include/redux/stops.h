@@ -74,7 +74,7 @@ REDUX_INLINE void redux_raise_to(redux_u64 *redux_word, redux_u64 redux_value)
 REDUX_INLINE void redux_note_miss(redux_u64 redux_misses, const struct redux_stop *redux_stopped)
 {
     redux_u64 *const redux_pair = (redux_u64 *)redux_misses + 2 * redux_stopped->redux_slot;
-    if (!redux_misses || !redux_stopped->redux_end)
+    if (redux_misses <= REDUX_NO_MISSES || !redux_stopped->redux_end)
         return;
     redux_raise_to(redux_pair, ~redux_stopped->redux_start);
     redux_raise_to(redux_pair + 1, redux_stopped->redux_end);

@@ -312,9 +312,14 @@ REDUX_INLINE redux_u64 redux_own_row_number(void)
     return redux_number;
 }
 
+/* A run whose addresses are known to pass their tests takes a copy of the code that has none, and so can have
+ * many loads in flight. */
+#define REDUX_WITH_OR_WITHOUT_TESTS(take, ...)                                                               \
+    (REDUX_HAS_PASSED ? take(1, ##__VA_ARGS__) : take(0, ##__VA_ARGS__))
+
 /* All the loads of a batch of terms are issued before the first of them is used. */
 #define REDUX_LANE(unroll, prefetches)                                                                       \
-    void redux_block_lane##unroll(void)                                                                      \
+    REDUX_INLINE void redux_own_take_lane##unroll(int redux_passed)                                          \
     {                                                                                                        \
         struct redux_own_captures redux_c;                                                                   \
         struct redux_own_state redux_a;                                                                      \
@@ -322,6 +327,7 @@ REDUX_INLINE redux_u64 redux_own_row_number(void)
         struct redux_row redux_row;                                                                          \
         redux_u64 redux_first;                                                                               \
         unsigned redux_count = redux_own_open_lane(&redux_c, &redux_a, &redux_row, &redux_first);            \
+        redux_c.redux_passed = redux_passed;                                                                 \
         const unsigned redux_lane = __nvvm_read_ptx_sreg_tid_x() % 32;                                       \
         if ((prefetches) && redux_lane < redux_count)                                                        \
             redux_own_prefetch(&redux_c, &redux_row, (redux_i64)redux_first + 31 * redux_lane);              \
@@ -334,6 +340,10 @@ REDUX_INLINE redux_u64 redux_own_row_number(void)
                 &redux_c, &redux_a, &redux_row, redux_first, 32 * redux_k, 0, &redux_loads[redux_k]);        \
         }                                                                                                    \
         redux_own_close_lane(&redux_c, &redux_a, &redux_row, redux_first, redux_count);                      \
+    }                                                                                                        \
+    void redux_block_lane##unroll(void)                                                                      \
+    {                                                                                                        \
+        REDUX_WITH_OR_WITHOUT_TESTS(redux_own_take_lane##unroll);                                            \
     }
 
 REDUX_INLINE unsigned redux_own_open_lane(struct redux_own_captures *redux_c, struct redux_own_state *redux_a,
@@ -374,12 +384,13 @@ REDUX_INLINE void redux_own_close_lane(const struct redux_own_captures *redux_c,
 }
 
 #if REDUX_FORM != 0
-REDUX_INLINE void redux_own_take_row(int redux_group)
+REDUX_INLINE void redux_own_take_row(int redux_passed, int redux_group)
 {
     struct redux_own_captures redux_c;
     struct redux_own_state redux_a;
     union redux_word redux_words[REDUX_WORDS];
     redux_own_receive(&redux_c);
+    redux_c.redux_passed = redux_passed;
     redux_c.redux_group = redux_group;
     redux_own_begin(&redux_c, &redux_a);
     redux_own_whole_row(&redux_c, &redux_a, redux_own_row_number(), 0);
@@ -390,14 +401,14 @@ REDUX_INLINE void redux_own_take_row(int redux_group)
 
 void redux_block_row(void)
 {
-    redux_own_take_row(0);
+    REDUX_WITH_OR_WITHOUT_TESTS(redux_own_take_row, 0);
 }
 #endif
 
 #if REDUX_HAS_GROUPS
 void redux_block_group(void)
 {
-    redux_own_take_row(1);
+    REDUX_WITH_OR_WITHOUT_TESTS(redux_own_take_row, 1);
 }
 #endif
 

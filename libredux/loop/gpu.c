@@ -140,7 +140,7 @@ static redux_status attempt(const struct rdx_queue *queue, struct rdx_run *run, 
     redux_status status = rdx_gpu_undo_keep(queue, run, &undo);
     if (status != REDUX_OK)
         return status;
-    tests[0] = undo.misses;
+    tests[0] = run->attempt->may_stop ? undo.misses : REDUX_NO_MISSES;
     status = reduce(queue, run, captures, state);
     run->attempt->stopped = status == REDUX_OK ? rdx_loop_stopped(run, state) : 0;
     run->record.needs_cpu |= run->attempt->stopped != 0;

@@ -32,7 +32,9 @@ const char *emit_captures(const struct loop *loop, bool for_gpu)
                     capture->type->kind == TYPE_POINTER ? "void *" : format("%s ", capture->type->name),
                     capture->name);
     put(&out, "%s};\n",
-        for_gpu ? "    int redux_group; /* whether a group of lanes takes each row */\n" : "");
+        for_gpu ? "    int redux_group; /* whether a group of lanes takes each row */\n    int redux_passed; "
+                  "/* whether addresses need no test */\n"
+                : "");
     return out.bytes;
 }
 

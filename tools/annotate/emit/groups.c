@@ -47,7 +47,7 @@ static void print_replayed(struct printer *p, const struct edit *edit)
         print_itself(p, edit->node);
         return;
     }
-    put(&p->out, "do { redux_reached%td[redux_u] = 1;", number_of(p, edit->node));
+    put(&p->out, "do { redux_reached%td[redux_u] = redux_is_trip;", number_of(p, edit->node));
     EACH (operand, replay->operands) {
         if (!operand->is_first)
             continue;
@@ -67,9 +67,17 @@ static const char *index_at(const struct header *header, const char *trip)
                   header->index.variable->type->name, (long long)step, trip);
 }
 
+/* Trips that leave no trace can be taken again by the lanes that have none, so that no branch holds up the
+ * loads. */
+static bool repeats_last_trip(const struct printer *p, const struct shared_loop *shared)
+{
+    return shared->batch > 1 && !shared->stores && !p->loop->binned.count;
+}
+
 /* Each lane keeps the last error of its own trips. */
 static void print_trips(struct printer *p, const struct shared_loop *shared, int batch, bool is_full)
 {
+    const bool repeats = !is_full && repeats_last_trip(p, shared);
     EACH (replay, shared->replays) {
         put(&p->out, "int redux_reached%td[%d] = {0};\n", number_of(p, replay->statement), batch);
         EACH (operand, replay->operands)
@@ -79,10 +87,13 @@ static void print_trips(struct printer *p, const struct shared_loop *shared, int
     }
     put(&p->out,
         "_Pragma(\"unroll\") for (int redux_u = 0; redux_u < %d; redux_u++) {\n__label__ redux_stop;\n"
-        "const redux_u64 redux_trip = redux_done + redux_u * REDUX_GROUP + redux_lane_in_group();\n%s%s"
+        "const redux_u64 redux_own_trip = redux_done + redux_u * REDUX_GROUP + redux_lane_in_group(), "
+        "redux_trip = %s;\nconst int redux_is_trip = %s;\n%s%s"
         "if (%s) do ",
-        batch, p->loop->error ? "unsigned redux_error[1] = {0};\n" : "",
-        index_at(shared->header, "redux_trip"), is_full ? "1" : "redux_trip < redux_count");
+        batch, repeats ? "redux_own_trip < redux_count ? redux_own_trip : redux_count - 1" : "redux_own_trip",
+        repeats ? "redux_own_trip < redux_count" : "1",
+        p->loop->error ? "unsigned redux_error[1] = {0};\n" : "", index_at(shared->header, "redux_trip"),
+        is_full || repeats ? "1" : "redux_trip < redux_count");
     p->phase = PRINTS_TRIP;
     print_node(p, child(shared->header->loop, FOR_BODY));
     put(&p->out, " while (0);\n%sredux_stop:;\n}\n",
@@ -96,6 +107,8 @@ static void print_trips(struct printer *p, const struct shared_loop *shared, int
 static void print_replays(struct printer *p, const struct shared_loop *shared, int batch, bool is_full)
 {
     put(&p->out, "_Pragma(\"unroll\") for (int redux_u = 0; redux_u < %d; redux_u++) {\n", batch);
+    if (!is_full)
+        put(&p->out, "if (redux_u && redux_done + redux_u * REDUX_GROUP >= redux_count) continue;\n");
     EACH (replay, shared->replays) {
         const ptrdiff_t n = number_of(p, replay->statement);
         put(&p->out, "const unsigned redux_lanes%td = %s;\n", n,
@@ -161,7 +174,7 @@ static void print_shared_loop(struct printer *p, const struct edit *edit)
     }
     if (shared->batch > 1)
         print_batches(p, shared, shared->batch, true);
-    print_batches(p, shared, 1, false);
+    print_batches(p, shared, repeats_last_trip(p, shared) ? shared->batch / 2 : 1, false);
     put(&p->out, "%s%s", index_at(shared->header, "redux_count"), meets);
     EACH (cell, shared->cells)
         put(&p->out, "*redux_home%td = redux_cell%td;\n", number_of(p, cell->items[0]),

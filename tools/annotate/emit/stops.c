@@ -24,7 +24,8 @@ static const char *gpu_test(const struct loop *loop, const struct access *access
     EACH (extent, loop->extents)
         view = extent->root == access->root ? extent->view : view;
     return format("%s, sizeof *redux_p, redux_c->redux_tests + %d, redux_stopped, %d)",
-                  access->root ? "redux_in_view(redux_p" : "redux_translate((void **)&redux_p",
+                  access->root ? "redux_c->redux_passed || redux_in_view(redux_p"
+                               : "redux_translate((void **)&redux_p",
                   1 + 2 * loop->watched.count + 3 * view, view);
 }
 

@@ -106,7 +106,7 @@ static void emit_receive(struct text *out, const struct loop *loop)
         "    __asm__(\"mov.b64 %%0, %%%%redux_mask\" #k \";\" : \"=l\"(redux_c->storage.redux_mask));\n"
         "REDUX_INLINE void redux_%d_receive(struct redux_%d_captures *redux_c)\n{\n"
         "    REDUX_VALUE(redux_trips) REDUX_VALUE(redux_rows) REDUX_VALUE(redux_length)\n    "
-        "redux_c->redux_group = 0;\n",
+        "redux_c->redux_group = redux_c->redux_passed = 0;\n",
         n, n, n, n);
     for (int level = 1; level + 1 < loop->headers.count; level++)
         put(out, "    REDUX_VALUE(redux_trips%d)\n", level);
@@ -152,6 +152,14 @@ static void emit_lanes(struct text *out, const struct loop *loop)
         put(out, "REDUX_LANE(%u, 0)\n", unroll == 32 ? 8 : unroll / 2);
 }
 
+static bool can_skip_tests(const struct loop *loop)
+{
+    EACH (access, loop->accesses)
+        if (access->is_guessed && access->root)
+            return loop->traits & REDUX_FIXED_PATHS;
+    return false;
+}
+
 static void put_lines(struct text *out, const char *const *lines)
 {
     for (; *lines; lines++)
@@ -175,6 +183,8 @@ struct gpu_source gpu_source(struct loop *loop)
     emit_template_macros(&out, loop);
     put(&out, "#define REDUX_TAIL %d\n#define REDUX_HAS_GROUPS %d\n", loop->cost < CHEAP ? 4 : 1,
         loop->has_groups);
+    put(&out, "#define REDUX_HAS_PASSED %s\n",
+        can_skip_tests(loop) ? "(REDUX_WORD(redux_tests[0], 0) == REDUX_NO_MISSES)" : "0");
     put_lines(&out, template_lines);
     emit_lanes(&out, loop);
     return (struct gpu_source){loop->cpu_only ? NULL : out.bytes, calls_libdevice ? libdevice_path() : NULL};
