@@ -50,7 +50,18 @@ random_matches() {
   "$top_builddir/tests/regions/generate" "$1" >"$work/random.c" && builds "$work/random.c" "${build[*]}" -w &&
     matches REDUX_DEVICE=auto && matches REDUX_DEVICE=gpu && grep -q ' copied ' "$work/log"
 }
-test_random() { on_gpu "random program $1" random_matches "$1"; }
+
+# The same program, with no region of its own unless the seed is odd.
+whole_matches() {
+  (($1 % 2)) || sed -i '/#pragma redux data/d' "$work/random.c"
+  redux-cc --whole-program -O1 -w -I"$here" "$work/random.c" "$here"/{kernels,plain}.c -o "$work/fast" -lm &&
+    matches REDUX_DEVICE=auto && matches REDUX_DEVICE=gpu && grep -q ' copied ' "$work/log"
+}
+
+test_random() {
+  on_gpu "random program $1" random_matches "$1"
+  on_gpu "random program $1, as a whole program" whole_matches "$1"
+}
 
 others_build() { redux-cc -O2 -c "$here/kernels.c" -o "$objects/kernels.o" && $CC -c "$here/plain.c" -o "$objects/plain.o"; }
 
