@@ -1,5 +1,5 @@
-// A solver's loops in a data region: conjugate gradients beside cuSPARSE with cuBLAS, and beside OpenMP on the CPU;
-// and a map, a stencil and dense products beside the memory's speed.
+// A solver's loops in a data region: conjugate gradients beside cuSPARSE with cuBLAS, and beside OpenMP on
+// the CPU; and a map, a stencil and dense products beside the memory's speed.
 #include "gpu.cuh"
 #include "solver.h"
 
@@ -56,8 +56,14 @@ struct Poisson {
 
 struct Scalars {
     double one = 1, zero = 0, rr, pq, alpha, minus_alpha, next, beta;
-    __host__ __device__ void set_alpha() { minus_alpha = -(alpha = rr / pq); }
-    __host__ __device__ void set_beta() { beta = next / rr, rr = next; }
+    __host__ __device__ void set_alpha()
+    {
+        minus_alpha = -(alpha = rr / pq);
+    }
+    __host__ __device__ void set_beta()
+    {
+        beta = next / rr, rr = next;
+    }
 };
 
 static __global__ void set_scalar(Scalars *s, bool is_alpha)
@@ -66,11 +72,13 @@ static __global__ void set_scalar(Scalars *s, bool is_alpha)
 }
 
 // As calls, the host sees both sums. As a graph, the scalars stay on the GPU, and the host waits once a step.
-static double library_cg(const Poisson &a, const std::vector<double> &b, bool as_graph, double *squared_residual)
+static double library_cg(const Poisson &a, const std::vector<double> &b, bool as_graph,
+                         double *squared_residual)
 {
     const int n = a.rows;
     int *start = on_device(a.start), *column = on_device(a.column);
-    double *value = on_device(a.value), *x = on_device(b), *r = on_device(b), *p = on_device(b), *q = on_device(b);
+    double *value = on_device(a.value), *x = on_device(b), *r = on_device(b), *p = on_device(b),
+           *q = on_device(b);
     Scalars host, *device = on_device(std::vector<Scalars>(1)), *s = as_graph ? device : &host;
     cudaStream_t stream;
     cublasHandle_t blas;
@@ -84,13 +92,13 @@ static double library_cg(const Poisson &a, const std::vector<double> &b, bool as
     check(cublasSetPointerMode(blas, as_graph ? CUBLAS_POINTER_MODE_DEVICE : CUBLAS_POINTER_MODE_HOST));
     check(cusparseCreate(&sparse));
     check(cusparseSetStream(sparse, stream));
-    check(cusparseCreateCsr(&matrix, n, n, a.start[n], start, column, value, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
-                            CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F));
+    check(cusparseCreateCsr(&matrix, n, n, a.start[n], start, column, value, CUSPARSE_INDEX_32I,
+                            CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F));
     check(cusparseCreateDnVec(&from, n, p, CUDA_R_64F));
     check(cusparseCreateDnVec(&to, n, q, CUDA_R_64F));
     const auto product = [&](auto function, auto scratch) {
-        check(function(sparse, CUSPARSE_OPERATION_NON_TRANSPOSE, &host.one, matrix, from, &host.zero, to, CUDA_R_64F,
-                       CUSPARSE_SPMV_ALG_DEFAULT, scratch));
+        check(function(sparse, CUSPARSE_OPERATION_NON_TRANSPOSE, &host.one, matrix, from, &host.zero, to,
+                       CUDA_R_64F, CUSPARSE_SPMV_ALG_DEFAULT, scratch));
     };
     product(cusparseSpMV_bufferSize, &bytes);
     char *scratch = device_array<char>(bytes);
@@ -167,7 +175,9 @@ static double element(dense_loop loop, long n, const double *a, const double *x,
     double sum = 0;
     for (long k = 0; k < n && loop >= PRODUCT; k++)
         sum += a[loop == PRODUCT ? at * n + k : k * n + at] * x[k];
-    return loop == MAP ? 2 * a[at] : loop == STENCIL ? 0.25 * (a[at - n] + a[at + n] + a[at - 1] + a[at + 1]) : sum;
+    return loop == MAP       ? 2 * a[at]
+           : loop == STENCIL ? 0.25 * (a[at - n] + a[at + n] + a[at - 1] + a[at + 1])
+                             : sum;
 }
 
 static void dense_loops(long side)
@@ -179,17 +189,21 @@ static void dense_loops(long side)
     double *from = device_array<double>(n), *to = device_array<double>(n);
     fill_random(from, n);
     const double ceiling = read_ceiling(),
-                 copy_us = queued_us([&](size_t) { cudaMemcpyAsync(to, from, n * sizeof *to, cudaMemcpyDeviceToDevice); });
+                 copy_us = queued_us(
+                     [&](size_t) { cudaMemcpyAsync(to, from, n * sizeof *to, cudaMemcpyDeviceToDevice); });
     check(cudaFree(from));
     check(cudaFree(to));
     for (const dense_loop loop : {MAP, STENCIL, PRODUCT, TRANSPOSED_PRODUCT}) {
-        const bench_case what = bench_case_of("solver-loops", n, (loop < PRODUCT ? 16.0 : 8.0) * n, "%s", names[loop]);
+        const bench_case what =
+            bench_case_of("solver-loops", n, (loop < PRODUCT ? 16.0 : 8.0) * n, "%s", names[loop]);
         const double us = time_dense_loop(loop, side, a.data(), x.data(), out.data());
         const long at = loop < PRODUCT ? n - side - 2 : side - 1;
-        bench_require(fabs(out[at] / element(loop, side, a.data(), x.data(), at) - 1) < 1e-12, "an element differs");
+        bench_require(fabs(out[at] / element(loop, side, a.data(), x.data(), at) - 1) < 1e-12,
+                      "an element differs");
         bench_record_pair(what, us, "device copy", loop == MAP ? copy_us : NAN);
         bench_record_ceiling(what, ceiling);
-        printf("%-18s %6ld^2 %9.1f us, %.2f of the ceiling", what.name, side, us, what.bytes / us / 1e3 / ceiling);
+        printf("%-18s %6ld^2 %9.1f us, %.2f of the ceiling", what.name, side, us,
+               what.bytes / us / 1e3 / ceiling);
         printf(loop == MAP ? ", %.2f of a copy's speed\n" : "\n", copy_us / us);
     }
 }

@@ -123,9 +123,11 @@ static uint64_t fingerprint(const struct rdx_run *run, const void *captures)
     for (const struct rdx_array *array = run->arrays; array < run->arrays + run->array_count; array++)
         if (array->access && array->memory != RDX_MEMORY_REGION)
             return 0;
-    const uint64_t parts[] = {rdx_hash(captures, run->loop->redux_captures_size), rdx_integer_changes,
-                              (uintptr_t)__atomic_load_n(run->loop->redux_plan, __ATOMIC_RELAXED)};
-    return run->loop->redux_traits & REDUX_FIXED_PATHS ? rdx_hash(parts, sizeof parts) : 0;
+    if (!(run->loop->redux_traits & REDUX_FIXED_PATHS))
+        return 0;
+    const uintptr_t number = (uintptr_t)__atomic_load_n(run->loop->redux_plan, __ATOMIC_RELAXED);
+    return rdx_hash(captures, run->loop->redux_captures_size) ^
+           (rdx_integer_changes << 24 ^ number) * UINT64_C(0x9e3779b97f4a7c15);
 }
 
 static redux_status attempt(const struct rdx_queue *queue, struct rdx_run *run, void *captures,

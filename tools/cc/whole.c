@@ -147,8 +147,9 @@ string_list whole_imports(const struct command *command)
         if (summary_of(word))
             PUSH(flags, import_flag(word->summary));
         if (read_record(word, &record, true))
-            PUSH(flags, import_flag(scratch_file("summary", &(struct text){.bytes = (char *)record.parts[SUMMARY],
-                                                                           strlen(record.parts[SUMMARY])})));
+            PUSH(flags,
+                 import_flag(scratch_file("summary", &(struct text){.bytes = (char *)record.parts[SUMMARY],
+                                                                    strlen(record.parts[SUMMARY])})));
     }
     flags.count = may_redirect_calls(command) ? 0 : flags.count;
     PUSH(flags, "--linking");

@@ -15,14 +15,14 @@ int main(int argc, char **argv) {
         double total = 0;
 #pragma redux
         for (int i = 0; i < N; i++) total += y[i] = i < 9 ? sin(0 * x[i]) + x[i] : x[i];
-        wrong += total != N / 2 || !argv;
+        wrong += total != N * 0.5 || !argv;
     }
 #else
     for (int sweep = 0; access(argv[argc - 1], F_OK) != 0; sweep++) {
         double total = 0;
 #pragma redux
         for (int i = 0; i < N; i++) total += y[i] = x[i] + sweep;
-        wrong += total != N / 2 + (double)N * sweep || y[3] != 1 + sweep;
+        wrong += total != N * (0.5 + sweep) || y[3] != 1 + sweep;
     }
 #endif
     return wrong != 0;

@@ -5,9 +5,7 @@
 
 bool has_identity(const struct symbol *variable)
 {
-    const struct type *type = variable->type;
-    while (type->kind == TYPE_ARRAY)
-        type = type->element;
+    const struct type *type = innermost_element(variable->type);
     return variable->is_static && !is_global(variable) && (!type->is_const || address_is_taken(variable));
 }
 

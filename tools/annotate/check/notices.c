@@ -42,10 +42,7 @@ static bool may_be_kept(const struct versioner *v, const struct node *object, bo
         if (object->kind == NODE_MEMBER || object->kind == NODE_SUBSCRIPT)
             continue;
         const struct symbol *variable = named_variable(object);
-        const struct type *type = variable ? variable->type : NULL;
-        while (type && type->kind == TYPE_ARRAY)
-            type = type->element;
-        if (!variable || type->is_const)
+        if (!variable || innermost_element(variable->type)->is_const)
             return !variable && object->kind == NODE_OTHER && !token_is(object->last, "}") &&
                    !token_is(object->first, "__builtin_va_arg");
         /* No kernel stores to a scalar and leaves it there, but an array's extent may cover it. */
@@ -206,7 +203,7 @@ static void note_call(struct versioner *v, struct version *version, const struct
     if (among(name,
               "setjmp _setjmp sigsetjmp __sigsetjmp getcontext swapcontext vfork va_arg_pack frame_address "
               "return_address"))
-        obstruct(version, call->first, format("it calls '%s'", function->name));
+        obstruct(version, call->first, format("it calls '%s'", spell(child(call, 0))));
     if (equal(reach, ""))
         return;
     const bool is_own =

@@ -21,11 +21,9 @@ static bool can_repeat(const struct versioner *v, const struct node *loop)
 void find_plain_loops(const struct versioner *v, struct version *version)
 {
     struct map noticed = {.by_address = true}, launching = {.by_address = true};
-    EACH (notice, version->notices) {
-        struct map *around = notice->launches || notice->kind >= NOTICE_CONSTRUCT ? &launching : &noticed;
-        for (const struct node *node = notice->node; node && map_put(around, node, node);)
-            node = node->parent;
-    }
+    EACH (notice, version->notices)
+        mark_with_ancestors(notice->launches || notice->kind >= NOTICE_CONSTRUCT ? &launching : &noticed,
+                            notice->node);
     const struct node *outer = NULL;
     EACH_NODE (node, version->code)
         if (is_loop(node) && map_get(&noticed, node) && !map_get(&launching, node) && !runs_once(node) &&

@@ -215,14 +215,19 @@ static void check_wrapping(struct version *version, const struct node *wrapped)
             obstruct(version, node->first, "it passes on the address of a compound literal");
 }
 
+void mark_with_ancestors(struct map *marked, const struct node *node)
+{
+    while (node && map_put(marked, node, node))
+        node = node->parent;
+}
+
 /* An object that has been touched may go back to the GPU before it is used. */
 static void find_launches_nearby(struct version *version)
 {
     struct map launching = {.by_address = true};
     EACH (notice, version->notices)
-        for (const struct node *node = notice->launches ? notice->node : NULL;
-             node && map_put(&launching, node, node);)
-            node = node->parent;
+        if (notice->launches)
+            mark_with_ancestors(&launching, notice->node);
     EACH (notice, version->notices) {
         notice->launching = (node_list){0};
         if (notice->kind == NOTICE_ACCESS || notice->kind == NOTICE_ASSIGNMENT)

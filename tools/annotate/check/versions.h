@@ -28,6 +28,8 @@ bool is_harmless_call(const struct versioner *v, const struct node *call);
 void find_site_reading(const struct versioner *v, struct notice *notice);
 enum reading clauses_reading(const struct program *program, const struct directive *d);
 
+void mark_with_ancestors(struct map *marked, const struct node *node);
+
 /* entry.c */
 /* Whether it is a function's static variable, two copies of which could be told apart. */
 bool has_identity(const struct symbol *variable);

@@ -75,6 +75,19 @@ static void edit_assignment(struct editor *e, const struct notice *notice)
         replace(e, node, block(format("%s;", edited(e, node))));
 }
 
+/* The letters are those of front/library.h. */
+static const char *notice_for(struct editor *e, char letter, const char *pointer, const char *count)
+{
+    switch (letter) {
+    case 'r':
+    case 'w': return touch(e, pointer, count, letter == 'w');
+    case 'o': return touch(e, pointer, format("%s * sizeof *%s", count, pointer), true);
+    case 's': return format("redux_region_read_string(%s); ", pointer);
+    case 'f': return format("redux_region_forget(%s); ", pointer);
+    default: return "";
+    }
+}
+
 static void edit_known_call(struct editor *e, const struct notice *notice)
 {
     const struct node *call = notice->node;
@@ -99,14 +112,8 @@ static void edit_known_call(struct editor *e, const struct notice *notice)
             size = format("%s * (redux_u64)%s", size, names.items[i - 1]);
         put(&arguments, "%s%s", i > 1 ? ", " : "", names.items[i - 1]);
     }
-    for (int i = 0; reach[i]; i++)
-        put(&ahead, "%s",
-            strchr("rw", reach[i]) ? touch(e, names.items[i], size, reach[i] == 'w')
-            : reach[i] == 'o'
-                ? touch(e, names.items[i], format("%s * sizeof *%s", size, names.items[i]), true)
-            : reach[i] == 's' ? format("redux_region_read_string(%s); ", names.items[i])
-            : reach[i] == 'f' ? format("redux_region_forget(%s); ", names.items[i])
-                              : "");
+    for (int i = 0; i < names.count; i++)
+        put(&ahead, "%s", notice_for(e, reach[i], names.items[i], size));
     const char *made = format("%s(%s)", spell(child(call, 0)), arguments.bytes);
     replace(e, call,
             block(starts_with(called_function(call)->name, "MPI_")
@@ -237,7 +244,7 @@ static void edit_notice(struct editor *e, const struct notice *notice)
     case NOTICE_INDIRECT_CALL: edit_indirect_call(e, notice); break;
     case NOTICE_UNSEEN: edit_unseen(e, notice); break;
     case NOTICE_LOOP: edit_loop(e, notice); break;
-    case NOTICE_OWN_NAME: replace(e, notice->node, quoted(e->version->function->name)); break;
+    case NOTICE_OWN_NAME: replace(e, notice->node, quoted(e->version->code->symbol->name)); break;
     case NOTICE_CONSTRUCT: break;
     }
 }

@@ -423,6 +423,13 @@ bool is_integer(const struct type *type)
     return type->kind == TYPE_INTEGER || type->kind == TYPE_BOOL;
 }
 
+const struct type *innermost_element(const struct type *type)
+{
+    while (type->kind == TYPE_ARRAY)
+        type = type->element;
+    return type;
+}
+
 bool is_scalar(const struct type *type)
 {
     return is_integer(type) || type->kind == TYPE_FLOAT || type->kind == TYPE_POINTER;

@@ -209,6 +209,8 @@ struct symbol *look_up_within(const node_list *nodes, const struct token *positi
 
 bool is_integer(const struct type *type);
 bool is_scalar(const struct type *type);
+/* The type itself, unless it is an array. */
+const struct type *innermost_element(const struct type *type);
 bool is_long_double(const struct type *type);
 /* Whether every value of `from` is one of `to`. */
 bool holds_all(const struct type *to, const struct type *from);

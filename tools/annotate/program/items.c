@@ -7,9 +7,7 @@
 
 static bool is_constant(const struct symbol *variable)
 {
-    const struct type *type = variable->type;
-    while (type->kind == TYPE_ARRAY)
-        type = type->element;
+    const struct type *type = innermost_element(variable->type);
     return type->is_const && !type->is_volatile && !type->holds_pointer;
 }
 
