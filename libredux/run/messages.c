@@ -30,8 +30,8 @@ static void hand_everything_over(const char *call)
 
 void redux_region_communicate(void)
 {
-    if (rdx_any_resident() && rdx_program_has(RDX_HAS_MPI_WINDOWS))
-        hand_everything_over("MPI's one-sided communication");
+    if (rdx_any_resident() && rdx_program_has(RDX_MPI_REACHES_FURTHER))
+        hand_everything_over("MPI, which has windows or calls the program back");
 }
 
 void redux_region_start_transfer(redux_u64 request, struct redux_window filled)

@@ -88,6 +88,10 @@ moves_halos() {
   [[ $1 == unseen ]] || awk '/ copied / { bytes += $5 } END { print bytes; exit bytes > 2 * 5 * 800000 }' "$work/log"
 }
 
+reaches_beyond() {
+  REDUX_CC=$MPICC redux-cc -O2 "$@" "$top_srcdir/tests/mpi/beyond.c" -o "$work/beyond" && launch 2 "$work/beyond"
+}
+
 on_gpu() { if have_gpu; then check "$@"; else skip "$1" "no GPU"; fi; }
 
 for ranks in 1 2 3 7; do
@@ -112,6 +116,8 @@ check "so is comm within another annotated loop" refuses_inner_loop
 for way in overlapped strided unseen; do
   on_gpu "halos in a region, $way" moves_halos "$way"
 done
+on_gpu "a broadcast that overlaps a loop" reaches_beyond
+on_gpu "an operator that reads a region's array" reaches_beyond -DOWN_OPERATOR
 check "conjugate gradients converge" solves
 check "with the same history on 4 ranks" same_history 4 cpu
 on_gpu "and on 1 rank on the GPU" same_history 1 gpu

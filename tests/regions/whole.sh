@@ -32,6 +32,35 @@ refuses_unknown_callee() {
   $CC -c model.c -o plain.o && ! "${cc[@]}" main.c plain.o -o refused 2>messages && grep "main.c:20:.* error: .*'force'" messages
 }
 
+# builds_with OPTION...
+builds_with() {
+  "${cc[@]}" "$@" -c main.c model.c && "${cc[@]}" "$@" main.o model.o -o other && in_parallel_order other
+}
+keeps_coverage() { builds_with --coverage && [[ -s main.gcda && -s model.gcda ]]; }
+
+warns_in_another_link() {
+  $CC objects/{main,model}.o -L"$top_builddir/.libs" -lredux -lm -o foreign 2>&1 | grep 'warning: its loops .* run as written'
+}
+
+refuses_other_packing() {
+  { cat main.c && echo '#pragma pack(1)'; } >packed.c && ! "${cc[@]}" packed.c model.c -o packed 2>messages &&
+    grep "packed.c:20:.* error: .*'force'" messages
+}
+
+takes_odd_functions() {
+  cat >odd.c <<'E_O_F'
+#include <stdio.h>
+#include <stdlib.h>
+void missing(void), hold(void (**to)(void));
+__attribute__((weak)) int spare(void) { return 1; }
+__attribute__((noreturn)) static void leave(const int *code) { exit(*code); }
+static void dropped(void) { missing(); }
+void hold(void (**to)(void)) { *to = dropped; }
+int main(int argc, char **argv) { int code[] = {argc - spare() + !*argv}; leave(code); }
+E_O_F
+  "${cc[@]}" -ffunction-sections -Wl,--gc-sections odd.c -o odd 2>messages && ! grep . messages && ./odd
+}
+
 stays_resident() {
   matches apart REDUX_DEVICE=gpu && (($(grep -c on=gpu log) == 6)) &&
     awk '/ copied / { bytes += $5 } END { print bytes; exit bytes > 2 * 24 * 20000 }' log
@@ -61,6 +90,16 @@ check "also when the files are compiled one by one" file_by_file
 check "in an archive it runs as written, with a warning" from_an_archive
 check "so it does if its source has changed since" with_a_changed_source
 check "a callee that redux has not seen is refused" refuses_unknown_callee
+check "so is one whose structs could be laid out otherwise" refuses_other_packing
+check "another command's link gives a warning" warns_in_another_link
+check "position-independent files" builds_with -fPIC
+check "link-time optimisation" builds_with -flto
+if $CC --coverage -xc - -o probe <<<'int main(void) { return 0; }' 2>/dev/null; then
+  check "coverage files keep their names" keeps_coverage
+else
+  skip "coverage" "the compiler has none"
+fi
+check "weak, noreturn and dropped functions" takes_odd_functions
 on_gpu "main keeps its arrays on the GPU" stays_resident
 on_gpu "a small problem stays on the CPU" leaves_cuda_alone
 on_gpu "a long run moves to the GPU" moves_in_time

@@ -208,6 +208,8 @@ static int compile(const struct job *job, const char *errors)
     if (errors && isatty(STDERR_FILENO) && !equal(getenv("TERM"), "dumb"))
         PUSH(line, "-fdiagnostics-color=always");
     add_words(job, &line);
+    if (is_whole_program(command) && command->stage != STAGE_LINK && rewrote(job))
+        PUSH(line, "-fno-lto"); /* the link must be able to read the object's record */
     if (preprocesses)
         home_add_headers(&line);
     if (has_code && command->stage == STAGE_LINK)

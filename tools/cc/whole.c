@@ -81,6 +81,10 @@ void whole_add_record(const struct command *command, const struct word *source)
     for (int i = 0; i < PARTS; i++)
         text_append(&record, parts[i], strlen(parts[i]) + 1);
     put(&out, "\n");
+    if (waits(summary) && !list_has(&command->rewriter_flags, "--linking") &&
+        !list_has(&command->imports, "--linking"))
+        put(&out, "__asm__(\".pushsection .gnu.warning\\n.asciz \\\"%s\\\"\\n.popsection\");\n",
+            "its loops that call other files run as written, unless redux-cc is given this object to link");
     put_bytes(&out, record.bytes, record.length);
     if (!write_file(source->rewritten, &out))
         die("cannot write '%s': %s", source->rewritten, strerror(errno));
@@ -129,13 +133,16 @@ static const char *import_flag(const char *path)
     return format("--import=%s%s%s", path[0] == '/' ? "" : current_folder(), path[0] == '/' ? "" : "/", path);
 }
 
-/* A link may choose among definitions, or put another function in the place of one. */
+/* A link may choose among definitions, or put another function in the place of one; so may the dynamic
+ * linker. */
 static bool may_redirect_calls(const struct command *command)
 {
     EACH (word, command->words)
-        if (strstr(word->text, "-wrap") || strstr(word->text, "muldefs") ||
-            strstr(word->text, "allow-multiple-definition"))
-            return word->role == ROLE_FLAG;
+        if (word->role == ROLE_FLAG &&
+            (strstr(word->text, "-wrap") || strstr(word->text, "muldefs") || strstr(word->text, "-defsym") ||
+             strstr(word->text, "allow-multiple-definition") || strstr(word->text, ",@") ||
+             among(word->text, "-shared -r")))
+            return true;
     return false;
 }
 
@@ -184,6 +191,31 @@ static bool have_same_code(const struct record *a, const struct record *b)
     return strncmp(a->parts[SUMMARY], b->parts[SUMMARY], strcspn(a->parts[SUMMARY], "\n")) == 0;
 }
 
+/* Under these flags an object has files beside it, which are named after it. */
+static bool has_companions(const struct record *record)
+{
+    const string_list flags = split_words(record->parts[FLAGS]);
+    EACH (flag, flags)
+        if (among(flag, "--coverage -coverage -fprofile-arcs -gsplit-dwarf") ||
+            starts_with(flag, "-fprofile-generate") || starts_with(flag, "-fprofile-use"))
+            return true;
+    return false;
+}
+
+/* The old object is put back, since the fresh one suits only this link. */
+static bool replace_object(struct word *input, const struct record *record, const string_list *imports,
+                           const char *fresh)
+{
+    struct text old, named;
+    const char *path = input->text;
+    input->text = fresh;
+    if (!has_companions(record) || !read_file(path, &old))
+        return true;
+    const bool made = compile_in_its_folder(record, imports, path) == 0 && read_file(path, &named) &&
+                      write_file(fresh, &named);
+    return write_file(path, &old) && made;
+}
+
 bool whole_compile_again(struct command *command, const string_list *imports)
 {
     bool compiled = true;
@@ -195,7 +227,7 @@ bool whole_compile_again(struct command *command, const string_list *imports)
         if (compile_in_its_folder(&old, imports, object.text) != 0)
             compiled = false;
         else if (read_record(&object, &fresh, false) && have_same_code(&old, &fresh))
-            input->text = object.text;
+            compiled &= replace_object(input, &old, imports, object.text);
         else
             fprintf(stderr,
                     "%s: warning: its loops cannot call other files' functions, since it has changed or gone "

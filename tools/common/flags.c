@@ -176,6 +176,8 @@ static void note_meaning(struct flags *flags, const char *flag)
         flags->unsigned_bit_fields = on == (name[0] == 'u');
     else if (equal(name, "semantic-interposition"))
         flags->binds_locally = !on;
+    else if (equal(name, "function-sections"))
+        flags->splits_sections = on;
     else if (equal(name, "openmp-simd"))
         flags->openmp_simd = on;
     else if (equal(name, "trapv") && !on)

@@ -15,7 +15,8 @@ struct flags {
     bool single_constants;    /* floating constants are floats */
     bool unsigned_bit_fields;
     bool openmp_simd;
-    bool binds_locally; /* calls reach this file's own functions, even in a shared library */
+    bool splits_sections; /* so that the link can drop functions */
+    bool binds_locally;   /* calls reach this file's own functions, even in a shared library */
 };
 
 /* Adds to `flags`. Relative paths are taken from `directory`, unless that is null. */

@@ -6,7 +6,8 @@
 bool has_identity(const struct symbol *variable)
 {
     const struct type *type = innermost_element(variable->type);
-    return variable->is_static && !is_global(variable) && (!type->is_const || address_is_taken(variable));
+    return variable->is_static && !is_global(variable) &&
+           (!type->is_const || address_is_taken(variable) || variable->has_section);
 }
 
 void obstruct_by_static(struct version *version, const struct symbol *variable)

@@ -60,7 +60,8 @@ static void check_declarations(const struct versioner *v, struct version *versio
     enum { SMALL = 16 << 20 }; /* the dead copy may still take up addresses */
     EACH_NODE (node, version->code) {
         const struct symbol *variable = node->kind == NODE_VARIABLE ? node->symbol : NULL;
-        if (variable && has_identity(variable) && (version->region || variable->type->size >= SMALL))
+        if (variable && has_identity(variable) &&
+            (version->region || variable->type->size >= SMALL || variable->has_section))
             obstruct_by_static(version, variable);
         else if (variable && has_identity(variable))
             version->static_variable = variable;
@@ -274,6 +275,19 @@ static bool can_point_to(const struct program *program, const struct node *node)
            !(function->is_external && is_declared_inline(function));
 }
 
+/* A list of functions keeps them in the program. One that would have been dropped may name something that
+ * does not exist. */
+static bool may_keep_alive(const struct program *program, const struct node *function)
+{
+    bool is_needed = function->symbol->is_external, names_others = false;
+    EACH (use, function->symbol->uses)
+        is_needed |= !enclosing(use, NODE_FUNCTION) || enclosing(use, NODE_FUNCTION)->symbol->is_external ||
+                     enclosing(use, NODE_FUNCTION)->symbol->uses.count;
+    EACH_NODE (node, function)
+        names_others |= node->kind == NODE_NAME && node->symbol->is_static && !node->symbol->is_system;
+    return !names_others || (is_needed && !program->flags->splits_sections);
+}
+
 /* Whether an annotated loop is in the function, or in one of this file's that it calls. */
 static bool reaches_loop(const struct versioner *v, const struct node *function, struct map *seen)
 {
@@ -327,8 +341,8 @@ version_list check_versions(const struct program *program, const loop_list *loop
                    (is_whole_program || reaches_loop(&v, node, &(struct map){.by_address = true})))
             version_of(&v, node->symbol)->is_exported = true;
     EACH (node, program->declarations)
-        if (can_point_to(program, node) &&
-            (is_whole_program || reaches_loop(&v, node, &(struct map){.by_address = true})))
+        if (can_point_to(program, node) && ((is_whole_program && may_keep_alive(program, node)) ||
+                                            reaches_loop(&v, node, &(struct map){.by_address = true})))
             version_of(&v, node->symbol)->is_pointed_to = true;
     for (int i = 0; i < v.versions.count; i++)
         check_version(&v, v.versions.items[i]);

@@ -3,7 +3,9 @@
 #include "config.h"
 
 #include "parts.h"
+
 #include "redux/loop.h"
+#include <string.h>
 
 static void emit_array(struct text *out, const struct operand *array, int index)
 {
@@ -88,7 +90,8 @@ static const char *head_of(const struct version *version)
     const struct token *body = last_child(version->code)->first;
     const char *name = version->function->name;
     struct text out = {0};
-    put(&out, "static");
+    put(&out, "static%s",
+        strstr(version->function->type->name, "noreturn") ? " __attribute__((__noreturn__))" : "");
     for (const struct token *at = version->code->first; at < body; at++) {
         if (among(at->text, "__attribute__ __attribute")) {
             at = closing_bracket(at + 1);
@@ -162,8 +165,10 @@ static void emit_export(struct output *output, const struct version *version)
     struct text out = {0};
     if (version->is_replaceable)
         put(&out, "static __typeof__(%s) %s __attribute__((__alias__(\"%s\")));\n", name, own, name);
-    put(&out, "const redux_function %s[2] = {(redux_function)%s, (redux_function)%s};\n",
-        declare_export(output, name), own, version->differs ? format("redux_%s_in_region", name) : own);
+    put(&out,
+        "const redux_function %s[2] __attribute__((__section__(\".data.rel.ro.redux.%s\"))) = "
+        "{(redux_function)%s, (redux_function)%s};\n",
+        declare_export(output, name), name, own, version->differs ? format("redux_%s_in_region", name) : own);
     put(&output->versions, "%s", without_macros(&version->macros, out.bytes));
 }
 
@@ -214,7 +219,7 @@ void emit_versions(struct output *output, const version_list *versions)
         if (version->is_used && version->is_pointed_to)
             emit_pointed_to(output, version);
     }
-    if (versions->count)
+    if (versions->count && !output->program->flags->splits_sections)
         emit_others_pointed_to(output);
     const char *guards = guard_copies(output->program, &printed);
     if (output->versions.length || *guards) {

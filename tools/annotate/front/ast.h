@@ -48,7 +48,7 @@ struct symbol {
     bool is_imported;     /* its definition is another file's */
     bool has_hidden_uses; /* in code that clang could not parse */
     bool lacks_type;      /* declared `auto` alone, in a dialect that takes that for int */
-    bool is_pure, is_const, is_weak, has_cleanup; /* attributes */
+    bool is_pure, is_const, is_weak, has_cleanup, has_section; /* attributes */
     LIST(struct node *) uses;
 };
 

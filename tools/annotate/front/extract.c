@@ -367,6 +367,7 @@ static void note_attribute(const struct extractor *x, struct symbol *symbol, CXC
     symbol->is_pure |= attribute.kind == CXCursor_PureAttr;
     symbol->is_const |= attribute.kind == CXCursor_ConstAttr;
     symbol->is_weak |= among(name, "weak __weak__");
+    symbol->has_section |= among(name, "section __section__");
     symbol->has_cleanup |= among(name, "cleanup __cleanup__");
 }
 

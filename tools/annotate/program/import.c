@@ -148,6 +148,8 @@ static const struct program *parse_again(const struct program *program, const st
 const struct program *import_functions(const struct program *program, const string_list *functions,
                                        const string_list *summaries)
 {
+    if (has_own_options(program))
+        return program;
     const struct summary own = summarise(program);
     struct summary *others = allocate(sizeof *others * (size_t)summaries->count);
     struct importer importer = {0};

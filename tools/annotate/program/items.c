@@ -38,12 +38,13 @@ static bool can_copy(const struct program *program, const struct node *code, str
         if (is_inside(pragma, code) && !among(pragma->words.items->text, "GCC unroll nounroll ivdep"))
             return false;
     EACH_NODE (node, code)
-        if (node->symbol && !can_name(program, node, seen))
+        if (node->symbol && (!can_name(program, node, seen) ||
+                             (node != code && node->kind != NODE_NAME && node->symbol->is_external)))
             return false;
     return true;
 }
 
-static bool has_own_options(const struct program *program)
+bool has_own_options(const struct program *program)
 {
     EACH (pragma, program->source.pragmas)
         if (sets_options(pragma))
@@ -79,7 +80,7 @@ static void add_definition(struct summary *summary, const struct program *progra
 {
     const struct symbol *function = node->symbol;
     const struct token *body = last_child(node)->first;
-    const bool is_own = !function->is_external || !is_declared_inline(function);
+    const bool is_own = !function->is_external || !function->definition || !is_declared_inline(function);
     struct item *head = new_item(function->is_external ? ITEM_EXTERN : ITEM_PRIVATE, function->name),
                 *whole =
                     new_item(function->is_external ? ITEM_FUNCTION : ITEM_STATIC_FUNCTION, function->name);
@@ -89,7 +90,7 @@ static void add_definition(struct summary *summary, const struct program *progra
     }
     add_item(summary, head);
     if (may_copy && is_own && function->definition == node && !equal(function->name, "main") &&
-        !is_replaceable(program, function) && can_copy(program, node, &(struct map){.by_address = true})) {
+        can_copy(program, node, &(struct map){.by_address = true})) {
         add_tokens(whole, node->first, node->last);
         add_item(summary, whole);
     }

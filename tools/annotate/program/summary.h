@@ -32,6 +32,8 @@ struct summary {
 };
 
 /* items.c */
+/* Whether pragmas or flags give its code a meaning that another file's lacks. */
+bool has_own_options(const struct program *program);
 struct summary summarise(const struct program *program);
 
 /* summary.c */

@@ -186,9 +186,11 @@ static void call_opaque(struct tracer *t, const struct node *call, const struct 
                              among(function->name, "strlen strcmp strncmp memcmp"));
     if (!pure && !aborts && !is_vouched_for(t->loop)) {
         complain(t->loop->refusals, call->first,
-                 function && function->is_system ? NULL
-                                                 : "if calls to it do not affect each other, declare it "
-                                                   "__attribute__((pure)) or add 'independent'",
+                 function && function->is_system
+                     ? NULL
+                     : "if calls to it do not affect each other, declare it "
+                       "__attribute__((pure)) or add 'independent'; or see \"Whole programs\" in redux-cc.md "
+                       "for which other files' functions a loop can call",
                  "the call to '%s'%s may have side effects", name,
                  t->instance->function ? format(" in '%s'", t->instance->function->name) : "");
         return;
