@@ -81,8 +81,7 @@ void whole_add_record(const struct command *command, const struct word *source)
     for (int i = 0; i < PARTS; i++)
         text_append(&record, parts[i], strlen(parts[i]) + 1);
     put(&out, "\n");
-    if (waits(summary) && !list_has(&command->rewriter_flags, "--linking") &&
-        !list_has(&command->imports, "--linking"))
+    if (waits(summary) && !command->imports.count)
         put(&out, "__asm__(\".pushsection .gnu.warning\\n.asciz \\\"%s\\\"\\n.popsection\");\n",
             "its loops that call other files run as written, unless redux-cc is given this object to link");
     put_bytes(&out, record.bytes, record.length);

@@ -71,11 +71,15 @@ static bool has_simple_header(const struct sharing *s)
            header->index.variable->type->size >= 4 && flatten(child(header->loop, FOR_STEP)).count == 1 &&
            among(header->relation, step > 0 ? "< <=" : "> >=") &&
            (compared->is_signed || !header->relation[1]) && !has_effects(header->bound) &&
-           !varies(s, header->bound) && !uses_carried(s, header->bound);
+           !(s->loop->error && find_kind(header->bound, NODE_CALL)) && !varies(s, header->bound) &&
+           !uses_carried(s, header->bound);
 }
 
+/* A statement is replayed outside the scope of the body's types. */
 static bool has_simple_control(const struct sharing *s)
 {
+    if (find_kind(s->body, NODE_TYPE) || find_kind(s->body, NODE_TYPEOF))
+        return false;
     EACH_NODE (node, s->body)
         if (node->kind == NODE_BREAK || node->kind == NODE_RETURN || node->kind == NODE_GOTO ||
             node->kind == NODE_LABEL || node->kind == NODE_CASE ||
@@ -244,13 +248,29 @@ static bool can_replay(const struct sharing *s, const struct node *node)
     }
 }
 
+/* The replay needs each of a floating sum's operands by itself, to keep the sum in range. */
+static bool holds_summed_operand(const struct sharing *s, const struct node *node)
+{
+    EACH (a, s->loop->accumulators)
+        EACH (update, a->updates) {
+            const bool is_near =
+                a->operation == OP_SUM && !is_integer(a->type) && contains(update->assignment, node);
+            const node_list operands = is_near ? summed_operands(a, update) : (node_list){0};
+            EACH (operand, operands)
+                if (contains(node, operand) && (operand->first != node->first || operand->last != node->last))
+                    return true;
+        }
+    return false;
+}
+
 static bool find_operands(struct sharing *s, struct replay *replay, const struct node *node)
 {
     if (names_carried(s, node) || node->kind == NODE_EMPTY)
         return true;
-    if (!uses_carried(s, node))
+    if (!uses_carried(s, node) && !holds_summed_operand(s, node))
         return node->kind < NODE_STATEMENT_EXPRESSION &&
-               (node->is_constant || (!varies(s, node) && cannot_fail(node)) || add_operand(s, replay, node));
+               ((!varies(s, node) && (node->is_constant || cannot_fail(node))) ||
+                add_operand(s, replay, node));
     EACH (part, node->children)
         if (!find_operands(s, replay, part))
             return false;

@@ -31,7 +31,8 @@ static void edit_call(struct edits *caller, const struct library_call *call, boo
 void edit_library_calls(struct edits *instances, const struct loop *loop, bool for_gpu)
 {
     EACH (call, loop->calls)
-        edit_call(&instances[call->caller->number], call, for_gpu);
+        if (for_gpu || !call->sets_errno || !is_root(call->name) || !loop->error->is_for_gpu)
+            edit_call(&instances[call->caller->number], call, for_gpu);
 }
 
 /* As the C library does it: NaN from numbers is EDOM, and infinity, or an underflow to zero, from finite ones
@@ -81,7 +82,7 @@ void emit_error_note(struct text *out, const struct loop *loop)
         put(out, "    redux_a->%s |= *redux_error;\n", error->name);
     else if (error)
         put(out,
-            "    REDUX_SET_ERRNO(*redux_error);\n    if (REDUX_ON_GPU && *redux_error)\n"
+            "    if (REDUX_ON_GPU && *redux_error)\n"
             "        redux_a->%s = redux_position << REDUX_ERROR_BITS | *redux_error;\n",
             error->name);
 }

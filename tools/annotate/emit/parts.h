@@ -149,6 +149,8 @@ void edit_for_groups(struct edits *instances, const struct loop *loop);
 
 /* range.c */
 void edit_for_range(struct edits *body, const struct accumulator *a);
+/* The rest of that, which goes around all other edits. */
+void keep_operands(struct edits *body, const struct loop *loop);
 /* Follows the addition of the starting value. */
 void conclude_sum(struct text *out, const struct accumulator *a);
 /* Whether a product is not safely in range, and whether a finite term could help a sum overflow. */

@@ -1,4 +1,4 @@
-/* The code that keeps sums, and products without an exponent, in range: see check_range.c. */
+/* The code that keeps sums, and products without an exponent, in range: see check/range.c. */
 #include "config.h"
 
 #include "parts.h"
@@ -36,19 +36,39 @@ const char *starts_far_below(const struct accumulator *a)
                   limits_of(a->type));
 }
 
+/* A group's lane works out an operand ahead of the update, and so outside the local's scope. */
+static void print_kept_operand(struct printer *p, const struct edit *edit)
+{
+    const bool keeps = p->phase != PRINTS_TRIP;
+    put(&p->out, "(%s%s(", keeps ? (const char *)edit->subject : "", keeps ? " = " : "");
+    print_tokens(p, edit->node->first, edit->node->last);
+    put(&p->out, "))");
+}
+
+void keep_operands(struct edits *body, const struct loop *loop)
+{
+    EACH (a, loop->accumulators)
+        EACH (update, a->updates) {
+            const node_list operands = a->shrunk ? summed_operands(a, update) : (node_list){0};
+            for (int i = 0; i < operands.count; i++) {
+                struct edit *edit = add_edit(body, operands.items[i], NULL);
+                edit->print = print_kept_operand;
+                edit->subject = format("redux_u%d", i);
+            }
+        }
+}
+
 /* The update leaves each operand in a local. One that is not reached adds nothing. */
 static void edit_sum(struct edits *body, const struct accumulator *a, const struct update *update)
 {
     const addend_list addends = addends_of(a, update);
     struct text locals = {0}, adds = {0};
+    const node_list operands = summed_operands(a, update);
     int count = 0;
     EACH (addend, addends) {
-        const bool is_fused = addend->node->kind == NODE_CALL;
         const char *term = "REDUX_SHRINK";
-        for (int i = 1; i <= (is_fused ? 2 : addend->operand != NULL); i++, count++) {
-            const struct node *operand = is_fused ? child(addend->node, i) : addend->operand;
-            put(&locals, "%s redux_u%d = 0; ", operand->type->name, count);
-            add_edit(body, operand, format("(redux_u%d = (@))", count));
+        for (int i = 0; i < factors_of(addend); i++, count++) {
+            put(&locals, "%s redux_u%d = 0; ", operands.items[count]->type->name, count);
             term = format("%s * redux_u%d", term, count);
         }
         put(&adds, "redux_a->%s %c= %s; ", a->shrunk->name, addend->negated ? '-' : '+', term);

@@ -237,6 +237,7 @@ const char *emit_term(const struct loop *loop, bool for_gpu)
     } else {
         widen_subscripts(body, loop);
     }
+    keep_operands(body, loop);
     struct printer p = {loop, body, instances, &out, .flat = for_gpu};
     for (int level = 1; level < loop->headers.count; level++)
         print_inner_header(&p, level);

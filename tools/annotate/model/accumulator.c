@@ -228,3 +228,18 @@ int parts_in(const struct type *type)
 {
     return type->kind == TYPE_COMPLEX ? 2 : 1;
 }
+
+int factors_of(const struct addend *addend)
+{
+    return addend->node->kind == NODE_CALL ? 2 : addend->operand != NULL;
+}
+
+node_list summed_operands(const struct accumulator *a, const struct update *update)
+{
+    const addend_list addends = addends_of(a, update);
+    node_list operands = {0};
+    EACH (addend, addends)
+        for (int i = 1; i <= factors_of(addend); i++)
+            PUSH(operands, factors_of(addend) == 2 ? child(addend->node, i) : (struct node *)addend->operand);
+    return operands;
+}

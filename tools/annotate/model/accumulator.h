@@ -117,6 +117,10 @@ extern const struct type rank_type, bits_type;
 
 struct update *add_update(struct accumulator *a, struct node *assignment);
 addend_list addends_of(const struct accumulator *a, const struct update *update);
+/* An addend has two factors if it is fused, and none if it is the 1 of `s++`. The second lists them for an
+ * update. */
+int factors_of(const struct addend *addend);
+node_list summed_operands(const struct accumulator *a, const struct update *update);
 bool is_designator(const struct accumulator *a, const struct node *node);
 bool is_reference(const struct accumulator *a, const struct node *node);
 bool reads_accumulator(const struct accumulator *a, const struct node *root);
