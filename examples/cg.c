@@ -1,5 +1,5 @@
 /* Conjugate gradients for Poisson's equation on a square grid. Each step is three loops, two of which
- * reduce in the same pass, and on a larger grid the vectors stay on the GPU, if there is one, until the
+ * reduce in the same pass, and on a large grid the vectors stay on the GPU, if there is one, until the
  * solver returns. */
 #include <math.h>
 #include <stdio.h>

@@ -328,7 +328,7 @@ REDUX_LOOP_API struct redux_region *redux_region_open(const char *, const struct
                                                       unsigned);
 REDUX_LOOP_API struct redux_region *redux_region_open_coherent(const char *,
                                                                const struct redux_region_array *, unsigned);
-/* The region around main. It starts CUDA only once its loops have taken long enough. */
+/* The region around main. */
 REDUX_LOOP_API struct redux_region *redux_region_open_program(const char *);
 REDUX_LOOP_API struct redux_region *redux_region_current(void);
 REDUX_LOOP_API void redux_region_close(struct redux_region **);

@@ -74,14 +74,14 @@ static struct rdx_array describe(const struct rdx_run *run, const struct redux_e
 static redux_status choose_place(struct rdx_run *run, bool needs_cpu, enum rdx_place *place)
 {
     const struct redux_loop *loop = run->loop;
-    const struct rdx_wish wish = {.prefer_gpu = loop->redux_prefer == REDUX_PREFER_GPU,
-                                  .avoid_gpu = needs_cpu || !loop->redux_gpu ||
-                                               loop->redux_prefer == REDUX_PREFER_CPU ||
-                                               run->call->redux_flags != 0 || iterations(run) == 0,
-                                  .cpu_ns = rdx_loop_typical_ns(run),
-                                  .repays_copy = rdx_loop_repays_gpu,
-                                  .context = run};
-    redux_status status = wish.avoid_gpu ? REDUX_OK : rdx_warm_up(run);
+    struct rdx_wish wish = {.prefer_gpu = loop->redux_prefer == REDUX_PREFER_GPU,
+                            .avoid_gpu = needs_cpu || !loop->redux_gpu ||
+                                         loop->redux_prefer == REDUX_PREFER_CPU ||
+                                         run->call->redux_flags != 0 || iterations(run) == 0,
+                            .cpu_ns = rdx_loop_typical_ns(run),
+                            .repays_copy = rdx_loop_repays_gpu,
+                            .context = run};
+    redux_status status = wish.avoid_gpu ? REDUX_OK : rdx_warm_up(run, &wish.cpu_ns);
     if (status == REDUX_OK)
         status = rdx_place(&wish, run->arrays, run->array_count, place);
     if (status == REDUX_OK && *place != RDX_ON_CPU && !loop->redux_gpu)

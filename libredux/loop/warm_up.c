@@ -1,38 +1,49 @@
-/* The region around main runs its loops on the CPU, and tallies the time of those that the GPU could take. So
- * a small problem never starts CUDA. Once the tally is large, another thread starts CUDA and compiles the
- * loops seen so far, and the region moves when that thread has ended.
+/* A lazy region runs its loops on the CPU, and tallies the time of those that the GPU could take. So a small
+ * problem never starts CUDA. Once the tally is large, a helper thread starts CUDA and compiles the loops that
+ * go on running, and the region moves when that thread has ended.
  *
  * A loop whose bits depend on the device must go the same way in every run of the program. From the first
- * such loop on, the region starts afresh, tallies estimates, and moves at a fixed tally. */
+ * such loop on, the thread starts afresh, tallies estimates, and moves at a fixed tally. */
 #include "config.h"
 
-#include "base/env.h"
 #include "base/program.h"
 #include "frames.h"
+#include "run/ledger.h"
 #include "run/region.h"
 #include "warm_up.h"
 #include "worth.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <sys/auxv.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
-#define BEGIN_NS (RDX_START_NS / 4) /* the tally at which the other thread starts */
+#define BEGIN_NS (RDX_START_NS / 4) /* the tally at which the helper starts */
 enum { MOST_LOOPS = 256, ESTIMATE_SCALE = 4 /* the estimates leave out waiting for memory */ };
 
-/* Only one thread is ever in the region around main. */
-static double tally_ns;
-static bool uses_estimates;
+static _Thread_local double tally_ns;
 
+/* Only the main thread has a helper, since it can wait for it before the process exits. */
 static struct seen {
     const struct redux_loop *loop;
     enum rdx_loop_walk walk;
+    bool loop_stays;
 } seen[MOST_LOOPS];
 static atomic_uint seen_count;
 
 static pthread_t thread;
 static pid_t thread_owner; /* the process that has yet to join it */
-static atomic_bool has_ended, is_unwanted;
+static atomic_bool has_begun, has_ended, is_unwanted;
+
+/* A library's loops could be unloaded under the helper. */
+static bool is_in_executable(const void *address)
+{
+    Dl_info own, executable;
+    return dladdr(address, &own) && dladdr(rdx_pointer(getauxval(AT_PHDR)), &executable) &&
+           own.dli_fbase == executable.dli_fbase;
+}
 
 static void note(const struct rdx_run *run)
 {
@@ -41,7 +52,7 @@ static void note(const struct rdx_run *run)
         if (seen[i].loop == run->loop && seen[i].walk == run->walk)
             return;
     if (count < MOST_LOOPS && run->loop->redux_binned_count == 0) {
-        seen[count] = (struct seen){run->loop, run->walk};
+        seen[count] = (struct seen){run->loop, run->walk, is_in_executable(run->loop)};
         seen_count = count + 1;
     }
 }
@@ -64,7 +75,8 @@ static void *prepare(void *unused)
         rdx_queue_open(&queue, NULL, false, NULL, 0) == REDUX_OK) {
         struct rdx_module *module;
         for (unsigned i = 0; i < seen_count && !is_unwanted; i++)
-            rdx_loop_module(&queue, seen[i].loop, seen[i].walk, 0, &module);
+            if (seen[i].loop_stays)
+                rdx_loop_module(&queue, seen[i].loop, seen[i].walk, 0, &module);
         rdx_queue_close(&queue);
     }
     has_ended = true;
@@ -73,10 +85,7 @@ static void *prepare(void *unused)
 
 static void begin(void)
 {
-    static bool has_begun;
     sigset_t saved;
-    if (has_begun)
-        return;
     has_begun = true;
     rdx_block_signals(&saved);
     if (rdx_at_thread_exit(join) && pthread_create(&thread, NULL, prepare, NULL) == 0)
@@ -86,32 +95,53 @@ static void begin(void)
     pthread_sigmask(SIG_SETMASK, &saved, NULL);
 }
 
-redux_status rdx_warm_up(struct rdx_run *run)
+/* Returns whether the GPU is ready, or as ready as a helper can make it. */
+static bool get_ready(const struct rdx_run *run)
 {
-    if (!rdx_in_program_region() || rdx_env()->device != REDUX_DEVICE_AUTO)
-        return REDUX_OK;
-    redux_status status = REDUX_OK;
-    if (!uses_estimates && rdx_bits_depend_on_device(run->loop)) {
-        uses_estimates = true;
-        tally_ns = 0;
-        status = rdx_program_region_restart();
-    }
-    if (!rdx_program_region_waits() || run->walk == RDX_WALK_SERIAL)
-        return status;
+    if (tally_ns <= BEGIN_NS)
+        return !has_begun && rdx_cuda_active();
+    if (syscall(SYS_gettid) != getpid())
+        return true;
     note(run);
-    const double typical_ns = rdx_region_cost_ns(run->arrays, run->array_count, rdx_loop_typical_ns(run));
-    if (typical_ns <= RDX_LAUNCH_NS)
-        return status;
-    run->is_tallied = !uses_estimates;
-    tally_ns += uses_estimates ? ESTIMATE_SCALE * typical_ns : 0;
-    if (typical_ns > RDX_START_NS || (uses_estimates ? tally_ns > RDX_START_NS : has_ended))
-        rdx_program_region_go();
-    else if (tally_ns > BEGIN_NS)
+    if (!has_begun)
         begin();
+    return has_ended;
+}
+
+static redux_status shun_clocks(void)
+{
+    const redux_status status = rdx_resident_evict_all();
+    rdx_ledger.shuns_clocks = true;
+    rdx_ledger.is_warm = false;
+    rdx_ledger_open(false);
+    tally_ns = 0;
     return status;
+}
+
+redux_status rdx_warm_up(struct rdx_run *run, double *cpu_ns)
+{
+    struct rdx_ledger *const ledger = &rdx_ledger;
+    if (!rdx_region_is_lazy())
+        return REDUX_OK;
+    const redux_status status =
+        !ledger->shuns_clocks && rdx_bits_depend_on_device(run->loop) ? shun_clocks() : REDUX_OK;
+    if (status != REDUX_OK || *cpu_ns < 0)
+        return status;
+    if (ledger->has_given_up) /* plain code is quickest when nothing is resident */
+        return rdx_resident_evict_all();
+    const double measured_ns = ledger->is_timed ? rdx_loop_measured_ns(run) : 0;
+    *cpu_ns = measured_ns > 0 ? measured_ns : *cpu_ns;
+    if (ledger->is_warm)
+        return REDUX_OK;
+    const double ns = rdx_region_cost_ns(run->arrays, run->array_count, *cpu_ns);
+    run->is_tallied = ledger->is_timed;
+    tally_ns += !ledger->is_timed && ns > RDX_LAUNCH_NS ? ESTIMATE_SCALE * ns : 0;
+    const bool is_ready = get_ready(run);
+    ledger->is_warm = ns > RDX_START_NS || (ledger->is_timed ? is_ready : tally_ns > 2 * BEGIN_NS);
+    return REDUX_OK;
 }
 
 void rdx_warm_up_tally(uint64_t ns)
 {
-    tally_ns += (double)ns;
+    tally_ns += (double)ns > RDX_LAUNCH_NS ? (double)ns : 0;
 }

@@ -1,11 +1,12 @@
-/* When the region around main starts to use the GPU. */
+/* When a lazy region starts to use the GPU. */
 #ifndef RDX_LOOP_WARM_UP_H
 #define RDX_LOOP_WARM_UP_H
 
 #include "loop.h"
 
-/* Before a run that could use the GPU is placed. It may set the run's `is_tallied`. */
-redux_status rdx_warm_up(struct rdx_run *run);
+/* Before a run that could use the GPU is placed. It may set the run's `is_tallied`, and improve on `cpu_ns`,
+ * which is as for rdx_region_advice. */
+redux_status rdx_warm_up(struct rdx_run *run, double *cpu_ns);
 /* For a run that is tallied: the CPU has just done it in this much time. */
 void rdx_warm_up_tally(uint64_t ns);
 

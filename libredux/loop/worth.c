@@ -135,6 +135,12 @@ bool rdx_loop_repays_gpu(void *context)
     return history->saving_ns > MODULE_NS + (rdx_cuda_active() ? 0 : RDX_START_NS);
 }
 
+double rdx_loop_measured_ns(struct rdx_run *run)
+{
+    run->history = history_of(run->loop);
+    return run->history ? run->ns * run->history->scale / threads(run) : 0;
+}
+
 /* A busy machine or fresh pages can stall one run, so the scale rises by at most a doubling. */
 void rdx_loop_took(const struct rdx_run *run, uint64_t ns)
 {

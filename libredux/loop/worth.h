@@ -14,6 +14,10 @@ bool rdx_bits_depend_on_device(const struct redux_loop *loop);
 /* Takes a struct rdx_run whose arrays are all the host's. It may set the run's history. */
 bool rdx_loop_repays_gpu(void *run);
 
+/* The run's time on this machine's CPU, going by the loop's earlier runs; 0 if unknown. It sets the run's
+ * history. */
+double rdx_loop_measured_ns(struct rdx_run *run);
+
 /* For a run with a history: the CPU has just done it in this much time. */
 void rdx_loop_took(const struct rdx_run *run, uint64_t ns);
 

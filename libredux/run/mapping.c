@@ -1,7 +1,8 @@
 #include "config.h"
 
+#include "base/clock.h"
 #include "base/env.h"
-#include "base/program.h"
+#include "base/scratch.h"
 #include "base/status.h"
 #include "copy.h"
 #include "mapping.h"
@@ -11,14 +12,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_AT_ONCE = 64 << 20 /* bytes that pass through a buffer on the host */ };
+enum { MOST_AT_ONCE = 16 << 20 /* bytes that pass through a buffer on the host */ };
 
 /* Runs a statement for each run of bytes that one of the holders has. */
 #define EACH_RUN(run, mapping, where, holders)                                                               \
     for (struct rdx_interval run = {0, (where).start}; !rdx_is_empty(                                        \
              run = rdx_mapping_find(mapping, (struct rdx_interval){run.end, (where).end}, holders));)
 
-_Thread_local double rdx_copying_ns;
+_Thread_local struct rdx_copying rdx_copying;
 _Thread_local uint64_t rdx_integer_changes;
 
 double rdx_copy_ns(size_t bytes)
@@ -161,7 +162,8 @@ static redux_status copy(const struct rdx_mapping *mapping, struct rdx_interval 
     if (status != REDUX_OK)
         return status;
     const CUdeviceptr device = run.start + mapping->shift;
-    rdx_copying_ns += rdx_copy_ns(size_of(run));
+    const uint64_t began = rdx_now_ns();
+    rdx_copying.modelled_ns += rdx_copy_ns(size_of(run));
     rdx_integer_changes += to_gpu;
     if (rdx_env()->log)
         fprintf(stderr, "redux: a region copied %zu bytes of %s %s the GPU\n", size_of(run), mapping->name,
@@ -171,6 +173,7 @@ static redux_status copy(const struct rdx_mapping *mapping, struct rdx_interval 
                             "copying a data region's array");
     status = status != REDUX_OK ? status : rdx_queue_wait(&queue);
     rdx_queue_close(&queue);
+    rdx_copying.measured_ns += (double)(rdx_now_ns() - began);
     return status;
 }
 
@@ -184,20 +187,22 @@ typedef redux_status buffered_step(const struct rdx_mapping *mapping, struct rdx
 static redux_status through_buffer(const struct rdx_mapping *mapping, struct rdx_interval run,
                                    buffered_step *step)
 {
-    void *buffer = calloc(RDX_MIN(size_of(run), MOST_AT_ONCE), 1);
+    void *buffer = rdx_scratch_take(RDX_MIN(size_of(run), MOST_AT_ONCE));
     redux_status status = buffer ? REDUX_OK : rdx_out_of_memory();
     for (uintptr_t at = run.start; at < run.end && status == REDUX_OK; at += MOST_AT_ONCE)
         status = step(mapping, (struct rdx_interval){at, RDX_MIN(at + MOST_AT_ONCE, run.end)}, buffer);
-    free(buffer);
+    rdx_scratch_give(buffer);
     return status;
 }
 
 static redux_status fetch_changes(const struct rdx_mapping *mapping, struct rdx_interval part, void *buffer)
 {
     const redux_status status = copy(mapping, part, buffer, false);
+    const uint64_t began = rdx_now_ns();
     if (status == REDUX_OK)
         rdx_store_changes(rdx_pointer(part.start), before_at(mapping, part.start), buffer, size_of(part),
                           mapping->has_only_reals);
+    rdx_copying.measured_ns += (double)(rdx_now_ns() - began);
     return status;
 }
 
@@ -222,6 +227,7 @@ static redux_status send_what_exists(const struct rdx_mapping *mapping, struct r
                                      void *buffer)
 {
     const struct rdx_array span = {.name = mapping->name, .start = part.start, .bytes = size_of(part)};
+    memset(buffer, 0, size_of(part));
     const redux_status status = rdx_read_what_exists(buffer, &span);
     return status != REDUX_OK ? status : copy(mapping, part, buffer, true);
 }
@@ -241,19 +247,11 @@ redux_status rdx_mapping_send(struct rdx_mapping *mapping, const struct rdx_arra
     return status;
 }
 
-/* Whether the host's bytes are all within one object, and change only with notice, so that those which the
- * GPU leaves alone can come back with the rest. */
-static bool can_overwrite(const struct rdx_array *array)
-{
-    return !(array->access & (REDUX_GUARDED | REDUX_GUESSED)) &&
-           !rdx_program_has(RDX_IS_CONCURRENT | RDX_PROTECTS_PAGES);
-}
-
 /* The GPU's bytes are the ones to compare with later: the host's may be changing. */
 redux_status rdx_mapping_lend(struct rdx_mapping *mapping, const struct rdx_array *array)
 {
     const struct rdx_interval where = rdx_interval_of(array);
-    const bool whole = array->access & REDUX_WRITES_ALL || can_overwrite(array);
+    const bool whole = array->access & REDUX_WRITES_ALL;
     redux_status status = REDUX_OK;
     mapping->has_only_reals &= rdx_stores_reals(array);
     rdx_integer_changes += !rdx_stores_reals(array);

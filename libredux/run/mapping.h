@@ -41,8 +41,11 @@ struct rdx_mapping {
     bool has_only_reals; /* kernels have stored nothing but aligned floating values */
 };
 
-/* What this thread's copies between the two sides have taken, by a model that is the same in every run. */
-extern _Thread_local double rdx_copying_ns;
+/* What this thread's copies between the two sides have taken: by a model that is the same in every run, and
+ * by the clock. */
+extern _Thread_local struct rdx_copying {
+    double modelled_ns, measured_ns;
+} rdx_copying;
 double rdx_copy_ns(size_t bytes);
 /* Rises whenever anything but floating values may change in this thread's copies on the GPU. */
 extern _Thread_local uint64_t rdx_integer_changes;

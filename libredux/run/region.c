@@ -5,6 +5,7 @@
 #include "base/program.h"
 #include "base/stack.h"
 #include "base/status.h"
+#include "ledger.h"
 #include "messages.h"
 #include "place.h"
 #include "region.h"
@@ -15,13 +16,12 @@
 #include <stdlib.h>
 
 #define CPU_NS_PER_BYTE 0.008 /* on all cores */
-#define PATIENCE_NS 2e7       /* that a region may lose by copying, beyond moving its arrays in and out */
 
 struct redux_region {
     const char *where;
     struct redux_region *outer; /* null if that is suspended */
     bool is_independent;
-    bool is_program, is_waiting;
+    bool is_lazy; /* neither it nor any around it lists arrays, or is independent */
     unsigned count;
     struct listed {
         const char *name;
@@ -31,12 +31,7 @@ struct redux_region {
 
 static const struct rdx_interval everything = {0, UINTPTR_MAX};
 
-static _Thread_local struct {
-    struct redux_region *region; /* null while it is suspended */
-    double saved_ns;             /* by the GPU, since the outermost region opened */
-    const char *last_unseen;     /* the call that last had the host take arrays back */
-    bool has_given_up;
-} current;
+static _Thread_local struct redux_region *current; /* null while it is suspended */
 
 static bool is_audited(const struct redux_region *region)
 {
@@ -64,23 +59,7 @@ static bool may_keep(const struct redux_region *region, struct rdx_interval wher
 static bool is_kept(const struct rdx_array *array)
 {
     return array->memory == RDX_MEMORY_HOST && !array->context &&
-           !(array->access & (REDUX_UNBOUNDED | RDX_NEVER_KEPT)) &&
-           may_keep(current.region, rdx_interval_of(array));
-}
-
-static bool gives_up(void)
-{
-    double allowed_ns = PATIENCE_NS + current.saved_ns;
-    if (current.has_given_up || rdx_copying_ns <= allowed_ns)
-        return current.has_given_up;
-    for (const struct rdx_mapping *mapping = rdx_resident_first(); mapping; mapping = mapping->next)
-        allowed_ns += 3 * rdx_copy_ns(mapping->used.end - mapping->used.start);
-    current.has_given_up = rdx_copying_ns > allowed_ns;
-    if (current.has_given_up && rdx_env()->log)
-        fprintf(stderr, "redux: %s region copies more than it saves%s%s, and stays on the CPU\n",
-                current.region->where, current.last_unseen ? ", as around " : "",
-                current.last_unseen ? current.last_unseen : "");
-    return current.has_given_up;
+           !(array->access & (REDUX_UNBOUNDED | RDX_NEVER_KEPT)) && may_keep(current, rdx_interval_of(array));
 }
 
 /* The CPU would need all of that for a loop of unknown extent. */
@@ -95,7 +74,7 @@ static bool is_any_newer_on_gpu(void)
 struct rdx_interval rdx_region_around(uintptr_t address)
 {
     const struct rdx_interval byte = {address, address + 1};
-    const struct listed *listed = find_listed(current.region, byte);
+    const struct listed *listed = find_listed(current, byte);
     const struct rdx_mapping *mapping = rdx_resident_find(byte);
     return listed ? listed->bytes : mapping ? mapping->used : (struct rdx_interval){0, 0};
 }
@@ -110,7 +89,7 @@ double rdx_region_cost_ns(const struct rdx_array *arrays, unsigned count, double
 
 enum rdx_advice rdx_region_advice(const struct rdx_array *arrays, unsigned count, double cpu_ns)
 {
-    if (!current.region || is_audited(current.region) || gives_up())
+    if (!current || is_audited(current) || rdx_ledger_gives_up(current->where))
         return RDX_NO_ADVICE;
     bool wants = false, has_any = false;
     for (const struct rdx_array *array = arrays; array < arrays + count; array++) {
@@ -123,54 +102,23 @@ enum rdx_advice rdx_region_advice(const struct rdx_array *arrays, unsigned count
         if (!is_kept(array))
             continue;
         has_any = true;
-        wants |= (cpu_ns >= 0 && find_listed(current.region, where)) ||
+        wants |= (cpu_ns >= 0 && find_listed(current, where)) ||
                  (mapping && !rdx_is_empty(rdx_mapping_find(mapping, where, RDX_NEWER_ON_GPU)));
     }
     if (!has_any)
         return RDX_NO_ADVICE;
     const double ns = rdx_region_cost_ns(arrays, count, cpu_ns);
-    wants |= ns > RDX_LAUNCH_NS && !current.region->is_waiting;
-    current.saved_ns += wants ? ns : 0;
+    wants |= ns > RDX_LAUNCH_NS && (!current->is_lazy || rdx_ledger.is_warm);
+    rdx_ledger.saved_ns += wants ? ns : 0;
     return wants ? RDX_USE_GPU : RDX_USE_CPU;
 }
 
-static struct redux_region *program_region(void)
+bool rdx_region_is_lazy(void)
 {
-    struct redux_region *region = current.region;
+    const struct redux_region *region = current;
     while (region && region->outer)
         region = region->outer;
-    return region && region->is_program ? region : NULL;
-}
-
-bool rdx_in_program_region(void)
-{
-    return program_region() != NULL;
-}
-
-bool rdx_program_region_waits(void)
-{
-    return program_region()->is_waiting;
-}
-
-void rdx_program_region_go(void)
-{
-    program_region()->is_waiting = false;
-}
-
-static void reset_tallies(void)
-{
-    current.saved_ns = rdx_copying_ns = 0;
-    current.has_given_up = false;
-}
-
-redux_status rdx_program_region_restart(void)
-{
-    redux_status status = REDUX_OK;
-    while (rdx_resident_first() && status == REDUX_OK)
-        status = rdx_resident_evict(rdx_resident_first());
-    reset_tallies();
-    program_region()->is_waiting = true;
-    return status;
+    return region && region->is_lazy;
 }
 
 /* A write to its file, or by another process, would pass unnoticed. */
@@ -187,7 +135,7 @@ static bool is_shared(struct rdx_interval where)
 static redux_status reserve(const struct rdx_queue *queue, const struct rdx_array *array)
 {
     const struct listed own = {array->name, rdx_interval_of(array)},
-                        *listed = find_listed(current.region, own.bytes);
+                        *listed = find_listed(current, own.bytes);
     listed = listed ? listed : &own;
     if (!rdx_resident_find(listed->bytes) && is_shared(listed->bytes))
         return REDUX_OK;
@@ -198,7 +146,7 @@ static redux_status reserve(const struct rdx_queue *queue, const struct rdx_arra
 redux_status rdx_region_admit(const struct rdx_queue *queue, struct rdx_array *arrays, unsigned count)
 {
     redux_status status = REDUX_OK;
-    if (!current.region || is_audited(current.region))
+    if (!current || is_audited(current))
         return REDUX_OK;
     rdx_resident_begin();
     for (unsigned i = 0; i < count && status == REDUX_OK; i++)
@@ -243,8 +191,7 @@ redux_status rdx_region_after_gpu(const struct rdx_array *arrays, unsigned count
 redux_status rdx_region_before_host(const struct rdx_array *arrays, unsigned count)
 {
     redux_status status = REDUX_OK;
-    for (unsigned i = 0; i < count && status == REDUX_OK && rdx_any_resident() && !is_audited(current.region);
-         i++)
+    for (unsigned i = 0; i < count && status == REDUX_OK && rdx_any_resident() && !is_audited(current); i++)
         status = rdx_resident_fetch(rdx_interval_of(&arrays[i]));
     return status;
 }
@@ -267,7 +214,7 @@ redux_status rdx_region_yield(void)
 redux_status rdx_region_audit(const struct rdx_array *arrays, unsigned count)
 {
     redux_status status = REDUX_OK;
-    for (unsigned i = 0; i < count && status == REDUX_OK && is_audited(current.region); i++) {
+    for (unsigned i = 0; i < count && status == REDUX_OK && is_audited(current); i++) {
         const struct rdx_interval where = rdx_interval_of(&arrays[i]);
         const struct rdx_mapping *mapping = rdx_resident_find(where);
         if (mapping && arrays[i].access & REDUX_READS)
@@ -280,12 +227,12 @@ redux_status rdx_region_audit(const struct rdx_array *arrays, unsigned count)
 redux_status rdx_region_remember(const struct rdx_array *arrays, unsigned count)
 {
     redux_status status = REDUX_OK;
-    if (!is_audited(current.region))
+    if (!is_audited(current))
         return REDUX_OK;
     rdx_resident_begin();
     for (const struct rdx_array *array = arrays; array < arrays + count && status == REDUX_OK; array++) {
         const struct rdx_interval where = rdx_interval_of(array);
-        if (is_kept(array) && (!(array->access & REDUX_GUARDED) || find_listed(current.region, where)) &&
+        if (is_kept(array) && (!(array->access & REDUX_GUARDED) || find_listed(current, where)) &&
             (status = reserve(NULL, array)) == REDUX_OK && rdx_resident_find(where))
             status = rdx_mapping_remember(rdx_resident_find(where), array);
     }
@@ -295,9 +242,9 @@ redux_status rdx_region_remember(const struct rdx_array *arrays, unsigned count)
 /* The error handler is unseen code too, and may jump out of the region. */
 static void abandon(void)
 {
-    if (current.region && !is_audited(current.region))
+    if (current && !is_audited(current))
         rdx_region_yield();
-    current.region = NULL;
+    current = NULL;
 }
 
 static void finish(struct rdx_caller caller, redux_status status, const char *where)
@@ -337,23 +284,29 @@ static redux_status check_length(const struct redux_region_array *array)
     return REDUX_OK;
 }
 
+static bool is_lazy(unsigned count, bool is_independent)
+{
+    return !count && !is_independent && (!current || current->is_lazy) &&
+           rdx_default_device() == REDUX_DEVICE_AUTO;
+}
+
 static struct redux_region *enter(const char *where, const struct redux_region_array *given, unsigned count,
                                   bool is_independent)
 {
     struct redux_region *region = malloc(sizeof *region + count * sizeof *region->listed);
     if (!region)
         return NULL;
-    *region = (struct redux_region){where, current.region, is_independent, .count = count};
+    *region = (struct redux_region){where, current, is_independent, is_lazy(count, is_independent), count};
     for (unsigned i = 0; i < count; i++) {
         const uintptr_t start = (uintptr_t)given[i].redux_start;
         region->listed[i] =
             (struct listed){given[i].redux_name, {start, start ? start + (size_t)given[i].redux_bytes : 0}};
     }
-    if (!current.region)
-        reset_tallies();
+    if (!current)
+        rdx_ledger_open(region->is_lazy);
     rdx_messages_forget();
     atomic_store(&rdx_before_handler, abandon);
-    return current.region = region;
+    return current = region;
 }
 
 static struct redux_region *open_region(const char *where, const struct redux_region_array *given,
@@ -363,7 +316,10 @@ static struct redux_region *open_region(const char *where, const struct redux_re
     const redux_device device = rdx_default_device();
     for (const struct redux_region_array *array = given; array < given + count; array++)
         finish(caller, check_length(array), where);
-    const redux_status gpu = device == REDUX_DEVICE_CPU ? REDUX_ERROR_NO_GPU : rdx_cuda_start();
+    const redux_status gpu = device == REDUX_DEVICE_CPU        ? REDUX_ERROR_NO_GPU
+                             : !is_lazy(count, is_independent) ? rdx_cuda_start()
+                             : rdx_cuda_is_installed()         ? REDUX_OK
+                                                               : REDUX_ERROR_NO_GPU;
     const bool opens =
         is_independent ? gpu == REDUX_OK || rdx_env()->check : gpu == REDUX_OK && can_be_coherent();
     struct redux_region *region = opens ? enter(where, given, count, is_independent) : NULL;
@@ -384,22 +340,18 @@ struct redux_region *redux_region_open_coherent(const char *where, const struct 
     return open_region(where, given, count, false);
 }
 
-/* A program may call its own main. */
+/* Under REDUX_DEVICE=gpu, a program that has no loop to run needs no GPU. */
 struct redux_region *redux_region_open_program(const char *where)
 {
     const struct rdx_caller caller = rdx_caller_save();
-    const bool opens =
-        rdx_default_device() != REDUX_DEVICE_CPU && rdx_cuda_is_installed() && can_be_coherent();
-    struct redux_region *region = opens ? enter(where, NULL, 0, false) : NULL;
-    if (region)
-        region->is_program = region->is_waiting = !region->outer;
+    const bool has_driver = rdx_default_device() != REDUX_DEVICE_CPU && rdx_cuda_is_installed();
     rdx_caller_restore(caller);
-    return region;
+    return has_driver ? open_region(where, NULL, 0, false) : NULL;
 }
 
 struct redux_region *redux_region_current(void)
 {
-    return current.region;
+    return current;
 }
 
 void redux_region_close(struct redux_region **variable)
@@ -409,32 +361,33 @@ void redux_region_close(struct redux_region **variable)
         return;
     const char *where = region->where;
     const struct rdx_caller caller = rdx_caller_save();
-    current.region = region->outer;
+    current = region->outer;
     free(region);
     *variable = NULL;
-    finish(caller, evict_for(current.region, false), where);
+    finish(caller, evict_for(current, false), where);
 }
 
 struct redux_region *redux_region_suspend(const char *call, int always)
 {
-    struct redux_region *region = current.region;
+    struct redux_region *region = current;
     rdx_messages_forget();
     if (!region || (region->is_independent && !always))
         return NULL;
     const struct rdx_caller caller = rdx_caller_save();
-    const double before_ns = rdx_copying_ns;
+    const double before_ns = rdx_copying.modelled_ns;
     const redux_status status = rdx_region_yield();
-    current.last_unseen = rdx_copying_ns > before_ns ? call : current.last_unseen;
-    current.region = NULL;
+    if (rdx_copying.modelled_ns > before_ns)
+        rdx_ledger.last_unseen = call;
+    current = NULL;
     finish(caller, status, call);
     return region;
 }
 
 struct redux_region *redux_region_suspend_if_empty(void)
 {
-    struct redux_region *region = rdx_resident_first() ? NULL : current.region;
+    struct redux_region *region = rdx_resident_first() ? NULL : current;
     if (region) {
-        current.region = NULL;
+        current = NULL;
         rdx_messages_forget();
     }
     return region;
@@ -442,7 +395,7 @@ struct redux_region *redux_region_suspend_if_empty(void)
 
 void redux_region_resume(struct redux_region *const *suspended)
 {
-    current.region = *suspended ? *suspended : current.region;
+    current = *suspended ? *suspended : current;
 }
 
 void redux_region_fetch(const char *where, int reals_too)
@@ -491,7 +444,7 @@ void redux_region_forget(const volatile void *block)
 
 void redux_region_update(const char *where, const struct redux_region_array *given, unsigned count)
 {
-    if (!current.region || !current.region->is_independent)
+    if (!current || !current->is_independent)
         return;
     const struct rdx_caller caller = rdx_caller_save();
     redux_status status = REDUX_OK;

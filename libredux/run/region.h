@@ -21,12 +21,9 @@ enum rdx_advice rdx_region_advice(const struct rdx_array *arrays, unsigned count
 /* The CPU's time for that work, with its memory's too; 0 if it does not suit a GPU. */
 double rdx_region_cost_ns(const struct rdx_array *arrays, unsigned count, double cpu_ns);
 
-/* The region around main waits at first: it sends no work to the GPU for its size. The other three are for a
- * thread that is in that region. A restart empties it, and has it wait again. */
-bool rdx_in_program_region(void);
-bool rdx_program_region_waits(void);
-void rdx_program_region_go(void);
-redux_status rdx_program_region_restart(void);
+/* Whether the thread's outermost region is lazy: it lists no array, and sends no work to the GPU for its size
+ * until the ledger is warm. */
+bool rdx_region_is_lazy(void);
 
 /* Gives the placed arrays that the region can keep a mapping, and marks them so. */
 redux_status rdx_region_admit(const struct rdx_queue *queue, struct rdx_array *arrays, unsigned count);

@@ -75,6 +75,14 @@ redux_status rdx_resident_evict(struct rdx_mapping *mapping)
     return status;
 }
 
+redux_status rdx_resident_evict_all(void)
+{
+    redux_status status = REDUX_OK;
+    while (rdx_resident_first() && status == REDUX_OK)
+        status = rdx_resident_evict(rdx_resident_first());
+    return status;
+}
+
 static struct rdx_mapping *least_recent(void)
 {
     struct rdx_mapping *oldest = NULL;

@@ -27,6 +27,7 @@ void rdx_resident_begin(void);
 redux_status rdx_resident_reserve(const struct rdx_queue *queue, struct rdx_interval where, const char *name);
 /* Gives the host what it lacks, and frees the mapping. */
 redux_status rdx_resident_evict(struct rdx_mapping *mapping);
+redux_status rdx_resident_evict_all(void);
 
 /* Makes these bytes current on the host; and notes that the host may have changed them. */
 redux_status rdx_resident_fetch(struct rdx_interval where);

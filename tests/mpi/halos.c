@@ -59,7 +59,9 @@ int main(int argc, char **argv)
     double *u = calloc(CELLS + 2 * WIDTH, sizeof *u), *v = calloc(CELLS + 2 * WIDTH, sizeof *v);
     for (int i = 0; i < CELLS; i++)
         u[WIDTH + i] = (i * 7 + rank * 100) % 1000;
-#pragma redux data
+// clang-format off
+#pragma redux data inout(u[0:CELLS + 2 * WIDTH])
+    // clang-format on
     for (int step = 0; step < STEPS; step++) {
         double *const old = u;
         exchange(argv[1], u, v, strided);

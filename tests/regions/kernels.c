@@ -2,6 +2,16 @@
 
 #include <math.h>
 
+/* With CUDA started, a region that lists no array uses the GPU from its first loop. */
+__attribute__((constructor)) static void start_gpu(void)
+{
+    static double x[N];
+// clang-format off
+#pragma redux data in(x)
+    // clang-format on
+    x[0] = 1;
+}
+
 void scale(double *x, int from, int to, double k)
 {
 #pragma redux

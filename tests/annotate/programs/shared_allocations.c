@@ -1,4 +1,4 @@
-// Pointers that come from an allocation, but are then made to overlap.
+// Pointers that come from an allocation, but are then made to overlap. gpu: no
 #include <stdio.h>
 #include <stdlib.h>
 
