@@ -599,6 +599,15 @@ REDUX_INLINE void redux_deliver(void *redux_base, redux_i64 redux_offset, const 
 #pragma GCC pop_options
 #endif
 
+/* Compilers do not call the indentation after a macro misleading. */
+#ifdef __clang__
+#define REDUX_ELSE                                                                                           \
+    _Pragma("clang diagnostic push")                                                                         \
+        _Pragma("clang diagnostic ignored \"-Wdangling-else\"") else _Pragma("clang diagnostic pop")
+#else
+#define REDUX_ELSE else
+#endif
+
 /* A site's switch can have no default. gcc does not warn of that in a system header, which it takes the rest
  * of this file for. */
 #ifdef __clang__

@@ -27,8 +27,8 @@ static const char *const loops[] = {
     "{ double s = 0;" LOOP "(int i = L; i < H; i++) s += X[i]; t += s; }",
     "\n#pragma redux sum(X[J])\nfor (int i = 0; i < 300; i++) X[=] += keys[i];",
     "\n#pragma redux sum(X[0:8])\nfor (int i = 0; i < N; i++) X[keys[i]] += i % 2;",
-    "\n#pragma redux in(Y[0:keys[3] + 1])\nfor (int i = 0; i < N; i++) X[i] = Y[keys[i] % (keys[3] + 1)] + i "
-    "% 7;",
+    ("\n#pragma redux in(Y[0:keys[3] + 1])\n"
+     "for (int i = 0; i < N; i++) X[i] = Y[keys[i] % (keys[3] + 1)] + i % 7;"),
     "scale(X, L, H, K);",
     "X[J] = fmod(total(Y, H), 97) + X[J];",
     "{ struct field f = {X, 0, H}; blend(&f, Y); t += f.total; }"};

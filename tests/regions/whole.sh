@@ -61,6 +61,12 @@ E_O_F
   "${cc[@]}" -ffunction-sections -Wl,--gc-sections odd.c -o odd 2>messages && ! grep . messages && ./odd
 }
 
+# takes_bare_statements COMPILER
+takes_bare_statements() {
+  printf 'void f(void);\nint g(int a) {\n    if (a)\n#pragma redux data\n        f();\n#pragma redux data\n    f();\n    return a;\n}\n' >bare.c
+  REDUX_CC=$1 "${cc[@]}" -c bare.c
+}
+
 stays_resident() {
   matches apart REDUX_DEVICE=gpu && (($(grep -c on=gpu log) == 6)) &&
     awk '/ copied / { bytes += $5 } END { print bytes; exit bytes > 2 * 24 * 20000 }' log
@@ -100,6 +106,9 @@ else
   skip "coverage" "the compiler has none"
 fi
 check "weak, noreturn and dropped functions" takes_odd_functions
+for compiler in "$CC" ${CLANG:+"$CLANG"}; do
+  check "regions without braces build with ${compiler##*/} and -Werror" takes_bare_statements "$compiler"
+done
 on_gpu "main keeps its arrays on the GPU" stays_resident
 on_gpu "a small problem stays on the CPU" leaves_cuda_alone
 on_gpu "a long run moves to the GPU" moves_in_time

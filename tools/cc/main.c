@@ -194,6 +194,13 @@ static void add_words(const struct job *job, string_list *line)
     }
 }
 
+/* For clang it must follow the user's -Wall. */
+static void repeat_pragma_flag(const struct job *job, string_list *line)
+{
+    if (list_has(&job->extra, "-Wno-unknown-pragmas"))
+        PUSH(*line, "-Wno-unknown-pragmas");
+}
+
 static int compile(const struct job *job, const char *errors)
 {
     const struct command *command = &job->command;
@@ -208,6 +215,7 @@ static int compile(const struct job *job, const char *errors)
     if (errors && isatty(STDERR_FILENO) && !equal(getenv("TERM"), "dumb"))
         PUSH(line, "-fdiagnostics-color=always");
     add_words(job, &line);
+    repeat_pragma_flag(job, &line);
     if (is_whole_program(command) && command->stage != STAGE_LINK && rewrote(job))
         PUSH(line, "-fno-lto"); /* the link must be able to read the object's record */
     if (preprocesses)
@@ -223,6 +231,7 @@ static bool compiles(const struct job *job, const char *path, const char *errors
     string_list line = {0};
     list_append(&line, &job->extra);
     command_select(&job->command, ROLE_FLAG, &line);
+    repeat_pragma_flag(job, &line);
     home_add_headers(&line);
     const string_list step = split_words("-Wno-unused-command-line-argument -S -xc -o");
     list_append(&line, &step);

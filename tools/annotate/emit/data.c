@@ -70,7 +70,7 @@ static void emit_region(struct output *output, const struct version *version)
         output, &d->range,
         format("/* redux: if the region opens, this version of the code below tells it what the host "
                "touches. */\n"
-               "if (%s) {%s} else",
+               "if (%s) {%s} REDUX_ELSE",
                region_call(d),
                quietly(format(
                    "{ %s%s\n%s\n}", text_string(&labels),
