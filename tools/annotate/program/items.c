@@ -20,7 +20,7 @@ static bool can_name(const struct program *program, const struct node *use, stru
     if (!symbol->is_static || starts_with(symbol->name, "__builtin_"))
         return true;
     if (symbol->is_external)
-        return symbol->file_scope;
+        return symbol->file_scope && !symbol->is_weak;
     if (symbol->kind == SYMBOL_VARIABLE)
         return is_constant(symbol);
     const struct node *call = enclosing(use, NODE_CALL);
