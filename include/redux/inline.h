@@ -553,13 +553,15 @@ __attribute__((__noinline__))
 REDUX_INLINE
 #endif
     void
-    redux_touch(__UINTPTR_TYPE__ redux_start, redux_u64 redux_size, int redux_writes, int redux_number)
+    redux_touch_through(struct redux_window *redux_w, __UINTPTR_TYPE__ redux_start, redux_u64 redux_size, int redux_writes)
 {
-    struct redux_window *const redux_w =
-        redux_region_windows() + redux_writes * REDUX_WINDOWS + redux_number % REDUX_WINDOWS;
     if (!REDUX_LIKELY(redux_start >= redux_w->redux_start && redux_start + redux_size <= redux_w->redux_end))
         redux_region_touch((const volatile void *)redux_start, redux_size, redux_writes, redux_w);
 }
+
+#define redux_touch(start, size, writes, number)                                                             \
+    redux_touch_through(redux_region_windows() + (writes)*REDUX_WINDOWS + (number) % REDUX_WINDOWS, start,   \
+                        size, writes)
 
 /* Whether all these bytes exist. Asking takes a system call, which a small loop would not repay. */
 REDUX_INLINE int redux_can_read(const void *redux_base, struct redux_span redux_offsets, int redux_direct)

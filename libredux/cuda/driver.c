@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/keep_errno.h"
 #include "base/linked.h"
+#include "base/program.h"
 #include "driver.h"
 
 #include <dlfcn.h>
@@ -164,13 +165,16 @@ static redux_status try_start(void)
 
 static void start_once(void)
 {
+    sigset_t saved;
     atomic_store(&starting, true);
+    rdx_block_signals(&saved); /* the driver's threads inherit the mask */
     if (try_start() == REDUX_OK) {
         atomic_store(&active, true);
         atomic_store(&started, true);
     } else {
         snprintf(no_gpu_cause, sizeof no_gpu_cause, "%s", redux_last_error());
     }
+    pthread_sigmask(SIG_SETMASK, &saved, NULL);
     atomic_store(&starting, false);
 }
 

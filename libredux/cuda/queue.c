@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "base/clock.h"
+#include "base/program.h"
 #include "base/ranks.h"
 #include "queue.h"
 
@@ -82,8 +83,11 @@ static redux_status primary_context(int ordinal, CUcontext *context, unsigned lo
     if ((*context = atomic_load(&retained[ordinal])) && rdx_cu.context_id(*context, id) == CUDA_SUCCESS)
         return REDUX_OK;
     const int mode = rdx_capture_relax();
+    sigset_t saved;
+    rdx_block_signals(&saved); /* a context has a thread, which inherits the mask */
     CUresult result = rdx_cu.device_get(&device, ordinal);
     result = result ? result : rdx_cu.primary_retain(context, device);
+    pthread_sigmask(SIG_SETMASK, &saved, NULL);
     rdx_capture_restore(mode);
     result = result ? result : rdx_cu.context_id(*context, id);
     if (result == CUDA_SUCCESS)

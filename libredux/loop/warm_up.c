@@ -21,7 +21,7 @@
 #include <unistd.h>
 
 #define BEGIN_NS (RDX_START_NS / 4) /* the tally at which the helper starts */
-enum { MOST_LOOPS = 256, ESTIMATE_SCALE = 4 /* the estimates leave out waiting for memory */ };
+enum { MOST_LOOPS = 256 };
 
 static _Thread_local double tally_ns;
 
@@ -108,6 +108,16 @@ static bool get_ready(const struct rdx_run *run)
     return has_ended;
 }
 
+/* Where the rewriter has guessed the trips of nested inner loops, its estimate can be a thousand times too
+ * high. */
+static double cautious_ns(const struct rdx_run *run, double estimate_ns)
+{
+    enum { MOST_GUESSED_COST = 1024 };
+    const unsigned cost = run->loop->redux_cost;
+    const bool is_guess = run->loop->redux_form == REDUX_FORM_HEAVY && !run->call->redux_cost;
+    return is_guess && cost > MOST_GUESSED_COST ? estimate_ns * MOST_GUESSED_COST / cost : estimate_ns;
+}
+
 static redux_status shun_clocks(void)
 {
     const redux_status status = rdx_resident_evict_all();
@@ -133,9 +143,10 @@ redux_status rdx_warm_up(struct rdx_run *run, double *cpu_ns)
     *cpu_ns = measured_ns > 0 ? measured_ns : *cpu_ns;
     if (ledger->is_warm)
         return REDUX_OK;
-    const double ns = rdx_region_cost_ns(run->arrays, run->array_count, *cpu_ns);
+    const double ns = rdx_region_cost_ns(run->arrays, run->array_count,
+                                         measured_ns > 0 ? measured_ns : cautious_ns(run, *cpu_ns));
     run->is_tallied = ledger->is_timed;
-    tally_ns += !ledger->is_timed && ns > RDX_LAUNCH_NS ? ESTIMATE_SCALE * ns : 0;
+    tally_ns += !ledger->is_timed && ns > RDX_LAUNCH_NS ? ns : 0;
     const bool is_ready = get_ready(run);
     ledger->is_warm = ns > RDX_START_NS || (ledger->is_timed ? is_ready : tally_ns > 2 * BEGIN_NS);
     return REDUX_OK;

@@ -41,8 +41,8 @@ struct rdx_mapping {
     bool has_only_reals; /* kernels have stored nothing but aligned floating values */
 };
 
-/* What this thread's copies between the two sides have taken: by a model that is the same in every run, and
- * by the clock. */
+/* What this thread's copies between the two sides, and its look-ups, have taken: by a model that is the same
+ * in every run, and by the clock. */
 extern _Thread_local struct rdx_copying {
     double modelled_ns, measured_ns;
 } rdx_copying;

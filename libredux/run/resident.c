@@ -8,7 +8,7 @@
 #include <limits.h>
 #include <string.h>
 
-enum { MOST_MAPPINGS = 512, LEAST_FETCH = 4096 };
+enum { MOST_MAPPINGS = 512, LEAST_FETCH = 4096, MISS_NS = 25 /* for an access outside its window */ };
 
 int redux_loop_direct;
 unsigned redux_loop_usual_mode;
@@ -198,6 +198,8 @@ void redux_region_touch(const volatile void *start, redux_u64 size, int writes, 
         clear = rdx_common(clear, rdx_mapping_gap(mapping, where, holders));
     }
     own.has_windows = true;
+    rdx_copying.modelled_ns += MISS_NS;
+    rdx_copying.measured_ns += MISS_NS;
     if (window)
         *window = (struct redux_window){clear.start, clear.end};
 }

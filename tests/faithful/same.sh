@@ -42,7 +42,7 @@ test_file() {
     done
   done
   if [[ $gpu && -e $work/fast ]]; then
-    check "$name, on the GPU" same REDUX_DEVICE=gpu
+    check "$name, on the GPU" same REDUX_DEVICE=gpu SIMULATE_THREADS=1
   else
     skip "$name, on the GPU" "no GPU, or no compiler for it"
   fi

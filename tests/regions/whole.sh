@@ -85,7 +85,7 @@ moves_in_time() {
 places() { REDUX_THREADS=$1 REDUX_LOG=1 ./sines 2>log && grep -o 'on=...' log | uniq -c; }
 
 moves_alike() {
-  "${cc[@]}" -DSINES=770 long.c -o sines -lm && places 1 >first && cat first && (($(wc -l <first) == 2)) && places 2 | diff first -
+  "${cc[@]}" -DSINES=3000 long.c -o sines -lm && places 1 >first && cat first && (($(wc -l <first) == 2)) && places 2 | diff first -
 }
 
 on_gpu() { if have_gpu; then check "$@"; else skip "$1" "no GPU"; fi; }

@@ -3,6 +3,8 @@
 
 #include "driver.h"
 
+#include <unistd.h>
+
 #define MIB(count) (UINT64_C(count) << 20)
 
 static const struct card models[] = {{"v100", "Simulated V100", 70, 80, 2048, 96, MIB(16144)},
@@ -52,12 +54,27 @@ static int read_installed(struct card *installed)
 }
 
 /* As for a real driver, the list of visible cards ends at the first entry that names none. */
+static void *idle(void *unused)
+{
+    for (;;)
+        pause();
+    return unused;
+}
+
+void start_idle_thread(void)
+{
+    pthread_t thread;
+    if (getenv("SIMULATE_THREADS") && pthread_create(&thread, NULL, idle, NULL) == 0)
+        pthread_detach(thread);
+}
+
 int start_driver(void)
 {
     struct card installed[MAX_CARDS];
     const char *visible = getenv("CUDA_VISIBLE_DEVICES");
     if (has_started)
         return SUCCESS;
+    start_idle_thread();
     const int count = read_installed(installed);
     for (visible = visible ? visible : "0,1,2,3,4,5,6,7";
          card_count < standin.devices && card_count < count;) {

@@ -54,8 +54,10 @@ static void empty(struct context *context)
 
 int retain_primary(struct context **context, int card)
 {
-    if (!primaries[card])
+    if (!primaries[card]) {
         primaries[card] = add_context(card);
+        start_idle_thread();
+    }
     *context = primaries[card];
     (*context)->retained++;
     if (!(*context)->id)

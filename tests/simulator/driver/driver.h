@@ -29,6 +29,8 @@ extern struct card cards[MAX_CARDS];
 extern int card_count;
 extern bool has_started;
 int start_driver(void);
+/* The real driver starts threads, with the caller's signal mask, when it starts and for each context. */
+void start_idle_thread(void);
 int card_attribute(int *value, int attribute, int card);
 uint64_t setting(const char *variable, uint64_t otherwise);
 

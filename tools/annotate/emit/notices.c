@@ -3,6 +3,7 @@
 #include "config.h"
 
 #include "parts.h"
+#include "redux/loop.h"
 
 #include <string.h>
 
@@ -39,10 +40,19 @@ static const char *fresh_name(struct editor *e)
     return format("redux_t%d", ++e->output->names);
 }
 
+/* Files that call each other should not take turns with the same windows. */
+static int first_window(const struct output *output)
+{
+    unsigned mixed = 0;
+    for (const char *at = output->program->source.path; *at; at++)
+        mixed = *at == '/' ? 0 : (mixed * 31 + (unsigned char)*at) % 65521;
+    return (int)(mixed % REDUX_WINDOWS);
+}
+
 static const char *touch(struct editor *e, const char *start, const char *size, bool writes)
 {
     return format("redux_touch((__UINTPTR_TYPE__)%s, %s, %d, %d);", start, size, writes,
-                  e->output->touches++);
+                  first_window(e->output) + e->output->touches++);
 }
 
 /* The members are selected outside the wrapper, where the compiler still knows if they are packed. */
