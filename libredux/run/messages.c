@@ -2,19 +2,22 @@
  * for, so the buffer is touched again then. */
 #include "config.h"
 
+#include "base/keep_errno.h"
 #include "base/program.h"
 #include "messages.h"
 #include "redux/loop.h"
 #include "region.h"
 
-enum { MOST_OPEN = 128 };
+#include <stdlib.h>
+
+enum { MOST_OPEN = 512 };
 
 static _Thread_local struct {
     unsigned count;
     struct transfer {
         redux_u64 request;
         struct redux_window filled;
-    } at[MOST_OPEN];
+    } * at; /* on the heap, since thread-local memory comes out of small stacks */
 } open;
 
 void rdx_messages_forget(void)
@@ -34,9 +37,25 @@ void redux_region_communicate(void)
         hand_everything_over("MPI, which has windows or calls the program back");
 }
 
+static void free_transfers(void *unused)
+{
+    (void)unused;
+    free(open.at);
+    open.at = NULL;
+    open.count = 0;
+}
+
+static bool has_room(void)
+{
+    RDX_KEEP_ERRNO;
+    if (!open.at && (open.at = malloc(MOST_OPEN * sizeof *open.at)))
+        rdx_at_thread_exit(free_transfers);
+    return open.at && open.count < MOST_OPEN;
+}
+
 void redux_region_start_transfer(redux_u64 request, struct redux_window filled)
 {
-    if (redux_region_current() && open.count < MOST_OPEN)
+    if (redux_region_current() && has_room())
         open.at[open.count++] = (struct transfer){request, filled};
 }
 
@@ -44,7 +63,7 @@ void redux_region_start_transfer(redux_u64 request, struct redux_window filled)
 void redux_region_end_transfer(redux_u64 request)
 {
     struct transfer *found = NULL;
-    for (struct transfer *one = open.at; one < open.at + open.count; one++)
+    for (struct transfer *one = open.at; one && one < open.at + open.count; one++)
         if (one->request == request) {
             found = one;
             redux_region_touch(rdx_pointer(one->filled.redux_start),
