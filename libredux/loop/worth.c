@@ -137,7 +137,8 @@ bool rdx_loop_repays_gpu(void *context)
 
 double rdx_loop_measured_ns(struct rdx_run *run)
 {
-    run->history = history_of(run->loop);
+    enum { LEAST_NS = 2000 }; /* a page fault would swamp the time of less work */
+    run->history = run->ns >= LEAST_NS ? history_of(run->loop) : NULL;
     return run->history ? run->ns * run->history->scale / threads(run) : 0;
 }
 
