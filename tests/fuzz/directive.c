@@ -27,7 +27,7 @@ static void check(const struct source *source, const struct directive *d)
     report(source, "error", refusal);
     if (d->refusals.count)
         return;
-    insist(d->kind == DIRECTIVE_LOOP || d->arrays.count);
+    insist(d->kind != DIRECTIVE_UPDATE || d->arrays.count);
     EACH(reduction, d->reductions)
     insist(*reduction->target->name && *reduction->target->key);
 }
