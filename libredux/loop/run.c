@@ -109,13 +109,15 @@ static redux_status yield_to_caller(struct rdx_run *run)
 static redux_status on_cpu(const struct rdx_work *work, struct rdx_record *record)
 {
     struct rdx_run *run = work->context;
-    const uint64_t began = run->history || run->is_tallied ? rdx_now_ns() : 0;
+    const bool is_timed = run->history || run->is_tallied;
+    const uint64_t began = is_timed ? rdx_now_ns() : 0;
     const redux_status status = rdx_loop_as_caller(run, run->state);
+    const uint64_t ns = is_timed ? rdx_now_ns() - began : 0;
     (void)record;
     if (run->history)
-        rdx_loop_took(run, rdx_now_ns() - began);
+        rdx_loop_took(run, ns);
     if (run->is_tallied)
-        rdx_warm_up_tally(rdx_now_ns() - began);
+        rdx_warm_up_tally(ns);
     return status;
 }
 

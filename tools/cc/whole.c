@@ -104,6 +104,12 @@ static bool next_record(const char **at, const char *end, struct record *record)
     return true;
 }
 
+static void warn_of_lost_calls(const struct record *record, const char *cause)
+{
+    fprintf(stderr, "%s: warning: its loops cannot call other files' functions, since %s\n",
+            record->parts[SOURCE], cause);
+}
+
 /* The record of an object that is one file's. The linker may leave out any member of an archive. */
 static bool read_record(const struct word *input, struct record *record, bool warns)
 {
@@ -119,17 +125,18 @@ static bool read_record(const struct word *input, struct record *record, bool wa
         return true;
     for (at = file.bytes; warns && next_record(&at, end, &other);)
         if (waits(other.parts[SUMMARY]))
-            fprintf(stderr,
-                    "%s: warning: its loops cannot call other files' functions, since it is inside '%s'; "
-                    "link its "
-                    "object itself\n",
-                    other.parts[SOURCE], input->text);
+            warn_of_lost_calls(&other, format("it is inside '%s'; link its object itself", input->text));
     return false;
+}
+
+static const char *absolute(const char *path)
+{
+    return path[0] == '/' ? path : format("%s/%s", current_folder(), path);
 }
 
 static const char *import_flag(const char *path)
 {
-    return format("--import=%s%s%s", path[0] == '/' ? "" : current_folder(), path[0] == '/' ? "" : "/", path);
+    return format("--import=%s", absolute(path));
 }
 
 /* A link may choose among definitions, or put another function in the place of one; so may the dynamic
@@ -152,7 +159,7 @@ string_list whole_imports(const struct command *command)
     EACH (word, command->words) {
         if (summary_of(word))
             PUSH(flags, import_flag(word->summary));
-        if (read_record(word, &record, true))
+        if ((word->has_record = read_record(word, &record, true)))
             PUSH(flags,
                  import_flag(scratch_file("summary", &(struct text){.bytes = (char *)record.parts[SUMMARY],
                                                                     strlen(record.parts[SUMMARY])})));
@@ -172,7 +179,7 @@ static int compile_in_its_folder(const struct record *record, const string_list 
     list_append(&line, imports);
     list_append(&line, &step);
     PUSH(line, record->parts[SOURCE]);
-    PUSH(line, format("-o%s%s%s", object[0] == '/' ? "" : here, object[0] == '/' ? "" : "/", object));
+    PUSH(line, format("-o%s", absolute(object)));
     if (chdir(record->parts[FOLDER]) != 0 || access(record->parts[SOURCE], R_OK) != 0)
         line.count = 0;
     setenv("REDUX_CC", record->parts[COMPILER], 1);
@@ -220,7 +227,7 @@ bool whole_compile_again(struct command *command, const string_list *imports)
     bool compiled = true;
     struct record old, fresh;
     EACH (input, command->words) {
-        if (!read_record(input, &old, false) || !waits(old.parts[SUMMARY]))
+        if (!input->has_record || !read_record(input, &old, false) || !waits(old.parts[SUMMARY]))
             continue;
         const struct word object = {.text = scratch_path("again.o"), ROLE_LINKER_INPUT};
         if (compile_in_its_folder(&old, imports, object.text) != 0)
@@ -228,11 +235,8 @@ bool whole_compile_again(struct command *command, const string_list *imports)
         else if (read_record(&object, &fresh, false) && have_same_code(&old, &fresh))
             compiled &= replace_object(input, &old, imports, object.text);
         else
-            fprintf(stderr,
-                    "%s: warning: its loops cannot call other files' functions, since it has changed or gone "
-                    "after "
-                    "'%s' was made; compile it again\n",
-                    old.parts[SOURCE], input->text);
+            warn_of_lost_calls(
+                &old, format("it has changed or gone after '%s' was made; compile it again", input->text));
     }
     return compiled;
 }

@@ -53,9 +53,7 @@ bool may_meet(const struct loop *loop, const struct access *a, const struct acce
     for (int side = 0; side < 2; side++) {
         const struct access *one = side ? a : b, *other = side ? b : a;
         const struct symbol *variable = is_variable(one->root) ? one->root->variable : NULL;
-        const struct type *type = variable ? variable->type : NULL;
-        while (type && type->kind == TYPE_ARRAY)
-            type = type->element;
+        const struct type *type = variable ? innermost_element(variable->type) : NULL;
         const bool has_copy = find_temporary(loop, variable) || is_induction(loop, variable);
         const bool by_callee = variable && !other->root && other->node->kind == NODE_CALL &&
                                is_shared_with_callees(loop, variable);

@@ -156,6 +156,12 @@ static void emit_entry(struct output *output, const struct version *version)
                    passing))));
 }
 
+static const char *pair_of(const struct version *version, const char *original)
+{
+    return format("{(redux_function)%s, (redux_function)%s}", original,
+                  version->differs ? format("redux_%s_in_region", version->function->name) : original);
+}
+
 /* Another file finds the version by this pair, and uses it if the first is the function that it would call.
  */
 static void emit_export(struct output *output, const struct version *version)
@@ -165,10 +171,8 @@ static void emit_export(struct output *output, const struct version *version)
     struct text out = {0};
     if (version->is_replaceable)
         put(&out, "static __typeof__(%s) %s __attribute__((__alias__(\"%s\")));\n", name, own, name);
-    put(&out,
-        "const redux_function %s[2] __attribute__((__section__(\".data.rel.ro.redux.%s\"))) = "
-        "{(redux_function)%s, (redux_function)%s};\n",
-        declare_export(output, name), name, own, version->differs ? format("redux_%s_in_region", name) : own);
+    put(&out, "const redux_function %s[2] __attribute__((__section__(\".data.rel.ro.redux.%s\"))) = %s;\n",
+        declare_export(output, name), name, pair_of(version, own));
     put(&output->versions, "%s", without_macros(&version->macros, out.bytes));
 }
 
@@ -176,12 +180,9 @@ static void emit_pointed_to(struct output *output, const struct version *version
 {
     const char *name = version->function->name;
     put(&output->versions, "%s",
-        without_macros(
-            &version->macros,
-            format(
-                "static const redux_function redux_pair_%s[2] = {(redux_function)%s, (redux_function)%s};\n"
-                "REDUX_POINTED_TO(%s, redux_pair_%s);\n",
-                name, name, version->differs ? format("redux_%s_in_region", name) : name, name, name)));
+        without_macros(&version->macros, format("static const redux_function redux_pair_%s[2] = %s;\n"
+                                                "REDUX_POINTED_TO(%s, redux_pair_%s);\n",
+                                                name, pair_of(version, name), name, name)));
 }
 
 /* Their own files may not take their addresses. */

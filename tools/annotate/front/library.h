@@ -35,12 +35,17 @@ bool stores_through_arguments(const char *name);
 bool can_underflow(const char *name);
 
 /* What a function of the system's can touch, or null if that is not known. It touches nothing but what its
- * arguments point to, and there is a letter for each of the first: r, w  bytes that are read or written, as
- * many as the product of each n o     objects of the pointer's type that are written, likewise s     a string
- * that is read, as any further pointers then are R, W  a message of MPI's, whose count is the next c and
- * whose datatype is the t after that q, Q  MPI's requests, which the call begins or ends f     freed;  u  not
- * followed;  -  anything else Instead, C means that it returns cleared memory, and G that it is libredux's
- * own, which knows of regions. */
+ * arguments point to, and there is a letter for each of the first:
+ *
+ * - r, w: bytes that are read or written, as many as the product of each n.
+ * - o: objects of the pointer's type that are written, likewise.
+ * - s: a string that is read, as any further pointers then are.
+ * - R, W: a message of MPI's, whose count is the next c and whose datatype is the t after that.
+ * - q, Q: MPI's requests, which the call begins or ends.
+ * - f is freed, u is not followed, and - is anything else.
+ *
+ * Instead, C means that it returns cleared memory, and G that it is libredux's own, which knows of regions.
+ */
 const char *library_reach(const char *name);
 
 const char *without_builtin(const char *name);
