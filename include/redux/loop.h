@@ -354,6 +354,12 @@ REDUX_LOOP_API void redux_region_fetch(const char *, int /* reals too */);
 /* Before a block of memory is freed, or after it has been allocated and cleared. */
 REDUX_LOOP_API void redux_region_forget(const volatile void *);
 
+/* A file with a directive of OpenMP's or OpenACC's for a device calls the first before main. */
+REDUX_LOOP_API void redux_note_offloading(void);
+REDUX_LOOP_API int redux_program_offloads(void);
+/* Whether no other thread of the program can be running. */
+REDUX_LOOP_API int redux_is_only_thread(void);
+
 /* Before any call of MPI; after one that begins a transfer, with its request and the bytes that it will fill;
  * and before one that ends it. */
 REDUX_LOOP_API void redux_region_communicate(void);

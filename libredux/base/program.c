@@ -17,7 +17,7 @@ enum { SURVEYED = 1 << 30 };
 /* Matched as substrings, which also finds siglongjmp, pkey_mprotect and the like. */
 static const struct {
     const char *name;
-    enum rdx_habit habit;
+    unsigned habit;
 } signs[] = {{"fetestexcept", RDX_TESTS_FP_FLAGS},
              {"fegetexceptflag", RDX_TESTS_FP_FLAGS},
              {"feupdateenv", RDX_TESTS_FP_FLAGS},
@@ -27,9 +27,9 @@ static const struct {
              {"fmemopen", RDX_HAS_OWN_STREAMS},
              {"fopencookie", RDX_HAS_OWN_STREAMS},
              {"_memstream", RDX_HAS_OWN_STREAMS},
-             {"pthread_create", RDX_IS_CONCURRENT},
-             {"thrd_create", RDX_IS_CONCURRENT},
-             {"_M_start_thread", RDX_IS_CONCURRENT},
+             {"pthread_create", RDX_IS_CONCURRENT | RDX_STARTS_THREADS},
+             {"thrd_create", RDX_IS_CONCURRENT | RDX_STARTS_THREADS},
+             {"_M_start_thread", RDX_IS_CONCURRENT | RDX_STARTS_THREADS},
              {"GOMP_", RDX_IS_CONCURRENT},
              {"__kmpc_", RDX_IS_CONCURRENT},
              {"MPI_Wait", RDX_IS_CONCURRENT},

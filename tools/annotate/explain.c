@@ -208,3 +208,39 @@ void warn_of_suspensions(const struct source *source, const struct version *regi
                               one->what),
                        "move it out of the loop, or vouch for it with 'data independent'"});
 }
+
+void report_left(const struct source *source, const struct construct *c)
+{
+    const int line = c->directive->pragma->hash->line;
+    const bool is_serial = c->traits & TAKES_LOOP && c->outcome == OUTCOME_DROPPED;
+    EACH_CONSTRUCT (inner, c->is_implied ? c : NULL)
+        if (inner->has_loop)
+            return;
+    report(source, "note",
+           &(struct diagnostic){c->cause->at,
+                                format(c->is_implied ? "the loop on line %d is left to one thread: %s"
+                                       : is_serial   ? "the loop of the directive on line %d is left to one thread: %s"
+                                                     : "the directive on line %d is left as it is: %s",
+                                       line, c->cause->message),
+                                NULL});
+}
+
+void explain_counts(const struct source *source, const construct_list *constructs)
+{
+    for (enum directive_dialect dialect = DIALECT_OPENMP; dialect <= DIALECT_OPENACC; dialect++) {
+        int all = 0, taken = 0, reductions = 0, taken_reductions = 0;
+        EACH (c, *constructs) {
+            if (!c->is_wanted || c->is_implied || c->directive->dialect != dialect)
+                continue;
+            const bool reduces = has_clause(c->directive->pragma, "reduction in_reduction task_reduction") &&
+                                 !(c->traits & DECLARES);
+            all++;
+            taken += !c->cause;
+            reductions += reduces;
+            taken_reductions += reduces && !c->cause;
+        }
+        if (all)
+            printf("%s: %d of %d %s directives taken, and %d of the %d that have a reduction\n", source->path, taken, all,
+                   dialect == DIALECT_OPENMP ? "OpenMP" : "OpenACC", taken_reductions, reductions);
+    }
+}

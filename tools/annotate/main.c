@@ -19,7 +19,7 @@ static const char usage[] =
     "\n"
     "  -o OUT.c      write here instead of to standard output\n"
     "  -p DIR        take FILE.c's compiler flags from DIR/compile_commands.json\n"
-    "  --openmp      also take OpenMP loops that have a reduction clause\n"
+    "  --openmp      also take OpenMP's directives\n"
     "  --openacc     likewise for OpenACC\n"
     "  --whole-program  make main a data region, and let regions see into every function\n"
     "  --explain     say what was inferred about each loop; writes C only if -o is given\n"
@@ -109,7 +109,7 @@ static bool transform(const struct options *options, struct text *out)
         warn_of_directives(source);
     else if (!source_preprocess(source, &options->flags))
         return false;
-    if (has_directives(source, options) || (options->whole_program && source->code.count))
+    if (has_directives(source) || (sees_all(options) && source->code.count))
         return extract_program(program, &options->flags) && rewrite(program, options, out);
     if (!options->emit_ptx)
         *out = source->original;

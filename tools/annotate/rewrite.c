@@ -1,14 +1,14 @@
-/* Takes each directive through the passes: match, trace and check; then gpu and emit. */
+/* Has each directive analysed, and then takes the results through gpu and emit. */
 #include "config.h"
 
+#include "analyse.h"
 #include "check/check.h"
 #include "emit/emit.h"
 #include "explain.h"
+#include "foreign.h"
 #include "gpu/gpu.h"
-#include "match/match.h"
 #include "program/summary.h"
 #include "rewrite.h"
-#include "trace/trace.h"
 
 #include "redux/loop.h"
 
@@ -17,55 +17,22 @@ struct rewriter {
     const struct source *source;
     loop_list loops;
     directive_list data; /* and `update` */
+    construct_list constructs;
     struct output output;
     const struct options *options;
 };
 
-static bool is_wanted(const struct pragma *pragma, const struct options *options)
+static bool is_own(const struct pragma *pragma)
 {
-    const struct token *word = pragma->words.items;
-    return token_is(word, "redux") || (options->openmp && token_is(word, "omp")) ||
-           (options->openacc && token_is(word, "acc"));
+    return token_is(pragma->words.items, "redux");
 }
 
-bool has_directives(const struct source *source, const struct options *options)
+bool has_directives(const struct source *source)
 {
     EACH (pragma, source->pragmas)
-        if (is_wanted(pragma, options))
+        if (is_own(pragma))
             return true;
     return false;
-}
-
-static struct loop *attempt(const struct rewriter *r, struct directive *d, enum form most)
-{
-    struct loop *loop = NEW(struct loop);
-    *loop = (struct loop){r->program, d, d->statement, &d->refusals, .number = r->loops.count + 1};
-    d->refusals = (diagnostic_list){0};
-    if (!match_shape(loop, most))
-        return loop;
-    check_control(loop);
-    if (!match_accumulators(loop))
-        return loop;
-    match_inductions(loop);
-    trace_loop(loop);
-    check_safety(loop);
-    return loop;
-}
-
-/* Finds the most parallel form that is safe. A nest whose inner loop carries something from term to term may
- * still have independent rows. */
-static struct loop *analyse(const struct rewriter *r, struct directive *d)
-{
-    match_reductions(r->program, d);
-    struct loop *loop = attempt(r, d, FORM_NEST);
-    if (loop->form == FORM_NEST && (d->refusals.count || (loop->in_order && d->independent)))
-        loop = attempt(r, d, FORM_LIGHT);
-    if (loop->needs_rows && !d->refusals.count)
-        loop = attempt(r, d, FORM_HEAVY);
-    d->obstacle = loop->unclear;
-    if (!d->refusals.count && !d->obstacle)
-        check_plan(loop);
-    return loop;
 }
 
 static void warn(const struct rewriter *r, const char *effect, struct diagnostic cause)
@@ -76,21 +43,9 @@ static void warn(const struct rewriter *r, const char *effect, struct diagnostic
 
 static void take_loop(struct rewriter *r, struct directive *d)
 {
-    if (!d->statement || d->statement->kind != NODE_FOR) {
-        complain(&d->refusals, d->statement ? d->statement->first : directive_token(d), NULL,
-                 "expected a 'for' loop after the directive");
+    struct loop *loop = analyse_loop(r->program, d, r->loops.count + 1);
+    if (!loop)
         return;
-    }
-    check_neighbours(r->program, d);
-    struct loop *loop = d->refusals.count || d->obstacle || !check_size(d) ? NULL : analyse(r, d);
-    if (d->refusals.count && !d->obstacle) /* which may come of what is hidden */
-        d->obstacle = unclear_around(r->program, d);
-    if (!loop || d->refusals.count || d->obstacle)
-        return;
-    if (loop->in_order && d->dialect != DIALECT_REDUX) {
-        complain(&d->refusals, loop->in_order->at, NULL, "%s", loop->in_order->message);
-        return;
-    }
     if (loop->in_order)
         warn(r, "the loop will run as written, on one thread", *loop->in_order);
     PUSH(r->loops, loop);
@@ -113,7 +68,7 @@ static void take_data(struct rewriter *r, struct directive *d)
 static void leave_as_written(struct rewriter *r, struct directive *d)
 {
     d->refusals = (diagnostic_list){0};
-    if (d->dialect != DIALECT_REDUX || needs_redux(d)) {
+    if (needs_redux(d)) {
         complain(&d->refusals, d->obstacle->at, NULL, "%s", d->obstacle->message);
         return;
     }
@@ -133,10 +88,8 @@ static bool is_within_taken_loop(struct rewriter *r, const struct pragma *pragma
             continue;
         if (!pragma->hash->included && source_find_pragma(r->source, pragma, &range))
             emit_nothing(&r->output, &range);
-        if (token_is(pragma->words.items, "redux"))
-            report(r->source, "note",
-                   &(struct diagnostic){pragma->hash,
-                                        "this loop runs as part of the annotated loop around it", NULL});
+        report(r->source, "note",
+               &(struct diagnostic){pragma->hash, "this loop runs as part of the annotated loop around it", NULL});
         return true;
     }
     return false;
@@ -150,18 +103,9 @@ static bool is_in_other_function(const struct rewriter *r, const struct directiv
     return false;
 }
 
-/* Another dialect's directive is only left as it is, and one reason is enough. */
 static void report_refusals(const struct rewriter *r, const struct directive *d)
 {
     EACH (refusal, d->refusals) {
-        if (d->dialect != DIALECT_REDUX) {
-            report(r->source, "note",
-                   &(struct diagnostic){refusal->at,
-                                        format("the directive on line %d is left as it is: %s",
-                                               d->pragma->hash->line, refusal->message),
-                                        NULL});
-            return;
-        }
         report(r->source, "error", refusal);
         if (is_in_other_function(r, d, refusal->at))
             report(r->source, "note",
@@ -171,10 +115,10 @@ static void report_refusals(const struct rewriter *r, const struct directive *d)
 
 static bool is_out_of_reach(const struct rewriter *r, const struct directive *d)
 {
-    const bool own = d->dialect == DIALECT_REDUX, included = d->pragma->hash->included;
-    if (d->refusals.count || (d->range.first && (!d->range.has_more || (own && d->kind == DIRECTIVE_LOOP))))
+    const bool included = d->pragma->hash->included;
+    if (d->refusals.count || (d->range.first && (!d->range.has_more || d->kind == DIRECTIVE_LOOP)))
         return false;
-    report(r->source, own ? "warning" : "note",
+    report(r->source, "warning",
            &(struct diagnostic){d->pragma->hash,
                                 format("this directive is not rewritten, and has no effect: it is %s",
                                        included ? "in an included file" : "part of a larger macro"),
@@ -184,13 +128,16 @@ static bool is_out_of_reach(const struct rewriter *r, const struct directive *d)
     return true;
 }
 
+static bool may_wait(const struct rewriter *r, const struct node *statement)
+{
+    return r->options->summary && !r->options->linking && missing_bodies(statement).count;
+}
+
 static bool wait_for_link(struct rewriter *r, const struct directive *d)
 {
-    if (!r->options->summary || r->options->linking || d->kind != DIRECTIVE_LOOP || !d->range.first ||
-        !missing_bodies(d->statement).count)
+    if (d->kind != DIRECTIVE_LOOP || !d->range.first || !may_wait(r, d->statement))
         return false;
-    if (d->dialect == DIALECT_REDUX)
-        emit_as_written(&r->output, d);
+    emit_as_written(&r->output, d);
     if (needs_redux(d))
         emit_link_error(&r->output, d);
     return true;
@@ -215,32 +162,41 @@ static void take_pragma(struct rewriter *r, const struct pragma *pragma)
 
 static void take_versions(struct rewriter *r, const struct options *options)
 {
-    const version_list versions = check_versions(r->program, &r->loops, &r->data,
-                                                 options->whole_program && r->source->dialect.has_library &&
-                                                     !r->program->flags->unsupported);
+    const bool is_whole = sees_all(options) && r->source->dialect.has_library && !r->program->flags->unsupported;
+    const version_list versions = check_versions(r->program, &r->loops, &r->data, &r->constructs, is_whole);
     EACH (version, versions) {
-        if (version->region && (version->region->obstacle = version->obstacle))
+        version->waits_for_offload = version->is_program && !options->whole_program;
+        if (version->region && version->region->construct && version->obstacle)
+            emit_nothing(&r->output, &version->region->range);
+        else if (version->region && (version->region->obstacle = version->obstacle))
             leave_as_written(r, version->region);
         if (version->function && equal(version->function->name, "main") && version->obstacle &&
             options->whole_program)
             warn(r, "main will not be a data region", *version->obstacle);
-        if ((version->region || version->is_program) && !version->obstacle && options->explain)
+        if ((version->region || (version->is_program && options->whole_program)) && !version->obstacle && options->explain)
             explain_region(version, options->whole_program);
-        if (version->region && !version->obstacle && !version->region->independent)
+        if (version->region && !version->obstacle && !version->region->independent && !version->region->construct)
             warn_of_suspensions(r->source, version);
     }
     emit_versions(&r->output, &versions);
 }
 
 /* Writes the file's summary, and brings in the functions that its loops call. */
-static const struct program *with_other_files(const struct program *program, const struct options *options)
+static struct program *with_other_files(struct program *program, const struct options *options)
 {
     string_list missing = {0};
+    node_list statements = {0};
     EACH (pragma, program->source.pragmas) {
-        const struct node *statement = is_wanted(pragma, options) ? statement_after(program, pragma) : NULL;
-        const string_list more = statement && is_loop(statement) && !token_is(pragma->words.items + 1, "data")
-                                     ? missing_bodies(statement)
-                                     : (string_list){0};
+        struct node *statement = is_own(pragma) ? statement_after(program, pragma) : NULL;
+        if (statement && is_loop(statement) && !token_is(pragma->words.items + 1, "data"))
+            PUSH(statements, statement);
+    }
+    const construct_list constructs = parse_constructs(program, options->openmp, options->openacc);
+    EACH (c, constructs)
+        if (c->is_wanted && c->directive->statement && (c->traits & TAKES_LOOP || is_named(c, "kernels")))
+            PUSH(statements, c->directive->statement);
+    EACH (statement, statements) {
+        const string_list more = missing_bodies(statement);
         list_append(&missing, &more);
     }
     if (options->summary && !write_summary(program, missing.count > 0, options->summary))
@@ -263,15 +219,31 @@ static void report_no_gpu(const struct rewriter *r, const struct loop *loop)
         warn(r, "the loop says device(gpu), but will run on the CPU", *cause);
 }
 
-bool rewrite(const struct program *own, const struct options *options, struct text *out)
+static void finish_constructs(struct rewriter *r)
 {
-    const struct program *program = with_other_files(own, options);
+    absorb_constructs(&r->constructs, &r->loops);
+    EACH (c, r->constructs) {
+        const struct construct *root = c;
+        while (root->outer && !(root->outer->traits & MAPS_DATA))
+            root = root->outer;
+        if (c->is_wanted && c->cause && !may_wait(r, root->directive->statement))
+            report_left(r->source, c);
+    }
+    if (r->options->openmp || r->options->openacc)
+        emit_constructs(&r->output, &r->constructs, r->options->openmp, r->options->openacc);
+}
+
+bool rewrite(struct program *own, const struct options *options, struct text *out)
+{
+    struct program *program = with_other_files(own, options);
     if (!program)
         return false;
     struct rewriter r = {program, &program->source, .output.program = program, .options = options};
+    r.constructs = take_constructs(program, options->openmp, options->openacc, &r.loops, &r.data);
     EACH (pragma, program->source.pragmas)
-        if (is_wanted(pragma, options))
+        if (is_own(pragma))
             take_pragma(&r, pragma);
+    finish_constructs(&r);
     compile_for_gpu(r.loops.items, r.loops.count);
     EACH (loop, r.loops) {
         report_no_gpu(&r, loop);
@@ -284,6 +256,8 @@ bool rewrite(const struct program *own, const struct options *options, struct te
     }
     if (!error_count())
         take_versions(&r, options);
+    if (options->explain)
+        explain_counts(r.source, &r.constructs);
     if (!options->emit_ptx)
         *out = finish_output(&r.output);
     return !error_count();

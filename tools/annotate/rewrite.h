@@ -14,9 +14,14 @@ struct options {
     struct flags flags;
 };
 
-/* Whether preprocessing has left a pragma that might be taken. */
-bool has_directives(const struct source *source, const struct options *options);
+/* Whether preprocessing has left a directive of redux's own. */
+bool has_directives(const struct source *source);
+/* Whether regions are to see into every function. Any file may be called from one that offloads. */
+static inline bool sees_all(const struct options *options)
+{
+    return options->whole_program || options->openmp || options->openacc;
+}
 /* Returns false, having reported why, if a directive is refused. */
-bool rewrite(const struct program *own, const struct options *options, struct text *out);
+bool rewrite(struct program *own, const struct options *options, struct text *out);
 
 #endif

@@ -138,6 +138,8 @@ struct command command_parse(int argc, char **argv)
     for (int i = 1; i < argc; i++)
         expand(&command, argv[i], 0, &arguments);
     sort_words(&command, &arguments);
+    if (list_has(&command.rewriter_flags, "--openacc")) /* a routine may be in another file */
+        list_add_once(&command.rewriter_flags, "--whole-program");
     return command;
 }
 

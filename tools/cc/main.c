@@ -16,7 +16,7 @@
 
 static const char help[] =
     "redux-cc takes a C compiler's arguments, and also:\n"
-    "  --openmp, --openacc  rewrite those reduction directives too\n"
+    "  --openmp, --openacc  take those directives too\n"
     "  --whole-program      let loops and data regions see into every file; main is a region\n"
     "  --explain            say what was inferred for each loop\n"
     "REDUX_FLAGS may hold the same. REDUX_CC names the real compiler (default: cc).\n\n";
@@ -31,6 +31,12 @@ static void report(const string_list *places, const char *message)
 {
     EACH (place, *places)
         fprintf(stderr, "%s: %s\n", place, message);
+}
+
+static void report_left(const char *place)
+{
+    if (place)
+        fprintf(stderr, "%s: note: redux rewrites only C, so this file's directives are left as they are\n", place);
 }
 
 static bool rewrote(const struct job *job)
@@ -107,9 +113,10 @@ static bool prepare_source(struct job *job, struct word *source)
     }
     if (source->language != LANGUAGE_C) {
         report(&survey.directives, "warning: redux rewrites only C, so this directive is ignored");
+        report_left(survey.foreign);
         return true;
     }
-    if (!survey.directives.count && !survey.foreign && !is_whole_program(&job->command))
+    if (!survey.directives.count && !keeping(&job->command, "--openmp --whole-program").rewriter_flags.count)
         return true;
     source->summary = is_whole_program(&job->command) ? scratch_path("summary") : NULL;
     source->needs_redux = survey.needs_redux;
@@ -133,6 +140,8 @@ static bool prepare_sources(struct job *job)
     EACH (word, job->command.words)
         if (word->role == ROLE_SOURCE && word->language <= LANGUAGE_C_FAMILY)
             ready &= prepare_source(job, word);
+        else if (word->role & (ROLE_SOURCE | ROLE_LINKER_INPUT))
+            report_left(survey_fortran(&job->command, word));
     return ready;
 }
 

@@ -25,6 +25,32 @@ bool take_word(const char **at, const char *word)
     return true;
 }
 
+static bool is_wanted(const struct command *command, const char *words)
+{
+    return take_word(&words, "omp") ? list_has(&command->rewriter_flags, "--openmp")
+                                    : take_word(&words, "acc") && list_has(&command->rewriter_flags, "--openacc");
+}
+
+const char *survey_fortran(const struct command *command, const struct word *source)
+{
+    struct text text;
+    if (!among(strrchr(source->text, '.'), ".f .for .ftn .f90 .f95 .f03 .f08 .F .FOR .FTN .F90 .F95 .F03 .F08") ||
+        !read_file(source->text, &text))
+        return NULL;
+    const char *line = text_string(&text);
+    for (int number = 1; *line; number++) {
+        char *words = substring(line, strcspn(line, "\n"));
+        for (char *at = words; *at; at++)
+            *at = (char)tolower((unsigned char)*at);
+        const char *at = words;
+        if ((take_word(&at, "!$") || take_word(&at, "*$") || (starts_with(at, "c$") && (at += 2))) && is_wanted(command, at))
+            return format("%s:%d", source->text, number);
+        line += strcspn(line, "\n");
+        line += *line == '\n';
+    }
+    return NULL;
+}
+
 static void note_pragma(struct survey *survey, const struct command *command, const char *words,
                         const char *place)
 {
@@ -34,15 +60,13 @@ static void note_pragma(struct survey *survey, const struct command *command, co
             survey->needs_redux |= !in_name(*words) && (take_word(&(const char *){words + 1}, "exact") ||
                                                         take_word(&(const char *){words + 1}, "comm") ||
                                                         take_word(&(const char *){words + 1}, "deviceptr"));
-    } else if (take_word(&words, "omp")) {
-        survey->foreign |= list_has(&command->rewriter_flags, "--openmp") && strstr(words, "reduction");
-    } else if (take_word(&words, "acc")) {
-        survey->foreign |= list_has(&command->rewriter_flags, "--openacc");
+    } else if (is_wanted(command, words) && !survey->in_system_header) {
+        survey->foreign = survey->foreign ? survey->foreign : place;
     }
 }
 
 /* Follows `# 12 "file.c"`. */
-static void note_marker(const char *at, const char **file, long *next_line)
+static void note_marker(struct survey *survey, const char *at, const char **file, long *next_line)
 {
     char *end;
     const long line = strtol(at, &end, 10);
@@ -50,6 +74,7 @@ static void note_marker(const char *at, const char **file, long *next_line)
     if (end == at || open == close)
         return;
     *next_line = line;
+    survey->in_system_header = strchr(close, '3');
     *file = substring(open + 1, (size_t)(close - open - 1));
 }
 
@@ -67,7 +92,7 @@ static void scan(struct survey *survey, const struct command *command, struct te
         if (take_word(&at, "pragma"))
             note_pragma(survey, command, at, format("%s:%ld", file, number));
         else
-            note_marker(at, &file, &next_line);
+            note_marker(survey, at, &file, &next_line);
     }
 }
 

@@ -9,12 +9,16 @@ struct survey {
     bool complete;          /* the preprocessor succeeded */
     string_list directives; /* the file:line of each #pragma redux */
     bool needs_redux;       /* one has a clause without which its loop would give another result */
-    bool foreign;           /* there is an OpenMP or OpenACC directive that the rewriter was asked to take */
+    const char *foreign;    /* that of the first OpenMP or OpenACC directive that the user asks for, or null */
+    bool in_system_header;  /* as the scan goes on */
 };
 
 /* Of the source's rewritten file, if it has one. `extra` holds more flags. */
 struct survey survey_source(const struct command *command, const struct word *source,
                             const string_list *extra);
+
+/* The same as `foreign`, for any input that is Fortran. */
+const char *survey_fortran(const struct command *command, const struct word *source);
 
 /* If the text goes on with blanks and then `word`, steps over both. */
 bool take_word(const char **at, const char *word);

@@ -17,7 +17,7 @@ void check_safety(struct loop *loop)
 
 void check_plan(struct loop *loop)
 {
-    check_meaning(loop);
+    check_inner_directives(loop);
     check_names(loop);
     if (loop->refusals->count)
         return;

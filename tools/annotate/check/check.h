@@ -26,7 +26,7 @@ void check_plan(struct loop *loop);
 /* Once all the directives have been checked: the versions of regions' blocks and of functions. `data` has the
  * `data` and `update` directives. */
 version_list check_versions(const struct program *program, const loop_list *loops, const directive_list *data,
-                            bool is_whole_program);
+                            const construct_list *constructs, bool is_whole_program);
 
 /* Whether the dynamic linker may put another definition in the place of this one. */
 bool is_replaceable(const struct program *program, const struct symbol *function);

@@ -96,7 +96,8 @@ void plan_reruns(struct loop *loop)
             may_need_rerun(a) || (!is_integer(a->type) && !is_ranked(a) && a->operation != OP_SUM);
         a->bad_starts = (a->else_partner && seeks_maximum(a) ? START_CROSSED : 0) |
                         (a->start && is_extremum(a) && is_float && !loop->repeatable ? START_NAN : 0) |
-                        (a->only_grows ? START_FAR_BELOW : 0) | (tests_own_flag(a) ? START_DECIDED : 0);
+                        (a->only_grows ? START_FAR_BELOW : 0) | (tests_own_flag(a) ? START_DECIDED : 0) |
+ (is_logical(a) && is_float ? START_NOT_FLAG : 0);
     }
     loop->may_rerun &= loop->repeatable;
 }

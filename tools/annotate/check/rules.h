@@ -17,7 +17,7 @@ void check_bins(struct loop *loop);
 void check_stops(struct loop *loop);
 
 /* The plan. */
-void check_meaning(struct loop *loop);
+void check_inner_directives(struct loop *loop);
 void check_names(struct loop *loop);
 void plan_gpu(struct loop *loop);
 void plan_loads(struct loop *loop);

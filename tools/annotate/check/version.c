@@ -89,22 +89,12 @@ static bool means_the_same(const struct versioner *v, const struct version *vers
     return true;
 }
 
-static bool is_active_runtime(const struct versioner *v, const struct pragma *pragma)
+static const struct construct *construct_of(const struct versioner *v, const struct pragma *pragma)
 {
-    const struct token *word = pragma->words.items;
-    return among(word->text, "omp acc") &&
-           source_macro(&v->program->source, token_is(word, "omp") ? "_OPENMP" : "_OPENACC",
-                        pragma->position);
-}
-
-static bool stands_alone(const struct pragma *pragma)
-{
-    for (const struct token *at = pragma->words.items + 1; at->kind == TOKEN_NAME; at++)
-        if (among(at->text,
-                  "barrier taskwait taskyield flush cancel cancellation update enter exit wait declare "
-                  "threadprivate routine set init shutdown depobj interop ordered"))
-            return true;
-    return false;
+    EACH (c, *v->foreign)
+        if (c->directive->pragma == pragma)
+            return c;
+    return NULL;
 }
 
 static const struct loop *loop_around(const struct versioner *v, const struct node *node)
@@ -112,6 +102,27 @@ static const struct loop *loop_around(const struct versioner *v, const struct no
     while (node && !map_get(&v->loops, node))
         node = node->parent;
     return node ? map_get(&v->loops, node) : NULL;
+}
+
+static bool is_for_runtime(const struct construct *c)
+{
+    return c && c->is_enabled && (c->outcome == OUTCOME_LEFT || c->outcome == OUTCOME_KEPT);
+}
+
+static void check_construct(struct versioner *v, struct version *version, struct repeated *repeated)
+{
+    const struct construct *c = repeated->construct;
+    const struct pragma *pragma = repeated->pragma;
+    const struct node *statement = c->directive->statement;
+    repeated->is_printed = is_for_runtime(c) && !c->has_loop;
+    if (!repeated->is_printed || c->guard || (is_for_runtime(c->outer) && !c->outer->guard && !(c->traits & DECLARES)) ||
+        (c->outcome == OUTCOME_KEPT && loop_around(v, statement)))
+        return;
+    if (statement)
+        map_put(&v->constructs, statement, pragma);
+    else
+        obstruct(version, pragma->hash,
+                 format("it holds '#pragma %s'", spell_tokens(pragma->words.items, pragma->words.items + pragma->words.count)));
 }
 
 static void check_pragma(struct versioner *v, struct version *version, const struct pragma *pragma,
@@ -122,28 +133,24 @@ static void check_pragma(struct versioner *v, struct version *version, const str
     const struct loop *loop = loop_around(v, statement);
     struct repeated *repeated = NEW(struct repeated);
     struct map seen = {0};
-    repeated->pragma = pragma;
+    *repeated = (struct repeated){pragma, .construct = construct_of(v, pragma)};
     EACH (d, *v->data)
         repeated->directive = d->pragma == pragma ? d : repeated->directive;
-    if (loop && loop->statement != statement)
+    if (loop && loop->statement != statement && !(repeated->construct && repeated->construct->outcome == OUTCOME_KEPT))
         return;
-    const bool is_site = loop && loop->directive->pragma == pragma,
-               is_foreign = !is_site && is_active_runtime(v, pragma);
-    if (token_is(words, "pack") || sets_options(pragma) ||
-        (is_foreign && (!statement || stands_alone(pragma))))
+    const bool is_site = loop && loop->directive->pragma == pragma;
+    if (token_is(words, "pack") || sets_options(pragma))
         obstruct(version, pragma->hash,
                  format("it holds '#pragma %s'", spell_tokens(words, words + pragma->words.count)));
-    if (!is_site && !is_foreign && !repeated->directive)
-        return;
-    if (!means_the_same(v, version, words + 1, words + pragma->words.count, pragma->position, printed_at,
-                        &seen))
+    if (repeated->construct)
+        check_construct(v, version, repeated);
+    if ((is_site || repeated->is_printed || repeated->directive) &&
+        !means_the_same(v, version, words + 1, words + pragma->words.count, pragma->position, printed_at, &seen))
         obstruct(version, pragma->hash, "a directive uses a macro that is defined again");
     for (const struct node *above = repeated->directive ? statement : NULL; above; above = above->parent)
         if (repeated->directive->kind == DIRECTIVE_DATA && map_get(&v->constructs, above))
             obstruct(version, pragma->hash, "it has a data region within another runtime's construct");
-    if (is_foreign)
-        map_put(&v->constructs, statement, pragma);
-    if (!is_site)
+    if (repeated->directive || repeated->construct)
         PUSH(version->pragmas, repeated);
 }
 
@@ -196,7 +203,8 @@ static bool learn_from_callees(struct version *version)
         version->differs |= is_an_edit(notice);
     }
     EACH (repeated, version->pragmas)
-        version->differs |= repeated->directive && repeated->directive->kind == DIRECTIVE_DATA;
+        version->differs |= (repeated->directive && repeated->directive->kind == DIRECTIVE_DATA) ||
+                            (repeated->construct && repeated->construct->guard);
     return version->launches != launched || version->differs != differed;
 }
 
@@ -322,9 +330,9 @@ static void learn_all(const struct versioner *v)
 }
 
 version_list check_versions(const struct program *program, const loop_list *loops, const directive_list *data,
-                            bool is_whole_program)
+                            const construct_list *constructs, bool is_whole_program)
 {
-    struct versioner v = {program, data, {.by_address = true}, {.by_address = true}, {.by_address = true},
+    struct versioner v = {program, data, constructs, {.by_address = true}, {.by_address = true}, {.by_address = true},
                           {0}};
     EACH (loop, *loops)
         map_put(&v.loops, loop->statement, loop);

@@ -59,6 +59,8 @@ static void emit_start_tests(struct text *out, const struct accumulator *a)
         emit_test(out, format("%s != %s", start, start), true);
     if (a->bad_starts & START_FAR_BELOW)
         emit_test(out, starts_far_below(a), true);
+    if (a->bad_starts & START_NOT_FLAG)
+        emit_test(out, format("%s != 1 && (%s != 0 || __builtin_signbit(%s))", start, start, start), false);
     if (a->bad_starts & START_DECIDED)
         emit_test(out, format("%s%s", a->operation == OP_OR ? "" : "!", start), true);
 }

@@ -143,7 +143,8 @@ static void emit_entry(struct output *output, const struct version *version)
                                  version->number, text_string(&arguments)),
                *why = "its version for data regions has the static variables";
     if (version->is_program) {
-        passing = format("if (redux_region_open_program(%s)) {\n        %s\n        %s\n    }",
+        passing = format("if (%sredux_region_open_program(%s)) {\n        %s\n        %s\n    }",
+                         version->waits_for_offload ? "redux_program_offloads() && " : "",
                          quoted(format("%s:%d", brace->file, brace->line)),
                          hold_region("redux_region", "redux_region_current()"), passing);
         why = "if the region opens, a version of main tells it what the host touches";

@@ -32,6 +32,8 @@ void emit_loop(struct output *output, const struct loop *loop);
 void emit_update(struct output *output, const struct directive *d);
 /* The regions, and the functions that they may call. */
 void emit_versions(struct output *output, const version_list *versions);
+/* All but the sites of their loops, and their regions. The flags say whose routines redux is to stand in for. */
+void emit_constructs(struct output *output, const construct_list *constructs, bool openmp, bool openacc);
 /* For a directive that is not taken. */
 void emit_as_written(struct output *output, const struct directive *d);
 /* For one that the link has to take, since the loop as written would give other results. */

@@ -90,7 +90,8 @@ void emit_loop(struct output *output, const struct loop *loop)
     const struct guards at_end = emit_guards(loop, code.bytes, false);
     put(end, "%s", at_end.types);
     put(&output->guards, "%s", at_end.macros);
-    replace_range(output, &d->range, emit_site(loop, emit_guards(loop, code.bytes, true)));
+    replace_range(output, &d->range,
+                  format("%s%s", construct_prefix(d->construct), emit_site(loop, emit_guards(loop, code.bytes, true))));
 }
 
 const char *emit_for_gpu(const struct loop *loop)

@@ -269,25 +269,37 @@ static void edit_plain_loop(struct editor *e, const struct node *loop)
                    text_of(&original, loop->first, end_of_statement(loop))));
 }
 
-/* Of the pragmas before one statement, the last comes first here. */
-static void edit_pragma(struct editor *e, const struct repeated *repeated, const struct repeated *earlier)
+static void edit_construct(struct editor *e, const struct repeated *repeated)
 {
+    const struct construct *c = repeated->construct;
     const struct pragma *pragma = repeated->pragma;
-    const struct directive *d = repeated->directive;
-    const struct token *words = pragma->words.items;
-    const char *line = line_directive(pragma->position);
-    if (d && d->kind == DIRECTIVE_UPDATE)
-        insert_before(e->printer.edits, pragma->position, format("%s;\n%s", region_call(d), line));
-    else if (d)
-        enclose(e, d->statement, format("%s\n%s", hold_region(fresh_name(e), region_call(d)), line));
-    else
-        insert_before(e->printer.edits, pragma->position,
-                      format("\n#pragma %s\n%s", spell_tokens(words, words + pragma->words.count), line));
-    if (d || (earlier && !earlier->directive && earlier->pragma->position == pragma->position))
-        return;
+    const struct node *statement = c->directive->statement,
+                      place = {NODE_EMPTY, pragma->position, pragma->position, .parent = NULL};
+    const char *line = line_directive(pragma->position),
+               *kept = repeated->is_printed ? format("%s%s", pragma_line(pragma, c), line) : "",
+               *unless_alone = c->guard ? suspension(fresh_name(e), format("%s ? 0 : %s", guard_test(c), suspend_call(&place, false))) : "";
+    insert_before(e->printer.edits, pragma->position, c->guard && !statement ? format("{ %s%s}", unless_alone, kept) : kept);
+    if (c->guard && statement)
+        enclose(e, statement, unless_alone);
     EACH (notice, e->version->notices)
-        if (notice->kind == NOTICE_CONSTRUCT && notice->node->first == pragma->position)
-            enclose(e, notice->node, suspension(fresh_name(e), suspend_call(notice->node, false)));
+        if (notice->kind == NOTICE_CONSTRUCT && notice->node == statement && repeated->is_printed &&
+            !(c->outer && c->outer->is_enabled && c->outer->outcome == OUTCOME_LEFT))
+            enclose(e, statement, suspension(fresh_name(e), suspend_call(statement, false)));
+    if (*construct_prefix(c))
+        insert_before(e->printer.edits, pragma->position, format("%s%s", construct_prefix(c), line));
+}
+
+/* Of the pragmas before one statement, the last comes first here. */
+static void edit_pragma(struct editor *e, const struct repeated *repeated)
+{
+    const struct directive *d = repeated->directive;
+    const char *line = line_directive(repeated->pragma->position);
+    if (!d)
+        edit_construct(e, repeated);
+    else if (d->kind == DIRECTIVE_UPDATE)
+        insert_before(e->printer.edits, repeated->pragma->position, format("%s;\n%s", region_call(d), line));
+    else
+        enclose(e, d->statement, format("%s\n%s", hold_region(fresh_name(e), region_call(d)), line));
 }
 
 const char *print_version(struct output *output, const struct version *version)
@@ -302,7 +314,7 @@ const char *print_version(struct output *output, const struct version *version)
     EACH (loop, version->plain_loops)
         edit_plain_loop(&e, loop);
     for (int i = version->pragmas.count; i-- > 0;)
-        edit_pragma(&e, version->pragmas.items[i], i ? version->pragmas.items[i - 1] : NULL);
+        edit_pragma(&e, version->pragmas.items[i]);
     put(&e.printer.out, "%s%s", line_directive(code->first), inserted_before(e.printer.edits, code->first));
     print_node(&e.printer, code);
     return e.printer.out.bytes;

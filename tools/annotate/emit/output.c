@@ -116,7 +116,7 @@ struct text finish_output(struct output *output)
 {
     const struct source *source = &output->program->source;
     struct text out = {0};
-    if (!output->splices.count && !output->versions.length)
+    if (!output->splices.count && !output->versions.length && !output->top.length)
         return source->original;
     put(&out, "%s%s", mark_length(&source->original) ? byte_order_mark : "", banner);
     if (source->dialect.has_library)

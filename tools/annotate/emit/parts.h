@@ -105,6 +105,14 @@ const char *print_version(struct output *output, const struct version *version);
 /* A statement to go ahead of a site that reads so much. */
 const char *fetch_for(const struct directive *d, enum reading reading);
 
+/* constructs.c. Each takes null for no construct. */
+/* What goes before its statement, for its private variables and its team. */
+const char *construct_prefix(const struct construct *c);
+/* Null if it has no guard. */
+const char *guard_test(const struct construct *c);
+/* A pragma that stays, on a line of its own. */
+const char *pragma_line(const struct pragma *pragma, const struct construct *c);
+
 /* state.c */
 void emit_state(struct text *out, const struct loop *loop);
 void emit_descriptors(struct text *out, const struct loop *loop);

@@ -70,7 +70,7 @@ static void write_word(struct text *out, const struct type *type, int word, cons
 const char *final_value(const struct accumulator *a)
 {
     const char *value = read_word(work_type(a), a->word);
-    return a->type->kind == TYPE_INTEGER || a->type->kind == TYPE_BOOL
+    return is_integer(a->type) || is_logical(a)
                ? format("(%s)%s", a->type->name, value)
                : value;
 }
@@ -213,8 +213,9 @@ static void emit_conclude(struct text *out, const struct loop *loop, const struc
     } else if (is_extremum(a)) {
         conclude_extremum(out, loop, a, start);
     } else if (is_logical(a)) {
-        put(out, "    %s = %s & REDUX_DECIDED ? (%s)%lld : %s ? %s != 0 : %s;\n", value, value, a->type->name,
-            (long long)a->flag, value, start, start);
+        put(out, "    %s = %s & REDUX_DECIDED ? (%s)%lld : %s ? %s != 0 : (%s)%s;\n", value, value,
+            is_integer(a->type) ? a->type->name : "int", (long long)a->flag, value, start,
+            is_integer(a->type) ? a->type->name : "int", start);
     } else if (is_scaled(a)) {
         conclude_product(out, a);
     } else if (a->operation == OP_PROD && a->type->kind == TYPE_COMPLEX) {

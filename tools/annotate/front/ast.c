@@ -220,7 +220,37 @@ bool has_assignment(const struct node *root)
     return false;
 }
 
-static bool is_own_storage(const struct node *target)
+struct symbol *base_variable(const struct node *object)
+{
+    for (object = bare(object); object->kind == NODE_MEMBER || object->kind == NODE_SUBSCRIPT;)
+        object = bare(child(object, 0));
+    return named_variable(object);
+}
+
+bool may_change(const struct node *use)
+{
+    const struct node *part = use;
+    while (part->parent->kind == NODE_PARENS || (part->parent->is_implicit && part->type->kind == TYPE_ARRAY) ||
+           (part->position == 0 && (part->parent->kind == NODE_MEMBER || part->parent->kind == NODE_SUBSCRIPT) &&
+            bare(part)->type->kind != TYPE_POINTER) ||
+           is_operator(part->parent, NODE_UNARY, "__real__ __imag__ __real __imag"))
+        part = part->parent;
+    if (!takes_address(use))
+        return assigned_by(part->parent) && part->position == 0;
+    while (part->parent->is_implicit || is_operator(part->parent, NODE_UNARY, "&"))
+        part = part->parent;
+    return part->type->kind != TYPE_POINTER || !innermost_element(part->type->element)->is_const;
+}
+
+bool may_change_in(const struct node *root, const struct symbol *variable)
+{
+    EACH (use, variable->uses)
+        if (contains(root, use) && may_change(use))
+            return true;
+    return false;
+}
+
+bool is_own_storage(const struct node *target)
 {
     while ((target->kind == NODE_MEMBER || target->kind == NODE_SUBSCRIPT) &&
            bare(child(target, 0))->type->kind != TYPE_POINTER)
@@ -415,7 +445,13 @@ struct symbol *look_up_within(const node_list *nodes, const struct token *positi
 
 struct symbol *look_up(const struct program *program, const struct token *position, const char *name)
 {
-    return look_up_within(&program->declarations, position, name);
+    struct symbol *found = look_up_within(&program->declarations, position, name);
+    if (program->copies)
+        EACH (copy, *program->copies)
+            if (copy->original == found && copy->statement->first <= position &&
+                position <= copy->statement->last)
+                found = copy->variable;
+    return found;
 }
 
 bool is_integer(const struct type *type)

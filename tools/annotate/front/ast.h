@@ -44,7 +44,7 @@ struct symbol {
     struct node *definition;  /* of a function */
     struct node *initializer; /* of a variable */
     bool file_scope, is_static, is_external, is_parameter, is_register, is_system;
-    bool is_constexpr;
+    bool is_constexpr, is_thread_local;
     bool is_imported;     /* its definition is another file's */
     bool has_hidden_uses; /* in code that clang could not parse */
     bool lacks_type;      /* declared `auto` alone, in a dialect that takes that for int */
@@ -118,15 +118,26 @@ struct stand_in {
 };
 typedef LIST(struct stand_in *) stand_in_list;
 
+/* A variable that takes another's place within a statement, as OpenMP's private ones do. */
+struct copy {
+    struct symbol *original, *variable;
+    const struct node *statement;
+    bool is_initialised;
+};
+typedef LIST(struct copy *) copy_list;
+
 struct program {
     struct source source;
     node_list declarations; /* at file scope */
+    copy_list *copies;      /* outer ones first; may be null */
     const struct flags *flags;
     const char *imports;                 /* the declarations that other files' functions need, or null */
     const struct diagnostic **unclear;   /* for each token of the code, why it is so: see unclear.h */
     const struct pragma *unknown_pragma; /* the first that may change what later code means */
     bool aliases_freely;                 /* by a flag, or by an attribute */
     bool tests_fp_flags;
+    bool keeps_device_code; /* a runtime's compiler will still build functions for its own device */
+    bool keeps_own_device;  /* and the runtime must go on using that device */
     bool chooses_instructions; /* some function may have more than the flags give it */
 };
 
@@ -178,6 +189,13 @@ bool is_in_constant_sizeof(const struct node *node);
 bool is_outer_constant(const struct node *node, const struct node *code);
 bool mentions(const struct node *root, const struct symbol *symbol);
 bool assigns(const struct node *root, const struct symbol *symbol);
+/* The variable that an lvalue is, or is a member or an element of, or that it is reached from by subscripts. */
+struct symbol *base_variable(const struct node *object);
+/* Whether an lvalue is an automatic variable, or a part of one. */
+bool is_own_storage(const struct node *target);
+/* Whether this use of a variable stores to it or to a part of it, or lets other code do so. */
+bool may_change(const struct node *use);
+bool may_change_in(const struct node *root, const struct symbol *variable);
 bool has_assignment(const struct node *root);
 /* Also counts what the functions called may change outside themselves. */
 bool has_effects(const struct node *root);

@@ -18,6 +18,7 @@ struct operand {
     const struct token *at;
     LIST(struct dimension) section;
     unsigned access; /* in a data clause: REDUX_READS and REDUX_WRITES */
+    bool is_dead;    /* in `private`: nothing reads what the loop leaves in it */
 };
 
 typedef LIST(struct operand *) operand_list;
@@ -42,6 +43,8 @@ struct directive {
     struct node *statement; /* the one that follows, or null */
     LIST(struct reduction *) reductions;
     operand_list privates, arrays, device_pointers;
+    const struct construct *construct; /* that it stands for, in another dialect. Accumulators are then inferred */
+    operand_list sections;             /* the arrays that may be inferred to be sections */
     const char *condition; /* or null */
     const char *threads;   /* or null */
     int device;            /* REDUX_PREFER_AUTO, _CPU or _GPU */
@@ -55,7 +58,7 @@ struct directive {
     const struct diagnostic *unsupported; /* a flag or a pragma under which its loop must run as written */
 };
 
-/* Returns null for a pragma that is neither redux's nor a foreign reduction. */
+/* Returns null for a pragma that is not redux's. */
 struct directive *parse_directive(const struct program *program, const struct pragma *pragma);
 /* The statement that a pragma precedes, or null. */
 struct node *statement_after(const struct program *program, const struct pragma *pragma);

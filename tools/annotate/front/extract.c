@@ -62,6 +62,7 @@ static struct symbol *convert_symbol(struct extractor *x, CXCursor cursor)
         symbol->is_static = symbol->file_scope || symbol->is_external || storage == CX_SC_Static;
         symbol->is_register = storage == CX_SC_Register;
         symbol->is_system = at->system;
+        symbol->is_thread_local = clang_getCursorTLSKind(first) != CXTLS_None;
         symbol->is_constexpr = cursor.kind == CXCursor_VarDecl &&
                                clang_isConstQualifiedType(clang_getCursorType(first)) &&
                                follows_constexpr(x, at);

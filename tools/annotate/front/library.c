@@ -25,6 +25,7 @@ static const struct library_function functions[] = {
     {"exp10 sincos j0 j1 jn y0 y1 yn", RESERVES_NONE, GPU_LIBDEVICE, 25, true},
     {"cexp clog cpow csqrt csin ccos ctan casin cacos catan csinh ccosh ctanh cproj", RESERVES_ALL, GPU_NONE,
      50, true},
+    {"rand_r", RESERVES_NONE, GPU_NONE, 12, false},
     {"isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit "
      "tolower toupper",
      RESERVES_NAME, GPU_NONE, 2, false},
@@ -53,7 +54,7 @@ const struct library_function *find_library_function(const char *name)
 
 bool stores_through_arguments(const char *name)
 {
-    static const char names[] = "memcpy memmove memset modf frexp sincos";
+    static const char names[] = "memcpy memmove memset modf frexp sincos rand_r";
     return among(without_builtin(name), names) || among(stem_of(without_builtin(name)), names);
 }
 
@@ -68,6 +69,23 @@ bool is_reserved_name(const char *name)
     const struct library_function *function = find_library_function(name);
     return function && (function->reserves == RESERVES_ALL ||
                         (function->reserves == RESERVES_NAME && among(name, function->names)));
+}
+
+#define REDUX_ROUTINE(result, name, parameters, body)
+#define REDUX_QUERY(result, name, parameters, body) #name " "
+static const char device_queries[] =
+#include "libredux/loop/routines.def"
+    "";
+#undef REDUX_ROUTINE
+#undef REDUX_QUERY
+
+bool is_device_routine(const char *name)
+{
+#define REDUX_ROUTINE(result, routine, parameters, body) || equal(name, #routine)
+#define REDUX_QUERY(result, routine, parameters, body)
+    return among(name, device_queries)
+#include "libredux/loop/routines.def"
+        ;
 }
 
 const char *library_reach(const char *name)
@@ -99,6 +117,7 @@ const char *library_reach(const char *name)
         {"MPI_Irecv", "Wct--uq"},
         {"MPI_Wait", "Qo"},
         {"MPI_Waitall", "nQo"},
+        {device_queries, "u"},
         {"free", "f"},
         {"calloc", "C"},
         {"redux_require", "-u"},

@@ -48,6 +48,9 @@ bool can_underflow(const char *name);
  */
 const char *library_reach(const char *name);
 
+/* Whether it is one of OpenMP's or OpenACC's that libredux has its own version of. */
+bool is_device_routine(const char *name);
+
 const char *without_builtin(const char *name);
 
 #endif

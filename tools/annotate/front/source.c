@@ -136,6 +136,27 @@ bool source_find_pragma(const struct source *source, const struct pragma *pragma
     return false;
 }
 
+static bool is_alike(const struct token *a, const struct token *b)
+{
+    return a->line == b->line && !a->in_directive && token_is(a, b->text) && equal(a->file, b->file);
+}
+
+const struct token *source_find_token(const struct source *source, const struct token *token)
+{
+    const struct token *first = token, *found = NULL;
+    int before = 0, all = 0, written = 0;
+    while (first > source->code.items && first[-1].line == token->line)
+        first--;
+    for (const struct token *at = first; at->kind != TOKEN_END && at->line == token->line; at++) {
+        before += at < token && is_alike(at, token);
+        all += is_alike(at, token);
+    }
+    for (const struct token *at = source->written.items; at->kind != TOKEN_END; at++)
+        if (is_alike(at, token) && written++ == before)
+            found = at;
+    return written == all && !token->included ? found : NULL;
+}
+
 bool would_expand(const struct source *source, const struct token *token, const struct token *position)
 {
     const struct macro *macro =

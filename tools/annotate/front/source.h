@@ -55,6 +55,8 @@ void source_sort(struct source *source);
 const struct macro *source_macro(const struct source *source, const char *name, const struct token *position);
 /* Whether a token of the code would be expanded, if it were preprocessed again at that position. */
 bool would_expand(const struct source *source, const struct token *token, const struct token *position);
+/* The same token in the original, or null unless its line plainly has it there. */
+const struct token *source_find_token(const struct source *source, const struct token *token);
 /* Finds the #pragma line, _Pragma operator or macro call that starts with a pragma. */
 bool source_find_pragma(const struct source *source, const struct pragma *pragma, struct range *range);
 

@@ -30,7 +30,7 @@ static bool is_taken(const struct search *search, const struct node *target)
     EACH (reduction, search->directive->reductions)
         if (equal(reduction->target->key, key_of(target)) || is_listed(&reduction->companions, target))
             return true;
-    return is_listed(&search->directive->privates, target);
+    return !search->directive->construct && is_listed(&search->directive->privates, target);
 }
 
 static bool is_one_object(const struct search *search, const struct node *target)
@@ -123,15 +123,35 @@ static bool try_extreme(const struct search *search, const struct node *target, 
     return false;
 }
 
+static bool is_in_section(const struct directive *directive, const struct node *target)
+{
+    const struct node *array = subscripted(target);
+    EACH (reduction, directive->reductions)
+        if (array != target && equal(reduction->target->key, key_of(array)))
+            return true;
+    return array != target && is_listed(&directive->sections, array);
+}
+
+static void try_section(const struct search *search, struct operand *section)
+{
+    for (enum operation operation = 0; operation < OP_LAST; operation++) {
+        struct reduction *reduction = NEW(struct reduction);
+        *reduction = (struct reduction){operation, section, {0}};
+        if (*operators[operation].symbols && !operators[operation].is_ranked && try_reductions(search, reduction, NULL))
+            return;
+    }
+}
+
 /* Extremes come first, since what goes with one could pass for a flag. */
 void match_reductions(const struct program *program, struct directive *directive)
 {
     struct search search = {
         program, directive, directive->statement, child(directive->statement, FOR_BODY), {0}};
     struct map seen = {0};
-    EACH_NODE (node, directive->reductions.count ? NULL : search.body) {
+    EACH_NODE (node, directive->reductions.count && !directive->construct ? NULL : search.body) {
         struct node *target = assigned_by(node);
-        if (target && is_one_object(&search, target) && map_put(&seen, key_of(target), target))
+        if (target && is_one_object(&search, target) && !is_in_section(directive, target) &&
+            map_put(&seen, key_of(target), target))
             PUSH(search.targets, target);
     }
     EACH (target, search.targets)
@@ -141,4 +161,28 @@ void match_reductions(const struct program *program, struct directive *directive
         for (enum operation operation = 0; operation < OP_LAST && !is_taken(&search, target); operation++)
             if (*operators[operation].symbols && operators[operation].family != FAMILY_EXTREME)
                 try_reductions(&search, reduction_of(operation, target), NULL);
+    EACH (section, directive->sections)
+        try_section(&search, section);
+}
+
+accumulator_list match_statement(const struct program *program, struct node *statement)
+{
+    struct node *parent = statement->parent, *loop = NEW(struct node);
+    const int position = statement->position;
+    *loop = (struct node){NODE_FOR, statement->first, statement->last, statement->type, .parent = parent, .position = position};
+    for (int part = FOR_INIT; part <= FOR_BODY; part++) {
+        struct node *node = part == FOR_BODY ? statement : NEW(struct node);
+        if (node != statement)
+            *node = (struct node){NODE_EMPTY, statement->first, statement->first - 1, .type = statement->type};
+        node->parent = loop;
+        node->position = part;
+        PUSH(loop->children, node);
+    }
+    struct directive directive = {.statement = loop};
+    struct loop matched = {program, &directive, loop, &directive.refusals, .body = statement};
+    match_reductions(program, &directive);
+    match_accumulators(&matched);
+    statement->parent = parent;
+    statement->position = position;
+    return matched.accumulators;
 }

@@ -5,8 +5,13 @@
 
 #include "model/model.h"
 
-/* Gives a directive that names no accumulator the reductions that its loop has, if any. */
+/* Gives a directive that names no accumulator, or is another dialect's, the reductions that its loop has. */
 void match_reductions(const struct program *program, struct directive *directive);
+
+/* The accumulators that a statement would have, as the body of a loop. */
+accumulator_list match_statement(const struct program *program, struct node *statement);
+/* All of an array, or of the allocation that a pointer is sure to hold at a statement; or null. */
+struct operand *whole_section(const struct symbol *variable, const struct node *statement);
 
 /* For each form that is tried, the pass is these three, in this order. `most` is the most parallel form to
  * consider. */

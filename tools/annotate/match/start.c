@@ -20,7 +20,7 @@ static bool may_overlap(const struct node *a, const struct node *b)
     return !variable || !is_scalar(variable->type) || is_reachable_by_pointer(variable);
 }
 
-static bool may_change(const struct node *node, const struct symbol *variable)
+static bool may_alter(const struct node *node, const struct symbol *variable)
 {
     const struct node *target = assigned_by(node);
     if (target && named_variable(target))
@@ -33,7 +33,7 @@ struct node *match_start(const struct node *init, const struct symbol *index)
 {
     const struct node *setting = NULL;
     EACH_NODE (node, init) {
-        if (setting && may_change(node, index) && (assigned_by(node) || !contains(setting, node)))
+        if (setting && may_alter(node, index) && (assigned_by(node) || !contains(setting, node)))
             return NULL;
         if ((node->kind == NODE_VARIABLE && node->symbol == index) || assigned_variable(node) == index)
             setting = node;
@@ -41,7 +41,7 @@ struct node *match_start(const struct node *init, const struct symbol *index)
     if (!setting || setting->kind == NODE_VARIABLE)
         return setting ? setting->initializer : NULL;
     for (const struct node *above = setting->parent; above != init->parent; above = above->parent)
-        if (may_change(above, index))
+        if (may_alter(above, index))
             return NULL;
     return is_operator(setting, NODE_ASSIGN, "=") && is_unconditional(setting, init) ? child(setting, 1)
                                                                                      : NULL;

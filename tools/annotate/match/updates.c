@@ -39,7 +39,7 @@ static bool is_truth_value(const struct node *node)
 static bool carries(const struct accumulator *accumulator, const struct type *type)
 {
     if (is_logical(accumulator))
-        return is_integer(type);
+        return is_integer(type) || type->kind == TYPE_FLOAT;
     if (is_integer(accumulator->type))
         return is_integer(type) && type->size >= accumulator->type->size &&
                (type->kind != TYPE_BOOL || accumulator->type->kind == TYPE_BOOL);
@@ -144,8 +144,8 @@ static bool match_logical(struct loop *loop, struct accumulator *accumulator, st
     bool matches;
     if (!equal(assignment->text, "=")) {
         update->term = value;
-        matches = equal(assignment->text, is_or ? "|=" : "&=") && accumulator->type->kind == TYPE_BOOL &&
-                  (is_or || is_truth_value(value)) && !reads_accumulator(accumulator, value);
+        matches = among(assignment->text, is_or ? "|= +=" : "&= *=") && accumulator->type->kind == TYPE_BOOL &&
+                  (equal(assignment->text, "|=") || is_truth_value(value)) && !reads_accumulator(accumulator, value);
     } else if (constant_value(value, &flag)) {
         matches = (flag != 0) == is_or;
         match_own_guard(loop, accumulator, update);
@@ -155,7 +155,7 @@ static bool match_logical(struct loop *loop, struct accumulator *accumulator, st
         matches = is_operator(bare(value), NODE_BINARY, is_or ? "||" : "&&") && !has_effects(value) &&
                   match_path(accumulator, value);
     }
-    if (!matches || (accumulator->updates.count > 1 && flag != accumulator->flag))
+    if (!matches || (!is_integer(accumulator->type) && flag != is_or) || (accumulator->updates.count > 1 && flag != accumulator->flag))
         return contradict(loop, accumulator, assignment);
     accumulator->flag = flag;
     return true;
@@ -244,6 +244,8 @@ static bool check_type(struct loop *loop, const struct accumulator *accumulator,
     else if (operators[operation].family == FAMILY_ARITHMETIC)
         fits = type->kind == TYPE_INTEGER || type->kind == TYPE_FLOAT ||
                (type->kind == TYPE_COMPLEX && type->element->kind == TYPE_FLOAT);
+    else if (is_logical(accumulator))
+        fits |= type->kind == TYPE_FLOAT && type->size <= 8 && !accumulator->bins && !loop->directive->comm;
     else if (is_extremum(accumulator))
         fits |= type->kind == TYPE_FLOAT || (operators[operation].is_ranked && type->kind == TYPE_POINTER);
     return fits ||
@@ -276,6 +278,8 @@ static struct accumulator *declare_accumulator(struct loop *loop, enum operation
                      spell(target));
         return NULL;
     }
+    if (target->type->kind == TYPE_BOOL && !leader && operators[operation].family == FAMILY_ARITHMETIC)
+        operation = operation == OP_SUM ? OP_OR : OP_AND; /* whatever is not 0 becomes 1 */
     struct accumulator *accumulator =
         add_accumulator(loop, operation, sectioned ? operand->text : spell(target), target->type);
     accumulator->at = operand->at;

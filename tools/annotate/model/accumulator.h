@@ -60,7 +60,8 @@ enum {
     START_CROSSED = 1,   /* a maximum below the minimum that an `else` ties it to */
     START_NAN = 2,       /* in a loop that cannot run again */
     START_FAR_BELOW = 4, /* so that the terms of a sum might overflow, though the sum does not */
-    START_DECIDED = 8    /* a flag that tests itself, and so keeps its exact value */
+    START_DECIDED = 8,   /* a flag that tests itself, and so keeps its exact value */
+    START_NOT_FLAG = 16  /* a floating flag that is neither +0 nor 1, and so does not fit its state */
 };
 
 struct accumulator {

@@ -80,7 +80,7 @@ static bool may_alternate(const struct node *use, const struct node *loop)
     return find_kind(enclosing(loop, NODE_FUNCTION), NODE_LABEL) != NULL;
 }
 
-static bool may_follow(const struct node *use, const struct node *loop)
+bool may_follow(const struct node *use, const struct node *loop)
 {
     return use->first > loop->last || may_alternate(use, loop);
 }

@@ -219,6 +219,7 @@ bool is_vouched_for(const struct loop *loop);
 
 /* liveness.c */
 bool is_read_after(const struct symbol *variable, const struct node *loop);
+bool may_follow(const struct node *use, const struct node *loop);
 bool may_precede(const struct node *use, const struct node *loop);
 /* Of any directive, as k is by `sum(h[0:k])`. */
 bool is_read_by_clause(const struct program *program, const struct symbol *variable);

@@ -3,6 +3,7 @@
 #ifndef ANNOTATE_VERSION_H
 #define ANNOTATE_VERSION_H
 
+#include "front/construct.h"
 #include "model.h"
 
 enum notice_kind {
@@ -40,6 +41,8 @@ struct notice {
 struct repeated {
     const struct pragma *pragma;
     const struct directive *directive; /* `data` or `update`; null for a foreign one */
+    const struct construct *construct; /* of a foreign one */
+    bool is_printed;                   /* and not just what stands in its place */
 };
 
 struct version {
@@ -60,6 +63,7 @@ struct version {
     bool is_exported;
     bool is_pointed_to;  /* its address is taken */
     bool is_program;     /* it is main, and a region */
+    bool waits_for_offload; /* but only if some file of the program has a directive for a device */
     bool is_replaceable; /* by the dynamic linker */
 };
 

@@ -126,7 +126,7 @@ static bool defines(const struct summary *summary, const char *function)
     return false;
 }
 
-static const struct program *parse_again(const struct program *program, const struct importer *importer)
+static struct program *parse_again(const struct program *program, const struct importer *importer)
 {
     struct program *whole = NEW(struct program);
     struct source *source = &whole->source;
@@ -145,7 +145,7 @@ static const struct program *parse_again(const struct program *program, const st
     return whole;
 }
 
-const struct program *import_functions(const struct program *program, const string_list *functions,
+struct program *import_functions(struct program *program, const string_list *functions,
                                        const string_list *summaries)
 {
     if (has_own_options(program))

@@ -53,7 +53,7 @@ bool read_summary(struct summary *summary, const char *path);
 /* The functions without a body that some code calls, itself or through others. */
 string_list missing_bodies(const struct node *code);
 /* The same program, parsed again with those of the functions that the summaries have. Null after an error. */
-const struct program *import_functions(const struct program *program, const string_list *functions,
+struct program *import_functions(struct program *program, const string_list *functions,
                                        const string_list *summaries);
 
 #endif

@@ -170,6 +170,8 @@ static void call_library(struct tracer *t, const struct node *call, const struct
         note_library_call(t, call, known);
     for (int i = 1; i < call->children.count; i++) {
         const struct type *type = child(call, i)->type;
+        if (equal(name, "rand_r")) /* its seed */
+            read_through(t, child(call, i), arguments[i], type->element);
         if (type->kind == TYPE_POINTER && !type->element->is_const && type->element->size > 0 &&
             !arguments[i].harmless)
             store(t, pointee(child(call, i), type->element), arguments[i], unknown);

@@ -171,6 +171,9 @@ static void keep_last_value(struct tracer *t, struct temporary *temporary)
     const struct binding *binding = find_binding(&t->state, variable);
     bool always = binding->assigned == UINT64_MAX,
          fits = is_scalar(variable->type) && variable->type->size <= 8;
+    EACH (operand, loop->directive->privates)
+        if (operand->is_dead && equal(operand->name, variable->name))
+            return;
     if (!is_read_after(variable, loop->statement) && !is_read_by_clause(loop->program, variable))
         return;
     const struct node *at = temporary->assignments.count ? temporary->assignments.items[0] : loop->statement;
@@ -225,7 +228,11 @@ static void bind_temporaries(struct tracer *t)
     struct loop *loop = t->loop;
     EACH (operand, loop->directive->privates) {
         struct symbol *variable = look_up(loop->program, loop->statement->first, operand->name);
-        if (mentions(loop->statement, variable))
+        bool is_accumulator = false; /* as a thread's own total is */
+        EACH (a, loop->accumulators)
+            is_accumulator |= loop->directive->construct && a->references.count &&
+                              base_variable(a->references.items[0]) == variable;
+        if (mentions(loop->statement, variable) && !is_accumulator)
             add_temporary(loop, variable, true);
     }
     EACH (header, loop->headers)
@@ -257,8 +264,6 @@ static void trace_data_clauses(struct loop *loop)
             if (root->type->kind != TYPE_POINTER || !is_array || !operand->section.count || root->given_low ||
                 !is_named_by(loop, root, operand))
                 continue;
-            if (loop->directive->dialect != DIALECT_REDUX && equal(operand->section.items->length, "0"))
-                continue; /* that only says the array is mapped already */
             root->given_low =
                 add_capture(loop, CAPTURE_LOW, format("redux %s low", root->name), &wide_integer);
             root->given_high =

@@ -1,0 +1,10 @@
+/* Takes one loop through the passes that analyse it: match, trace and check. */
+#ifndef ANNOTATE_ANALYSE_H
+#define ANNOTATE_ANALYSE_H
+
+#include "model/model.h"
+
+/* Returns null if the directive then has refusals, or an obstacle. */
+struct loop *analyse_loop(const struct program *program, struct directive *d, int number);
+
+#endif

@@ -1,0 +1,303 @@
+/* From a construct to the directive that its loop is analysed by. The programmer's word that the iterations
+ * are independent is not taken, unless it is the word `independent`, so a race cannot change a result. */
+#include "config.h"
+
+#include "constructs.h"
+#include "front/library.h"
+#include "match/match.h"
+
+#include <string.h>
+
+static bool is_out_of_reach(const struct node *object)
+{
+    return is_own_storage(object) && !address_is_taken(base_variable(object));
+}
+
+/* What an update reads besides its target is its term, which needs no guard. */
+bool guards_shared_memory(const struct construct *c)
+{
+    bool reads_shared = false, updates = false;
+    EACH_NODE (node, c->is_enabled && c->traits & EXCLUDES ? c->directive->statement : NULL) {
+        const struct node *target = assigned_by(node);
+        const struct symbol *callee = called_function(node);
+        if ((target && !is_out_of_reach(target)) ||
+            (node->kind == NODE_CALL && !(callee && find_library_function(callee->name))))
+            return true;
+        reads_shared |= is_load(node) && !is_out_of_reach(node);
+        updates |= target && (!equal(node->text, "=") || mentions(child(node, 1), base_variable(target)) ||
+                              enclosing(node, NODE_IF) != enclosing(c->directive->statement->parent, NODE_IF));
+    }
+    return reads_shared && !updates;
+}
+
+/* Whether a clause of this construct is about the variable that the loop knows by that name. */
+static bool speaks_of(const struct construct *c, const struct symbol *variable)
+{
+    return c->directive->statement && !declared_in(variable, c->directive->statement);
+}
+
+static bool is_updated(const struct node *loop, const struct operand *operand)
+{
+    EACH_NODE (node, loop)
+        for (const struct node *part = assigned_by(node); part;
+             part = part->kind == NODE_SUBSCRIPT ? bare(child(part, 0)) : NULL)
+            if (equal(designator_key(part->first, part->last + 1), operand->key) &&
+                !declared_in(find_kind(part, NODE_NAME)->symbol, loop))
+                return true;
+    return false;
+}
+
+/* Whether the text of an outer construct's clause means the same at the loop. */
+static bool holds_at(const struct program *program, const struct construct *outer, const struct node *loop,
+                     const char *text)
+{
+    const struct node *statement = outer->directive->statement;
+    const string_list names = identifiers_in(text);
+    EACH (name, names) {
+        const struct symbol *variable = look_up(program, loop->first, name);
+        if (statement != loop && variable &&
+            (declared_in(variable, statement) || is_private_to(outer, variable) || may_change_in(statement, variable)))
+            return false;
+    }
+    return statement == loop || !strpbrk(text, "[>");
+}
+
+static bool section_holds_at(const struct program *program, const struct construct *outer, const struct node *loop,
+                             const struct operand *operand)
+{
+    for (int i = 0; i < operand->section.count; i++)
+        if (!holds_at(program, outer, loop, operand->section.items[i].low) ||
+            !holds_at(program, outer, loop, operand->section.items[i].length))
+            return false;
+    return true;
+}
+
+static bool names(const struct directive *d, const char *key)
+{
+    EACH (reduction, d->reductions)
+        if (equal(reduction->target->key, key))
+            return true;
+    return false;
+}
+
+static void inherit(const struct program *program, struct directive *d, const struct construct *from)
+{
+    const struct directive *clauses = from->directive;
+    EACH (reduction, clauses->reductions) {
+        const struct operand *target = reduction->target;
+        const struct symbol *variable = look_up(program, d->statement->first, target->name);
+        if (variable && speaks_of(from, variable) && !names(d, target->key) && is_updated(d->statement, target) &&
+            section_holds_at(program, from, d->statement, target))
+            PUSH(d->reductions, reduction);
+    }
+    EACH (pointer, clauses->device_pointers)
+        PUSH(d->device_pointers, pointer);
+    if (!d->threads && clauses->threads && holds_at(program, from, d->statement, clauses->threads))
+        d->threads = clauses->threads;
+}
+
+static bool is_exclusive(const construct_list *all, const struct node *node)
+{
+    const struct construct *c = construct_around(all, node);
+    return c && c->traits & EXCLUDES;
+}
+
+static bool is_worksharing(const struct construct *c)
+{
+    return c->directive->dialect == DIALECT_OPENMP && is_named(c, "for distribute loop");
+}
+
+/* The statement within which each thread that shares out the loop has the variable to itself; or null. */
+static const struct node *private_scope(const struct construct *c, const struct symbol *variable, bool *starts_set)
+{
+    for (const struct construct *outer = c; outer; outer = outer->outer) {
+        const struct node *statement = outer->directive->statement;
+        *starts_set = sharing_of(outer, variable->name) & IS_FIRSTPRIVATE;
+        if (speaks_of(outer, variable) && sharing_of(outer, variable->name) & (IS_PRIVATE | IS_FIRSTPRIVATE))
+            return statement;
+        *starts_set = variable->initializer != NULL;
+        if (!variable->is_static && declared_in(variable, statement))
+            return statement;
+        if (outer->traits & STARTS_TEAM || !is_worksharing(c))
+            return NULL;
+    }
+    *starts_set = variable->initializer || variable->is_parameter;
+    return variable->is_static ? NULL : enclosing(c->directive->statement, NODE_FUNCTION);
+}
+
+static bool is_private_around(const construct_list *all, const struct node *use)
+{
+    for (const struct construct *c = construct_around(all, use); c; c = c->outer)
+        if (sharing_of(c, use->symbol->name) & IS_PRIVATE)
+            return true;
+    return false;
+}
+
+static bool is_scratch_of_other_loop(const construct_list *all, const struct node *use)
+{
+    for (const struct construct *c = construct_around(all, use); c; c = c->outer)
+        if (c->traits & TAKES_LOOP && may_change_in(c->directive->statement, use->symbol))
+            return true;
+    return false;
+}
+
+static bool is_private_within(const struct construct *c, const struct node *use)
+{
+    EACH_CONSTRUCT (inner, c)
+        if (inner != c && sharing_of(inner, use->symbol->name) & IS_PRIVATE && contains(inner->directive->statement, use))
+            return true;
+    return false;
+}
+
+/* A private variable that nothing else sets has no value for a thread's first iteration, and any iteration may
+ * be that one. Returns null for other variables. */
+static struct operand *as_scratch(const construct_list *all, const struct construct *c, const struct symbol *variable)
+{
+    const struct node *loop = c->directive->statement;
+    bool starts_set = false, is_inner = true;
+    const struct node *scope = private_scope(c, variable, &starts_set);
+    EACH (use, variable->uses)
+        is_inner &= !contains(loop, use) || is_private_within(c, use);
+    if (is_inner)
+        scope = loop;
+    else if (!scope || starts_set || c->has_chunks)
+        return NULL;
+    struct operand *operand = NEW(struct operand);
+    *operand = (struct operand){variable->name, variable->name, variable->name, directive_token(c->directive),
+                                .is_dead = !variable->is_external};
+    EACH (use, variable->uses) {
+        if (contains(scope, use) && !contains(loop, use) && !is_scratch_of_other_loop(all, use))
+            return NULL;
+        operand->is_dead &= contains(scope, use) || is_private_around(all, use);
+    }
+    return operand;
+}
+
+/* A data clause may say how long the array is that a pointer leads to. */
+static struct operand *as_section(const struct program *program, const struct construct *c, const struct symbol *variable)
+{
+    const struct node *loop = c->directive->statement;
+    struct operand *whole = whole_section(variable, loop);
+    for (; c && !whole; c = c->outer)
+        EACH (array, c->directive->arrays)
+            if (equal(array->key, variable->name) && array->section.count == 1 && speaks_of(c, variable) &&
+                !among(array->section.items->length, "0 1") && section_holds_at(program, c, loop, array))
+                whole = array;
+    return whole;
+}
+
+static void take_word(const struct program *program, const construct_list *all, struct directive *d)
+{
+    const struct construct *c = d->construct;
+    struct map sections = {.by_address = true}, others = {.by_address = true};
+    EACH_NODE (node, d->statement) {
+        const struct node *target = assigned_by(node);
+        const struct symbol *variable = target ? base_variable(target) : NULL;
+        bool starts_set;
+        if (variable && variable != named_variable(target) && !declared_in(variable, d->statement) &&
+            !names(d, variable->name) && !as_scratch(all, c, variable) &&
+            (is_exclusive(all, node) || private_scope(c, variable, &starts_set)) &&
+            map_put(&sections, variable, variable) && as_section(program, c, variable))
+            PUSH(d->sections, as_section(program, c, variable));
+        variable = node->kind == NODE_NAME ? named_variable(node) : NULL;
+        if (variable && !declared_in(variable, d->statement) && may_change(node) &&
+            map_put(&others, variable, variable) && as_scratch(all, c, variable))
+            PUSH(d->privates, as_scratch(all, c, variable));
+    }
+    d->independent = c->directive->independent;
+}
+
+struct directive *loop_directive(const struct program *program, const construct_list *all, struct construct *c,
+                                 bool takes_word)
+{
+    const struct directive *clauses = c->directive;
+    struct directive *d = NEW(struct directive);
+    *d = (struct directive){DIRECTIVE_LOOP,    clauses->dialect, clauses->pragma,
+                            clauses->range,    clauses->statement, .construct = c,
+                            .condition = clauses->condition, .collapse = clauses->collapse};
+    for (const struct construct *from = c; from; from = from->outer)
+        inherit(program, d, from);
+    if (takes_word)
+        take_word(program, all, d);
+    return !takes_word || d->sections.count || d->privates.count || d->independent ? d : NULL;
+}
+
+static const struct reduction *clause_for(const struct construct *c, const char *name)
+{
+    EACH (reduction, c->directive->reductions)
+        if (equal(reduction->target->name, name))
+            return reduction;
+    return NULL;
+}
+
+/* A floating sum in another order has other bits, so something must have asked for that. */
+static bool may_reorder(const construct_list *all, const struct construct *c, const struct accumulator *a)
+{
+    const struct symbol *variable = find_kind(a->references.items[0], NODE_NAME)->symbol;
+    bool is_asked = c->directive->dialect == DIALECT_OPENACC, starts_set, all_exclusive = true;
+    for (const struct construct *outer = c->outer; outer; outer = outer->outer)
+        is_asked |= clause_for(outer, variable->name) != NULL;
+    EACH_CONSTRUCT (inner, c)
+        is_asked |= clause_for(inner, variable->name) != NULL;
+    EACH (update, a->updates)
+        all_exclusive &= is_exclusive(all, update->assignment);
+    return is_asked || all_exclusive || private_scope(c, variable, &starts_set);
+}
+
+static const struct accumulator *accumulator_of(const struct loop *loop, const char *name)
+{
+    for (int binned = 0; binned < 2; binned++)
+        EACH (a, *(binned ? &loop->binned : &loop->accumulators))
+            if (a->references.count && equal(find_kind(a->references.items[0], NODE_NAME)->symbol->name, name))
+                return a;
+    return NULL;
+}
+
+/* The loop of a runtime sees a copy, which starts as the operator's identity. */
+static const struct diagnostic *check_reduction(const struct loop *loop, const struct construct *from,
+                                                const struct reduction *reduction)
+{
+    const struct operand *target = reduction->target;
+    const struct symbol *variable = look_up(loop->program, loop->statement->first, target->name);
+    const struct accumulator *a = accumulator_of(loop, target->name);
+    if (!from->is_enabled || !variable || !speaks_of(from, variable) || names(loop->directive, target->key) ||
+        !mentions(loop->statement, variable) || (a && a->operation == reduction->operation))
+        return NULL;
+    return because(target->at, "the loop uses '%s' other than as its clause says", target->text);
+}
+
+static const struct diagnostic *check_linear(const struct construct *c, const struct listed *listed)
+{
+    const struct node *loop = c->directive->statement;
+    const struct header *header = match_header(loop, NULL);
+    const char *name = listed->operand->name;
+    const struct induction *induction = header && equal(header->index.variable->name, name) ? &header->index : NULL;
+    int64_t step;
+    EACH_NODE (node, loop)
+        if (!induction && assigned_variable(node) && equal(assigned_variable(node)->name, name))
+            induction = match_induction(loop, node);
+    if (induction && !induction->repeats.count &&
+        equal(listed->step, constant_step(induction, &step) ? format("%lld", (long long)step)
+                            : induction->subtracts          ? ""
+                                                            : designator_key(induction->amount->first, induction->amount->last + 1)))
+        return NULL;
+    return because(listed->operand->at, "the loop does not itself step '%s' as 'linear' says", name);
+}
+
+const struct diagnostic *check_clauses(const construct_list *all, const struct loop *loop)
+{
+    const struct construct *c = loop->directive->construct;
+    const struct diagnostic *cause = NULL;
+    for (int binned = 0; binned < 2; binned++)
+        EACH (a, *(binned ? &loop->binned : &loop->accumulators))
+            if (a->updates.count && is_arithmetic(a) && !is_integer(a->type) && !may_reorder(all, c, a))
+                return because(a->at, "its iterations all update '%s', which no reduction clause names", a->text);
+    for (const struct construct *from = c; from; from = from->outer)
+        EACH (reduction, from->directive->reductions)
+            cause = cause ? cause : check_reduction(loop, from, reduction);
+    EACH_CONSTRUCT (inner, c)
+        EACH (listed, inner->listed)
+            if (!cause && inner->is_enabled && listed->sharing == IS_LINEAR)
+                cause = check_linear(inner, listed);
+    return cause;
+}

@@ -1,0 +1,175 @@
+/* A construct's private variables. Where the directive is dropped, plain code would change the originals, so
+ * it gets variables of the same names around it. */
+#include "config.h"
+
+#include "constructs.h"
+#include "match/match.h"
+
+#include <string.h>
+
+const struct symbol *original_of(const struct program *program, const struct symbol *variable)
+{
+    EACH (copy, *program->copies)
+        if (copy->variable == variable)
+            return original_of(program, copy->original);
+    return variable;
+}
+
+static const struct node *inner_loop(const struct node *loop)
+{
+    const struct node *body = child(loop, FOR_BODY);
+    return find_kind(body, NODE_FOR);
+}
+
+/* `simd`, and OpenMP's `loop`, leave their indices as the plain loop does. */
+static bool has_own_index(const struct construct *c, const struct symbol *variable)
+{
+    const struct node *loop = c->directive->statement;
+    if (!(c->traits & TAKES_LOOP) || c->is_implied || equal(c->name, "kernels") ||
+        (c->directive->dialect == DIALECT_OPENMP && is_named(c, "simd loop")))
+        return false;
+    for (int level = 0; loop && loop->kind == NODE_FOR && (!level || level < c->directive->collapse); level++) {
+        if (assigns(child(loop, FOR_INIT), variable))
+            return true;
+        loop = inner_loop(loop);
+    }
+    return false;
+}
+
+bool is_private_to(const struct construct *c, const struct symbol *variable)
+{
+    const unsigned sharing = sharing_of(c, variable->name);
+    return !(sharing & (IS_LASTPRIVATE | IS_LINEAR | IS_REDUCED)) &&
+           (sharing & (IS_PRIVATE | IS_FIRSTPRIVATE) || has_own_index(c, variable));
+}
+
+/* OpenACC looks at the constructs around, and gives a reduction's variable back to the host. */
+static bool is_present(const struct construct *c, const char *name)
+{
+    for (const struct construct *outer = c->outer; outer; outer = outer->outer)
+        if (sharing_of(outer, name) & IS_MAPPED)
+            return true;
+    EACH_CONSTRUCT (inner, c)
+        if (sharing_of(inner, name) & IS_REDUCED)
+            return true;
+    return false;
+}
+
+static bool is_shared_by_team(const struct construct *c, const struct symbol *variable)
+{
+    for (c = c->outer; c; c = c->outer) {
+        if (is_private_to(c, variable) || sharing_of(c, variable->name) & IS_REDUCED ||
+            (!variable->is_static && declared_in(variable, c->directive->statement)))
+            return false;
+        if (c->traits & STARTS_TEAM)
+            return true;
+    }
+    return variable->is_static;
+}
+
+static bool is_firstprivate_unasked(const struct program *program, const struct construct *c,
+                                    const struct symbol *variable)
+{
+    const struct type *type = variable->type;
+    if (sharing_of(c, variable->name))
+        return false;
+    if (is_named(c, "taskloop") && !(c->traits & STARTS_TEAM))
+        return !c->shares_all && !is_shared_by_team(c, variable);
+    if (!(c->traits & OFFLOADS) || is_named(c, "kernels") || !(is_scalar(type) || type->kind == TYPE_COMPLEX) ||
+        is_declared_for_device(program, variable))
+        return false;
+    if (c->directive->dialect == DIALECT_OPENACC)
+        return !is_present(c, variable->name);
+    return !(type->kind == TYPE_POINTER ? c->maps_pointers : c->maps_scalars) &&
+           !(c->traits & TAKES_LOOP && is_named(c, "simd loop") &&
+             assigns(child(c->directive->statement, FOR_INIT), variable));
+}
+
+/* Whether each mention is within an inner construct that has the variable to itself. Those are dropped with
+ * the loop that holds them. */
+static bool is_only_inner_ones(const struct construct *c, const struct symbol *variable)
+{
+    EACH (use, variable->uses) {
+        bool is_covered = !contains(c->directive->statement, use);
+        EACH_CONSTRUCT (inner, c)
+            is_covered |= inner->is_enabled && inner->directive->statement && is_private_to(inner, variable) &&
+                          !(sharing_of(inner, variable->name) & IS_FIRSTPRIVATE) &&
+                          contains(inner->directive->statement, use);
+        if (!is_covered)
+            return false;
+    }
+    return true;
+}
+
+static void move_uses(struct symbol *from, struct symbol *to, const struct node *statement)
+{
+    const int count = from->uses.count;
+    from->uses.count = 0;
+    for (int i = 0; i < count; i++) {
+        struct node *use = from->uses.items[i];
+        use->symbol = contains(statement, use) ? to : from;
+        if (use->symbol == from)
+            from->uses.items[from->uses.count++] = use;
+        else
+            PUSH(to->uses, use);
+    }
+}
+
+static void add_copy(const struct program *program, struct construct *c, struct symbol *original,
+                     bool is_initialised)
+{
+    const struct node *statement = c->directive->statement;
+    struct copy *copy = NEW(struct copy);
+    *copy = (struct copy){original, NEW(struct symbol), statement, is_initialised};
+    *copy->variable = (struct symbol){SYMBOL_VARIABLE, original->name, original->type, statement->first - 1,
+                                      .has_hidden_uses = is_initialised && original->type->holds_pointer};
+    move_uses(original, copy->variable, statement);
+    PUSH(*program->copies, copy);
+    PUSH(c->copies, copy);
+}
+
+void drop_copies(const struct program *program, int count)
+{
+    while (program->copies->count > count) {
+        const struct copy *copy = program->copies->items[--program->copies->count];
+        move_uses(copy->variable, copy->original, copy->statement);
+    }
+}
+
+static const struct diagnostic *copy_if_needed(const struct program *program, struct construct *c,
+                                               struct symbol *variable)
+{
+    const struct node *statement = c->directive->statement;
+    const bool is_own = c->is_enabled && is_private_to(c, variable),
+               is_initialised = is_own ? sharing_of(c, variable->name) & IS_FIRSTPRIVATE
+                                       : c->is_enabled && is_firstprivate_unasked(program, c, variable);
+    if (!(is_own || is_initialised || (c->traits & TAKES_LOOP && is_only_inner_ones(c, variable))) ||
+        !may_change_in(statement, variable))
+        return NULL;
+    const bool is_seen = variable->is_static || is_read_after(variable, statement) || is_read_by_clause(program, variable);
+    if (!is_seen && !is_initialised)
+        return NULL;
+    if (is_initialised && variable->type->kind == TYPE_ARRAY)
+        return because(directive_token(c->directive), "it may store to its own copy of the array '%s'", variable->name);
+    if (strstr(program->source.dialect.standard, "89"))
+        return because(directive_token(c->directive), "C89 has no way to give it its own '%s'", variable->name);
+    add_copy(program, c, variable, is_initialised && !is_only_inner_ones(c, variable));
+    return NULL;
+}
+
+const struct diagnostic *make_copies(const struct program *program, struct construct *c)
+{
+    const struct node *statement = c->directive->statement;
+    struct map seen = {0};
+    c->copies = (copy_list){0};
+    EACH_NODE (node, statement) {
+        struct symbol *variable = node->kind == NODE_NAME ? named_variable(node) : NULL;
+        const struct diagnostic *cause =
+            variable && !declared_in(variable, statement) && map_put(&seen, variable->name, variable)
+                ? copy_if_needed(program, c, variable)
+                : NULL;
+        if (cause)
+            return cause;
+    }
+    return NULL;
+}

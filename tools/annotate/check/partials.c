@@ -1,0 +1,342 @@
+/* What shared-out work leaves in a thread's own variable depends on the size of the team. That does no harm if
+ * the variable is a partial result: it starts as an identity, takes terms, and is merged by the same operator. */
+#include "config.h"
+
+#include "constructs.h"
+#include "match/match.h"
+
+#include <stdlib.h>
+
+struct partial {
+    const struct symbol *variable;
+    enum operation operation;
+    const struct node *loop; /* that gives it terms */
+};
+
+struct search {
+    const struct program *program;
+    const construct_list *all;
+    const struct node *code;
+    int callers;
+    LIST(struct partial *) partials;
+    node_list merges; /* statements */
+};
+
+static int repeats_at(const struct search *search, const struct node *node)
+{
+    return repeats_within(construct_around(search->all, node), search->callers);
+}
+
+static bool is_within_any(const node_list *statements, const struct node *node)
+{
+    EACH (statement, *statements)
+        if (contains(statement, node))
+            return true;
+    return false;
+}
+
+/* The statement in which each thread has the variable to itself, around a construct; or null. */
+static const struct node *private_scope(const struct search *search, const struct construct *c,
+                                        const struct symbol *variable)
+{
+    for (c = c->outer; c && repeats_within(c, search->callers); c = c->outer)
+        if (is_private_to(c, variable) || (!variable->is_static && declared_in(variable, c->directive->statement)))
+            return c->directive->statement;
+    return !c && search->callers && !variable->is_static ? search->code : NULL;
+}
+
+static const struct partial *partial_of(const struct search *search, const struct node *object)
+{
+    EACH (partial, search->partials)
+        if (partial->variable == base_variable(object))
+            return partial;
+    return NULL;
+}
+
+static bool mentions_partial(const struct search *search, const struct node *root)
+{
+    EACH_NODE (node, root)
+        if (node->kind == NODE_NAME && partial_of(search, node))
+            return true;
+    return false;
+}
+
+/* Flags are kept in several ways, and an extreme may have its index with it. */
+static enum operation plain_operation(enum operation operation)
+{
+    switch (operation) {
+    case OP_ARGMIN: return OP_MIN;
+    case OP_ARGMAX: return OP_MAX;
+    case OP_AND: return OP_BITAND;
+    case OP_OR: return OP_BITOR;
+    default: return operation;
+    }
+}
+
+static bool counts_repeats(enum operation operation)
+{
+    return operation == OP_SUM || operation == OP_PROD || operation == OP_BITXOR;
+}
+
+/* Whether the loop changes the variable only by updates, all of one operator. */
+static bool add_partial(struct search *search, const struct construct *c, const struct symbol *variable)
+{
+    struct directive trial = {.pragma = c->directive->pragma, .statement = c->directive->statement, .construct = c};
+    struct operand *section = whole_section(variable, trial.statement);
+    string_list keys = {0};
+    if (!(c->traits & TAKES_LOOP) || trial.statement->kind != NODE_FOR)
+        return false;
+    if (section)
+        PUSH(trial.sections, section);
+    match_reductions(search->program, &trial);
+    EACH (reduction, trial.reductions) {
+        operand_list parts = reduction->companions;
+        PUSH(parts, reduction->target);
+        EACH (part, parts) {
+            if (!equal(part->name, variable->name))
+                continue;
+            struct partial *partial = NEW(struct partial);
+            *partial = (struct partial){variable, plain_operation(reduction->operation), trial.statement};
+            EACH (other, search->partials)
+                if (other->variable == variable && other->operation != partial->operation)
+                    return false;
+            PUSH(search->partials, partial);
+            PUSH(keys, part->key);
+        }
+    }
+    EACH_NODE (node, trial.statement) {
+        const struct node *target = assigned_by(node);
+        if (target && base_variable(target) == variable && !list_has(&keys, variable->name) &&
+            !list_has(&keys, designator_key(target->first, target->last + 1)))
+            return false;
+    }
+    return keys.count > 0;
+}
+
+static bool stores_through(const struct node *statement, const struct symbol *pointer)
+{
+    EACH_NODE (node, statement)
+        if (assigned_by(node) && base_variable(assigned_by(node)) == pointer)
+            return true;
+    return false;
+}
+
+/* An array that only shared-out work uses is scratch space, or has each thread's share of the elements. */
+static bool is_seen_by_thread(const struct search *search, const struct symbol *variable, const struct node *scope,
+                              const struct node *statement)
+{
+    if (variable->type->kind != TYPE_ARRAY && !whole_section(variable, statement))
+        return is_read_after(variable, statement);
+    EACH (use, variable->uses) {
+        const struct construct *c = construct_around(search->all, use);
+        if (contains(scope, use) && repeats_at(search, use) && c && c->traits & EXCLUDES)
+            return true;
+    }
+    return false;
+}
+
+static const struct diagnostic *find_partials(struct search *search, const struct construct *c)
+{
+    const struct node *statement = c->directive->statement;
+    struct map seen = {.by_address = true};
+    EACH_NODE (node, statement) {
+        const struct symbol *variable = node->kind == NODE_NAME ? named_variable(node) : NULL;
+        if (!variable || !map_put(&seen, variable, variable) || declared_in(variable, statement) ||
+            sharing_of(c, variable->name) & ~(unsigned)IS_SHARED || is_private_to(c, variable) ||
+            !(may_change_in(statement, variable) || (whole_section(variable, statement) && stores_through(statement, variable))))
+            continue;
+        const struct node *scope = private_scope(search, c, variable);
+        if (scope && is_seen_by_thread(search, variable, scope, statement) && !add_partial(search, c, variable))
+            return because(node->first, "what each thread has in '%s' depends on its share of the work", variable->name);
+    }
+    return NULL;
+}
+
+/* Whether adding two partials, and then working this out, is the same as the other way round. */
+static bool is_linear(const struct search *search, const struct node *node, enum operation operation)
+{
+    node = bare(node);
+    const struct partial *partial = partial_of(search, node);
+    if (partial)
+        return partial->operation == operation;
+    if (node->kind == NODE_CAST)
+        return holds_all(node->type, last_child(node)->type) || node->type->kind == TYPE_FLOAT
+                   ? is_linear(search, last_child(node), operation)
+                   : false;
+    if (operation != OP_SUM || node->kind != NODE_BINARY)
+        return false;
+    const struct node *left = child(node, 0), *right = child(node, 1);
+    if (among(node->text, "+ -"))
+        return is_linear(search, left, operation) && is_linear(search, right, operation);
+    if (equal(node->text, "*") && !mentions_partial(search, left))
+        return is_linear(search, right, operation);
+    return (equal(node->text, "*") || (equal(node->text, "/") && !is_integer(node->type))) &&
+           is_linear(search, left, operation) && !mentions_partial(search, right);
+}
+
+static bool takes_partials(const struct search *search, const struct accumulator *a, const struct node *statement)
+{
+    const enum operation operation = plain_operation(a->operation);
+    node_list terms = {0};
+    EACH (update, a->updates) {
+        const addend_list addends = counts_repeats(operation) ? addends_of(a, update) : (addend_list){0};
+        EACH (addend, addends) {
+            if (!addend->operand || !is_linear(search, addend->operand, operation))
+                return false;
+            PUSH(terms, (struct node *)addend->operand);
+        }
+    }
+    EACH_NODE (node, statement) {
+        const struct partial *partial = node->kind == NODE_NAME ? partial_of(search, node) : NULL;
+        if (partial && (partial->operation != operation || (counts_repeats(operation) && !is_within_any(&terms, node))))
+            return false;
+    }
+    return mentions_partial(search, statement);
+}
+
+/* `clause` is the reduction that the statement must be an update for, or null. */
+static bool is_merge(struct search *search, struct node *statement, const struct reduction *clause)
+{
+    if (statement->kind == NODE_BLOCK || statement->kind == NODE_FOR) {
+        bool is_all = true;
+        EACH (part, statement->children)
+            is_all &= statement->kind == NODE_FOR && part->position != FOR_BODY ? !mentions_partial(search, part)
+                                                                                : is_merge(search, part, clause);
+        return is_all;
+    }
+    const accumulator_list accumulators = match_statement(search->program, statement);
+    int updates = 0;
+    EACH (a, accumulators) {
+        updates += a->updates.count;
+        if (!takes_partials(search, a, statement) ||
+            (clause && plain_operation(clause->operation) != plain_operation(a->operation)))
+            return false;
+    }
+    EACH_NODE (node, statement)
+        updates -= assigned_by(node) != NULL;
+    PUSH(search->merges, statement);
+    return statement->kind == NODE_EMPTY || (accumulators.count && updates >= 0);
+}
+
+static struct node *statement_around(struct node *node)
+{
+    while (node->parent->kind <= NODE_TYPEOF || node->parent->kind == NODE_IF)
+        node = node->parent;
+    return node;
+}
+
+/* A region's own reduction gives each thread a copy, which only loops and merges may use. */
+static const struct diagnostic *check_reduced(struct search *search, const struct construct *c,
+                                              const struct reduction *reduction)
+{
+    EACH_NODE (node, c->directive->statement) {
+        if (node->kind != NODE_NAME || !equal(node->symbol->name, reduction->target->name) ||
+            declared_in(node->symbol, c->directive->statement) || is_within_any(&search->merges, node))
+            continue;
+        bool is_in_loop = false;
+        for (const struct construct *inner = construct_around(search->all, node); inner; inner = inner == c ? NULL : inner->outer)
+            is_in_loop |= inner->traits & TAKES_LOOP;
+        if (repeats_at(search, node) ? !is_merge(search, statement_around(node), reduction) : !is_in_loop)
+            return because(node->first, "each thread uses its own copy of '%s', so the result may count the threads",
+                           node->symbol->name);
+    }
+    return NULL;
+}
+
+static bool is_identity(const struct node *value, enum operation operation)
+{
+    EACH_NODE (node, value)
+        if (node->kind == NODE_NAME || node->kind == NODE_BINARY || node->kind == NODE_CALL ||
+            (node->kind == NODE_UNARY && operation == OP_PROD) ||
+            (node->kind == NODE_LITERAL && (node->is_constant ? (double)node->value : strtod(spell(node), NULL)) != (operation == OP_PROD)))
+            return false;
+    return operation != OP_PROD || is_scalar(value->type);
+}
+
+/* Any start will do for an operator that does not mind repeats. */
+static bool starts_well(const struct search *search, const struct partial *partial, const struct node *value)
+{
+    while (is_operator(bare(value), NODE_ASSIGN, "="))
+        value = child(bare(value), 1);
+    if (partial->variable->type->kind == TYPE_POINTER && value->type->kind == TYPE_POINTER)
+        return partial->operation != OP_PROD;
+    return counts_repeats(partial->operation) ? is_identity(value, partial->operation) : !mentions_partial(search, value);
+}
+
+static bool is_harmless_use(const struct search *search, const struct partial *partial, const struct node *use)
+{
+    const struct node *part = use;
+    while (part->parent->kind == NODE_PARENS || part->parent->kind == NODE_CAST || is_operator(part->parent, NODE_UNARY, "&") ||
+           (part->position == 0 && (part->parent->kind == NODE_SUBSCRIPT || part->parent->kind == NODE_MEMBER)))
+        part = part->parent;
+    const struct node *above = part->parent;
+    const char *callee = called_function(above) ? called_function(above)->name : "";
+    if (is_operator(above, NODE_ASSIGN, "=") && part->position == 0)
+        return repeats_at(search, use) && starts_well(search, partial, child(above, 1));
+    if (among(callee, "memset __builtin_memset"))
+        return partial->operation != OP_PROD && starts_well(search, partial, child(above, 2));
+    return equal(callee, "free") || enclosing(use, NODE_SIZEOF) ||
+           (part->type->kind == TYPE_POINTER && (above->kind == NODE_IF || is_operator(above, NODE_UNARY, "!") ||
+                                                 is_operator(above, NODE_BINARY, "== !=")));
+}
+
+static bool has_good_start(const struct search *search, const struct partial *partial)
+{
+    const struct symbol *variable = partial->variable;
+    EACH (copy, *search->program->copies)
+        if (copy->variable == partial->variable && copy->is_initialised) {
+            variable = copy->original;
+            EACH (use, variable->uses)
+                if (may_change(use) && may_precede(use, copy->statement))
+                    return !counts_repeats(partial->operation);
+        }
+    if (variable->is_parameter || variable->is_static)
+        return !counts_repeats(partial->operation);
+    return !variable->initializer || (variable == partial->variable && !declared_in(variable, search->code)) ||
+           starts_well(search, partial, variable->initializer);
+}
+
+static bool is_updated_around(const struct search *search, const struct node *use)
+{
+    EACH (partial, search->partials)
+        if (partial->variable == use->symbol && contains(partial->loop, use))
+            return true;
+    return false;
+}
+
+static const struct diagnostic *check_uses(const struct search *search, const struct partial *partial)
+{
+    const char *name = partial->variable->name;
+    if (!has_good_start(search, partial))
+        return because(partial->variable->at, "each thread's '%s' does not start empty, so the result may count the threads", name);
+    EACH (use, partial->variable->uses)
+        if (contains(search->code, use) && !is_within_any(&search->merges, use) &&
+            !is_updated_around(search, use) && !is_harmless_use(search, partial, use))
+            return because(use->first, "what each thread has in '%s' depends on its share of the work", name);
+    return NULL;
+}
+
+const struct diagnostic *check_partials(const struct program *program, const construct_list *all,
+                                        const struct node *code, int callers)
+{
+    struct search search = {program, all, code, callers, {0}, {0}};
+    construct_list own = {0};
+    const struct diagnostic *cause = NULL;
+    EACH (c, *all)
+        if (c->is_enabled && c->directive->statement && contains(code, c->directive->statement))
+            PUSH(own, c);
+    EACH (c, own)
+        if (!cause && repeats_within(c->outer, callers) > repeats_within(c, callers))
+            cause = find_partials(&search, c);
+    EACH (c, own) {
+        if (!cause && c->traits & EXCLUDES && repeats_within(c, callers) && !is_merge(&search, c->directive->statement, NULL))
+            cause = because(directive_token(c->directive),
+                            "each thread runs this '%s', which does more than merge its own totals", c->name);
+        EACH (reduction, c->directive->reductions)
+            if (!cause && c->traits & STARTS_TEAM && repeats_within(c, callers) > repeats_within(c->outer, callers))
+                cause = check_reduced(&search, c, reduction);
+    }
+    EACH (partial, search.partials)
+        cause = cause ? cause : check_uses(&search, partial);
+    return cause;
+}
