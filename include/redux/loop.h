@@ -276,6 +276,24 @@ REDUX_LOOP_API extern unsigned redux_loop_usual_mode;
 REDUX_LOOP_API void redux_loop_fetch(void * /* to */, const void * /* from */, unsigned /* size */);
 /* Whether every one of these bytes can be read without a fault. */
 REDUX_LOOP_API int redux_loop_readable(const void *, redux_i64 /* size */);
+
+/* Where an access goes that may follow pointers on its way. For each value of its axes, the address starts at the
+ * root, and takes each step in turn, with a pointer loaded between one and the next. A step is a constant and a
+ * factor for each axis. The first axes tell which iterations make the access: they are its owner. */
+enum { REDUX_ROW_LEVELS = 5, REDUX_ROW_AXES = 6 };
+struct redux_path {
+    redux_i64 redux_root, redux_writes, redux_loads, redux_axes;
+    redux_i64 redux_owning; /* how many axes; -1 if any iteration may make it */
+    redux_i64 redux_size;
+    redux_i64 redux_stride;  /* from one column to the next, if an owner has several */
+    redux_i64 redux_all[2];  /* the least and greatest offsets from the last step's address */
+    redux_i64 redux_one[2];  /* and the same, for column 0 */
+    redux_i64 redux_axis[REDUX_ROW_AXES][2];
+    redux_i64 redux_step[REDUX_ROW_LEVELS][1 + REDUX_ROW_AXES];
+};
+/* Whether no iteration stores to what another reaches. Two paths without a load are not compared. */
+REDUX_LOOP_API int redux_loop_rows_apart(const struct redux_path *, unsigned, int /* has columns */);
+
 /* Stores a result in the host's memory, and in any data region that holds it. */
 REDUX_LOOP_API void redux_loop_store(void * /* to */, const void * /* from */, unsigned /* size */);
 

@@ -110,6 +110,9 @@ void explain(const struct loop *loop)
                                    ? format("the uses of %s do not collide", hazard->store->root->text)
                                    : format("%s does not overlap %s", hazard->store->root->text,
                                             hazard->other->root->text));
+    EACH (path, loop->inspected)
+        if (path->access->writes && path->access->table)
+            list_add_once(&checks, format("the rows of %s overlap nothing else", path->root->text));
     EACH (store, loop->watched)
         list_add_once(&checks,
                       format("no load of unknown extent is from %s, term by term", store->root->text));

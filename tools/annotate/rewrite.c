@@ -7,6 +7,7 @@
 #include "explain.h"
 #include "foreign.h"
 #include "gpu/gpu.h"
+#include "program/helpers.h"
 #include "program/summary.h"
 #include "rewrite.h"
 
@@ -181,10 +182,9 @@ static void take_versions(struct rewriter *r, const struct options *options)
     emit_versions(&r->output, &versions);
 }
 
-/* Writes the file's summary, and brings in the functions that its loops call. */
-static struct program *with_other_files(struct program *program, const struct options *options)
+/* The statements that may be analysed as loops, or hold some. */
+static node_list loop_statements(const struct program *program, const struct options *options)
 {
-    string_list missing = {0};
     node_list statements = {0};
     EACH (pragma, program->source.pragmas) {
         struct node *statement = is_own(pragma) ? statement_after(program, pragma) : NULL;
@@ -195,6 +195,14 @@ static struct program *with_other_files(struct program *program, const struct op
     EACH (c, constructs)
         if (c->is_wanted && c->directive->statement && (c->traits & TAKES_LOOP || is_named(c, "kernels")))
             PUSH(statements, c->directive->statement);
+    return statements;
+}
+
+/* Writes the file's summary, and brings in the functions that its loops call. */
+static struct program *with_other_files(struct program *program, const struct options *options)
+{
+    const node_list statements = loop_statements(program, options);
+    string_list missing = {0};
     EACH (statement, statements) {
         const string_list more = missing_bodies(statement);
         list_append(&missing, &more);
@@ -235,8 +243,9 @@ static void finish_constructs(struct rewriter *r)
 
 bool rewrite(struct program *own, const struct options *options, struct text *out)
 {
-    struct program *program = with_other_files(own, options);
-    if (!program)
+    const node_list statements = loop_statements(own, options);
+    struct program *program = inline_helpers(own, &statements);
+    if (!program || !(program = with_other_files(program, options)))
         return false;
     struct rewriter r = {program, &program->source, .output.program = program, .options = options};
     r.constructs = take_constructs(program, options->openmp, options->openacc, &r.loops, &r.data);

@@ -88,6 +88,13 @@ static void need_for_run(const struct loop *loop)
             EACH (axis, lockstep->axes)
                 need_poly(poly_atom(axis->atom));
     }
+    EACH (path, loop->inspected) {
+        need((struct capture *)path->root);
+        EACH (offset, path->offsets)
+            need_poly(offset);
+        EACH (atom, path->walked)
+            need_poly(poly_atom(atom));
+    }
     EACH (store, loop->watched)
         need_access(store);
     EACH (assumption, loop->assumptions)

@@ -28,6 +28,7 @@ void check_plan(struct loop *loop)
     plan_state(loop);
     plan_bins(loop);
     plan_hazards(loop);
+    plan_inspection(loop);
     plan_extents(loop);
     plan_short_runs(loop);
     plan_captures(loop);

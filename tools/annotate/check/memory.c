@@ -96,13 +96,23 @@ static void add_hazard(struct loop *loop, struct map *known, const struct access
         PUSH(loop->hazards, hazard);
 }
 
+/* Such stores cannot be undone, as those of a loop that watches its loads must be. */
+static bool stores_to_rows(const struct loop *loop)
+{
+    EACH (access, loop->accesses)
+        if (access->writes && access->table)
+            return true;
+    return false;
+}
+
 static void check_pair(struct loop *loop, struct map *known, const struct access *store, struct access *other)
 {
     if (store->root && store->root == other->root && !check_same_array(loop, store, other))
         return;
     if (is_bounded(store) && is_bounded(other)) {
         add_hazard(loop, known, store, other);
-    } else if (!is_vouched_for(loop) && !watch(loop, store, other)) {
+    } else if (!is_vouched_for(loop) && !(stores_to_rows(loop) && inspect(loop, store, other)) &&
+               !watch(loop, store, other)) {
         const struct access *vague = is_bounded(store) ? other : store,
                             *sure = vague == store ? other : store;
         const char *extent =

@@ -26,6 +26,7 @@ void plan_reruns(struct loop *loop);
 void plan_state(struct loop *loop);
 void plan_bins(struct loop *loop);
 void plan_hazards(struct loop *loop);
+void plan_inspection(struct loop *loop);
 void plan_extents(struct loop *loop);
 void plan_short_runs(struct loop *loop);
 void plan_captures(struct loop *loop);
@@ -52,6 +53,11 @@ bool is_reached_once(const struct loop *loop, const struct node *node);
 /* Has each term see to it that a load of unknown extent is not from what a store reaches, if that can be
  * done. */
 bool watch(struct loop *loop, const struct access *store, struct access *load);
+
+/* rows.c */
+/* Has the library show that two accesses, of which one is through row pointers, meet only within a term, if that
+ * can be done. */
+bool inspect(struct loop *loop, const struct access *store, const struct access *other);
 
 /* state.c */
 /* Sets the fields and words for the accumulators so far. */

@@ -50,6 +50,43 @@ static void emit_hazard(struct text *out, const struct hazard *hazard)
     emit_test(out, format("!(%s)", safe.length ? safe.bytes : "0"), hazard->is_between_terms);
 }
 
+static void emit_path(struct text *out, const struct loop *loop, const struct inspected *path)
+{
+    const int last = path->offsets.count - 1;
+    const struct poly *rest = path->offsets.items[last];
+    const bool has_column = loop->column && path->owning >= 0;
+    struct text walk = {0}, steps = {0};
+    EACH (atom, path->walked) {
+        put(&walk, "{%s.redux_low, %s.redux_high}, ", span_name(atom), span_name(atom));
+        rest = poly_without(rest, atom);
+    }
+    for (int level = 0; level <= last; level++) {
+        const struct poly *offset = path->offsets.items[level];
+        put(&steps, "{%s", level < last ? poly_text(poly_invariant_part(offset)) : "0");
+        EACH (atom, path->walked)
+            put(&steps, ", %s", poly_text(poly_coefficient(offset, atom)));
+        put(&steps, "}, ");
+    }
+    const char *all = poly_span(rest), *one = has_column ? poly_span(poly_without(rest, loop->column)) : all;
+    put(out,
+        "            {(redux_i64)(__UINTPTR_TYPE__)redux_c->%s, %d, %d, %d, %d, %lld, %s,\n"
+        "             {%s.redux_low, %s.redux_high},\n             {%s.redux_low, %s.redux_high},\n             {%s}, {%s}},\n",
+        path->root->name, path->access->writes, last, path->walked.count, path->owning, (long long)path->size,
+        has_column ? poly_text(poly_coefficient(rest, loop->column)) : "0", all, all, one, one,
+        walk.length ? walk.bytes : "{0}", steps.bytes);
+}
+
+static void emit_inspection(struct text *out, const struct loop *loop)
+{
+    if (!loop->inspected.count)
+        return;
+    put(out, "    if (!redux_flags) {\n        const struct redux_path redux_paths[] = {\n");
+    EACH (path, loop->inspected)
+        emit_path(out, loop, path);
+    put(out, "        };\n        if (!redux_loop_rows_apart(redux_paths, %d, %d))\n"
+             "            redux_flags |= REDUX_CALL_IN_PLACE;\n    }\n", loop->inspected.count, loop->column != NULL);
+}
+
 static void emit_start_tests(struct text *out, const struct accumulator *a)
 {
     const char *start = format("redux_c->%s", a->start->name);
@@ -88,6 +125,7 @@ void emit_conditions(struct text *out, const struct loop *loop)
             emit_start_tests(out, a);
     if (loop->in_order)
         put(out, "    redux_flags |= REDUX_CALL_IN_%s;\n", loop->has_device_pointers ? "ORDER" : "PLACE");
+    emit_inspection(out, loop);
     emit_probes(out, loop);
     emit_watched(out, loop);
 }

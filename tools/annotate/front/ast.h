@@ -143,6 +143,8 @@ struct program {
 
 /* The extract pass, the only one that knows libclang. Both report their own errors. */
 bool extract_program(struct program *program, const struct flags *flags);
+/* The program that some other preprocessed text makes, or null. */
+struct program *parse_again(const struct program *program, struct text preprocessed);
 bool extract_flags(struct flags *flags, const char *build_directory, const char *path);
 const char *extract_version(void);
 

@@ -573,6 +573,16 @@ bool extract_program(struct program *program, const struct flags *flags)
     return parsed;
 }
 
+struct program *parse_again(const struct program *program, struct text preprocessed)
+{
+    struct program *other = NEW(struct program);
+    other->source = program->source;
+    other->source.preprocessed = preprocessed;
+    other->source.pragmas.items = NULL;
+    source_sort(&other->source);
+    return extract_program(other, program->flags) ? other : NULL;
+}
+
 const char *extract_version(void)
 {
     return take_string(clang_getClangVersion());

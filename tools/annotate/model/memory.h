@@ -63,6 +63,9 @@ struct access {
     const struct type *type;
     const struct node *node;
     const struct instance *instance;
+    /* Without a root: the load that gave its pointer, and its offset from that; or else null. */
+    const struct access *table;
+    const struct poly *in_row;
     const struct entry *entered; /* only those that may be empty */
     int preceded_by;             /* how many of the loop's accesses the same term may have made before it */
     bool writes;
@@ -109,6 +112,17 @@ struct hazard {
     const struct access *store, *other;
     bool is_between_terms; /* so that the term function will do if they meet, run in order */
     LIST(struct lockstep *) locksteps;
+};
+
+/* An access that is shown at run time, by reading the tables of row pointers, to keep to its own terms' memory.
+ * Terms with the same row atoms share an owner, and differ at most in the column atom. */
+struct inspected {
+    const struct access *access;
+    LIST(const struct poly *) offsets; /* from the root, and then from each pointer that is loaded */
+    const struct capture *root;
+    atom_list walked; /* the row atoms, if it has an owner; then the others that choose a pointer */
+    int owning;       /* how many are the former; -1 without an owner */
+    int64_t size;
 };
 
 /* All that the terms reach through one root, which may be null. */

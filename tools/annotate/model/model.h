@@ -145,6 +145,8 @@ struct loop {
     struct accumulator *notes; /* about the updates of those */
     LIST(struct hazard *) hazards;
     LIST(const struct access *) watched; /* stores and results that a load of unknown extent may meet */
+    LIST(struct inspected *) inspected;
+    const struct atom *column;           /* for those; may be null */
     struct accumulator *stopped;         /* why some term has stopped short; the last in the state */
     bool stops_in_callees;
     struct accumulator *error;         /* what errno is to be, where a term cannot set it */

@@ -126,19 +126,16 @@ static bool defines(const struct summary *summary, const char *function)
     return false;
 }
 
-static struct program *parse_again(const struct program *program, const struct importer *importer)
+static struct program *with_imports(const struct program *program, const struct importer *importer)
 {
-    struct program *whole = NEW(struct program);
-    struct source *source = &whole->source;
     const size_t own_length = program->source.preprocessed.length;
-    *source = program->source;
-    source->preprocessed = (struct text){0};
-    text_append(&source->preprocessed, program->source.preprocessed.bytes, own_length);
-    put(&source->preprocessed, "\n# 1 \"other files\" 1\n%s", importer->parsed.bytes);
-    source_sort(source);
-    whole->imports = text_string(&importer->declarations);
-    if (!extract_program(whole, program->flags))
+    struct text text = {0};
+    text_append(&text, program->source.preprocessed.bytes, own_length);
+    put(&text, "\n# 1 \"other files\" 1\n%s", importer->parsed.bytes);
+    struct program *whole = parse_again(program, text);
+    if (!whole)
         return NULL;
+    whole->imports = text_string(&importer->declarations);
     EACH (node, whole->declarations)
         if (node->kind == NODE_FUNCTION && node->symbol->definition == node)
             node->symbol->is_imported = node->first->offset >= own_length;
@@ -171,5 +168,5 @@ struct program *import_functions(struct program *program, const string_list *fun
                 need_name(&others[i], wanted.items[k], &wanted);
     for (int i = 0; i < summaries->count; i++)
         import_items(&importer, &others[i], i + 1);
-    return importer.parsed.length ? parse_again(program, &importer) : program;
+    return importer.parsed.length ? with_imports(program, &importer) : program;
 }

@@ -124,6 +124,8 @@ struct access *record_access(struct tracer *t, const struct node *node, struct v
                               type,
                               node,
                               t->instance,
+                              type->size > 0 && location.poly ? location.table : NULL,
+                              location.poly,
                               t->entered,
                               t->loop->accesses.count,
                               writes,
@@ -326,7 +328,9 @@ static struct value load_shared(struct tracer *t, const struct node *node, struc
         name_capture(t, node, capture);
         return captured_value(capture);
     }
-    record_access(t, node, location, node->type, false);
+    const struct access *access = record_access(t, node, location, node->type, false);
+    if (node->type->kind == TYPE_POINTER && (access->offset || access->table) && !t->in_header)
+        return (struct value){.poly = poly_constant(0), .table = access};
     location.is_copy = node->type->kind == TYPE_RECORD && location.root && poly_is_invariant(location.poly);
     return location.is_copy ? location : (struct value){0};
 }

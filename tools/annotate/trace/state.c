@@ -128,7 +128,7 @@ struct value merge_values(struct tracer *t, struct value a, struct value b)
             other.poly = poly_add(other.poly, somewhere_between(t, 0, 0).poly);
         return other;
     }
-    if (a.root != b.root || a.local != b.local || a.is_copy != b.is_copy) {
+    if (a.root != b.root || a.local != b.local || a.table != b.table || a.is_copy != b.is_copy) {
         escape(t, t->loop->body, a);
         escape(t, t->loop->body, b);
         return (struct value){0};

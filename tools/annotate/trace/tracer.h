@@ -11,6 +11,7 @@ struct value {
     const struct poly *poly;
     struct capture *root;
     struct symbol *local;
+    const struct access *table;      /* instead of those, the load of the row pointer that it is an offset from */
     const struct symbol *sized_like; /* see struct capture */
     const struct assumption *assumptions;
     bool harmless; /* a null pointer, or one to a literal */
