@@ -20,7 +20,7 @@ ORDERS = [
 # The emitter prints the model, and may not analyse.
 BARRED = {(f"tools/annotate/{late}", f"tools/annotate/{early}") for late in ("emit", "gpu")
           for early in ("match", "trace", "check")}
-SHARED = {Path("libredux/model/ops.def"), Path("libredux/loop/routines.def")}
+SHARED = {Path("libredux/model/ops.def")}
 FOLDERS = {folder for order in ORDERS for level in order for folder in level.split()}
 ALLOWED = {(late, early) for order in ORDERS for i, level in enumerate(order) for late in level.split()
            for early in " ".join(order[:i]).split()} - BARRED

@@ -54,5 +54,5 @@ static int move(void *to, size_t to_offset, const void *from, size_t from_offset
         body                                                                                                 \
     }
 #define REDUX_QUERY REDUX_ROUTINE
-#include "routines.def"
+#include "redux/routines.def"
 // NOLINTEND(bugprone-macro-parentheses,misc-unused-parameters)

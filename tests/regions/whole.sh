@@ -67,6 +67,11 @@ takes_bare_statements() {
   REDUX_CC=$1 "${cc[@]}" -c bare.c
 }
 
+keeps_stack_small() {
+  printf '%s\n' 'int main(void) { volatile char big[6 << 20]; big[0] = big[sizeof big - 1] = 0; return big[0]; }' >big.c
+  "${cc[@]}" big.c -o big && (ulimit -s 8192 && ./big)
+}
+
 stays_resident() {
   matches apart REDUX_DEVICE=gpu && (($(grep -c on=gpu log) == 6)) &&
     awk '/ copied / { bytes += $5 } END { print bytes; exit bytes > 2 * 24 * 20000 }' log
@@ -109,6 +114,7 @@ check "weak, noreturn and dropped functions" takes_odd_functions
 for compiler in "$CC" ${CLANG:+"$CLANG"}; do
   check "regions without braces build with ${compiler##*/} and -Werror" takes_bare_statements "$compiler"
 done
+check "main's large variables are on the stack only once" keeps_stack_small
 on_gpu "main keeps its arrays on the GPU" stays_resident
 on_gpu "a small problem stays on the CPU" leaves_cuda_alone
 on_gpu "a long run moves to the GPU" moves_in_time

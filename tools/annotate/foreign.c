@@ -1,6 +1,6 @@
 /* A directive that the compiler ignores means nothing, so each such loop is tried by itself. Otherwise a
- * construct is taken whole or left whole. OpenACC's loops may then run on one thread, as its runtime's do on a
- * host; OpenMP's may not, since its team would be quicker. */
+ * construct is taken whole or left whole. OpenACC's loops may then run on one thread, as its runtime's do on
+ * a host; OpenMP's may not, since its team would be quicker. */
 #include "config.h"
 
 #include "analyse.h"
@@ -24,15 +24,19 @@ static const struct diagnostic *find_fault(const struct planner *p, const struct
     const struct token *at = directive_token(d);
     const char *dialect = d->pragma->words.items->text;
     if (!c->is_wanted)
-        return because(at, "'#pragma %s' is taken only with --open%s", dialect, equal(dialect, "omp") ? "mp" : "acc");
+        return because(at, "'#pragma %s' is taken only with --open%s", dialect,
+                       equal(dialect, "omp") ? "mp" : "acc");
     if (c->traits & NEEDS_RUNTIME)
         return because(at, "redux has nothing like '#pragma %s %s'", dialect, c->name);
     if (!(c->traits & STANDS_ALONE) && !d->statement)
-        return unclear_around(p->program, d) ? unclear_around(p->program, d) : because(at, "no statement follows it");
+        return unclear_around(p->program, d) ? unclear_around(p->program, d)
+                                             : because(at, "no statement follows it");
     if (d->refusals.count)
         return d->refusals.items[0];
-    if (!can_replace(c) && !(c->traits & DECLARES) && (c->is_enabled || (c->traits & TAKES_LOOP && !d->range.first)))
-        return because(at, "it is %s", d->pragma->hash->included ? "in an included file" : "part of a larger macro");
+    if (!can_replace(c) && !(c->traits & DECLARES) &&
+        (c->is_enabled || (c->traits & TAKES_LOOP && !d->range.first)))
+        return because(at, "it is %s",
+                       d->pragma->hash->included ? "in an included file" : "part of a larger macro");
     if (is_named(c, "distribute") && binds_to_caller(c))
         return because(at, "its teams are those of whoever calls its function");
     return NULL;
@@ -41,7 +45,8 @@ static const struct diagnostic *find_fault(const struct planner *p, const struct
 /* One whose clauses would be lost, as the loop around it is copied. */
 static const struct diagnostic *find_inner_fault(const struct planner *p, const struct construct *c)
 {
-    EACH_CONSTRUCT (inner, c) {
+    EACH_CONSTRUCT(inner, c)
+    {
         if (inner == c || !inner->is_enabled)
             continue;
         if (find_fault(p, inner))
@@ -58,9 +63,10 @@ static const struct diagnostic *try_directive(struct planner *p, struct directiv
     struct loop *loop = d->obstacle ? NULL : analyse_loop(p->program, d, p->loops.count + 1);
     if (!loop)
         return d->obstacle ? d->obstacle : d->refusals.items[0];
-    const struct diagnostic *cause = loop->in_order               ? loop->in_order
-                                     : loop->has_device_pointers && loop->cpu_only ? loop->cpu_only
-                                                                  : check_clauses(&p->all, loop);
+    const struct diagnostic *cause = loop->in_order ? loop->in_order
+                                     : loop->has_device_pointers && loop->cpu_only
+                                         ? loop->cpu_only
+                                         : check_clauses(&p->all, loop);
     if (!cause)
         PUSH(p->loops, loop);
     return cause;
@@ -69,11 +75,14 @@ static const struct diagnostic *try_directive(struct planner *p, struct directiv
 /* The loop as written keeps what guards it from other threads, and runs if there may be any. */
 static void absorb(struct construct *c)
 {
-    EACH_CONSTRUCT (inner, c) {
+    EACH_CONSTRUCT(inner, c)
+    {
         if (inner == c)
             continue;
         inner->cause = NULL;
-        inner->outcome = guards_shared_memory(inner) ? OUTCOME_KEPT : can_replace(inner) ? OUTCOME_DROPPED : OUTCOME_LEFT;
+        inner->outcome = guards_shared_memory(inner) ? OUTCOME_KEPT
+                         : can_replace(inner)        ? OUTCOME_DROPPED
+                                                     : OUTCOME_LEFT;
         c->guard = inner->outcome == OUTCOME_KEPT ? GUARD_ONLY_THREAD : c->guard;
     }
 }
@@ -102,8 +111,9 @@ static void imply_loops(struct planner *p, struct construct *c, struct node *nod
 {
     if (is_statement_of(c, node))
         return;
-    struct construct *implied =
-        node->kind == NODE_FOR && node != c->directive->statement ? imply_construct(p->program, c, node) : NULL;
+    struct construct *implied = node->kind == NODE_FOR && node != c->directive->statement
+                                    ? imply_construct(p->program, c, node)
+                                    : NULL;
     if (implied)
         PUSH(p->all, implied);
     else
@@ -114,24 +124,28 @@ static void imply_loops(struct planner *p, struct construct *c, struct node *nod
 /* Within `kernels`, a loop needs no directive. */
 static void find_plain_loops(struct planner *p, struct construct *c)
 {
-    for (const struct construct *outer = c; outer && c->directive->statement && !(c->traits & EXCLUDES); outer = outer->outer)
+    for (const struct construct *outer = c; outer && c->directive->statement && !(c->traits & EXCLUDES);
+         outer = outer->outer)
         if (outer->is_wanted && is_named(outer, "kernels")) {
             imply_loops(p, c, c->directive->statement);
             return;
         }
 }
 
-/* The copies in a device's memory are only a cache, so a data directive has nothing to do. It does say which
- * arrays on the stack last long enough to be kept there. */
+/* The copies in a device's memory are only a cache, so a data directive has nothing to do. One with a block
+ * becomes a region, in case there is none around it; and it says which arrays on the stack last long enough
+ * to be kept. */
 static void drop_data(struct planner *p, struct construct *c)
 {
     enum { WORTH_KEEPING = 64 << 10 };
-    struct directive *d = c->directive, region = {DIRECTIVE_DATA, d->dialect, d->pragma, d->range, d->statement, .construct = c};
+    struct directive *d = c->directive,
+                     region = {DIRECTIVE_DATA, d->dialect, d->pragma, d->range, d->statement, .construct = c};
     if ((c->cause = find_fault(p, c)) || !can_replace(c))
         return;
     c->outcome = OUTCOME_DROPPED;
     EACH (array, d->arrays) {
-        const struct symbol *variable = d->statement ? look_up(p->program, d->statement->first, array->name) : NULL;
+        const struct symbol *variable =
+            d->statement ? look_up(p->program, d->statement->first, array->name) : NULL;
         if (!variable || variable->is_static || variable->type->kind != TYPE_ARRAY ||
             (variable->type->size >= 0 && variable->type->size < WORTH_KEEPING))
             continue;
@@ -139,12 +153,15 @@ static void drop_data(struct planner *p, struct construct *c)
         *whole = (struct operand){array->name, array->name, array->name, array->at, .access = array->access};
         PUSH(region.arrays, whole);
     }
+    if (!d->statement || !is_named(c, "data") || (c->outer && !region.arrays.count))
+        return;
     for (const struct construct *outer = c->outer; outer; outer = outer->outer)
-        region.arrays.count *= (outer->traits & MAPS_DATA) != 0;
+        if (!(outer->traits & MAPS_DATA))
+            return;
     check_obstacles(p->program, &region);
-    if (region.arrays.count && !region.obstacle)
+    if (!region.obstacle)
         check_data(p->program, &region);
-    if (!region.arrays.count || region.obstacle || region.refusals.count)
+    if (region.obstacle || region.refusals.count)
         return;
     c->outcome = OUTCOME_REGION;
     PUSH(p->data, NEW(struct directive));
@@ -153,13 +170,16 @@ static void drop_data(struct planner *p, struct construct *c)
 
 static void leave(struct construct *c, const struct diagnostic *cause)
 {
-    EACH_CONSTRUCT (part, c) {
+    EACH_CONSTRUCT(part, c)
+    {
         if (part != c && part->traits & MAPS_DATA && part->outcome == OUTCOME_DROPPED)
             continue;
         part->outcome = OUTCOME_LEFT;
-        part->cause = part == c ? cause : part->is_implied ? NULL
-                      : because(directive_token(part->directive), "it is within the '%s' on line %d, which is left", c->name,
-                                c->directive->pragma->hash->line);
+        part->cause = part == c          ? cause
+                      : part->is_implied ? NULL
+                                         : because(directive_token(part->directive),
+                                                   "it is within the '%s' on line %d, which is left", c->name,
+                                                   c->directive->pragma->hash->line);
         part->copies.count = 0;
         part->guard = GUARD_NONE;
         part->has_loop = part->needs_own_team = false;
@@ -170,9 +190,11 @@ static bool is_within_own_loop(const struct planner *p, const struct construct *
 {
     EACH (pragma, p->program->source.pragmas) {
         const struct token *words = pragma->words.items;
-        const struct node *loop =
-            token_is(words, "redux") && !among(words[1].text, "data update") ? statement_after(p->program, pragma) : NULL;
-        if (loop && (is_inside(c->directive->pragma, loop) || (c->traits & TAKES_LOOP && loop == c->directive->statement)))
+        const struct node *loop = token_is(words, "redux") && !among(words[1].text, "data update")
+                                      ? statement_after(p->program, pragma)
+                                      : NULL;
+        if (loop && (is_inside(c->directive->pragma, loop) ||
+                     (c->traits & TAKES_LOOP && loop == c->directive->statement)))
             return true;
     }
     return false;
@@ -188,22 +210,29 @@ static void take_part(struct planner *p, struct construct *c, struct causes *cau
     const struct diagnostic *fault = NULL;
     if (is_within_own_loop(p, c)) {
         leave(c, because(directive_token(c->directive), "it is within an annotated loop"));
-        causes->fault = causes->fault || !c->is_enabled || !(c->traits & TAKES_LOOP) || c->traits & STARTS_TEAM || is_named(c, "simd")
-                            ? causes->fault : c->cause;
+        causes->fault = causes->fault || !c->is_enabled || !(c->traits & TAKES_LOOP) ||
+                                c->traits & STARTS_TEAM || is_named(c, "simd")
+                            ? causes->fault
+                            : c->cause;
         return;
     }
     if (c->traits & MAPS_DATA) {
         drop_data(p, c);
-    } else if ((c->cause = find_fault(p, c)) || (c->cause = c->directive->statement && !(c->traits & DECLARES) ? make_copies(p->program, c) : NULL)) {
+    } else if ((c->cause = find_fault(p, c)) ||
+               (c->cause =
+                    c->directive->statement && !(c->traits & DECLARES) ? make_copies(p->program, c) : NULL)) {
         fault = c->is_enabled ? c->cause : NULL;
     } else {
-        c->outcome = guards_shared_memory(c) ? OUTCOME_KEPT : c->traits & DECLARES || !c->is_enabled ? OUTCOME_LEFT : OUTCOME_DROPPED;
+        c->outcome = guards_shared_memory(c)                  ? OUTCOME_KEPT
+                     : c->traits & DECLARES || !c->is_enabled ? OUTCOME_LEFT
+                                                              : OUTCOME_DROPPED;
         if (c->traits & TAKES_LOOP)
             try_loop(p, c);
         c->outcome = c->has_loop ? OUTCOME_DROPPED : c->outcome;
     }
     causes->fault = causes->fault ? causes->fault : fault;
-    if (c->cause && !fault && c->is_enabled && c->directive->dialect == DIALECT_OPENMP && c->traits & TAKES_LOOP) {
+    if (c->cause && !fault && c->is_enabled && c->directive->dialect == DIALECT_OPENMP &&
+        c->traits & TAKES_LOOP) {
         causes->fault = causes->fault ? causes->fault : find_inner_fault(p, c);
         causes->loop = causes->loop ? causes->loop : c->cause;
     }
@@ -218,14 +247,16 @@ static const struct diagnostic *check_whole(struct planner *p, struct construct 
 {
     const struct diagnostic *cause = check_team(p->program, &p->all, root);
     bool has_team = false;
-    EACH_CONSTRUCT (c, root) {
+    EACH_CONSTRUCT(c, root)
+    {
         has_team |= c->traits & STARTS_TEAM;
         root->shares_work |= c->traits & TAKES_LOOP;
     }
     if (!cause && has_team && !root->shares_work)
         return because(directive_token(root->directive), "it shares out no loop");
     if (!cause && root->needs_own_team && strstr(p->program->source.dialect.standard, "89"))
-        return because(directive_token(root->directive), "C89 has no way to give its calls a team of their own");
+        return because(directive_token(root->directive),
+                       "C89 has no way to give its calls a team of their own");
     return cause;
 }
 
@@ -247,7 +278,8 @@ static void take_whole(struct planner *p, struct construct *root)
     }
 }
 
-/* Regions ask what has become of the orphaned constructs that they call, so those are decided in a pass before. */
+/* Regions ask what has become of the orphaned constructs that they call, so those are decided in a pass
+ * before. */
 static void decide(struct planner *p, struct construct *c, bool orphans)
 {
     const bool is_orphan = binds_to_caller(c) && !(c->traits & (MAPS_DATA | DECLARES));
@@ -290,15 +322,17 @@ static struct planner plan(const struct program *program, bool wants_openmp, boo
     EACH (c, p.all)
         if (c->outcome == OUTCOME_KEPT && binds_to_caller(c) && !c->has_loop && !c->is_reached &&
             !(c->outer && c->outer->has_loop))
-            c->cause = because(directive_token(c->directive), "its team is that of whoever calls its function");
+            c->cause =
+                because(directive_token(c->directive), "its team is that of whoever calls its function");
     return p;
 }
 
 static bool needs_device_code(const construct_list *all)
 {
     EACH (c, *all)
-        if (c->is_enabled && (c->traits & COMPILES_FOR_DEVICE ? !c->is_wanted || !can_replace(c)
-                                                              : c->traits & OFFLOADS && c->outcome == OUTCOME_LEFT))
+        if (c->is_enabled &&
+            (c->traits & COMPILES_FOR_DEVICE ? !c->is_wanted || !can_replace(c)
+                                             : c->traits & OFFLOADS && c->outcome == OUTCOME_LEFT))
             return true;
     return false;
 }
@@ -317,14 +351,15 @@ static bool has_loop_for_device(const struct program *program)
 static bool hands_data_to_cuda(const struct program *program, const struct construct *c)
 {
     const struct pragma *pragma = c->directive->pragma;
-    return c->is_enabled && has_clause(pragma, "use_device use_device_ptr use_device_addr deviceptr is_device_ptr") &&
+    return c->is_enabled &&
+           has_clause(pragma, "use_device use_device_ptr use_device_addr deviceptr is_device_ptr") &&
            (source_macro(&program->source, "CUDA_VERSION", pragma->position) ||
             source_macro(&program->source, "CUDART_VERSION", pragma->position) ||
             source_macro(&program->source, "__DRIVER_TYPES_H__", pragma->position));
 }
 
-construct_list take_constructs(struct program *program, bool wants_openmp, bool wants_openacc, loop_list *loops,
-                               directive_list *data)
+construct_list take_constructs(struct program *program, bool wants_openmp, bool wants_openacc,
+                               loop_list *loops, directive_list *data)
 {
     construct_list all = parse_constructs(program, wants_openmp, wants_openacc);
     program->copies = NEW(copy_list);
@@ -333,7 +368,8 @@ construct_list take_constructs(struct program *program, bool wants_openmp, bool 
         if (hands_data_to_cuda(program, c)) {
             program->keeps_own_device = true;
             EACH (other, all)
-                other->cause = because(directive_token(c->directive), "its file shares a device's memory with CUDA");
+                other->cause =
+                    because(directive_token(c->directive), "its file shares a device's memory with CUDA");
             return all;
         }
     program->keeps_device_code = false;
@@ -344,7 +380,8 @@ construct_list take_constructs(struct program *program, bool wants_openmp, bool 
     }
     /* Another file's construct may be left, and call a function that has no directive. */
     EACH (c, p.all)
-        if (c->traits & COMPILES_FOR_DEVICE && c->is_enabled && !program->keeps_device_code && has_loop_for_device(program))
+        if (c->traits & COMPILES_FOR_DEVICE && c->is_enabled && !program->keeps_device_code &&
+            has_loop_for_device(program))
             c->outcome = OUTCOME_DROPPED;
     *loops = p.loops;
     *data = p.data;
@@ -355,7 +392,8 @@ void absorb_constructs(const construct_list *constructs, const loop_list *loops)
 {
     EACH (loop, *loops)
         EACH (c, *constructs)
-            if (!loop->directive->construct && c->is_wanted && is_inside(c->directive->pragma, loop->statement)) {
+            if (!loop->directive->construct && c->is_wanted &&
+                is_inside(c->directive->pragma, loop->statement)) {
                 c->outcome = can_replace(c) ? OUTCOME_DROPPED : OUTCOME_LEFT;
                 c->cause = NULL;
             }

@@ -90,7 +90,8 @@ static bool is_within_taken_loop(struct rewriter *r, const struct pragma *pragma
         if (!pragma->hash->included && source_find_pragma(r->source, pragma, &range))
             emit_nothing(&r->output, &range);
         report(r->source, "note",
-               &(struct diagnostic){pragma->hash, "this loop runs as part of the annotated loop around it", NULL});
+               &(struct diagnostic){pragma->hash, "this loop runs as part of the annotated loop around it",
+                                    NULL});
         return true;
     }
     return false;
@@ -163,7 +164,8 @@ static void take_pragma(struct rewriter *r, const struct pragma *pragma)
 
 static void take_versions(struct rewriter *r, const struct options *options)
 {
-    const bool is_whole = sees_all(options) && r->source->dialect.has_library && !r->program->flags->unsupported;
+    const bool is_whole =
+        sees_all(options) && r->source->dialect.has_library && !r->program->flags->unsupported;
     const version_list versions = check_versions(r->program, &r->loops, &r->data, &r->constructs, is_whole);
     EACH (version, versions) {
         version->waits_for_offload = version->is_program && !options->whole_program;
@@ -172,11 +174,13 @@ static void take_versions(struct rewriter *r, const struct options *options)
         else if (version->region && (version->region->obstacle = version->obstacle))
             leave_as_written(r, version->region);
         if (version->function && equal(version->function->name, "main") && version->obstacle &&
-            options->whole_program)
+            options->whole_program && (!options->openacc || options->explain))
             warn(r, "main will not be a data region", *version->obstacle);
-        if ((version->region || (version->is_program && options->whole_program)) && !version->obstacle && options->explain)
+        if ((version->region || (version->is_program && options->whole_program)) && !version->obstacle &&
+            options->explain)
             explain_region(version, options->whole_program);
-        if (version->region && !version->obstacle && !version->region->independent && !version->region->construct)
+        if (version->region && !version->obstacle && !version->region->independent &&
+            !version->region->construct)
             warn_of_suspensions(r->source, version);
     }
     emit_versions(&r->output, &versions);

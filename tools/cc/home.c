@@ -50,9 +50,13 @@ const char *home_rewriter(void)
                                                  : "redux-annotate";
 }
 
-void home_add_headers(string_list *to)
+void home_add_headers(const struct command *command, string_list *to)
 {
     const char *folder = in_build_tree() ? SOURCE_INCLUDEDIR : installed(INCLUDEDIR);
+    if (list_has(&command->rewriter_flags, "--openacc")) {
+        PUSH(*to, "-idirafter");
+        PUSH(*to, format("%s/redux/openacc", folder));
+    }
     if (equal(folder, "/usr/include")) /* naming it would move it ahead of the compiler's own headers */
         return;
     PUSH(*to, "-isystem");

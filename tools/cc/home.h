@@ -6,7 +6,7 @@
 
 const char *home_rewriter(void);
 /* Appends the flags that find redux's headers. */
-void home_add_headers(string_list *to);
+void home_add_headers(const struct command *command, string_list *to);
 /* Appends the flags that link libredux into a program that needs it. */
 void home_add_library(const struct command *command, string_list *to);
 

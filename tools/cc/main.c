@@ -36,7 +36,8 @@ static void report(const string_list *places, const char *message)
 static void report_left(const char *place)
 {
     if (place)
-        fprintf(stderr, "%s: note: redux rewrites only C, so this file's directives are left as they are\n", place);
+        fprintf(stderr, "%s: note: redux rewrites only C, so this file's directives are left as they are\n",
+                place);
 }
 
 static bool rewrote(const struct job *job)
@@ -175,7 +176,7 @@ static int write_dependencies(const struct command *command)
 {
     string_list line = {0};
     command_select(command, ~(unsigned)ROLE_LINKER_INPUT, &line);
-    home_add_headers(&line);
+    home_add_headers(command, &line);
     PUSH(line, "-fsyntax-only");
     add_silence(&line);
     return run_compiler(command, &line, NULL);
@@ -228,7 +229,7 @@ static int compile(const struct job *job, const char *errors)
     if (is_whole_program(command) && command->stage != STAGE_LINK && rewrote(job))
         PUSH(line, "-fno-lto"); /* the link must be able to read the object's record */
     if (preprocesses)
-        home_add_headers(&line);
+        home_add_headers(command, &line);
     if (has_code && command->stage == STAGE_LINK)
         home_add_library(command, &line);
     return run_compiler(command, &line, errors);
@@ -241,7 +242,7 @@ static bool compiles(const struct job *job, const char *path, const char *errors
     list_append(&line, &job->extra);
     command_select(&job->command, ROLE_FLAG, &line);
     repeat_pragma_flag(job, &line);
-    home_add_headers(&line);
+    home_add_headers(&job->command, &line);
     const string_list step = split_words("-Wno-unused-command-line-argument -S -xc -o");
     list_append(&line, &step);
     PUSH(line, scratch_path("trial.s"));

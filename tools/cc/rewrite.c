@@ -135,7 +135,7 @@ static bool run_rewriter(const struct command *command, const struct word *sourc
     if (piped)
         PUSH(line, "-iquote.");
     command_select(command, ROLE_FLAG, &line);
-    home_add_headers(&line);
+    home_add_headers(command, &line);
     const struct text compiler = response_text(&command->compiler);
     setenv("REDUX_CC", compiler.bytes, 1);
     return run(&line, (struct streams){.errors = errors}) == 0;

@@ -27,14 +27,16 @@ bool take_word(const char **at, const char *word)
 
 static bool is_wanted(const struct command *command, const char *words)
 {
-    return take_word(&words, "omp") ? list_has(&command->rewriter_flags, "--openmp")
-                                    : take_word(&words, "acc") && list_has(&command->rewriter_flags, "--openacc");
+    return take_word(&words, "omp")
+               ? list_has(&command->rewriter_flags, "--openmp")
+               : take_word(&words, "acc") && list_has(&command->rewriter_flags, "--openacc");
 }
 
 const char *survey_fortran(const struct command *command, const struct word *source)
 {
     struct text text;
-    if (!among(strrchr(source->text, '.'), ".f .for .ftn .f90 .f95 .f03 .f08 .F .FOR .FTN .F90 .F95 .F03 .F08") ||
+    if (!among(strrchr(source->text, '.'),
+               ".f .for .ftn .f90 .f95 .f03 .f08 .F .FOR .FTN .F90 .F95 .F03 .F08") ||
         !read_file(source->text, &text))
         return NULL;
     const char *line = text_string(&text);
@@ -43,7 +45,8 @@ const char *survey_fortran(const struct command *command, const struct word *sou
         for (char *at = words; *at; at++)
             *at = (char)tolower((unsigned char)*at);
         const char *at = words;
-        if ((take_word(&at, "!$") || take_word(&at, "*$") || (starts_with(at, "c$") && (at += 2))) && is_wanted(command, at))
+        if ((take_word(&at, "!$") || take_word(&at, "*$") || (starts_with(at, "c$") && (at += 2))) &&
+            is_wanted(command, at))
             return format("%s:%d", source->text, number);
         line += strcspn(line, "\n");
         line += *line == '\n';
@@ -112,7 +115,7 @@ struct survey survey_source(const struct command *command, const struct word *so
     list_append(&line, &command->compiler);
     list_append(&line, extra);
     command_select(command, ROLE_FLAG, &line);
-    home_add_headers(&line);
+    home_add_headers(command, &line);
     PUSH(line, "-E");
     add_silence(&line);
     PUSH(line, format("-x%s", language_name(source)));

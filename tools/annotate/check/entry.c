@@ -33,11 +33,24 @@ static const struct token *find_entry(const struct versioner *v, const struct ve
     return NULL;
 }
 
+/* The original's variables take their room on the stack too, though they are never used. */
+static void check_frame(struct version *version)
+{
+    enum { LARGEST = 256 << 10 };
+    int64_t bytes = 0;
+    EACH_NODE (node, version->code)
+        if (node->kind == NODE_VARIABLE && !node->symbol->is_static && node->symbol->type->size > 0 &&
+            (bytes += node->symbol->type->size) > LARGEST)
+            obstruct(version, node->first,
+                     format("the stack may have no room for a second '%s'", node->symbol->name));
+}
+
 void make_program_region(const struct versioner *v, struct version *main)
 {
     main->differs = main->is_program = true;
     if (!(main->entry = find_entry(v, main)) || !token_is(main->function->at - 1, "int"))
         obstruct(main, main->code->first, "it starts in an unusual way");
+    check_frame(main);
 }
 
 bool is_only_called(const struct symbol *function)
@@ -58,5 +71,6 @@ bool check_static_variable(const struct versioner *v, struct version *version)
         version->entry = find_entry(v, version);
     if (!version->entry)
         obstruct_by_static(version, version->static_variable);
-    return !version->entry;
+    check_frame(version);
+    return version->obstacle != NULL;
 }

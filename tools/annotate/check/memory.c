@@ -129,6 +129,9 @@ static bool check_store(struct loop *loop, const struct access *store)
     if (store->kind != ACCESS_ELEMENT || !store->root || tells_terms_apart(loop, store))
         return true;
     bool data_dependent = !store->offset || poly_has(store->offset, ATOM_LOOSE);
+    EACH (atom, loop->atoms) /* as an index does that runs through a tile */
+        data_dependent |= store->offset && atom->formula == SPAN_BETWEEN && poly_has(atom->b, ATOM_LOOSE) &&
+                          poly_coefficient(store->offset, atom)->terms.count;
     if (data_dependent && is_vouched_for(loop))
         return true;
     return complain(loop->refusals, store->node->first,

@@ -13,10 +13,9 @@ static bool is_foreign(const struct pragma *pragma)
 static bool is_inner_hint(const struct pragma *pragma)
 {
     const struct token *words = pragma->words.items;
-    return token_is(words, "redux")
-               ? !among(words[1].text, "data update")
-               : among(words[1].text, "loop simd") ||
-                     (among(words[1].text, "parallel") && has_clause(pragma, "for"));
+    return token_is(words, "redux") ? !among(words[1].text, "data update")
+                                    : among(words[1].text, "loop simd") ||
+                                          (among(words[1].text, "parallel") && has_clause(pragma, "for"));
 }
 
 /* Whether one of these clauses of a pragma names the variable. */
@@ -36,15 +35,18 @@ static void check_hint(const struct program *program, struct directive *d, const
     const struct node *inner = statement_after(program, hint);
     const bool has_loop = inner && inner->kind == NODE_FOR && has_clause(hint, "for simd loop distribute");
     const struct header *header = has_loop ? match_header(inner, NULL) : NULL;
+    struct map seen = {.by_address = true};
     EACH_NODE (node, inner ? d->statement : NULL) {
         const struct symbol *variable = node->kind == NODE_NAME ? node->symbol : NULL;
         if (!variable || declared_in(variable, inner) || is_listed(hint, "lastprivate linear", variable))
             continue;
-        const bool is_private = is_listed(hint, "private", variable) || (header && header->index.variable == variable);
-        if ((is_listed(hint, "firstprivate", variable) ||
-             (is_private && !contains(inner, node) && is_read_after(variable, inner))) &&
-            may_change_in(inner, variable)) {
-            complain(&d->refusals, hint->hash, NULL, "this directive has its own copy of '%s'", variable->name);
+        const bool is_private =
+            is_listed(hint, "private", variable) || (header && header->index.variable == variable);
+        const bool is_first = is_listed(hint, "firstprivate", variable);
+        if ((is_first || (is_private && !contains(inner, node))) && map_put(&seen, variable, variable) &&
+            may_change_in(inner, variable) && (is_first || is_read_after(variable, inner))) {
+            complain(&d->refusals, hint->hash, NULL, "this directive has its own copy of '%s'",
+                     variable->name);
             return;
         }
     }
@@ -64,8 +66,7 @@ static void check_neighbour(const struct program *program, struct directive *d, 
             check_hint(program, d, other);
         return;
     }
-    const struct node *region = statement_after(program, other);
-    if (own && region == d->statement && has_clause(other, "for simd loop distribute"))
+    if (own && other->position == d->statement->first && has_clause(other, "for simd loop distribute"))
         complain(&d->refusals, other->hash, "keep one of the two", "the loop also has '#pragma %s'", name);
 }
 
@@ -129,4 +130,3 @@ void check_inner_directives(struct loop *loop)
                      inner->exact ? "exact" : "comm", d->pragma->hash->line);
     }
 }
-

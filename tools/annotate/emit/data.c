@@ -90,7 +90,7 @@ static const char *head_of(const struct version *version)
     const struct token *body = last_child(version->code)->first;
     const char *name = version->function->name;
     struct text out = {0};
-    put(&out, "static%s",
+    put(&out, "static%s%s", version->entry ? " __attribute__((__noinline__))" : "",
         strstr(version->function->type->name, "noreturn") ? " __attribute__((__noreturn__))" : "");
     for (const struct token *at = version->code->first; at < body; at++) {
         if (among(at->text, "__attribute__ __attribute")) {

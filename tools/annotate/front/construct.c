@@ -57,6 +57,7 @@ static const struct token *parse_name(struct construct *c, const struct token *f
             part++;
         c->traits |= part->names ? part->traits : NEEDS_RUNTIME;
         c->teams += part->teams;
+        PUSH(c->parts, at->text);
         next = part->names ? part->next : "";
     }
     c->name = spell_tokens(first, at);
@@ -69,7 +70,8 @@ static const struct token *parse_name(struct construct *c, const struct token *f
     return token_is(at, "(") && token_is(closing_bracket(at), ")") ? closing_bracket(at) + 1 : at;
 }
 
-static void add_listed(struct parser *p, enum sharing_clause sharing, const struct operand *operand, const char *step)
+static void add_listed(struct parser *p, enum sharing_clause sharing, const struct operand *operand,
+                       const char *step)
 {
     struct listed *listed = NEW(struct listed);
     *listed = (struct listed){sharing, operand, step};
@@ -82,8 +84,8 @@ static void parse_sharing(struct parser *p, unsigned sharing)
     const operand_list operands = parse_operands(p);
     EACH (operand, operands) {
         if (sharing != IS_SHARED && (operand->section.count || !equal(operand->key, operand->name)))
-            complain(&p->directive->refusals, operand->at, NULL, "'%s' names only a part of '%s'", p->name->text,
-                     operand->name);
+            complain(&p->directive->refusals, operand->at, NULL, "'%s' names only a part of '%s'",
+                     p->name->text, operand->name);
         add_listed(p, sharing, operand, NULL);
     }
 }
@@ -155,8 +157,9 @@ static void parse_hint(struct parser *p, unsigned unused)
 static void parse_foreign_condition(struct parser *p, unsigned unused)
 {
     const char *modifier = take_modifiers(p);
-    if (p->construct->traits & TAKES_LOOP && p->directive->dialect == DIALECT_OPENMP && !equal(modifier, "target") &&
-        (*modifier || !(p->construct->traits & OFFLOADS)) && (p->construct->is_enabled || !calls(p, true)))
+    if (p->construct->traits & TAKES_LOOP && p->directive->dialect == DIALECT_OPENMP &&
+        !equal(modifier, "target") && (*modifier || !(p->construct->traits & OFFLOADS)) &&
+        (p->construct->is_enabled || !calls(p, true)))
         parse_condition(p, unused);
     else
         parse_hint(p, unused);
@@ -227,10 +230,12 @@ static const struct clause clauses[] = {
     {"map has_device_addr copy copyin copyout create no_create present pcopy pcopyin pcopyout pcreate "
      "present_or_copy present_or_copyin present_or_copyout present_or_create",
      parse_mapped, 0},
-    {"device device_num default_async self num_teams thread_limit grainsize num_tasks priority final async wait "
+    {"device device_num default_async self num_teams thread_limit grainsize num_tasks priority final async "
+     "wait "
      "gang worker vector num_gangs num_workers vector_length",
      parse_hint, 0},
-    {"nowait proc_bind order safelen simdlen aligned nontemporal untied mergeable nogroup hint auto device_type "
+    {"nowait proc_bind order safelen simdlen aligned nontemporal untied mergeable nogroup hint auto "
+     "device_type "
      "dtype read write update capture compare weak fail seq_cst acq_rel acquire release relaxed to from host "
      "delete attach detach finalize if_present use_device use_device_ptr use_device_addr",
      NULL, 0},
@@ -273,7 +278,8 @@ static struct construct *parse_construct(const struct program *program, const st
     if (c->outer)
         PUSH(c->outer->inner, c);
     const struct token *rest = parse_name(c, pragma->words.items + 1);
-    if (equal(c->name, "ordered") && has_clause(pragma, "depend doacross"))
+    if ((equal(c->name, "ordered") && has_clause(pragma, "depend doacross")) ||
+        (c->traits & NEEDS_RUNTIME && d->statement && d->statement->kind == NODE_DECLARATIONS))
         c->traits |= STANDS_ALONE;
     if (c->traits & STANDS_ALONE)
         d->statement = NULL;
@@ -289,7 +295,8 @@ construct_list parse_constructs(const struct program *program, bool wants_openmp
     construct_list all = {0};
     EACH (pragma, program->source.pragmas) {
         const struct token *dialect = pragma->words.items;
-        const bool is_wanted = token_is(dialect, "omp") ? wants_openmp : token_is(dialect, "acc") && wants_openacc;
+        const bool is_wanted =
+            token_is(dialect, "omp") ? wants_openmp : token_is(dialect, "acc") && wants_openacc;
         if (pragma->hash->system || !(is_wanted || is_enabled(program, pragma)))
             continue;
         struct construct *c = parse_construct(program, pragma, all.count ? all.items[all.count - 1] : NULL);
@@ -298,7 +305,8 @@ construct_list parse_constructs(const struct program *program, bool wants_openmp
     }
     /* With a directive of its own, the loop is no longer the kernel's to choose. */
     EACH (c, all)
-        if (c->outer && equal(c->outer->name, "kernels") && c->directive->statement == c->outer->directive->statement)
+        if (c->outer && equal(c->outer->name, "kernels") &&
+            c->directive->statement == c->outer->directive->statement)
             c->outer->traits &= ~(unsigned)TAKES_LOOP;
     return all;
 }
@@ -315,8 +323,16 @@ struct construct *imply_construct(const struct program *program, struct construc
     struct directive *d = NEW(struct directive);
     struct construct *c = NEW(struct construct);
     *pragma = (struct pragma){lex(words, strlen(words), ""), loop->first, loop->first};
-    *d = (struct directive){DIRECTIVE_LOOP, DIALECT_OPENACC, pragma, {written, written, true}, loop, .construct = c};
-    *c = (struct construct){d, "loop", TAKES_LOOP, .outer = outer, .is_wanted = true, .is_enabled = outer->is_enabled, .is_implied = true};
+    *d = (struct directive){DIRECTIVE_LOOP, DIALECT_OPENACC, pragma, {written, written, true},
+                            loop,           .construct = c};
+    *c = (struct construct){d,
+                            "loop",
+                            TAKES_LOOP,
+                            .outer = outer,
+                            .is_wanted = true,
+                            .is_enabled = outer->is_enabled,
+                            .is_implied = true};
+    PUSH(c->parts, c->name);
     const construct_list siblings = outer->inner;
     outer->inner = (construct_list){0};
     EACH (other, siblings) {
@@ -329,8 +345,7 @@ struct construct *imply_construct(const struct program *program, struct construc
 
 bool is_named(const struct construct *c, const char *words)
 {
-    const string_list parts = identifiers_in(c->name);
-    EACH (part, parts)
+    EACH (part, c->parts)
         if (among(part, words))
             return true;
     return false;
@@ -371,7 +386,8 @@ bool is_declared_for_device(const struct program *program, const struct symbol *
             !(is_openmp ? has_clause(pragma, "declare") && has_clause(pragma, "target")
                         : among(words[1].text, "routine declare")))
             continue;
-        const bool has_list = is_openmp ? has_clause(pragma, "(") : !token_is(words + 1, "routine") || token_is(words + 2, "(");
+        const bool has_list =
+            is_openmp ? has_clause(pragma, "(") : !token_is(words + 1, "routine") || token_is(words + 2, "(");
         if (has_list ? has_clause(pragma, symbol->name)
                      : !is_openmp && pragma->position <= symbol->at &&
                            !strchr(spell_tokens(pragma->position, symbol->at), '('))

@@ -37,9 +37,9 @@ struct listed {
 
 enum outcome {
     OUTCOME_LEFT,
-    OUTCOME_DROPPED,  /* redux carries it out */
-    OUTCOME_REGION,   /* it becomes a data region, for arrays on the stack */
-    OUTCOME_KEPT,     /* it stays, for the sake of threads that redux cannot see */
+    OUTCOME_DROPPED, /* redux carries it out */
+    OUTCOME_REGION,  /* it becomes a data region */
+    OUTCOME_KEPT,    /* it stays, for the sake of threads that redux cannot see */
 };
 
 /* What must hold at run time for a loop to go to redux, or for kept code to need no other thread. */
@@ -54,13 +54,14 @@ struct construct {
     int teams; /* how many it starts, less how many it shares work among */
     struct construct *outer;
     construct_list inner;
+    string_list parts; /* of the name */
     LIST(struct listed *) listed;
-    bool is_wanted;      /* the user has asked for its dialect to be taken */
-    bool is_enabled;     /* the compiler acts on it */
-    bool is_implied;     /* a plain loop within `kernels`, which has no pragma of its own */
-    bool is_sequential;  /* by `seq` */
-    bool has_chunks;     /* its schedule gives a thread runs of iterations that the program may rely on */
-    bool shares_all;     /* by `default(shared)` */
+    bool is_wanted;     /* the user has asked for its dialect to be taken */
+    bool is_enabled;    /* the compiler acts on it */
+    bool is_implied;    /* a plain loop within `kernels`, which has no pragma of its own */
+    bool is_sequential; /* by `seq` */
+    bool has_chunks;    /* its schedule gives a thread runs of iterations that the program may rely on */
+    bool shares_all;    /* by `default(shared)` */
     bool maps_scalars, maps_pointers; /* by `defaultmap` */
 
     /* check */

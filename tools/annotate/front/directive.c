@@ -87,12 +87,19 @@ static void parse_own(struct parser *p, const struct token *words)
         reject(p, words + 1, NULL, format("expected a clause that names an array after '%s'", words[1].text));
 }
 
+static struct node *node_starting_at(struct node *node, const struct token *at)
+{
+    if (!node || at < node->first || node->last < at)
+        return NULL;
+    struct node *found = node->first == at ? node : NULL;
+    for (int i = 0; !found && i < node->children.count; i++)
+        found = node_starting_at(child(node, i), at);
+    return found;
+}
+
 struct node *statement_after(const struct program *program, const struct pragma *pragma)
 {
-    EACH_NODE (node, function_around(program, pragma->position))
-        if (node->first == pragma->position && node->last >= node->first)
-            return node;
-    return NULL;
+    return node_starting_at(function_around(program, pragma->position), pragma->position);
 }
 
 struct directive *parse_directive(const struct program *program, const struct pragma *pragma)

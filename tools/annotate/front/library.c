@@ -74,7 +74,7 @@ bool is_reserved_name(const char *name)
 #define REDUX_ROUTINE(result, name, parameters, body)
 #define REDUX_QUERY(result, name, parameters, body) #name " "
 static const char device_queries[] =
-#include "libredux/loop/routines.def"
+#include "redux/routines.def"
     "";
 #undef REDUX_ROUTINE
 #undef REDUX_QUERY
@@ -84,7 +84,7 @@ bool is_device_routine(const char *name)
 #define REDUX_ROUTINE(result, routine, parameters, body) || equal(name, #routine)
 #define REDUX_QUERY(result, routine, parameters, body)
     return among(name, device_queries)
-#include "libredux/loop/routines.def"
+#include "redux/routines.def"
         ;
 }
 

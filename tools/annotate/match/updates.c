@@ -34,6 +34,13 @@ static bool is_truth_value(const struct node *node)
            (is_operator(node, NODE_BINARY, "&") && child(node, 1)->is_constant && child(node, 1)->value == 1);
 }
 
+/* Added to a bool, it can only make that true. */
+static bool is_count(const struct node *node)
+{
+    return is_truth_value(node) || (is_operator(bare(node), NODE_BINARY, "+") &&
+                                    is_count(child(bare(node), 0)) && is_count(child(bare(node), 1)));
+}
+
 /* Whether arithmetic in this type keeps all that the accumulator holds, and converts back without regard to
  * order. */
 static bool carries(const struct accumulator *accumulator, const struct type *type)
@@ -144,8 +151,10 @@ static bool match_logical(struct loop *loop, struct accumulator *accumulator, st
     bool matches;
     if (!equal(assignment->text, "=")) {
         update->term = value;
-        matches = among(assignment->text, is_or ? "|= +=" : "&= *=") && accumulator->type->kind == TYPE_BOOL &&
-                  (equal(assignment->text, "|=") || is_truth_value(value)) && !reads_accumulator(accumulator, value);
+        matches = among(assignment->text, is_or ? "|= +=" : "&= *=") &&
+                  accumulator->type->kind == TYPE_BOOL &&
+                  (equal(assignment->text, "|=") || (is_or ? is_count(value) : is_truth_value(value))) &&
+                  !reads_accumulator(accumulator, value);
     } else if (constant_value(value, &flag)) {
         matches = (flag != 0) == is_or;
         match_own_guard(loop, accumulator, update);
@@ -155,7 +164,8 @@ static bool match_logical(struct loop *loop, struct accumulator *accumulator, st
         matches = is_operator(bare(value), NODE_BINARY, is_or ? "||" : "&&") && !has_effects(value) &&
                   match_path(accumulator, value);
     }
-    if (!matches || (!is_integer(accumulator->type) && flag != is_or) || (accumulator->updates.count > 1 && flag != accumulator->flag))
+    if (!matches || (!is_integer(accumulator->type) && flag != is_or) ||
+        (accumulator->updates.count > 1 && flag != accumulator->flag))
         return contradict(loop, accumulator, assignment);
     accumulator->flag = flag;
     return true;

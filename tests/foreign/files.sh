@@ -1,0 +1,65 @@
+#!/usr/bin/env bash
+# OpenMP and OpenACC across a program's files, and what redux-cc says of those that it leaves.
+# shellcheck source=tests/tap.sh
+. "${top_srcdir:?}/tests/tap.sh"
+here=$top_srcdir/tests/foreign/files
+export REDUX_TUNE=off REDUX_CC=$CC
+if ! command -v redux-cc >/dev/null; then
+  echo "1..0 # SKIP redux-cc is not built"
+  exit 0
+fi
+cd "$work" || exit 1
+
+# builds OPTION: each file by itself
+builds() {
+  REDUX_FLAGS=$1 redux-cc -O2 -c "$here"/*.c && REDUX_FLAGS=$1 redux-cc main.o solver.o loops.o -o fast &&
+    [[ $(REDUX_DEVICE=cpu ./fast) == $'12599370\n120' ]]
+}
+
+stays_on_gpu() {
+  [[ $(REDUX_DEVICE=gpu REDUX_LOG=1 ./fast 2>log) == $'12599370\n120' ]] && (($(grep -c on=gpu log) == 20)) &&
+    { (($(grep -c ' copied ' log) <= 5)) || ! grep ' copied ' log; }
+}
+
+for option in --openacc --openmp; do
+  check "$option builds a program of three files" builds "$option"
+  if have_gpu; then check "$option keeps its arrays on the GPU" stays_on_gpu; else skip "$option keeps its arrays on the GPU" "no GPU"; fi
+done
+
+calls_other_file() {
+  echo 'double square(double v) { return v * v; }' >square.c
+  printf '%s\n' '#pragma acc routine seq' 'double square(double);' 'int main(void) { double s = 0;' \
+    '#pragma acc parallel loop' 'for (int i = 0; i < 1000; i++) s += square(i % 2);' 'return s != 500; }' >caller.c
+  redux-cc --openacc -O2 caller.c square.c -o caller && REDUX_LOG=1 ./caller 2>&1 | grep 'caller.c:4 n=1000' | grep -v in-order
+}
+check "a routine may be in another file" calls_other_file
+
+has_routines() {
+  printf '%s\n' '#include <openacc.h>' 'int main(void) { int x; acc_init(acc_device_default);' \
+    'return acc_copyin(&x, sizeof x) != &x || !acc_is_present(&x, sizeof x); }' >routines.c
+  REDUX_CC=$1 redux-cc --openacc routines.c -o routines && ./routines
+}
+check "OpenACC's routines need no runtime" has_routines "$CC"
+if [[ ${CLANG:-} ]]; then check "nor its header, which clang lacks" has_routines "$CLANG"; else skip "nor its header" "no clang"; fi
+
+counts() {
+  printf '%s\n' 'void f(int *x, int n) {' '#pragma omp parallel for' 'for (int i = 0; i < n; i++) x[i] = i;' \
+    '#pragma omp parallel for reduction(+ : n)' 'for (int i = 1; i < 99; i++) n += x[i] = x[i - 1];' '}' >two.c
+  redux-cc --openmp --explain -c two.c 2>notes | tail -n 1 | grep -Fx 'two.c: 1 of 2 OpenMP directives taken, and 0 of the 1 that have a reduction' &&
+    grep 'line 4 is left.*another iteration' notes
+}
+check "--explain ends with the counts" counts
+
+# says_left FILE TEXT: whether or not there is a compiler for it
+says_left() {
+  printf '%b' "$2" >"$1"
+  redux-cc --openmp -c "$1" 2>&1 | grep "^$1:2: note: redux rewrites only C"
+}
+if $CC -xc++ -E - </dev/null >/dev/null 2>&1; then
+  check "a C++ file says that it is left" says_left other.cpp 'void f() {\n#pragma omp parallel\n{}\n}\n'
+else
+  skip "a C++ file says that it is left" "no C++ compiler"
+fi
+# shellcheck disable=SC2016 # that is Fortran's sentinel
+check "so does a Fortran file" says_left other.f90 'subroutine f\n  !$OMP PARALLEL\n  !$OMP END PARALLEL\nend\n'
+done_testing

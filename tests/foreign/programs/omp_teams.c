@@ -1,0 +1,121 @@
+// It needs its runtime. Each of these shows how many threads it has, and so must keep them.
+#include <omp.h>
+#include <stdatomic.h>
+#include <stdio.h>
+
+enum { N = 3000 };
+static int x[N], y[N], own;
+#pragma omp threadprivate(own) // left: threadprivate
+static _Thread_local int local;
+static int size(void) { return omp_get_num_threads(); }
+
+#define SUM_INTO(v) for (int i = 0; i < N; i++) v += x[i]
+
+static void counted(void)
+{
+    long s = 0, t = 0;
+    atomic_int threads = 0;
+#pragma omp parallel num_threads(4) reduction(+ : s) // left: count the threads
+    {
+        s += 1;
+#pragma omp for // left: within
+        SUM_INTO(s);
+    }
+#pragma omp parallel num_threads(4) // left: does not start empty
+    {
+        long mine = 1;
+#pragma omp for // left
+        SUM_INTO(mine);
+#pragma omp atomic // left
+        s += mine;
+    }
+#pragma omp parallel num_threads(4) // left: more than merge
+    {
+        long mine = 0;
+#pragma omp for // left
+        SUM_INTO(mine);
+#pragma omp critical // left
+        s += mine + 1;
+    }
+#pragma omp parallel num_threads(4) // left: more than merge
+    {
+        long mine = 0;
+#pragma omp for schedule(static) // left
+        SUM_INTO(mine);
+#pragma omp critical // left
+        if (mine > t) t = mine;
+    }
+#pragma omp parallel num_threads(4) // left: share of the work
+    {
+        long mine = 0;
+#pragma omp for schedule(static) // left
+        SUM_INTO(mine);
+#pragma omp master // left
+        t += mine;
+    }
+#pragma omp parallel num_threads(4) // left: signal
+    {
+        threads++;
+#pragma omp for reduction(+ : s) // left
+        SUM_INTO(s);
+    }
+#pragma omp parallel num_threads(2) // left: calls 'puts'
+    {
+        puts("hello");
+#pragma omp for reduction(+ : s) // left
+        SUM_INTO(s);
+    }
+#pragma omp teams num_teams(2) reduction(+ : s) // left: count the threads
+#pragma omp parallel for reduction(+ : s) // left
+    SUM_INTO(s);
+    printf("%ld %ld %d\n", s, t, threads);
+}
+
+static void per_thread(void)
+{
+    int k = 0, t = 0, w[2] = {1, 2};
+#pragma omp parallel for num_threads(4) // left: omp_get_num_threads
+    for (int i = 0; i < N; i++) y[i] = size();
+    own = local = 5;
+#pragma omp parallel for num_threads(4) schedule(static) // left: its own 'own'
+    for (int i = 0; i < N; i++) y[i] += own;
+#pragma omp parallel for num_threads(4) schedule(static) // left: its own 'local'
+    for (int i = 0; i < N; i++) y[i] += local;
+#pragma omp parallel for private(t) schedule(static, 4) // left: carry
+    for (int i = 0; i < N; i++) { if (i % 4 == 0) t = 0; t += x[i]; y[i] += t; }
+#pragma omp simd linear(k : 3) // left: linear
+    for (int i = 0; i < N; i++) y[i] += k * 0;
+#pragma omp parallel for firstprivate(w) // left: copy of the array
+    for (int i = 0; i < N; i++) { w[0] = i; y[i] += w[0] + w[1]; }
+#pragma omp parallel num_threads(4) // left: carry
+    {
+        int last = -1, value = 0;
+#pragma omp for // left
+        for (int i = 0; i < N; i++) { if (i / 100 != last) { last = i / 100; value = last * last; } y[i] += value; }
+    }
+    long h = 0;
+    for (int i = 0; i < N; i++) h = (h * 31 + y[i]) % 1000003;
+    printf("%ld %d\n", h, w[0]);
+}
+
+static void unasked(void)
+{
+    float s = 0;
+#pragma omp parallel for num_threads(1) // left: no reduction clause
+    for (int i = 0; i < N; i++) s += 0.1f * (float)x[i];
+#pragma omp parallel for ordered // left: ordered
+    for (int i = 0; i < N; i++) {
+#pragma omp ordered // left
+        s += 0.1f * (float)x[i];
+    }
+    printf("%.3f\n", s);
+}
+
+int main(void)
+{
+    for (int i = 0; i < N; i++) x[i] = i * 7 % 101;
+    counted();
+    per_thread();
+    unasked();
+    return 0;
+}
