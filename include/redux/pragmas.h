@@ -1,7 +1,6 @@
 /* The compiler's options for outlined loops. A rewritten file includes this before them, with REDUX_ENTER
  * defined, and again after them. The loops as written still get all the warnings that the user asked for. */
 #ifdef REDUX_ENTER
-#undef REDUX_ENTER
 
 #pragma GCC diagnostic push
 #include "quiet.h"
@@ -16,12 +15,16 @@ float __builtin_sqrtf(float) __attribute__((__const__));
 #ifdef __OPTIMIZE__
 #pragma GCC optimize("O3", "fp-contract=off", "no-trapping-math", "no-math-errno", "no-strict-aliasing",     \
                      "no-loop-unroll-and-jam")
+#if REDUX_ENTER /* there is no such type, and the loops would gain */
+#pragma GCC optimize("strict-aliasing")
+#endif
 #endif
 #if REDUX_LOOSE_MATH
 #pragma GCC optimize("no-unsafe-math-optimizations", "no-associative-math", "no-reciprocal-math",            \
                      "signed-zeros", "no-finite-math-only")
 #endif
 #endif
+#undef REDUX_ENTER
 
 #else
 

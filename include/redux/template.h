@@ -212,6 +212,20 @@ REDUX_STATIC void redux_own_rows(const void *redux_captures, redux_u64 redux_fir
 #define REDUX_ROWS 0
 #endif
 
+/* A heavy term's inner loops may vectorise. Without FMA, nothing in them can be fused. */
+#if REDUX_WIDE_ROWS && defined __x86_64__ && defined __OPTIMIZE__ && !defined __AVX2__
+REDUX_STATIC __attribute__((__target__("avx2"))) void REDUX_(wide_rows)(const void *redux_captures,
+                                                                        redux_u64 redux_first,
+                                                                        unsigned redux_count,
+                                                                        union redux_word *redux_words)
+{
+    redux_own_pair_rows(redux_captures, redux_first, redux_count, redux_words);
+}
+#define REDUX_AVX_ROWS REDUX_(wide_rows)
+#else
+#define REDUX_AVX_ROWS REDUX_ROWS
+#endif
+
 #if REDUX_FORM != 1
 #include "tile.h"
 #else
@@ -220,25 +234,27 @@ REDUX_STATIC void redux_own_rows(const void *redux_captures, redux_u64 redux_fir
 
 static void *redux_own_plan;
 
-static const struct redux_loop redux_own_loop = {
-    REDUX_LOOP_VERSION,
-    REDUX_TRAITS,
-    REDUX_WHERE,
-    REDUX_FORM,
-    REDUX_PREFER,
-    REDUX_COST,
-    sizeof(struct redux_own_captures),
-    sizeof redux_own_accumulators / sizeof redux_own_accumulators[0],
-    REDUX_BINNED_COUNT,
-    redux_own_accumulators,
-    {{REDUX_TILE(generic), REDUX_ROWS}, {REDUX_TILE(avx2), REDUX_ROWS}, {REDUX_TILE(avx512), REDUX_ROWS}},
-    redux_own_combine,
-    redux_own_finish,
-    redux_own_serial,
-    REDUX_GPU,
-    &redux_own_plan,
-    REDUX_BINNED,
-    REDUX_TESTS};
+static const struct redux_loop redux_own_loop = {REDUX_LOOP_VERSION,
+                                                 REDUX_TRAITS,
+                                                 REDUX_WHERE,
+                                                 REDUX_FORM,
+                                                 REDUX_PREFER,
+                                                 REDUX_COST,
+                                                 sizeof(struct redux_own_captures),
+                                                 sizeof redux_own_accumulators /
+                                                     sizeof redux_own_accumulators[0],
+                                                 REDUX_BINNED_COUNT,
+                                                 redux_own_accumulators,
+                                                 {{REDUX_TILE(generic), REDUX_ROWS},
+                                                  {REDUX_TILE(avx2), REDUX_AVX_ROWS},
+                                                  {REDUX_TILE(avx512), REDUX_AVX_ROWS}},
+                                                 redux_own_combine,
+                                                 redux_own_finish,
+                                                 redux_own_serial,
+                                                 REDUX_GPU,
+                                                 &redux_own_plan,
+                                                 REDUX_BINNED,
+                                                 REDUX_TESTS};
 
 #if REDUX_FORM != 1
 /* The tree over a run of a light loop's tiles, or of a nest's rows of one tile each. */
@@ -284,6 +300,8 @@ REDUX_INLINE void redux_own_run_small(const struct redux_own_captures *redux_c, 
 }
 
 #undef REDUX_ROWS
+#undef REDUX_AVX_ROWS
+#undef REDUX_WIDE_ROWS
 #undef REDUX_TILE
 #undef REDUX_WHERE
 #undef REDUX_PREFER

@@ -211,6 +211,8 @@ void flags_select(struct flags *flags, const string_list *arguments, const char 
         pass_on(flags, flag, is_portable);
         if (value)
             pass_on(flags, value, is_portable);
+        if (starts_with(flag, "-O"))
+            flags->optimises_by_type = !among(flag, "-O -O0 -O1 -Og");
         if (equal(flag, "-Xclang") && value && starts_with(value, "-f"))
             note_meaning(flags, value);
         else if (flag[1] == 'f' || (flag[1] == 'm' && !value))

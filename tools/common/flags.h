@@ -12,6 +12,7 @@ struct flags {
     const char *unsupported;  /* a flag under which loops must run as written, or null */
     bool wraps;               /* signed arithmetic */
     bool aliases_freely;      /* an object may be reached through any type */
+    bool optimises_by_type;   /* the level of optimisation is one at which gcc takes it that none is */
     bool single_constants;    /* floating constants are floats */
     bool unsigned_bit_fields;
     bool openmp_simd;

@@ -20,9 +20,8 @@ static const struct symbol *own_pointer(const struct capture *root)
 }
 
 /* Whether it only ever holds memory that this call of the function has allocated for it. */
-static bool is_fresh(const struct node *function, const struct capture *root)
+static bool holds_fresh(const struct node *function, const struct symbol *variable)
 {
-    const struct symbol *variable = own_pointer(root);
     /* clang drops an initializer that it cannot parse. */
     if (!variable || variable->is_parameter || (token_is(variable->at + 1, "=") && !variable->initializer))
         return false;
@@ -34,6 +33,52 @@ static bool is_fresh(const struct node *function, const struct capture *root)
             return false;
         if (assigned_variable(node) == variable &&
             !(is_operator(node, NODE_ASSIGN, "=") && is_allocation(child(node, 1))))
+            return false;
+    }
+    return true;
+}
+
+static bool is_fresh(const struct node *function, const struct capture *root)
+{
+    return holds_fresh(function, own_pointer(root));
+}
+
+/* Its position among the arguments of a call, if it still has that argument's value; or else 0. */
+static int argument_of(const struct node *function, const struct symbol *variable)
+{
+    int index = 0;
+    EACH (parameter, function->children)
+        if (parameter->kind == NODE_VARIABLE && (index++, parameter->symbol == variable))
+            return assigns(function, variable) || variable->has_hidden_uses ? 0 : index;
+    return 0;
+}
+
+static bool is_own_object(const struct node *function, const struct symbol *variable)
+{
+    return variable->type->kind == TYPE_ARRAY ||
+           (!variable->is_static && !address_is_taken(variable) && holds_fresh(function, variable));
+}
+
+/* Whether two variables lead to different objects, by what every call of a static function passes. */
+static bool are_passed_apart(const struct node *function, const struct symbol *a, const struct symbol *b,
+                             int depth)
+{
+    enum { MAX_DEPTH = 3 };
+    if (!a || !b || a == b)
+        return false;
+    if (is_own_object(function, a) && is_own_object(function, b))
+        return true;
+    const int first = argument_of(function, a), second = argument_of(function, b);
+    const struct symbol *callee = function->symbol;
+    if (!first || !second || callee->is_external || callee->has_hidden_uses || !callee->uses.count ||
+        depth == MAX_DEPTH)
+        return false;
+    EACH (use, callee->uses) {
+        const struct node *call = enclosing(use, NODE_CALL);
+        if (!call || bare(child(call, 0)) != use || first >= call->children.count ||
+            second >= call->children.count || !enclosing(call, NODE_FUNCTION) ||
+            !are_passed_apart(enclosing(call, NODE_FUNCTION), named_variable(child(call, first)),
+                              named_variable(child(call, second)), depth + 1))
             return false;
     }
     return true;
@@ -52,7 +97,8 @@ bool allocated_apart(const struct loop *loop, const struct capture *a, const str
     const struct node *function = enclosing(loop->statement, NODE_FUNCTION);
     if (is_fresh(function, a))
         return is_fresh(function, b) || is_older(function, b);
-    return is_fresh(function, b) && is_older(function, a);
+    return (is_fresh(function, b) && is_older(function, a)) ||
+           are_passed_apart(function, own_pointer(a), own_pointer(b), 0);
 }
 
 static bool is_restricted(const struct capture *root)

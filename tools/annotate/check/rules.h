@@ -29,6 +29,7 @@ void plan_hazards(struct loop *loop);
 void plan_inspection(struct loop *loop);
 void plan_extents(struct loop *loop);
 void plan_short_runs(struct loop *loop);
+void plan_compiler(struct loop *loop);
 void plan_captures(struct loop *loop);
 void check_state_size(struct loop *loop);
 
@@ -55,8 +56,8 @@ bool is_reached_once(const struct loop *loop, const struct node *node);
 bool watch(struct loop *loop, const struct access *store, struct access *load);
 
 /* rows.c */
-/* Has the library show that two accesses, of which one is through row pointers, meet only within a term, if that
- * can be done. */
+/* Has the library show that two accesses, of which one is through row pointers, meet only within a term, if
+ * that can be done. */
 bool inspect(struct loop *loop, const struct access *store, const struct access *other);
 
 /* state.c */

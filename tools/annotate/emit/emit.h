@@ -22,8 +22,9 @@ struct output {
     const struct program *program;
     LIST(struct splice *) splices;
     struct text top, versions, guards, end;
-    string_list exports; /* that have been declared */
-    int names, touches;  /* how many the versions have had */
+    string_list exports;                     /* that have been declared */
+    bool wants_typed_aliasing, copies_types; /* as some loop does */
+    int names, touches;                      /* how many the versions have had */
 };
 
 /* Whether the text is something that this tool wrote. */
@@ -32,7 +33,8 @@ void emit_loop(struct output *output, const struct loop *loop);
 void emit_update(struct output *output, const struct directive *d);
 /* The regions, and the functions that they may call. */
 void emit_versions(struct output *output, const version_list *versions);
-/* All but the sites of their loops, and their regions. The flags say whose routines redux is to stand in for. */
+/* All but the sites of their loops, and their regions. The flags say whose routines redux is to stand in for.
+ */
 void emit_constructs(struct output *output, const construct_list *constructs, bool openmp, bool openacc);
 /* For a directive that is not taken. */
 void emit_as_written(struct output *output, const struct directive *d);

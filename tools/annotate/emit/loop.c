@@ -18,6 +18,7 @@ void emit_template_macros(struct text *out, const struct loop *loop)
         loop->number, (int)loop->form, !loop->has_private_memory && !loop->scatters, loop->groups_freely);
     put(out, "#define REDUX_PLAIN_MERGE %d\n#define REDUX_DEFERS_SCALING %d\n", loop->merges_plainly,
         loop->defers_scaling);
+    put(out, "#define REDUX_WIDE_ROWS %d\n", loop->has_wide_rows);
     put(out, "#define REDUX_ONE_LANE %d\n", loop->takes_one_lane ? 1 + loop->tests_indices : 0);
 }
 
@@ -66,6 +67,8 @@ void emit_loop(struct output *output, const struct loop *loop)
         [REDUX_PREFER_AUTO] = "AUTO", [REDUX_PREFER_CPU] = "CPU", [REDUX_PREFER_GPU] = "GPU"};
     const struct directive *d = loop->directive;
     struct text code = {0}, *end = &output->end;
+    output->wants_typed_aliasing |= loop->wants_typed_aliasing;
+    output->copies_types |= loop->copies_types;
     emit_state(&code, loop);
     put(&code, "%s", emit_term(loop, false));
     put(end, "\n/* The loop on line %d. */\n\n%s", d->pragma->hash->line, code.bytes);
@@ -90,8 +93,9 @@ void emit_loop(struct output *output, const struct loop *loop)
     const struct guards at_end = emit_guards(loop, code.bytes, false);
     put(end, "%s", at_end.types);
     put(&output->guards, "%s", at_end.macros);
-    replace_range(output, &d->range,
-                  format("%s%s", construct_prefix(d->construct), emit_site(loop, emit_guards(loop, code.bytes, true))));
+    replace_range(
+        output, &d->range,
+        format("%s%s", construct_prefix(d->construct), emit_site(loop, emit_guards(loop, code.bytes, true))));
 }
 
 const char *emit_for_gpu(const struct loop *loop)

@@ -127,7 +127,9 @@ struct text finish_output(struct output *output)
     const char *end =
         format("%s%s", output->program->imports ? output->program->imports : "", text_string(&output->end));
     if (output->end.length)
-        put(&out, "\n\n#define REDUX_ENTER\n#include <redux/pragmas.h>\n%s%s%s\n#include <redux/pragmas.h>\n",
-            text_string(&output->guards), undefine_macros(output->program, end), end);
+        put(&out,
+            "\n\n#define REDUX_ENTER %d\n#include <redux/pragmas.h>\n%s%s%s\n#include <redux/pragmas.h>\n",
+            output->wants_typed_aliasing && !output->copies_types, text_string(&output->guards),
+            undefine_macros(output->program, end), end);
     return out;
 }

@@ -4,9 +4,6 @@
 
 #include "emit.h"
 
-/* Each copy of an inlined term may have its own variables on the stack, so a larger term is called. */
-enum { INLINED_FRAME = 16 << 10, INLINED_COPIES = 16 };
-
 /* print.c: source tokens, with edits */
 
 struct printer;

@@ -68,8 +68,9 @@ static void emit_small_sections(struct text *out, const struct loop *loop)
 
 static const char *stack_bytes(const struct loop *loop)
 {
+    enum { INLINED_COPIES = 16 }; /* each of which may have its own variables */
     const long long fixed =
-        loop->frame <= SMALL_FRAME ? 0 : loop->frame * (loop->frame > INLINED_FRAME ? 2 : INLINED_COPIES);
+        loop->frame <= SMALL_FRAME ? 0 : loop->frame * (loop->inlines_term ? INLINED_COPIES : 2);
     return loop->variable_frame ? format("%lld + 2 * (%s)", fixed, poly_text(loop->variable_frame))
                                 : format("%lld", fixed);
 }

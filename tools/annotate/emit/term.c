@@ -256,9 +256,8 @@ const char *emit_term(const struct loop *loop, bool for_gpu)
         "*redux_a,\n"
         "    const struct redux_row *redux_row, redux_u64 redux_base, int redux_offset, int "
         "redux_in_order,\n    const %s *redux_loads)\n{\n%s",
-        for_gpu || loop->frame <= INLINED_FRAME ? "REDUX_INLINE"
-                                                : "REDUX_STATIC __attribute__((__noinline__))",
-        n, n, n, for_gpu ? format("struct redux_%d_loads", n) : "void", define_types(loop, code, false));
+        for_gpu || loop->inlines_term ? "REDUX_INLINE" : "REDUX_STATIC __attribute__((__noinline__))", n, n,
+        n, for_gpu ? format("struct redux_%d_loads", n) : "void", define_types(loop, code, false));
     put(&out,
         "    const redux_i64 redux_column = (redux_i64)redux_base + redux_offset;\n"
         "    const redux_u64 redux_position = %sredux_base + (redux_u64)redux_offset;\n",

@@ -146,8 +146,8 @@ struct loop {
     LIST(struct hazard *) hazards;
     LIST(const struct access *) watched; /* stores and results that a load of unknown extent may meet */
     LIST(struct inspected *) inspected;
-    const struct atom *column;           /* for those; may be null */
-    struct accumulator *stopped;         /* why some term has stopped short; the last in the state */
+    const struct atom *column;   /* for those; may be null */
+    struct accumulator *stopped; /* why some term has stopped short; the last in the state */
     bool stops_in_callees;
     struct accumulator *error;         /* what errno is to be, where a term cannot set it */
     int64_t frame;                     /* the bytes of a term's variables, and its callees' */
@@ -180,10 +180,14 @@ struct loop {
     bool scatters;            /* some update goes straight to a cell, and not to a slot */
     bool tests_indices;       /* some subscript of a section is tested term by term */
     bool takes_one_lane;      /* a tile's terms are best taken one after another, which gives the same bits */
-    bool keeps_last;          /* something is left with the value that the last term gives it */
-    bool has_own_copy;        /* the site holds a copy for running in place, and never reaches the original */
-    bool may_fuse;            /* a compiler might fuse one of its products into a sum */
-    bool can_fence;           /* a copy at the site can keep `fenced` from that, and those are all */
+    bool has_wide_rows; /* a heavy term has inner loops that store, and so may gain from wider vectors */
+    bool inlines_term;  /* its variables are few enough for that, on the CPU */
+    bool wants_typed_aliasing; /* its row pointers would be loaded again after each store */
+    bool copies_types;         /* the outlined code defines a struct again, which is then another type */
+    bool keeps_last;           /* something is left with the value that the last term gives it */
+    bool has_own_copy; /* the site holds a copy for running in place, and never reaches the original */
+    bool may_fuse;     /* a compiler might fuse one of its products into a sum */
+    bool can_fence;    /* a copy at the site can keep `fenced` from that, and those are all */
     node_list fenced;
     enum short_limit short_limit;
     inner_loop_list inner_loops; /* whose trips count towards that limit */
