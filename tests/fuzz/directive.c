@@ -1,7 +1,7 @@
 /* The input is what follows `#pragma`. It is lexed, parsed, and reported on if it is refused. */
 #include "config.h"
 
-#include "annotate/front/directive.h"
+#include "annotate/front/construct.h"
 #include "fuzz.h"
 
 #include <stddef.h>
@@ -34,7 +34,7 @@ static void check(const struct source *source, const struct directive *d)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct program program = {.source.path = "fuzz.c"};
+    struct program program = {.source.path = "fuzz.c", .flags = &(struct flags){0}};
     struct source *source = &program.source;
     put(&source->original, "#define ONE 1\n#define TWICE(a) a a\n#define SELF SELF SELF\n#define NONE\n"
                            "#define TOTAL (p->total)\nint s, k, n, *x, h[9][9], p, total;\n#pragma ");
@@ -53,6 +53,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         if (d)
             check(source, d);
     }
+    const construct_list constructs = parse_constructs(&program, true, true);
+    EACH(c, constructs)
+    check(source, c->directive);
     for (struct block *block; (block = blocks); free(block))
         blocks = block->earlier;
     return 0;

@@ -9,8 +9,10 @@ read -ra cc <<<"$CC"
 
 in_mpi='^redux_(comm|mpi)_'
 declared() {
-  cat "$headers"/redux*.h "$headers"/redux/*.h | grep -v '^#' | tr '\n' ' ' | grep -oE 'REDUX(_LOOP)?_API [^;(]*' | grep -oE '\w+$' |
-    sed 's/$/@@REDUX/' | sort
+  {
+    cat "$headers"/redux*.h "$headers"/redux/*.h | grep -v '^#' | tr '\n' ' ' | grep -oE 'REDUX(_LOOP)?_API [^;(]*' | grep -oE '\w+$'
+    sed -nE 's/^REDUX_(QUERY|ROUTINE)\([^,]*, (\w+).*/redux_\2/p' "$headers/redux/routines.def"
+  } | sed 's/$/@@REDUX/' | sort
 }
 exported() { nm -D --defined-only --with-symbol-versions "$1" | awk '$2 != "A" && $3 !~ /^__odr_asan/ { print $3 }' | sed 's/@@REDUX_.*/@@REDUX/' | sort; }
 needs_only_libc() {
