@@ -277,17 +277,17 @@ REDUX_LOOP_API void redux_loop_fetch(void * /* to */, const void * /* from */, u
 /* Whether every one of these bytes can be read without a fault. */
 REDUX_LOOP_API int redux_loop_readable(const void *, redux_i64 /* size */);
 
-/* Where an access goes that may follow pointers on its way. For each value of its axes, the address starts at the
- * root, and takes each step in turn, with a pointer loaded between one and the next. A step is a constant and a
- * factor for each axis. The first axes tell which iterations make the access: they are its owner. */
+/* Where an access goes that may follow pointers on its way. For each value of its axes, the address starts at
+ * the root, and takes each step in turn, with a pointer loaded between one and the next. A step is a constant
+ * and a factor for each axis. The first axes tell which iterations make the access: they are its owner. */
 enum { REDUX_ROW_LEVELS = 5, REDUX_ROW_AXES = 6 };
 struct redux_path {
     redux_i64 redux_root, redux_writes, redux_loads, redux_axes;
     redux_i64 redux_owning; /* how many axes; -1 if any iteration may make it */
     redux_i64 redux_size;
-    redux_i64 redux_stride;  /* from one column to the next, if an owner has several */
-    redux_i64 redux_all[2];  /* the least and greatest offsets from the last step's address */
-    redux_i64 redux_one[2];  /* and the same, for column 0 */
+    redux_i64 redux_stride; /* from one column to the next, if an owner has several */
+    redux_i64 redux_all[2]; /* the least and greatest offsets from the last step's address */
+    redux_i64 redux_one[2]; /* and the same, for column 0 */
     redux_i64 redux_axis[REDUX_ROW_AXES][2];
     redux_i64 redux_step[REDUX_ROW_LEVELS][1 + REDUX_ROW_AXES];
 };
@@ -375,6 +375,9 @@ REDUX_LOOP_API void redux_region_forget(const volatile void *);
 /* A file with a directive of OpenMP's or OpenACC's for a device calls the first before main. */
 REDUX_LOOP_API void redux_note_offloading(void);
 REDUX_LOOP_API int redux_program_offloads(void);
+/* Sets whether the loop that this thread is about to run in place should have a team, and returns what that
+ * was. */
+REDUX_LOOP_API int redux_loop_swap_team(int);
 /* Whether no other thread of the program can be running. */
 REDUX_LOOP_API int redux_is_only_thread(void);
 

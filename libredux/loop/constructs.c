@@ -28,6 +28,14 @@ int redux_is_only_thread(void)
     return !rdx_program_has(RDX_STARTS_THREADS) && !(rdx_openmp_present() && rdx_openmp_in_region());
 }
 
+int redux_loop_swap_team(int wanted)
+{
+    static _Thread_local int wants_team;
+    const int before = wants_team;
+    wants_team = wanted;
+    return before;
+}
+
 enum { ACC_NONE, ACC_DEFAULT, ACC_HOST };
 
 static _Thread_local int default_device;

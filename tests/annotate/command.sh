@@ -90,7 +90,18 @@ all_errors() { redux-annotate bad.c 2>bad.got; head -n 7 bad.got | diff bad.want
 keeps_old_output() { echo old >out.c && exits 1 redux-annotate bad.c -o out.c && [[ $(<out.c) == old ]]; }
 keeps_input() { cp power.c same.c && ln -sf same.c link.c && exits 1 redux-annotate same.c -o link.c && cmp same.c power.c; }
 unchanged() { printf 'int x;\r\n/* no newline */' >plain.c && redux-annotate plain.c | cmp - plain.c; }
-in_header() { echo '#include "power.c"' >outer.c && says "power.c:29:1: warning: this directive is not rewritten" redux-annotate outer.c -o out.c; }
+in_header() { echo '#include "power.c"' >outer.c && redux-annotate outer.c -o out.c && compile out.c && prints '328350 power.c:32'; }
+# The header's loop is in a macro, beside one that names itself, and a forced header brings a type.
+in_macro() {
+  printf '%s\n' '#pragma once' '#include <stdlib.h>' '#define BINS 4' \
+    '#define TOTAL(s, e) do { s = 0; _Pragma("redux sum(s)") for (int i = 0; i < 100; i++) s += e; } while (0)' \
+    'static inline void count(int *h) {' '#pragma redux sum(h[0:BINS])' 'for (int i = 0; i < 100; i++) h[i % BINS]++; }' >total.h
+  printf '%s\n' '#include "total.h"' '#include "total.h"' 'static const struct { int size; } all = {2};' '#define size (all.size)' \
+    'int main(void) { int h[BINS] = {0}; whole s; count(h); TOTAL(s, size * i); return s != 9900 || h[3] != 25 ? EXIT_FAILURE : 0; }' >macro.c
+  echo 'typedef struct { int unused; } other; typedef long whole;' >forced.h
+  redux-cc -O2 -Wall -pedantic -include forced.h macro.c -o macro 2>messages && ! grep . messages &&
+    REDUX_LOG=1 ./macro 2>log && grep 'total.h:6 n=100' log && grep 'macro.c:5 n=100' log
+}
 in_callee() {
   printf 'static int next(void) { static int k; return k++; }\nint f(int s) {\n#pragma redux sum(s)\nfor (int i = 0; i < 99; i++) s += next();\nreturn s; }\n' >callee.c &&
     says "callee.c:3:1: note: called from" redux-annotate callee.c
@@ -102,8 +113,8 @@ check "all of a file's errors come in one run, with carets" all_errors
 check "a refusal leaves the old output" keeps_old_output
 check "the input is never overwritten" keeps_input
 check "a file without directives is copied" unchanged
-check "a directive in a header is reported" in_header
-check "redux-cc reports it too" says "power.c:29:1: warning: this directive is not rewritten" redux-cc -c outer.c
+check "a directive in an included file is rewritten" in_header
+check "so are those in headers and macros" in_macro
 check "a pipe is not taken for an empty file" says "not a regular file" redux-annotate <(cat bad.c)
 check "an error in a callee points to the loop" in_callee
 check "a syntax error is located" broken

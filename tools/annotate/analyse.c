@@ -41,11 +41,12 @@ struct loop *analyse_loop(const struct program *program, struct directive *d, in
 {
     if (!d->statement || d->statement->kind != NODE_FOR) {
         complain(&d->refusals, d->statement ? d->statement->first : directive_token(d), NULL,
-                 "expected a 'for' loop after the directive");
+                 "expected a 'for' or a counted 'while' loop after the directive");
         return NULL;
     }
     check_neighbours(program, d);
-    struct loop *loop = d->refusals.count || d->obstacle || !check_size(d) ? NULL : find_form(program, d, number);
+    struct loop *loop =
+        d->refusals.count || d->obstacle || !check_size(d) ? NULL : find_form(program, d, number);
     if (d->refusals.count && !d->obstacle) /* which may come of what is hidden */
         d->obstacle = unclear_around(program, d);
     return d->refusals.count || d->obstacle ? NULL : loop;

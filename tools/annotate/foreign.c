@@ -8,8 +8,6 @@
 #include "check/constructs.h"
 #include "foreign.h"
 
-#include <string.h>
-
 struct planner {
     const struct program *program;
     construct_list all;
@@ -67,6 +65,9 @@ static const struct diagnostic *try_directive(struct planner *p, struct directiv
                                      : loop->has_device_pointers && loop->cpu_only
                                          ? loop->cpu_only
                                          : check_clauses(&p->all, loop);
+    EACH_CONSTRUCT(c, d->construct) /* a directive that stays must find the loop as it was */
+    if (binds_to_caller(d->construct) || guards_shared_memory(c))
+        loop->fallback_clauses = NULL;
     if (!cause)
         PUSH(p->loops, loop);
     return cause;
@@ -97,6 +98,8 @@ static void try_loop(struct planner *p, struct construct *c)
     }
     if ((c->has_loop = !c->cause))
         absorb(c);
+    else
+        c->cause = blame_own_memory(c, c->cause);
 }
 
 static bool is_statement_of(const struct construct *c, const struct node *node)
@@ -180,7 +183,7 @@ static void leave(struct construct *c, const struct diagnostic *cause)
                                          : because(directive_token(part->directive),
                                                    "it is within the '%s' on line %d, which is left", c->name,
                                                    c->directive->pragma->hash->line);
-        part->copies.count = 0;
+        part->copies.count = part->flags.count = 0;
         part->guard = GUARD_NONE;
         part->has_loop = part->needs_own_team = false;
     }
@@ -254,7 +257,7 @@ static const struct diagnostic *check_whole(struct planner *p, struct construct 
     }
     if (!cause && has_team && !root->shares_work)
         return because(directive_token(root->directive), "it shares out no loop");
-    if (!cause && root->needs_own_team && strstr(p->program->source.dialect.standard, "89"))
+    if (!cause && root->needs_own_team && !declares_in_for(p->program))
         return because(directive_token(root->directive),
                        "C89 has no way to give its calls a team of their own");
     return cause;

@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "emit/emit.h"
+#include "front/flatten.h"
 #include "front/preprocess.h"
 #include "rewrite.h"
 
@@ -109,8 +110,10 @@ static bool transform(const struct options *options, struct text *out)
         warn_of_directives(source);
     else if (!source_preprocess(source, &options->flags))
         return false;
-    if (has_directives(source) || (sees_all(options) && source->code.count))
+    if (has_directives(source) || (sees_all(options) && source->code.count)) {
+        flatten_if_needed(source, wanted_dialects(options));
         return extract_program(program, &options->flags) && rewrite(program, options, out);
+    }
     if (!options->emit_ptx)
         *out = source->original;
     return true;

@@ -7,7 +7,7 @@
 #include "explain.h"
 #include "foreign.h"
 #include "gpu/gpu.h"
-#include "program/helpers.h"
+#include "program/respell.h"
 #include "program/summary.h"
 #include "rewrite.h"
 
@@ -247,8 +247,7 @@ static void finish_constructs(struct rewriter *r)
 
 bool rewrite(struct program *own, const struct options *options, struct text *out)
 {
-    const node_list statements = loop_statements(own, options);
-    struct program *program = inline_helpers(own, &statements);
+    struct program *program = respell(own, wanted_dialects(options));
     if (!program || !(program = with_other_files(program, options)))
         return false;
     struct rewriter r = {program, &program->source, .output.program = program, .options = options};

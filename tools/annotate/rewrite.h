@@ -21,6 +21,11 @@ static inline bool sees_all(const struct options *options)
 {
     return options->whole_program || options->openmp || options->openacc;
 }
+/* The first words of the pragmas to take. */
+static inline const char *wanted_dialects(const struct options *options)
+{
+    return format("redux%s%s", options->openmp ? " omp" : "", options->openacc ? " acc" : "");
+}
 /* Returns false, having reported why, if a directive is refused. */
 bool rewrite(struct program *own, const struct options *options, struct text *out);
 

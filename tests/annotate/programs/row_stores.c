@@ -50,6 +50,22 @@ static void faces(int ***u)
         }
 }
 
+static void shift(int *to, const int *from, const int *pick)
+{
+#pragma redux
+    for (int i = 0; i < N; i++) to[i] = from[pick[i]] + 1;
+}
+
+// One call passes the same array twice, so the others show nothing.
+static void passed(void)
+{
+    static int a[N], b[N], pick[N];
+    for (int i = 1; i < N; i++) pick[i] = i - 1;
+    shift(a, b, pick);
+    shift(b, b, pick);
+    printf("%d %d\n", a[N - 1], b[N - 1]);
+}
+
 int main(void)
 {
     static int pool[2 * N + 1][N], flat[N], block[DEEP][DEEP][N];
@@ -81,6 +97,7 @@ int main(void)
         faces(planes);
         printf("%d %d\n", block[0][3][5], block[DEEP - 1][4][N - 1]);
     }
+    passed();
     free(a);
     free(b);
     return 0;

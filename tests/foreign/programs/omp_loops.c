@@ -76,11 +76,46 @@ static void reductions(void)
     printf("%g %g %g %d %ld %ld %ld %ld %d %ld %ld\n", all, odd, any, seen, h[0], h[3], g[1], g[5], least, s, *total);
 }
 
+static int setting = 1;
+static void change_setting(void) { setting = 5; }
+
+static void originals(void)
+{
+    int i = 1, any = 0, all = 7, seen = 0;
+#pragma omp parallel for reduction(|| : any) reduction(&& : all)
+    for (i = 0; i < N; i++) { any |= x[i]; all &= x[i] < 1000 ? 3 : 0; }
+#pragma omp parallel for
+    for (i = 0; i < N; i++) y[i] = i;
+#pragma omp parallel firstprivate(setting)
+    {
+#pragma omp barrier
+#pragma omp single
+        change_setting();
+#pragma omp for reduction(+ : seen)
+        for (int k = 0; k < N; k++) seen += setting;
+    }
+    printf("%d %d %d %d\n", i, any, all, seen);
+}
+
+// No test ahead of the loop shows that these are independent, so OpenMP shares them out after all.
+static void red_black(int colour)
+{
+    static int grid[SIDE][SIDE] = {{3, 1, 4}, {1, 5, 9}};
+    int j, change = 0;
+#pragma omp parallel for private(j) reduction(+ : change)
+    for (int i = 1; i < SIDE - 1; i++)
+        for (j = 1 + (i + colour) % 2; j < SIDE - 1; j += 2)
+            change += grid[i][j] = (grid[i - 1][j] + grid[i + 1][j] + grid[i][j - 1] + grid[i][j + 1] + i) % 100;
+    printf("%d\n", change);
+}
+
 int main(void)
 {
     kinds();
     copies(N);
     copies(5);
     reductions();
+    originals();
+    for (int sweep = 0; sweep < 4; sweep++) red_black(sweep);
     return 0;
 }

@@ -98,6 +98,44 @@ static void per_thread(void)
     printf("%ld %d\n", h, w[0]);
 }
 
+static void count_share(int *share)
+{
+#pragma omp for schedule(static)
+    for (int i = 0; i < N; i++) *share += 1;
+}
+
+static void shares(void)
+{
+    long wide = 0;
+    int next = 0, seen = 0;
+#pragma omp parallel num_threads(4) // left: more than merge
+    {
+        unsigned char mine = 0;
+#pragma omp for schedule(static) // left
+        for (int i = 0; i < 1000; i++) mine++;
+#pragma omp atomic // left
+        wide += mine;
+    }
+#pragma omp parallel for firstprivate(next) num_threads(4) schedule(static) // left: carries its own
+    for (int i = 0; i < N; i++) y[i] = next++;
+#pragma omp parallel num_threads(4) // left: share of the work
+    {
+        int bins[2] = {0};
+#pragma omp for schedule(static) // left
+        for (int i = 0; i < N; i++) bins[i % 2]++;
+#pragma omp master // left
+        seen = bins[0];
+    }
+#pragma omp parallel num_threads(4) // left: share of the work
+    {
+        int share = 0;
+        count_share(&share);
+#pragma omp master // left
+        seen += share;
+    }
+    printf("%ld %d %d\n", wide, y[N - 1], seen);
+}
+
 static void unasked(void)
 {
     float s = 0;
@@ -116,6 +154,7 @@ int main(void)
     for (int i = 0; i < N; i++) x[i] = i * 7 % 101;
     counted();
     per_thread();
+    shares();
     unasked();
     return 0;
 }

@@ -24,8 +24,9 @@ bool guards_shared_memory(const struct construct *c)
             (node->kind == NODE_CALL && !(callee && find_library_function(callee->name))))
             return true;
         reads_shared |= is_load(node) && !is_out_of_reach(node);
-        updates |= target && (!equal(node->text, "=") || mentions(child(node, 1), base_variable(target)) ||
-                              enclosing(node, NODE_IF) != enclosing(c->directive->statement->parent, NODE_IF));
+        updates |=
+            target && (!equal(node->text, "=") || mentions(child(node, 1), base_variable(target)) ||
+                       enclosing(node, NODE_IF) != enclosing(c->directive->statement->parent, NODE_IF));
     }
     return reads_shared && !updates;
 }
@@ -56,14 +57,15 @@ static bool holds_at(const struct program *program, const struct construct *oute
     EACH (name, names) {
         const struct symbol *variable = look_up(program, loop->first, name);
         if (statement != loop && variable &&
-            (declared_in(variable, statement) || is_private_to(outer, variable) || may_change_in(statement, variable)))
+            (declared_in(variable, statement) || is_private_to(outer, variable) ||
+             may_change_in(statement, variable)))
             return false;
     }
     return statement == loop || !strpbrk(text, "[>");
 }
 
-static bool section_holds_at(const struct program *program, const struct construct *outer, const struct node *loop,
-                             const struct operand *operand)
+static bool section_holds_at(const struct program *program, const struct construct *outer,
+                             const struct node *loop, const struct operand *operand)
 {
     for (int i = 0; i < operand->section.count; i++)
         if (!holds_at(program, outer, loop, operand->section.items[i].low) ||
@@ -86,8 +88,8 @@ static void inherit(const struct program *program, struct directive *d, const st
     EACH (reduction, clauses->reductions) {
         const struct operand *target = reduction->target;
         const struct symbol *variable = look_up(program, d->statement->first, target->name);
-        if (variable && speaks_of(from, variable) && !names(d, target->key) && is_updated(d->statement, target) &&
-            section_holds_at(program, from, d->statement, target))
+        if (variable && speaks_of(from, variable) && !names(d, target->key) &&
+            is_updated(d->statement, target) && section_holds_at(program, from, d->statement, target))
             PUSH(d->reductions, reduction);
     }
     EACH (pointer, clauses->device_pointers)
@@ -108,7 +110,8 @@ static bool is_worksharing(const struct construct *c)
 }
 
 /* The statement within which each thread that shares out the loop has the variable to itself; or null. */
-static const struct node *private_scope(const struct construct *c, const struct symbol *variable, bool *starts_set)
+static const struct node *private_scope(const struct construct *c, const struct symbol *variable,
+                                        bool *starts_set)
 {
     for (const struct construct *outer = c; outer; outer = outer->outer) {
         const struct node *statement = outer->directive->statement;
@@ -143,15 +146,17 @@ static bool is_scratch_of_other_loop(const construct_list *all, const struct nod
 
 static bool is_private_within(const struct construct *c, const struct node *use)
 {
-    EACH_CONSTRUCT (inner, c)
-        if (inner != c && sharing_of(inner, use->symbol->name) & IS_PRIVATE && contains(inner->directive->statement, use))
-            return true;
+    EACH_CONSTRUCT(inner, c)
+    if (inner != c && sharing_of(inner, use->symbol->name) & IS_PRIVATE &&
+        contains(inner->directive->statement, use))
+        return true;
     return false;
 }
 
-/* A private variable that nothing else sets has no value for a thread's first iteration, and any iteration may
- * be that one. Returns null for other variables. */
-static struct operand *as_scratch(const construct_list *all, const struct construct *c, const struct symbol *variable)
+/* A private variable that nothing else sets has no value for a thread's first iteration, and any iteration
+ * may be that one. Returns null for other variables. */
+static struct operand *as_scratch(const construct_list *all, const struct construct *c,
+                                  const struct symbol *variable)
 {
     const struct node *loop = c->directive->statement;
     bool starts_set = false, is_inner = true;
@@ -174,7 +179,8 @@ static struct operand *as_scratch(const construct_list *all, const struct constr
 }
 
 /* A data clause may say how long the array is that a pointer leads to. */
-static struct operand *as_section(const struct program *program, const struct construct *c, const struct symbol *variable)
+static struct operand *as_section(const struct program *program, const struct construct *c,
+                                  const struct symbol *variable)
 {
     const struct node *loop = c->directive->statement;
     struct operand *whole = whole_section(variable, loop);
@@ -207,14 +213,19 @@ static void take_word(const struct program *program, const construct_list *all, 
     d->independent = c->directive->independent;
 }
 
-struct directive *loop_directive(const struct program *program, const construct_list *all, struct construct *c,
-                                 bool takes_word)
+struct directive *loop_directive(const struct program *program, const construct_list *all,
+                                 struct construct *c, bool takes_word)
 {
     const struct directive *clauses = c->directive;
     struct directive *d = NEW(struct directive);
-    *d = (struct directive){DIRECTIVE_LOOP,    clauses->dialect, clauses->pragma,
-                            clauses->range,    clauses->statement, .construct = c,
-                            .condition = clauses->condition, .collapse = clauses->collapse};
+    *d = (struct directive){DIRECTIVE_LOOP,
+                            clauses->dialect,
+                            clauses->pragma,
+                            clauses->range,
+                            clauses->statement,
+                            .construct = c,
+                            .condition = clauses->condition,
+                            .collapse = clauses->collapse};
     for (const struct construct *from = c; from; from = from->outer)
         inherit(program, d, from);
     if (takes_word)
@@ -237,8 +248,8 @@ static bool may_reorder(const construct_list *all, const struct construct *c, co
     bool is_asked = c->directive->dialect == DIALECT_OPENACC, starts_set, all_exclusive = true;
     for (const struct construct *outer = c->outer; outer; outer = outer->outer)
         is_asked |= clause_for(outer, variable->name) != NULL;
-    EACH_CONSTRUCT (inner, c)
-        is_asked |= clause_for(inner, variable->name) != NULL;
+    EACH_CONSTRUCT(inner, c)
+    is_asked |= clause_for(inner, variable->name) != NULL;
     EACH (update, a->updates)
         all_exclusive &= is_exclusive(all, update->assignment);
     return is_asked || all_exclusive || private_scope(c, variable, &starts_set);
@@ -248,7 +259,8 @@ static const struct accumulator *accumulator_of(const struct loop *loop, const c
 {
     for (int binned = 0; binned < 2; binned++)
         EACH (a, *(binned ? &loop->binned : &loop->accumulators))
-            if (a->references.count && equal(find_kind(a->references.items[0], NODE_NAME)->symbol->name, name))
+            if (a->references.count &&
+                equal(find_kind(a->references.items[0], NODE_NAME)->symbol->name, name))
                 return a;
     return NULL;
 }
@@ -271,33 +283,70 @@ static const struct diagnostic *check_linear(const struct construct *c, const st
     const struct node *loop = c->directive->statement;
     const struct header *header = match_header(loop, NULL);
     const char *name = listed->operand->name;
-    const struct induction *induction = header && equal(header->index.variable->name, name) ? &header->index : NULL;
+    const struct induction *induction =
+        header && equal(header->index.variable->name, name) ? &header->index : NULL;
     int64_t step;
     EACH_NODE (node, loop)
         if (!induction && assigned_variable(node) && equal(assigned_variable(node)->name, name))
             induction = match_induction(loop, node);
     if (induction && !induction->repeats.count &&
         equal(listed->step, constant_step(induction, &step) ? format("%lld", (long long)step)
-                            : induction->subtracts          ? ""
-                                                            : designator_key(induction->amount->first, induction->amount->last + 1)))
+                            : induction->subtracts
+                                ? ""
+                                : designator_key(induction->amount->first, induction->amount->last + 1)))
         return NULL;
     return because(listed->operand->at, "the loop does not itself step '%s' as 'linear' says", name);
+}
+
+/* What a thread's own variable carries from one iteration to the next depends on the thread's share. */
+static const struct diagnostic *check_carried(const struct loop *loop, const struct construct *c)
+{
+    const char *carried = NULL;
+    bool starts_set;
+    EACH (induction, loop->inductions)
+        if (induction != loop->inductions.items[0] &&
+            !(sharing_of(c, induction->variable->name) & IS_LINEAR) &&
+            private_scope(c, induction->variable, &starts_set))
+            carried = induction->variable->name;
+    EACH (a, loop->accumulators)
+        if (a->variable && a->updates.count && sharing_of(c, a->variable->name) & IS_LASTPRIVATE)
+            carried = a->variable->name;
+    return carried && c->is_enabled && is_worksharing(c)
+               ? because(directive_token(c->directive),
+                         "each thread carries its own '%s' from one iteration to the next", carried)
+               : NULL;
+}
+
+const struct diagnostic *blame_own_memory(const struct construct *c, const struct diagnostic *cause)
+{
+    bool starts_set;
+    EACH_NODE (node, is_worksharing(c) ? c->directive->statement : NULL) {
+        const struct node *target = assigned_by(node);
+        const struct symbol *pointer =
+            target && target->first == cause->at && !named_variable(target) ? base_variable(target) : NULL;
+        if (pointer && pointer->type->kind == TYPE_POINTER &&
+            whole_section(pointer, c->directive->statement) && private_scope(c, pointer, &starts_set) &&
+            !binds_to_caller(c))
+            return because(cause->at, "each thread has memory of its own in '%s'", pointer->name);
+    }
+    return cause;
 }
 
 const struct diagnostic *check_clauses(const construct_list *all, const struct loop *loop)
 {
     const struct construct *c = loop->directive->construct;
-    const struct diagnostic *cause = NULL;
+    const struct diagnostic *cause = check_carried(loop, c);
     for (int binned = 0; binned < 2; binned++)
         EACH (a, *(binned ? &loop->binned : &loop->accumulators))
             if (a->updates.count && is_arithmetic(a) && !is_integer(a->type) && !may_reorder(all, c, a))
-                return because(a->at, "its iterations all update '%s', which no reduction clause names", a->text);
+                return because(a->at, "its iterations all update '%s', which no reduction clause names",
+                               a->text);
     for (const struct construct *from = c; from; from = from->outer)
         EACH (reduction, from->directive->reductions)
             cause = cause ? cause : check_reduction(loop, from, reduction);
-    EACH_CONSTRUCT (inner, c)
-        EACH (listed, inner->listed)
-            if (!cause && inner->is_enabled && listed->sharing == IS_LINEAR)
-                cause = check_linear(inner, listed);
+    EACH_CONSTRUCT(inner, c)
+    EACH (listed, inner->listed)
+        if (!cause && inner->is_enabled && listed->sharing == IS_LINEAR)
+            cause = check_linear(inner, listed);
     return cause;
 }

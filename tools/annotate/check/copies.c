@@ -3,16 +3,13 @@
 #include "config.h"
 
 #include "constructs.h"
-#include "match/match.h"
+#include "front/library.h"
 
 #include <string.h>
 
-const struct symbol *original_of(const struct program *program, const struct symbol *variable)
+bool declares_in_for(const struct program *program)
 {
-    EACH (copy, *program->copies)
-        if (copy->variable == variable)
-            return original_of(program, copy->original);
-    return variable;
+    return !strstr(program->source.dialect.standard, "89");
 }
 
 static const struct node *inner_loop(const struct node *loop)
@@ -28,7 +25,8 @@ static bool has_own_index(const struct construct *c, const struct symbol *variab
     if (!(c->traits & TAKES_LOOP) || c->is_implied || equal(c->name, "kernels") ||
         (c->directive->dialect == DIALECT_OPENMP && is_named(c, "simd loop")))
         return false;
-    for (int level = 0; loop && loop->kind == NODE_FOR && (!level || level < c->directive->collapse); level++) {
+    for (int level = 0; loop && loop->kind == NODE_FOR && (!level || level < c->directive->collapse);
+         level++) {
         if (assigns(child(loop, FOR_INIT), variable))
             return true;
         loop = inner_loop(loop);
@@ -49,9 +47,9 @@ static bool is_present(const struct construct *c, const char *name)
     for (const struct construct *outer = c->outer; outer; outer = outer->outer)
         if (sharing_of(outer, name) & IS_MAPPED)
             return true;
-    EACH_CONSTRUCT (inner, c)
-        if (sharing_of(inner, name) & IS_REDUCED)
-            return true;
+    EACH_CONSTRUCT(inner, c)
+    if (sharing_of(inner, name) & IS_REDUCED)
+        return true;
     return false;
 }
 
@@ -71,12 +69,14 @@ static bool is_firstprivate_unasked(const struct program *program, const struct 
                                     const struct symbol *variable)
 {
     const struct type *type = variable->type;
-    if (sharing_of(c, variable->name))
+    const bool is_only_simd = c->directive->dialect == DIALECT_OPENMP &&
+                              !source_macro(&program->source, "_OPENMP", c->directive->pragma->position);
+    if (sharing_of(c, variable->name) || is_only_simd)
         return false;
     if (is_named(c, "taskloop") && !(c->traits & STARTS_TEAM))
         return !c->shares_all && !is_shared_by_team(c, variable);
-    if (!(c->traits & OFFLOADS) || is_named(c, "kernels") || !(is_scalar(type) || type->kind == TYPE_COMPLEX) ||
-        is_declared_for_device(program, variable))
+    if (!(c->traits & OFFLOADS) || is_named(c, "kernels") ||
+        !(is_scalar(type) || type->kind == TYPE_COMPLEX) || is_declared_for_device(program, variable))
         return false;
     if (c->directive->dialect == DIALECT_OPENACC)
         return !is_present(c, variable->name);
@@ -91,10 +91,10 @@ static bool is_only_inner_ones(const struct construct *c, const struct symbol *v
 {
     EACH (use, variable->uses) {
         bool is_covered = !contains(c->directive->statement, use);
-        EACH_CONSTRUCT (inner, c)
-            is_covered |= inner->is_enabled && inner->directive->statement && is_private_to(inner, variable) &&
-                          !(sharing_of(inner, variable->name) & IS_FIRSTPRIVATE) &&
-                          contains(inner->directive->statement, use);
+        EACH_CONSTRUCT(inner, c)
+        is_covered |= inner->is_enabled && inner->directive->statement && is_private_to(inner, variable) &&
+                      !(sharing_of(inner, variable->name) & IS_FIRSTPRIVATE) &&
+                      contains(inner->directive->statement, use);
         if (!is_covered)
             return false;
     }
@@ -136,6 +136,22 @@ void drop_copies(const struct program *program, int count)
     }
 }
 
+/* Whether the statement could change the original in some other way than by its name. */
+static bool may_change_unseen(const struct node *statement, const struct symbol *variable)
+{
+    const bool is_exposed = address_is_taken(variable);
+    EACH_NODE (node, variable->type->is_const || variable->type->kind == TYPE_ARRAY ? NULL : statement) {
+        const struct node *target = assigned_by(node);
+        const struct symbol *callee = called_function(node);
+        if (node->kind == NODE_CALL
+                ? (is_exposed || variable->is_static) && !(callee && find_library_function(callee->name))
+                : is_exposed && target && !named_variable(target) &&
+                      (!is_scalar(variable->type) || target->type->kind == variable->type->kind))
+            return true;
+    }
+    return false;
+}
+
 static const struct diagnostic *copy_if_needed(const struct program *program, struct construct *c,
                                                struct symbol *variable)
 {
@@ -144,17 +160,29 @@ static const struct diagnostic *copy_if_needed(const struct program *program, st
                is_initialised = is_own ? sharing_of(c, variable->name) & IS_FIRSTPRIVATE
                                        : c->is_enabled && is_firstprivate_unasked(program, c, variable);
     if (!(is_own || is_initialised || (c->traits & TAKES_LOOP && is_only_inner_ones(c, variable))) ||
-        !may_change_in(statement, variable))
+        !(may_change_in(statement, variable) ||
+          (is_initialised && declares_in_for(program) && may_change_unseen(statement, variable))))
         return NULL;
-    const bool is_seen = variable->is_static || is_read_after(variable, statement) || is_read_by_clause(program, variable);
+    const bool is_seen =
+        variable->is_static || is_read_after(variable, statement) || is_read_by_clause(program, variable);
     if (!is_seen && !is_initialised)
         return NULL;
     if (is_initialised && variable->type->kind == TYPE_ARRAY)
-        return because(directive_token(c->directive), "it may store to its own copy of the array '%s'", variable->name);
-    if (strstr(program->source.dialect.standard, "89"))
-        return because(directive_token(c->directive), "C89 has no way to give it its own '%s'", variable->name);
+        return because(directive_token(c->directive), "it may store to its own copy of the array '%s'",
+                       variable->name);
+    if (!declares_in_for(program))
+        return because(directive_token(c->directive), "C89 has no way to give it its own '%s'",
+                       variable->name);
     add_copy(program, c, variable, is_initialised && !is_only_inner_ones(c, variable));
     return NULL;
+}
+
+static bool is_scalar_variable(const struct program *program, const struct construct *c,
+                               const struct operand *operand)
+{
+    const struct symbol *variable = look_up(program, c->directive->statement->first, operand->name);
+    return variable && equal(operand->key, operand->name) &&
+           (variable->type->kind == TYPE_INTEGER || variable->type->kind == TYPE_FLOAT);
 }
 
 const struct diagnostic *make_copies(const struct program *program, struct construct *c)
@@ -162,6 +190,11 @@ const struct diagnostic *make_copies(const struct program *program, struct const
     const struct node *statement = c->directive->statement;
     struct map seen = {0};
     c->copies = (copy_list){0};
+    c->flags = (string_list){0};
+    EACH (reduction, c->directive->reductions)
+        if (c->is_enabled && operators[reduction->operation].family == FAMILY_LOGICAL &&
+            declares_in_for(program) && is_scalar_variable(program, c, reduction->target))
+            PUSH(c->flags, reduction->target->text);
     EACH_NODE (node, statement) {
         struct symbol *variable = node->kind == NODE_NAME ? named_variable(node) : NULL;
         const struct diagnostic *cause =

@@ -98,7 +98,7 @@ bool allocated_apart(const struct loop *loop, const struct capture *a, const str
     if (is_fresh(function, a))
         return is_fresh(function, b) || is_older(function, b);
     return (is_fresh(function, b) && is_older(function, a)) ||
-           are_passed_apart(function, own_pointer(a), own_pointer(b), 0);
+           (!loop->program->may_rename && are_passed_apart(function, own_pointer(a), own_pointer(b), 0));
 }
 
 static bool is_restricted(const struct capture *root)

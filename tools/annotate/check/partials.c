@@ -1,8 +1,10 @@
-/* What shared-out work leaves in a thread's own variable depends on the size of the team. That does no harm if
- * the variable is a partial result: it starts as an identity, takes terms, and is merged by the same operator. */
+/* What shared-out work leaves in a thread's own variable depends on the size of the team. That does no harm
+ * if the variable is a partial result: it starts as an identity, takes terms, and is merged by the same
+ * operator. */
 #include "config.h"
 
 #include "constructs.h"
+#include "front/library.h"
 #include "match/match.h"
 
 #include <stdlib.h>
@@ -40,7 +42,8 @@ static const struct node *private_scope(const struct search *search, const struc
                                         const struct symbol *variable)
 {
     for (c = c->outer; c && repeats_within(c, search->callers); c = c->outer)
-        if (is_private_to(c, variable) || (!variable->is_static && declared_in(variable, c->directive->statement)))
+        if (is_private_to(c, variable) ||
+            (!variable->is_static && declared_in(variable, c->directive->statement)))
             return c->directive->statement;
     return !c && search->callers && !variable->is_static ? search->code : NULL;
 }
@@ -81,7 +84,8 @@ static bool counts_repeats(enum operation operation)
 /* Whether the loop changes the variable only by updates, all of one operator. */
 static bool add_partial(struct search *search, const struct construct *c, const struct symbol *variable)
 {
-    struct directive trial = {.pragma = c->directive->pragma, .statement = c->directive->statement, .construct = c};
+    struct directive trial = {
+        .pragma = c->directive->pragma, .statement = c->directive->statement, .construct = c};
     struct operand *section = whole_section(variable, trial.statement);
     string_list keys = {0};
     if (!(c->traits & TAKES_LOOP) || trial.statement->kind != NODE_FOR)
@@ -121,18 +125,76 @@ static bool stores_through(const struct node *statement, const struct symbol *po
     return false;
 }
 
-/* An array that only shared-out work uses is scratch space, or has each thread's share of the elements. */
-static bool is_seen_by_thread(const struct search *search, const struct symbol *variable, const struct node *scope,
-                              const struct node *statement)
+static bool is_within(const struct search *search, const struct node *node, unsigned traits)
+{
+    for (const struct construct *c = construct_around(search->all, node); c; c = c->outer)
+        if (c->traits & traits)
+            return true;
+    return false;
+}
+
+static bool adds_to(const struct node *statement, const struct symbol *array)
+{
+    EACH_NODE (node, statement)
+        if (assigned_by(node) && base_variable(assigned_by(node)) == array && !equal(node->text, "="))
+            return true;
+    return false;
+}
+
+static bool is_only_cleared(const struct node *use)
+{
+    const struct node *call = enclosing(use, NODE_CALL), *assignment = enclosing(use, NODE_ASSIGN);
+    return (call && called_function(call) &&
+            among(without_builtin(called_function(call)->name), "free memset")) ||
+           (assignment && equal(assignment->text, "=") &&
+            base_variable(child(assignment, 0)) == use->symbol && contains(child(assignment, 0), use)) ||
+           enclosing(use, NODE_SIZEOF);
+}
+
+/* An array that only loops use is scratch space, or has each thread's share of the elements. */
+static bool is_seen_by_thread(const struct search *search, const struct symbol *variable,
+                              const struct node *scope, const struct node *statement)
 {
     if (variable->type->kind != TYPE_ARRAY && !whole_section(variable, statement))
         return is_read_after(variable, statement);
     EACH (use, variable->uses) {
         const struct construct *c = construct_around(search->all, use);
-        if (contains(scope, use) && repeats_at(search, use) && c && c->traits & EXCLUDES)
+        if (!contains(scope, use) || contains(statement, use) || !may_follow(use, statement) ||
+            is_only_cleared(use))
+            continue;
+        if (!is_within(search, use, TAKES_LOOP) || !is_within(search, statement, TAKES_LOOP) ||
+            (adds_to(statement, variable) && !may_change_in(c->directive->statement, variable)))
             return true;
     }
     return false;
+}
+
+static bool stores_by_pointer(const struct search *search, const struct construct *c)
+{
+    EACH_NODE (node, c->directive->statement) {
+        const struct node *name = assigned_by(node) && !is_own_storage(assigned_by(node))
+                                      ? find_kind(assigned_by(node), NODE_NAME)
+                                      : NULL;
+        if (name && name->type->kind == TYPE_POINTER && private_scope(search, c, name->symbol))
+            return true;
+    }
+    return false;
+}
+
+/* Shared-out work may reach a thread's own variable through a pointer. What one thread does must then neither
+ * show that variable, nor be such work. */
+static const struct diagnostic *check_lent(const struct search *search, const struct construct *c)
+{
+    const bool stores = stores_by_pointer(search, c);
+    EACH_NODE (use, search->code) {
+        const struct symbol *variable = use->kind == NODE_NAME ? named_variable(use) : NULL;
+        if (variable && takes_address(use) && may_change(use) && repeats_at(search, use) &&
+            !is_only_cleared(use) && private_scope(search, c, variable) &&
+            (stores || mentions(c->directive->statement, variable)))
+            return because(use->first, "what each thread has in '%s' may depend on its share of the work",
+                           variable->name);
+    }
+    return NULL;
 }
 
 static const struct diagnostic *find_partials(struct search *search, const struct construct *c)
@@ -143,52 +205,59 @@ static const struct diagnostic *find_partials(struct search *search, const struc
         const struct symbol *variable = node->kind == NODE_NAME ? named_variable(node) : NULL;
         if (!variable || !map_put(&seen, variable, variable) || declared_in(variable, statement) ||
             sharing_of(c, variable->name) & ~(unsigned)IS_SHARED || is_private_to(c, variable) ||
-            !(may_change_in(statement, variable) || (whole_section(variable, statement) && stores_through(statement, variable))))
+            !(may_change_in(statement, variable) ||
+              (whole_section(variable, statement) && stores_through(statement, variable))))
             continue;
         const struct node *scope = private_scope(search, c, variable);
-        if (scope && is_seen_by_thread(search, variable, scope, statement) && !add_partial(search, c, variable))
-            return because(node->first, "what each thread has in '%s' depends on its share of the work", variable->name);
+        if (scope && is_seen_by_thread(search, variable, scope, statement) &&
+            !add_partial(search, c, variable))
+            return because(node->first, "what each thread has in '%s' depends on its share of the work",
+                           variable->name);
     }
     return NULL;
 }
 
 /* Whether adding two partials, and then working this out, is the same as the other way round. */
-static bool is_linear(const struct search *search, const struct node *node, enum operation operation)
+static bool is_linear(const struct search *search, const struct node *node, const struct accumulator *total)
 {
+    const enum operation operation = total->operation;
     node = bare(node);
     const struct partial *partial = partial_of(search, node);
-    if (partial)
-        return partial->operation == operation;
+    if (partial) /* one thread's narrow total would overflow sooner than each of several */
+        return partial->operation == operation &&
+               (!is_integer(node->type) || node->type->size >= total->type->size);
     if (node->kind == NODE_CAST)
         return holds_all(node->type, last_child(node)->type) || node->type->kind == TYPE_FLOAT
-                   ? is_linear(search, last_child(node), operation)
+                   ? is_linear(search, last_child(node), total)
                    : false;
     if (operation != OP_SUM || node->kind != NODE_BINARY)
         return false;
     const struct node *left = child(node, 0), *right = child(node, 1);
     if (among(node->text, "+ -"))
-        return is_linear(search, left, operation) && is_linear(search, right, operation);
+        return is_linear(search, left, total) && is_linear(search, right, total);
     if (equal(node->text, "*") && !mentions_partial(search, left))
-        return is_linear(search, right, operation);
+        return is_linear(search, right, total);
     return (equal(node->text, "*") || (equal(node->text, "/") && !is_integer(node->type))) &&
-           is_linear(search, left, operation) && !mentions_partial(search, right);
+           is_linear(search, left, total) && !mentions_partial(search, right);
 }
 
-static bool takes_partials(const struct search *search, const struct accumulator *a, const struct node *statement)
+static bool takes_partials(const struct search *search, const struct accumulator *a,
+                           const struct node *statement)
 {
     const enum operation operation = plain_operation(a->operation);
     node_list terms = {0};
     EACH (update, a->updates) {
         const addend_list addends = counts_repeats(operation) ? addends_of(a, update) : (addend_list){0};
         EACH (addend, addends) {
-            if (!addend->operand || !is_linear(search, addend->operand, operation))
+            if (!addend->operand || !is_linear(search, addend->operand, a))
                 return false;
             PUSH(terms, (struct node *)addend->operand);
         }
     }
     EACH_NODE (node, statement) {
         const struct partial *partial = node->kind == NODE_NAME ? partial_of(search, node) : NULL;
-        if (partial && (partial->operation != operation || (counts_repeats(operation) && !is_within_any(&terms, node))))
+        if (partial &&
+            (partial->operation != operation || (counts_repeats(operation) && !is_within_any(&terms, node))))
             return false;
     }
     return mentions_partial(search, statement);
@@ -200,8 +269,9 @@ static bool is_merge(struct search *search, struct node *statement, const struct
     if (statement->kind == NODE_BLOCK || statement->kind == NODE_FOR) {
         bool is_all = true;
         EACH (part, statement->children)
-            is_all &= statement->kind == NODE_FOR && part->position != FOR_BODY ? !mentions_partial(search, part)
-                                                                                : is_merge(search, part, clause);
+            is_all &= statement->kind == NODE_FOR && part->position != FOR_BODY
+                          ? !mentions_partial(search, part)
+                          : is_merge(search, part, clause);
         return is_all;
     }
     const accumulator_list accumulators = match_statement(search->program, statement);
@@ -234,10 +304,12 @@ static const struct diagnostic *check_reduced(struct search *search, const struc
             declared_in(node->symbol, c->directive->statement) || is_within_any(&search->merges, node))
             continue;
         bool is_in_loop = false;
-        for (const struct construct *inner = construct_around(search->all, node); inner; inner = inner == c ? NULL : inner->outer)
+        for (const struct construct *inner = construct_around(search->all, node); inner;
+             inner = inner == c ? NULL : inner->outer)
             is_in_loop |= inner->traits & TAKES_LOOP;
         if (repeats_at(search, node) ? !is_merge(search, statement_around(node), reduction) : !is_in_loop)
-            return because(node->first, "each thread uses its own copy of '%s', so the result may count the threads",
+            return because(node->first,
+                           "each thread uses its own copy of '%s', so the result may count the threads",
                            node->symbol->name);
     }
     return NULL;
@@ -248,7 +320,8 @@ static bool is_identity(const struct node *value, enum operation operation)
     EACH_NODE (node, value)
         if (node->kind == NODE_NAME || node->kind == NODE_BINARY || node->kind == NODE_CALL ||
             (node->kind == NODE_UNARY && operation == OP_PROD) ||
-            (node->kind == NODE_LITERAL && (node->is_constant ? (double)node->value : strtod(spell(node), NULL)) != (operation == OP_PROD)))
+            (node->kind == NODE_LITERAL &&
+             (node->is_constant ? (double)node->value : strtod(spell(node), NULL)) != (operation == OP_PROD)))
             return false;
     return operation != OP_PROD || is_scalar(value->type);
 }
@@ -260,14 +333,18 @@ static bool starts_well(const struct search *search, const struct partial *parti
         value = child(bare(value), 1);
     if (partial->variable->type->kind == TYPE_POINTER && value->type->kind == TYPE_POINTER)
         return partial->operation != OP_PROD;
-    return counts_repeats(partial->operation) ? is_identity(value, partial->operation) : !mentions_partial(search, value);
+    return counts_repeats(partial->operation) ? is_identity(value, partial->operation)
+                                              : !mentions_partial(search, value);
 }
 
-static bool is_harmless_use(const struct search *search, const struct partial *partial, const struct node *use)
+static bool is_harmless_use(const struct search *search, const struct partial *partial,
+                            const struct node *use)
 {
     const struct node *part = use;
-    while (part->parent->kind == NODE_PARENS || part->parent->kind == NODE_CAST || is_operator(part->parent, NODE_UNARY, "&") ||
-           (part->position == 0 && (part->parent->kind == NODE_SUBSCRIPT || part->parent->kind == NODE_MEMBER)))
+    while (
+        part->parent->kind == NODE_PARENS || part->parent->kind == NODE_CAST ||
+        is_operator(part->parent, NODE_UNARY, "&") ||
+        (part->position == 0 && (part->parent->kind == NODE_SUBSCRIPT || part->parent->kind == NODE_MEMBER)))
         part = part->parent;
     const struct node *above = part->parent;
     const char *callee = called_function(above) ? called_function(above)->name : "";
@@ -276,8 +353,9 @@ static bool is_harmless_use(const struct search *search, const struct partial *p
     if (among(callee, "memset __builtin_memset"))
         return partial->operation != OP_PROD && starts_well(search, partial, child(above, 2));
     return equal(callee, "free") || enclosing(use, NODE_SIZEOF) ||
-           (part->type->kind == TYPE_POINTER && (above->kind == NODE_IF || is_operator(above, NODE_UNARY, "!") ||
-                                                 is_operator(above, NODE_BINARY, "== !=")));
+           (part->type->kind == TYPE_POINTER &&
+            (above->kind == NODE_IF || is_operator(above, NODE_UNARY, "!") ||
+             is_operator(above, NODE_BINARY, "== !=")));
 }
 
 static bool has_good_start(const struct search *search, const struct partial *partial)
@@ -292,7 +370,8 @@ static bool has_good_start(const struct search *search, const struct partial *pa
         }
     if (variable->is_parameter || variable->is_static)
         return !counts_repeats(partial->operation);
-    return !variable->initializer || (variable == partial->variable && !declared_in(variable, search->code)) ||
+    return !variable->initializer ||
+           (variable == partial->variable && !declared_in(variable, search->code)) ||
            starts_well(search, partial, variable->initializer);
 }
 
@@ -308,7 +387,8 @@ static const struct diagnostic *check_uses(const struct search *search, const st
 {
     const char *name = partial->variable->name;
     if (!has_good_start(search, partial))
-        return because(partial->variable->at, "each thread's '%s' does not start empty, so the result may count the threads", name);
+        return because(partial->variable->at,
+                       "each thread's '%s' does not start empty, so the result may count the threads", name);
     EACH (use, partial->variable->uses)
         if (contains(search->code, use) && !is_within_any(&search->merges, use) &&
             !is_updated_around(search, use) && !is_harmless_use(search, partial, use))
@@ -328,12 +408,17 @@ const struct diagnostic *check_partials(const struct program *program, const con
     EACH (c, own)
         if (!cause && repeats_within(c->outer, callers) > repeats_within(c, callers))
             cause = find_partials(&search, c);
+    EACH (c, own)
+        if (!cause && c->traits & RUNS_ONCE)
+            cause = check_lent(&search, c);
     EACH (c, own) {
-        if (!cause && c->traits & EXCLUDES && repeats_within(c, callers) && !is_merge(&search, c->directive->statement, NULL))
+        if (!cause && c->traits & EXCLUDES && repeats_within(c, callers) &&
+            !is_merge(&search, c->directive->statement, NULL))
             cause = because(directive_token(c->directive),
                             "each thread runs this '%s', which does more than merge its own totals", c->name);
         EACH (reduction, c->directive->reductions)
-            if (!cause && c->traits & STARTS_TEAM && repeats_within(c, callers) > repeats_within(c->outer, callers))
+            if (!cause && c->traits & STARTS_TEAM &&
+                repeats_within(c, callers) > repeats_within(c->outer, callers))
                 cause = check_reduced(&search, c, reduction);
     }
     EACH (partial, search.partials)

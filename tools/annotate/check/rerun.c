@@ -18,8 +18,8 @@ static bool is_repeatable(const struct loop *loop)
 static bool can_be_ordered(const struct accumulator *accumulator)
 {
     EACH (update, accumulator->updates)
-        if (!update->nan_replaces || update->may_not_fit || update->forced || update->vetoed ||
-            update->ties_replace != accumulator->updates.items[0]->ties_replace)
+        if (!update->nan_replaces || update->keeps_nan || update->may_not_fit || update->forced ||
+            update->vetoed || update->ties_replace != accumulator->updates.items[0]->ties_replace)
             return false;
     return !is_ranked(accumulator) && accumulator->type->kind == TYPE_FLOAT && !accumulator->else_partner;
 }
@@ -97,7 +97,7 @@ void plan_reruns(struct loop *loop)
         a->bad_starts = (a->else_partner && seeks_maximum(a) ? START_CROSSED : 0) |
                         (a->start && is_extremum(a) && is_float && !loop->repeatable ? START_NAN : 0) |
                         (a->only_grows ? START_FAR_BELOW : 0) | (tests_own_flag(a) ? START_DECIDED : 0) |
- (is_logical(a) && is_float ? START_NOT_FLAG : 0);
+                        (is_logical(a) && is_float ? START_NOT_FLAG : 0);
     }
     loop->may_rerun &= loop->repeatable;
 }

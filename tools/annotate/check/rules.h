@@ -29,6 +29,7 @@ void plan_hazards(struct loop *loop);
 void plan_inspection(struct loop *loop);
 void plan_extents(struct loop *loop);
 void plan_short_runs(struct loop *loop);
+void plan_fallback(struct loop *loop);
 void plan_compiler(struct loop *loop);
 void plan_captures(struct loop *loop);
 void check_state_size(struct loop *loop);

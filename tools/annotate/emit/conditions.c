@@ -70,7 +70,8 @@ static void emit_path(struct text *out, const struct loop *loop, const struct in
     const char *all = poly_span(rest), *one = has_column ? poly_span(poly_without(rest, loop->column)) : all;
     put(out,
         "            {(redux_i64)(__UINTPTR_TYPE__)redux_c->%s, %d, %d, %d, %d, %lld, %s,\n"
-        "             {%s.redux_low, %s.redux_high},\n             {%s.redux_low, %s.redux_high},\n             {%s}, {%s}},\n",
+        "             {%s.redux_low, %s.redux_high},\n             {%s.redux_low, %s.redux_high},\n          "
+        "   {%s}, {%s}},\n",
         path->root->name, path->access->writes, last, path->walked.count, path->owning, (long long)path->size,
         has_column ? poly_text(poly_coefficient(rest, loop->column)) : "0", all, all, one, one,
         walk.length ? walk.bytes : "{0}", steps.bytes);
@@ -83,8 +84,10 @@ static void emit_inspection(struct text *out, const struct loop *loop)
     put(out, "    if (!redux_flags) {\n        const struct redux_path redux_paths[] = {\n");
     EACH (path, loop->inspected)
         emit_path(out, loop, path);
-    put(out, "        };\n        if (!redux_loop_rows_apart(redux_paths, %d, %d))\n"
-             "            redux_flags |= REDUX_CALL_IN_PLACE;\n    }\n", loop->inspected.count, loop->column != NULL);
+    put(out,
+        "        };\n        if (!redux_loop_rows_apart(redux_paths, %d, %d))\n"
+        "            redux_flags |= REDUX_CALL_IN_PLACE;\n    }\n",
+        loop->inspected.count, loop->column != NULL);
 }
 
 static void emit_start_tests(struct text *out, const struct accumulator *a)
@@ -118,14 +121,19 @@ void emit_conditions(struct text *out, const struct loop *loop)
                   format("redux_differ((void (*)(void))%s, (void (*)(void))redux_%d_own_%s)", function->name,
                          loop->number, function->name),
                   false);
+    if (loop->fallback_clauses)
+        put(out, "    const unsigned redux_earlier = redux_flags;\n");
     EACH (hazard, loop->hazards)
         emit_hazard(out, hazard);
+    emit_inspection(out, loop);
+    if (loop->fallback_clauses)
+        put(out, "    if (redux_flags && !redux_earlier) {\n        redux_flags = REDUX_CALL_IN_PLACE;\n"
+                 "        redux_loop_swap_team(1);\n    }\n");
     EACH (a, loop->accumulators)
         if (a->bad_starts)
             emit_start_tests(out, a);
     if (loop->in_order)
         put(out, "    redux_flags |= REDUX_CALL_IN_%s;\n", loop->has_device_pointers ? "ORDER" : "PLACE");
-    emit_inspection(out, loop);
     emit_probes(out, loop);
     emit_watched(out, loop);
 }

@@ -7,36 +7,48 @@
 /* `for` declares a variable for a statement, and needs no closing text. No jump may leave a construct. */
 const char *construct_prefix(const struct construct *c)
 {
-    if (!c || (!c->copies.count && !c->needs_own_team))
+    if (!c || (!c->copies.count && !c->flags.count && !c->needs_own_team))
         return "";
     const char *once = format("redux_once%d", (int)c->directive->pragma->hash->offset),
                *rest = format("; %s; %s = 0)\n", once, once);
     struct text out = {0};
-    put(&out, "/* redux: the construct below has its own %s. */\n", c->copies.count ? "variables" : "team");
-    put(&out, "for (int %s = __extension__({\n#pragma GCC diagnostic push\n#include <redux/quiet.h>\n1; })%s", once, rest);
+    put(&out, "/* redux: the construct below has its own %s. */\n", c->needs_own_team ? "team" : "variables");
+    put(&out, "for (int %s = __extension__({\n#pragma GCC diagnostic push\n#include <redux/quiet.h>\n1; })%s",
+        once, rest);
     if (c->needs_own_team)
-        put(&out, "for (int redux_team __attribute__((__cleanup__(redux_end_team))) = redux_begin_team()%s", rest);
+        put(&out, "for (int redux_team __attribute__((__cleanup__(redux_end_team))) = redux_begin_team()%s",
+            rest);
     EACH (copy, c->copies) {
         const char *name = copy->variable->name;
         if (copy->is_initialised)
             put(&out, "for (__typeof__(%s) redux_first = %s%s", name, name, rest);
-        put(&out, "for (__typeof__(%s) %s%s%s", name, name, copy->is_initialised ? " = redux_first" : "", rest);
+        put(&out, "for (__typeof__(%s) %s%s%s", name, name, copy->is_initialised ? " = redux_first" : "",
+            rest);
     }
+    struct text flags = {0};
+    EACH (flag, c->flags)
+        put(&flags, "if (%s != 0 && %s != 1) %s = 1; ", flag, flag, flag);
+    if (flags.length)
+        put(&out, "for (; __extension__({ %s%s; }); %s = 0)\n", flags.bytes, once, once);
     put(&out, "for (; __extension__({\n#pragma GCC diagnostic pop\n%s; }); %s = 0)\n", once, once);
     return out.bytes;
 }
 
 const char *guard_test(const struct construct *c)
 {
-    return !c || !c->guard ? NULL : c->guard == GUARD_TEAM_OF_ONE ? "REDUX_TEAM_IS_ONE()" : "REDUX_IS_ONLY_THREAD()";
+    return !c || !c->guard                 ? NULL
+           : c->guard == GUARD_TEAM_OF_ONE ? "REDUX_TEAM_IS_ONE()"
+                                           : "REDUX_IS_ONLY_THREAD()";
 }
 
 /* The runtime's default device is the host, where the data is. */
 const char *pragma_line(const struct pragma *pragma, const struct construct *c)
 {
-    const bool has_device = c && c->is_wanted && c->directive->dialect == DIALECT_OPENMP && c->traits & (OFFLOADS | MAPS_DATA);
-    return format("\n#pragma %s\n", has_device ? words_without(pragma, "device")
-                                               : spell_tokens(pragma->words.items, pragma->words.items + pragma->words.count));
+    const bool has_device =
+        c && c->is_wanted && c->directive->dialect == DIALECT_OPENMP && c->traits & (OFFLOADS | MAPS_DATA);
+    return format("\n#pragma %s\n",
+                  has_device ? words_without(pragma, "device")
+                             : spell_tokens(pragma->words.items, pragma->words.items + pragma->words.count));
 }
 
 static void rename_routines(struct output *output, bool openmp, bool openacc)
@@ -45,9 +57,9 @@ static void rename_routines(struct output *output, bool openmp, bool openacc)
     EACH (declaration, output->program->declarations)
         EACH_NODE (node, declaration->first->system ? NULL : declaration) {
             const struct symbol *function = node->kind == NODE_NAME ? node->symbol : NULL;
-            if (function && function->kind == SYMBOL_FUNCTION && function->is_system && !function->definition &&
-                (starts_with(function->name, "omp_") ? openmp : openacc) && is_device_routine(function->name) &&
-                list_add_once(&renamed, function->name))
+            if (function && function->kind == SYMBOL_FUNCTION && function->is_system &&
+                !function->definition && (starts_with(function->name, "omp_") ? openmp : openacc) &&
+                is_device_routine(function->name) && list_add_once(&renamed, function->name))
                 put(&output->top, "#pragma redefine_extname %s redux_%s\n", function->name, function->name);
         }
 }
@@ -63,12 +75,13 @@ void emit_constructs(struct output *output, const construct_list *constructs, bo
         if (!c->is_wanted)
             continue;
         has_any = true;
-        offloading |= c->traits & (OFFLOADS | MAPS_DATA) || d->dialect == DIALECT_OPENACC ? 1u << d->dialect : 0;
+        offloading |=
+            c->traits & (OFFLOADS | MAPS_DATA) || d->dialect == DIALECT_OPENACC ? 1u << d->dialect : 0;
         const bool ends_block = c->is_enabled && !d->statement && token_is(d->pragma->position, "}");
         if (c->outcome == OUTCOME_DROPPED && !c->has_loop && !c->is_implied)
             replace_range(output, &d->range, ends_block ? ";" : construct_prefix(c));
-        else if (c->outcome == OUTCOME_LEFT && c->is_enabled && d->dialect == DIALECT_OPENMP && is_named(c, "target") &&
-                 has_clause(d->pragma, "device") && can_replace(c))
+        else if (c->outcome == OUTCOME_LEFT && c->is_enabled && d->dialect == DIALECT_OPENMP &&
+                 is_named(c, "target") && has_clause(d->pragma, "device") && can_replace(c))
             replace_range(output, &d->range, pragma_line(d->pragma, c));
     }
     if (has_any)

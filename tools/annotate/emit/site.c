@@ -229,7 +229,8 @@ const char *emit_site(const struct loop *loop, struct guards guards)
     emit_comment(&out, loop);
     const struct construct *construct = loop->directive->construct;
     const char *guard = guard_test(construct);
-    put(&out, "REDUX_SWITCH (%s__extension__({\n    int redux_done = 0;\n", guard ? format("!%s ? 0 : ", guard) : "");
+    put(&out, "REDUX_SWITCH (%s__extension__({\n    int redux_done = 0;\n",
+        guard ? format("!%s ? 0 : ", guard) : "");
     if (loop->directive->condition)
         put(&out, "    const int redux_wanted = (%s) ? 1 : 0;\n", loop->directive->condition);
     if (init->kind != NODE_EMPTY)
@@ -249,8 +250,15 @@ const char *emit_site(const struct loop *loop, struct guards guards)
     emit_short_copy(&out, loop);
     close_site(&out, loop);
     put(&out, "    }\n    redux_done;\n})) case 0:");
-    if (loop->has_own_copy && loop->frame > SMALL_FRAME && !guard) /* so that the original takes no room on the stack */
+    if (loop->has_own_copy && loop->frame > SMALL_FRAME &&
+        !guard) /* so that the original takes no room on the stack */
         put(&out, " REDUX_SWITCH (0) case 1:");
+    const char *fallback =
+        loop->fallback_clauses
+            ? format("\n#pragma omp parallel for if(redux_loop_swap_team(0))%s\n", loop->fallback_clauses)
+            : "";
     return format("%s%s%s%s", head, guards.macros, without_macros(&loop->recursive_macros, out.bytes),
-                  construct && construct->outcome == OUTCOME_KEPT ? pragma_line(loop->directive->pragma, construct) : "");
+                  construct && construct->outcome == OUTCOME_KEPT
+                      ? pragma_line(loop->directive->pragma, construct)
+                      : fallback);
 }

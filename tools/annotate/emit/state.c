@@ -70,9 +70,7 @@ static void write_word(struct text *out, const struct type *type, int word, cons
 const char *final_value(const struct accumulator *a)
 {
     const char *value = read_word(work_type(a), a->word);
-    return is_integer(a->type) || is_logical(a)
-               ? format("(%s)%s", a->type->name, value)
-               : value;
+    return is_integer(a->type) || is_logical(a) ? format("(%s)%s", a->type->name, value) : value;
 }
 
 const char *has_changed(const struct accumulator *a, const char *value, const char *start)
@@ -186,6 +184,13 @@ static void conclude_extremum(struct text *out, const struct loop *loop, const s
     if (by_library && loop->repeatable)
         put(out, "    redux_again |= %s != %s && %s;\n", start, start,
             by_library_only(a) ? format("%s == %s", value, worst_value(a)) : "1");
+    const struct accumulator *tie = a->updates.items[0]->tie_index;
+    if (tie) { /* an equal term beats the starting value only by its index */
+        put(out, "    if (%s == %s && !(redux_a->%s %c redux_c->%s))\n        redux_a->redux_%s_rank = 0;\n",
+            value, start, tie->name, a->updates.items[0]->prefers_lower ? '<' : '>', tie->initial->name,
+            name);
+        or_equal = true;
+    }
     put(out, "    if (%s!(%s %s %s%s)) {\n        %s = %s;\n",
         forced ? format("!(redux_a->redux_%s_notes & REDUX_SAW_RESTART) && ", name) : "", value,
         better(a, or_equal), start,

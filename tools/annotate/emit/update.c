@@ -29,12 +29,14 @@ static void edit_extremum(struct edits *body, const struct accumulator *a, const
         add_edit(body, update->assignment,
                  format("(@, redux_a->%s |= %s != %s)", a->was_reset->name, value, value));
     bool needs_rerun = update->nan_replaces || update->may_not_fit;
-    if (!needs_rerun && !ranks_choice && !update->forced &&
+    if (!needs_rerun && !ranks_choice && !update->forced && !update->tie_index &&
         !(update->by_library && update->term && a->type->kind == TYPE_FLOAT))
         return;
     /* A floating term that loses need not be in an integer's range. */
     const char *cast = is_integer(a->type) && !is_integer(update->compared) ? "" : format("(%s)", kept);
     const char *test = format("%sredux_t %s %s", cast, better(a, update->ties_replace), value);
+    if (update->tie_index && !update->ties_replace) /* the first term may equal the lane's empty value */
+        test = format("(%s) | (!redux_a->redux_%s_rank & (redux_t == %s))", test, a->name, value);
     const char *note =
         needs_rerun ? format("redux_a->redux_%s_notes |= %s; ", a->name, rerun_test(a, update)) : "";
     if (a->ordered) {

@@ -108,7 +108,8 @@ struct node {
     uint64_t kinds_within; /* a bit for each, once find_kind has looked */
     int64_t value;         /* of a constant; a member's offset in bytes */
     bool is_constant, is_implicit, is_bit_field;
-    bool is_trailing; /* a member that may end its record, and so be allocated longer than it is declared */
+    bool is_construct; /* of OpenMP's or OpenACC's, whose assignments may be to copies of its own */
+    bool is_trailing;  /* a member that may end its record, and so be allocated longer than it is declared */
     bool is_underaligned; /* a pointer whose typedef asks for less alignment than `type` shows */
 };
 
@@ -136,6 +137,7 @@ struct program {
     const struct pragma *unknown_pragma; /* the first that may change what later code means */
     bool aliases_freely;                 /* by a flag, or by an attribute */
     bool tests_fp_flags;
+    bool may_rename;        /* by an attribute, a pragma or assembly, so that two names may mean one thing */
     bool keeps_device_code; /* a runtime's compiler will still build functions for its own device */
     bool keeps_own_device;  /* and the runtime must go on using that device */
     bool chooses_instructions; /* some function may have more than the flags give it */
@@ -191,7 +193,8 @@ bool is_in_constant_sizeof(const struct node *node);
 bool is_outer_constant(const struct node *node, const struct node *code);
 bool mentions(const struct node *root, const struct symbol *symbol);
 bool assigns(const struct node *root, const struct symbol *symbol);
-/* The variable that an lvalue is, or is a member or an element of, or that it is reached from by subscripts. */
+/* The variable that an lvalue is, or is a member or an element of, or that it is reached from by subscripts.
+ */
 struct symbol *base_variable(const struct node *object);
 /* Whether an lvalue is an automatic variable, or a part of one. */
 bool is_own_storage(const struct node *target);

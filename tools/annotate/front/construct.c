@@ -283,6 +283,8 @@ static struct construct *parse_construct(const struct program *program, const st
         c->traits |= STANDS_ALONE;
     if (c->traits & STANDS_ALONE)
         d->statement = NULL;
+    if (d->statement && c->is_enabled && !(c->traits & MAPS_DATA))
+        d->statement->is_construct = true;
     if (equal(c->name, "kernels") && d->statement && d->statement->kind == NODE_FOR)
         c->traits |= TAKES_LOOP;
     if (!(c->traits & (DECLARES | NEEDS_RUNTIME)))

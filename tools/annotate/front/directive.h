@@ -43,14 +43,16 @@ struct directive {
     struct node *statement; /* the one that follows, or null */
     LIST(struct reduction *) reductions;
     operand_list privates, arrays, device_pointers;
-    const struct construct *construct; /* that it stands for, in another dialect. Accumulators are then inferred */
-    operand_list sections;             /* the arrays that may be inferred to be sections */
+    const struct construct
+        *construct;        /* that it stands for, in another dialect. Accumulators are then inferred */
+    operand_list sections; /* the arrays that may be inferred to be sections */
     const char *condition; /* or null */
     const char *threads;   /* or null */
     int device;            /* REDUX_PREFER_AUTO, _CPU or _GPU */
     int collapse;
     const char *comm; /* or null */
     bool independent, exact;
+    bool is_inferred;     /* no clause of its own names its accumulators */
     enum reading reading; /* of the clauses of `data` and `update` */
     bool is_on_device;    /* in a function that another runtime compiles for its device */
     diagnostic_list refusals;

@@ -66,7 +66,7 @@ static void follow_line_marker(struct lexer *lexer)
         lexer->next.file = file;
         lexer->next.system = system;
     }
-    lexer->next.included = lexer->include_depth > 0;
+    lexer->next.included = lexer->include_depth > 0 || lexer->next.system;
 }
 
 static void end_line(struct lexer *lexer)

@@ -258,6 +258,11 @@ void find_unclear_code(struct program *program, const struct token_note *notes)
     const token_list *code = &program->source.code;
     find_unknown_attributes(program);
     find_unknown_pragma(program);
+    for (const struct token *at = code->items; at->kind != TOKEN_END; at++)
+        program->may_rename |=
+            !at->system && among(at->text, "alias __alias__ weakref __weakref__ asm __asm __asm__");
+    EACH (pragma, program->source.pragmas)
+        program->may_rename |= among(pragma->words.items->text, "weak redefine_extname");
     program->tests_fp_flags = tests_fp_flags(&program->source);
     if (!first_unclear(program, code->items, code->items + code->count - 1))
         return;

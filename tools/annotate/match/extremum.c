@@ -94,11 +94,40 @@ static struct node *returned(const struct node *statement)
                : NULL;
 }
 
+/* The operand of `a != a` or `isnan(a)`, or null. */
+static struct node *tested_for_nan(const struct node *test)
+{
+    test = bare(test);
+    if (is_operator(test, NODE_BINARY, "!=") && same_expression(child(test, 0), child(test, 1)))
+        return child(test, 0);
+    return called_function(test) && among(called_function(test)->name, "__builtin_isnan isnan") &&
+                   test->children.count == 2
+               ? child(test, 1)
+               : NULL;
+}
+
+/* It may start with `a != a ? a :`, to keep a NaN. Only the loop in order then does. */
 static bool match_ternary(struct choice *choice, struct node *node)
 {
     node = bare(node);
-    return node->kind == NODE_CONDITIONAL &&
-           match_either(choice, child(node, 0), child(node, 1), child(node, 2));
+    if (node->kind != NODE_CONDITIONAL)
+        return false;
+    struct node *tested = tested_for_nan(child(node, 0));
+    if (!tested || !same_expression(tested, child(node, 1)) || has_effects(tested) ||
+        choice->accumulator->bins || choice->loop->directive->comm)
+        return match_either(choice, child(node, 0), child(node, 1), child(node, 2));
+    if (!match_ternary(choice, child(node, 2)))
+        return false;
+    if (is_designator(choice->accumulator, resolve(choice, tested))) {
+        EACH_NODE (part, node)
+            if (part == bare(part) && is_designator(choice->accumulator, part) &&
+                !is_reference(choice->accumulator, part) && !choice->aliases.count)
+                PUSH(choice->accumulator->references, part);
+    } else if (!same_expression(resolve(choice, tested), choice->update->term)) {
+        return false;
+    }
+    choice->update->nan_replaces = choice->update->keeps_nan = true;
+    return true;
 }
 
 static bool add_alias(struct choice *choice, const struct symbol *name, struct node *value)
@@ -210,6 +239,54 @@ static bool match_forced(struct choice *choice, struct node *test, struct node *
            match_comparison(choice, child(test, side), true, taken);
 }
 
+/* The index that `i < at` compares with the loop's own, if the branch gives it that. */
+static struct accumulator *index_in_tie(const struct choice *choice, const struct node *test,
+                                        bool *prefers_lower)
+{
+    const struct node *loop = choice->loop->statement;
+    const struct header *header = match_header(loop, NULL);
+    if (!header || !is_operator(test, NODE_BINARY, "< >") ||
+        assigns(child(loop, FOR_BODY), header->index.variable) || enclosing(test, NODE_FOR) != loop ||
+        find_kind(child(loop, FOR_BODY), NODE_WHILE) || find_kind(child(loop, FOR_BODY), NODE_DO) ||
+        find_kind(child(loop, FOR_BODY), NODE_LABEL))
+        return NULL;
+    const struct symbol *own = header->index.variable;
+    const int side = named_variable(child(test, 0)) == own;
+    *prefers_lower = (test->text[0] == '<') == side;
+    EACH (index, choice->loop->accumulators)
+        EACH_NODE (node, controlling_if(choice->update->assignment))
+            if (index->leader == choice->accumulator && index->variable &&
+                is_designator(index, child(test, side)) && named_variable(child(test, !side)) == own &&
+                equal(index->type->name, own->type->name) && assigned_variable(node) == index->variable &&
+                named_variable(last_child(node)) == own) {
+                PUSH(index->references, bare(child(test, side)));
+                return index;
+            }
+    return NULL;
+}
+
+/* `e > m || (e == m && i < at)`. Among the terms, the direction of the loop says which tie wins. */
+static bool match_tie_break(struct choice *choice, struct node *test, struct node *taken)
+{
+    const struct node *tie = bare(child(test, 1)),
+                      *same = is_operator(tie, NODE_BINARY, "&&") ? bare(child(tie, 0)) : tie;
+    const struct header *header = match_header(choice->loop->statement, NULL);
+    struct update *update = choice->update;
+    int64_t step;
+    if (same == tie || !is_operator(same, NODE_BINARY, "==") || !header ||
+        !constant_step(&header->index, &step) || has_effects(test) ||
+        choice->accumulator->updates.count > 1 || choice->loop->directive->comm)
+        return false;
+    const int side = is_designator(choice->accumulator, child(same, 0));
+    if (!(update->tie_index = index_in_tie(choice, bare(child(tie, 1)), &update->prefers_lower)) ||
+        !match_comparison(choice, child(test, 0), true, taken) || update->ties_replace ||
+        update->nan_replaces || !same_expression(child(same, side), update->term) ||
+        !match_kept(choice, child(same, !side)))
+        return false;
+    update->ties_replace = update->prefers_lower == (step < 0);
+    return true;
+}
+
 /* The comparison may be one of several conditions, joined by &&. */
 static bool match_guard(struct choice *choice, struct node *test, struct node *taken)
 {
@@ -221,7 +298,10 @@ static bool match_guard(struct choice *choice, struct node *test, struct node *t
     }
     choice->update->comparison = test;
     if (is_operator(test, NODE_BINARY, "||"))
-        return match_forced(choice, test, taken);
+        return reads_accumulator(choice->accumulator, child(test, 0)) &&
+                       reads_accumulator(choice->accumulator, child(test, 1))
+                   ? match_tie_break(choice, test, taken)
+                   : match_forced(choice, test, taken);
     return match_comparison(choice, test, true, taken);
 }
 
@@ -253,6 +333,9 @@ static bool match_branch(struct loop *loop, struct choice *choice, const struct 
                 "'%s' depends on the running value of '%s'", spell(statement), value->text);
         add_update(index, statement);
     }
+    if (value->updates.count > 1 && value->updates.items[0]->tie_index)
+        return complain(loop->refusals, branch->first, NULL,
+                        "only one update of '%s' may break ties by its index", value->text);
     EACH (index, loop->accumulators)
         if (index->leader == value && index->updates.count != value->updates.count)
             return complain(loop->refusals, branch->first, NULL,

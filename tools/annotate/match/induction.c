@@ -95,8 +95,9 @@ struct induction *match_induction(const struct node *statement, struct node *upd
 {
     struct induction *induction = NEW(struct induction);
     return match_step(update, induction) && !declared_in(induction->variable, child(statement, FOR_BODY)) &&
-                   !is_global(induction->variable) && runs_regularly(statement, induction) &&
-                   is_only_change(statement, induction) && has_fixed_amount(statement, induction)
+                   (!is_global(induction->variable) || !find_kind(statement, NODE_CALL)) &&
+                   runs_regularly(statement, induction) && is_only_change(statement, induction) &&
+                   has_fixed_amount(statement, induction)
                ? induction
                : NULL;
 }

@@ -137,7 +137,8 @@ static void try_section(const struct search *search, struct operand *section)
     for (enum operation operation = 0; operation < OP_LAST; operation++) {
         struct reduction *reduction = NEW(struct reduction);
         *reduction = (struct reduction){operation, section, {0}};
-        if (*operators[operation].symbols && !operators[operation].is_ranked && try_reductions(search, reduction, NULL))
+        if (*operators[operation].symbols && !operators[operation].is_ranked &&
+            try_reductions(search, reduction, NULL))
             return;
     }
 }
@@ -148,7 +149,8 @@ void match_reductions(const struct program *program, struct directive *directive
     struct search search = {
         program, directive, directive->statement, child(directive->statement, FOR_BODY), {0}};
     struct map seen = {0};
-    EACH_NODE (node, directive->reductions.count && !directive->construct ? NULL : search.body) {
+    directive->is_inferred = !directive->reductions.count || directive->construct;
+    EACH_NODE (node, directive->is_inferred ? search.body : NULL) {
         struct node *target = assigned_by(node);
         if (target && is_one_object(&search, target) && !is_in_section(directive, target) &&
             map_put(&seen, key_of(target), target))
@@ -169,11 +171,13 @@ accumulator_list match_statement(const struct program *program, struct node *sta
 {
     struct node *parent = statement->parent, *loop = NEW(struct node);
     const int position = statement->position;
-    *loop = (struct node){NODE_FOR, statement->first, statement->last, statement->type, .parent = parent, .position = position};
+    *loop = (struct node){NODE_FOR,        statement->first, statement->last,
+                          statement->type, .parent = parent, .position = position};
     for (int part = FOR_INIT; part <= FOR_BODY; part++) {
         struct node *node = part == FOR_BODY ? statement : NEW(struct node);
         if (node != statement)
-            *node = (struct node){NODE_EMPTY, statement->first, statement->first - 1, .type = statement->type};
+            *node =
+                (struct node){NODE_EMPTY, statement->first, statement->first - 1, .type = statement->type};
         node->parent = loop;
         node->position = part;
         PUSH(loop->children, node);

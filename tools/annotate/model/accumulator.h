@@ -9,18 +9,21 @@
 /* One statement that updates an accumulator. */
 struct update {
     struct node *assignment;
-    struct node *term;         /* min, max, and, or: what is brought in; null if a constant is assigned */
-    struct node *comparison;   /* the condition that reads the accumulator, in an update by `if` */
-    struct node *forced;       /* a part of that condition which takes the term whatever it is */
-    struct accumulator *unset; /* the index that `forced` tests, to see that no term has been taken yet */
-    struct node *incumbent;    /* argmin and argmax of an index alone: the term at that index */
-    stand_in_list read_back;   /* where the value taken names its own index, as in `k = i; m = x[k];` */
+    struct node *term;             /* min, max, and, or: what is brought in; null if a constant is assigned */
+    struct node *comparison;       /* the condition that reads the accumulator, in an update by `if` */
+    struct node *forced;           /* a part of that condition which takes the term whatever it is */
+    struct accumulator *unset;     /* the index that `forced` tests, to see that no term has been taken yet */
+    struct accumulator *tie_index; /* that decides between equal terms, as in `e == m && i < at` */
+    struct node *incumbent;        /* argmin and argmax of an index alone: the term at that index */
+    stand_in_list read_back;       /* where the value taken names its own index, as in `k = i; m = x[k];` */
     const struct type *compared;
-    bool vetoed;       /* a further condition follows the comparison */
-    bool ties_replace; /* an equal term is taken */
-    bool nan_replaces; /* a NaN term is taken */
-    bool may_not_fit;  /* the accumulator cannot hold every term */
-    bool by_library;   /* fmin or fmax */
+    bool vetoed;        /* a further condition follows the comparison */
+    bool ties_replace;  /* an equal term is taken */
+    bool prefers_lower; /* of those indices */
+    bool nan_replaces;  /* a NaN term is taken */
+    bool keeps_nan;     /* and later terms may not replace that */
+    bool may_not_fit;   /* the accumulator cannot hold every term */
+    bool by_library;    /* fmin or fmax */
     /* check */
     bool has_slots; /* of an exact scalar: it leaves its addends in slots, from the first on */
     int first_slot;

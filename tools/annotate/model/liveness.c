@@ -12,6 +12,8 @@ static bool is_overwritten(const struct node *use)
 /* Whether running a statement to its end is sure to give the variable a new value. */
 static bool overwrites(const struct node *statement, const struct symbol *variable)
 {
+    if (statement->is_construct)
+        return false;
     statement = bare(statement);
     if (statement->kind == NODE_FOR)
         return overwrites(child(statement, FOR_INIT), variable);
@@ -59,7 +61,7 @@ static bool is_shielded(const struct node *use, const struct node *loop)
         if (may_be_entered(part)) /* from its switch, whatever comes before it there */
             continue;
         if (above->kind == NODE_FOR && part != child(above, FOR_INIT) && !contains(above, loop) &&
-            overwrites(above, use->symbol))
+            overwrites(child(above, FOR_INIT), use->symbol))
             return !may_be_entered(above) && !may_run_loop(above, use->symbol);
         for (int i = above->kind == NODE_BLOCK ? part->position - 1 : -1; i >= 0; i--) {
             const struct node *earlier = child(above, i);

@@ -189,6 +189,8 @@ struct loop {
     bool may_fuse;     /* a compiler might fuse one of its products into a sum */
     bool can_fence;    /* a copy at the site can keep `fenced` from that, and those are all */
     node_list fenced;
+    const char
+        *fallback_clauses; /* for the `omp parallel for` that runs it if a test of overlap fails; or null */
     enum short_limit short_limit;
     inner_loop_list inner_loops; /* whose trips count towards that limit */
 

@@ -69,7 +69,7 @@ static void capture_tested_index(struct tracer *t, struct accumulator *index)
 {
     bool tested = false;
     EACH (update, index->leader->updates)
-        tested |= update->unset == index;
+        tested |= update->unset == index || update->tie_index == index;
     index->initial = tested && index->variable ? capture_first(t, index->variable) : NULL;
 }
 
@@ -186,8 +186,8 @@ static void keep_last_value(struct tracer *t, struct temporary *temporary)
             check_identity(t, at, unknown);
         return;
     }
-    if (!always &&
-        (!fits || temporary->set_indirectly || !(temporary->is_read || temporary->declared_private))) {
+    if (!always && (!fits || temporary->set_indirectly ||
+                    !(temporary->is_read || temporary->declared_private || loop->directive->is_inferred))) {
         const char *message =
             format("'%s' is set by only some iterations, or in part, and may be read after the loop",
                    variable->name);
