@@ -25,6 +25,7 @@ static struct loop *attempt(const struct program *program, struct directive *d, 
  * still have independent rows. */
 static struct loop *find_form(const struct program *program, struct directive *d, int number)
 {
+    hide_exits(d);
     match_reductions(program, d);
     struct loop *loop = attempt(program, d, number, FORM_NEST);
     if (loop->form == FORM_NEST && (d->refusals.count || (loop->in_order && d->independent)))
@@ -34,6 +35,7 @@ static struct loop *find_form(const struct program *program, struct directive *d
     d->obstacle = loop->unclear;
     if (!d->refusals.count && !d->obstacle)
         check_plan(loop);
+    show_exits(d);
     return loop;
 }
 

@@ -122,6 +122,8 @@ void explain(const struct loop *loop)
     print_item("private:", &own);
     print_item("arrays:", &arrays);
     print_item("checks:", &checks);
+    EACH (branch, loop->directive->exits)
+        printf("  %-14son line %d\n", "may end:", branch->first->line);
     if (loop->in_order)
         printf("  %-14salways as written: %s\n", "order:", loop->in_order->message);
     const string_list gpu = describe_gpu(loop);
@@ -216,14 +218,15 @@ void report_left(const struct source *source, const struct construct *c)
 {
     const int line = c->directive->pragma->hash->line;
     const bool is_serial = c->traits & TAKES_LOOP && c->outcome == OUTCOME_DROPPED;
-    EACH_CONSTRUCT (inner, c->is_implied ? c : NULL)
-        if (inner->has_loop)
-            return;
+    EACH_CONSTRUCT(inner, c->is_implied ? c : NULL)
+    if (inner->has_loop)
+        return;
     report(source, "note",
            &(struct diagnostic){c->cause->at,
                                 format(c->is_implied ? "the loop on line %d is left to one thread: %s"
-                                       : is_serial   ? "the loop of the directive on line %d is left to one thread: %s"
-                                                     : "the directive on line %d is left as it is: %s",
+                                       : is_serial
+                                           ? "the loop of the directive on line %d is left to one thread: %s"
+                                           : "the directive on line %d is left as it is: %s",
                                        line, c->cause->message),
                                 NULL});
 }
@@ -243,7 +246,8 @@ void explain_counts(const struct source *source, const construct_list *construct
             taken_reductions += reduces && !c->cause;
         }
         if (all)
-            printf("%s: %d of %d %s directives taken, and %d of the %d that have a reduction\n", source->path, taken, all,
-                   dialect == DIALECT_OPENMP ? "OpenMP" : "OpenACC", taken_reductions, reductions);
+            printf("%s: %d of %d %s directives taken, and %d of the %d that have a reduction\n", source->path,
+                   taken, all, dialect == DIALECT_OPENMP ? "OpenMP" : "OpenACC", taken_reductions,
+                   reductions);
     }
 }

@@ -10,6 +10,7 @@ void check_safety(struct loop *loop)
     check_memory(loop);
     check_reruns(loop);
     check_range(loop);
+    check_search(loop);
     check_surroundings(loop);
     check_bins(loop);
     check_stops(loop);

@@ -74,7 +74,7 @@ void check_control(struct loop *loop)
         if (node->kind == NODE_RETURN || (node->kind == NODE_BREAK && break_target(node) == whole) ||
             (node->kind == NODE_GOTO && !has_label(loop->body, node->text)))
             complain(loop->refusals, node->first,
-                     "every iteration must run; set a flag under 'or' or 'min' instead",
+                     "a loop that ends early cannot have 'exact', 'comm' or 'deviceptr'",
                      "'%s' leaves the loop early", node->first->text);
     if (jump)
         complain(loop->refusals, jump->first, NULL, "'%s' jumps into the loop", jump->first->text);

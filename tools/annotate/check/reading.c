@@ -2,6 +2,7 @@
  * to its accumulators, and the expressions in its clauses. */
 #include "config.h"
 
+#include "front/library.h"
 #include "versions.h"
 
 #include <string.h>
@@ -170,6 +171,18 @@ static bool calls_annotated_loop(const struct versioner *v, const struct loop *l
     return false;
 }
 
+/* Such a function has no notices, and may reach an annotated loop. */
+static bool exits_by_call(const struct loop *loop)
+{
+    EACH (branch, loop->directive->exits)
+        EACH_NODE (node, branch)
+            if (node->kind == NODE_CALL && !(called_function(node) && called_function(node)->is_system &&
+                                             (library_reach(called_function(node)->name) ||
+                                              among(called_function(node)->name, "abort"))))
+                return true;
+    return false;
+}
+
 void find_site_reading(const struct versioner *v, struct notice *notice)
 {
     const struct loop *loop = notice->loop;
@@ -179,7 +192,7 @@ void find_site_reading(const struct versioner *v, struct notice *notice)
     if (header->start && contains(init, header->start) && is_unconditional(header->start, init))
         try_ahead(v, notice, header->start);
     try_ahead(v, notice, header->bound);
-    notice->reading = loop->calls_unseen || calls_annotated_loop(v, loop)
+    notice->reading = loop->calls_unseen || exits_by_call(loop) || calls_annotated_loop(v, loop)
                           ? RUNS_UNSEEN_CODE
                           : clauses_reading(v->program, loop->directive);
     raise_to(&notice->reading, reading_of(v, init, ahead));

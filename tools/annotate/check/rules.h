@@ -12,6 +12,7 @@ void separate_bins(struct loop *loop);
 void check_memory(struct loop *loop);
 void check_reruns(struct loop *loop);
 void check_range(struct loop *loop);
+void check_search(struct loop *loop);
 void check_surroundings(struct loop *loop);
 void check_bins(struct loop *loop);
 void check_stops(struct loop *loop);

@@ -118,8 +118,8 @@ void plan_short_runs(struct loop *loop)
         loop->may_fuse |= multiplies_floats(code_of(loop, instance));
     loop->can_fence = loop->may_fuse && find_fences(loop);
     loop->short_limit = find_limit(loop);
-    loop->has_own_copy =
-        loop->binned.count || loop->directive->comm || !may_run_twice(child(loop->statement, FOR_INIT));
+    loop->has_own_copy = loop->binned.count || loop->directive->comm || loop->first_exit ||
+                         !may_run_twice(child(loop->statement, FOR_INIT));
     loop->runs_directly = loop->frame <= SMALL_FRAME && (loop->traits & watched) != watched;
     loop->runs_small_in_order &= stays_on_cpu;
     loop->runs_small = stays_on_cpu && (loop->form != FORM_HEAVY || loop->inner_trips);

@@ -58,7 +58,7 @@ void plan_state(struct loop *loop)
     bool has_products = false, all_once = true;
     if (!loop->accumulators.count) /* the library takes no empty state */
         add_hidden(loop, OP_BITOR, "redux unused", &bits_type);
-    if (loop->accumulators.count == 1 && loop->accumulators.items[0] != loop->error &&
+    if (loop->accumulators.count == 1 && loop->accumulators.items[0] != loop->error && !loop->first_exit &&
         loop->accumulators.items[0]->is_hidden && !loop->binned.count)
         loop->traits |= REDUX_ONLY_STORES;
     lay_out_state(loop);

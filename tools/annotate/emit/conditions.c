@@ -135,5 +135,7 @@ void emit_conditions(struct text *out, const struct loop *loop)
     if (loop->in_order)
         put(out, "    redux_flags |= REDUX_CALL_IN_%s;\n", loop->has_device_pointers ? "ORDER" : "PLACE");
     emit_probes(out, loop);
+    if (loop->first_exit) /* its own code would not stop at the exit */
+        emit_test(out, "redux_flags", false);
     emit_watched(out, loop);
 }

@@ -55,9 +55,9 @@ void emit_probes(struct text *out, const struct loop *loop)
         if (variable_size(extent->root) > 0)
             put(out, " && !redux_within(%s, 0, %lld)", span, (long long)variable_size(extent->root) - 1);
         put(out,
-            " && !redux_can_read(redux_c->%s, %s, redux_level))\n        redux_flags |= "
+            " && !redux_can_read(redux_c->%s, %s, %s))\n        redux_flags |= "
             "REDUX_CALL_IN_ORDER;\n",
-            extent->root->name, span);
+            extent->root->name, span, loop->first_exit ? "0" : "redux_level");
     }
 }
 

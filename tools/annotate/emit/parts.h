@@ -217,6 +217,12 @@ struct guards emit_guards(const struct loop *loop, const char *code, bool at_sit
 /* site.c */
 const char *emit_site(const struct loop *loop, struct guards guards);
 
+/* search.c */
+void edit_exits(struct edits *body, const struct loop *loop);
+/* `trips` declares redux_trips and redux_is_regular, for all that remain; and `call` runs redux_some of them.
+ */
+void emit_search(struct text *out, const struct loop *loop, const char *trips, const char *call);
+
 /* short.c */
 /* Whether the loop runs in place for being short, or null if it never does. */
 const char *short_test(const struct loop *loop);

@@ -1,5 +1,6 @@
 /* A loop's run function: completes the captures, works out the shape and the extents, tests the hazards, and
- * then runs a small loop itself or calls the library. It returns 0 if the loop is to run in place. */
+ * then runs a small loop itself or calls the library. It returns 0 if the loop is to run in place, and 2 if a
+ * search has met an exit. */
 #include "config.h"
 
 #include "parts.h"
@@ -201,6 +202,8 @@ const char *emit_run(const struct loop *loop)
     emit_dispatch(&out, loop);
     if (loop->hides_faults)
         emit_flag_repair(&out, loop);
+    if (loop->first_exit)
+        put(&out, "    if (%s != ~0u)\n        return 2;\n", final_value(loop->first_exit));
     emit_stray_test(&out, loop);
     emit_results(&out, loop);
     put(&out, "    return 1;\n}\n");

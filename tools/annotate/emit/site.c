@@ -65,10 +65,10 @@ static const char *count_trips(const struct loop *loop, const struct header *hea
 }
 
 /* The count is right only if the index ends the loop without wrapping around on the way. */
-static const char *regular_test(const struct loop *loop, const struct header *header)
+static const char *regular_test(const struct loop *loop, const struct header *header, const char *trips)
 {
     const char *name = header->index.variable->name,
-               *last = advanced(loop, &header->index, "(redux_c.redux_trips - 1)");
+               *last = advanced(loop, &header->index, format("(%s - 1)", trips));
     const char *stops = format("!(%s %s redux_bound)", tested(header, "redux_end"), header->relation);
     if (header->second)
         stops = format("(%s || !(%s %s redux_bound2))", stops, tested(header->second, "redux_end"),
@@ -92,7 +92,7 @@ static bool stands_alone(const struct loop *loop)
     EACH (a, loop->accumulators)
         if (!a->is_hidden && (!a->variable || a->variable->file_scope))
             return false;
-    return !has_stores(loop) && !loop->binned.count && !loop->needs_library;
+    return !has_stores(loop) && !loop->first_exit && !loop->binned.count && !loop->needs_library;
 }
 
 /* As in `double x[const]`, which the parameter's type does not show. */
@@ -158,19 +158,25 @@ static void emit_call(struct text *out, const struct loop *loop)
         if (is_set_at_site(capture) && capture->is_needed)
             put(out, "                redux_c.%s = %s;\n", capture->name, capture_value(loop, capture));
     put(out, "            }\n");
+    /* With nothing to add up, the iterations before an exit need not run again. */
     put(out,
-        "            redux_done = redux_%d_run(&redux_c, %s\n                ? %s : REDUX_CALL_IN_PLACE, "
+        "            redux_done = %sredux_%d_run(&redux_c, %s\n                ? %s : REDUX_CALL_IN_PLACE, "
         "redux_words);\n",
-        n, regular_test(loop, header),
+        loop->first_exit && loop->accumulators.count == 1 ? "redux_knows ? 1 : " : "", n,
+        loop->first_exit ? "redux_is_regular" : regular_test(loop, header, "redux_c.redux_trips"),
         loop->directive->condition ? "(redux_wanted ? 0 : REDUX_CALL_IF_FALSE)" : "0");
+    if (loop->first_exit)
+        put(out, "            if (redux_done == 2)\n                redux_exit = %s;\n            else\n",
+            final_value(loop->first_exit));
     put(out, "            if (redux_done) {\n");
     for (int i = loop->inductions.count - 1; i >= 0; i--) {
         const struct induction *induction = loop->inductions.items[i];
-        if (!declared_in(induction->variable, loop->statement))
+        if (!declared_in(induction->variable, loop->statement) || loop->first_exit)
             put(out, "                %s = %s;\n", induction->variable->name,
-                i                           ? advanced(loop, induction, "redux_trips")
-                : header->counts_down_first ? advanced(loop, induction, "(redux_trips + 1)")
-                                            : "redux_end");
+                i ? advanced(loop, induction, "redux_trips")
+                : header->counts_down_first && !loop->first_exit
+                    ? advanced(loop, induction, "(redux_trips + 1)")
+                    : "redux_end");
     }
     EACH (a, loop->accumulators)
         if (a->variable)
@@ -209,6 +215,39 @@ static void emit_trips(struct text *out, const struct loop *loop, const struct h
         "        const redux_u64 redux_trips = redux_trips1 < redux_trips2 ? redux_trips1 : redux_trips2;\n");
 }
 
+static void emit_search_site(struct text *out, const struct loop *loop)
+{
+    const struct header *header = loop->headers.items[0];
+    struct text trips = {0}, call = {0};
+    emit_trips(&trips, loop, header);
+    put(&trips,
+        "            const int redux_is_regular = __extension__({\n                const __typeof__(%s) "
+        "redux_end = %s;\n"
+        "                %s;\n            });\n",
+        header->index.variable->name, advanced(loop, &header->index, "redux_trips"),
+        regular_test(loop, header, "redux_trips"));
+    put(&call, "            {\n            const redux_u64 redux_trips = redux_some;\n");
+    emit_call(&call, loop);
+    put(&call, "            }\n");
+    put(out, "#pragma GCC diagnostic push\n#include <redux/quiet.h>\n");
+    emit_search(out, loop, trips.bytes, call.bytes);
+    put(out, "#pragma GCC diagnostic pop\n");
+}
+
+static void emit_whole_site(struct text *out, const struct loop *loop)
+{
+    const struct node *amount = loop->headers.items[0]->index.amount;
+    open_site(out, loop);
+    put(out, "        if (%s", short_test(loop) ? format("!(%s)", short_test(loop)) : "1");
+    if (amount && !cannot_fail(amount)) /* without trips it is not evaluated */
+        put(out, " && redux_trips");
+    put(out, ") {\n");
+    emit_call(out, loop);
+    put(out, "        }\n");
+    emit_short_copy(out, loop);
+    close_site(out, loop);
+}
+
 static void emit_comment(struct text *out, const struct loop *loop)
 {
     const char *separator = ", for";
@@ -236,19 +275,12 @@ const char *emit_site(const struct loop *loop, struct guards guards)
     if (init->kind != NODE_EMPTY)
         put(&out, "    %s\n", spell_tokens(init->first, end_of_statement(init) + 1));
     put(&out, "    {\n");
-    emit_trips(&out, loop, header);
+    if (!loop->first_exit)
+        emit_trips(&out, loop, header);
     const char *head = without_macros(&loop->recursive_macros, out.bytes);
     out = (struct text){0};
     put(&out, "%s", guards.types);
-    open_site(&out, loop);
-    put(&out, "        if (%s", short_test(loop) ? format("!(%s)", short_test(loop)) : "1");
-    if (header->index.amount && !cannot_fail(header->index.amount)) /* without trips it is not evaluated */
-        put(&out, " && redux_trips");
-    put(&out, ") {\n");
-    emit_call(&out, loop);
-    put(&out, "        }\n");
-    emit_short_copy(&out, loop);
-    close_site(&out, loop);
+    (loop->first_exit ? emit_search_site : emit_whole_site)(&out, loop);
     put(&out, "    }\n    redux_done;\n})) case 0:");
     if (loop->has_own_copy && loop->frame > SMALL_FRAME &&
         !guard) /* so that the original takes no room on the stack */

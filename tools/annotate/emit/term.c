@@ -225,6 +225,7 @@ const char *emit_term(const struct loop *loop, bool for_gpu)
     EACH (instance, loop->instances)
         edit_uses(&instances[instance->number], loop, instance);
     edit_stops(instances, loop, for_gpu);
+    edit_exits(body, loop);
     edit_updates(body, loop);
     edit_bins(body, loop);
     edit_library_calls(instances, loop, for_gpu);
@@ -246,6 +247,7 @@ const char *emit_term(const struct loop *loop, bool for_gpu)
         put(&p.out, "    }}\n");
     emit_term_end(&p.out, loop);
     emit_slots(&p.out, loop);
+    put(&p.out, "%s", loop->first_exit ? "redux_exit:;\n" : "");
     emit_stop_label(&p.out, loop, for_gpu);
     const char *locals = print_locals(&p);
     declare_own_variables(&own, &p);

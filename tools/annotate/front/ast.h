@@ -89,6 +89,7 @@ enum node_kind {
     NODE_BREAK,
     NODE_CONTINUE,
     NODE_RETURN,
+    NODE_EXIT, /* while a search is analysed: a branch that leaves it, whose own node is the `initializer` */
     NODE_EMPTY
 };
 

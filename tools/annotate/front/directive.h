@@ -52,6 +52,7 @@ struct directive {
     int collapse;
     const char *comm; /* or null */
     bool independent, exact;
+    node_list exits;      /* the branches that leave its loop early */
     bool is_inferred;     /* no clause of its own names its accumulators */
     enum reading reading; /* of the clauses of `data` and `update` */
     bool is_on_device;    /* in a function that another runtime compiles for its device */

@@ -305,6 +305,10 @@ bool match_shape(struct loop *loop, enum form most)
     if (!header || (header->rest && !match_second_bound(loop, header)))
         return false;
     check_collapse(loop);
+    if (loop->directive->exits.count) { /* a search runs in parts, each from where the last has ended */
+        header->start = NULL;
+        may_nest = false;
+    }
     may_nest &= !header->steps_in_body &&
                 flatten(child(loop->statement, FOR_STEP)).count <= !header->counts_down_first;
     for (; header; header = may_nest && loop->headers.count < MAX_NEST ? match_inner(loop, header) : NULL) {

@@ -8,6 +8,10 @@
 /* Gives a directive that names no accumulator, or is another dialect's, the reductions that its loop has. */
 void match_reductions(const struct program *program, struct directive *directive);
 
+/* Around all the analysis of a loop. */
+void hide_exits(struct directive *d);
+void show_exits(const struct directive *d);
+
 /* The accumulators that a statement would have, as the body of a loop. */
 accumulator_list match_statement(const struct program *program, struct node *statement);
 /* All of an array, or of the allocation that a pointer is sure to hold at a statement; or null. */

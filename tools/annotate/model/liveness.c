@@ -97,6 +97,8 @@ bool is_read_after(const struct symbol *variable, const struct node *loop)
     if (variable->is_external || variable->has_hidden_uses)
         return true;
     EACH (use, variable->uses) {
+        if (enclosing(use, NODE_EXIT) && !is_overwritten(use))
+            return true;
         /* The header's first part sees what the loop's last run left. */
         const bool within = contains(loop, use) && !contains(child(loop, FOR_INIT), use);
         if (within || is_overwritten(use) || is_in_constant_sizeof(use))

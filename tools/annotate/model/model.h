@@ -126,6 +126,7 @@ struct loop {
     const struct diagnostic *unclear; /* in a function that it calls: see front/unclear.h */
     bool calls_unseen;                /* a function of the program's that has no body here */
     const struct node *unseen_call;   /* the first to one that is not `const` */
+    node_list tested_divisors;        /* of a search: a term that meets 0 or -1 counts as an exit */
     struct capture *threads;          /* that the directive asks for */
     struct capture *zero;             /* if it truncates floats: see REDUX_WHOLE */
     bool guards_floats;               /* see REDUX_GUARDS_FLOATS */
@@ -149,6 +150,7 @@ struct loop {
     const struct atom *column;   /* for those; may be null */
     struct accumulator *stopped; /* why some term has stopped short; the last in the state */
     bool stops_in_callees;
+    struct accumulator *first_exit;    /* of a search: the least position of a term that leaves */
     struct accumulator *error;         /* what errno is to be, where a term cannot set it */
     int64_t frame;                     /* the bytes of a term's variables, and its callees' */
     const struct poly *variable_frame; /* those of its variable-length temporaries, or null */

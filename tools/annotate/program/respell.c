@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "front/construct.h"
+#include "match/match.h"
 #include "respell.h"
 
 /* The text for the tokens from one up to `last`. */
@@ -55,6 +56,27 @@ static void respell_while(struct respelling *in, const struct node *loop)
     const struct token *close = closing_bracket(loop->first + 1);
     add_change(&in->changes, loop->first, loop->first + 1, "for (;");
     add_change(&in->changes, close, close, ";)");
+}
+
+/* `for (; i < n && x[i];) body` is `for (; i < n;) { if (!x[i]) break; body }`. */
+static void respell_condition(struct respelling *in, const struct node *loop)
+{
+    const struct node *test = bare(child(loop, FOR_CONDITION)), *body = child(loop, FOR_BODY);
+    if (!is_operator(test, NODE_BINARY, "&&") || has_effects(child(test, 1)))
+        return;
+    bool varies = false;
+    EACH_NODE (node, child(test, 1))
+        varies |= node->kind == NODE_NAME && node->symbol->kind == SYMBOL_VARIABLE && !is_fixed(loop, node) &&
+                  (enclosing(node, NODE_SUBSCRIPT) || enclosing(node, NODE_CALL) ||
+                   enclosing(node, NODE_MEMBER) || is_operator(node->parent->parent, NODE_UNARY, "*"));
+    EACH (pragma, in->program->source.pragmas)
+        varies &= pragma->position != body->first;
+    if (!varies)
+        return;
+    const struct token *close = closing_bracket(loop->first + 1), *end = end_of_statement(body);
+    add_change(&in->changes, child(test, 0)->last + 1, test->last, "");
+    add_change(&in->changes, close, close, format(") { if (!(%s)) break;", spell(child(test, 1))));
+    add_change(&in->changes, end, end, format("%s }", end->text));
 }
 
 /* Whether a test reads a running value: one from outside the loop, which only later statements set. */
@@ -122,7 +144,11 @@ struct program *respell(struct program *program, const char *dialects)
     static const struct {
         enum node_kind kind;
         void (*respell)(struct respelling *, const struct node *);
-    } steps[] = {{NODE_WHILE, respell_while}, {NODE_FOR, inline_helpers}, {NODE_FOR, respell_all_skips}};
+        bool is_for_any_dialect;
+    } steps[] = {{NODE_WHILE, respell_while, false},
+                 {NODE_FOR, respell_condition, false},
+                 {NODE_FOR, inline_helpers, true},
+                 {NODE_FOR, respell_all_skips, true}};
     for (size_t step = 0; step < COUNT_OF(steps) && program; step++) {
         struct respelling in = {program, {.by_address = true}, 0};
         EACH (pragma, program->source.pragmas) {
@@ -130,7 +156,7 @@ struct program *respell(struct program *program, const char *dialects)
             const bool is_own = token_is(words, "redux"),
                        takes_loop = is_own
                                         ? !among(words[1].text, "data update")
-                                        : steps[step].kind == NODE_FOR &&
+                                        : steps[step].is_for_any_dialect &&
                                               has_clause(pragma, "for simd loop distribute taskloop kernels");
             const struct node *loop =
                 among(words->text, dialects) && takes_loop ? statement_after(program, pragma) : NULL;

@@ -385,7 +385,7 @@ static struct value evaluate_variable_size(struct tracer *t, const struct node *
 static struct value evaluate_again(struct tracer *t, const struct node *node)
 {
     const struct node *decider = t->decider;
-    t->decider = NULL;
+    t->decider = t->exit;
     struct value value = evaluate(t, node);
     t->decider = decider;
     return value;

@@ -319,6 +319,10 @@ static bool trace_once(struct loop *loop)
     struct state entry = copy_state(&t->state);
     t->label_state = &entry;
     const int first = loop->accesses.count;
+    if (loop->directive->exits.count) { /* an earlier iteration may have left */
+        t->decider = t->exit = loop->directive->exits.items[0];
+        t->jumps++;
+    }
     trace(t, loop->body);
     if (find_kind(loop->body, NODE_LABEL))
         repeat_accesses(t, first);

@@ -39,7 +39,7 @@ struct value trace_decided(struct tracer *t, const struct node *test, const stru
 
 bool repeats_compared_term(const struct tracer *t, const struct node *node)
 {
-    if (!t->decider || t->instance->function)
+    if (!t->decider || t->decider == t->exit || t->instance->function)
         return false;
     EACH (accumulator, t->loop->accumulators)
         EACH (update, accumulator->updates)
@@ -51,7 +51,12 @@ bool repeats_compared_term(const struct tracer *t, const struct node *node)
 
 void may_fail(struct tracer *t, const struct node *node)
 {
-    if (t->decider && !t->state.unreachable)
+    if (t->exit && !t->state.unreachable && !t->loop->directive->independent)
+        run_in_order(t->loop, node,
+                     format("'%s' may fail beyond the iteration that ends the loop",
+                            is_loop(node) ? node->first->text : spell(node)),
+                     "if it cannot fail, add 'independent'");
+    else if (t->decider && !t->state.unreachable && !t->loop->directive->independent)
         run_in_order(t->loop, node,
                      format("'%s' may fail where '%s' would have skipped it",
                             is_loop(node) ? node->first->text : spell(node), spell(t->decider)),
@@ -68,6 +73,10 @@ void check_divisor(struct tracer *t, const struct node *division, struct value d
     int64_t constant;
     if (!t->decider || (poly_is_constant(divisor.poly, &constant) && constant && constant != -1))
         return;
+    if (t->exit && !t->instance->function && !t->in_header) {
+        PUSH(t->loop->tested_divisors, child(division, 1));
+        return;
+    }
     divisor = assume(settle(divisor, child(division, 1)->type), 1, INT64_MAX);
     if (divisor.poly && !poly_has(divisor.poly, ATOM_LOOSE))
         rely_on(t, &divisor, false);

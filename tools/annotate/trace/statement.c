@@ -395,6 +395,7 @@ struct value trace(struct tracer *t, const struct node *node)
         escape_changes(t, code_of(t->loop, t->instance));
         jump(t, NULL);
         break;
+    case NODE_EXIT: t->state.unreachable = true; break;
     case NODE_BREAK: jump(t, t->break_target); break;
     case NODE_CONTINUE: jump(t, t->continue_target); break;
     case NODE_RETURN: trace_return(t, node); break;

@@ -11,7 +11,7 @@ struct value {
     const struct poly *poly;
     struct capture *root;
     struct symbol *local;
-    const struct access *table;      /* instead of those, the load of the row pointer that it is an offset from */
+    const struct access *table; /* instead of those, the load of the row pointer that it is an offset from */
     const struct symbol *sized_like; /* see struct capture */
     const struct assumption *assumptions;
     bool harmless; /* a null pointer, or one to a literal */
@@ -66,6 +66,7 @@ struct tracer {
     int jumps;                  /* that may have passed it */
     int inner_loops;            /* counted ones that enclose it, and may not run in full */
     const struct node *decider; /* a test of an accumulator, which may skip the current point */
+    const struct node *exit;    /* of a search, which may skip all of the term */
     unsigned weight;            /* the trips of the enclosing inner loops, roughly */
     bool in_header;             /* the host evaluates this once, outside the terms */
     bool lost_copy; /* the trace has lost track of the address of a variable that the term has a copy of */

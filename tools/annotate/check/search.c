@@ -1,0 +1,17 @@
+/* The terms of a search run beyond its end, so they must leave no trace. */
+#include "config.h"
+
+#include "rules.h"
+
+void check_search(struct loop *loop)
+{
+    if (!loop->directive->exits.count)
+        return;
+    EACH (access, loop->accesses)
+        if (access->writes && (access->kind == ACCESS_ELEMENT || loop->binned.count))
+            run_in_order(loop, access->node,
+                         format("it may end early, and stores to '%s'", spell(access->node)),
+                         "find the end with one loop, and store with another");
+    loop->guards_floats = true;
+    loop->first_exit = add_hidden(loop, OP_MIN, "redux exit", &bits_type);
+}
