@@ -16,6 +16,7 @@
 struct loop {
     struct text before, clauses, after;
     int accumulators;
+    bool has_label;
 };
 
 static void emit(struct text *to, const char *pattern)
@@ -247,8 +248,8 @@ static void add_dependence(struct loop *loop, struct text *body)
                     "total += out[0] = out[0] * 3 + $leaf;@"
                     "total += ticket$seed();@total += rand();@total++; printf(\"%d\", $leaf);@total += "
                     "peek$seed(&total);@"
-                    "total++; if ($test) return;@total++; if ($test) i++;@total += 0.5 * $leaf;@"
-                    "total++; if ($test) goto done;@{ long *p = &total; total += *p; }@"
+                    "total++; if (total > $leaf) return;@total++; if ($test) i++;@total += 0.5 * $leaf;@"
+                    "total += $leaf; if (total < 0) goto done;@{ long *p = &total; total += *p; }@"
                     "total += $leaf; bump$seed(&previous); total += previous;");
     const char *header = expand("$header");
     if (strstr(header, "++") || strstr(header, "--")) /* a longer step would jump the dependence */
@@ -263,6 +264,12 @@ static void add_terms(struct loop *loop, struct text *body, bool planted)
     if (planted && early)
         add_dependence(loop, body);
     add_updates(loop, body);
+    if (!planted && choose(5) == 0) {
+        emit(body,
+             "        if ($int > 70) break;\n@        if (i == 700 && ($test)) { SHOW($leaf); goto done; }\n@"
+             "        if (i > 40 && ($test)) goto done;\n@        if (i == n - 2) return;\n");
+        loop->has_label = true;
+    }
     if (planted && !early)
         add_dependence(loop, body);
 }
@@ -341,8 +348,8 @@ static void write_loop(long seed, long number, bool planted)
     printf("#line %ld\n%s", 1000 * number, planted ? expand(culprits) : "");
     printf("static void loop_%ld(PARAMETERS)\n{\n%s", seed, text_string(&loop.before));
     printf(choose(8) ? "#pragma redux%s\n" : "    _Pragma(\"redux%s\")\n", loop.clauses.bytes);
-    printf("    %s {\n%s    }\n%s%s}\n", expand("$header"), body.bytes, planted ? "done:\n" : "",
-           loop.after.bytes);
+    printf("    %s {\n%s    }\n%s%s}\n", expand("$header"), body.bytes,
+           planted || loop.has_label ? "done:;\n" : "", loop.after.bytes);
     printf("REGISTER(%ld, %s)\n\n", seed, shape == FLAT ? "flat" : "nested");
 }
 
