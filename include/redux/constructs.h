@@ -12,7 +12,8 @@ REDUX_STATIC __attribute__((__unused__)) void redux_do_nothing(void *redux_unuse
 {
 }
 
-/* A region that redux has taken has no team. If its thread is in one, orphaned constructs must not bind to that. */
+/* A region that redux has taken has no team. If its thread is in one, orphaned constructs must not bind to
+ * that. */
 REDUX_INLINE int redux_begin_team(void)
 {
     if (REDUX_TEAM_IS_ONE())

@@ -18,9 +18,10 @@ enum rdx_habit {
     RDX_BLOCKS_SIGNALS = 64,
     RDX_HAS_OWN_STREAMS = 128, /* so that stdio may reach its memory, or call its code */
     RDX_MAPS_MEMORY = 256,
-    RDX_IS_CONCURRENT = 512,       /* its other threads, or transfers, may change its memory at any time */
-    RDX_MPI_REACHES_FURTHER = 1024, /* than a call's buffers, through windows or the program's own functions */
-    RDX_STARTS_THREADS = 2048       /* other than OpenMP's */
+    RDX_IS_CONCURRENT = 512, /* its other threads, or transfers, may change its memory at any time */
+    RDX_MPI_REACHES_FURTHER =
+        1024,                 /* than a call's buffers, through windows or the program's own functions */
+    RDX_STARTS_THREADS = 2048 /* other than OpenMP's */
 };
 
 /* Takes in the objects that have been loaded since it was last called. */

@@ -1,5 +1,6 @@
 /* Shows that a loop which stores through row pointers has independent iterations, by sorting the rows that it
- * reaches. The verdict is kept with the pointers that it rests on, so that a later run only compares those. */
+ * reaches. The verdict is kept with the pointers that it rests on, so that a later run only compares those.
+ */
 #include "config.h"
 
 #include "base/numbers.h"
@@ -11,7 +12,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PAGE = 4096, POINTER = sizeof(uintptr_t), SLOTS = 1024, MOST_KEPT_BYTES = 256 << 20, MOST_ROWS = 1 << 24 };
+enum {
+    PAGE = 4096,
+    POINTER = sizeof(uintptr_t),
+    SLOTS = 1024,
+    MOST_KEPT_BYTES = 256 << 20,
+    MOST_ROWS = 1 << 24
+};
 
 /* Bytes that a path reaches; or, without one, pointers in a table. */
 struct piece {
@@ -68,7 +75,8 @@ struct reader {
     uintptr_t good_page;
 };
 
-__attribute__((no_sanitize("address", "thread"))) static uintptr_t read_pointer(struct reader *reader, uintptr_t at)
+__attribute__((no_sanitize("address", "thread"))) static uintptr_t read_pointer(struct reader *reader,
+                                                                                uintptr_t at)
 {
     uintptr_t pointer = 0;
     if (at / PAGE + 1 == reader->good_page && at % POINTER == 0)
@@ -130,28 +138,34 @@ static bool walk(struct survey *survey, uint32_t number, redux_i64 *at, int axis
         return false;
     for (at[axis] = low; at[axis] <= high; at[axis]++)
         if (!walk(survey, number, at, axis + 1,
-                  axis < path->redux_owning ? owner * (uint64_t)(high - low + 1) + (uint64_t)(at[axis] - low) : owner))
+                  axis < path->redux_owning ? owner * (uint64_t)(high - low + 1) + (uint64_t)(at[axis] - low)
+                                            : owner))
             return false;
     return true;
 }
 
 /* One owner's pieces may overlap, if each of its columns keeps to bytes of its own. */
-static bool may_overlap(const struct redux_path *paths, const struct piece *a, const struct piece *b, bool has_columns)
+static bool may_overlap(const struct redux_path *paths, const struct piece *a, const struct piece *b,
+                        bool has_columns)
 {
     const struct redux_path *first = &paths[a->path], *second = &paths[b->path];
     if (!first->redux_loads && !second->redux_loads)
         return true;
     if (first->redux_owning < 0 || second->redux_owning < 0 || a->owner != b->owner)
         return false;
-    const uintptr_t a_base = a->start - (uintptr_t)first->redux_all[0], b_base = b->start - (uintptr_t)second->redux_all[0];
-    const uintptr_t low = RDX_MIN(a_base + (uintptr_t)first->redux_one[0], b_base + (uintptr_t)second->redux_one[0]),
+    const uintptr_t a_base = a->start - (uintptr_t)first->redux_all[0],
+                    b_base = b->start - (uintptr_t)second->redux_all[0];
+    const uintptr_t low = RDX_MIN(a_base + (uintptr_t)first->redux_one[0],
+                                  b_base + (uintptr_t)second->redux_one[0]),
                     high = RDX_MAX(a_base + (uintptr_t)(first->redux_one[1] + first->redux_size),
                                    b_base + (uintptr_t)(second->redux_one[1] + second->redux_size));
-    return !has_columns || (first->redux_stride == second->redux_stride && high - low <= (uintptr_t)llabs(first->redux_stride));
+    return !has_columns || (first->redux_stride == second->redux_stride &&
+                            high - low <= (uintptr_t)llabs(first->redux_stride));
 }
 
 /* Drops the open pieces that have ended, and compares the rest with the next. */
-static bool meets_none(const struct redux_path *paths, struct pieces *open, const struct piece *next, bool has_columns)
+static bool meets_none(const struct redux_path *paths, struct pieces *open, const struct piece *next,
+                       bool has_columns)
 {
     size_t kept = 0;
     for (size_t i = 0; i < open->count; i++) {
@@ -169,7 +183,8 @@ static bool are_apart(const struct survey *survey, bool has_columns)
 {
     struct pieces loads = {0}, stores = {0};
     bool apart = true;
-    for (const struct piece *next = survey->rows.items; apart && next < survey->rows.items + survey->rows.count; next++) {
+    for (const struct piece *next = survey->rows.items;
+         apart && next < survey->rows.items + survey->rows.count; next++) {
         const bool writes = survey->paths[next->path].redux_writes;
         apart = meets_none(survey->paths, &stores, next, has_columns) &&
                 (!writes || (may_overlap(survey->paths, next, next, has_columns) &&
@@ -203,7 +218,8 @@ static void forget_verdicts(void *unused)
     kept = NULL;
 }
 
-/* Reads the tables again, and returns whether they were as the verdict has them. It then has them as they are. */
+/* Reads the tables again, and returns whether they were as the verdict has them. It then has them as they
+ * are. */
 static bool read_tables(struct verdict *verdict)
 {
     const struct piece *tables = (const struct piece *)(verdict->paths + verdict->count);
@@ -247,7 +263,8 @@ static struct verdict *judge(const struct redux_path *paths, unsigned count, boo
                  bytes = sizeof(struct verdict) + own + survey.tables.count * sizeof(struct piece) + pointers;
     struct verdict *verdict = calloc(1, bytes);
     if (verdict) {
-        *verdict = (struct verdict){bytes, survey.tables.count, count, has_columns, is_whole && are_apart(&survey, has_columns)};
+        *verdict = (struct verdict){bytes, survey.tables.count, count, has_columns,
+                                    is_whole && are_apart(&survey, has_columns)};
         memcpy(verdict->paths, paths, own);
         if (survey.tables.count)
             memcpy(verdict->paths + count, survey.tables.items, survey.tables.count * sizeof(struct piece));
@@ -262,8 +279,10 @@ static size_t slot_of(const struct redux_path *paths, unsigned count)
 {
     uint64_t mixed = 0;
     for (const struct redux_path *path = paths; path < paths + count; path++)
-        mixed = (mixed + (uint64_t)path->redux_root + (uint64_t)(path->redux_all[1] + path->redux_step[0][0] + path->redux_axis[0][1])) *
-                    0x9E3779B97F4A7C15u + (mixed >> 32);
+        mixed = (mixed + (uint64_t)path->redux_root +
+                 (uint64_t)(path->redux_all[1] + path->redux_step[0][0] + path->redux_axis[0][1])) *
+                    0x9E3779B97F4A7C15u +
+                (mixed >> 32);
     return (mixed >> 32) % SLOTS;
 }
 

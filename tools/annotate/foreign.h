@@ -5,8 +5,8 @@
 #include "model/version.h"
 
 /* Returns the file's constructs, each with its outcome. Adds their loops and data regions to the lists. */
-construct_list take_constructs(struct program *program, bool wants_openmp, bool wants_openacc, loop_list *loops,
-                               directive_list *data);
+construct_list take_constructs(struct program *program, bool wants_openmp, bool wants_openacc,
+                               loop_list *loops, directive_list *data);
 /* Once redux's own loops have been analysed: the constructs within them go with them. */
 void absorb_constructs(const construct_list *constructs, const loop_list *loops);
 

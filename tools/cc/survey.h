@@ -9,8 +9,8 @@ struct survey {
     bool complete;          /* the preprocessor succeeded */
     string_list directives; /* the file:line of each #pragma redux */
     bool needs_redux;       /* one has a clause without which its loop would give another result */
-    const char *foreign;    /* that of the first OpenMP or OpenACC directive that the user asks for, or null */
-    bool in_system_header;  /* as the scan goes on */
+    const char *foreign;   /* that of the first OpenMP or OpenACC directive that the user asks for, or null */
+    bool in_system_header; /* as the scan goes on */
 };
 
 /* Of the source's rewritten file, if it has one. `extra` holds more flags. */

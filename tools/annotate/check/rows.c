@@ -1,5 +1,5 @@
-/* Stores through row pointers, as in `next[i][j]`. Whether two rows overlap is a matter of the pointers in their
- * tables, which the library reads before the loop runs. */
+/* Stores through row pointers, as in `next[i][j]`. Whether two rows overlap is a matter of the pointers in
+ * their tables, which the library reads before the loop runs. */
 #include "config.h"
 
 #include "redux/loop.h"
@@ -62,7 +62,8 @@ static bool are_neighbours(const struct loop *loop, const struct inspected *a, c
         if (!poly_is_constant(poly_subtract(b->offsets.items[level], offset), &gap))
             return false;
         EACH (atom, loop->atoms) {
-            const bool reaches = poly_is_constant(poly_coefficient(offset, atom), &stride) && stride && gap % stride == 0;
+            const bool reaches =
+                poly_is_constant(poly_coefficient(offset, atom), &stride) && stride && gap % stride == 0;
             is_reached |= reaches;
             by_other_term |= reaches && atom->kind == ATOM_PARALLEL;
         }
@@ -88,7 +89,8 @@ static bool merge_into(struct inspected *known, const struct inspected *path)
     if (!poly_is_constant(poly_subtract(path->offsets.items[last], known->offsets.items[last]), &gap) ||
         (gap && (path->access->writes || gap > NEAR || gap < -NEAR)))
         return false;
-    const int64_t low = gap < 0 ? gap : 0, high = gap + path->size > known->size ? gap + path->size : known->size;
+    const int64_t low = gap < 0 ? gap : 0,
+                  high = gap + path->size > known->size ? gap + path->size : known->size;
     known->offsets.items[last] = poly_add(known->offsets.items[last], poly_constant(low));
     known->size = high - low;
     return true;
@@ -123,10 +125,10 @@ bool inspect(struct loop *loop, const struct access *store, const struct access 
 {
     enum { MOST_INSPECTED = 256 };
     struct inspected *stored = path_of(store), *reached = path_of(other);
-    if (!stored || !reached || loop->inspected.count >= MOST_INSPECTED || are_neighbours(loop, stored, reached) ||
-        may_change_tables(loop, stored) || may_change_tables(loop, reached) ||
-        (store->table && !tells_terms_apart(loop, stored)) || atoms_to_walk(loop, stored) > REDUX_ROW_AXES ||
-        atoms_to_walk(loop, reached) > REDUX_ROW_AXES)
+    if (!stored || !reached || loop->inspected.count >= MOST_INSPECTED ||
+        are_neighbours(loop, stored, reached) || may_change_tables(loop, stored) ||
+        may_change_tables(loop, reached) || (store->table && !tells_terms_apart(loop, stored)) ||
+        atoms_to_walk(loop, stored) > REDUX_ROW_AXES || atoms_to_walk(loop, reached) > REDUX_ROW_AXES)
         return false;
     add_path(loop, stored);
     add_path(loop, reached);
@@ -151,7 +153,8 @@ void plan_inspection(struct loop *loop)
         loop->inspected.count = 0;
     loop->column = loop->inspected.count ? find_column(loop) : NULL;
     EACH (path, loop->inspected) {
-        bool has_owner = path->access->table && !path->access->once_per_row && !path->access->type->holds_pointer;
+        bool has_owner =
+            path->access->table && !path->access->once_per_row && !path->access->type->holds_pointer;
         EACH (atom, loop->atoms)
             if (atom->kind == ATOM_PARALLEL && !path->access->writes)
                 has_owner &= chooses_pointer(path, atom) == (atom != loop->column);

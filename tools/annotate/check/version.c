@@ -115,14 +115,16 @@ static void check_construct(struct versioner *v, struct version *version, struct
     const struct pragma *pragma = repeated->pragma;
     const struct node *statement = c->directive->statement;
     repeated->is_printed = is_for_runtime(c) && !c->has_loop;
-    if (!repeated->is_printed || c->guard || (is_for_runtime(c->outer) && !c->outer->guard && !(c->traits & DECLARES)) ||
+    if (!repeated->is_printed || c->guard ||
+        (is_for_runtime(c->outer) && !c->outer->guard && !(c->traits & DECLARES)) ||
         (c->outcome == OUTCOME_KEPT && loop_around(v, statement)))
         return;
     if (statement)
         map_put(&v->constructs, statement, pragma);
     else
         obstruct(version, pragma->hash,
-                 format("it holds '#pragma %s'", spell_tokens(pragma->words.items, pragma->words.items + pragma->words.count)));
+                 format("it holds '#pragma %s'",
+                        spell_tokens(pragma->words.items, pragma->words.items + pragma->words.count)));
 }
 
 static void check_pragma(struct versioner *v, struct version *version, const struct pragma *pragma,
@@ -136,7 +138,8 @@ static void check_pragma(struct versioner *v, struct version *version, const str
     *repeated = (struct repeated){pragma, .construct = construct_of(v, pragma)};
     EACH (d, *v->data)
         repeated->directive = d->pragma == pragma ? d : repeated->directive;
-    if (loop && loop->statement != statement && !(repeated->construct && repeated->construct->outcome == OUTCOME_KEPT))
+    if (loop && loop->statement != statement &&
+        !(repeated->construct && repeated->construct->outcome == OUTCOME_KEPT))
         return;
     const bool is_site = loop && loop->directive->pragma == pragma;
     if (token_is(words, "pack") || sets_options(pragma))
@@ -145,7 +148,8 @@ static void check_pragma(struct versioner *v, struct version *version, const str
     if (repeated->construct)
         check_construct(v, version, repeated);
     if ((is_site || repeated->is_printed || repeated->directive) &&
-        !means_the_same(v, version, words + 1, words + pragma->words.count, pragma->position, printed_at, &seen))
+        !means_the_same(v, version, words + 1, words + pragma->words.count, pragma->position, printed_at,
+                        &seen))
         obstruct(version, pragma->hash, "a directive uses a macro that is defined again");
     for (const struct node *above = repeated->directive ? statement : NULL; above; above = above->parent)
         if (repeated->directive->kind == DIRECTIVE_DATA && map_get(&v->constructs, above))
@@ -332,8 +336,8 @@ static void learn_all(const struct versioner *v)
 version_list check_versions(const struct program *program, const loop_list *loops, const directive_list *data,
                             const construct_list *constructs, bool is_whole_program)
 {
-    struct versioner v = {program, data, constructs, {.by_address = true}, {.by_address = true}, {.by_address = true},
-                          {0}};
+    struct versioner v = {
+        program, data, constructs, {.by_address = true}, {.by_address = true}, {.by_address = true}, {0}};
     EACH (loop, *loops)
         map_put(&v.loops, loop->statement, loop);
     EACH (d, *data) {

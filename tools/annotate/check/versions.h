@@ -8,9 +8,9 @@ struct versioner {
     const struct program *program;
     const directive_list *data; /* the `data` and `update` directives that have been taken */
     const construct_list *foreign;
-    struct map loops;           /* by statement */
-    struct map constructs;      /* the statements that are left to other runtimes */
-    struct map functions;       /* their versions, by symbol */
+    struct map loops;      /* by statement */
+    struct map constructs; /* the statements that are left to other runtimes */
+    struct map functions;  /* their versions, by symbol */
     version_list versions;
 };
 

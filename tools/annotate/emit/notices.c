@@ -277,8 +277,11 @@ static void edit_construct(struct editor *e, const struct repeated *repeated)
                       place = {NODE_EMPTY, pragma->position, pragma->position, .parent = NULL};
     const char *line = line_directive(pragma->position),
                *kept = repeated->is_printed ? format("%s%s", pragma_line(pragma, c), line) : "",
-               *unless_alone = c->guard ? suspension(fresh_name(e), format("%s ? 0 : %s", guard_test(c), suspend_call(&place, false))) : "";
-    insert_before(e->printer.edits, pragma->position, c->guard && !statement ? format("{ %s%s}", unless_alone, kept) : kept);
+               *unless_alone = c->guard ? suspension(fresh_name(e), format("%s ? 0 : %s", guard_test(c),
+                                                                           suspend_call(&place, false)))
+                                        : "";
+    insert_before(e->printer.edits, pragma->position,
+                  c->guard && !statement ? format("{ %s%s}", unless_alone, kept) : kept);
     if (c->guard && statement)
         enclose(e, statement, unless_alone);
     EACH (notice, e->version->notices)

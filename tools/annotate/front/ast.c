@@ -230,10 +230,11 @@ struct symbol *base_variable(const struct node *object)
 bool may_change(const struct node *use)
 {
     const struct node *part = use;
-    while (part->parent->kind == NODE_PARENS || (part->parent->is_implicit && part->type->kind == TYPE_ARRAY) ||
-           (part->position == 0 && (part->parent->kind == NODE_MEMBER || part->parent->kind == NODE_SUBSCRIPT) &&
-            bare(part)->type->kind != TYPE_POINTER) ||
-           is_operator(part->parent, NODE_UNARY, "__real__ __imag__ __real __imag"))
+    while (
+        part->parent->kind == NODE_PARENS || (part->parent->is_implicit && part->type->kind == TYPE_ARRAY) ||
+        (part->position == 0 && (part->parent->kind == NODE_MEMBER || part->parent->kind == NODE_SUBSCRIPT) &&
+         bare(part)->type->kind != TYPE_POINTER) ||
+        is_operator(part->parent, NODE_UNARY, "__real__ __imag__ __real __imag"))
         part = part->parent;
     if (!takes_address(use))
         return assigned_by(part->parent) && part->position == 0;

@@ -111,16 +111,19 @@ static const struct token *parse_section(struct parser *p, struct operand *opera
 /* A dimension that gives no length goes on to the end of its array. */
 static void complete_section(struct parser *p, struct operand *operand, const struct token *at)
 {
-    const struct symbol *variable =
-        equal(operand->key, operand->name) ? look_up(p->program, p->directive->pragma->position, operand->name) : NULL;
+    const struct symbol *variable = equal(operand->key, operand->name)
+                                        ? look_up(p->program, p->directive->pragma->position, operand->name)
+                                        : NULL;
     const struct type *type = variable ? variable->type : NULL;
     const char *array = format("(%s)", operand->text);
     for (int d = 0; d < operand->section.count; d++, array = format("%s[0]", array)) {
         struct dimension *dimension = &operand->section.items[d];
         if (!dimension->length && !(type && type->kind == TYPE_ARRAY && type->length != LENGTH_UNKNOWN))
-            reject(p, at, NULL, format("expected the length of the section of '%s' after ':'", operand->text));
+            reject(p, at, NULL,
+                   format("expected the length of the section of '%s' after ':'", operand->text));
         if (!dimension->length)
-            dimension->length = format("(redux_i64)(sizeof %s / sizeof %s[0]) - (%s)", array, array, dimension->low);
+            dimension->length =
+                format("(redux_i64)(sizeof %s / sizeof %s[0]) - (%s)", array, array, dimension->low);
         type = type ? type->element : NULL;
     }
 }

@@ -25,10 +25,11 @@ static bool is_unchanged(const struct node *size, const struct node *statement)
         const struct symbol *variable = node->kind == NODE_NAME ? node->symbol : NULL;
         if (is_in_constant_sizeof(node) && !variable)
             continue;
-        if (assigned_by(node) || node->kind == NODE_CALL || (is_load(node) && !variable && !is_in_constant_sizeof(node)))
+        if (assigned_by(node) || node->kind == NODE_CALL ||
+            (is_load(node) && !variable && !is_in_constant_sizeof(node)))
             return false;
-        if (variable && look_up_within(&enclosing(statement, NODE_FUNCTION)->children, statement->first, variable->name) !=
-                            (variable->file_scope ? NULL : variable))
+        if (variable && look_up_within(&enclosing(statement, NODE_FUNCTION)->children, statement->first,
+                                       variable->name) != (variable->file_scope ? NULL : variable))
             return false;
         if (variable && !is_in_constant_sizeof(node) && !variable->type->is_const) {
             EACH (use, variable->uses)
@@ -45,7 +46,8 @@ static const char *allocated_bytes(const struct symbol *pointer, const struct no
     while (call && bare(call)->kind == NODE_CAST)
         call = last_child(bare(call));
     const struct symbol *callee = call ? called_function(call = bare(call)) : NULL;
-    if (!callee || callee->definition || !among(callee->name, "malloc calloc") || call->first > statement->first ||
+    if (!callee || callee->definition || !among(callee->name, "malloc calloc") ||
+        call->first > statement->first ||
         enclosing(call, NODE_FUNCTION) != enclosing(statement, NODE_FUNCTION) ||
         (pointer->is_static && !equal(enclosing(call, NODE_FUNCTION)->symbol->name, "main")))
         return NULL;
@@ -61,7 +63,8 @@ static const char *allocated_bytes(const struct symbol *pointer, const struct no
 struct operand *whole_section(const struct symbol *variable, const struct node *statement)
 {
     const struct type *type = variable->type;
-    const char *name = variable->name, *bytes = type->kind == TYPE_POINTER ? allocated_bytes(variable, statement) : NULL;
+    const char *name = variable->name,
+               *bytes = type->kind == TYPE_POINTER ? allocated_bytes(variable, statement) : NULL;
     if (!bytes && (type->kind != TYPE_ARRAY || type->length == LENGTH_UNKNOWN))
         return NULL;
     struct operand *operand = NEW(struct operand);

@@ -114,8 +114,8 @@ struct hazard {
     LIST(struct lockstep *) locksteps;
 };
 
-/* An access that is shown at run time, by reading the tables of row pointers, to keep to its own terms' memory.
- * Terms with the same row atoms share an owner, and differ at most in the column atom. */
+/* An access that is shown at run time, by reading the tables of row pointers, to keep to its own terms'
+ * memory. Terms with the same row atoms share an owner, and differ at most in the column atom. */
 struct inspected {
     const struct access *access;
     LIST(const struct poly *) offsets; /* from the root, and then from each pointer that is loaded */

@@ -61,10 +61,10 @@ struct version {
     bool differs; /* from the original, which otherwise serves */
     bool is_used;
     bool is_exported;
-    bool is_pointed_to;  /* its address is taken */
-    bool is_program;     /* it is main, and a region */
+    bool is_pointed_to;     /* its address is taken */
+    bool is_program;        /* it is main, and a region */
     bool waits_for_offload; /* but only if some file of the program has a directive for a device */
-    bool is_replaceable; /* by the dynamic linker */
+    bool is_replaceable;    /* by the dynamic linker */
 };
 
 typedef LIST(struct directive *) directive_list;

@@ -143,7 +143,7 @@ static struct program *with_imports(const struct program *program, const struct 
 }
 
 struct program *import_functions(struct program *program, const string_list *functions,
-                                       const string_list *summaries)
+                                 const string_list *summaries)
 {
     if (has_own_options(program))
         return program;

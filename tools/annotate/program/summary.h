@@ -54,6 +54,6 @@ bool read_summary(struct summary *summary, const char *path);
 string_list missing_bodies(const struct node *code);
 /* The same program, parsed again with those of the functions that the summaries have. Null after an error. */
 struct program *import_functions(struct program *program, const string_list *functions,
-                                       const string_list *summaries);
+                                 const string_list *summaries);
 
 #endif
