@@ -76,7 +76,7 @@ static void counted(int n, int wanted)
 
 int main(void)
 {
-    for (int i = 0; i < N; i++) x[i] = (i * 37 + 5) % 400 / 4, v[i] = i * 41 % 997;
+    for (int i = 0; i < N; i++) x[i] = (i * 37 + 5) % 400 >> 2, v[i] = i * 41 % 997;
     for (int first = -1; first <= N; first += first < 0 ? 1 : N / 4) {
         ties(-1, first);
         ties(99, first);

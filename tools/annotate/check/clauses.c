@@ -113,6 +113,7 @@ static bool is_worksharing(const struct construct *c)
 static const struct node *private_scope(const struct construct *c, const struct symbol *variable,
                                         bool *starts_set)
 {
+    const struct node *function = enclosing(c->directive->statement, NODE_FUNCTION);
     for (const struct construct *outer = c; outer; outer = outer->outer) {
         const struct node *statement = outer->directive->statement;
         *starts_set = sharing_of(outer, variable->name) & IS_FIRSTPRIVATE;
@@ -125,7 +126,7 @@ static const struct node *private_scope(const struct construct *c, const struct 
             return NULL;
     }
     *starts_set = variable->initializer || variable->is_parameter;
-    return variable->is_static ? NULL : enclosing(c->directive->statement, NODE_FUNCTION);
+    return variable->is_static ? NULL : function;
 }
 
 static bool is_private_around(const construct_list *all, const struct node *use)

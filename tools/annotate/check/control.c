@@ -5,14 +5,6 @@
 
 #include <string.h>
 
-static bool has_label(const struct node *root, const char *name)
-{
-    EACH_NODE (node, root)
-        if (node->kind == NODE_LABEL && equal(node->text, name))
-            return true;
-    return false;
-}
-
 static const struct node *break_target(const struct node *node)
 {
     while (!is_loop(node) && node->kind != NODE_SWITCH)

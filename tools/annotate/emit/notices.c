@@ -285,8 +285,8 @@ static void edit_construct(struct editor *e, const struct repeated *repeated)
     if (c->guard && statement)
         enclose(e, statement, unless_alone);
     EACH (notice, e->version->notices)
-        if (notice->kind == NOTICE_CONSTRUCT && notice->node == statement && repeated->is_printed &&
-            !(c->outer && c->outer->is_enabled && c->outer->outcome == OUTCOME_LEFT))
+        if (statement && notice->kind == NOTICE_CONSTRUCT && notice->node == statement &&
+            repeated->is_printed && !(c->outer && c->outer->is_enabled && c->outer->outcome == OUTCOME_LEFT))
             enclose(e, statement, suspension(fresh_name(e), suspend_call(statement, false)));
     if (*construct_prefix(c))
         insert_before(e->printer.edits, pragma->position, format("%s%s", construct_prefix(c), line));

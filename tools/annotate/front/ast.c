@@ -541,3 +541,11 @@ const struct token *end_of_statement(const struct node *statement)
     bool closed = statement->kind == NODE_BLOCK || token_is(statement->last, ";");
     return closed || !token_is(statement->last + 1, ";") ? statement->last : statement->last + 1;
 }
+
+bool has_label(const struct node *root, const char *name)
+{
+    EACH_NODE (node, root)
+        if (node->kind == NODE_LABEL && equal(node->text, name))
+            return true;
+    return false;
+}

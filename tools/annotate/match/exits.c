@@ -6,14 +6,6 @@
 
 #include <string.h>
 
-static bool has_label(const struct node *root, const char *name)
-{
-    EACH_NODE (node, root)
-        if (node->kind == NODE_LABEL && equal(node->text, name))
-            return true;
-    return false;
-}
-
 static bool never_returns(const struct symbol *function)
 {
     return function && !starts_with(function->name, "__") &&

@@ -142,13 +142,13 @@ static void respell_all_skips(struct respelling *in, const struct node *loop)
 struct program *respell(struct program *program, const char *dialects)
 {
     static const struct {
-        enum node_kind kind;
         void (*respell)(struct respelling *, const struct node *);
+        enum node_kind kind;
         bool is_for_any_dialect;
-    } steps[] = {{NODE_WHILE, respell_while, false},
-                 {NODE_FOR, respell_condition, false},
-                 {NODE_FOR, inline_helpers, true},
-                 {NODE_FOR, respell_all_skips, true}};
+    } steps[] = {{respell_while, NODE_WHILE, false},
+                 {respell_condition, NODE_FOR, false},
+                 {inline_helpers, NODE_FOR, true},
+                 {respell_all_skips, NODE_FOR, true}};
     for (size_t step = 0; step < COUNT_OF(steps) && program; step++) {
         struct respelling in = {program, {.by_address = true}, 0};
         EACH (pragma, program->source.pragmas) {
