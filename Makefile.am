@@ -28,6 +28,8 @@ BENCHMARKS =
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = redux.pc
+cmakedir = $(libdir)/cmake/redux
+dist_cmake_DATA = redux-config.cmake
 
 include include/Makemodule.am
 include libredux/Makemodule.am

@@ -173,6 +173,31 @@ hidden_directives() {
   runs ./a.out 999000
 }
 
+slips() {
+  local name
+  for name in reduce REDUX redxu; do
+    sed "s/pragma redux/pragma $name/" src/total.c >src/slip.c
+    redux-cc -Iinclude -c src/slip.c 2>messages
+    grep "^src/slip.c:[0-9]*: warning: .*did you mean '#pragma redux'" messages
+  done
+  sed 's/pragma redux/pragma region/' src/total.c >src/slip.c
+  [[ -z $(redux-cc -w -Iinclude -c src/slip.c 2>&1) ]]
+  LC_ALL=C sed 's/redux sum/redux\xc2\xa0sum/' src/total.c >src/slip.c
+  fails redux-cc -Iinclude -c src/slip.c 2>messages
+  grep '^src/slip.c:[0-9]*: error: .*non-breaking' messages
+}
+
+warnings_beside_headers() {
+  cp src/total.c src/loop.h
+  printf '%s\n' '#include "src/loop.h"' '#define SAME(a, b) ((a) == (b))' 'int same(int c) { return SAME(c, c); }' >outer.c
+  [[ -z $(redux-cc -Wall -Wextra -Iinclude main.c outer.c 2>&1) ]]
+  runs ./a.out 999000
+  echo 'void idle(void) { int spare; }' >>outer.c
+  redux-cc -Wall -Iinclude -c outer.c 2>messages
+  [[ $(grep -c 'warning: ' messages) == 1 ]]
+  grep '^outer.c:4:.*spare' messages
+}
+
 foreign_directives() {
   sed 's/redux sum(s)/acc parallel loop reduction(+:s) copyin(x[0:n])/' src/total.c >src/acc.c
   sed -i 's/redux sum(s)/omp parallel for reduction(+:s)/' src/total.c
@@ -222,8 +247,16 @@ signals() {
 for REDUX_CC in "$CC" ${CLANG:+"$CLANG"}; do
   for test in several_sources separate_steps linker_flags shared_library preprocessing dependencies languages \
     standard_input response_files no_shell quoted_includes messages_and_debug_information errors plain_files hidden_directives \
-    foreign_directives flags_in_the_variable default_standard library_calls signals; do
+    slips warnings_beside_headers foreign_directives flags_in_the_variable default_standard library_calls signals; do
     check "${test//_/ }, with $REDUX_CC" in_project "$test"
   done
 done
+
+other_names() {
+  printf '#!/bin/sh\necho called\n' >clang
+  chmod +x clang
+  [[ $(PATH=$PWD:$PATH env -u REDUX_CC redux-clang --version) == called ]]
+  [[ $(env -u REDUX_CC redux-gcc --version) == "$(gcc --version)" ]]
+}
+check "other names choose the real compiler" in_project other_names
 done_testing

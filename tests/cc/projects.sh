@@ -36,6 +36,27 @@ with_cmake() {
   builds_twice build/main cmake --build build
 }
 
+with_cmake_and_lto() {
+  printf '%s\n' 'cmake_minimum_required(VERSION 3.16)' 'project(example C)' 'set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)' \
+    'include_directories(include)' 'add_library(total STATIC src/total.c)' 'add_executable(main main.c)' \
+    'target_link_libraries(main total)' >CMakeLists.txt
+  export REDUX_CC=gcc CFLAGS='' LDFLAGS=''
+  CC=redux-cc cmake -S . -B build
+  cmake --build build
+  runs build/main 999000
+}
+
+as_cmake_package() {
+  make -C "$top_builddir" DESTDIR="$PWD/root" install-exec install-{,pkg}includeHEADERS install-dist_cmakeDATA
+  printf '#include <redux.h>\nint main(void) { int x[] = {1, 2}; return redux_sum(x, 2) != 3; }\n' >call.c
+  printf '%s\n' 'cmake_minimum_required(VERSION 3.16)' 'project(example C)' 'find_package(redux REQUIRED)' \
+    'add_executable(call call.c)' 'target_link_libraries(call PRIVATE redux::redux)' >CMakeLists.txt
+  cmake -S . -B build -Dredux_DIR="$(find "$PWD/root" -type d -path '*/cmake/redux')"
+  cmake --build build
+  build/call
+  ldd build/call | grep -F "$PWD/root"
+}
+
 # The copy stands for an installation that is not where it was configured to be.
 when_installed() {
   make -C "$top_builddir" DESTDIR="$PWD/root" install-exec install-{,pkg}includeHEADERS
@@ -52,6 +73,8 @@ if command -v autoreconf >/dev/null && command -v libtoolize >/dev/null; then
 else
   skip "Autoconf, Automake and libtool" "they are not installed"
 fi
-if command -v cmake >/dev/null; then check "CMake" in_project with_cmake; else skip "CMake" "no cmake"; fi
+for test in with_cmake with_cmake_and_lto as_cmake_package; do
+  if command -v cmake >/dev/null; then check "${test//_/ }" in_project "$test"; else skip "${test//_/ }" "no cmake"; fi
+done
 check "an installed redux-cc" in_project when_installed
 done_testing

@@ -4,6 +4,7 @@
 
 #include "common/flags.h"
 #include "home.h"
+#include "names.h"
 #include "rewrite.h"
 #include "scratch.h"
 #include "survey.h"
@@ -117,6 +118,10 @@ static bool prepare_source(struct job *job, struct word *source)
         report_left(survey.foreign);
         return true;
     }
+    report(&survey.misspelt, "warning: this pragma is ignored; did you mean '#pragma redux'?");
+    report(&survey.blanks, "error: this directive holds a non-breaking space (U+00A0); type a plain one");
+    if (survey.blanks.count)
+        return false;
     if (!survey.directives.count && !keeping(&job->command, "--openmp --whole-program").rewriter_flags.count)
         return true;
     source->summary = is_whole_program(&job->command) ? scratch_path("summary") : NULL;
@@ -129,8 +134,8 @@ static bool prepare_source(struct job *job, struct word *source)
     if (!source->has_own)
         return true;
     const struct survey after = survey_source(&job->command, source, &job->extra);
-    report(&after.directives,
-           "error: this directive was not rewritten; it must be in the file being compiled");
+    report(&after.directives, "error: this directive was not rewritten; it must not be in a system header, "
+                              "or one that -include names");
     return after.directives.count == 0;
 }
 
@@ -250,8 +255,8 @@ static bool compiles(const struct job *job, const char *path, const char *errors
     return run_compiler(&job->command, &line, errors) == 0;
 }
 
-/* A warning that the build makes an error counts only if an original gives it too. */
-static bool compiles_without_warnings(const struct job *job)
+/* Compiles each original for the sake of its messages, and then builds with no warnings. */
+static bool builds_quietly(const struct job *job, const char *errors)
 {
     struct job quiet = *job;
     quiet.extra = (string_list){0};
@@ -259,10 +264,23 @@ static bool compiles_without_warnings(const struct job *job)
     PUSH(quiet.extra, "-Wno-unknown-pragmas");
     EACH (source, job->command.words)
         if (source->role == ROLE_SOURCE &&
-            (source->language != LANGUAGE_C || !compiles(&quiet, source->text, "/dev/null")))
+            (source->language != LANGUAGE_C || !compiles(&quiet, source->text, errors)))
             return false;
     PUSH(quiet.extra, "-w");
-    return compile(&quiet, "/dev/null") == 0;
+    return compile(&quiet, errors) == 0;
+}
+
+/* A compiler says more of a flat file than of its original. */
+static bool has_doubtful_warnings(const struct job *job, const char *errors)
+{
+    struct text messages;
+    bool has_flat = false;
+    EACH (source, job->command.words) {
+        has_flat |= source->is_flat;
+        if (source->role == ROLE_SOURCE && (source->language != LANGUAGE_C || equal(source->text, "-")))
+            return false;
+    }
+    return has_flat && read_file(errors, &messages) && messages.length;
 }
 
 /* If the compiler rejects generated code, the original
@@ -294,7 +312,10 @@ static int build(struct job *job)
     if (status != 0)
         return status;
     const char *errors = scratch_path("errors");
-    if ((status = compile(job, errors)) != 0 && compiles_without_warnings(job))
+    status = compile(job, errors);
+    /* A warning that the build makes an error counts only if an original gives it too. */
+    if (status != 0 ? builds_quietly(job, "/dev/null")
+                    : has_doubtful_warnings(job, errors) && builds_quietly(job, NULL))
         return 0;
     if (status != 0 && restore_originals(job))
         return compile(job, NULL);
@@ -307,6 +328,7 @@ int main(int argc, char **argv)
     if (getenv(running_variable))
         die("the real compiler is redux-cc again; set REDUX_CC to gcc or clang");
     setenv(running_variable, "1", 1);
+    act_on_name(argc, argv);
     struct job job = {.command = command_parse(argc, argv)};
     if (command_has_flag(&job.command, "--help")) {
         fputs(help, stdout);

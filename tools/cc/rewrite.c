@@ -150,6 +150,7 @@ bool rewrite_source(const struct command *command, struct word *source, const ch
     const struct text rewritten = contents_of(output);
     if (!strstr(rewritten.bytes, "Written by redux-annotate"))
         return true; /* every directive was left as it is */
+    source->is_flat = strstr(rewritten.bytes, "/* As preprocessed, for redux. */");
     const struct text pinned = pin_includes(&rewritten, folder, extra);
     source->rewritten = scratch_file(base_name(source->text), &pinned);
     PUSH(*extra, format("-ffile-prefix-map=%s=%s", folder_of(source->rewritten), as_mapped(command, folder)));

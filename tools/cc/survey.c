@@ -54,10 +54,30 @@ const char *survey_fortran(const struct command *command, const struct word *sou
     return NULL;
 }
 
+/* Whether a word, in either case, is within two slips of the hand of `name`. */
+static bool resembles(const char *word, const char *name, int slips)
+{
+    if (in_name(*word) && tolower((unsigned char)*word) == *name)
+        return resembles(word + 1, name + 1, slips);
+    if (!in_name(*word) && !*name)
+        return true;
+    return slips && ((in_name(*word) && resembles(word + 1, name, slips - 1)) ||
+                     (*name && resembles(word, name + 1, slips - 1)) ||
+                     (in_name(*word) && *name && resembles(word + 1, name + 1, slips - 1)));
+}
+
+/* gcc writes one as a universal character name. */
+static bool has_hard_space(const char *words)
+{
+    return strstr(words, "\xc2\xa0") || strstr(words, "\\U000000a0");
+}
+
 static void note_pragma(struct survey *survey, const struct command *command, const char *words,
                         const char *place)
 {
-    if (take_word(&words, "redux")) {
+    if (has_hard_space(words) && strstr(words, "redux") && !strchr(words, '"')) {
+        PUSH(survey->blanks, place);
+    } else if (take_word(&words, "redux")) {
         PUSH(survey->directives, place);
         for (; *words; words++)
             survey->needs_redux |= !in_name(*words) && (take_word(&(const char *){words + 1}, "exact") ||
@@ -65,6 +85,8 @@ static void note_pragma(struct survey *survey, const struct command *command, co
                                                         take_word(&(const char *){words + 1}, "deviceptr"));
     } else if (is_wanted(command, words) && !survey->in_system_header) {
         survey->foreign = survey->foreign ? survey->foreign : place;
+    } else if (!survey->in_system_header && resembles(words + strspn(words, " \t"), "redux", 2)) {
+        PUSH(survey->misspelt, place);
     }
 }
 

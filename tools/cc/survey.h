@@ -8,6 +8,8 @@
 struct survey {
     bool complete;          /* the preprocessor succeeded */
     string_list directives; /* the file:line of each #pragma redux */
+    string_list misspelt;   /* of each pragma whose name is nearly that */
+    string_list blanks;     /* of each directive that holds a non-breaking space */
     bool needs_redux;       /* one has a clause without which its loop would give another result */
     const char *foreign;   /* that of the first OpenMP or OpenACC directive that the user asks for, or null */
     bool in_system_header; /* as the scan goes on */
