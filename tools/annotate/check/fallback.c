@@ -46,13 +46,26 @@ static bool has_coarse_test(const struct loop *loop)
     return false;
 }
 
+/* Whether the loop is sure to belong to an outermost team, of the usual size. A dependence may be harmless in
+ * any other. */
+static bool has_whole_team(const struct construct *loop)
+{
+    int teams = 0;
+    for (const struct construct *c = loop; c; c = c->outer) {
+        teams += is_named(c, "parallel");
+        if (has_clause(c->directive->pragma, c == loop ? "num_threads" : "num_threads if"))
+            return false;
+    }
+    return teams == 1;
+}
+
 void plan_fallback(struct loop *loop)
 {
     const struct construct *c = loop->directive->construct;
     struct text clauses = {0};
     if (!c || !c->is_enabled || c->directive->dialect != DIALECT_OPENMP || !is_named(c, "for") ||
-        loop->has_own_copy || loop->inductions.count > 1 || loop->keeps_last || c->has_chunks ||
-        is_read_after(loop->inductions.items[0]->variable, loop->statement) ||
+        !has_whole_team(c) || loop->has_own_copy || loop->inductions.count > 1 || loop->keeps_last ||
+        c->has_chunks || is_read_after(loop->inductions.items[0]->variable, loop->statement) ||
         !source_macro(&loop->program->source, "_OPENMP", loop->statement->first) || !has_coarse_test(loop))
         return;
     EACH (a, loop->accumulators) {
