@@ -182,6 +182,16 @@ refuses s '' "$each s = 0.5 * s + x[i];"
 refuses y '' "$each y[i] = y[i + 1];"
 refuses y '' "$each y[k[i]] += x[i];"
 refuses m 'sum(s)' "$each { s += x[i]; m += x[i]; }"
+refuses n 'sum(s)' "$each { if (k[i]) { if (i > 5) { n = i + 2; continue; } break; } s += x[i]; }"
+refuses i 'sum(s)' "$each { if (k[i]) { if (i > 5) { i = 1 << 28; goto next; } break; } s += x[i]; next:; }"
+refuses s 'sum(s)' "$each { double a = x[i] - m, u = s + a; m = (u - s) - a; s = u; }"
+check "a compensated sum is told of 'exact'" grep "note: .*'exact'" "$work/messages"
+refuses pack 'sum(s)' 'for (i = j++; i < n; i++) { _Pragma("pack(1)") struct z { char a; int b; }; s += sizeof(struct z); }'
+refuses opaque 'sum(s)' "$each s += opaque(i);"
+check "a function of numbers may be pure" grep 'note: .*((pure))' "$work/messages"
+GLOBAL='double next(int *);' refuses next 'sum(s)' "$each { int seed = i; s += next(&seed); }"
+check "one that may write is not called pure" grep "note: .*each other, add 'independent'" "$work/messages"
+LOCAL='struct { int a, b; } p = {0, 0};' refuses p 'argmax(m, p)' "$each if (x[i] > m) { m = x[i]; p = (__typeof__(p)){i, p.a}; }"
 for function in popcount expect absf y1; do
   refuses "$function" 'sum(s)' "$each s += $function(k[i]);"
 done

@@ -29,6 +29,25 @@ static void ties(double start, int first)
     printf("%g %d\n", m, at);
 }
 
+struct place { int row; long column; };
+
+static void places(double start)
+{
+    struct place at = {-1, -2}, low = at, named = at;
+    double m = start, least = start, other = start;
+#pragma redux argmax(m, at)
+    for (int i = 0; i < 50; i++)
+        for (int j = 0; j < N / 50; j++)
+            if (x[i * (N / 50) + j] > m) { m = x[i * (N / 50) + j]; at = (struct place){i, j}; }
+#pragma redux
+    for (int i = 0; i < N; i++)
+        if (x[i] <= least) { low = (struct place){.row = i / 7, .column = v[i],}; least = x[i]; }
+#pragma redux argmax(other, named)
+    for (int i = 0; i < N; i++)
+        if (x[i] > other) { other = x[i]; named.column = i; }
+    printf("%g %d %ld, %g %d %ld, %d %ld\n", m, at.row, at.column, least, low.row, low.column, named.row, named.column);
+}
+
 static void skips(void)
 {
     int best = -1, at = -1, fine = 1;
@@ -82,6 +101,8 @@ int main(void)
         ties(99, first);
         ties(100, first);
     }
+    places(-1);
+    places(1000);
     skips();
     x[N / 3] = NAN;
     skips();

@@ -66,12 +66,15 @@ static int in_rows(int wanted)
     return -1;
 }
 
+static void give_up(int at, double s) { printf("NaN at %d, after %.0f\n", at, s); exit(0); }
+
 static double checked_total(void)
 {
     double s = 0;
 #pragma redux sum(s)
     for (int i = 0; i < N; i++) {
-        if (isnan(x[i])) { printf("NaN at %d, after %.0f\n", i, s); exit(0); }
+        if (x[i] < 0) { printf("%g\n", x[i]); exit(1); }
+        if (isnan(x[i])) give_up(i, s);
         s += x[i];
     }
     return s;

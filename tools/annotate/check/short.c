@@ -4,6 +4,8 @@
 #include "redux/loop.h"
 #include "rules.h"
 
+#include <string.h>
+
 static bool is_float_product(const struct node *node)
 {
     bool multiplies = is_operator(node, NODE_BINARY, "*") || is_operator(node, NODE_ASSIGN, "*=");
@@ -109,6 +111,15 @@ static enum short_limit find_limit(struct loop *loop)
     return limit;
 }
 
+static bool has_packing_within(const struct loop *loop)
+{
+    const struct source *source = &loop->program->source;
+    const size_t start = loop->statement->first->offset;
+    return source->has_packing &&
+           strstr(substring(source->parsed.bytes + start, loop->statement->last->end - start),
+                  "#pragma pack");
+}
+
 void plan_short_runs(struct loop *loop)
 {
     const bool stays_on_cpu =
@@ -118,8 +129,12 @@ void plan_short_runs(struct loop *loop)
         loop->may_fuse |= multiplies_floats(code_of(loop, instance));
     loop->can_fence = loop->may_fuse && find_fences(loop);
     loop->short_limit = find_limit(loop);
-    loop->has_own_copy = loop->binned.count || loop->directive->comm || loop->first_exit ||
+    loop->has_own_copy = loop->binned.count || loop->directive->comm ||
+                         (loop->first_exit && !loop->in_order) ||
                          !may_run_twice(child(loop->statement, FOR_INIT));
+    if (loop->has_own_copy && has_packing_within(loop))
+        complain(loop->refusals, loop->statement->first, "define the struct outside the loop",
+                 "the loop must be copied, and its '#pragma pack' cannot go with it");
     loop->runs_directly = loop->frame <= SMALL_FRAME && (loop->traits & watched) != watched;
     loop->runs_small_in_order &= stays_on_cpu;
     loop->runs_small = stays_on_cpu && (loop->form != FORM_HEAVY || loop->inner_trips);

@@ -102,7 +102,7 @@ static void add_store_of_last(struct loop *loop, const struct temporary *tempora
 static void check_packing(struct loop *loop, const struct node *code)
 {
     EACH_NODE (node, loop->program->source.has_packing ? code : NULL)
-        if (node->kind == NODE_FIELD)
+        if (node->kind == NODE_FIELD || (node->kind == NODE_EXIT && find_kind(node->initializer, NODE_FIELD)))
             run_in_order(loop, node, "it defines a struct, in a file that has '#pragma pack'",
                          "define that outside the function");
 }

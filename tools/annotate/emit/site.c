@@ -219,6 +219,11 @@ static void emit_search_site(struct text *out, const struct loop *loop)
 {
     const struct header *header = loop->headers.items[0];
     struct text trips = {0}, call = {0};
+    if (!loop->has_own_copy) { /* it always runs as written */
+        put(out, "    (void)redux_%d_run;\n    if (!REDUX_DIRECT())\n        redux_loop_as_written(%s);\n",
+            loop->number, where_is(loop->directive));
+        return;
+    }
     emit_trips(&trips, loop, header);
     put(&trips,
         "            const int redux_is_regular = __extension__({\n                const __typeof__(%s) "

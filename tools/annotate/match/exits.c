@@ -6,11 +6,17 @@
 
 #include <string.h>
 
-static bool never_returns(const struct symbol *function)
+static bool never_returns(const struct symbol *function, int depth)
 {
-    return function && !starts_with(function->name, "__") &&
-           (strstr(function->type->name, "noreturn") ||
-            (function->is_system && among(function->name, "exit _Exit abort quick_exit")));
+    enum { DEEPEST = 4 };
+    if (!function || starts_with(function->name, "__"))
+        return false;
+    if (strstr(function->type->name, "noreturn") ||
+        (function->is_system && among(function->name, "exit _Exit abort quick_exit")))
+        return true;
+    const struct node *body = function->definition ? last_child(function->definition) : NULL;
+    return body && body->children.count && depth < DEEPEST && !find_kind(body, NODE_RETURN) &&
+           never_returns(called_function(last_child(body)), depth + 1);
 }
 
 static bool leaves(const struct directive *d, const struct node *node)
@@ -21,7 +27,19 @@ static bool leaves(const struct directive *d, const struct node *node)
     return node->kind == NODE_RETURN || target == d->statement ||
            (node->kind == NODE_GOTO && !has_label(d->statement, node->text)) ||
            (!d->independent && node->parent->kind > NODE_TYPEOF && is_discarded(node) &&
-            never_returns(called_function(node)));
+            never_returns(called_function(node), 0));
+}
+
+static bool may_go_back(const struct node *branch, const struct node *loop)
+{
+    EACH_NODE (node, branch) {
+        const struct node *target = node;
+        while (node->kind == NODE_CONTINUE && !is_loop(target))
+            target = target->parent;
+        if (!contains(branch, target) || (node->kind == NODE_GOTO && has_label(loop, node->text)))
+            return true;
+    }
+    return false;
 }
 
 /* The branch that ends with it, or else itself. */
@@ -31,7 +49,8 @@ static struct node *branch_of(struct node *jump, const struct node *loop)
     while (part->parent->kind == NODE_BLOCK && part == last_child(part->parent) &&
            part->parent->parent != loop)
         part = part->parent;
-    return part->parent->kind == NODE_IF && !find_kind(part, NODE_LABEL) && !find_kind(part, NODE_CASE)
+    return part->parent->kind == NODE_IF && !find_kind(part, NODE_LABEL) && !find_kind(part, NODE_CASE) &&
+                   !may_go_back(part, loop)
                ? part
                : jump;
 }

@@ -23,6 +23,9 @@ bool match_shape(struct loop *loop, enum form most);
 bool match_accumulators(struct loop *loop);
 void match_inductions(struct loop *loop);
 
+/* The `if` whose first branch is, or directly holds, a statement; or null. */
+const struct node *controlling_if(const struct node *statement);
+
 /* Later passes ask these about inner loops. */
 
 /* `why` may be null. */

@@ -11,6 +11,17 @@ static const char *operators_of(const struct accumulator *accumulator)
                : operators[accumulator->operation].symbols;
 }
 
+/* `s = t`, in a loop that also takes `t - s`. */
+static bool is_compensated(const struct loop *loop, const struct accumulator *sum,
+                           const struct node *assignment)
+{
+    const struct symbol *next = assignment->kind == NODE_ASSIGN ? named_variable(child(assignment, 1)) : NULL;
+    EACH_NODE (node, next && sum->operation == OP_SUM && sum->type->kind == TYPE_FLOAT ? loop->body : NULL)
+        if (is_operator(node, NODE_BINARY, "-") && mentions(node, next) && reads_accumulator(sum, node))
+            return true;
+    return false;
+}
+
 static bool contradict(struct loop *loop, const struct accumulator *accumulator,
                        const struct node *assignment)
 {
@@ -19,7 +30,10 @@ static bool contradict(struct loop *loop, const struct accumulator *accumulator,
         is_logical(accumulator) ? format("v = v %s test", symbols) : format("v %c= term", *symbols);
     return complain(
         loop->refusals, assignment->first,
-        format("an update for '%s' looks like '%s', where the rest does not use v", name, example),
+        is_compensated(loop, accumulator, assignment)
+            ? format("in place of a compensated sum, write '%s += term' and add the clause 'exact'",
+                     accumulator->text)
+            : format("an update for '%s' looks like '%s', where the rest does not use v", name, example),
         "'%s' is declared '%s', but '%s' is not such an update", accumulator->text, name, spell(assignment));
 }
 
@@ -347,13 +361,34 @@ static void index_updates(struct loop *loop)
     }
 }
 
+/* A struct stands for those of its members that the loop assigns. */
+static void declare_companion(struct loop *loop, const struct operand *whole, struct accumulator *value)
+{
+    struct map seen = {0};
+    EACH_NODE (node, child(loop->statement, FOR_BODY)) {
+        const struct node *member = assigned_by(node),
+                          *holder = member && member->kind == NODE_MEMBER ? bare(child(member, 0)) : NULL;
+        if (!holder || holder->type->kind != TYPE_RECORD || holder->type->is_union || whole->section.count ||
+            !equal(designator_key(holder->first, holder->last + 1), whole->key) ||
+            assignments_to(loop, whole->key).count)
+            continue;
+        struct operand *part = NEW(struct operand);
+        *part = (struct operand){spell(member), designator_key(member->first, member->last + 1), whole->name,
+                                 .at = whole->at};
+        if (map_put(&seen, part->key, part))
+            declare_accumulator(loop, value->operation, part, value);
+    }
+    if (!seen.count)
+        declare_accumulator(loop, value->operation, whole, value);
+}
+
 bool match_accumulators(struct loop *loop)
 {
     int before = loop->refusals->count;
     EACH (reduction, loop->directive->reductions) {
         struct accumulator *value = declare_accumulator(loop, reduction->operation, reduction->target, NULL);
         for (int i = 0; value && i < reduction->companions.count; i++)
-            declare_accumulator(loop, reduction->operation, reduction->companions.items[i], value);
+            declare_companion(loop, reduction->companions.items[i], value);
     }
     if (loop->refusals->count > before)
         return false;

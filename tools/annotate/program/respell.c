@@ -147,6 +147,7 @@ struct program *respell(struct program *program, const char *dialects)
         bool is_for_any_dialect;
     } steps[] = {{respell_while, NODE_WHILE, false},
                  {respell_condition, NODE_FOR, false},
+                 {respell_positions, NODE_FOR, false},
                  {inline_helpers, NODE_FOR, true},
                  {respell_all_skips, NODE_FOR, true}};
     for (size_t step = 0; step < COUNT_OF(steps) && program; step++) {

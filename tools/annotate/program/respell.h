@@ -21,5 +21,6 @@ const char *changed_text(const struct map *changes, const struct token *first, c
 /* An accumulator may be updated through its address: by a small function, or by a pointer that the body
  * makes. */
 void inline_helpers(struct respelling *in, const struct node *loop);
+void respell_positions(struct respelling *in, const struct node *loop);
 
 #endif

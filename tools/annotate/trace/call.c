@@ -178,6 +178,20 @@ static void call_library(struct tracer *t, const struct node *call, const struct
     }
 }
 
+/* A function that may write through an argument must not be called pure. */
+static const char *advice_for(const struct node *call)
+{
+    bool may_write = false;
+    for (int i = 1; i < call->children.count; i++) {
+        const struct type *type = child(call, i)->type;
+        may_write |= type->kind == TYPE_POINTER ? !type->element->is_const : type->holds_pointer;
+    }
+    return format(
+        "if calls to it do not affect each other, %sadd 'independent'; or see \"Whole programs\" in "
+        "redux-cc.md for which other files' functions a loop can call",
+        may_write ? "" : "declare it __attribute__((pure)) or ");
+}
+
 /* A pure function may read whatever it can reach; the C library's read only what they are given. */
 static void call_opaque(struct tracer *t, const struct node *call, const struct symbol *function,
                         const struct value *arguments)
@@ -187,12 +201,7 @@ static void call_opaque(struct tracer *t, const struct node *call, const struct 
     bool pure = function && (function->is_pure || function->is_const ||
                              among(function->name, "strlen strcmp strncmp memcmp"));
     if (!pure && !aborts && !is_vouched_for(t->loop)) {
-        complain(t->loop->refusals, call->first,
-                 function && function->is_system
-                     ? NULL
-                     : "if calls to it do not affect each other, declare it "
-                       "__attribute__((pure)) or add 'independent'; or see \"Whole programs\" in redux-cc.md "
-                       "for which other files' functions a loop can call",
+        complain(t->loop->refusals, call->first, function && function->is_system ? NULL : advice_for(call),
                  "the call to '%s'%s may have side effects", name,
                  t->instance->function ? format(" in '%s'", t->instance->function->name) : "");
         return;
