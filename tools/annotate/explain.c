@@ -218,9 +218,9 @@ void report_left(const struct source *source, const struct construct *c)
 {
     const int line = c->directive->pragma->hash->line;
     const bool is_serial = c->traits & TAKES_LOOP && c->outcome == OUTCOME_DROPPED;
-    EACH_CONSTRUCT(inner, c->is_implied ? c : NULL)
-    if (inner->has_loop)
-        return;
+    EACH_CONSTRUCT (inner, c->is_implied ? c : NULL)
+        if (inner->has_loop)
+            return;
     report(source, "note",
            &(struct diagnostic){c->cause->at,
                                 format(c->is_implied ? "the loop on line %d is left to one thread: %s"

@@ -43,12 +43,12 @@ static const struct diagnostic *find_fault(const struct planner *p, const struct
 /* One whose clauses would be lost, as the loop around it is copied. */
 static const struct diagnostic *find_inner_fault(const struct planner *p, const struct construct *c)
 {
-    EACH_CONSTRUCT(inner, c)
-    {
+    EACH_CONSTRUCT (inner, c) {
         if (inner == c || !inner->is_enabled)
             continue;
-        if (find_fault(p, inner))
-            return find_fault(p, inner);
+        const struct diagnostic *fault = find_fault(p, inner);
+        if (fault)
+            return fault;
         if (inner->traits & OFFLOADS || is_named(inner, "taskloop"))
             return because(directive_token(inner->directive), "the loop holds a '%s' construct", inner->name);
     }
@@ -65,9 +65,9 @@ static const struct diagnostic *try_directive(struct planner *p, struct directiv
                                      : loop->has_device_pointers && loop->cpu_only
                                          ? loop->cpu_only
                                          : check_clauses(&p->all, loop);
-    EACH_CONSTRUCT(c, d->construct) /* a directive that stays must find the loop as it was */
-    if (binds_to_caller(d->construct) || guards_shared_memory(c))
-        loop->fallback_clauses = NULL;
+    EACH_CONSTRUCT (c, d->construct) /* a directive that stays must find the loop as it was */
+        if (binds_to_caller(d->construct) || guards_shared_memory(c))
+            loop->fallback_clauses = NULL;
     if (!cause)
         PUSH(p->loops, loop);
     return cause;
@@ -76,8 +76,7 @@ static const struct diagnostic *try_directive(struct planner *p, struct directiv
 /* The loop as written keeps what guards it from other threads, and runs if there may be any. */
 static void absorb(struct construct *c)
 {
-    EACH_CONSTRUCT(inner, c)
-    {
+    EACH_CONSTRUCT (inner, c) {
         if (inner == c)
             continue;
         inner->cause = NULL;
@@ -173,8 +172,7 @@ static void drop_data(struct planner *p, struct construct *c)
 
 static void leave(struct construct *c, const struct diagnostic *cause)
 {
-    EACH_CONSTRUCT(part, c)
-    {
+    EACH_CONSTRUCT (part, c) {
         if (part != c && part->traits & MAPS_DATA && part->outcome == OUTCOME_DROPPED)
             continue;
         part->outcome = OUTCOME_LEFT;
@@ -192,10 +190,7 @@ static void leave(struct construct *c, const struct diagnostic *cause)
 static bool is_within_own_loop(const struct planner *p, const struct construct *c)
 {
     EACH (pragma, p->program->source.pragmas) {
-        const struct token *words = pragma->words.items;
-        const struct node *loop = token_is(words, "redux") && !among(words[1].text, "data update")
-                                      ? statement_after(p->program, pragma)
-                                      : NULL;
+        const struct node *loop = is_loop_directive(pragma) ? statement_after(p->program, pragma) : NULL;
         if (loop && (is_inside(c->directive->pragma, loop) ||
                      (c->traits & TAKES_LOOP && loop == c->directive->statement)))
             return true;
@@ -250,8 +245,7 @@ static const struct diagnostic *check_whole(struct planner *p, struct construct 
 {
     const struct diagnostic *cause = check_team(p->program, &p->all, root);
     bool has_team = false;
-    EACH_CONSTRUCT(c, root)
-    {
+    EACH_CONSTRUCT (c, root) {
         has_team |= c->traits & STARTS_TEAM;
         root->shares_work |= c->traits & TAKES_LOOP;
     }

@@ -54,16 +54,13 @@ const char *survey_fortran(const struct command *command, const struct word *sou
     return NULL;
 }
 
-/* Whether a word, in either case, is within two slips of the hand of `name`. */
-static bool resembles(const char *word, const char *name, int slips)
+/* Whether the next word, in either case, is within two slips of the hand of "redux". */
+static bool resembles_redux(const char *words)
 {
-    if (in_name(*word) && tolower((unsigned char)*word) == *name)
-        return resembles(word + 1, name + 1, slips);
-    if (!in_name(*word) && !*name)
-        return true;
-    return slips && ((in_name(*word) && resembles(word + 1, name, slips - 1)) ||
-                     (*name && resembles(word, name + 1, slips - 1)) ||
-                     (in_name(*word) && *name && resembles(word + 1, name + 1, slips - 1)));
+    struct text word = {0};
+    for (words += strspn(words, " \t"); in_name(*words); words++)
+        put(&word, "%c", tolower((unsigned char)*words));
+    return edit_distance(text_string(&word), "redux", 2) <= 2;
 }
 
 /* gcc writes one as a universal character name. */
@@ -85,7 +82,7 @@ static void note_pragma(struct survey *survey, const struct command *command, co
                                                         take_word(&(const char *){words + 1}, "deviceptr"));
     } else if (is_wanted(command, words) && !survey->in_system_header) {
         survey->foreign = survey->foreign ? survey->foreign : place;
-    } else if (!survey->in_system_header && resembles(words + strspn(words, " \t"), "redux", 2)) {
+    } else if (!survey->in_system_header && resembles_redux(words)) {
         PUSH(survey->misspelt, place);
     }
 }

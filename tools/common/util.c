@@ -214,3 +214,15 @@ bool write_file(const char *path, const struct text *contents)
     errno = failure;
     return false;
 }
+
+int edit_distance(const char *a, const char *b, int limit)
+{
+    while (*a && *a == *b)
+        a++, b++;
+    if (!*a || !*b || !limit)
+        return (int)(strlen(a) + strlen(b));
+    int best = edit_distance(a + 1, b + 1, limit - 1);
+    int without_a = edit_distance(a + 1, b, limit - 1), without_b = edit_distance(a, b + 1, limit - 1);
+    best = without_a < best ? without_a : best;
+    return 1 + (without_b < best ? without_b : best);
+}

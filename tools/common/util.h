@@ -52,6 +52,8 @@ void *allocate(size_t size) __attribute__((returns_nonnull));
 void *list_grow(void *items, int count, size_t size) __attribute__((returns_nonnull));
 
 char *substring(const char *start, size_t length);
+/* How many letters must be added, dropped or changed; or, beyond `limit`, some larger number. */
+int edit_distance(const char *a, const char *b, int limit);
 char *format(const char *pattern, ...) PRINTF_LIKE(1, 2);
 /* Null equals nothing. */
 bool equal(const char *a, const char *b);

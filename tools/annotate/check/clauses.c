@@ -147,10 +147,10 @@ static bool is_scratch_of_other_loop(const construct_list *all, const struct nod
 
 static bool is_private_within(const struct construct *c, const struct node *use)
 {
-    EACH_CONSTRUCT(inner, c)
-    if (inner != c && sharing_of(inner, use->symbol->name) & IS_PRIVATE &&
-        contains(inner->directive->statement, use))
-        return true;
+    EACH_CONSTRUCT (inner, c)
+        if (inner != c && sharing_of(inner, use->symbol->name) & IS_PRIVATE &&
+            contains(inner->directive->statement, use))
+            return true;
     return false;
 }
 
@@ -249,8 +249,8 @@ static bool may_reorder(const construct_list *all, const struct construct *c, co
     bool is_asked = c->directive->dialect == DIALECT_OPENACC, starts_set, all_exclusive = true;
     for (const struct construct *outer = c->outer; outer; outer = outer->outer)
         is_asked |= clause_for(outer, variable->name) != NULL;
-    EACH_CONSTRUCT(inner, c)
-    is_asked |= clause_for(inner, variable->name) != NULL;
+    EACH_CONSTRUCT (inner, c)
+        is_asked |= clause_for(inner, variable->name) != NULL;
     EACH (update, a->updates)
         all_exclusive &= is_exclusive(all, update->assignment);
     return is_asked || all_exclusive || private_scope(c, variable, &starts_set);
@@ -345,9 +345,9 @@ const struct diagnostic *check_clauses(const construct_list *all, const struct l
     for (const struct construct *from = c; from; from = from->outer)
         EACH (reduction, from->directive->reductions)
             cause = cause ? cause : check_reduction(loop, from, reduction);
-    EACH_CONSTRUCT(inner, c)
-    EACH (listed, inner->listed)
-        if (!cause && inner->is_enabled && listed->sharing == IS_LINEAR)
-            cause = check_linear(inner, listed);
+    EACH_CONSTRUCT (inner, c)
+        EACH (listed, inner->listed)
+            if (!cause && inner->is_enabled && listed->sharing == IS_LINEAR)
+                cause = check_linear(inner, listed);
     return cause;
 }

@@ -5,13 +5,6 @@
 
 #include <string.h>
 
-static const struct node *break_target(const struct node *node)
-{
-    while (!is_loop(node) && node->kind != NODE_SWITCH)
-        node = node->parent;
-    return node;
-}
-
 const struct node *jump_into(const struct node *statement)
 {
     if (!find_kind(statement, NODE_LABEL) && !find_kind(statement, NODE_CASE))

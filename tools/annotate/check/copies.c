@@ -47,9 +47,9 @@ static bool is_present(const struct construct *c, const char *name)
     for (const struct construct *outer = c->outer; outer; outer = outer->outer)
         if (sharing_of(outer, name) & IS_MAPPED)
             return true;
-    EACH_CONSTRUCT(inner, c)
-    if (sharing_of(inner, name) & IS_REDUCED)
-        return true;
+    EACH_CONSTRUCT (inner, c)
+        if (sharing_of(inner, name) & IS_REDUCED)
+            return true;
     return false;
 }
 
@@ -91,10 +91,11 @@ static bool is_only_inner_ones(const struct construct *c, const struct symbol *v
 {
     EACH (use, variable->uses) {
         bool is_covered = !contains(c->directive->statement, use);
-        EACH_CONSTRUCT(inner, c)
-        is_covered |= inner->is_enabled && inner->directive->statement && is_private_to(inner, variable) &&
-                      !(sharing_of(inner, variable->name) & IS_FIRSTPRIVATE) &&
-                      contains(inner->directive->statement, use);
+        EACH_CONSTRUCT (inner, c)
+            is_covered |= inner->is_enabled && inner->directive->statement &&
+                          is_private_to(inner, variable) &&
+                          !(sharing_of(inner, variable->name) & IS_FIRSTPRIVATE) &&
+                          contains(inner->directive->statement, use);
         if (!is_covered)
             return false;
     }

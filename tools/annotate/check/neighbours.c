@@ -13,7 +13,7 @@ static bool is_foreign(const struct pragma *pragma)
 static bool is_inner_hint(const struct pragma *pragma)
 {
     const struct token *words = pragma->words.items;
-    return token_is(words, "redux") ? !among(words[1].text, "data update")
+    return token_is(words, "redux") ? is_loop_directive(pragma)
                                     : among(words[1].text, "loop simd") ||
                                           (among(words[1].text, "parallel") && has_clause(pragma, "for"));
 }

@@ -549,3 +549,10 @@ bool has_label(const struct node *root, const char *name)
             return true;
     return false;
 }
+
+const struct node *break_target(const struct node *node)
+{
+    while (!is_loop(node) && node->kind != NODE_SWITCH)
+        node = node->parent;
+    return node;
+}

@@ -187,6 +187,8 @@ struct node *next_node(const struct node *node, const struct node *root);
 #define EACH_NODE(item, root)                                                                                \
     for (struct node *item = (struct node *)(root); item; item = next_node(item, root))
 struct node *find_kind(const struct node *root, enum node_kind kind);
+/* The loop or switch that a `break` leaves. */
+const struct node *break_target(const struct node *node);
 bool has_label(const struct node *root, const char *name);
 struct node *enclosing(const struct node *node, enum node_kind kind);
 bool is_in_static_initializer(const struct node *node);

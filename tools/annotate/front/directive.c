@@ -116,6 +116,12 @@ const struct token *directive_token(const struct directive *d)
     return d->range.first ? d->range.first : d->pragma->hash;
 }
 
+bool is_loop_directive(const struct pragma *pragma)
+{
+    const struct token *words = pragma->words.items;
+    return token_is(words, "redux") && !among(words[1].text, "data update");
+}
+
 bool is_inside(const struct pragma *pragma, const struct node *statement)
 {
     return statement->first < pragma->position && pragma->position <= end_of_statement(statement);

@@ -67,6 +67,8 @@ struct directive *parse_directive(const struct program *program, const struct pr
 struct node *statement_after(const struct program *program, const struct pragma *pragma);
 /* Where a message about a directive points. */
 const struct token *directive_token(const struct directive *directive);
+/* Whether it is redux's own, and for a loop. */
+bool is_loop_directive(const struct pragma *pragma);
 bool is_inside(const struct pragma *pragma, const struct node *statement);
 /* An lvalue's tokens without spaces and parentheses. */
 const char *designator_key(const struct token *first, const struct token *end);

@@ -4,6 +4,8 @@
 
 #include "flatten.h"
 
+#include "directive.h"
+
 #include <string.h>
 
 static bool is_out_of_place(const struct source *source, const struct pragma *pragma)
@@ -16,7 +18,7 @@ static bool is_out_of_place(const struct source *source, const struct pragma *pr
          token_is(words + 1, "kernels") && at <= closing_bracket(pragma->position); at++)
         if (token_is(at, "for") && !source_find_token(source, at))
             return true;
-    return range.has_more && !(token_is(words, "redux") && !among(words[1].text, "data update"));
+    return range.has_more && !is_loop_directive(pragma);
 }
 
 /* The macros that would change the code if they were still defined. */
@@ -99,18 +101,19 @@ static struct text flat_text(const struct text *preprocessed, const struct token
 
 void flatten_if_needed(struct source *source, const char *dialects)
 {
-    const struct map names = find_lasting_names(source);
     bool is_needed = false;
-    EACH (pragma, source->pragmas) {
-        const struct token *words = pragma->words.items;
-        if (!among(words->text, "redux omp acc") || pragma->hash->system)
-            continue;
-        if (needs_any(source, words, words + pragma->words.count, pragma->position, &names, &(struct map){0}))
-            return;
-        is_needed |= among(words->text, dialects) && is_out_of_place(source, pragma);
-    }
+    EACH (pragma, source->pragmas)
+        is_needed |= among(pragma->words.items->text, dialects) && !pragma->hash->system &&
+                     is_out_of_place(source, pragma);
     if (!is_needed)
         return;
+    const struct map names = find_lasting_names(source);
+    EACH (pragma, source->pragmas) {
+        const struct token *words = pragma->words.items;
+        if (among(words->text, "redux omp acc") && !pragma->hash->system &&
+            needs_any(source, words, words + pragma->words.count, pragma->position, &names, &(struct map){0}))
+            return;
+    }
     const struct text whole = source->preprocessed;
     const token_list tokens = lex(whole.bytes, whole.length, source->path);
     const struct token *start = start_of_file(&tokens);

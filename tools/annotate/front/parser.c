@@ -242,18 +242,6 @@ void parse_collapse(struct parser *p, unsigned unused)
     p->directive->collapse = (int)depth;
 }
 
-static int edit_distance(const char *a, const char *b, int limit)
-{
-    while (*a && *a == *b)
-        a++, b++;
-    if (!*a || !*b || !limit)
-        return (int)(strlen(a) + strlen(b));
-    int best = edit_distance(a + 1, b + 1, limit - 1);
-    int without_a = edit_distance(a + 1, b, limit - 1), without_b = edit_distance(a, b + 1, limit - 1);
-    best = without_a < best ? without_a : best;
-    return 1 + (without_b < best ? without_b : best);
-}
-
 static void reject_unknown(struct parser *p, const struct clause *clauses)
 {
     const char *advice = NULL;

@@ -21,10 +21,7 @@ static bool never_returns(const struct symbol *function, int depth)
 
 static bool leaves(const struct directive *d, const struct node *node)
 {
-    const struct node *target = node;
-    while (node->kind == NODE_BREAK && !is_loop(target) && target->kind != NODE_SWITCH)
-        target = target->parent;
-    return node->kind == NODE_RETURN || target == d->statement ||
+    return node->kind == NODE_RETURN || (node->kind == NODE_BREAK && break_target(node) == d->statement) ||
            (node->kind == NODE_GOTO && !has_label(d->statement, node->text)) ||
            (!d->independent && node->parent->kind > NODE_TYPEOF && is_discarded(node) &&
             never_returns(called_function(node), 0));

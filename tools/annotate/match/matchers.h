@@ -15,7 +15,6 @@ bool match_index_steps(const struct node *statement, struct induction *index);
 
 /* extremum.c, index.c */
 bool match_extremum(struct loop *loop, struct accumulator *accumulator, struct node *assignment);
-/* The `if` whose first branch holds a statement directly, or null. */
 /* `if (x[i] > x[best]) best = i;` gives `index` a leader that no variable holds. */
 bool match_lone_index(struct loop *loop, struct accumulator *index);
 /* Sets an update's `read_back`. */

@@ -156,7 +156,7 @@ struct program *respell(struct program *program, const char *dialects)
             const struct token *words = pragma->words.items;
             const bool is_own = token_is(words, "redux"),
                        takes_loop = is_own
-                                        ? !among(words[1].text, "data update")
+                                        ? is_loop_directive(pragma)
                                         : steps[step].is_for_any_dialect &&
                                               has_clause(pragma, "for simd loop distribute taskloop kernels");
             const struct node *loop =
