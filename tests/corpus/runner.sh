@@ -94,8 +94,10 @@ is_refused() {
 
 # lacks_openmp FILE COMPILER: clang's run-time library is a package of its own
 lacks_openmp() {
+  local compiler
+  read -ra compiler <<<"$2"
   [[ $(header "$1" cflags) == *-fopenmp* ]] &&
-    ! "$2" -fopenmp -xc - -o "$work/probe" <<<'int main(void) { return 0; }' 2>/dev/null
+    ! "${compiler[@]}" -fopenmp -xc - -o "$work/probe" <<<'int main(void) { return 0; }' 2>/dev/null
 }
 
 # test_program FILE: all the checks that its header calls for

@@ -58,7 +58,7 @@ static enum role role_of_flag(const char *flag)
     if (starts_with(flag, "-x"))
         return ROLE_LANGUAGE;
     if (starts_with(flag, "-o") || starts_with(flag, "--output") || starts_with(flag, "-save-temps") ||
-        among(flag, "-c -S -E -fsyntax-only -emit-llvm -v -H -P -C -CC -dM --serialize-diagnostics"))
+        among(flag, "-c -S -E -fsyntax-only -emit-llvm -v -H -P -C -CC -dM -fpch-preprocess --serialize-diagnostics"))
         return ROLE_OUTPUT;
     return starts_with(flag, "-l") ? ROLE_LINKER_INPUT : ROLE_FLAG;
 }
@@ -163,4 +163,17 @@ bool command_has_flag(const struct command *command, const char *flags)
         if (among(word->text, flags))
             return true;
     return false;
+}
+
+const char *command_output(const struct command *command)
+{
+    string_list words = {0};
+    const char *output = NULL;
+    command_select(command, ROLE_OUTPUT, &words);
+    for (int i = 0; i < words.count; i++)
+        if (among(words.items[i], "-o --output"))
+            output = ++i < words.count ? words.items[i] : NULL;
+        else if (starts_with(words.items[i], "-o") || starts_with(words.items[i], "--output="))
+            output = words.items[i] + strlen(words.items[i][1] == 'o' ? "-o" : "--output=");
+    return output;
 }

@@ -57,6 +57,8 @@ void command_select(const struct command *command, unsigned roles, string_list *
 bool command_has_role(const struct command *command, unsigned roles);
 /* Whether one of these space-separated flags is given. */
 bool command_has_flag(const struct command *command, const char *flags);
+/* What -o names, or null. */
+const char *command_output(const struct command *command);
 /* The words as the text of a response file. */
 struct text response_text(const string_list *words);
 /* For a pass of redux-cc's own, whose warnings the real one will repeat. */

@@ -7,12 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 
-const char *folder_of(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return substring(path, slash ? (size_t)(slash + 1 - path) : 0);
-}
-
 static bool holds(const char *folder, const char *name)
 {
     return access(format("%s/%s", folder, name), F_OK) == 0;

@@ -10,8 +10,6 @@ void home_add_headers(const struct command *command, string_list *to);
 /* Appends the flags that link libredux into a program that needs it. */
 void home_add_library(const struct command *command, string_list *to);
 
-/* All of a path up to and including its last slash; empty if it has none. */
-const char *folder_of(const char *path);
 /* False under -static, if there is no static libredux. */
 bool home_can_link(const struct command *command);
 

@@ -2,9 +2,11 @@
  * compiler in one command. */
 #include "config.h"
 
+#include "caches.h"
 #include "common/flags.h"
 #include "home.h"
 #include "names.h"
+#include "precompiled.h"
 #include "rewrite.h"
 #include "scratch.h"
 #include "survey.h"
@@ -182,6 +184,7 @@ static int write_dependencies(const struct command *command)
     string_list line = {0};
     command_select(command, ~(unsigned)ROLE_LINKER_INPUT, &line);
     home_add_headers(command, &line);
+    caches_add_flags(command, &line);
     PUSH(line, "-fsyntax-only");
     add_silence(&line);
     return run_compiler(command, &line, NULL);
@@ -235,6 +238,8 @@ static int compile(const struct job *job, const char *errors)
         PUSH(line, "-fno-lto"); /* the link must be able to read the object's record */
     if (preprocesses)
         home_add_headers(command, &line);
+    if (preprocesses && !rewrote(job))
+        caches_add_flags(command, &line);
     if (has_code && command->stage == STAGE_LINK)
         home_add_library(command, &line);
     return run_compiler(command, &line, errors);
@@ -328,6 +333,7 @@ int main(int argc, char **argv)
     if (getenv(running_variable))
         die("the real compiler is redux-cc again; set REDUX_CC to gcc or clang");
     setenv(running_variable, "1", 1);
+    scratch_name_after(argv);
     act_on_name(argc, argv);
     struct job job = {.command = command_parse(argc, argv)};
     if (command_has_flag(&job.command, "--help")) {
@@ -339,8 +345,11 @@ int main(int argc, char **argv)
     if (job.command.stage == STAGE_LINK && !complete_program(&job))
         return EXIT_FAILURE;
     const int status = build(&job);
-    if (status == 0)
+    if (status == 0) {
         report(&job.unsurveyed,
                "warning: the compiler's -E fails on this file, so any directives are ignored");
+        caches_declare_settings(&job.command);
+        leave_header_beside(&job.command);
+    }
     return status;
 }

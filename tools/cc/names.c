@@ -3,34 +3,22 @@
 #include "names.h"
 
 #include "command.h"
-#include "home.h"
+#include "paths.h"
 #include "scratch.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /* The compiler says where its own tools are, since their version must be its own. */
-static const char *ask_compiler(const struct command *command, const char *question)
-{
-    const char *output = scratch_path("answer");
-    struct text answer;
-    string_list line = {0};
-    list_append(&line, &command->compiler);
-    PUSH(line, question);
-    if (run(&line, (struct streams){.output = output}) != 0 || !read_file(output, &answer))
-        die("the real compiler does not answer '%s'", question);
-    return substring(text_string(&answer), strcspn(text_string(&answer), "\n"));
-}
-
 static int run_archiver(const char *name, int argc, char **argv)
 {
     const struct command command = command_parse(1, argv);
     string_list line = {0};
     if (starts_with(name, "llvm-")) {
-        PUSH(line, ask_compiler(&command, format("-print-prog-name=%s", name)));
+        PUSH(line, ask(&command.compiler, format("-print-prog-name=%s", name)));
     } else {
         PUSH(line, name + strlen("gcc-"));
-        PUSH(line, format("--plugin=%s", ask_compiler(&command, "-print-file-name=liblto_plugin.so")));
+        PUSH(line, format("--plugin=%s", ask(&command.compiler, "-print-file-name=liblto_plugin.so")));
     }
     for (int i = 1; i < argc; i++) /* after an option, ar's letters need a dash */
         PUSH(line,
@@ -40,7 +28,7 @@ static int run_archiver(const char *name, int argc, char **argv)
 
 void act_on_name(int argc, char **argv)
 {
-    const char *own = argv[0] + strlen(folder_of(argv[0])),
+    const char *own = base_name(argv[0]),
                *name = starts_with(own, "redux-") ? own + strlen("redux-") : "";
     if (!among(name, "gcc clang gcc-ar gcc-ranlib llvm-ar llvm-ranlib"))
         return;

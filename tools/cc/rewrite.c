@@ -5,11 +5,11 @@
 #include "rewrite.h"
 
 #include "home.h"
+#include "paths.h"
 #include "scratch.h"
 #include "survey.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,11 +22,6 @@ static struct text contents_of(const char *path)
     if (!read_file(path, &contents))
         die("cannot read '%s': %s", path, strerror(errno));
     return contents;
-}
-
-static const char *base_name(const char *path)
-{
-    return path + strlen(folder_of(path));
 }
 
 static const char *labelled_copy(const char *path, const char *label, const char *name)
@@ -57,10 +52,7 @@ void capture_source(struct command *command, struct word *source)
 /* What makes a relative path absolute. Its "/./" marks the paths made here, which are mapped back. */
 static const char *anchor(void)
 {
-    char folder[PATH_MAX];
-    if (!getcwd(folder, sizeof folder))
-        die("cannot name the current folder: %s", strerror(errno));
-    return format("%s/./", folder);
+    return format("%s/./", current_folder());
 }
 
 /* If this line includes a file that lies in `folder`, copies it up to the name and adds the folder. Returns
@@ -88,14 +80,14 @@ static const char *pin_include(struct text *out, const char *line, const char *f
  * resort. */
 static struct text pin_includes(const struct text *text, const char *folder, string_list *extra)
 {
-    const char *absolute = folder[0] == '/' ? folder : format("%s%s", anchor(), folder);
+    const char *anchored = folder[0] == '/' ? folder : format("%s%s", anchor(), folder);
     const char *end = text->bytes + text->length;
     bool needs_search = strstr(text->bytes, "__has_include");
     struct text out = {0};
     for (const char *line = text->bytes, *next; line < end; line = next) {
         next = memchr(line, '\n', (size_t)(end - line));
         next = next ? next + 1 : end;
-        line = pin_include(&out, line, absolute, &needs_search);
+        line = pin_include(&out, line, anchored, &needs_search);
         text_append(&out, line, (size_t)(next - line));
     }
     if (needs_search)

@@ -21,6 +21,7 @@
 enum { FOLDER_DEPTH = 8 };
 
 static char *root;
+static uint64_t command_hash = 1;
 static volatile sig_atomic_t caught, child;
 
 void die(const char *pattern, ...)
@@ -78,13 +79,31 @@ static void catch_signals(void)
     }
 }
 
+void scratch_name_after(char *const *arguments)
+{
+    for (; *arguments; arguments++)
+        command_hash = hash_string(*arguments, command_hash);
+}
+
+/* A folder that is there already is never used, whoever made it. */
+static char *make_folder(const char *parent)
+{
+    enum { STEADY_NAMES = 4 };
+    for (int i = 0; i < STEADY_NAMES; i++) {
+        char *path = format("%s/redux-cc.%016llx.%d", parent, (unsigned long long)command_hash, i);
+        if (mkdir(path, S_IRWXU) == 0)
+            return path;
+    }
+    return mkdtemp(format("%s/redux-cc.XXXXXX", parent));
+}
+
 static void make_root(void)
 {
     const char *const parents[] = {getenv("TMPDIR"), "/tmp", "."};
     catch_signals();
     for (size_t i = 0; i < COUNT_OF(parents) && !root; i++)
         if (parents[i] && *parents[i])
-            root = mkdtemp(format("%s/redux-cc.XXXXXX", parents[i]));
+            root = make_folder(parents[i]);
     if (!root)
         die("cannot make a temporary folder: %s", strerror(errno));
 }
@@ -145,4 +164,16 @@ int run(const string_list *arguments, struct streams streams)
     if (WIFSIGNALED(status))
         fprintf(stderr, "redux-cc: error: %s: %s\n", arguments->items[0], strsignal(WTERMSIG(status)));
     return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+const char *ask(const string_list *program, const char *question)
+{
+    const char *output = scratch_path("answer");
+    struct text answer;
+    string_list line = {0};
+    list_append(&line, program);
+    PUSH(line, question);
+    if (run(&line, (struct streams){.output = output}) != 0 || !read_file(output, &answer))
+        die("'%s' does not answer '%s'", program->items[0], question);
+    return substring(text_string(&answer), strcspn(text_string(&answer), "\n"));
 }

@@ -5,11 +5,11 @@
 #include "whole.h"
 
 #include "common/flags.h"
+#include "paths.h"
 #include "scratch.h"
 
 #include <ctype.h>
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,14 +40,6 @@ static bool waits(const char *summary)
 bool whole_waits(const struct word *source)
 {
     return waits(summary_of(source));
-}
-
-static const char *current_folder(void)
-{
-    char folder[PATH_MAX];
-    if (!getcwd(folder, sizeof folder))
-        die("cannot name the current folder: %s", strerror(errno));
-    return format("%s", folder);
 }
 
 /* Each statement is short enough for C89, and whole, since a compiler may put its own lines between them. */
@@ -127,11 +119,6 @@ static bool read_record(const struct word *input, struct record *record, bool wa
         if (waits(other.parts[SUMMARY]))
             warn_of_lost_calls(&other, format("it is inside '%s'; link its object itself", input->text));
     return false;
-}
-
-static const char *absolute(const char *path)
-{
-    return path[0] == '/' ? path : format("%s/%s", current_folder(), path);
 }
 
 static const char *import_flag(const char *path)

@@ -39,6 +39,14 @@ char *format(const char *pattern, ...)
     return result;
 }
 
+uint64_t hash_string(const char *string, uint64_t hash)
+{
+    do
+        hash = (hash ^ (unsigned char)*string) * UINT64_C(0x100000001b3);
+    while (*string++);
+    return hash;
+}
+
 bool equal(const char *a, const char *b)
 {
     return a && b && *a == *b && strcmp(a, b) == 0;
@@ -82,9 +90,7 @@ void list_append(string_list *to, const string_list *from)
 
 static struct map_entry *entry_for(const struct map *map, const void *key)
 {
-    size_t hash = map->by_address ? (uintptr_t)key * 0x9e3779b97f4a7c15 : 0;
-    for (const char *at = key; !map->by_address && *at; at++)
-        hash = (hash ^ (unsigned char)*at) * 0x100000001b3;
+    size_t hash = map->by_address ? (uintptr_t)key * 0x9e3779b97f4a7c15 : hash_string(key, 1);
     for (hash ^= hash >> 29;; hash++) {
         struct map_entry *entry = &map->entries[hash & (map->capacity - 1)];
         if (!entry->key || entry->key == key || (!map->by_address && equal(entry->key, key)))

@@ -55,6 +55,8 @@ char *substring(const char *start, size_t length);
 /* How many letters must be added, dropped or changed; or, beyond `limit`, some larger number. */
 int edit_distance(const char *a, const char *b, int limit);
 char *format(const char *pattern, ...) PRINTF_LIKE(1, 2);
+/* Goes on from the hash of what came before, or from 1. */
+uint64_t hash_string(const char *string, uint64_t hash);
 /* Null equals nothing. */
 bool equal(const char *a, const char *b);
 bool starts_with(const char *string, const char *prefix);

@@ -63,8 +63,7 @@ static uint64_t hash_of(const token_list *tokens, uint64_t hash)
     for (const struct token *at = tokens->items; at < tokens->items + tokens->count; at++) {
         const size_t length = strlen(at->text);
         const bool is_time = length == strlen("\"hh:mm:ss\"") && at->text[3] == ':' && at->text[6] == ':';
-        for (size_t i = 0; i <= length && !is_time; i++)
-            hash = (hash ^ (unsigned char)at->text[i]) * UINT64_C(0x100000001b3);
+        hash = is_time ? hash : hash_string(at->text, hash);
     }
     return hash;
 }
