@@ -30,8 +30,19 @@
                      "signed-zeros", "no-finite-math-only")
 #endif
 
+/* Under coverage only the user's code has counters, and so nothing else may become a part of it. */
+#ifdef REDUX_COUNTS_LINES
+#ifdef __clang__
+#define REDUX_STATIC static __attribute__((__unused__, __no_profile_instrument_function__))
+#else
+#define REDUX_STATIC                                                                                         \
+    static __attribute__((__unused__, __no_profile_instrument_function__, __optimize__("fp-contract=off")))
+#endif
+#define REDUX_INLINE REDUX_STATIC
+#else
 #define REDUX_INLINE static __inline__ __attribute__((__always_inline__, __unused__))
 #define REDUX_STATIC static __attribute__((__unused__))
+#endif
 #define REDUX_LIKELY(condition) __builtin_expect(!!(condition), 1)
 
 #ifdef _OPENMP /* under default(none), a site may name no global */

@@ -109,7 +109,7 @@ REDUX_STATIC void redux_own_combine(union redux_word *redux_left, const union re
     redux_own_pack(&redux_a, redux_left);
 }
 
-static __inline__ int redux_own_finish(const void *redux_captures, union redux_word *redux_words)
+REDUX_STATIC __inline__ int redux_own_finish(const void *redux_captures, union redux_word *redux_words)
 {
     struct redux_own_state redux_a;
     int redux_again;
@@ -258,8 +258,8 @@ static const struct redux_loop redux_own_loop = {REDUX_LOOP_VERSION,
 
 #if REDUX_FORM != 1
 /* The tree over a run of a light loop's tiles, or of a nest's rows of one tile each. */
-static void redux_own_subtree(const struct redux_own_captures *redux_c, int redux_level, unsigned redux_first,
-                              unsigned redux_count, union redux_word *redux_words)
+REDUX_STATIC void redux_own_subtree(const struct redux_own_captures *redux_c, int redux_level,
+                                    unsigned redux_first, unsigned redux_count, union redux_word *redux_words)
 {
     union redux_word redux_right[REDUX_WORDS];
     unsigned redux_half = REDUX_FORM == 0 ? 1024 : 1;

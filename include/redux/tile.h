@@ -257,8 +257,9 @@ REDUX_INLINE void redux_own_tile(const void *redux_captures, redux_u64 redux_num
 }
 
 #define REDUX_TILE_FOR(name, masked, attributes)                                                             \
-    attributes static void REDUX_(name)(const void *redux_c, redux_u64 redux_number, redux_u64 redux_first,  \
-                                        unsigned redux_count, union redux_word *redux_words)                 \
+    attributes REDUX_STATIC void REDUX_(name)(const void *redux_c, redux_u64 redux_number,                   \
+                                              redux_u64 redux_first, unsigned redux_count,                   \
+                                              union redux_word *redux_words)                                 \
     {                                                                                                        \
         redux_own_tile(redux_c, redux_number, redux_first, redux_count, redux_words, masked);                \
     }

@@ -26,3 +26,12 @@ runs() {
 }
 
 fails() { if "$@"; then return 1; fi; }
+
+# check_with PROGRAMS NAME FUNCTION...
+check_with() {
+  local program
+  for program in $1; do
+    command -v "$program" >/dev/null || { skip "$2" "no $program"; return; }
+  done
+  check "$2" in_project "${@:3}"
+}

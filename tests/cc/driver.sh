@@ -175,7 +175,7 @@ hidden_directives() {
 
 slips() {
   local name
-  for name in reduce REDUX redxu; do
+  for name in reduce REDUX redxu redux_loop; do
     sed "s/pragma redux/pragma $name/" src/total.c >src/slip.c
     redux-cc -Iinclude -c src/slip.c 2>messages
     grep "^src/slip.c:[0-9]*: warning: .*did you mean '#pragma redux'" messages
@@ -185,6 +185,9 @@ slips() {
   LC_ALL=C sed 's/redux sum/redux\xc2\xa0sum/' src/total.c >src/slip.c
   fails redux-cc -Iinclude -c src/slip.c 2>messages
   grep '^src/slip.c:[0-9]*: error: .*non-breaking' messages
+  sed 's/sum(s)/&;/' src/total.c >src/slip.c
+  fails redux-cc -Iinclude -c src/slip.c 2>messages
+  grep "^src/slip.c:8:21: error: stray ';'" messages
 }
 
 warnings_beside_headers() {

@@ -46,6 +46,66 @@ with_cmake_and_lto() {
   runs build/main 999000
 }
 
+# The header is not on the include path.
+with_precompiled_header() {
+  mkdir pch
+  echo '#include <stdio.h>' >pch/common.h
+  if [[ $1 == meson ]]; then
+    printf '%s\n' "project('example', 'c')" \
+      "executable('main', 'main.c', 'src/total.c', c_pch: 'pch/common.h', include_directories: 'include')" >meson.build
+    CC=redux-cc meson setup build --unity="$2"
+  else
+    echo 'target_precompile_headers(total PRIVATE pch/common.h)' >>CMakeLists.txt
+    CC=redux-cc cmake -S . -B build -G Ninja -DCMAKE_UNITY_BUILD="$2"
+  fi
+  ninja -C build
+  runs build/main 999000
+}
+
+# As Meson does it.
+with_lone_gch() {
+  export REDUX_CC=gcc
+  mkdir pch out
+  echo 'typedef long count;' >pch/common.h
+  sed -i 's/long s/count s/' src/total.c
+  redux-cc -xc-header -c pch/common.h -o out/common.h.gch
+  redux-cc -Iout -Iinclude -fpch-preprocess -include common.h main.c src/total.c -o main
+  runs ./main 999000
+}
+
+ccache_behind() {
+  export CCACHE_DIR=$PWD/cache REDUX_CC='ccache gcc'
+  redux-cc -Iinclude -g -c src/total.c -o first.o
+  mv first.o kept.o
+  ccache --zero-stats
+  redux-cc -Iinclude -g -c src/total.c -o first.o
+  ccache --print-stats | grep -x 'cache_miss.0'
+  ccache --print-stats | grep '_cache_hit.1$'
+  cmp first.o kept.o
+  echo '#define WEIGHT 3' >src/weight.h
+  redux-cc -Iinclude -g -c src/total.c -o first.o
+  redux-cc -Iinclude main.c first.o
+  runs ./a.out 1498500
+}
+
+# ccache_in_front SETTING: of ccache's
+ccache_in_front() {
+  export CCACHE_DIR=$PWD/cache REDUX_CC=gcc "${1?}"
+  sed -i 's/redux sum(s)/omp parallel for reduction(+ : s)/' src/total.c
+  touch -d '1 minute ago' src/* include/*
+  local build=(ccache redux-cc -Iinclude -MD -c src/total.c)
+  "${build[@]}"
+  fails grep -q redux_loop_run total.o
+  REDUX_FLAGS=--openmp "${build[@]}"
+  redux-cc -Iinclude main.c total.o
+  runs ./a.out 999000
+  REDUX_CC='gcc -Dtotal=renamed' "${build[@]}"
+  grep -q renamed total.o
+  "${build[@]}"
+  fails grep -q 'redux_loop_run\|renamed' total.o
+  [[ $1 == *DEPEND* ]] || ccache --print-stats | grep '_cache_hit.1$'
+}
+
 as_cmake_package() {
   make -C "$top_builddir" DESTDIR="$PWD/root" install-exec install-{,pkg}includeHEADERS install-dist_cmakeDATA
   printf '#include <redux.h>\nint main(void) { int x[] = {1, 2}; return redux_sum(x, 2) != 3; }\n' >call.c
@@ -65,16 +125,20 @@ when_installed() {
   "$program" -Iinclude main.c src/total.c -o main
   runs ./main 999000
   ldd main | grep -F "$PWD/root"
+  "${program%-cc}" run -- sh -c 'grep -F libredux-preload /proc/$$/maps' | grep -F "$PWD/root"
+  "${program%-cc}" run --replace 'sum=double total(const double *x, int n)' -- true
 }
 
 check "a plain Makefile" in_project with_make
-if command -v autoreconf >/dev/null && command -v libtoolize >/dev/null; then
-  check "Autoconf, Automake and libtool" in_project with_autotools
-else
-  skip "Autoconf, Automake and libtool" "they are not installed"
-fi
+check_with 'autoreconf libtoolize' "Autoconf, Automake and libtool" with_autotools
 for test in with_cmake with_cmake_and_lto as_cmake_package; do
-  if command -v cmake >/dev/null; then check "${test//_/ }" in_project "$test"; else skip "${test//_/ }" "no cmake"; fi
+  check_with cmake "${test//_/ }" "$test"
 done
+check_with 'cmake ninja' "CMake, with a precompiled header in a unity build" with_precompiled_header cmake on
+check_with 'meson ninja' "Meson, likewise" with_precompiled_header meson on
+check_with gcc "a precompiled header that is not on the include path" with_lone_gch
+check_with 'ccache gcc' "ccache behind redux-cc hits" ccache_behind
+check_with 'ccache gcc' "ccache in front tells the settings apart" ccache_in_front CCACHE_DIRECT=1
+check_with 'ccache gcc' "also in its depend mode" ccache_in_front CCACHE_DEPEND=1
 check "an installed redux-cc" in_project when_installed
 done_testing

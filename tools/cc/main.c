@@ -219,6 +219,20 @@ static void repeat_pragma_flag(const struct job *job, string_list *line)
         PUSH(*line, "-Wno-unknown-pragmas");
 }
 
+/* Threads share the counters of a loop's lines. Older compilers lack the flag. */
+static void add_atomic_counters(const struct command *command, string_list *line)
+{
+    struct flags flags = {0};
+    string_list words = {0}, trial = {0};
+    const string_list step = split_words("-fprofile-update=atomic -E -xc /dev/null");
+    command_select(command, ROLE_FLAG, &words);
+    flags_select(&flags, &words, NULL);
+    list_append(&trial, &command->compiler);
+    list_append(&trial, &step);
+    if (flags.counts_lines && run(&trial, (struct streams){NULL, "/dev/null", "/dev/null"}) == 0)
+        PUSH(*line, step.items[0]);
+}
+
 static int compile(const struct job *job, const char *errors)
 {
     const struct command *command = &job->command;
@@ -230,6 +244,8 @@ static int compile(const struct job *job, const char *errors)
     }
     string_list line = {0};
     list_append(&line, &job->extra);
+    if (rewrote(job))
+        add_atomic_counters(command, &line);
     if (errors && isatty(STDERR_FILENO) && !equal(getenv("TERM"), "dumb"))
         PUSH(line, "-fdiagnostics-color=always");
     add_words(job, &line);

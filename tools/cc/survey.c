@@ -54,13 +54,13 @@ const char *survey_fortran(const struct command *command, const struct word *sou
     return NULL;
 }
 
-/* Whether the next word, in either case, is within two slips of the hand of "redux". */
+/* Whether the next word, in either case, starts with "redux" or is within two slips of the hand of it. */
 static bool resembles_redux(const char *words)
 {
     struct text word = {0};
     for (words += strspn(words, " \t"); in_name(*words); words++)
         put(&word, "%c", tolower((unsigned char)*words));
-    return edit_distance(text_string(&word), "redux", 2) <= 2;
+    return starts_with(text_string(&word), "redux") || edit_distance(text_string(&word), "redux", 2) <= 2;
 }
 
 /* gcc writes one as a universal character name. */

@@ -197,6 +197,15 @@ static bool is_dropped(const char *flag)
                    "-fpreprocessed -fsyntax-only");
 }
 
+static void note_instruments(struct flags *flags, const char *flag)
+{
+    if (starts_with(flag, "-O"))
+        flags->optimises = !among(flag, "-O0 -Og");
+    flags->debugs |=
+        matches(flag, "-g -g1 -g2 -g3 -ggdb* -gdwarf* -gline-* -glldb -gsplit-dwarf -fsanitize=*");
+    flags->counts_lines |= among(flag, "--coverage -coverage -ftest-coverage");
+}
+
 void flags_select(struct flags *flags, const string_list *arguments, const char *directory)
 {
     for (int i = 0; i < arguments->count; i++) {
@@ -204,6 +213,7 @@ void flags_select(struct flags *flags, const string_list *arguments, const char 
         const char *value = flag_takes_value(flag) && i + 1 < arguments->count ? arguments->items[++i] : NULL;
         if (starts_with(flag, "-Wp,"))
             select_passed_through(flags, flag + 3, directory);
+        note_instruments(flags, flag);
         if (is_dropped(flag) || select_path(flags, flag, value, directory))
             continue;
         const bool is_portable = matches(

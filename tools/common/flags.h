@@ -17,8 +17,16 @@ struct flags {
     bool unsigned_bit_fields;
     bool openmp_simd;
     bool splits_sections; /* so that the link can drop functions */
+    bool optimises;       /* beyond what suits a debugger */
+    bool debugs;          /* the program will name lines: to a debugger, or in a sanitizer's reports */
+    bool counts_lines;    /* for coverage */
     bool binds_locally;   /* calls reach this file's own functions, even in a shared library */
 };
+
+static inline bool shows_variables(const struct flags *flags)
+{
+    return flags->debugs && !flags->optimises;
+}
 
 /* Adds to `flags`. Relative paths are taken from `directory`, unless that is null. */
 void flags_select(struct flags *flags, const string_list *arguments, const char *directory);

@@ -102,6 +102,13 @@ static redux_status preload(const char *path)
     return failed ? rdx_fail(REDUX_ERROR_NO_MEMORY, "out of memory") : REDUX_OK;
 }
 
+static redux_status preload_own(const char *name)
+{
+    struct path library;
+    const redux_status status = find_library(name, &library);
+    return status != REDUX_OK ? status : preload(library.text);
+}
+
 static redux_status make_shim(const struct replacement *replacement, const char *path)
 {
     struct path blank;
@@ -166,7 +173,6 @@ static int run_and_watch(const struct request *request)
 int command_run(int argc, char **argv)
 {
     static struct request request;
-    struct path drop_in;
     const int status = parse_arguments(argc, argv, &request);
     if (status != EXIT_SUCCESS)
         return status;
@@ -175,7 +181,9 @@ int command_run(int argc, char **argv)
             return complain(EXIT_FAILURE, "%s", redux_last_error());
     if (!request.program[0])
         return EXIT_SUCCESS;
-    if (find_library("libredux-preload.so", &drop_in) != REDUX_OK || preload(drop_in.text) != REDUX_OK)
+    /* A shim lies elsewhere, and so cannot find the library beside itself. */
+    if ((request.count && preload_own("libredux.so.0") != REDUX_OK) ||
+        preload_own("libredux-preload.so") != REDUX_OK)
         return complain(EXIT_FAILURE, "%s", redux_last_error());
     return request.report || request.count ? run_and_watch(&request) : become(request.program);
 }

@@ -34,6 +34,7 @@ void check_plan(struct loop *loop)
     plan_short_runs(loop);
     plan_fallback(loop);
     plan_compiler(loop);
+    plan_debugging(loop);
     plan_captures(loop);
     check_state_size(loop);
 }

@@ -32,6 +32,7 @@ void plan_extents(struct loop *loop);
 void plan_short_runs(struct loop *loop);
 void plan_fallback(struct loop *loop);
 void plan_compiler(struct loop *loop);
+void plan_debugging(struct loop *loop);
 void plan_captures(struct loop *loop);
 void check_state_size(struct loop *loop);
 

@@ -49,7 +49,8 @@ const char *hold_region(const char *name, const char *value)
 
 void emit_update(struct output *output, const struct directive *d)
 {
-    replace_range(output, &d->range, format("%s;", region_call(d)));
+    replace_range(output, &d->range,
+                  format("%s%s;", pin_at(output->program, d->pragma->hash), region_call(d)));
 }
 
 static const char *quietly(const char *code)
@@ -65,13 +66,14 @@ static void emit_region(struct output *output, const struct version *version)
     EACH_NODE (node, version->code)
         if (node->kind == NODE_LABEL)
             put(&labels, "__label__ %s; ", node->text);
-    const char *code = without_macros(&version->macros, print_version(output, version));
+    const char *code = without_macros(&version->macros, format("%s%s", print_version(output, version),
+                                                               pin_at(output->program, d->pragma->hash)));
     replace_range(
         output, &d->range,
-        format("/* redux: if the region opens, this version of the code below tells it what the host "
+        format("%s/* redux: if the region opens, this version of the code below tells it what the host "
                "touches. */\n"
                "if (%s) {%s} REDUX_ELSE",
-               region_call(d),
+               pin_at(output->program, d->pragma->hash), region_call(d),
                quietly(format(
                    "{ %s%s\n%s\n}", text_string(&labels),
                    hold_region(format("redux_region%d", version->number), "redux_region_current()"), code))));
@@ -120,14 +122,17 @@ static const char *escapes_of(const struct version *version)
 /* Calls go through a pointer, since the function's type cannot be named ahead of the file. */
 static void emit_function(struct output *output, const struct version *version)
 {
-    put(&output->top, "REDUX_STATIC const redux_function redux_version_%d;\n", version->number);
+    put(&output->top, "static __attribute__((__unused__)) const redux_function redux_version_%d;\n",
+        version->number);
     put(&output->versions,
         "\n/* %s, within a data region. */\n%s\n"
-        "REDUX_STATIC const redux_function redux_version_%d = (redux_function)redux_%s_in_region;\n",
+        "static __attribute__((__unused__)) const redux_function redux_version_%d = "
+        "(redux_function)redux_%s_in_region;\n",
         version->function->name,
         without_macros(&version->macros,
-                       format("%s\n{%s\n%s%s}", head_of(version), escapes_of(version),
-                              print_version(output, version), version->is_program ? " return 0; " : "")),
+                       format("%s%s\n{%s\n%s%s}", pin_at(output->program, version->code->first),
+                              head_of(version), escapes_of(version), print_version(output, version),
+                              version->is_program ? " return 0; " : "")),
         version->number, version->function->name);
 }
 
@@ -151,7 +156,7 @@ static void emit_entry(struct output *output, const struct version *version)
     }
     replace_range(
         output, &(struct range){brace, brace, false},
-        format("{ /* redux: %s. */%s", why,
+        format("{ /* redux: %s. */%s%s", why, pin_at(output->program, brace),
                quietly(format(
                    "int redux_passed __attribute__((__unused__)) = __extension__({\n    %s\n    0;\n});",
                    passing))));

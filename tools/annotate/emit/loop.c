@@ -71,7 +71,8 @@ void emit_loop(struct output *output, const struct loop *loop)
     output->copies_types |= loop->copies_types;
     emit_state(&code, loop);
     put(&code, "%s", emit_term(loop, false));
-    put(end, "\n/* The loop on line %d. */\n\n%s", d->pragma->hash->line, code.bytes);
+    put(end, "%s\n/* The loop on line %d. */\n\n%s", pin_at(loop->program, d->pragma->hash),
+        d->pragma->hash->line, code.bytes);
     emit_descriptors(end, loop);
     const char *gpu = emit_gpu_code(end, loop), *bins = emit_bin_descriptors(end, loop);
     put(end, "#define REDUX_BINNED_COUNT %d\n#define REDUX_BINNED %s\n#define REDUX_TRAITS %u\n",
@@ -93,9 +94,10 @@ void emit_loop(struct output *output, const struct loop *loop)
     const struct guards at_end = emit_guards(loop, code.bytes, false);
     put(end, "%s", at_end.types);
     put(&output->guards, "%s", at_end.macros);
-    replace_range(
-        output, &d->range,
-        format("%s%s", construct_prefix(d->construct), emit_site(loop, emit_guards(loop, code.bytes, true))));
+    replace_range(output, &d->range,
+                  format("%s%s%s", pin_at(loop->program, loop->statement->first),
+                         construct_prefix(d->construct),
+                         emit_site(loop, emit_guards(loop, code.bytes, true))));
 }
 
 const char *emit_for_gpu(const struct loop *loop)

@@ -230,8 +230,8 @@ static void edit_loop(struct editor *e, const struct notice *notice)
         replace(e, expression, spell(expression));
     }
     enclose(e, notice->node,
-            format("%s\n%s\n%s", text_string(&ahead), emit_site(notice->loop, (struct guards){"", ""}),
-                   line_directive(notice->node->first)));
+            format("%s\n%s%s\n%s", text_string(&ahead), pin_at(e->output->program, notice->node->first),
+                   emit_site(notice->loop, (struct guards){"", ""}), line_directive(notice->node->first)));
     if (!notice->assigned.count)
         return;
     EACH (variable, notice->assigned)

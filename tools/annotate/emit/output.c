@@ -120,7 +120,8 @@ struct text finish_output(struct output *output)
         return source->original;
     put(&out, "%s%s", mark_length(&source->original) ? byte_order_mark : "", banner);
     if (source->dialect.has_library)
-        put(&out, "#define REDUX_WRITTEN_FOR %d\n#include <redux/inline.h>\n", REDUX_LOOP_VERSION);
+        put(&out, "#define REDUX_WRITTEN_FOR %d\n%s#include <redux/inline.h>\n", REDUX_LOOP_VERSION,
+            output->program->flags->counts_lines ? "#define REDUX_COUNTS_LINES\n" : "");
     put(&out, "%s#line 1 %s\n", text_string(&output->top), quoted(source->path));
     apply_splices(&out, output);
     put(&out, "%s", text_string(&output->versions));
@@ -131,5 +132,5 @@ struct text finish_output(struct output *output)
             "\n\n#define REDUX_ENTER %d\n#include <redux/pragmas.h>\n%s%s%s\n#include <redux/pragmas.h>\n",
             output->wants_typed_aliasing && !output->copies_types, text_string(&output->guards),
             undefine_macros(output->program, end), end);
-    return out;
+    return apply_pins(&out);
 }

@@ -66,6 +66,18 @@ void replace_range(struct output *output, const struct range *range, const char 
 /* Its file and line, as a string literal. */
 const char *where_is(const struct directive *d);
 
+/* debugging.c */
+/* Puts all the code that follows on one line of the user's, until the next line_directive; if that matters.
+ */
+const char *pin_at(const struct program *program, const struct token *token);
+/* The same, between statements, with code that makes coverage count that line once. */
+const char *count_line(const struct program *program, const struct token *token);
+/* What to declare a function of the user's code with. */
+const char *users_function(const struct program *program, const char *otherwise);
+struct text apply_pins(const struct text *text);
+/* Declarations that give a term with this code the names that it lacks. */
+const char *shown_variables(const struct loop *loop, const char *code);
+
 /* uses.c: what any copy of the loop's code needs */
 void edit_uses(struct edits *edits, const struct loop *loop, const struct instance *instance);
 

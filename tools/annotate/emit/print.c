@@ -213,20 +213,22 @@ static const char *print_callee(struct printer *caller, const struct instance *c
         return copy->name;
     copy->name = format("redux_%d_%s_%d", loop->number, callee->function->name, callee->number);
     const char *head =
-        format("%s %s", callee->recursive ? "REDUX_STATIC" : "REDUX_INLINE",
+        format("%s %s", users_function(loop->program, callee->recursive ? "REDUX_STATIC" : "REDUX_INLINE"),
                declare(callee->function->type->element,
                        format("%s(%s)", copy->name, print_parameters(caller, function)), NULL));
     if (callee->recursive)
         put(caller->functions, "%s;\n", head);
     struct printer p = {loop, copy, caller->instances, caller->functions, .line = block->first->line};
     print_node(&p, block);
-    copy->text = format("{\n%s%s%s\n%s}\n", print_locals(&p), line_directive(block->first), p.out.bytes,
+    copy->text = format("{\n%s%s%s%s%s\n%s}\n", count_line(loop->program, function->first), print_locals(&p),
+                        line_directive(block->first), p.out.bytes, pin_at(loop->program, block->last),
                         copy->can_stop ? end_of_callee(callee->function->type->element) : "");
     EACH (other, loop->instances)
         if (other != callee && other->function == callee->function &&
             equal(caller->instances[other->number].text, copy->text))
             return copy->name = caller->instances[other->number].name;
-    put(caller->functions, "%s\n%s\n", head, copy->text);
+    put(caller->functions, "%s%s\n%s\n", pin_at(loop->program, loop->directive->pragma->hash), head,
+        copy->text);
     return copy->name;
 }
 

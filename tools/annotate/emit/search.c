@@ -43,11 +43,12 @@ static void emit_in_place(struct text *out, const struct loop *loop, bool counts
     print_node(&p, body);
     const char *test = spell(child(statement, FOR_CONDITION)),
                *stepping = step->kind == NODE_EMPTY ? "(void)0" : spell(step);
-    put(out, "            for (; %s; %s%s)\n%s{ %s }\n        }\n",
+    put(out, "            for (; %s; %s%s)\n%s{ %s }%s\n        }\n",
         !counts ? test
         : tests ? format("redux_left && (%s)", test)
                 : "redux_left",
-        counts ? "redux_left--, " : "", stepping, line_directive(body->first), p.out.bytes);
+        counts ? "redux_left--, " : "", stepping, line_directive(body->first), p.out.bytes,
+        pin_at(loop->program, statement->first));
 }
 
 static bool has_static_variable(const struct node *code)

@@ -172,7 +172,7 @@ static void print_statement(struct printer *p, const struct node *statement, con
     p->line = statement->first->line;
     print_node(p, statement);
     p->line = 0;
-    put(&p->out, "%s\n", after);
+    put(&p->out, "%s%s\n", after, count_line(p->loop->program, p->loop->directive->pragma->hash));
 }
 
 static void print_inner_header(struct printer *p, int level)
@@ -183,7 +183,8 @@ static void print_inner_header(struct printer *p, int level)
     put(&p->out, "    {\n");
     EACH (statement, p->loop->headers.items[level - 1]->preamble)
         print_statement(p, statement, "", "");
-    put(&p->out, "    {\n    const %s redux_first%d = ", index->type->name, level);
+    put(&p->out, "%s    {\n    const %s redux_first%d = ", count_line(p->loop->program, header->loop->first),
+        index->type->name, level);
     print_tokens(p, header->start->first, header->start->last);
     put(&p->out, ";\n    %s = %s;\n",
         declared_in(index, header->loop) ? declare(index->type, index->name, NULL) : index->name,
@@ -252,14 +253,21 @@ const char *emit_term(const struct loop *loop, bool for_gpu)
     const char *locals = print_locals(&p);
     declare_own_variables(&own, &p);
     put(&own, "%s%s%s", slot_locals(loop), error_locals(loop), stop_locals(loop, for_gpu));
+    if (!for_gpu)
+        put(&own, "%s", shown_variables(loop, format("%s%s%s", locals, text_string(&own), p.out.bytes)));
     const char *code = format("%s%s%s", locals, text_string(&own), p.out.bytes);
+    put(&out, "%s", pin_at(loop->program, loop->directive->pragma->hash));
     put(&out,
         "%s void redux_%d_term(const struct redux_%d_captures *redux_c, struct redux_%d_state "
         "*redux_a,\n"
         "    const struct redux_row *redux_row, redux_u64 redux_base, int redux_offset, int "
         "redux_in_order,\n    const %s *redux_loads)\n{\n%s",
-        for_gpu || loop->inlines_term ? "REDUX_INLINE" : "REDUX_STATIC __attribute__((__noinline__))", n, n,
-        n, for_gpu ? format("struct redux_%d_loads", n) : "void", define_types(loop, code, false));
+        for_gpu ? "REDUX_INLINE"
+                : users_function(loop->program, loop->inlines_term
+                                                    ? "REDUX_INLINE"
+                                                    : "REDUX_STATIC __attribute__((__noinline__))"),
+        n, n, n, for_gpu ? format("struct redux_%d_loads", n) : "void", define_types(loop, code, false));
+    put(&out, "%s", count_line(loop->program, loop->statement->first));
     put(&out,
         "    const redux_i64 redux_column = (redux_i64)redux_base + redux_offset;\n"
         "    const redux_u64 redux_position = %sredux_base + (redux_u64)redux_offset;\n",

@@ -245,6 +245,12 @@ void parse_collapse(struct parser *p, unsigned unused)
 static void reject_unknown(struct parser *p, const struct clause *clauses)
 {
     const char *advice = NULL;
+    if (p->name->kind != TOKEN_NAME) {
+        reject(p, p->name,
+               token_is(p->name, ";") ? "a directive ends with its line, and takes no semicolon" : NULL,
+               format("stray '%s' in the directive", p->name->text));
+        return;
+    }
     for (int limit = 2; limit > 0; limit--)
         for (const struct clause *clause = clauses; clause->names; clause++)
             if (*clause->names && edit_distance(p->name->text, clause->names, limit) <= limit)

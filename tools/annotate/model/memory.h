@@ -16,6 +16,7 @@ enum capture_kind {
     CAPTURE_LENGTH,  /* of the array of that `rank` in the type of `sized_like` */
     CAPTURE_LOW,     /* the first byte that `operand` names, as an offset from its pointer */
     CAPTURE_HIGH,    /* and the one after its last */
+    CAPTURE_SHOWN,   /* `variable`, for a debugger alone */
     CAPTURE_ZERO,    /* which the compiler cannot know to be zero */
     CAPTURE_LOCAL    /* a variable of the same name that the site declares */
 };
