@@ -96,7 +96,8 @@ enum {
     REDUX_SAMPLE = 1 << 4,   /* divide a variance by n - 1 instead of n */
     REDUX_EXACT = 1 << 5,    /* round a float sum once, to nearest even */
     REDUX_WIDE = 1 << 6,     /* compute in f64, and give an f64 result, whatever the real element type */
-    REDUX_READY = 1 << 7     /* no queued work uses the arrays, so the CPU need not wait for `stream` */
+    REDUX_READY = 1 << 7,    /* no queued work uses the arrays, so the CPU need not wait for `stream` */
+    REDUX_EXCLUSIVE = 1 << 8 /* in a scan, leave each term out of its own result */
 };
 
 /* The stride that repeats one element, since a stride of 0 asks for the default. */
@@ -170,6 +171,7 @@ REDUX_API void redux_require(redux_status status, const char *where);
 #include "redux-generic.h"
 #include "redux-keys.h"
 #include "redux-partial.h"
+#include "redux-scan.h"
 #include "redux-segments.h"
 #include "redux-variants.h"
 

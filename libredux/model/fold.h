@@ -8,6 +8,8 @@
 
 /* The fixed order: tiles of 32 rows of 32 lanes, unless all the terms fit in one row. */
 enum { RDX_LANES = 32, RDX_TILE = 1024 };
+/* A scan takes its tiles in spans. A loop may have several scans. */
+enum { RDX_SPAN = 8 * RDX_TILE, RDX_MAX_SCANS = 8 };
 
 /* Beside each kind are its words. A float's `key` is an integer that sorts as the float does. */
 enum rdx_fold_kind {

@@ -4,6 +4,7 @@
 #include "base/status.h"
 #include "problem.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 _Static_assert(sizeof(redux_options) == offsetof(redux_options, threads) + sizeof(unsigned),
@@ -101,12 +102,38 @@ unsigned rdx_problem_arrays(const struct rdx_problem *problem, struct rdx_array 
     return 2;
 }
 
+redux_status rdx_check_array(const char *name, const void *at, uint64_t count, unsigned alignment)
+{
+    if (count > PTRDIFF_MAX / 2 / RDX_MAX_RESULT_SIZE)
+        return rdx_fail(REDUX_ERROR_ARGUMENT, "%" PRIu64 " %s do not fit in memory", count, name);
+    if (!at && count > 0)
+        return rdx_fail(REDUX_ERROR_ARGUMENT, "%s is NULL", name);
+    if ((uintptr_t)at % alignment != 0)
+        return rdx_fail(REDUX_ERROR_ARGUMENT, "%s is not aligned to %u bytes", name, alignment);
+    return REDUX_OK;
+}
+
+redux_status rdx_set_indices(struct rdx_indices *indices, const char *name, redux_type type, const void *at,
+                             uint64_t total, uint64_t bound)
+{
+    if (type != REDUX_I32 && type != REDUX_U32 && type != REDUX_I64 && type != REDUX_U64)
+        return rdx_fail(REDUX_ERROR_ARGUMENT, "%s must be 32- or 64-bit integers", name);
+    *indices = (struct rdx_indices){.at = at,
+                                    .total = total,
+                                    .bound = type == REDUX_I32 ? RDX_MIN(bound, UINT64_C(1) << 31) : bound,
+                                    .width = rdx_types[type].size};
+    return rdx_check_array(name, at, total, indices->width);
+}
+
 redux_status redux_result_type(redux_op op, redux_type type, const redux_options *options, redux_type *result)
 {
     struct rdx_problem problem;
     if (!result)
         return rdx_fail(REDUX_ERROR_ARGUMENT, "result is NULL");
-    const redux_status status = rdx_problem_init(&problem, op, type, options);
+    redux_status status = rdx_problem_set_options(&problem, options);
+    if (status == REDUX_OK)
+        status = rdx_recipe_make(&problem.recipe, op, type, problem.options.map,
+                                 problem.options.flags & ~(unsigned)REDUX_EXCLUSIVE);
     if (status == REDUX_OK)
         *result = problem.recipe.result;
     return status;

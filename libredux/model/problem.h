@@ -35,4 +35,9 @@ redux_status rdx_problem_set_input(struct rdx_problem *problem, const void *x, s
 /* Describes the memory of x, then of y if it is read. Returns how many arrays that is. */
 unsigned rdx_problem_arrays(const struct rdx_problem *problem, struct rdx_array arrays[2]);
 
+/* Checks an array of results or indices; and checks and sets the latter. */
+redux_status rdx_check_array(const char *name, const void *at, uint64_t count, unsigned alignment);
+redux_status rdx_set_indices(struct rdx_indices *indices, const char *name, redux_type type, const void *at,
+                             uint64_t total, uint64_t bound);
+
 #endif

@@ -48,7 +48,7 @@ static redux_status run_kernels(const struct rdx_work *outer, const struct rdx_q
     return work->gpu(work, queue, record);
 }
 
-redux_status rdx_run_shape(const struct rdx_work *work)
+static redux_status run(const struct rdx_work *work, bool may_repeat)
 {
     RDX_KEEP_ERRNO;
     struct rdx_record record;
@@ -59,8 +59,7 @@ redux_status rdx_run_shape(const struct rdx_work *work)
     struct rdx_work inner = *work;
     const struct rdx_work in_passes = {work->name, work->problem, work->arrays, work->count,
                                        false,      run_passes,    run_kernels,  &inner};
-    status =
-        rdx_dispatch(rdx_range_needs(&work->problem->recipe, RDX_PASS_HUGE) ? &in_passes : work, &record);
+    status = rdx_dispatch(may_repeat ? &in_passes : work, &record);
     rdx_fpmode_leave(mode);
     if (status == REDUX_OK && rdx_env()->log) {
         char name[2 * sizeof(struct rdx_name)];
@@ -68,4 +67,14 @@ redux_status rdx_run_shape(const struct rdx_work *work)
         rdx_log(name, work->problem->n, &record);
     }
     return status;
+}
+
+redux_status rdx_run_shape(const struct rdx_work *work)
+{
+    return run(work, rdx_range_needs(&work->problem->recipe, RDX_PASS_HUGE));
+}
+
+redux_status rdx_run_shape_once(const struct rdx_work *work)
+{
+    return run(work, false);
 }

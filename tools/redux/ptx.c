@@ -8,6 +8,7 @@
 #include "shapes/array/gpu.h"
 #include "shapes/axes/form.h"
 #include "shapes/keys/gpu.h"
+#include "shapes/scan/prefixes.h"
 #include "shapes/segments/modules.h"
 #include "shapes/variants/variants.h"
 

@@ -19,36 +19,11 @@ redux_status rdx_segments_bad_data(const struct rdx_segments *segments)
                     segments->count);
 }
 
-static redux_status check_array(const char *name, const void *at, uint64_t count, unsigned alignment)
-{
-    if (count > PTRDIFF_MAX / 2 / RDX_MAX_RESULT_SIZE)
-        return rdx_fail(REDUX_ERROR_ARGUMENT, "%" PRIu64 " %s do not fit in memory", count, name);
-    if (!at && count > 0)
-        return rdx_fail(REDUX_ERROR_ARGUMENT, "%s is NULL", name);
-    if ((uintptr_t)at % alignment != 0)
-        return rdx_fail(REDUX_ERROR_ARGUMENT, "%s is not aligned to %u bytes", name, alignment);
-    return REDUX_OK;
-}
-
 static redux_status set_input(struct rdx_segments *segments, redux_op op, redux_type type, const void *x,
                               size_t n, const redux_options *options)
 {
     const redux_status status = rdx_problem_init(&segments->problem, op, type, options);
     return status != REDUX_OK ? status : rdx_problem_set_input(&segments->problem, x, n);
-}
-
-static redux_status set_indices(struct rdx_segments *segments, redux_type type, const void *at,
-                                uint64_t total, uint64_t bound)
-{
-    const char *name = cut_names[segments->cut];
-    if (type != REDUX_I32 && type != REDUX_U32 && type != REDUX_I64 && type != REDUX_U64)
-        return rdx_fail(REDUX_ERROR_ARGUMENT, "%s must be 32- or 64-bit integers", name);
-    segments->indices =
-        (struct rdx_indices){.at = at,
-                             .total = total,
-                             .bound = type == REDUX_I32 ? RDX_MIN(bound, UINT64_C(1) << 31) : bound,
-                             .width = rdx_types[type].size};
-    return check_array(name, at, total, segments->indices.width);
 }
 
 static redux_status run_exactly(const struct rdx_work *work)
@@ -76,10 +51,10 @@ static redux_status run(struct rdx_segments *segments)
     const struct rdx_problem *problem = &segments->problem;
     const struct rdx_recipe *recipe = &problem->recipe;
     const redux_options *reporting = problem->options.flags & REDUX_ASYNC ? &problem->options : &no_status;
-    redux_status status = check_array("results", segments->results, segments->count,
-                                      rdx_types[rdx_types[recipe->result].part].size);
+    redux_status status = rdx_check_array("results", segments->results, segments->count,
+                                          rdx_types[rdx_types[recipe->result].part].size);
     if (status != REDUX_OK ||
-        (status = check_array("options.status", reporting->status, 0, sizeof(uint32_t))) != REDUX_OK)
+        (status = rdx_check_array("options.status", reporting->status, 0, sizeof(uint32_t))) != REDUX_OK)
         return status;
     struct rdx_array arrays[RDX_SEGMENTS_Y + 1] = {
         [RDX_SEGMENTS_RESULTS] =
@@ -107,8 +82,8 @@ redux_status redux_reduce_by_offsets(redux_op op, redux_type type, const void *x
     struct rdx_segments segments = {.cut = RDX_BY_OFFSETS, .count = count, .results = results};
     const uint64_t total = count == 0 && !offsets ? 0 : (uint64_t)count + 1;
     redux_status status = set_input(&segments, op, type, x, n, options);
-    if (status != REDUX_OK ||
-        (status = set_indices(&segments, offset_type, offsets, total, (uint64_t)n + 1)) != REDUX_OK)
+    if (status != REDUX_OK || (status = rdx_set_indices(&segments.indices, "offsets", offset_type, offsets,
+                                                        total, (uint64_t)n + 1)) != REDUX_OK)
         return status;
     return run(&segments);
 }
@@ -132,7 +107,8 @@ redux_status redux_reduce_by_parents(redux_op op, redux_type type, const void *x
 {
     struct rdx_segments segments = {.cut = RDX_BY_PARENTS, .count = count, .results = results};
     redux_status status = set_input(&segments, op, type, x, n, options);
-    if (status != REDUX_OK || (status = set_indices(&segments, parent_type, parents, n, count)) != REDUX_OK)
+    if (status != REDUX_OK ||
+        (status = rdx_set_indices(&segments.indices, "parents", parent_type, parents, n, count)) != REDUX_OK)
         return status;
     return run(&segments);
 }

@@ -1,0 +1,126 @@
+/* The scan of an array on the GPU, by ptx/scan/array.ptx. */
+#include "config.h"
+
+#include "cuda/bind.h"
+#include "cuda/scan.h"
+#include "prefixes.h"
+
+enum { MARKS_AT = 128, MARK_BLOCK = 256 };
+
+struct kind {
+    const struct rdx_recipe *recipe;
+    unsigned form;
+};
+
+/* Long steps gain nothing from deep unrolling, and would take seconds to compile. */
+static unsigned batch_of(struct kind kind)
+{
+    const struct rdx_recipe *r = kind.recipe;
+    if (r->fold->words > 1 || r->op == REDUX_NORM || rdx_parts(r->work) > 1 ||
+        kind.form % RDX_PREFIX_EXCLUSIVE == RDX_LAYOUT_UNALIGNED)
+        return r->op == REDUX_PROD || rdx_parts(r->work) > 1 ? 2 : 4;
+    return rdx_reads_y(r) ? 8 : RDX_LANES;
+}
+
+static void bind(struct rdx_variables *v, const void *context)
+{
+    const struct kind *kind = context;
+    const struct rdx_fold *fold = kind->recipe->fold;
+    rdx_bind_recipe(v, kind->recipe, kind->form % RDX_PREFIX_EXCLUSIVE);
+    rdx_bind_scan(v, fold->word_size, fold->words, batch_of(*kind), kind->form & RDX_PREFIX_SEGMENTED);
+    rdx_set(v, "exclusive=%d", !!(kind->form & RDX_PREFIX_EXCLUSIVE));
+    rdx_set(v, "bad_data=%d", REDUX_ERROR_DATA);
+    rdx_set(v, "name=%s.scan", rdx_recipe_name(kind->recipe).text);
+}
+
+static struct rdx_module_source module_for(const struct kind *kind)
+{
+    static const char part[] = "scan/array:module";
+    return (struct rdx_module_source){part, (uint64_t)kind->form << 32 | rdx_recipe_key(kind->recipe), bind,
+                                      kind};
+}
+
+redux_status rdx_prefixes_text(const struct rdx_recipe *recipe, unsigned form, char **text)
+{
+    const struct kind kind = {recipe, form};
+    const struct rdx_module_source source = module_for(&kind);
+    const redux_status status = rdx_prefixes_check(recipe);
+    return status != REDUX_OK ? status : rdx_module_text(&source, text);
+}
+
+static CUdeviceptr on_gpu(const struct rdx_array *array)
+{
+    return array->bytes ? array->start + array->shift : 0;
+}
+
+static redux_status mark_heads(const struct rdx_queue *queue, const struct rdx_gpu_scan *scan)
+{
+    const struct rdx_work *work = scan->context;
+    struct rdx_prefixes *p = work->context;
+    CUdeviceptr offsets = on_gpu(&work->arrays[RDX_PREFIX_OFFSETS]);
+    void *arguments[] = {&scan->lease->work, &offsets,          &p->offsets.width,
+                         &p->length,         &p->offsets.total, &p->offsets.bound};
+    const struct rdx_kernel *kernel;
+    redux_status status = rdx_module_kernel(queue, scan->module, "mark", 0, &kernel);
+    if (status == REDUX_OK)
+        status = rdx_cuda_check(rdx_cu.fill_32(scan->lease->work, 0, scan->work_bytes / 4, queue->stream),
+                                "clearing scratch");
+    return status != REDUX_OK
+               ? status
+               : rdx_launch(queue, kernel, p->offsets.total / MARK_BLOCK + 1, MARK_BLOCK, 0, arguments);
+}
+
+static struct rdx_operand moved(const struct rdx_work *work, struct rdx_operand operand, unsigned array)
+{
+    const bool is_in_place = array < work->count && !work->arrays[array].access;
+    if (operand.at)
+        operand.at =
+            rdx_pointer((uintptr_t)operand.at + work->arrays[is_in_place ? RDX_PREFIX_RESULTS : array].shift);
+    return operand;
+}
+
+static redux_status await_verdict(const struct rdx_queue *queue, const struct rdx_prefixes *p,
+                                  struct rdx_lease *lease)
+{
+    uint64_t verdict;
+    const redux_status status = rdx_lease_receive(queue, lease, 1, &verdict);
+    rdx_lease_release(queue, lease, status == REDUX_OK ? RDX_LEASE_FINISHED : RDX_LEASE_POSTING);
+    return status == REDUX_OK && verdict != REDUX_OK ? rdx_prefixes_bad_data(p) : status;
+}
+
+redux_status rdx_prefixes_gpu(const struct rdx_work *work, const struct rdx_queue *queue,
+                              struct rdx_record *record)
+{
+    const struct rdx_prefixes *p = work->context;
+    const struct rdx_problem *problem = &p->problem;
+    const struct rdx_recipe *recipe = &problem->recipe;
+    const struct rdx_array *out = &work->arrays[RDX_PREFIX_RESULTS];
+    struct rdx_operand x = moved(work, problem->x, RDX_PREFIX_X), y = moved(work, problem->y, RDX_PREFIX_Y);
+    CUdeviceptr results = on_gpu(out), status_word = on_gpu(&work->arrays[RDX_PREFIX_STATUS]);
+    struct rdx_empty_value empty = rdx_empty_value(recipe, p->nothing);
+    struct rdx_state identity = {0};
+    recipe->fold->identity(&identity);
+    const struct kind kind = {recipe, rdx_layout_of(recipe, x, y) |
+                                          (p->is_exclusive ? RDX_PREFIX_EXCLUSIVE : 0) |
+                                          (p->is_segmented ? RDX_PREFIX_SEGMENTED : 0)};
+    const struct rdx_module_source source = module_for(&kind);
+    struct rdx_gpu_scan scan = {
+        .n = problem->n,
+        .words = recipe->fold->words,
+        .start = &identity,
+        .work_bytes = p->is_segmented ? MARKS_AT + (problem->n / RDX_SPAN + 1) * RDX_SPAN / 8 : 0,
+        .prepare = p->is_segmented ? mark_heads : NULL,
+        .context = work,
+        .early = queue->async && !p->is_segmented,
+        .forced_unroll = problem->options.unroll,
+        .arguments = {&x.at, &x.step, &y.at, &y.step, &results, &status_word, &empty.scalar[0],
+                      &empty.scalar[1]}};
+    redux_status status = rdx_module_get(queue, &source, &scan.module);
+    if (status == REDUX_OK)
+        status = rdx_scan_on_gpu(queue, &scan, record);
+    record->has_stored = scan.lease && out->access & REDUX_READS;
+    if (status == REDUX_OK && !queue->async && p->offsets.width)
+        return await_verdict(queue, p, scan.lease);
+    rdx_lease_release(queue, scan.lease, RDX_LEASE_POSTING);
+    return status;
+}
