@@ -122,7 +122,7 @@ static void reduce(struct rdx_run *run, union redux_word *state)
     enum { LEAVES_PER_THREAD = 8 };
     const uint64_t rows = run->call->redux_rows;
     struct walk walk = {
-        run,       rdx_loop_best_code(run),  rdx_pool_threads(run->ns, run->threads),
+        run,       rdx_loop_best_code(run),  rdx_loop_threads(run),
         RDX_LANES, streams_from_memory(run), {run->words * sizeof *state, reduce_row, combine, &walk}};
     const uint64_t enough = (uint64_t)walk.threads * LEAVES_PER_THREAD;
     if (run->walk == RDX_WALK_ROWS) {
@@ -186,6 +186,7 @@ redux_status rdx_loop_cpu(struct rdx_run *run, union redux_word *state)
         return rdx_bins_on_cpu(run, rdx_pointer((uintptr_t)captures), run->threads, state);
     if (run->walk != RDX_WALK_SERIAL) {
         reduce(run, state);
+        rdx_loop_note_threads(run);
         if (!rdx_loop_needs_rerun(run->loop->redux_finish(captures, state)))
             return REDUX_OK;
     }

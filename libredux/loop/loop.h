@@ -42,6 +42,10 @@ struct rdx_run {
 enum { RDX_LOOP_SAMPLES = 4 };
 double rdx_loop_sample_ns(const struct rdx_run *run);
 
+/* team.c: how many threads a run is to have on the CPU; and the record of one that has had so many. */
+unsigned rdx_loop_threads(const struct rdx_run *run);
+void rdx_loop_note_threads(const struct rdx_run *run);
+
 struct redux_cpu_code rdx_loop_best_code(const struct rdx_run *run);
 /* Whether running the loop's terms a second time gives the same results. */
 bool rdx_loop_can_repeat(const struct rdx_run *run);

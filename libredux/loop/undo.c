@@ -46,7 +46,7 @@ bool rdx_undo_keep(const struct rdx_run *run, struct rdx_undo *undo)
     unsigned char *to = undo->kept = rdx_scratch_take(bytes);
     for (const struct rdx_array *array = run->arrays; array < end && to; to += room_for(array++, false))
         if (room_for(array, false))
-            rdx_copy_on_threads(to, rdx_pointer(array->start), array->bytes, run->threads);
+            rdx_copy_on_threads(to, rdx_pointer(array->start), array->bytes, rdx_loop_threads(run));
     return undo->kept != NULL;
 }
 

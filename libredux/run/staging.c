@@ -91,13 +91,13 @@ struct packing {
     struct rdx_operand from;
     char *to;
     size_t size, count;
+    size_t each; /* elements for a task */
 };
 
 static void pack(void *context, uint64_t task, unsigned worker)
 {
     const struct packing *p = context;
-    const size_t first = task * (TASK_BYTES / p->size),
-                 count = RDX_MIN(TASK_BYTES / p->size, p->count - first);
+    const size_t first = task * p->each, count = RDX_MIN(p->each, p->count - first);
     const char *from = p->from.at + (ptrdiff_t)first * p->from.step;
     char *to = p->to + first * p->size;
     (void)worker;
@@ -108,16 +108,20 @@ static void pack(void *context, uint64_t task, unsigned worker)
             memcpy(to + i * p->size, from + (ptrdiff_t)i * p->from.step, p->size);
 }
 
-static void pack_on_threads(struct packing packing, unsigned limit)
+static void pack_on_threads(struct packing packing, unsigned threads)
 {
-    const size_t bytes = packing.count * packing.size;
-    rdx_pool_run(rdx_pool_threads((double)bytes / COPY_BYTES_PER_NS, limit), rdx_divide_up(bytes, TASK_BYTES),
-                 pack, &packing);
+    packing.each = RDX_MIN(TASK_BYTES / packing.size, packing.count / threads + 1);
+    rdx_pool_run(threads, rdx_divide_up(packing.count, packing.each), pack, &packing);
 }
 
-void rdx_copy_on_threads(void *to, const void *from, size_t bytes, unsigned limit)
+static unsigned threads_for(size_t bytes, unsigned limit)
 {
-    pack_on_threads((struct packing){{from, 1}, to, 1, bytes}, limit);
+    return rdx_pool_threads((double)bytes / COPY_BYTES_PER_NS, limit);
+}
+
+void rdx_copy_on_threads(void *to, const void *from, size_t bytes, unsigned threads)
+{
+    pack_on_threads((struct packing){{from, 1}, to, 1, bytes, 0}, threads ? threads : threads_for(bytes, 0));
 }
 
 static struct rdx_operand advanced(const struct rdx_staging *s, unsigned i, uint64_t piece)
@@ -133,8 +137,8 @@ void rdx_staging_fill(const struct rdx_staging *s, uint64_t piece)
     for (unsigned i = 0; i < 2 && count > 0; i++)
         if (s->staged[i])
             pack_on_threads(
-                (struct packing){advanced(s, i, piece), buffer(s, i, piece), element_size(s), count},
-                s->problem->options.threads);
+                (struct packing){advanced(s, i, piece), buffer(s, i, piece), element_size(s), count, 0},
+                threads_for(count * element_size(s), s->problem->options.threads));
 }
 
 uint64_t rdx_staging_piece(const struct rdx_staging *s, uint64_t piece, struct rdx_operand *x,

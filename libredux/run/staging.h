@@ -30,7 +30,7 @@ void rdx_staging_close(struct rdx_staging *staging);
 CUresult rdx_upload(const struct rdx_queue *queue, CUdeviceptr to, const void *from, size_t bytes);
 CUresult rdx_download(const struct rdx_queue *queue, void *to, CUdeviceptr from, size_t bytes);
 
-/* memcpy, on at most `limit` threads; 0 is no limit. */
-void rdx_copy_on_threads(void *to, const void *from, size_t bytes, unsigned limit);
+/* memcpy, on so many threads; 0 chooses by the size. */
+void rdx_copy_on_threads(void *to, const void *from, size_t bytes, unsigned threads);
 
 #endif
