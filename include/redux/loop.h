@@ -162,8 +162,6 @@ struct redux_cpu_code {
 /* PTX text, as a NULL-terminated list of pieces because C89 limits the length of a string. */
 typedef const char *const *redux_text;
 
-enum { REDUX_GROUP = 8 };
-
 /* The PTX assembler does not inline functions, so a body is a block, `{ ... }`, that the library splices into
  * its kernel, for `.version 6.3` and `.target sm_60`. Control leaves a block by its end. It finds the
  * captures in the kernel parameter `redux_captures`, reads the registers %redux_row and %redux_first (.b64)
@@ -179,7 +177,8 @@ struct redux_gpu_code {
     redux_text redux_row;    /* heavy and nest: one whole row, for a nest only if it has at most 32 terms */
     redux_text redux_serial; /* as redux_loop.redux_serial, on one thread */
     redux_i64 redux_calls_libm; /* so its last bits may differ from the CPU's */
-    /* Heavy: one row on each aligned group of REDUX_GROUP lanes, which all get its state. May be NULL. */
+    /* Heavy: one row on each aligned group of REDUX_GROUP_SIZE lanes, which all get its state. May be NULL.
+     */
     redux_text redux_group;
 };
 
@@ -201,8 +200,12 @@ enum {
     REDUX_ASSERTS = 512,       /* on a GPU, a false assertion stops its term */
     REDUX_ONLY_STORES = 1024,  /* its one word says at most that a term has stopped */
     REDUX_GROUPS_STORE = 2048, /* redux_group is right only if no array that is stored to overlaps another */
-    REDUX_FIXED_PATHS = 4096   /* no address or condition depends on a floating value */
+    REDUX_FIXED_PATHS = 4096,  /* no address or condition depends on a floating value */
+    REDUX_SMALL_GROUPS = 1 << 28,     /* so that a warp has more rows, whose elements lie side by side */
+    REDUX_GROUPS_LOAD_AHEAD = 1 << 29 /* redux_group wants registers for many loads */
 };
+
+#define REDUX_GROUP_SIZE(traits) ((traits)&REDUX_SMALL_GROUPS ? 4 : 8)
 
 enum {
     REDUX_AGAIN = 1, /* run it again as written; only for a loop that is repeatable */

@@ -16,13 +16,14 @@ static void shape_grid(const struct rdx_run *run, enum rdx_loop_walk walk, struc
 {
     const uint64_t rows = run->call->redux_rows;
     grid->serial = walk == RDX_WALK_SERIAL;
+    grid->early = !grid->serial;
     grid->kernel = grid->serial ? "serial" : walk == RDX_WALK_ROWS ? "rows" : "tile";
     grid->units = grid->serial            ? 1
                   : walk == RDX_WALK_ROWS ? rdx_divide_up(rows, RDX_LANES)
                                           : ((rows - 1) << run->row_shift) + run->row_tiles;
     if (walk == RDX_WALK_ROWS && rdx_can_use_groups(run)) {
         grid->finer_kernel = "groups";
-        grid->finer_units = rdx_divide_up(rows, RDX_LANES / REDUX_GROUP);
+        grid->finer_units = rdx_divide_up(rows, RDX_LANES / rdx_group_size(run->loop));
         grid->prefers_finer = rdx_prefers_groups(run);
         grid->class_offset = rdx_row_class(run);
     }

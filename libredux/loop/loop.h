@@ -63,6 +63,11 @@ static inline unsigned rdx_loop_stopped(const struct rdx_run *run, const union r
     return run->loop->redux_traits & REDUX_MAY_STOP ? state[run->words - 1].redux_u32 : 0;
 }
 
+static inline unsigned rdx_group_size(const struct redux_loop *loop)
+{
+    return REDUX_GROUP_SIZE(loop->redux_traits);
+}
+
 static inline unsigned rdx_loop_words(const struct redux_loop *loop)
 {
     unsigned words = 0;

@@ -48,14 +48,15 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
         return status;
     *block = RDX_MIN(*block, kernel->max_block);
     uint64_t rows = l->run->call->redux_rows, length = l->run->call->redux_length,
-             lanes = params->value[RDX_VARIANT] == BY_GROUP ? REDUX_GROUP : RDX_MIN(length, RDX_LANES),
+             lanes = params->value[RDX_VARIANT] == BY_GROUP ? rdx_group_size(l->run->loop)
+                                                            : RDX_MIN(length, RDX_LANES),
              pieces = rdx_divide_up(length, (uint64_t)RDX_LANES * *run);
     unsigned stack = rows >= STACKED_ROWS && length > RDX_LANES ? STACK_BITS : 0;
     void *arguments[] = {&l->mailbox, &l->sequence, run,     &lanes,     &pieces,
                          &stack,      &rows,        &length, l->captures};
-    return rdx_launch(l->queue, kernel,
-                      rdx_divide_up(rdx_round_up(rows, 1U << stack) * pieces * lanes, *block), *block, 0,
-                      arguments);
+    return rdx_launch_early(l->queue, kernel,
+                            rdx_divide_up(rdx_round_up(rows, 1U << stack) * pieces * lanes, *block), *block,
+                            0, arguments);
 }
 
 static unsigned unroll_of(const struct rdx_run *run)
@@ -72,7 +73,7 @@ static redux_status tune_and_launch(struct launch *l)
     struct rdx_run *run = l->run;
     const uint64_t terms = run->call->redux_rows * run->call->redux_length;
     const unsigned unroll = unroll_of(run), variant = rdx_prefers_groups(run) ? BY_GROUP : BY_THREAD;
-    const uint64_t threads = variant == BY_GROUP ? terms * REDUX_GROUP : terms;
+    const uint64_t threads = variant == BY_GROUP ? terms * rdx_group_size(run->loop) : terms;
     struct rdx_space space = {.values = {[RDX_VARIANT] = {BY_THREAD, rdx_can_use_groups(run) ? BY_GROUP : 0},
                                          [RDX_UNROLL] = {unroll},
                                          [RDX_BLOCK] = {64, 128, 256, 512},

@@ -75,7 +75,8 @@ double rdx_loop_typical_ns(const struct rdx_run *run)
     const double ns = run->ns / TYPICAL_CORES;
     const bool has_groups =
         run->walk == RDX_WALK_ROWS && run->loop->redux_gpu && run->loop->redux_gpu->redux_group;
-    const bool is_narrow = lanes(run) * (has_groups ? REDUX_GROUP : 1) < FEWEST_LANES && ns > RDX_LAUNCH_NS;
+    const bool is_narrow =
+        lanes(run) * (has_groups ? rdx_group_size(run->loop) : 1) < FEWEST_LANES && ns > RDX_LAUNCH_NS;
     return run->walk == RDX_WALK_SERIAL || is_narrow ? -1 : ns;
 }
 

@@ -62,6 +62,14 @@ static bool varies(const struct sharing *s, const struct node *root)
     return false;
 }
 
+static bool address_varies(const struct sharing *s, const struct node *object)
+{
+    EACH_NODE (node, object)
+        if (node->kind == NODE_NAME && node->symbol != holder_of(object) && changes_in_trips(s, node->symbol))
+            return true;
+    return false;
+}
+
 static bool has_simple_header(const struct sharing *s)
 {
     const struct header *header = s->counted->header;
@@ -158,7 +166,7 @@ static bool moves_with_trips(const struct sharing *s, const struct access *store
 /* Whatever else the trips do with its array must be to the same element. */
 static bool take_store(struct sharing *s, const struct node *assignment, const struct access *store)
 {
-    const bool is_cell = !varies(s, store->node);
+    const bool is_cell = !address_varies(s, store->node);
     node_list *references = NEW(node_list);
     if (map_get(&s->carried, store->node))
         return true;
@@ -181,7 +189,20 @@ static bool take_store(struct sharing *s, const struct node *assignment, const s
     }
     if (is_cell)
         PUSH(s->shared->cells, references);
-    return s->shared->stores = true;
+    s->shared->stores |= !is_cell;
+    return true;
+}
+
+/* All of it is handed from lane to lane, and a temporary's last value is kept in the state. */
+static bool carry(struct sharing *s, const struct symbol *variable)
+{
+    enum { MOST_BYTES = 256 };
+    if (map_put(&s->carried, variable, variable))
+        PUSH(s->shared->variables, variable);
+    EACH (a, s->loop->accumulators)
+        s->shared->carries_state |= a->variable == variable;
+    return !address_is_taken(variable) && !variable->type->holds_pointer && variable->type->size > 0 &&
+           variable->type->size <= MOST_BYTES;
 }
 
 static bool find_carried(struct sharing *s)
@@ -190,13 +211,11 @@ static bool find_carried(struct sharing *s)
         const struct node *target = assigned_by(node);
         const struct access *store = target ? store_to(s, target) : NULL;
         const struct symbol *variable = target && !store ? holder_of(target) : NULL;
+        s->shared->carries_state |= is_accumulator(s, node);
         if (!target || is_accumulator(s, target) || (variable && is_private(s, variable)))
             continue;
-        if (store ? !take_store(s, node, store)
-                  : !variable || address_is_taken(variable) || variable->type->holds_pointer)
+        if (store ? !take_store(s, node, store) : !variable || !carry(s, variable))
             return false;
-        if (variable)
-            map_put(&s->carried, variable, variable);
     }
     EACH (cell, s->shared->cells)
         EACH (part, bare(cell->items[0])->children)
@@ -274,6 +293,7 @@ static bool find_operands(struct sharing *s, struct replay *replay, const struct
     EACH (part, node->children)
         if (!find_operands(s, replay, part))
             return false;
+    s->shared->indexes_carried |= node->kind == NODE_SUBSCRIPT && !child(node, 1)->is_constant;
     return can_replay(s, node);
 }
 
@@ -294,14 +314,45 @@ static bool find_replays(struct sharing *s, const struct node *statement, bool i
     return find_operands(s, replay, statement);
 }
 
-/* A batch keeps several loads in flight for each lane, which a costly trip has no need of. */
+static bool is_short_step(const struct poly *stride)
+{
+    enum { LONGEST = 32 };
+    int64_t bytes;
+    return poly_is_constant(stride, &bytes) && llabs(bytes) <= LONGEST;
+}
+
+/* Of the loads that move with both the row and the trip, as those of a matrix do. */
+static bool goes_across(const struct sharing *s)
+{
+    const struct atom *counter = s->counted->counter;
+    int across = 0;
+    for (int i = s->counted->first_access; i < s->counted->end_access && counter; i++) {
+        const struct poly *offset = s->loop->accesses.items[i]->offset;
+        const atom_list atoms = poly_varying(offset);
+        EACH (atom, atoms)
+            if (atom->kind == ATOM_PARALLEL)
+                across += is_short_step(poly_coefficient(offset, atom)) -
+                          is_short_step(poly_coefficient(offset, counter));
+    }
+    return across > 0;
+}
+
+/* A batch keeps several loads in flight for each lane, which a costly trip has no need of. Rows that gather
+ * are seldom long, and their registers are better spent on more of them. */
 static int batch_for(const struct sharing *s)
 {
     enum { CHEAP_NODES = 80, MOST_OPERANDS = 2 };
     int nodes = 0;
+    bool gathers = false;
     EACH_NODE (node, s->body)
         nodes += node->kind == NODE_CALL ? CHEAP_NODES / 2 : !node->is_implicit;
-    return nodes > 2 * CHEAP_NODES ? 1 : nodes > CHEAP_NODES / 2 || s->operands > MOST_OPERANDS ? 2 : 8;
+    for (int i = s->counted->first_access; i < s->counted->end_access; i++)
+        gathers |= !is_bounded(s->loop->accesses.items[i]);
+    return nodes > 2 * CHEAP_NODES                                  ? 1
+           : nodes > CHEAP_NODES / 2 || s->operands > MOST_OPERANDS ? 2
+           : gathers                                                ? 4
+           : s->operands > 1                                        ? 8
+                                                                    : 16;
 }
 
 /* A few trips that depend on the data, in a loop that has many, would leave most of a group idle. */
@@ -331,11 +382,14 @@ static void try_sharing(struct loop *loop, struct instance *instance, const stru
         return;
     s.shared->header = counted->header;
     s.shared->batch = batch_for(&s);
+    s.shared->goes_across = goes_across(&s);
     PUSH(instance->shared_loops, s.shared);
     for (int i = counted->first_access; i < counted->end_access; i++)
         map_put(covered, loop->accesses.items[i], counted);
     loop->has_groups = true;
-    loop->traits |= s.shared->stores ? REDUX_GROUPS_STORE : 0;
+    loop->traits |= (s.shared->stores || s.shared->cells.count ? REDUX_GROUPS_STORE : 0) |
+                    (s.shared->goes_across ? REDUX_SMALL_GROUPS : 0) |
+                    (s.shared->batch >= 8 ? REDUX_GROUPS_LOAD_AHEAD : 0);
 }
 
 /* Returns false if the group could not make it together. */

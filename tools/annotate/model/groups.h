@@ -1,6 +1,6 @@
 /* On a GPU, a group of lanes may take one row of a heavy loop, and share out the trips of its inner loops.
- * What a trip passes on to the next is carried. The statements that use it are replayed by every lane, trip
- * by trip. */
+ * What a trip passes on to the next is carried. The statements that use it are replayed by one lane after
+ * another, each for its own trips. */
 #ifndef ANNOTATE_GROUPS_H
 #define ANNOTATE_GROUPS_H
 
@@ -29,9 +29,13 @@ struct replay {
 struct shared_loop {
     const struct header *header;
     LIST(struct replay *) replays;
-    LIST(node_list *) cells; /* elements in memory that it carries, each as its references */
-    bool stores;
-    int batch; /* trips that a lane takes between replays */
+    LIST(node_list *) cells;               /* elements in memory that it carries, each as its references */
+    LIST(const struct symbol *) variables; /* that it carries */
+    bool carries_state;                    /* it changes accumulators of the annotated loop */
+    bool indexes_carried; /* by a subscript that may be out of range, but for a lane whose turn it is */
+    bool goes_across;     /* neighbouring rows load neighbouring elements, and neighbouring trips do not */
+    bool stores;          /* apart from the cells */
+    int batch;            /* trips that a lane takes between replays */
 };
 
 #endif
