@@ -1,31 +1,53 @@
-/* The squared distance between two vectors: once as a plain loop, and once with one line added. */
-#include <math.h>
-#include <redux.h>
+/* Conjugate gradients for Poisson's equation on a square grid. demo.sh runs this one source plain, under
+ * OpenMP and under redux. It prints the milliseconds that a number of steps take, the residual, and a hash of
+ * the solution's bits. */
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
-enum { N = 1 << 25, REPEATS = 7 };
+#define PRAGMA(...) _Pragma(#__VA_ARGS__)
+#if defined PLAIN
+#define PARALLEL(clause)
+#elif defined _OPENMP
+#define PARALLEL(clause) PRAGMA(omp parallel for clause)
+#else
+#define PARALLEL(clause) PRAGMA(redux)
+#endif
 
-typedef double distance(const float *x, const float *y, long n);
-
-static double plain(const float *x, const float *y, long n)
+/* q = A p, within a border of zeros. Returns p . q. */
+static double apply(long n, const double *restrict p, double *restrict q)
 {
-    double s = 0;
-    for (long i = 0; i < n; i++)
-        s += (x[i] - y[i]) * (x[i] - y[i]);
-    return s;
+    double pq = 0;
+    PARALLEL(reduction(+ : pq))
+    for (long i = 1; i < n - 1; i++)
+        for (long j = 1; j < n - 1; j++) {
+            const long at = i * n + j;
+            q[at] = 4 * p[at] - p[at - 1] - p[at + 1] - p[at - n] - p[at + n];
+            pq += p[at] * q[at];
+        }
+    return pq;
 }
 
-static double annotated(const float *x, const float *y, long n)
+static double advance(long cells, double alpha, const double *restrict p, const double *restrict q,
+                      double *restrict x, double *restrict r)
 {
-    double s = 0;
-#pragma redux sum(s)
-    for (long i = 0; i < n; i++)
-        s += (x[i] - y[i]) * (x[i] - y[i]);
-    return s;
+    double rr = 0;
+    PARALLEL(reduction(+ : rr))
+    for (long at = 0; at < cells; at++) {
+        x[at] += alpha * p[at];
+        r[at] -= alpha * q[at];
+        rr += r[at] * r[at];
+    }
+    return rr;
+}
+
+static void turn(long cells, double beta, const double *restrict r, double *restrict p)
+{
+    PARALLEL()
+    for (long at = 0; at < cells; at++)
+        p[at] = r[at] + beta * p[at];
 }
 
 static double now_ms(void)
@@ -35,83 +57,46 @@ static double now_ms(void)
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
-struct timing {
-    double result, ms;
-};
-
-/* The best of several calls: the first starts threads, or loads and tunes a kernel. */
-static struct timing measure(distance *volatile function, const float *x, const float *y)
+static uint64_t hash_of(const double *x, long cells)
 {
-    struct timing best = {0, INFINITY};
-    for (int repeat = 0; repeat < REPEATS; repeat++) {
-        const double began = now_ms();
-        best.result = function(x, y, N);
-        best.ms = fmin(best.ms, now_ms() - began);
+    uint64_t hash = 0, bits;
+    for (long at = 0; at < cells; at++) {
+        memcpy(&bits, &x[at], sizeof bits);
+        hash = (hash ^ bits ^ hash >> 32) * 0x9e3779b97f4a7c15;
     }
-    return best;
+    return hash;
 }
 
-static struct timing measure_annotated(const float *x, const float *y)
+int main(int argc, char **argv)
 {
-    struct timing timing;
-    /* If there is a GPU, the arrays stay on it for the whole block. */
-// clang-format off
-#pragma redux data independent in(x[0:N], y[0:N])
-    // clang-format on
-    {
-        timing = measure(annotated, x, y);
+    enum { UNTIMED = 3 }; /* steps that start threads, or load kernels and copy the arrays to the GPU */
+    const long n = argc == 3 ? strtol(argv[1], NULL, 10) : 0,
+               steps = argc == 3 ? strtol(argv[2], NULL, 10) : 0;
+    if (n < 8 || n > 1 << 15 || steps < 1) {
+        fputs("usage: demo SIDE STEPS, with a side from 8 to 32768\n", stderr);
+        return EXIT_FAILURE;
     }
-    return timing;
-}
-
-/* REDUX_LOG=1 makes each loop say on stderr where it ran. This keeps the last such line, and passes on the
- * rest. */
-static void read_log(FILE *log, char *place, size_t size)
-{
-    char line[512];
-    rewind(log);
-    while (fgets(line, sizeof line, log))
-        if (strstr(line, " on="))
-            snprintf(place, size, "%s", strstr(line, " on=") + strlen(" on="));
-        else
-            fputs(line, stderr);
-}
-
-static int terminal; /* the real stderr, while the log goes to a file */
-
-static void show_failure(const char *where, redux_status status, const char *cause)
-{
-    dprintf(terminal, "%s: %s: %s\n", where, redux_status_string(status), cause);
-    exit(EXIT_FAILURE);
-}
-
-int main(void)
-{
-    static float x[N], y[N];
-    for (long i = 0; i < N; i++) {
-        x[i] = (float)(i % 1000) / 1000;
-        y[i] = (float)(i % 777) / 777;
-    }
-    const struct timing slow = measure(plain, x, y);
-
-    char place[512] = "(not rewritten)\n";
-    FILE *log_file = tmpfile();
-    terminal = dup(STDERR_FILENO);
-    if (!log_file || setenv("REDUX_LOG", "1", 1) != 0 || dup2(fileno(log_file), STDERR_FILENO) < 0) {
+    const long cells = n * n;
+    double *x = calloc(4 * (size_t)cells, sizeof *x), rr = 0, began = 0;
+    if (!x) {
         perror("demo");
         return EXIT_FAILURE;
     }
-    redux_set_handler(show_failure);
-    const struct timing fast = measure_annotated(x, y);
-    dup2(terminal, STDERR_FILENO);
-    read_log(log_file, place, sizeof place);
-
-    printf("The squared distance between two vectors of %d floats\n\n", N);
-    printf("  plain loop      %.6f  %8.3f ms\n", slow.result, slow.ms);
-    printf("  #pragma redux   %.6f  %8.3f ms  %.1f times as fast\n\n", fast.result, fast.ms,
-           slow.ms / fast.ms);
-    printf("It ran on: %s", place);
-    if (strncmp(place, "gpu", strlen("gpu")) == 0)
-        puts("The arrays were copied to the GPU once, before the timing.");
-    return fabs(fast.result - slow.result) <= 1e-8 * slow.result ? EXIT_SUCCESS : EXIT_FAILURE;
+    double *r = x + cells, *p = r + cells, *q = p + cells;
+    for (long i = 1; i < n - 1; i++)
+        for (long j = 1; j < n - 1; j++) {
+            p[i * n + j] = r[i * n + j] = (double)((i * 7919 + j * j) % 1009) / 1009 - 0.5;
+            rr += r[i * n + j] * r[i * n + j];
+        }
+    for (long step = -UNTIMED; step < steps; step++) {
+        if (step == 0)
+            began = now_ms();
+        const double before = rr;
+        rr = advance(cells, rr / apply(n, p, q), p, q, x, r);
+        turn(cells, rr / before, r, p);
+    }
+    const double ms = now_ms() - began;
+    printf("%.3f %.6e %016" PRIx64 "\n", ms, rr, hash_of(x, cells));
+    free(x);
+    return EXIT_SUCCESS;
 }

@@ -11,4 +11,12 @@ for example in $EXAMPLES; do
     skip "$example on the GPU" "no GPU"
   fi
 done
+
+# It fails unless redux's hashes are all the same.
+shows_demo() { bash "$top_srcdir/examples/demo.sh" "$top_builddir" 160 5 | tee "$work/demo" && { ! have_gpu || grep 'redux  *GPU' "$work/demo"; }; }
+if [[ -x $top_builddir/examples/demo-redux ]]; then
+  check "the demo" eval 'set -o pipefail; shows_demo'
+else
+  skip "the demo" "redux-annotate is not built"
+fi
 done_testing

@@ -122,6 +122,7 @@ static void read_all(void)
     env.exact = read_flag("REDUX_EXACT");
     env.check = read_flag("REDUX_CHECK");
     env.log = read_flag("REDUX_LOG");
+    env.profile = read_flag("REDUX_PROFILE");
     atomic_store_explicit(&ready, true, memory_order_release);
 }
 

@@ -21,7 +21,7 @@ struct rdx_env {
     const char *cache;   /* NULL if there is nowhere to keep one */
     const char *variant; /* NULL unless forced, as block and unroll are 0 */
     unsigned block, unroll;
-    bool exact, check, log;
+    bool exact, check, log, profile;
 };
 
 const struct rdx_env *rdx_env(void);

@@ -4,6 +4,7 @@
 #include "model/tables.h"
 #include "module.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,6 +34,30 @@ redux_status rdx_module_text(const struct rdx_module_source *source, char **text
 {
     char name[64];
     return expand(NULL, source, text, name, sizeof name);
+}
+
+/* A profiler shows the names of entries, so each starts with the module's: redux_solver_c_31_tile16. */
+static void make_prefix(struct rdx_module *module)
+{
+    snprintf(module->prefix, sizeof module->prefix, "redux_%s_", module->name);
+    for (char *at = module->prefix; *at; at++)
+        *at = (char)(isascii(*at) && isalnum(*at) ? *at : '_');
+}
+
+/* Null if memory has run out. */
+static char *with_prefix(const char *text, const char *prefix)
+{
+    static const char keyword[] = ".entry ";
+    size_t size = strlen(text) + 1;
+    for (const char *at = text; (at = strstr(at, keyword)); at++)
+        size += strlen(prefix);
+    char *named = malloc(size), *end = named;
+    if (!named)
+        return NULL;
+    for (const char *at; (at = strstr(text, keyword)); text = at + strlen(keyword))
+        end = stpcpy(mempcpy(end, text, (size_t)(at - text) + strlen(keyword)), prefix);
+    stpcpy(end, text);
+    return named;
 }
 
 /* Only a failure is worth compiling again for the assembler's log. */
@@ -71,9 +96,12 @@ static redux_status load(struct rdx_gpu *gpu, const struct rdx_module_source *so
     if (status == REDUX_OK && tuned_as)
         status = identify(gpu, tuned_as, module, &other);
     if (status == REDUX_OK) {
+        make_prefix(module);
+        char *named = with_prefix(text, module->prefix);
         const int mode = rdx_capture_relax();
-        status = compile(module, text);
+        status = named ? compile(module, named) : (redux_status)rdx_out_of_memory();
         rdx_capture_restore(mode);
+        free(named);
     }
     free(text);
     free(other);
@@ -133,9 +161,9 @@ static redux_status add_kernel(struct rdx_module *module, const char *stem, unsi
     if (count == RDX_MODULE_KERNELS)
         return rdx_fail(REDUX_ERROR_UNSUPPORTED, "%s has too many kernels", module->name);
     struct rdx_kernel *kernel = &module->kernels[count];
-    char name[64];
+    char name[sizeof module->prefix + 64];
     int threads = 0;
-    snprintf(name, sizeof name, "%s%.0u", stem, number);
+    snprintf(name, sizeof name, "%s%s%.0u", module->prefix, stem, number);
     const int mode = rdx_capture_relax();
     CUresult result = rdx_cu.module_function(&kernel->function, module->handle, name);
     result = result ? result : rdx_cu.function_attribute(&threads, MAX_THREADS_PER_BLOCK, kernel->function);

@@ -29,7 +29,7 @@ struct rdx_module {
     struct rdx_module *next;
     const char *part;
     uint64_t key, text_hash;
-    char name[64];
+    char name[64], prefix[72]; /* the second goes before the name of each entry */
     CUmodule handle;
     atomic_uint kernel_count;
     struct rdx_kernel kernels[RDX_MODULE_KERNELS];

@@ -1,6 +1,7 @@
 /* redux_loop_run: checks an execution, chooses its order and its device, and runs it. */
 #include "config.h"
 
+#include "account.h"
 #include "base/clock.h"
 #include "base/env.h"
 #include "base/program.h"
@@ -8,6 +9,7 @@
 #include "bins.h"
 #include "care.h"
 #include "check.h"
+#include "cuda/queue.h"
 #include "guess.h"
 #include "loop.h"
 #include "run/region.h"
@@ -126,7 +128,9 @@ static redux_status on_gpu(const struct rdx_work *work, const struct rdx_queue *
 {
     struct rdx_run *run = work->context;
     (void)record;
-    return rdx_loop_gpu(queue, run, run->state);
+    const redux_status status = rdx_loop_gpu(queue, run, run->state);
+    return status == REDUX_OK && rdx_env()->profile ? rdx_queue_wait(queue)
+                                                    : status; /* so that its time is its own */
 }
 
 /* The back ends find the record in the run. */
@@ -206,7 +210,11 @@ static void check_and_execute(void *context)
     for (unsigned i = 0; i < run->array_count; i++)
         run->arrays[i] = describe(run, &run->call->redux_extents[i]);
     const redux_status status = check_limits(run);
+    const bool is_profiled = rdx_env()->profile;
+    const struct rdx_profile_mark began = is_profiled ? rdx_profile_begin() : (struct rdx_profile_mark){0};
     execution->status = status != REDUX_OK ? status : execute(run);
+    if (is_profiled)
+        rdx_account_for(began, run);
     if (execution->status == REDUX_OK && rdx_env()->log)
         rdx_log(run->loop->redux_where, iterations(run), &run->record);
 }
@@ -239,6 +247,8 @@ int redux_loop_as_written(const char *where)
 {
     const struct rdx_caller caller = rdx_caller_save();
     redux_require(rdx_region_yield(), where);
+    if (rdx_env()->profile)
+        rdx_account_for_unrewritten(where);
     if (rdx_env()->log)
         rdx_log(where, 0, &(struct rdx_record){0});
     rdx_caller_restore(caller);

@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "base/profile.h"
 #include "copy.h"
 #include "region.h"
 #include "staging.h"
@@ -112,6 +113,7 @@ static redux_status upload(const struct rdx_queue *queue, struct rdx_span *span)
             return status;
     }
     const void *from = span->before ? span->before : rdx_pointer(array->start);
+    rdx_profile_copy(array->name, array->bytes, true);
     return rdx_cuda_check(rdx_upload(queue, array->start + array->shift, from, array->bytes),
                           "copying to the GPU");
 }
@@ -174,6 +176,7 @@ static redux_status download(const struct rdx_queue *queue, const struct rdx_spa
     unsigned char *home = rdx_pointer(array->start), *after = span->before ? malloc(array->bytes) : home;
     if (!after)
         return rdx_out_of_memory();
+    rdx_profile_copy(array->name, array->bytes, false);
     redux_status status = rdx_cuda_check(
         rdx_download(queue, after, array->start + array->shift, array->bytes), "copying from the GPU");
     if (status == REDUX_OK && (status = rdx_queue_wait(queue)) == REDUX_OK && span->before)

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/env.h"
+#include "base/profile.h"
 #include "base/scratch.h"
 #include "base/status.h"
 #include "copy.h"
@@ -165,6 +166,7 @@ static redux_status copy(const struct rdx_mapping *mapping, struct rdx_interval 
     const uint64_t began = rdx_now_ns();
     rdx_copying.modelled_ns += rdx_copy_ns(size_of(run));
     rdx_integer_changes += to_gpu;
+    rdx_profile_copy(mapping->name, size_of(run), to_gpu);
     if (rdx_env()->log)
         fprintf(stderr, "redux: a region copied %zu bytes of %s %s the GPU\n", size_of(run), mapping->name,
                 to_gpu ? "to" : "from");

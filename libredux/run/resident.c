@@ -28,7 +28,7 @@ void rdx_update_direct(void)
     __atomic_store_n(&redux_loop_usual_mode,
                      rdx_program_has(RDX_TESTS_FP_FLAGS) ? UINT_MAX : RDX_FPENV_USUAL & 0xffff,
                      __ATOMIC_RELAXED);
-    if (env->log || env->check || env->device == REDUX_DEVICE_GPU)
+    if (env->log || env->profile || env->check || env->device == REDUX_DEVICE_GPU)
         return;
     /* A mapping may be made in between, so look again after storing. */
     bool any;

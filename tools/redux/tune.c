@@ -88,14 +88,18 @@ static redux_status tune_kernel(const struct job *job, const char *name)
     return status;
 }
 
-/* Takes as much memory as it can, up to its limit, and fills it with ordinary numbers of any type. */
+/* Takes up to half of the free memory, which leaves room for scratch, and fills it with ordinary numbers of
+ * any type. */
 static redux_status tune_kernels(const char *const *names, unsigned count)
 {
     struct job job = {.bytes = (size_t)1 << MOST_LOG_BYTES, .kernels = count};
     CUresult result;
-    while ((result = rdx_cu.mem_alloc(&job.data, job.bytes)) == CUDA_ERROR_OUT_OF_MEMORY &&
+    while ((result = rdx_cu.mem_alloc(&job.data, 2 * job.bytes)) == CUDA_ERROR_OUT_OF_MEMORY &&
            job.bytes > 1 << 20)
         job.bytes /= 2;
+    result = result ? result : rdx_cu.mem_free(job.data);
+    job.data = 0;
+    result = result ? result : rdx_cu.mem_alloc(&job.data, job.bytes);
     result = result ? result : rdx_cu.fill_32(job.data, 0x3f813f81, job.bytes / 4, NULL);
     redux_status status = rdx_cuda_check(result, "making data to tune on");
     for (; job.done < count && status == REDUX_OK; job.done++)
