@@ -1,5 +1,5 @@
 # REDUX_CUDA_TOOLS: finds the optional parts of the CUDA toolkit. The library needs none of them.
-# Sets PTXAS (tests), LIBDEVICE (libm in GPU loop bodies) and NVCC (benchmark peers); each is empty if absent.
+# Sets PTXAS (tests), LIBDEVICE (rarer libm calls in GPU loop bodies) and NVCC (benchmark peers); each is empty if absent.
 AC_DEFUN([REDUX_CUDA_TOOLS], [
 redux_cuda_path="$PATH$PATH_SEPARATOR${CUDA_HOME:-/usr/local/cuda}/bin"
 REDUX_PROGRAM([PTXAS], [ptxas], [ptxas], [$redux_cuda_path], [the PTX assembler that the tests use])
@@ -24,7 +24,7 @@ AC_ARG_VAR([NVCCFLAGS], [flags for the benchmark peers, such as -arch=sm_90 or -
 AM_CONDITIONAL([HAVE_NVCC], [test -n "$NVCC"])
 
 REDUX_SUMMARY([GPU back end], [on: needs only the NVIDIA driver, at run time])
-REDUX_SUMMARY([libm in GPU loops], [${LIBDEVICE:+on: }${LIBDEVICE:-off: no libdevice (--with-libdevice)}])
+REDUX_SUMMARY([rarer libm on GPUs], [${LIBDEVICE:+on: }${LIBDEVICE:-off: no libdevice (--with-libdevice)}])
 REDUX_SUMMARY([kernel assembly tests], [${PTXAS:+on: }${PTXAS:-off: no ptxas (--with-ptxas)}])
 REDUX_SUMMARY([GPU benchmark peers], [${NVCC:+on: }${NVCC:-off: no nvcc (--with-nvcc)}])
 ])

@@ -220,29 +220,38 @@ REDUX_INLINE int redux_mode_is_usual(void)
 /* The register that holds the exception flags. */
 REDUX_INLINE redux_u64 redux_fp_status(void)
 {
-    redux_u64 redux_status = 0;
+    redux_u64 redux_register = 0;
 #if defined __x86_64__
-    redux_status = __builtin_ia32_stmxcsr();
+    redux_register = __builtin_ia32_stmxcsr();
 #elif defined __aarch64__
-    __asm__ volatile("mrs %0, fpsr" : "=r"(redux_status));
+    __asm__ volatile("mrs %0, fpsr" : "=r"(redux_register));
 #endif
-    return redux_status;
+    return redux_register;
+}
+
+REDUX_INLINE void redux_set_fp_status(redux_u64 redux_register)
+{
+#if defined __x86_64__
+    __builtin_ia32_ldmxcsr((unsigned)redux_register);
+#elif defined __aarch64__
+    __asm__ volatile("msr fpsr, %0" : : "r"(redux_register));
+#else
+    (void)redux_register;
+#endif
 }
 
 /* Clears the flags for an invalid operation and a division by zero, unless they were set before. In a program
  * that is known to watch them, the library has seen to it that they are the plain loop's. */
 REDUX_INLINE void redux_forget_faults(redux_u64 redux_before)
 {
-    const redux_u64 redux_now = redux_fp_status();
-#if defined __x86_64__
-    if (redux_now & ~redux_before & 5 && redux_mode_is_usual())
-        __builtin_ia32_ldmxcsr((unsigned)(redux_now & (redux_before | ~(redux_u64)5)));
-#elif defined __aarch64__
-    if (redux_now & ~redux_before & 3 && redux_mode_is_usual())
-        __asm__ volatile("msr fpsr, %0" : : "r"(redux_now & (redux_before | ~(redux_u64)3)));
+#ifdef __x86_64__
+    const redux_u64 redux_faults = 5;
 #else
-    (void)(redux_now + redux_before);
+    const redux_u64 redux_faults = 3;
 #endif
+    const redux_u64 redux_now = redux_fp_status();
+    if (redux_now & ~redux_before & redux_faults && redux_mode_is_usual())
+        redux_set_fp_status(redux_now & (redux_before | ~redux_faults));
 }
 
 /* The compiler would take a function and its alias for the same. */
@@ -286,6 +295,8 @@ struct redux_row {
     redux_u64 redux_number, redux_length;
     redux_u64 redux_at[4]; /* the trips that each outer loop has made */
     int redux_unscaled;    /* see redux/product.h */
+    unsigned redux_libm;   /* how terms take redux's libm: see redux/libm/list.h */
+    unsigned *redux_notes; /* unless that is 0, what each lane's calls have reported */
 };
 
 #ifndef __NVPTX__

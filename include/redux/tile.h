@@ -12,6 +12,8 @@
 #define redux_own_get REDUX_(get)
 #define redux_own_half_lanes REDUX_(half_lanes)
 #define redux_own_lanes REDUX_(lanes)
+#define redux_own_libm_tile REDUX_(libm_tile)
+#define redux_own_noted_tile REDUX_(noted_tile)
 #define redux_own_one_lane REDUX_(one_lane)
 #define redux_own_reduce_lanes REDUX_(reduce_lanes)
 #define redux_own_set REDUX_(set)
@@ -232,13 +234,16 @@ REDUX_INLINE void redux_own_reduce_lanes(const struct redux_own_captures *redux_
 }
 
 REDUX_INLINE void redux_own_tile(const void *redux_captures, redux_u64 redux_number, redux_u64 redux_first,
-                                 unsigned redux_count, union redux_word *redux_words, int redux_masked)
+                                 unsigned redux_count, union redux_word *redux_words, int redux_masked,
+                                 unsigned redux_libm, unsigned *redux_notes)
 {
     const struct redux_own_captures redux_c = *(const struct redux_own_captures *)redux_captures;
     struct redux_own_state redux_a;
     struct redux_row redux_row;
     redux_own_begin(&redux_c, &redux_a); /* lanes lack the members that only a GPU changes */
     redux_own_find_row(&redux_c, redux_number, &redux_row);
+    redux_row.redux_libm = redux_libm;
+    redux_row.redux_notes = redux_notes;
     if (REDUX_FORM == 2 && redux_first + redux_count > redux_row.redux_length)
         redux_count =
             redux_first < redux_row.redux_length ? (unsigned)(redux_row.redux_length - redux_first) : 0;
@@ -256,24 +261,32 @@ REDUX_INLINE void redux_own_tile(const void *redux_captures, redux_u64 redux_num
     redux_own_pack(&redux_a, redux_words);
 }
 
-#define REDUX_TILE_FOR(name, masked, attributes)                                                             \
+#include "libm/tile.h"
+
+#define REDUX_TILE_FOR(name, masked, inlines_libm, attributes)                                               \
     attributes REDUX_STATIC void REDUX_(name)(const void *redux_c, redux_u64 redux_number,                   \
                                               redux_u64 redux_first, unsigned redux_count,                   \
                                               union redux_word *redux_words)                                 \
     {                                                                                                        \
-        redux_own_tile(redux_c, redux_number, redux_first, redux_count, redux_words, masked);                \
+        redux_own_libm_tile(redux_c, redux_number, redux_first, redux_count, redux_words, masked,            \
+                            inlines_libm);                                                                   \
     }
 
-REDUX_TILE_FOR(generic, 0, __attribute__((__unused__)))
+/* A program that watches the exception flags gets the generic code, which must then raise them all. */
+#if defined __aarch64__ && defined __OPTIMIZE__
+REDUX_TILE_FOR(generic, 0, redux_mode_is_usual(), __attribute__((__unused__)))
+#else
+REDUX_TILE_FOR(generic, 0, 0, __attribute__((__unused__)))
+#endif
 #if defined __x86_64__ && defined __OPTIMIZE__
-REDUX_TILE_FOR(avx2, REDUX_VECTORISE, __attribute__((__target__("avx2,fma,bmi2"))))
+REDUX_TILE_FOR(avx2, REDUX_VECTORISE, 1, __attribute__((__target__("avx2,fma,bmi2"))))
 #ifdef __clang__
-REDUX_TILE_FOR(avx512, REDUX_VECTORISE,
+REDUX_TILE_FOR(avx512, REDUX_VECTORISE, 1,
                __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2"),
                               __min_vector_width__(512))))
 #else
 REDUX_TILE_FOR(
-    avx512, REDUX_VECTORISE,
+    avx512, REDUX_VECTORISE, 1,
     __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2,prefer-vector-width=512"))))
 #endif
 #define REDUX_TILE(level) REDUX_(level)
@@ -282,3 +295,4 @@ REDUX_TILE_FOR(
 #endif
 
 #undef REDUX_INDEPENDENT
+#undef REDUX_LIBM

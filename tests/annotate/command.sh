@@ -127,8 +127,9 @@ check "--version" says libclang: redux-annotate --version
 check "--explain names the accumulator" says "sum of s (double)" redux-annotate --explain power.c
 if [[ ${CLANG:-} ]]; then
   check "--emit-ptx loads from global memory" says ld.global. redux-annotate --emit-ptx power.c
-  check "without libdevice, libm keeps a loop on the CPU" says "needs CUDA's libdevice" \
-    env REDUX_LIBDEVICE=/nonexistent redux-annotate --explain "$top_srcdir/tests/corpus/accept/libm_terms.c"
+  sed 's/\bpow(/fmod(/' "$top_srcdir/tests/corpus/accept/libm_terms.c" >remainders.c
+  check "without libdevice, fmod keeps a loop on the CPU" says "needs CUDA's libdevice" \
+    env REDUX_LIBDEVICE=/nonexistent redux-annotate --explain remainders.c
 else
   skip "GPU code" "no clang"
 fi

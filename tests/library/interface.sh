@@ -12,6 +12,7 @@ declared() {
   {
     cat "$headers"/redux*.h "$headers"/redux/*.h | grep -v '^#' | tr '\n' ' ' | grep -oE 'REDUX(_LOOP)?_API [^;(]*' | grep -oE '\w+$'
     sed -nE 's/^REDUX_(QUERY|ROUTINE)\([^,]*, (\w+).*/redux_\2/p' "$headers/redux/routines.def"
+    "${cc[@]}" -E -xc "$headers/redux/libm/list.h" | grep -oE 'redux_libm_\w+'
   } | sed 's/$/@@REDUX/' | sort
 }
 exported() { nm -D --defined-only --with-symbol-versions "$1" | awk '$2 != "A" && $3 !~ /^__odr_asan/ { print $3 }' | sed 's/@@REDUX_.*/@@REDUX/' | sort; }

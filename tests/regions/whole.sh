@@ -90,7 +90,7 @@ moves_in_time() {
 places() { REDUX_THREADS=$1 REDUX_LOG=1 ./sines 2>log && grep -o 'on=...' log | uniq -c; }
 
 moves_alike() {
-  "${cc[@]}" -DSINES=3000 long.c -o sines -lm && places 1 >first && cat first && (($(wc -l <first) == 2)) && places 2 | diff first -
+  "${cc[@]}" --openacc -DSINES=3000 long.c -o sines -lm && places 1 >first && cat first && (($(wc -l <first) == 2)) && places 2 | diff first -
 }
 
 on_gpu() { if have_gpu; then check "$@"; else skip "$1" "no GPU"; fi; }
@@ -118,9 +118,9 @@ check "main's large variables are on the stack only once" keeps_stack_small
 on_gpu "main keeps its arrays on the GPU" stays_resident
 on_gpu "a small problem stays on the CPU" leaves_cuda_alone
 on_gpu "a long run moves to the GPU" moves_in_time
-if redux-annotate --explain long.c -- -DSINES=1 | grep -q 'GPU: *yes'; then
-  on_gpu "a loop that calls libm moves at the same sweep in every run" moves_alike
+if redux-annotate --openacc --explain long.c -- -DSINES=1 | grep -q 'GPU: *yes'; then
+  on_gpu "a loop that calls sinh moves at the same sweep in every run" moves_alike
 else
-  skip "a loop that calls libm" "no libdevice"
+  skip "a loop that calls sinh" "no libdevice"
 fi
 done_testing

@@ -13,8 +13,8 @@ int main(int argc, char **argv) {
 #ifdef SINES
     for (int sweep = 0; sweep < SINES && argc; sweep++) {
         double total = 0;
-#pragma redux
-        for (int i = 0; i < N; i++) total += y[i] = i < 9 ? sin(0 * x[i]) + x[i] : x[i];
+#pragma acc parallel loop reduction(+ : total)
+        for (int i = 0; i < N; i++) total += y[i] = i < 9 ? sinh(0 * x[i]) + x[i] : x[i];
         wrong += total != N * 0.5 || !argv;
     }
 #else

@@ -29,4 +29,5 @@ void plan_compiler(struct loop *loop)
     loop->wants_typed_aliasing = has_rows && has_stores(loop) && loop->program->flags->optimises_by_type &&
                                  !loop->program->aliases_freely;
     loop->copies_types = copies_types(loop);
+    plan_libm(loop);
 }

@@ -53,6 +53,10 @@ const struct node *jump_into(const struct node *statement);
 /* Whether a term passes a point in the body at most once. */
 bool is_reached_once(const struct loop *loop, const struct node *node);
 
+/* libm.c */
+void check_libm(struct loop *loop);
+void plan_libm(struct loop *loop);
+
 /* stops.c */
 /* Has each term see to it that a load of unknown extent is not from what a store reaches, if that can be
  * done. */

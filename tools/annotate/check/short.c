@@ -92,10 +92,11 @@ static bool find_inner_loops(const struct loop *loop, const struct node *root, i
     return true;
 }
 
-/* If the bits cannot depend on the order, the loop runs in place for as long as that is quicker. */
+/* If the bits cannot depend on the order, the loop runs in place for as long as that is quicker. There it
+ * would call the C library's functions, and not redux's own. */
 static enum short_limit find_limit(struct loop *loop)
 {
-    if (loop->needs_library || (loop->form == FORM_HEAVY && !loop->groups_freely) ||
+    if (loop->needs_library || loop->has_own_libm || (loop->form == FORM_HEAVY && !loop->groups_freely) ||
         !find_inner_loops(loop, child(loop->statement, FOR_BODY), &loop->inner_loops))
         return NEVER_SHORT;
     if (!loop->groups_freely || (!loop->inner_loops.count && loop->cost > SHORT_LOOP))

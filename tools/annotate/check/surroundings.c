@@ -39,6 +39,7 @@ static void check_library_calls(struct loop *loop)
         run_in_order(loop, loop->calls.items[0]->node,
                      "a call may set errno where an accumulator's value would have skipped it",
                      "call it before that test, or build with -fno-math-errno");
+    others |= roots && loop->has_own_libm;
     if (others) /* the last to fail decides */
         loop->error = add_hidden(loop, OP_MAX, "redux error", &rank_type);
     else if (roots)
@@ -139,6 +140,7 @@ void check_surroundings(struct loop *loop)
         check_packing(loop, code_of(loop, instance));
         check_binding(loop, instance->function);
     }
+    check_libm(loop);
     check_library_calls(loop);
     loop->hides_faults = loop->guards_floats && !program->tests_fp_flags;
     measure_frame(loop);

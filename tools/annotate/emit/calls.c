@@ -1,9 +1,21 @@
-/* Calls to the C library's mathematical functions. Some get versions that vectorise. Where a term cannot set
+/* Calls to the C library's mathematical functions. Many get redux's own versions. Where a term cannot set
  * errno, as in a vector or on a GPU, it notes the value in `*redux_error`, and the state carries that. */
 #include "config.h"
 
 #include "front/library.h"
 #include "parts.h"
+
+static const char *const libm_lines[] = {
+#include "tools/annotate/libm.inc"
+    NULL};
+
+const char *libm_text(void)
+{
+    struct text out = {0};
+    for (const char *const *line = libm_lines; *line; line++)
+        put(&out, "%s\n", *line);
+    return out.bytes;
+}
 
 static bool is_root(const char *name)
 {
@@ -24,15 +36,23 @@ static void edit_call(struct edits *caller, const struct library_call *call, boo
         add_edit(caller, call->node, format("redux_noted_%s(redux_error, ", name))->opens_call = true;
     else if (among(name, "fmax fmaxf fmin fminf"))
         add_edit(caller, callee, format("redux_%s", name));
-    else if (among(callee->symbol->name, "modf modff sincos sincosf"))
+    else if (among(callee->symbol->name, "modf modff"))
         add_edit(caller, callee, format("(*%s)", name)); /* clang 22 crashes vectorising the builtins */
 }
 
 void edit_library_calls(struct edits *instances, const struct loop *loop, bool for_gpu)
 {
-    EACH (call, loop->calls)
-        if (for_gpu || !call->sets_errno || !is_root(call->name) || !loop->error->is_for_gpu)
-            edit_call(&instances[call->caller->number], call, for_gpu);
+    EACH (call, loop->calls) {
+        struct edits *caller = &instances[call->caller->number];
+        const bool sets_at_once =
+            !for_gpu && call->sets_errno && is_root(call->name) && loop->error->is_for_gpu;
+        if (call->own || (sets_at_once && loop->has_own_libm))
+            add_edit(caller, call->node,
+                     format("redux_call_%s(redux_error, ", call->own ? call->own : call->name))
+                ->opens_call = true;
+        else if (!sets_at_once)
+            edit_call(caller, call, for_gpu);
+    }
 }
 
 /* As the C library does it: NaN from numbers is EDOM, and infinity, or an underflow to zero, from finite ones
@@ -44,40 +64,45 @@ static void emit_noted_version(struct text *out, const struct node *call, const 
         const struct type *type = child(call, i)->type;
         put(&parameters, ", %s", declare(type, format("a%d", i), NULL));
         put(&arguments, "%sa%d", i > 1 ? ", " : "", i);
-        if (type->kind != TYPE_FLOAT && type->kind != TYPE_COMPLEX)
+        if (type->kind != TYPE_FLOAT)
             continue;
         put(&numbers, " && a%d == a%d", i, i);
         put(&finite, " && a%d - a%d == 0", i, i);
     }
     const char *type = call->type->name, *given = called_function(call)->name;
-    const bool stores = equal(type, "void"); /* sincos */
     put(out, "REDUX_INLINE %s redux_noted_%s(unsigned *error%s)\n{\n", type, name, parameters.bytes);
-    put(out, stores ? "    %s(%s);\n    const double r = *a2;\n" : "    const __auto_type r = %s(%s);\n",
-        given, arguments.bytes);
+    put(out, "    const __auto_type r = %s(%s);\n", given, arguments.bytes);
     put(out,
         "    if (!REDUX_LIKELY(r - r == 0%s))\n        *error = r != r%s ? REDUX_EDOM\n"
-        "            : r == r%s && (r != 0 || a1 != 0) ? REDUX_ERANGE : *error;\n%s}\n",
-        can_underflow(name) ? " && r != 0" : "", text_string(&numbers), text_string(&finite),
-        stores ? "" : "    return r;\n");
+        "            : r == r%s && (r != 0 || a1 != 0) ? REDUX_ERANGE : *error;\n    return r;\n}\n",
+        can_underflow(name) ? " && r != 0" : "", text_string(&numbers), text_string(&finite));
 }
 
 void emit_noted_versions(struct text *out, const struct loop *loop)
 {
     string_list done = {0};
     EACH (call, loop->calls)
-        if (call->sets_errno && !is_root(call->name) && list_add_once(&done, call->name))
+        if (call->sets_errno && !call->own && !is_root(call->name) && list_add_once(&done, call->name))
             emit_noted_version(out, call->node, call->name);
+}
+
+bool passes_errors(const struct loop *loop)
+{
+    return loop->error || loop->has_own_libm;
 }
 
 const char *error_locals(const struct loop *loop)
 {
-    return loop->error ? "    unsigned redux_error[1] = {0};\n" : "";
+    return passes_errors(loop) ? "    unsigned redux_error[2] = {0, redux_row->redux_libm};\n" : "";
 }
 
-/* On the CPU, a loop that calls more than roots does not vectorise, and the C library sets errno. */
+/* On the CPU, a loop that calls more than roots has errno set by the call or by the tile. */
 void emit_error_note(struct text *out, const struct loop *loop)
 {
     const struct accumulator *error = loop->error;
+    if (loop->libm_way != LIBM_SCALAR)
+        put(out, "    redux_note_term(redux_row, %s, redux_column, *redux_error);\n",
+            loop->takes_one_lane ? "0" : "redux_offset");
     if (error && !error->is_for_gpu)
         put(out, "    redux_a->%s |= *redux_error;\n", error->name);
     else if (error)

@@ -24,6 +24,7 @@ struct output {
     struct text top, versions, guards, end;
     string_list exports;                     /* that have been declared */
     bool wants_typed_aliasing, copies_types; /* as some loop does */
+    bool has_own_libm;                       /* likewise */
     int names, touches;                      /* how many the versions have had */
 };
 
@@ -42,6 +43,9 @@ void emit_as_written(struct output *output, const struct directive *d);
 void emit_link_error(struct output *output, const struct directive *d);
 void emit_nothing(struct output *output, const struct range *range);
 struct text finish_output(struct output *output);
+
+/* redux/libm.h, with the headers that it includes. */
+const char *libm_text(void);
 
 /* For the gpu pass: a loop's types, state and term, and what its template needs. */
 const char *emit_for_gpu(const struct loop *loop);

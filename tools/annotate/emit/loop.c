@@ -19,6 +19,8 @@ void emit_template_macros(struct text *out, const struct loop *loop)
     put(out, "#define REDUX_PLAIN_MERGE %d\n#define REDUX_DEFERS_SCALING %d\n", loop->merges_plainly,
         loop->defers_scaling);
     put(out, "#define REDUX_WIDE_ROWS %d\n", loop->has_wide_rows);
+    if (loop->libm_way != LIBM_SCALAR)
+        put(out, "#define REDUX_LIBM REDUX_LIBM_%s\n", loop->libm_way == LIBM_HASTY ? "HASTY" : "LANES");
     put(out, "#define REDUX_ONE_LANE %d\n", loop->takes_one_lane ? 1 + loop->tests_indices : 0);
 }
 
@@ -68,6 +70,7 @@ void emit_loop(struct output *output, const struct loop *loop)
     const struct directive *d = loop->directive;
     struct text code = {0}, *end = &output->end;
     output->wants_typed_aliasing |= loop->wants_typed_aliasing;
+    output->has_own_libm |= loop->has_own_libm;
     output->copies_types |= loop->copies_types;
     emit_state(&code, loop);
     put(&code, "%s", emit_term(loop, false));

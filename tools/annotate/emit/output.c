@@ -106,7 +106,7 @@ static const char *undefine_macros(const struct program *program, const char *co
     string_list names = identifiers_in(format("%s lo hi disable", code)); /* redux/tile.h uses these */
     EACH (name, names) {
         const struct macro *macro = source_macro(source, name, source->code.items + source->code.count);
-        if (macro && !starts_with(name, "_"))
+        if (macro && !starts_with(name, "_") && !starts_with(name, "REDUX_"))
             put(&out, "#undef %s\n", name);
     }
     return text_string(&out);
@@ -129,8 +129,9 @@ struct text finish_output(struct output *output)
         format("%s%s", output->program->imports ? output->program->imports : "", text_string(&output->end));
     if (output->end.length)
         put(&out,
-            "\n\n#define REDUX_ENTER %d\n#include <redux/pragmas.h>\n%s%s%s\n#include <redux/pragmas.h>\n",
+            "\n\n#define REDUX_ENTER %d\n#include <redux/pragmas.h>\n%s%s%s%s\n#include <redux/pragmas.h>\n",
             output->wants_typed_aliasing && !output->copies_types, text_string(&output->guards),
-            undefine_macros(output->program, end), end);
+            undefine_macros(output->program, format("%s %s", output->has_own_libm ? libm_text() : "", end)),
+            output->has_own_libm ? "#include <redux/libm.h>\n" : "", end);
     return apply_pins(&out);
 }

@@ -190,7 +190,7 @@ static const char *print_parameters(const struct printer *p, const struct node *
 {
     struct text out = {0};
     put(&out, "const struct redux_%d_captures *redux_c%s%s", p->loop->number,
-        p->loop->error ? ", unsigned *redux_error" : "",
+        passes_errors(p->loop) ? ", unsigned *redux_error" : "",
         p->edits->can_stop ? ", struct redux_stop *redux_stopped" : "");
     EACH (parameter, function->children) {
         if (parameter->kind != NODE_VARIABLE)
@@ -236,7 +236,7 @@ static void print_call(struct printer *p, const struct edit *edit)
 {
     const struct node *call = edit->node;
     const char *name = print_callee(p, edit->callee);
-    put(&p->out, "%s(redux_c%s%s%s", name, p->loop->error ? ", redux_error" : "",
+    put(&p->out, "%s(redux_c%s%s%s", name, passes_errors(p->loop) ? ", redux_error" : "",
         p->edits->can_stop ? ", redux_stopped" : "", call->children.count > 1 ? ", " : "");
     print_tokens(p, child(call, 0)->last + 2, call->last);
 }

@@ -100,6 +100,19 @@ static void emit_errno(struct text *out, const struct loop *loop)
             loop->number);
 }
 
+/* The library would run the loop in order, unless told that it is to run in place. Both give the same bits if
+ * it calls nothing of redux's libm. */
+static void emit_direct_fallback(struct text *out, const struct loop *loop, const char *give_up)
+{
+    put(out, "    if (redux_level && redux_flags%s)\n        %s;\n",
+        loop->has_own_libm ? " & REDUX_CALL_IN_PLACE" : "", give_up);
+    if (loop->has_own_libm && !loop->may_undo)
+        put(out,
+            "    if (redux_level && redux_flags) {\n        redux_%d_serial(redux_c, redux_words);\n"
+            "        goto redux_done;\n    }\n",
+            loop->number);
+}
+
 static void emit_dispatch(struct text *out, const struct loop *loop)
 {
     const int n = loop->number;
@@ -108,18 +121,18 @@ static void emit_dispatch(struct text *out, const struct loop *loop)
     put(out, "    redux_level = %s;\n", direct_level(loop));
     if (loop->sets_errno_ahead)
         put(out, "    redux_errno = redux_loop_swap_errno(0);\n");
-    const bool fuses = loop->may_fuse;
+    const bool fuses = loop->may_fuse || loop->has_own_libm;
     if (loop->form == FORM_NEST || (loop->form == FORM_LIGHT && fuses)) {
         put(out, "    if (redux_c->redux_rows * redux_c->redux_length <= 32 && !redux_flags) {\n");
         if (fuses && !loop->needs_library && !loop->may_undo)
             put(out,
                 "        if (%s && redux_level) {\n            redux_%d_serial(redux_c, "
                 "redux_words);\n            goto redux_done;\n        }\n",
-                fusing_test(loop), n);
+                loop->has_own_libm ? "1" : fusing_test(loop), n);
         put(out, "%s    }\n", loop->form == FORM_NEST ? "        redux_flags = REDUX_CALL_IN_ORDER;\n" : "");
     }
     if (!loop->needs_library)
-        put(out, "    if (redux_level && redux_flags)\n        %s;\n", give_up);
+        emit_direct_fallback(out, loop, give_up);
     if (loop->runs_small_in_order)
         emit_small_sections(out, loop);
     put(out, "    ");

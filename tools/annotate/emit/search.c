@@ -73,7 +73,8 @@ static void emit_copies(struct text *out, const struct loop *loop)
     emit_in_place(out, loop, true, is_single || header->counts_down_first);
 }
 
-/* Where the bits depend on the order, so would they on whether the first iterations run in place. */
+/* Where the bits depend on the order or on whose libm it is, so would they on whether the first iterations
+ * run in place. */
 void emit_search(struct text *out, const struct loop *loop, const char *trips, const char *call)
 {
     enum { IN_PLACE = 2048, FIRST_RUN = 4096, LONGEST_RUN = 1 << 30 };
@@ -91,7 +92,7 @@ void emit_search(struct text *out, const struct loop *loop, const char *trips, c
         "            if (redux_done)\n                redux_left = 1;\n"
         "            if (redux_done && !REDUX_DIRECT())\n                redux_loop_as_written(%s);\n        "
         "}\n",
-        loop->groups_freely ? "1" : "0", IN_PLACE, FIRST_RUN, trips, call, LONGEST_RUN,
+        loop->groups_freely && !loop->has_own_libm ? "1" : "0", IN_PLACE, FIRST_RUN, trips, call, LONGEST_RUN,
         where_is(loop->directive));
     emit_copies(out, loop);
     put(out,

@@ -201,7 +201,7 @@ static void emit_find_row(struct text *out, const struct loop *loop)
         "REDUX_INLINE void redux_%d_find_row(const struct redux_%d_captures *redux_c, redux_u64 "
         "redux_number,\n"
         "    struct redux_row *redux_row)\n{\n    redux_row->redux_number = redux_number;\n"
-        "    redux_row->redux_unscaled = 0;\n",
+        "    redux_row->redux_unscaled = 0;\n    redux_row->redux_libm = 0;\n",
         n, n);
     for (int level = last - 1; level > 0; level--)
         put(out,

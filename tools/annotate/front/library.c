@@ -18,11 +18,14 @@ static const struct library_function functions[] = {
      RESERVES_NONE, GPU_BUILTIN, 1, false},
     {"round lround llround lrint llrint ilogb logb modf frexp", RESERVES_ALL, GPU_LIBDEVICE, 4, false},
     {"fdim ldexp scalbn nextafter", RESERVES_ALL, GPU_LIBDEVICE, 4, true},
-    {"cbrt atan atan2 tanh asinh erf carg", RESERVES_ALL, GPU_LIBDEVICE, 25, false},
-    {"exp exp2 expm1 log log2 log10 log1p pow hypot sin cos tan asin acos sinh cosh acosh atanh erfc tgamma "
-     "lgamma fmod remainder cabs",
-     RESERVES_ALL, GPU_LIBDEVICE, 25, true},
-    {"exp10 sincos j0 j1 jn y0 y1 yn", RESERVES_NONE, GPU_LIBDEVICE, 25, true},
+    {"fmod remainder", RESERVES_ALL, GPU_LIBDEVICE, 25, true},
+    {"cbrt atan tanh erf", RESERVES_ALL, GPU_OWN, 25, false},
+    {"exp exp2 expm1 log log2 log10 log1p pow hypot sin cos tan atan2 cabs carg", RESERVES_ALL, GPU_OWN, 25,
+     true},
+    {"exp10 sincos", RESERVES_NONE, GPU_OWN, 25, true},
+    {"asinh", RESERVES_ALL, GPU_DIFFERS, 25, false},
+    {"asin acos sinh cosh acosh atanh erfc tgamma lgamma", RESERVES_ALL, GPU_DIFFERS, 25, true},
+    {"j0 j1 jn y0 y1 yn", RESERVES_NONE, GPU_DIFFERS, 25, true},
     {"cexp clog cpow csqrt csin ccos ctan casin cacos catan csinh ccosh ctanh cproj", RESERVES_ALL, GPU_NONE,
      50, true},
     {"rand_r", RESERVES_NONE, GPU_NONE, 12, false},
@@ -52,6 +55,12 @@ const struct library_function *find_library_function(const char *name)
     return NULL;
 }
 
+bool has_own_version(const char *name)
+{
+    const struct library_function *function = find_library_function(name);
+    return function && function->gpu == GPU_OWN && name[strlen(name) - 1] != 'l';
+}
+
 bool stores_through_arguments(const char *name)
 {
     static const char names[] = "memcpy memmove memset modf frexp sincos rand_r";
@@ -60,7 +69,7 @@ bool stores_through_arguments(const char *name)
 
 bool can_underflow(const char *name)
 {
-    static const char names[] = "exp exp2 exp10 pow erfc tgamma ldexp scalbn";
+    static const char names[] = "erfc tgamma ldexp scalbn";
     return among(name, names) || among(stem_of(name), names);
 }
 

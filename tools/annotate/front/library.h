@@ -6,8 +6,10 @@
 
 enum gpu_support {
     GPU_NONE,
-    GPU_BUILTIN,  /* clang turns it into instructions */
-    GPU_LIBDEVICE /* CUDA's libdevice has it, as __nv_NAME */
+    GPU_BUILTIN,   /* clang turns it into instructions */
+    GPU_OWN,       /* redux/libm.h has it, for the CPU too */
+    GPU_LIBDEVICE, /* CUDA's libdevice has it, as __nv_NAME */
+    GPU_DIFFERS    /* the same, but its last places are not the C library's */
 };
 
 /* Which versions of a name ISO C keeps for its library. */
@@ -27,6 +29,9 @@ const struct library_function *find_library_function(const char *name);
 /* Whether C keeps a name for one of these, so that a program's own declaration of it cannot mean another
  * function. */
 bool is_reserved_name(const char *name);
+
+/* Whether redux/libm.h has a function, which is named without __builtin_. */
+bool has_own_version(const char *name);
 
 /* As memcpy and frexp do. */
 bool stores_through_arguments(const char *name);

@@ -38,7 +38,7 @@ static void start_compiler(struct process *compiler, struct loop *loop)
         return;
     }
     loop->gpu = NEW(struct gpu_code);
-    loop->gpu->calls_libm = source.libdevice != NULL;
+    loop->gpu->calls_libm = loop->gpu_differs;
 }
 
 /* The lines, without comments and spare white space. */

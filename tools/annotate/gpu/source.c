@@ -58,8 +58,8 @@ static bool declare_library_function(struct text *out, struct loop *loop, const 
 {
     const struct library_function *known = find_library_function(name);
     const struct node *call = find_call(loop, name);
-    const char *plain = without_builtin(name), *f = call->type->size == 4 ? "f" : "";
-    if (!known || known->gpu == GPU_BUILTIN) {
+    const char *plain = without_builtin(name);
+    if (!known || known->gpu == GPU_BUILTIN || known->gpu == GPU_OWN) {
         if (plain == name)
             put(out, "#define %s __builtin_%s\n", name, name);
         return false;
@@ -72,14 +72,6 @@ static bool declare_library_function(struct text *out, struct loop *loop, const 
     struct text parameters = {0};
     for (int i = 1; i < call->children.count; i++)
         put(&parameters, "%s%s", i > 1 ? ", " : "", type_name(child(call, i)->type));
-    if (starts_with(plain, "cabs") || starts_with(plain, "carg")) {
-        const char *real = call->type->name, *function = plain[2] == 'b' ? "hypot" : "atan2";
-        put(out,
-            "%s __nv_%s%s(%s, %s);\nREDUX_INLINE %s redux_%s(%s z) { return __nv_%s%s(__imag__ z, __real__ "
-            "z); }\n#define %s redux_%s\n",
-            real, function, f, real, real, real, plain, parameters.bytes, function, f, name, plain);
-        return true;
-    }
     const char *target =
         starts_with(plain, "lr") ? format("l%s", plain) : plain; /* libdevice has only the long long ones */
     put(out, "%s __nv_%s(%s);\n#define %s __nv_%s\n",
@@ -173,6 +165,7 @@ struct gpu_source gpu_source(struct loop *loop)
     bool calls_libdevice = false;
     put(&out, "#define REDUX_WRITTEN_FOR %d\n", REDUX_LOOP_VERSION);
     put_lines(&out, support_lines);
+    put(&out, "%s", loop->has_own_libm ? libm_text() : "");
     EACH (name, loop->library_calls)
         calls_libdevice |= find_call(loop, name) && declare_library_function(&out, loop, name);
     put(&out, "%s", emit_for_gpu(loop));

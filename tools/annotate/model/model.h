@@ -85,7 +85,11 @@ struct library_call {
     struct instance *caller;
     const char *name; /* without __builtin_ */
     bool sets_errno;
+    const char *own; /* check: the function of redux/libm.h that takes its place, or null */
 };
+
+/* The quickest way in which a loop's tiles may take those: see redux/libm/list.h. */
+enum libm_way { LIBM_SCALAR, LIBM_LANES, LIBM_HASTY };
 
 /* A long inner loop whose trips can be counted ahead of the annotated one. */
 struct inner_loop;
@@ -158,6 +162,8 @@ struct loop {
     bool needs_rows;                   /* it would be safe in the heavy form */
     bool repeatable;                   /* running it again gives the same results */
     bool uses_complex;
+    bool has_own_libm; /* some call has an `own` function */
+    bool gpu_differs;  /* and some other has different last places on a GPU */
     bool hides_faults; /* the exceptions that it raises are likely to be those of skipped operations */
     LIST(const struct symbol *) replaceable; /* callees that the dynamic linker may take from elsewhere */
     string_list recursive_macros; /* whose names are left by preprocessing, as with `#define nx (grid->nx)` */
@@ -193,6 +199,7 @@ struct loop {
     node_list fenced;
     const char
         *fallback_clauses; /* for the `omp parallel for` that runs it if a test of overlap fails; or null */
+    enum libm_way libm_way;
     enum short_limit short_limit;
     inner_loop_list inner_loops; /* whose trips count towards that limit */
 

@@ -146,7 +146,7 @@ static void note_library_call(struct tracer *t, const struct node *node, const s
 {
     const char *name = called_function(node)->name;
     struct library_call *call = NEW(struct library_call);
-    *call = (struct library_call){node, t->instance, without_builtin(name), false};
+    *call = (struct library_call){node, t->instance, .name = without_builtin(name)};
     const bool may_fail =
         known->can_fail && !(starts_with(call->name, "sqrt") && is_never_negative(last_child(node)));
     call->sets_errno = may_fail && t->loop->program->source.dialect.math_sets_errno;

@@ -1,0 +1,157 @@
+/* Whichever way a loop runs, it must call redux's own functions, and leave errno as the plain loop would. */
+#include "redux/libm/list.h"
+
+#include <complex.h>
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+/* The names in redux/libm.h are not reserved. */
+#define real "real"
+#define result +
+#define F(x) x
+
+enum { N = 5000 };
+static double x[N], y[N], wanted[N];
+static int failures;
+
+static void expect(int holds, const char *what, int n)
+{
+    if (!holds)
+        failures += printf("wrong: %s, %d\n", what, n);
+}
+
+static double growth(double t)
+{
+    return exp(t);
+}
+
+static void map(double *to, const double *from, int n, int is_wanted)
+{
+#pragma redux if (is_wanted)
+    for (int i = 0; i < n; i++)
+        to[i] = growth(from[i]);
+}
+
+static int first_above(const double *limits, int n)
+{
+    int i;
+#pragma redux
+    for (i = 0; i < n; i++)
+        if (exp(x[i]) != limits[i])
+            break;
+    return i;
+}
+
+static void rows(int n, int length)
+{
+#pragma redux
+    for (int i = 0; i < n; i++) {
+        double most = 0;
+        for (int j = 0; j < length; j++)
+            most = fmax(most, exp(x[i] - j));
+        y[i] = most;
+    }
+}
+
+static void check_bits(int n)
+{
+    const size_t bytes = (size_t)n * sizeof *y;
+    for (int is_wanted = 1; is_wanted >= 0; is_wanted--) {
+        map(memset(y, 0, bytes), x, n, is_wanted);
+        expect(!memcmp(y, wanted, bytes), is_wanted ? "a map" : "a false condition", n);
+    }
+    memcpy(y + 1, x, bytes);
+    map(y, y + 1, n, 1);
+    expect(!memcmp(y, wanted, bytes), "an overlap", n);
+    expect(first_above(wanted, n) == n, "a search", n);
+    rows(n, 2);
+    expect(!memcmp(y, wanted, bytes), "rows", n);
+}
+
+static int error_of_sum(void)
+{
+    double s = 0;
+    errno = 0;
+#pragma redux
+    for (int i = 0; i < N; i++)
+        s += log(y[i]) + sqrt(3 - y[i]);
+    return isfinite(s) ? -errno : errno;
+}
+
+static int error_of_map(void)
+{
+    errno = 0;
+#pragma redux
+    for (int i = 0; i < N; i++)
+        x[i] = pow(y[i], -1.5);
+    return errno;
+}
+
+/* In one lane, one vector, one tile and several, each kind of error comes last in turn. */
+static void check_errors(void)
+{
+    static const int gaps[] = {1, 32, 63, 3000};
+    for (int i = 0; i < N; i++)
+        y[i] = 1;
+    expect(!error_of_sum() && !error_of_map(), "no error", 0);
+    for (int k = 0; k < 8; k++) {
+        const int last = 35 + gaps[k / 2], error = k % 2 ? EDOM : ERANGE;
+        y[35] = k % 2 ? 0 : -1;
+        y[last] = k % 2 ? -1 : 0;
+        expect(error_of_sum() == error && error_of_map() == error, "the last error", k);
+        y[last] = k % 2 ? 4 : 0;
+        expect(error_of_sum() == error, "the last error, by a root", k);
+        y[last] = 1;
+    }
+}
+
+/* What exp makes of -1e9 while taking it for usual must not be used as an index, or stored. */
+static void check_unusual(void)
+{
+    static double table[] = {1, 2};
+    double s = 0, t = 0;
+    for (int i = 0; i < N; i++)
+        x[i] = y[i] = i % 2 ? -1e9 - i : 0;
+#pragma redux
+    for (int i = 0; i < N; i++)
+        s += table[(long)exp(x[i])];
+#pragma redux
+    for (int i = 0; i < N; i++)
+        t += y[i] = exp(y[i]);
+    expect(s == 1.5 * N && t == 0.5 * N, "unusual arguments", 0);
+}
+
+static void check_other_names(void)
+{
+    int wrong = 0;
+#pragma redux
+    for (int i = 0; i < 23; i++) {
+        const double complex z = 3 * i + 4 * i * I;
+        double sine, cosine;
+        sincos(i, &sine, &cosine);
+        wrong += (sine != sin(i)) + (cosine != cos(i));
+        wrong += (cabs(z) != 5 * i) + (carg(z) != atan2(4 * i, 3 * i)) + (log10(exp10(i)) != i) +
+                 (pow(i, 2) != i * i) + (powf(i, 2.0f) != i * i);
+    }
+    expect(!wrong, "sincos, cabs, carg, exp10 and squares", wrong);
+}
+
+/* Every argument is one at which the C library's exp has other bits, if there are such. */
+int main(void)
+{
+    static const int lengths[] = {3, 3, 32, 33, 200, N - 1};
+    for (int i = 0, tries = 0; i < N; i++) {
+        do
+            x[i] = 1e-5 * ++tries;
+        while (exp(x[i]) == redux_libm_exp(x[i]) && tries < 1000 * N);
+        wanted[i] = redux_libm_exp(x[i]);
+    }
+    for (int k = 0; k < 6; k++)
+        check_bits(lengths[k]);
+    check_errors();
+    check_unusual();
+    check_other_names();
+    return failures != 0;
+}

@@ -1,0 +1,73 @@
+#!/usr/bin/env bash
+# redux's libm has the same bits under each compiler, on each instruction set and device, and on each path of a loop.
+# shellcheck source=tests/tap.sh
+. "${top_srcdir:?}/tests/tap.sh"
+# shellcheck source=tests/corpus/runner.sh
+. "$top_srcdir/tests/corpus/runner.sh"
+here=$top_srcdir/tests/libm
+
+# builds COMPILER NAME OPTION...
+builds() {
+  local options=(-D_GNU_SOURCE -I"$here" -I"$top_srcdir/include" "${@:3}")
+  REDUX_CC=$1 redux-annotate "$here/$2.c" -o "$work/out.c" -- "${options[@]}" || return
+  # shellcheck disable=SC2086 # the compiler may come with arguments
+  $1 "${options[@]}" "${strict[@]}" "$work/out.c" -o "$work/fast" "${redux_flags[@]}"
+}
+
+passes_on_cpu() {
+  builds "$@" || return
+  for isa in '' avx2 generic; do
+    REDUX_DEVICE=cpu REDUX_ISA=$isa "$work/fast" || return
+  done
+  REDUX_DEVICE=cpu REDUX_THREADS=3 REDUX_LOG=1 "$work/fast" 2>/dev/null
+}
+
+passes_on_gpu() {
+  REDUX_DEVICE=gpu REDUX_LOG=1 "$work/fast" 2>"$work/log" && logs_each_loop on=gpu "$(loops)"
+}
+
+# one_loop DIRECTIVE TERM
+one_loop() {
+  printf '#include <math.h>\ndouble f(double *x, int n)\n{\n    double s = 0;\n    int i;\n#pragma %s\n' "$1"
+  printf '    for (i = 0; i < n; i++)\n        s += %s;\n    return s;\n}\n' "$2"
+} >"$work/one.c"
+
+# placed PREFERENCE DIRECTIVE TERM
+placed() {
+  one_loop "$2" "$3" && redux-annotate --openmp "$work/one.c" | grep -qx "#define REDUX_PREFER REDUX_PREFER_$1"
+}
+
+needs_no_libdevice() {
+  one_loop redux 'exp(x[i]) * sin(x[i])' && [[ $(REDUX_LIBDEVICE=/nonexistent count_kernels "$work/one.c") -gt 0 ]]
+}
+
+costs_nothing() { one_loop redux 'sqrt(x[i])' && ! redux-annotate "$work/one.c" | grep 'redux/libm.h'; }
+
+suits_c89() {
+  local options=(-std=c89 -pedantic -O2 -Wconversion -Wshadow "${strict[@]}" -I"$top_srcdir/include")
+  # shellcheck disable=SC2086
+  one_loop redux 'pow(x[i], x[i])' && REDUX_CC=$1 redux-annotate "$work/one.c" -o "$work/out.c" -- "${options[@]}" &&
+    $1 "${options[@]}" -fsyntax-only "$work/out.c"
+}
+
+# everywhere 'NAME OPTION...'
+everywhere() {
+  local words
+  read -ra words <<<"$1"
+  for compiler in ${CLANG:+"$CLANG"} "$CC"; do
+    check "$1, under $compiler" passes_on_cpu "$compiler" "${words[@]}" -O2
+  done
+  if [[ $gpu && ${CLANG:-} ]]; then check "$1, on the GPU" passes_on_gpu; else skip "$1, on the GPU" "no GPU"; fi
+}
+
+in_parallel everywhere functions 'functions -DFLOATS' paths
+for compiler in ${CLANG:+"$CLANG"} "$CC"; do
+  check "strict C89, under $compiler" suits_c89 "$compiler"
+done
+check "a file that calls none of them does not include them" costs_nothing
+check "a function whose bits would differ keeps its loop on the CPU" placed CPU redux 'erfc(x[i])'
+check "unless that says device(gpu)" placed GPU 'redux device(gpu)' 'erfc(x[i])'
+check "or is OpenMP's for a device" placed AUTO 'omp target teams distribute parallel for reduction(+ : s)' 'erfc(x[i])'
+check "an exact function does not" placed AUTO redux 'fmod(x[i], 3)'
+if [[ ${CLANG:-} ]]; then check "libdevice is not needed" needs_no_libdevice; else skip "libdevice is not needed" "no clang"; fi
+done_testing
