@@ -5,6 +5,7 @@
 #include "front/flatten.h"
 #include "front/preprocess.h"
 #include "rewrite.h"
+#include "suggest.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -24,6 +25,7 @@ static const char usage[] =
     "  --openacc     likewise for OpenACC\n"
     "  --whole-program  make main a data region, and let regions see into every function\n"
     "  --explain     say what was inferred about each loop; writes C only if -o is given\n"
+    "  --suggest     instead of C, list the loops that could take a directive, and what stops the others\n"
     "  --emit-ptx    write each loop's GPU code instead of C\n"
     "  --help, --version\n"
     "\n"
@@ -36,6 +38,7 @@ static bool parse_flag(struct options *options, const char *argument)
     bool *flag = equal(argument, "--openmp")          ? &options->openmp
                  : equal(argument, "--openacc")       ? &options->openacc
                  : equal(argument, "--explain")       ? &options->explain
+                 : equal(argument, "--suggest")       ? &options->suggest
                  : equal(argument, "--emit-ptx")      ? &options->emit_ptx
                  : equal(argument, "--whole-program") ? &options->whole_program
                  : equal(argument, "--linking")       ? &options->linking
@@ -106,6 +109,9 @@ static bool transform(const struct options *options, struct text *out)
     if (!read_file(source->path, &source->original))
         return fail("cannot read '%s': %s", source->path, strerror(errno));
     source->written = lex(text_string(&source->original), source->original.length, source->path);
+    if (options->suggest)
+        return source_preprocess(source, &options->flags) && extract_program(program, &options->flags) &&
+               suggest(program, out);
     if (is_rewritten(&source->original))
         warn_of_directives(source);
     else if (!source_preprocess(source, &options->flags))
@@ -122,7 +128,7 @@ static bool transform(const struct options *options, struct text *out)
 static bool deliver(const struct options *options, const struct text *out)
 {
     bool to_file = options->output && !equal(options->output, "-");
-    if (!to_file && (options->output || !options->explain || options->emit_ptx))
+    if (!to_file && (options->output || !options->explain || options->emit_ptx || options->suggest))
         fwrite(text_string(out), 1, out->length, stdout);
     if (fflush(stdout) != 0 || ferror(stdout))
         return fail("cannot write to standard output: %s", strerror(errno));

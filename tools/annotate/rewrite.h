@@ -6,7 +6,7 @@
 
 struct options {
     const char *input, *output, *build_directory;
-    bool openmp, openacc, explain, emit_ptx, whole_program;
+    bool openmp, openacc, explain, suggest, emit_ptx, whole_program;
     /* For redux-cc. Until it is linking, a loop that calls other files' functions waits. */
     const char *summary;
     string_list imports;
