@@ -7,12 +7,12 @@ from pathlib import Path
 
 # Folders in one string are side by side: none of them may include another.
 LIBRARY = ["include", "libredux/base", "libredux/model", "libredux/cpu libredux/cuda", "libredux/run", "libredux/exact",
-           "libredux/shapes/variants",
+           "libredux/bins", "libredux/shapes/variants",
            "libredux/shapes/array libredux/shapes/axes libredux/shapes/keys libredux/shapes/scan libredux/shapes/segments"]
 ANNOTATE = [f"tools/annotate/{name}" for name in "front model match trace check emit gpu program".split()]
 ORDERS = [
     [*LIBRARY, "tools/common", "tools/redux"],
-    [*LIBRARY[:6], "libredux/loop"],
+    [*LIBRARY[:7], "libredux/loop"],
     [*LIBRARY[:2], "libredux/mpi libredux/preload", "tools/redux"],
     ["include", "tools/common", *ANNOTATE, "tools/annotate"],
     ["tools/common", "tools/cc"],

@@ -18,8 +18,7 @@ REDUX_API redux_status redux_histogram(redux_type key_type, const void *keys, si
 
 /* Sets results[k] to the reduction of the elements x[i] for which keys[i] is k. Positions count from x[0]. A
  * bin without terms gets options->empty, or else the identity, position -1, or a mean of NaN.
- * On the GPU, float sums, products, norms and variances may round differently from one call to the next,
- * unless they are sums with REDUX_EXACT. */
+ * Float sums are correctly rounded, and every result has the same bits on every device. */
 REDUX_API redux_status redux_reduce_keys(redux_op op, redux_type type, const void *x, redux_type key_type,
                                          const void *keys, size_t n, void *results, size_t bins,
                                          const redux_options *options);

@@ -86,10 +86,15 @@ struct rdx_exact_layout rdx_exact_layout_of(const struct rdx_recipe *r)
 
 void rdx_exact_bind_recipe(struct rdx_variables *v, const struct rdx_recipe *recipe, enum rdx_layout layout)
 {
-    const struct rdx_exact_product *products;
-    const unsigned count = rdx_exact_products(recipe, &products);
     rdx_bind_recipe(v, recipe, layout);
     rdx_exact_bind(v, rdx_exact_layout_of(recipe));
+    rdx_exact_bind_products(v, recipe);
+}
+
+void rdx_exact_bind_products(struct rdx_variables *v, const struct rdx_recipe *recipe)
+{
+    const struct rdx_exact_product *products;
+    const unsigned count = rdx_exact_products(recipe, &products);
     rdx_set(v, "products=%u", count);
     rdx_set(v, "right_operand=%c", rdx_reads_y(recipe) ? 'y' : 'x');
     for (unsigned k = 0; k < count; k++) {

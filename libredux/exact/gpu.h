@@ -36,6 +36,9 @@ struct rdx_exact_layout rdx_exact_layout_of(const struct rdx_recipe *recipe);
 void rdx_exact_bind_recipe(struct rdx_variables *variables, const struct rdx_recipe *recipe,
                            enum rdx_layout layout);
 
+/* Only the variables that describe the products in a term. */
+void rdx_exact_bind_products(struct rdx_variables *variables, const struct rdx_recipe *recipe);
+
 /* A family of modules, with one for each exact recipe and layout. `bind` gets a struct rdx_exact_kernel. */
 struct rdx_exact_family {
     const char *part;

@@ -6,9 +6,8 @@
 
 redux_status rdx_groups_bad_indices(const struct rdx_groups *groups)
 {
-    return rdx_fail(REDUX_ERROR_DATA, "the %s %sare negative, or are not all below %" PRIu64,
-                    groups->indices->name, groups->grouping == RDX_GROUP_BY_KEYS ? "" : "decrease, ",
-                    groups->index_bound);
+    return rdx_fail(REDUX_ERROR_DATA, "the %s decrease, are negative, or are not all below %" PRIu64,
+                    groups->indices->name, groups->index_bound);
 }
 
 redux_status rdx_exact_run_groups(const struct rdx_work *work, struct rdx_groups *groups)

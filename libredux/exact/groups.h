@@ -1,4 +1,4 @@
-/* Exact sums with many outputs. Segments, axes and unsorted keys all come down to this: numbered elements,
+/* Exact sums with many outputs. Segments and axes both come down to this: numbered elements,
  * each of which belongs to one output or to none. */
 #ifndef RDX_EXACT_GROUPS_H
 #define RDX_EXACT_GROUPS_H
@@ -11,8 +11,7 @@
 enum rdx_grouping {
     RDX_GROUP_BY_LENGTH,  /* output j has `length` elements from j * length on, or as many as are left */
     RDX_GROUP_BY_OFFSETS, /* output j has those from indices[j] up to indices[j + 1] */
-    RDX_GROUP_BY_PARENTS, /* element i belongs to output indices[i], and those do not decrease */
-    RDX_GROUP_BY_KEYS     /* the same in any order */
+    RDX_GROUP_BY_PARENTS  /* element i belongs to output indices[i], and those do not decrease */
 };
 
 /* Turns a number into byte offsets, as the turns of nested loops: innermost first, the last without end. */
@@ -63,14 +62,6 @@ redux_status rdx_exact_run_groups(const struct rdx_work *work, struct rdx_groups
 redux_status rdx_exact_groups_cpu(const struct rdx_work *work, struct rdx_record *record);
 redux_status rdx_exact_groups_gpu(const struct rdx_work *work, const struct rdx_queue *queue,
                                   struct rdx_record *record);
-
-/* Parts of the CPU's back end. rdx_exact_sum_groups takes at least one group, in sorted order, and returns
- * how many threads it used. */
-redux_status rdx_exact_keys_cpu(const struct rdx_groups *groups, unsigned *threads);
-unsigned rdx_exact_sum_groups(const struct rdx_groups *groups, struct rdx_indices indices, const char *x,
-                              const char *y);
-void rdx_exact_store_group(const struct rdx_groups *groups, uint64_t output,
-                           const struct rdx_exact_total *total, bool empty);
 
 /* Fails with REDUX_ERROR_DATA. */
 redux_status rdx_groups_bad_indices(const struct rdx_groups *groups);

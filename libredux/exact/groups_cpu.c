@@ -67,8 +67,8 @@ static uint64_t run_length(const struct job *job, uint64_t elements)
     return RDX_MIN(elements, job->groups.element_walk.loop->extent);
 }
 
-void rdx_exact_store_group(const struct rdx_groups *g, uint64_t output, const struct rdx_exact_total *total,
-                           bool empty)
+static void store_group(const struct rdx_groups *g, uint64_t output, const struct rdx_exact_total *total,
+                        bool empty)
 {
     const struct rdx_recipe *recipe = &g->problem->recipe;
     char *result = (char *)rdx_pointer(g->results->start) + offset_of(&g->output_walk, output, 0);
@@ -94,7 +94,7 @@ static unsigned sum_output(const struct job *job, uint64_t output, uint64_t firs
         else
             rdx_exact_cpu_range(&source, 0, run, &total);
     }
-    rdx_exact_store_group(g, output, &total, first == end);
+    store_group(g, output, &total, first == end);
     return threads;
 }
 
@@ -122,13 +122,13 @@ static void sum_short_outputs(void *context, uint64_t task, unsigned worker)
     sum_outputs(job, first, RDX_MIN(first + job->outputs_per_task, job->groups.outputs), false);
 }
 
-unsigned rdx_exact_sum_groups(const struct rdx_groups *g, struct rdx_indices indices, const char *x,
-                              const char *y)
+/* Returns how many threads it used. */
+static unsigned sum_groups(const struct rdx_groups *g)
 {
-    struct job job = {.groups = *g, .indices = indices};
+    struct job job = {.groups = *g, .indices = rdx_groups_indices(g)};
     const int64_t *step = g->element_walk.loop->step;
-    rdx_source_init(&job.source, &g->problem->recipe, (struct rdx_operand){x, step[0]},
-                    (struct rdx_operand){y, step[1]});
+    rdx_source_init(&job.source, &g->problem->recipe, (struct rdx_operand){g->problem->x.at, step[0]},
+                    (struct rdx_operand){g->problem->y.at, step[1]});
     const unsigned wanted =
         rdx_pool_threads(rdx_exact_cpu_ns(&job.source, g->elements) + (double)g->outputs * OUTPUT_NS,
                          g->problem->options.threads);
@@ -143,11 +143,9 @@ redux_status rdx_exact_groups_cpu(const struct rdx_work *work, struct rdx_record
 {
     const struct rdx_groups *g = work->context;
     record->threads = 1;
-    if (g->grouping == RDX_GROUP_BY_KEYS)
-        return rdx_exact_keys_cpu(g, &record->threads);
     if (!indices_are_valid(rdx_groups_indices(g)))
         return rdx_groups_bad_indices(g);
     if (g->outputs > 0)
-        record->threads = rdx_exact_sum_groups(g, rdx_groups_indices(g), g->problem->x.at, g->problem->y.at);
+        record->threads = sum_groups(g);
     return REDUX_OK;
 }

@@ -6,13 +6,6 @@
 
 #define TOP_BIT (UINT64_C(1) << 63)
 
-/* The first 64 bits of a magnitude, the last of them set if any later one is; 0 for a magnitude of zero. */
-struct leading {
-    uint64_t bits;
-    int exponent; /* of the first */
-    bool negative;
-};
-
 /* Most digits are zero, and are passed over several at a time. */
 enum { SKIPPED = 5 };
 _Static_assert(RDX_EXACT_DIGITS % SKIPPED == 0, "the digits divide evenly");
@@ -22,7 +15,7 @@ static bool are_zero(const int64_t digit[SKIPPED])
     return (digit[0] | digit[1] | digit[2] | digit[3] | digit[4]) == 0;
 }
 
-static struct leading leading_bits(const struct rdx_exact_sum *sum)
+static struct rdx_leading leading_bits(const struct rdx_exact_sum *sum)
 {
     int first = 0, end = RDX_EXACT_DIGITS, place = 0;
     while (first < end && are_zero(&sum->digit[first]))
@@ -53,15 +46,15 @@ static struct leading leading_bits(const struct rdx_exact_sum *sum)
         recent = (uint64_t)digit << 32 | recent >> 32;
     }
     if (top == 0)
-        return (struct leading){0};
+        return (struct rdx_leading){0};
     const int zeros = __builtin_clz(top);
     const bool inexact = rest != 0 || next << (32 + zeros) != 0;
-    return (struct leading){(uint64_t)top << (32 + zeros) | next >> (32 - zeros) | inexact,
-                            RDX_EXACT_BOTTOM + RDX_EXACT_DIGIT_BITS * place + 31 - zeros, negative};
+    return (struct rdx_leading){(uint64_t)top << (32 + zeros) | next >> (32 - zeros) | inexact,
+                                RDX_EXACT_BOTTOM + RDX_EXACT_DIGIT_BITS * place + 31 - zeros, negative};
 }
 
 /* The bits of the nearest magnitude in a format. A carry out of the fraction rightly raises the exponent. */
-static uint64_t nearest(struct leading x, int fraction, int bias)
+static uint64_t nearest(struct rdx_leading x, int fraction, int bias)
 {
     const int field = x.exponent + bias, dropped = 63 - fraction + RDX_MAX(1 - field, 0);
     if (field > 2 * bias)
@@ -72,7 +65,7 @@ static uint64_t nearest(struct leading x, int fraction, int bias)
     return ((uint64_t)RDX_MAX(field - 1, 0) << fraction) + kept + ((rest | (kept & 1)) > TOP_BIT);
 }
 
-static double rounded_once(struct leading x, redux_type type)
+static double rounded_once(struct rdx_leading x, redux_type type)
 {
     const double size = type == REDUX_F32 ? from_bits_F32((uint32_t)nearest(x, FRACTION_F32, BIAS_F32))
                                           : from_bits_F64(nearest(x, FRACTION_F64, BIAS_F64));
@@ -97,27 +90,45 @@ static double non_finite(uint32_t flags)
     return kinds == RDX_EXACT_PLUS_INFINITY ? INFINITY : kinds == RDX_EXACT_MINUS_INFINITY ? -INFINITY : NAN;
 }
 
-static double value_of(const struct rdx_exact_sum *sum, uint64_t terms, unsigned flags, redux_type type)
+static double value_of(struct rdx_leading x, uint32_t kinds, uint64_t terms, unsigned flags, redux_type type)
 {
-    if (sum->flags > RDX_EXACT_PLUS_ZERO)
-        return derived(non_finite(sum->flags), 0, terms, flags);
-    const struct leading x = leading_bits(sum);
+    if (kinds > RDX_EXACT_PLUS_ZERO)
+        return derived(non_finite(kinds), 0, terms, flags);
     if (x.bits == 0)
-        return derived(sum->flags || terms == 0 ? 0.0 : -0.0, 0, terms, flags);
+        return derived(kinds || terms == 0 ? 0.0 : -0.0, 0, terms, flags);
     if (!(flags & (REDUX_MEAN | REDUX_SQRT)))
         return rounded_once(x, type);
     return derived((double)x.bits * (x.negative ? -0x1p-63 : 0x1p-63), x.exponent, terms, flags);
 }
 
-void rdx_exact_round(const struct rdx_exact_sum *sum, uint64_t terms, unsigned flags, redux_type type,
-                     void *result)
+static void store(double value, redux_type type, void *result)
 {
-    const double value = value_of(sum, terms, flags, type), wide = isnan(value) ? NAN : value;
+    const double wide = isnan(value) ? NAN : value;
     const float narrow = (float)wide;
     if (type == REDUX_F32)
         memcpy(result, &narrow, sizeof narrow);
     else
         memcpy(result, &wide, sizeof wide);
+}
+
+void rdx_exact_round_leading(struct rdx_leading x, uint32_t kinds, uint64_t terms, unsigned flags,
+                             redux_type type, void *result)
+{
+    store(value_of(x, kinds, terms, flags, type), type, result);
+}
+
+void rdx_exact_round_spread(struct rdx_leading x, uint64_t terms, unsigned flags, double most,
+                            redux_type type, void *result)
+{
+    const double value = derived((double)x.bits * 0x1p-63 / (double)terms, x.exponent,
+                                 terms - !!(flags & REDUX_SAMPLE), flags | REDUX_MEAN);
+    store(value > most ? most : value, type, result);
+}
+
+void rdx_exact_round(const struct rdx_exact_sum *sum, uint64_t terms, unsigned flags, redux_type type,
+                     void *result)
+{
+    rdx_exact_round_leading(leading_bits(sum), sum->flags, terms, flags, type, result);
 }
 
 void rdx_exact_round_total(const struct rdx_exact_total *total, unsigned flags, redux_type type, void *result)

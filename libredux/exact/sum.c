@@ -1,24 +1,9 @@
 #include "config.h"
 
-#include "model/scalar.h"
 #include "sum.h"
 
 /* A deposit changes a digit by less than 2^32, so two sums with this many can still be added. */
 enum { MAX_DEPOSITS = 1 << 29 };
-
-/* A finite f64 is significand * 2^exponent. */
-struct unpacked {
-    int64_t significand;
-    int exponent;
-};
-
-static struct unpacked unpack(double x)
-{
-    const uint64_t bits = to_bits_F64(x), one = UINT64_C(1) << FRACTION_F64;
-    const int field = (int)(bits >> FRACTION_F64) & (2 * BIAS_F64 + 1);
-    const int64_t size = (int64_t)((bits & (one - 1)) | (field ? one : 0)), sign = (int64_t)bits >> 63;
-    return (struct unpacked){(size ^ sign) - sign, field + !field - BIAS_F64 - FRACTION_F64};
-}
 
 void rdx_exact_carry(struct rdx_exact_sum *sum)
 {
@@ -47,19 +32,12 @@ void rdx_exact_add_scaled(struct rdx_exact_sum *sum, int64_t value, int exponent
     deposit(sum, value, exponent);
 }
 
-static uint32_t flag_of_non_finite(double term)
-{
-    return isnan(term) ? RDX_EXACT_NAN : term > 0 ? RDX_EXACT_PLUS_INFINITY : RDX_EXACT_MINUS_INFINITY;
-}
-
 void rdx_exact_add(struct rdx_exact_sum *sum, double term)
 {
-    if (!isfinite(term)) {
-        sum->flags |= flag_of_non_finite(term);
+    sum->flags |= rdx_exact_flags_of(term);
+    if (!isfinite(term))
         return;
-    }
-    const struct unpacked x = unpack(term);
-    sum->flags |= signbit(term) ? 0 : RDX_EXACT_PLUS_ZERO;
+    const struct rdx_unpacked x = rdx_exact_unpack(term);
     deposit(sum, x.significand, x.exponent);
 }
 
@@ -67,10 +45,10 @@ void rdx_exact_add_product(struct rdx_exact_sum *sum, double a, double b)
 {
     enum { HALF = 27, LOW_HALF = (1 << HALF) - 1 };
     if (!isfinite(a) || !isfinite(b)) {
-        sum->flags |= flag_of_non_finite(a * b);
+        sum->flags |= rdx_exact_flags_of(a * b);
         return;
     }
-    const struct unpacked x = unpack(a), y = unpack(b);
+    const struct rdx_unpacked x = rdx_exact_unpack(a), y = rdx_exact_unpack(b);
     const int64_t x_low = x.significand & LOW_HALF, x_high = x.significand >> HALF;
     const int64_t y_low = y.significand & LOW_HALF, y_high = y.significand >> HALF;
     sum->flags |= !signbit(a) == !signbit(b) ? RDX_EXACT_PLUS_ZERO : 0;

@@ -6,8 +6,7 @@
 #ifndef RDX_EXACT_SUM_H
 #define RDX_EXACT_SUM_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "model/scalar.h"
 
 /* Digit i has weight 2^(RDX_EXACT_BOTTOM + 32 i). */
 enum { RDX_EXACT_BOTTOM = -2176, RDX_EXACT_DIGITS = 135, RDX_EXACT_DIGIT_BITS = 32 };
@@ -20,6 +19,27 @@ enum {
     RDX_EXACT_NAN = 8,
     RDX_EXACT_ALL_FLAGS = 15
 };
+
+static inline uint32_t rdx_exact_flags_of(double term)
+{
+    if (isfinite(term))
+        return signbit(term) ? 0 : RDX_EXACT_PLUS_ZERO;
+    return isnan(term) ? RDX_EXACT_NAN : term > 0 ? RDX_EXACT_PLUS_INFINITY : RDX_EXACT_MINUS_INFINITY;
+}
+
+/* A finite f64 is significand * 2^exponent. */
+struct rdx_unpacked {
+    int64_t significand;
+    int exponent;
+};
+
+static inline struct rdx_unpacked rdx_exact_unpack(double x)
+{
+    const uint64_t bits = to_bits_F64(x), one = UINT64_C(1) << FRACTION_F64;
+    const int field = (int)(bits >> FRACTION_F64) & (2 * BIAS_F64 + 1);
+    const int64_t size = (int64_t)((bits & (one - 1)) | (field ? one : 0)), sign = (int64_t)bits >> 63;
+    return (struct rdx_unpacked){(size ^ sign) - sign, field + !field - BIAS_F64 - FRACTION_F64};
+}
 
 /* Neighbouring bins, of which the lowest counts in units of 2^unit; see split.h. */
 struct rdx_exact_window {

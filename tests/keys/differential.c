@@ -1,6 +1,6 @@
 /* differential TYPE: every operator on one element type, by key. Each bin from the portable CPU code must
- * satisfy the reference, and every other CPU run must give its bits. So must the GPU, except for float
- * arithmetic, where it answers to the reference. Without arguments, it lists the types. */
+ * satisfy the reference, and every other CPU run must give its bits. So must the GPU.
+ * Without arguments, it lists the types. */
 #include "config.h"
 
 #include "base/isa.h"
@@ -166,12 +166,7 @@ static bool try_cpu(const struct trial *t)
 
 static bool is_right_on_gpu(const struct trial *t)
 {
-    struct rdx_recipe recipe;
-    const redux_op op = t->r.op;
-    const bool arithmetic = op == REDUX_SUM || op == REDUX_PROD || op == REDUX_NORM || op == REDUX_MEANVAR;
-    rdx_recipe_make(&recipe, op, t->r.type, t->r.map, t->r.flags);
-    return t->got[t->scene.bins * t->result_size] == (char)POISON &&
-           (has_wanted_bits(t) || (arithmetic && !rdx_is_integer(recipe.term) && accepts(t, t->got)));
+    return t->got[t->scene.bins * t->result_size] == (char)POISON && has_wanted_bits(t);
 }
 
 /* Blocking on host memory, blocking on device memory and asynchronous take turns. */

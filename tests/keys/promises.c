@@ -168,8 +168,7 @@ static bool stays_accurate(size_t bins, size_t keys_used, enum way way)
                               .bins = bins, .options.block = 256};
     const bool passed = run(&single, way, single_sums) == REDUX_OK &&
                         single_sums[0] == (float)(0.1F * (double)terms) &&
-                        run(&wide, way, double_sums) == REDUX_OK &&
-                        fabs(double_sums[0] - 25000) <= 25000 * DBL_EPSILON * (way == ON_CPU ? 32 : 256);
+                        run(&wide, way, double_sums) == REDUX_OK && double_sums[0] == 25000;
     if (!passed)
         tap_note("%zu bins, %zu keys: %.9g and %.17g", bins, keys_used, single_sums[0], double_sums[0]);
     free(keys);
@@ -192,6 +191,62 @@ static bool subnormals_and_zeros(enum way way)
     uint32_t got[3] = {1, 1, 1};
     const struct call c = {REDUX_F32, REDUX_I8, x, "\0\1\0", .n = 3, .bins = 3, .options.block = 256};
     return run(&c, way, got) == REDUX_OK && memcmp(got, (const void *)want, sizeof got) == 0;
+}
+
+/* The terms fill every word that they reach. Only a real GPU is quick enough for more than 2^32 of them. */
+static bool many_terms(enum way way)
+{
+    const size_t n = way == ON_DEVICE && !gpu_is_simulated() ? (size_t)5 << 30
+                     : way == ON_CPU                         ? 5 << 22
+                                                             : 5 << 16;
+    const double x = 1 - 0x1p-50, want = (double)n * x;
+    char *keys = allocate(n);
+    bool passed = true;
+    for (size_t bins = 1; bins <= 200000; bins += 199999) {
+        double *sums = allocate(bins * sizeof *sums);
+        void *results = way == ON_CPU ? sums : gpu_alloc(bins * sizeof *sums);
+        const redux_options options = {.size = sizeof options,
+                                       .device = way == ON_CPU ? REDUX_DEVICE_CPU : REDUX_DEVICE_GPU,
+                                       .stride = REDUX_BROADCAST,
+                                       .block = 1024};
+        passed &= redux_reduce_keys(REDUX_SUM, REDUX_F64, &x, REDUX_U8, keys, n, results, bins, &options) ==
+                  REDUX_OK;
+        if (way != ON_CPU) {
+            gpu_read(sums, results, sizeof *sums);
+            gpu_free(results);
+        }
+        passed &= sums[0] == want;
+        free(sums);
+    }
+    free(keys);
+    return passed;
+}
+
+/* Products have their own slices, which only long inputs reach. */
+static bool products_agree(enum way way)
+{
+    static const size_t bins[] = {1, 40, 1500, 70000}, n = 70001;
+    double *x = allocate(n * sizeof *x), *want = allocate(n * sizeof *x), *got = allocate(n * sizeof *x);
+    uint64_t seed = 1;
+    bool passed = true;
+    for (size_t i = 0; i < n; i++)
+        x[i] = 1 + (double)(int64_t)tap_random(&seed) * 0x1p-70;
+    for (size_t b = 0; b < RDX_COUNT(bins); b++) {
+        uint32_t *keys = choose_bins(KEYS_SKEWED, n, bins[b], &seed);
+        redux_options options = {.size = sizeof options, .device = REDUX_DEVICE_CPU, .threads = 1};
+        passed &= redux_reduce_keys(REDUX_PROD, REDUX_F64, x, REDUX_U32, keys, n, want, bins[b], &options) ==
+                  REDUX_OK;
+        options.device = way == ON_CPU ? REDUX_DEVICE_CPU : REDUX_DEVICE_GPU;
+        options.threads = 5;
+        passed &= redux_reduce_keys(REDUX_PROD, REDUX_F64, x, REDUX_U32, keys, n, got, bins[b], &options) ==
+                      REDUX_OK &&
+                  memcmp((void *)got, (void *)want, bins[b] * sizeof *got) == 0;
+        free(keys);
+    }
+    free(x);
+    free(want);
+    free(got);
+    return passed;
 }
 
 /* Many rounds of many threads, for both ways of sharing out the work. */
@@ -289,6 +344,7 @@ int main(void)
                     {"a call that may tune counts each key once", tuned},
                     {"a bad key gives a status and leaves the output", bad_keys},
                     {"250000 equal terms under one key stay accurate", accuracy},
+                    {"no number of terms overflows a bin", many_terms},
                     {"subnormals are kept, and a sum is never -0", subnormals_and_zeros}};
     setenv("REDUX_THREADS", "7", 1);
     const bool have_gpu = gpu_start();
@@ -302,6 +358,11 @@ int main(void)
     }
     tap_ok(same_for_any_threads(5) && same_for_any_threads(3000) && same_for_any_threads(200000),
            "long f64 sums have the same bits on any number of threads");
+    tap_ok(products_agree(ON_CPU), "so have products");
+    if (have_gpu)
+        tap_ok(products_agree(ON_DEVICE), "and the GPU's products are the CPU's");
+    else
+        tap_skip(NO_GPU, "the GPU's products");
     tap_ok(large_table(), "millions of bins get every round of terms in order, or else stay as they were");
     arguments();
     return tap_done();

@@ -16,7 +16,10 @@ agrees_with_headers() {
 }
 same_prototypes() { agrees_with_headers <prototypes; }
 same_numbers() { sed 's/.*/_Static_assert(&, "&");/' numbers | agrees_with_headers; }
-same_bits() { env "$@" "$programs/bits" | head -n "$(wc -l <bits)" | diff bits -; }
+promised_bits() {
+  awk 'NR == FNR { revised[$1] = $0; next } { print $1 in revised ? revised[$1] : $0 }' "$top_srcdir/tests/release/revised-bits" bits
+}
+same_bits() { env "$@" "$programs/bits" | head -n "$(wc -l <bits)" | diff <(promised_bits) -; }
 builds() { REDUX_CC=$CC redux-cc -O2 "$top_srcdir/tests/release/loops.c" -lm -o "$work/loops" && prints REDUX_DEVICE=cpu; }
 prints() { env "$@" "$work/loops" | diff printed -; }
 runs_on_gpu() { prints REDUX_DEVICE=gpu REDUX_LOG=1 2>"$work/log" && grep on=gpu "$work/log" && ! grep on=cpu "$work/log"; }

@@ -1,6 +1,7 @@
 /* redux ptx: prints a kernel, without a GPU. */
 #include "config.h"
 
+#include "bins/gpu.h"
 #include "commands.h"
 #include "exact/array.h"
 #include "exact/groups.h"

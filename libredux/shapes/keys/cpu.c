@@ -1,5 +1,5 @@
 /* With few bins, the input is cut into slices that each have their own table. With many, all threads share
- * one table (deal.c). Where order affects the bits, that choice and the slices depend only on the problem. */
+ * one table (deal.c).  */
 #include "config.h"
 
 #include "base/pool.h"
@@ -10,13 +10,11 @@
 #include <string.h>
 
 enum {
-    ELEMENTS_PER_SLOT = 8,   /* the fewest that repay clearing and merging it */
-    TABLES_BYTES = 30 << 20, /* fixes the bits of float sums */
+    ELEMENTS_PER_SLOT = 8, /* the fewest that repay clearing and merging it */
+    TABLES_BYTES = 40 << 20,
     LEAST_SLICE = 8192,
     FEW_SLICES = 8,
-    USUAL_SLICES = 16,
-    CHEAP_SLICES_FACTOR = 32, /* slices beyond the usual number need this many times the elements */
-    FINISH_SLOTS = 8192,      /* in one task */
+    FINISH_SLOTS = 8192, /* in one task */
     LEAST_DEALERS = 3,
     PREFETCH_BATCHES = 2,
     CACHE_LINE = 64
@@ -37,30 +35,17 @@ bool rdx_key_job_index(struct rdx_key_job *job, uint64_t first, unsigned count, 
     return range.highest < job->keyed->limit;
 }
 
-static const void *widened(const struct rdx_key_job *job, const void *terms, size_t count,
-                           struct rdx_key_buffers *buffers)
-{
-    job->widen(terms, sizeof(float), (unsigned)count * rdx_parts(job->keyed->binning.kept.term),
-               buffers->kept);
-    return buffers->kept;
-}
-
 const void *rdx_key_job_terms(const struct rdx_key_job *job, uint64_t first, unsigned count,
-                              struct rdx_key_buffers *buffers)
+                              struct rdx_term_buffers *buffers)
 {
-    if (!job->keyed->binning.has_values)
-        return NULL;
-    const void *terms = rdx_source_terms(&job->source, first, count, &buffers->source);
-    return job->widen && !job->bins.takes_singles ? widened(job, terms, count, buffers) : terms;
+    return job->keyed->binning.has_values ? rdx_source_terms(&job->source, first, count, buffers) : NULL;
 }
 
 /* A batch under one key is folded on its own first, which vectorises. */
-static void add_whole(struct rdx_key_job *job, union rdx_word *table, const struct rdx_batch *batch,
-                      struct rdx_key_buffers *buffers)
+static void add_whole(const struct rdx_key_job *job, union rdx_word *table, const struct rdx_batch *batch)
 {
-    const struct rdx_fold *fold = job->keyed->binning.kept.fold;
-    const void *terms =
-        job->bins.takes_singles ? widened(job, batch->terms, batch->count, buffers) : batch->terms;
+    const struct rdx_fold *fold = job->bins.fold;
+    const void *terms = batch->terms;
     struct rdx_state state = {.word[0].u64 = batch->count};
     if (terms)
         RDX_ISA_PICK(rdx_fold_kernels)
@@ -72,7 +57,7 @@ static void add_whole(struct rdx_key_job *job, union rdx_word *table, const stru
 /* 32-bit keys are their own index, which spares a pass over them, unless they might all be the same. */
 static const uint32_t *keys_as_index(const struct rdx_key_job *job, uint64_t first, unsigned count)
 {
-    if (job->keyed->binning.key_size != sizeof(uint32_t) || job->copies > 1)
+    if (job->keyed->binning.key_size != sizeof(uint32_t) || job->copies > 1 || job->keyed->binning.totals)
         return NULL;
     const uint32_t *keys = (const uint32_t *)job->keyed->keys + first;
     return keys[0] != keys[count - 1] ? keys : NULL;
@@ -104,12 +89,15 @@ static bool count_bytes(const struct rdx_keyed *keyed, union rdx_word *table, ui
     return true;
 }
 
-static void scatter_range(struct rdx_key_job *job, union rdx_word *table, uint64_t first, uint64_t end,
-                          bool fold_runs)
+static void scatter_range(struct rdx_key_job *job, unsigned slice, uint64_t first, uint64_t end)
 {
+    const struct rdx_binning *binning = &job->keyed->binning;
+    const bool folds_runs = !binning->totals && !rdx_is_float_product(&binning->recipe);
+    union rdx_word *table = rdx_bins_slot(&job->bins, slice * job->copies, 0);
     const struct rdx_operand x = job->keyed->problem.x;
-    struct rdx_key_buffers buffers;
+    struct rdx_term_buffers buffers;
     alignas(CACHE_LINE) uint32_t index[RDX_KEY_BATCH];
+    rdx_bins_clear(&job->bins, slice, 0, job->copies * job->bins.slots);
     for (; first < end; first += RDX_KEY_BATCH) {
         const unsigned count = (unsigned)RDX_MIN(end - first, RDX_KEY_BATCH);
         if (count_bytes(job->keyed, table, first, count))
@@ -122,10 +110,12 @@ static void scatter_range(struct rdx_key_job *job, union rdx_word *table, uint64
             prefetch(key_at(job->keyed, first), job->keyed->binning.key_size);
         const void *terms = rdx_key_job_terms(job, first, count, &buffers);
         const bool in_place = terms && terms == x.at + (ptrdiff_t)first * x.step;
-        const struct rdx_batch batch = {keys ? keys : index, terms,   NULL, first, count,
-                                        keys != NULL,        in_place};
-        if (fold_runs && uniform && count == RDX_KEY_BATCH) {
-            add_whole(job, table, &batch, &buffers);
+        if (in_place && binning->totals)
+            prefetch(terms, (size_t)x.step);
+        const struct rdx_batch batch = {keys ? keys : index, terms,    NULL,    first, count,
+                                        keys != NULL,        in_place, uniform, slice};
+        if (folds_runs && uniform && count == RDX_KEY_BATCH) {
+            add_whole(job, table, &batch);
         } else if (!job->bins.scatter(&job->bins, table, &batch)) {
             atomic_store(&job->bad_key, true);
             return;
@@ -137,40 +127,30 @@ static void scatter_slice(void *context, uint64_t slice, unsigned worker)
 {
     struct rdx_key_job *job = context;
     const uint64_t n = job->keyed->problem.n;
-    const uint64_t length = rdx_divide_up(rdx_divide_up(n, RDX_KEY_BATCH), job->slices) * RDX_KEY_BATCH;
-    union rdx_word *table = rdx_bins_slot(&job->bins, (unsigned)slice * job->copies, 0);
+    const uint64_t length = rdx_slice_length(n, job->slices);
     (void)worker;
-    rdx_bins_clear(&job->bins, table, job->copies * job->bins.slots);
-    scatter_range(job, table, slice * length, RDX_MIN((slice + 1) * length, n), true);
-}
-
-static bool order_matters(const struct rdx_recipe *recipe)
-{
-    const redux_op op = recipe->op;
-    return !rdx_is_integer(recipe->term) &&
-           (op == REDUX_SUM || op == REDUX_PROD || op == REDUX_NORM || op == REDUX_MEANVAR);
+    scatter_range(job, (unsigned)slice, slice * length, RDX_MIN((slice + 1) * length, n));
 }
 
 /* With few bins, an element would often wait for the store of the one before it. */
 static unsigned copies_for(const struct rdx_keyed *keyed)
 {
-    return keyed->problem.n >= LEAST_SLICE && keyed->limit <= 16 ? 8 : 1;
+    return keyed->problem.n >= LEAST_SLICE && keyed->limit <= 16 &&
+                   !rdx_is_float_product(&keyed->binning.recipe)
+               ? 8
+               : 1;
 }
 
 /* 0 if the threads should share one table. */
 static unsigned slices_for(const struct rdx_keyed *keyed, unsigned threads)
 {
-    const uint64_t n = keyed->problem.n, slots = rdx_bins_slots(keyed) * copies_for(keyed);
-    const uint64_t repaid = n / (slots * ELEMENTS_PER_SLOT);
-    const uint64_t fitting =
-        TABLES_BYTES / (slots * (keyed->binning.kept.fold->words + 1) * sizeof(uint64_t));
-    const uint64_t most = RDX_MIN(repaid, fitting), by_length = RDX_MAX(n / LEAST_SLICE, 1);
-    if (!order_matters(&keyed->binning.recipe))
-        return most < RDX_MIN(threads, FEW_SLICES) ? 0 : (unsigned)RDX_MIN(RDX_MIN(most, by_length), threads);
-    if (most < FEW_SLICES)
-        return 0;
-    const uint64_t wanted = RDX_MIN(RDX_MAX(repaid / CHEAP_SLICES_FACTOR, USUAL_SLICES), RDX_MAX_THREADS);
-    return rdx_power_of_two_within(RDX_MIN(RDX_MIN(most, by_length), wanted));
+    if (rdx_is_float_product(&keyed->binning.recipe))
+        return rdx_product_slices(keyed) > 1 ? rdx_product_slices(keyed) : 0;
+    const uint64_t n = keyed->problem.n, copies = copies_for(keyed);
+    const uint64_t repaid = n / (rdx_bins_slots(keyed) * copies * ELEMENTS_PER_SLOT);
+    const uint64_t most = RDX_MIN(repaid, TABLES_BYTES / (rdx_bins_bytes(keyed) * copies));
+    const uint64_t by_length = RDX_MAX(n / LEAST_SLICE, 1);
+    return most < RDX_MIN(threads, FEW_SLICES) ? 0 : (unsigned)RDX_MIN(RDX_MIN(most, by_length), threads);
 }
 
 static void plan(struct rdx_key_job *job, unsigned threads)
@@ -179,8 +159,6 @@ static void plan(struct rdx_key_job *job, unsigned threads)
     const struct rdx_binning *binning = &keyed->binning;
     job->index = RDX_ISA_PICK(rdx_index_kernels)->by_size[binning->key_size];
     rdx_source_init(&job->source, &binning->recipe, keyed->problem.x, keyed->problem.y);
-    if (binning->kept.term != binning->recipe.term)
-        job->widen = RDX_ISA_PICK(rdx_term_kernels)->widen[REDUX_F32][REDUX_F64];
     job->slices = slices_for(keyed, threads);
     job->copies = job->slices ? copies_for(keyed) : 1;
     const uint32_t slots = (uint32_t)rdx_bins_slots(keyed);
@@ -194,11 +172,10 @@ static redux_status scatter(struct rdx_key_job *job, unsigned *threads)
         *threads = rdx_pool_run(*threads, job->slices, scatter_slice, job);
         return REDUX_OK;
     }
-    if (*threads >= LEAST_DEALERS || rdx_bins_bytes(&job->bins) > RDX_CACHED_TABLE)
+    if (*threads >= LEAST_DEALERS || rdx_bins_bytes(job->keyed) > RDX_CACHED_TABLE)
         return rdx_key_job_deal(job, threads);
     *threads = 1;
-    rdx_bins_clear(&job->bins, job->bins.words, job->bins.slots);
-    scatter_range(job, job->bins.words, 0, job->keyed->problem.n, false);
+    scatter_range(job, 0, 0, job->keyed->problem.n);
     return REDUX_OK;
 }
 
@@ -231,13 +208,16 @@ redux_status rdx_keys_cpu(const struct rdx_keyed *keyed, struct rdx_record *reco
 {
     const double ns_per_word = 0.5, ns_per_result = 4;
     const double ns_per_merged_word = 4; /* it comes from another core's cache */
-    const unsigned limit = keyed->problem.options.threads, words = keyed->binning.kept.fold->words;
+    const unsigned limit = keyed->problem.options.threads,
+                   words = (unsigned)(rdx_bins_bytes(keyed) / rdx_bins_slots(keyed) / sizeof(union rdx_word));
     struct rdx_key_job job = {.keyed = keyed};
     record->threads = rdx_pool_threads((double)keyed->problem.n * words * ns_per_word, limit);
     plan(&job, record->threads);
     redux_status status = rdx_bins_open(&job.bins, keyed, RDX_MAX(job.slices, 1), job.copies);
     if (status == REDUX_OK && (status = scatter(&job, &record->threads)) == REDUX_OK && job.bad_key)
         status = name_bad_key(&job);
+    if (status == REDUX_OK && rdx_key_sums_failed(&job.bins.sums))
+        status = rdx_out_of_memory();
     job.finishers =
         rdx_pool_threads(keyed->bins * (job.bins.tables * words * ns_per_merged_word + ns_per_result), limit);
     if (status == REDUX_OK)

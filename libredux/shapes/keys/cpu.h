@@ -9,9 +9,6 @@
 
 redux_status rdx_keys_cpu(const struct rdx_keyed *keyed, struct rdx_record *record);
 
-/* Elements are read this many at a time: few enough for the next ones to arrive meanwhile. */
-enum { RDX_KEY_BATCH = 256 };
-
 /* A table of more bytes than this is taken to lie outside the caches. */
 enum { RDX_CACHED_TABLE = 32 << 20 };
 
@@ -20,16 +17,10 @@ struct rdx_key_job {
     const struct rdx_keyed *keyed;
     struct rdx_source source;
     rdx_index_fn *index;
-    rdx_widen_fn *widen;            /* from terms to those kept; NULL if they are the same */
     uint32_t spread[RDX_KEY_BATCH]; /* sends neighbouring elements to different copies of a table */
     unsigned slices, copies, finishers;
     struct rdx_bins bins;
     atomic_bool bad_key;
-};
-
-struct rdx_key_buffers {
-    struct rdx_term_buffers source;
-    alignas(64) double kept[2 * RDX_KEY_BATCH];
 };
 
 /* Each reads at most a batch from element `first` on. A key out of range sets job->bad_key and gives false.
@@ -37,7 +28,7 @@ struct rdx_key_buffers {
 bool rdx_key_job_index(struct rdx_key_job *job, uint64_t first, unsigned count, uint32_t *index,
                        bool *uniform);
 const void *rdx_key_job_terms(const struct rdx_key_job *job, uint64_t first, unsigned count,
-                              struct rdx_key_buffers *buffers);
+                              struct rdx_term_buffers *buffers);
 
 /* Scatters every element into the one table, in order within each bin. Sets *threads to the number used. */
 redux_status rdx_key_job_deal(struct rdx_key_job *job, unsigned *threads);

@@ -21,7 +21,8 @@ enum {
     STARTS_BYTES = MAX_RANGES * sizeof(uint32_t) + LINE
 };
 
-/* Pile r runs from starts[r] to starts[r + 1] in the other arrays. `offsets` is only for positions. */
+/* Pile r runs from starts[r] to starts[r + 1] in the other arrays. `offsets` is there if positions are
+ * needed. */
 struct hand {
     uint32_t *starts, *index;
     char *terms;
@@ -93,7 +94,7 @@ static void deal_hand(void *context, uint64_t number, unsigned worker)
     const unsigned length = (unsigned)RDX_MIN(round->job->keyed->problem.n - first, HAND),
                    shift = round->shift;
     const struct hand hand = hand_at(round, number);
-    struct rdx_key_buffers buffers;
+    struct rdx_term_buffers buffers;
     uint32_t next[MAX_RANGES], keys[RDX_KEY_BATCH];
     bool uniform;
     (void)worker;
@@ -145,7 +146,7 @@ static void scatter_piles(void *context, uint64_t range, unsigned worker)
                  slots = RDX_MIN((size_t)1 << round->shift, bins->slots - first);
     (void)worker;
     if (round->first == 0)
-        rdx_bins_clear(bins, rdx_bins_slot(bins, 0, first), slots);
+        rdx_bins_clear(bins, 0, first, slots);
     for (uint64_t number = 0; number < round->hand_count; number++) {
         const struct rdx_batch pile = pile_at(round, number, range);
         prefetch_pile(round, number + PILES_AHEAD, range);
@@ -159,7 +160,7 @@ static uint64_t hands_per_round(const struct round *round, unsigned threads)
     const uint64_t all = RDX_MAX(rdx_divide_up(round->job->keyed->problem.n, HAND), 1);
     if (!round->large)
         return RDX_MIN(all, threads);
-    const uint64_t most = RDX_MAX(rdx_bins_bytes(&round->job->bins) / round->hand_size, threads);
+    const uint64_t most = RDX_MAX(rdx_bins_bytes(round->job->keyed) / round->hand_size, threads);
     return rdx_divide_up(all, rdx_divide_up(all, most));
 }
 
@@ -167,11 +168,10 @@ redux_status rdx_key_job_deal(struct rdx_key_job *job, unsigned *threads)
 {
     const struct rdx_keyed *keyed = job->keyed;
     const struct rdx_binning *binning = &keyed->binning;
-    const redux_type term = job->bins.takes_singles ? REDUX_F32 : binning->kept.term;
     struct round round = {.job = job,
-                          .term_size = binning->has_values ? rdx_types[term].size : 0,
-                          .positions = rdx_gives_position(&binning->recipe),
-                          .large = rdx_bins_bytes(&job->bins) > RDX_CACHED_TABLE};
+                          .term_size = binning->has_values ? rdx_types[binning->recipe.term].size : 0,
+                          .positions = rdx_gives_position(&binning->recipe) || rdx_reads_elements(binning),
+                          .large = rdx_bins_bytes(keyed) > RDX_CACHED_TABLE};
     const unsigned ranges = round.large ? MAX_RANGES : RDX_MIN(*threads * RANGES_PER_THREAD, MAX_RANGES);
     round.shift = rdx_log2_up(rdx_divide_up(keyed->limit, ranges));
     round.ranges = (unsigned)rdx_divide_up(keyed->limit, UINT64_C(1) << round.shift);

@@ -21,8 +21,9 @@ struct rdx_keys_kernels {
 
 /* The source refers to *kernels. */
 struct rdx_module_source rdx_keys_module(const struct rdx_keys_kernels *kernels);
-/* Whether a bin is updated under a lock, for want of atomic instructions. */
-bool rdx_keys_locked(const struct rdx_binning *binning);
+/* Copies the kinds of a float sum's columns, the last of which may be its count, and returns their number. */
+enum { RDX_KEY_COLUMNS = 3 };
+unsigned rdx_keys_columns(const struct rdx_binning *binning, struct rdx_column_kind *kinds);
 /* Bytes in one bin of a table. */
 unsigned rdx_keys_slot_size(const struct rdx_binning *binning);
 

@@ -3,31 +3,9 @@
 
 #include "base/status.h"
 #include "cpu.h"
-#include "exact/groups.h"
 #include "gpu.h"
-#include "model/range.h"
 
 #define MAX_BINS (UINT32_C(1) << 31)
-
-struct rdx_binning rdx_binning_make(const struct rdx_recipe *recipe, bool has_values, unsigned key_size,
-                                    bool has_empty)
-{
-    const enum rdx_fold_kind kind = recipe->fold->kind;
-    const bool sum = kind == RDX_FOLD_SUM || kind == RDX_FOLD_TALLY;
-    struct rdx_binning binning = {.recipe = *recipe,
-                                  .kept = *recipe,
-                                  .has_values = has_values,
-                                  .counted = has_values && !rdx_gives_position(recipe) &&
-                                             (has_empty || recipe->flags & REDUX_MEAN),
-                                  .key_size = key_size};
-    if (sum && rdx_types[recipe->term].part == REDUX_F32) {
-        binning.kept.term = recipe->term == REDUX_F32 ? REDUX_F64 : REDUX_C64;
-        binning.kept.fold = rdx_fold_find(kind, binning.kept.term);
-    }
-    if (!sum || rdx_range_needs(recipe, RDX_PASS_TINY))
-        binning.kept.fold->identity(&binning.start);
-    return binning;
-}
 
 static redux_status check_array(const char *name, const void *at, size_t count, redux_type type)
 {
@@ -55,29 +33,9 @@ static redux_status check(const struct rdx_keyed *keyed, redux_type key_type, si
                               : check_array("the output", keyed->results, bins, problem->recipe.result);
 }
 
-/* A later pass has a recipe of its own, and so other bins. */
 static redux_status on_cpu(const struct rdx_work *work, struct rdx_record *record)
 {
-    struct rdx_keyed keyed = *(const struct rdx_keyed *)work->context;
-    if (keyed.problem.recipe.pass != RDX_PASS_FIRST)
-        keyed.binning = rdx_binning_make(&keyed.problem.recipe, true, keyed.binning.key_size,
-                                         keyed.problem.options.empty);
-    return rdx_keys_cpu(&keyed, record);
-}
-
-static redux_status run_exactly(const struct rdx_work *work)
-{
-    const struct rdx_keyed *keyed = work->context;
-    struct rdx_groups groups = rdx_flat_groups(work->problem, RDX_GROUP_BY_KEYS, keyed->bins);
-    groups.index_width = keyed->binning.key_size;
-    groups.index_count = work->problem->n;
-    groups.index_bound = keyed->limit;
-    groups.x = &work->arrays[RDX_KEYED_X];
-    groups.y = &work->arrays[RDX_KEYED_Y];
-    groups.indices = &work->arrays[RDX_KEYED_KEYS];
-    groups.results = &work->arrays[RDX_KEYED_RESULTS];
-    groups.status = &work->arrays[RDX_KEYED_STATUS];
-    return rdx_exact_run_groups(work, &groups);
+    return rdx_keys_cpu(work->context, record);
 }
 
 static redux_status run(struct rdx_keyed *keyed, bool has_values, redux_type key_type, size_t bins)
@@ -110,7 +68,7 @@ static redux_status run(struct rdx_keyed *keyed, bool has_values, redux_type key
                                   .cpu = on_cpu,
                                   .gpu = rdx_keys_gpu,
                                   .context = keyed};
-    return (problem->recipe.flags & REDUX_EXACT ? run_exactly : rdx_run_shape)(&work);
+    return rdx_run_shape_once(&work);
 }
 
 redux_status redux_histogram(redux_type key_type, const void *keys, size_t n, uint64_t *counts, size_t bins,

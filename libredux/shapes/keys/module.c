@@ -1,51 +1,51 @@
-/* The variables of ptx/keys/. A bin's state has the kept fold, then one for the count if that is kept. */
+/* The variables of ptx/keys/. A bin's state has the recipe's fold, then one for the count if that is kept. */
 #include "config.h"
 
+#include "exact/gpu.h"
 #include "gpu.h"
-#include "model/range.h"
 
-enum { COUNT_FOLD = 1, TERM_FOLD = 2 };
+#include <inttypes.h>
 
-/* The atomic instruction that combines one word, or NULL if the fold's words must change together. */
+enum { COUNT_FOLD = 1 };
+
+/* The atomic instruction that combines one word, or "0". A position is found afterwards. */
 static const char *atomic_for(const struct rdx_fold *fold, unsigned word)
 {
     static const char *const extremes[2][2][2] = {{{"min.s32", "min.s64"}, {"min.u32", "min.u64"}},
                                                   {{"max.s32", "max.s64"}, {"max.u32", "max.u64"}}};
-    const bool wide = fold->word_size[word] == 8;
+    const bool wide = fold->word_size[word] == 8, is_unsigned = rdx_types[fold->term].kind == RDX_UNSIGNED;
     switch (fold->kind) {
-    case RDX_FOLD_SUM:
-    case RDX_FOLD_NORM: return rdx_is_integer(fold->term) ? "add.u64" : "add.f64";
-    case RDX_FOLD_TALLY: return word == fold->words - 1 ? "add.u64" : "add.f64";
+    case RDX_FOLD_SUM: return "add.u64";
     case RDX_FOLD_MIN:
     case RDX_FOLD_MAX:
-    case RDX_FOLD_MINMAX:
-        return extremes[fold->kind == RDX_FOLD_MAX || word == 1][rdx_types[fold->term].kind == RDX_UNSIGNED]
-                       [wide];
+    case RDX_FOLD_MINMAX: return extremes[fold->kind == RDX_FOLD_MAX || word == 1][is_unsigned][wide];
+    case RDX_FOLD_ARGMIN:
+    case RDX_FOLD_ARGMAX: return word == 0 ? extremes[fold->kind == RDX_FOLD_ARGMAX][is_unsigned][wide] : "0";
     case RDX_FOLD_BITAND: return wide ? "and.b64" : "and.b32";
     case RDX_FOLD_BITOR: return wide ? "or.b64" : "or.b32";
     case RDX_FOLD_BITXOR: return wide ? "xor.b64" : "xor.b32";
-    default: return NULL;
+    default: return "0";
     }
-}
-
-bool rdx_keys_locked(const struct rdx_binning *binning)
-{
-    return !atomic_for(binning->kept.fold, 0);
 }
 
 unsigned rdx_keys_slot_size(const struct rdx_binning *binning)
 {
-    return 8 * (binning->kept.fold->words + binning->counted + rdx_keys_locked(binning));
+    return 8 * (binning->recipe.fold->words + binning->counted);
+}
+
+unsigned rdx_keys_columns(const struct rdx_binning *binning, struct rdx_column_kind *kinds)
+{
+    for (unsigned t = 0; t < binning->totals; t++)
+        kinds[t] = binning->total[t];
+    kinds[binning->totals] = (struct rdx_column_kind){.addend = RDX_ADD_ONES};
+    return binning->totals ? binning->totals + binning->counted : 0;
 }
 
 static void bind_state(struct rdx_variables *v, const struct rdx_binning *binning)
 {
-    const struct rdx_fold *fold = binning->kept.fold;
-    for (unsigned w = 0; w < fold->words; w++) {
-        rdx_bind_word(v, w, 0, w, fold->word_size[w], binning->start.word[w].u64);
-        if (!rdx_keys_locked(binning))
-            rdx_set(v, "word[%u].atomic=%s", w, atomic_for(fold, w));
-    }
+    const struct rdx_fold *fold = binning->recipe.fold;
+    for (unsigned w = 0; w < fold->words; w++)
+        rdx_set(v, "word[%u].atomic=%s", w, atomic_for(fold, w));
     if (binning->counted) {
         rdx_bind_fold(v, COUNT_FOLD, RDX_FOLD_SUM, REDUX_U64);
         rdx_bind_word(v, fold->words, COUNT_FOLD, 0, sizeof(uint64_t), 0);
@@ -53,39 +53,36 @@ static void bind_state(struct rdx_variables *v, const struct rdx_binning *binnin
         rdx_set(v, "words=%u", fold->words + 1);
         rdx_set(v, "folds=2");
     }
-    rdx_set(v, "counted=%d", binning->counted);
-    rdx_set(v, "locked=%d", rdx_keys_locked(binning));
     rdx_set(v, "slot_size=%u", rdx_keys_slot_size(binning));
+    rdx_set(v, "float_product=%d", rdx_is_float_product(&binning->recipe));
+    rdx_set(v, "wrapping_product=%d", fold->kind == RDX_FOLD_PROD && rdx_is_integer(fold->term));
 }
 
-static void bind_pass(struct rdx_variables *v, const struct rdx_binning *binning)
+static void bind_totals(struct rdx_variables *v, const struct rdx_binning *b)
 {
-    bind_state(v, binning);
-    rdx_bind_fold(v, TERM_FOLD, binning->recipe.fold->kind, binning->recipe.term);
-    rdx_set(v, "widened=%d", binning->kept.term != binning->recipe.term);
-    rdx_set(v, "watches=0");
-}
-
-/* f32 terms are kept in f64, so only a map can take them out of range. */
-static void bind_later_passes(struct rdx_variables *v, const struct rdx_binning *binning)
-{
-    const struct rdx_recipe *r = &binning->recipe;
-    const bool single = binning->kept.term != r->term;
-    if (!rdx_range_needs(r, RDX_PASS_HUGE) || (single && r->map == REDUX_MAP_NONE))
-        return;
-    const struct rdx_recipe recipe = rdx_range_recipe(r, RDX_PASS_HUGE);
-    const struct rdx_binning later = rdx_binning_make(&recipe, true, binning->key_size, binning->counted);
-    /* Up to these, which are the largest f32, 2^958 and 2^478, no number of terms can overflow a bin. */
-    rdx_set(v, "tame_limit=%s",
-            single               ? "0f7F7FFFFF"
-            : r->op == REDUX_SUM ? "0d7BD0000000000000"
-                                 : "0d5DD0000000000000");
-    rdx_set(v, "watches=1");
-    rdx_set(v, "finish_registers=%d", r->op == REDUX_SUM ? 32 : 48);
-    rdx_set(v, "own_table_size=%u", 32 * (4 * rdx_keys_slot_size(&later) + 4));
-    v->scope = RDX_LATER_SCOPE;
-    bind_pass(v, &later);
-    v->scope = NULL;
+    const struct rdx_recipe *r = &b->recipe;
+    const bool single_terms = rdx_types[r->term].part == REDUX_F32;
+    const struct rdx_exponents squares = b->total[b->totals - 1].span;
+    if (b->unrounded)
+        rdx_exact_bind_products(v, r);
+    else
+        rdx_set(v, "products=0");
+    if (r->op == REDUX_NORM) {
+        rdx_set(v, "plain_sum=0");
+        rdx_set(v, "sqrt=1");
+    }
+    rdx_set(v, "has_sums=%d", b->has_sums);
+    rdx_set(v, "has_squares=%d", b->has_squares);
+    rdx_set(v, "has_variance=%d", r->op == REDUX_MEANVAR);
+    rdx_set(v, "count_column=%u", b->totals);
+    rdx_set(v, "narrowed=%d", b->total->addend == RDX_ADD_SINGLES && !single_terms);
+    rdx_set(v, "zero_flag=%d", b->total->zeros == RDX_SIGNED_ZEROS ? 0 : RDX_EXACT_PLUS_ZERO);
+    rdx_set(v, "recomputes=%d", b->recomputes);
+    rdx_set(v, "recomputes_tiny=%d", b->tiny > 0);
+    rdx_set(v, "tiny_term=0d%016" PRIX64, to_bits_F64(b->tiny));
+    rdx_set(v, "spread_bottom=%d", squares.bottom);
+    rdx_set(v, "spread_words=%u", rdx_gpu_number_words(squares) + 2);
+    rdx_set(v, "most_spread=0d%016" PRIX64, to_bits_F64(rdx_most_spread(r)));
 }
 
 static void bind(struct rdx_variables *v, const void *context)
@@ -93,12 +90,14 @@ static void bind(struct rdx_variables *v, const void *context)
     const struct rdx_keys_kernels *kernels = context;
     const struct rdx_binning *binning = kernels->binning;
     const unsigned bits = 8 * binning->key_size;
-    rdx_bind_recipe(v, &binning->kept, kernels->layout);
-    bind_pass(v, binning);
-    bind_later_passes(v, binning);
-    rdx_set(v, "term_fold=%d", TERM_FOLD);
+    struct rdx_column_kind kinds[RDX_KEY_COLUMNS];
+    rdx_bind_recipe(v, &binning->recipe, kernels->layout);
+    rdx_gpu_columns_bind(v, kinds, rdx_keys_columns(binning, kinds), "column_list", 0);
+    (binning->totals ? bind_totals : bind_state)(v, binning);
+    rdx_set(v, "counted=%d", binning->counted);
     rdx_set(v, "has_values=%d", binning->has_values);
     rdx_set(v, "rows=%d", RDX_KEY_ROWS);
+    rdx_set(v, "column_list_size=%zu", sizeof(struct rdx_gpu_column[RDX_KEY_COLUMNS]));
     rdx_set(v, "key_bits=%u", bits);
     rdx_set(v, "key_size=%u", binning->key_size);
     rdx_set(v, "key_wide=%d", bits == 64);

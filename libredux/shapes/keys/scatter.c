@@ -83,49 +83,24 @@ RDX_INLINE void take_one(union rdx_word *slot, struct rdx_batch batch, size_t i)
     slot->u64++;
 }
 
-RDX_INLINE void take_single(union rdx_word *slot, struct rdx_batch batch, size_t i)
-{
-    slot->f64 += ((const float *)batch.terms)[i];
-}
-
-RDX_INLINE void take_double(union rdx_word *slot, struct rdx_batch batch, size_t i)
-{
-    rdx_add_compensated(slot, ((const double *)batch.terms)[i]);
-}
-
-RDX_INLINE void take_counted_double(union rdx_word *slot, struct rdx_batch batch, size_t i)
-{
-    take_double(slot, batch, i);
-    slot[2].u64++;
-}
-
 static bool count_keys(struct rdx_bins *bins, union rdx_word *table, const struct rdx_batch *batch)
 {
     return take_each(bins, table, *batch, take_one, 1, 0);
 }
 
-static bool add_singles(struct rdx_bins *bins, union rdx_word *table, const struct rdx_batch *batch)
+static bool add_exactly(struct rdx_bins *bins, union rdx_word *table, const struct rdx_batch *batch)
 {
-    return take_each(bins, table, *batch, take_single, 1, sizeof(float));
-}
-
-static bool add_doubles(struct rdx_bins *bins, union rdx_word *table, const struct rdx_batch *batch)
-{
-    return bins->counted ? take_each(bins, table, *batch, take_counted_double, 3, sizeof(double))
-                         : take_each(bins, table, *batch, take_double, 2, sizeof(double));
+    rdx_key_sums_add(&bins->sums, batch, bins->stride ? table : NULL);
+    return true;
 }
 
 void rdx_bins_choose_kernels(struct rdx_bins *bins)
 {
     const struct rdx_binning *binning = &bins->keyed->binning;
     const struct kernels *own = &kernels[bins->fold->kind][bins->fold->term];
-    bins->takes_singles = binning->recipe.fold == rdx_fold_find(RDX_FOLD_SUM, REDUX_F32) && !bins->counted;
-    bins->scatter = bins->counted ? own->scatter_counting : own->scatter;
     bins->merge = own->merge;
-    if (!binning->has_values)
-        bins->scatter = count_keys;
-    else if (bins->takes_singles)
-        bins->scatter = add_singles;
-    else if (bins->compensated)
-        bins->scatter = add_doubles;
+    bins->scatter = !binning->has_values ? count_keys
+                    : binning->totals    ? add_exactly
+                    : bins->counted      ? own->scatter_counting
+                                         : own->scatter;
 }

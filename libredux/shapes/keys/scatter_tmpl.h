@@ -19,7 +19,6 @@ static bool F(scatter)(struct rdx_bins *bins, union rdx_word *table, const struc
 static bool F(scatter_counting)(struct rdx_bins *bins, union rdx_word *table, const struct rdx_batch *given)
 {
     const struct rdx_batch batch = *given;
-    const uint64_t full = bins->carries ? RDX_CARRY : 0;
     const uint32_t limit = bins->keyed->limit;
     const bool skip_nan = bins->skip_nan;
     for (size_t i = 0; i < batch.count; i++) {
@@ -28,8 +27,7 @@ static bool F(scatter_counting)(struct rdx_bins *bins, union rdx_word *table, co
         union rdx_word *slot = table + (size_t)batch.index[i] * (WORDS + 1);
         if (__builtin_expect(!skip_nan, true) || !T(is_nan)(((const T(term) *)batch.terms)[i]))
             F(take)(slot, batch, i);
-        if (__builtin_expect((++slot[WORDS].u64 & full) != 0, false))
-            rdx_bins_carry(bins, slot);
+        slot[WORDS].u64++;
     }
     return true;
 }
