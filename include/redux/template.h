@@ -93,7 +93,8 @@ REDUX_INLINE void redux_own_as_written(const struct redux_own_captures *redux_c,
 
 #ifndef __NVPTX__
 
-REDUX_STATIC void redux_own_serial(const void *redux_captures, union redux_word *redux_words)
+REDUX_STATIC __attribute__((__noinline__)) void redux_own_serial(const void *redux_captures,
+                                                                 union redux_word *redux_words)
 {
     const struct redux_own_captures redux_c = *(const struct redux_own_captures *)redux_captures;
     redux_own_as_written(&redux_c, redux_words);

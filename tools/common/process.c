@@ -16,16 +16,23 @@ static void close_streams(struct process *process)
             fclose(process->streams[i]);
 }
 
+FILE *unnamed_file(const char *contents)
+{
+    FILE *file = tmpfile();
+    if (file && (fputs(contents, file) < 0 || fseek(file, 0, SEEK_SET) != 0)) {
+        const int cause = errno;
+        fclose(file);
+        errno = cause;
+        return NULL;
+    }
+    return file;
+}
+
 static int open_streams(struct process *process, const char *input)
 {
-    for (int i = 0; i < 3; i++) {
-        process->streams[i] = tmpfile();
-        if (!process->streams[i])
+    for (int i = 0; i < 3; i++)
+        if (!(process->streams[i] = unnamed_file(i == 0 && input ? input : "")))
             return errno;
-    }
-    if (input && (fputs(input, process->streams[0]) < 0 || fflush(process->streams[0]) != 0))
-        return errno;
-    rewind(process->streams[0]);
     return 0;
 }
 

@@ -13,6 +13,8 @@ struct process {
     struct text output, errors; /* set by process_finish */
 };
 
+/* A temporary file that children inherit; or null, with errno set. */
+FILE *unnamed_file(const char *contents);
 /* Searches PATH for the program. `input` may be null. Returns false, with errno set, if it cannot start. */
 bool process_start(struct process *process, const string_list *arguments, const char *input);
 /* Waits, and returns whether the program succeeded. */

@@ -6,6 +6,7 @@
 #include "source.h"
 
 #include <string.h>
+#include <unistd.h>
 
 static void add_words(string_list *command, const char *words)
 {
@@ -15,12 +16,22 @@ static void add_words(string_list *command, const char *words)
     }
 }
 
-static void start_compiler(struct process *compiler, struct loop *loop)
+struct job {
+    struct loop *loop;
+    struct gpu_source source;
+};
+
+/* Jobs for one run of clang, which takes about as long to start as to compile a loop. */
+struct batch {
+    const struct job *jobs;
+    int count;
+    struct process compiler;
+    bool has_started;
+};
+
+static string_list command_for(const struct job *job)
 {
-    const struct dialect *dialect = &loop->program->source.dialect;
-    const struct gpu_source source = loop->cpu_only ? (struct gpu_source){0} : gpu_source(loop);
-    if (!source.text)
-        return;
+    const struct dialect *dialect = &job->loop->program->source.dialect;
     string_list command = {0};
     PUSH(command, clang_program());
     add_words(&command,
@@ -28,17 +39,28 @@ static void start_compiler(struct process *compiler, struct loop *loop)
               "-w -O2 -ffp-contract=off -fno-math-errno -fno-strict-aliasing -fno-verbose-asm -S -o - -xc -");
     PUSH(command, strstr(dialect->standard, "2x") ? "-std=gnu2x" : "-std=gnu11");
     list_append(&command, &dialect->flags);
-    if (source.libdevice) {
+    if (job->source.libdevice) {
         add_words(&command, "-Xclang -mlink-builtin-bitcode -Xclang");
-        PUSH(command, source.libdevice);
+        PUSH(command, job->source.libdevice);
     }
-    if (!process_start(compiler, &command, source.text)) {
-        keep_on_cpu(loop, loop->statement->first,
-                    "clang, which compiles for the GPU, was not found; set REDUX_CLANG");
-        return;
+    return command;
+}
+
+/* clang's front end takes further inputs, each as a file of its own, ahead of the driver's. */
+static void start_batch(struct batch *batch)
+{
+    string_list command = command_for(batch->jobs);
+    FILE **inputs = allocate(sizeof(FILE *) * (size_t)batch->count);
+    int opened = 0;
+    for (; opened < batch->count - 1 && (inputs[opened] = unnamed_file(batch->jobs[opened].source.text));
+         opened++) {
+        PUSH(command, "-Xclang");
+        PUSH(command, format("/dev/fd/%d", fileno(inputs[opened])));
     }
-    loop->gpu = NEW(struct gpu_code);
-    loop->gpu->calls_libm = loop->gpu_differs;
+    batch->has_started = opened == batch->count - 1 &&
+                         process_start(&batch->compiler, &command, batch->jobs[opened].source.text);
+    while (opened)
+        fclose(inputs[--opened]);
 }
 
 /* The lines, without comments and spare white space. */
@@ -106,35 +128,83 @@ static const char *cut_ptx(struct gpu_code *gpu, const char *ptx)
     return gpu->blocks[BLOCK_SERIAL] ? NULL : "clang made no GPU code for it";
 }
 
-static void finish_compiler(struct process *compiler, struct loop *loop)
+static void take_ptx(struct loop *loop, const char *ptx)
 {
-    if (!loop->gpu)
-        return;
-    const char *reason;
-    if (process_finish(compiler)) {
-        reason = cut_ptx(loop->gpu, text_string(&compiler->output));
-    } else {
-        const char *error = strstr(text_string(&compiler->errors), "error: ");
-        error = error ? error + strlen("error: ") : "it failed";
-        reason = strstr(text_string(&compiler->errors), "has changed since")
-                     ? "a type that it uses is laid out differently on the GPU"
-                     : format("clang cannot compile it for the GPU: %.*s", (int)strcspn(error, "\n"), error);
+    struct gpu_code *gpu = NEW(struct gpu_code);
+    const char *reason = cut_ptx(gpu, ptx);
+    gpu->calls_libm = loop->gpu_differs;
+    if (reason)
+        keep_on_cpu(loop, loop->statement->first, reason);
+    else
+        loop->gpu = gpu;
+}
+
+static const char *describe_failure(const struct batch *batch)
+{
+    const char *errors = text_string(&batch->compiler.errors), *error = strstr(errors, "error: ");
+    error = error ? error + strlen("error: ") : "it failed";
+    return !batch->has_started ? "clang, which compiles for the GPU, was not found; set REDUX_CLANG"
+           : strstr(errors, "has changed since")
+               ? "a type that it uses is laid out differently on the GPU"
+               : format("clang cannot compile it for the GPU: %.*s", (int)strcspn(error, "\n"), error);
+}
+
+/* Each module starts with its version. */
+static string_list split_modules(const char *ptx)
+{
+    string_list modules = {0};
+    for (const char *at = strstr(ptx, ".version "), *next; at; at = next) {
+        next = strstr(at + 1, "\n.version ");
+        PUSH(modules, next ? substring(at, (size_t)(next - at)) : at);
     }
-    if (!reason)
-        return;
-    loop->gpu = NULL;
-    keep_on_cpu(loop, loop->statement->first, reason);
+    return modules;
+}
+
+/* If a batch fails, each of its loops is tried alone. */
+static void finish_batch(struct batch *batch)
+{
+    const bool has_compiled = batch->has_started && process_finish(&batch->compiler);
+    const string_list modules = split_modules(has_compiled ? text_string(&batch->compiler.output) : "");
+    for (int i = 0; i < batch->count; i++) {
+        struct loop *loop = batch->jobs[i].loop;
+        struct batch single = {.jobs = &batch->jobs[i], .count = 1};
+        if (modules.count == batch->count) {
+            take_ptx(loop, modules.items[i]);
+        } else if (batch->count == 1) {
+            keep_on_cpu(loop, loop->statement->first, describe_failure(batch));
+        } else {
+            start_batch(&single);
+            finish_batch(&single);
+        }
+    }
 }
 
 void compile_for_gpu(struct loop *const *loops, int count)
 {
-    enum { AT_ONCE = 8 };
-    struct process *compilers = allocate(sizeof *compilers * (size_t)count);
-    for (int i = 0; i < count + AT_ONCE; i++) {
-        if (i >= AT_ONCE)
-            finish_compiler(&compilers[i - AT_ONCE], loops[i - AT_ONCE]);
-        if (i < count)
-            start_compiler(&compilers[i], loops[i]);
+    enum { MOST_AT_ONCE = 8, LARGEST_BATCH = 25 };
+    const long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    const int at_once = cores < 1 || cores > MOST_AT_ONCE ? MOST_AT_ONCE : (int)cores,
+              share = (count + at_once - 1) / at_once;
+    struct job *jobs = allocate(sizeof *jobs * (size_t)count), *job = jobs;
+    struct batch *batches = allocate(sizeof *batches * (size_t)count), *last = NULL;
+    for (int i = 0; i < count; i++) {
+        *job = (struct job){loops[i], loops[i]->cpu_only ? (struct gpu_source){0} : gpu_source(loops[i])};
+        if (!job->source.text)
+            continue;
+        if (!last || last->count == share || last->count == LARGEST_BATCH || job->source.libdevice ||
+            last->jobs->source.libdevice) {
+            last = last ? last + 1 : batches;
+            last->jobs = job;
+        }
+        last->count++;
+        job++;
+    }
+    const int total = last ? (int)(last + 1 - batches) : 0;
+    for (int i = 0; i < total + at_once; i++) {
+        if (i >= at_once)
+            finish_batch(&batches[i - at_once]);
+        if (i < total)
+            start_batch(&batches[i]);
     }
 }
 
