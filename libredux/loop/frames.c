@@ -91,7 +91,10 @@ static void bind(struct rdx_variables *v, const void *context)
     rdx_set(v, "captures_size=%u", loop->redux_captures_size);
     rdx_set(v, "group_bits=%u", rdx_log2_up(rdx_group_size(loop)));
     rdx_set(v, "groups_in_warp=%u", RDX_LANES / rdx_group_size(loop));
-    rdx_set(v, "groups_load_ahead=%d", !!(loop->redux_traits & REDUX_GROUPS_LOAD_AHEAD));
+    rdx_set(v, "group_registers=%d",
+            !(loop->redux_traits & REDUX_GROUPS_LOAD_AHEAD) ? 0
+            : loop->redux_traits & REDUX_SMALL_GROUPS       ? 168
+                                                            : 128);
     rdx_gpu_cells_bind(v, loop, module->near);
     bind_text(v, "shared", loop->redux_gpu->redux_shared);
     bind_text(v, "row_body", module->walk == RDX_WALK_ROWS ? loop->redux_gpu->redux_row : NULL);

@@ -338,7 +338,8 @@ static bool goes_across(const struct sharing *s)
 }
 
 /* A batch keeps several loads in flight for each lane, which a costly trip has no need of. Rows that gather
- * are seldom long, and their registers are better spent on more of them. */
+ * are seldom long, and their registers are better spent on more of them. A small group needs twice the batch.
+ */
 static int batch_for(const struct sharing *s)
 {
     enum { CHEAP_NODES = 80, MOST_OPERANDS = 2 };
@@ -352,6 +353,7 @@ static int batch_for(const struct sharing *s)
            : nodes > CHEAP_NODES / 2 || s->operands > MOST_OPERANDS ? 2
            : gathers                                                ? 4
            : s->operands > 1                                        ? 8
+           : s->shared->goes_across                                 ? 32
                                                                     : 16;
 }
 
@@ -381,8 +383,8 @@ static void try_sharing(struct loop *loop, struct instance *instance, const stru
         !has_simple_header(&s) || !find_replays(&s, s.body, !find_kind(s.body, NODE_CONTINUE)))
         return;
     s.shared->header = counted->header;
-    s.shared->batch = batch_for(&s);
     s.shared->goes_across = goes_across(&s);
+    s.shared->batch = batch_for(&s);
     PUSH(instance->shared_loops, s.shared);
     for (int i = counted->first_access; i < counted->end_access; i++)
         map_put(covered, loop->accesses.items[i], counted);
