@@ -1,5 +1,9 @@
 /* What a rewritten file with OpenMP's or OpenACC's directives needs. The file calls its runtime itself, since
- * libredux may not be able to see that. */
+ * libredux may not be able to see that. It first defines those of these that hold, which redux-cc reads too:
+ *
+ *   REDUX_OFFLOADS_OPENMP, _OPENACC         redux carries out its directives for a device
+ *   REDUX_OFFLOADS_ROUTINES                 it calls redux's versions of a device's routines
+ *   REDUX_SHOWS_ADDRESSES_OPENMP, _OPENACC  it deals in addresses in the device's memory */
 #ifdef _OPENMP
 int redux_team_size(void) __asm__("omp_get_num_threads");
 int redux_in_parallel(void) __asm__("omp_in_parallel");
@@ -32,9 +36,12 @@ REDUX_INLINE void redux_end_team(const int *redux_began)
 #define REDUX_IS_ONLY_THREAD() redux_is_only_thread()
 #endif
 
+#if defined REDUX_OFFLOADS_OPENMP || defined REDUX_SHOWS_ADDRESSES_OPENMP
+int redux_count_devices(void) __asm__("omp_get_num_devices");
+#endif
+
 /* The data directives are gone, so whatever is left to a runtime, in any file, must run on the host. */
 #if defined REDUX_OFFLOADS_OPENMP || defined REDUX_OFFLOADS_OPENACC
-int redux_count_devices(void) __asm__("omp_get_num_devices");
 void redux_choose_device(int) __asm__("omp_set_default_device");
 void redux_choose_device_type(int) __asm__("acc_set_device_type");
 
@@ -48,5 +55,33 @@ static __attribute__((__constructor__)) void redux_take_over_device(void)
     redux_choose_device_type(2 /* acc_device_host */);
 #endif
     redux_note_offloading();
+}
+#endif
+
+/* Without redux those addresses would be a GPU's, which CUDA could use. redux-cc leaves such a program to its
+ * runtime when it links it; this stops one that something else has linked, before it has done anything. */
+#if defined REDUX_SHOWS_ADDRESSES_OPENMP && defined _OPENMP
+#define REDUX_REAL_DEVICES() redux_count_devices()
+#elif defined REDUX_SHOWS_ADDRESSES_OPENACC && defined _OPENACC && !defined __clang__
+int redux_count_devices_of(int) __asm__("acc_get_num_devices");
+#define REDUX_REAL_DEVICES() redux_count_devices_of(4 /* acc_device_not_host */)
+#endif
+
+#ifdef REDUX_REAL_DEVICES
+#define REDUX_CUDA_ENTRIES(X)                                                                                \
+    X(cuInit)                                                                                                \
+    X(cudaGetLastError) X(cublasCreate_v2) X(cusparseCreate) X(cufftPlanMany) X(curandCreateGenerator)
+#define REDUX_DECLARE_ENTRY(name) static void redux_##name(void) __attribute__((__weakref__(#name)));
+#define REDUX_HAS_ENTRY(name) || redux_##name
+REDUX_CUDA_ENTRIES(REDUX_DECLARE_ENTRY)
+
+static __attribute__((__constructor__)) void redux_check_addresses(void)
+{
+    if (!(0 REDUX_CUDA_ENTRIES(REDUX_HAS_ENTRY)) || REDUX_REAL_DEVICES() <= 0)
+        return;
+    redux_note_cuda_addresses(__BASE_FILE__);
+#ifdef REDUX_OFFLOADS_ROUTINES
+    redux_note_offloading();
+#endif
 }
 #endif

@@ -378,6 +378,9 @@ REDUX_LOOP_API void redux_region_forget(const volatile void *);
 /* A file with a directive of OpenMP's or OpenACC's for a device calls the first before main. */
 REDUX_LOOP_API void redux_note_offloading(void);
 REDUX_LOOP_API int redux_program_offloads(void);
+/* So does this file, which may share a real device's addresses with CUDA. A program cannot have both kinds.
+ */
+REDUX_LOOP_API void redux_note_cuda_addresses(const char *);
 /* Sets whether the loop that this thread is about to run in place should have a team, and returns what that
  * was. */
 REDUX_LOOP_API int redux_loop_swap_team(int);

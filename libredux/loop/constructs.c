@@ -3,6 +3,7 @@
 
 #include "base/openmp.h"
 #include "base/program.h"
+#include "base/status.h"
 #include "redux/loop.h"
 
 #include <errno.h>
@@ -11,10 +12,29 @@
 #include <string.h>
 
 static atomic_bool offloads;
+static const char *_Atomic shares_with_cuda;
+
+static void refuse_both(void)
+{
+    if (offloads && shares_with_cuda)
+        redux_require(
+            rdx_fail(REDUX_ERROR_UNSUPPORTED,
+                     "it may give its runtime's device addresses to CUDA, but redux has taken over that "
+                     "device; have redux-cc link the program's own objects, or build without --openmp "
+                     "and --openacc"),
+            shares_with_cuda);
+}
 
 void redux_note_offloading(void)
 {
     offloads = true;
+    refuse_both();
+}
+
+void redux_note_cuda_addresses(const char *file)
+{
+    shares_with_cuda = file;
+    refuse_both();
 }
 
 int redux_program_offloads(void)

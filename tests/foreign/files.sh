@@ -42,6 +42,41 @@ has_routines() {
 check "OpenACC's routines need no runtime" has_routines "$CC"
 if [[ ${CLANG:-} ]]; then check "nor its header, which clang lacks" has_routines "$CLANG"; else skip "nor its header" "no clang"; fi
 
+# A wrapper in a third file reaches CUDA, for which a library stands in. So does the count of the runtime's devices.
+mkdir cuda && cd cuda || exit 1
+echo 'int cudaGetLastError(void) { return 0; }' >cudart.c
+echo 'int cudaGetLastError(void); int wrapper(double *x) { return cudaGetLastError() + !x; }' >wrapper.c
+echo 'int acc_get_num_devices(int type) { return type == 4; }' >device.c
+printf '%s\n' 'void fill(double *x, int n) {' '#pragma acc parallel loop copy(x[0:n])' \
+  'for (int i = 0; i < n; i++) x[i] = i;' '}' >fill.c
+printf '%s\n' 'void fill(double *, int); int wrapper(double *); double x[99];' 'int main(void) { int error; fill(x, 99);' \
+  '#pragma acc host_data use_device(x)' 'error = wrapper(x);' 'return error + (x[98] != 98); }' >clause.c
+printf '%s\n' '#include <openacc.h>' 'void fill(double *, int); int wrapper(double *); double x[99];' \
+  'int main(void) { fill(x, 99); return wrapper(acc_deviceptr(x)) + (x[98] != 98); }' >routine.c
+flags=(-fopenacc -foffload=disable -O2)
+# links LOOPS INPUT...: redux then runs so many loops
+links() {
+  redux-cc --openacc "${flags[@]}" "${@:2}" -L. -Wl,-rpath,"$PWD" -o program 2>notes && REDUX_LOG=1 ./program 2>log &&
+    (($(grep -c ' n=99 ' log) == $1 && $(grep -c 'left to their runtime' notes) == !$1))
+}
+stops_at_start() {
+  $CC "${flags[@]}" "$1" fill.o wrapper.c device.c cudart.c -L"$top_builddir/.libs" -Wl,-rpath,"$top_builddir/.libs" -lredux -o program &&
+    ! ./program 2>log && grep "${1%.o}.c.*device addresses to CUDA" log
+}
+if $CC "${flags[@]}" -fPIC -shared cudart.c -o libcudart.so 2>/dev/null; then
+  $CC -fPIC -shared wrapper.c -L. -Wl,-rpath,"$PWD" -lcudart -o libwrapper.so
+  redux-cc --openacc "${flags[@]}" -c fill.c clause.c routine.c wrapper.c
+  check "device addresses alone leave a program to redux" links 1 clause.o fill.o wrapper.o cudart.c
+  check "with CUDA, every object goes back to the runtime" links 0 clause.o fill.o wrapper.o -lcudart
+  check "and every source" links 0 routine.c fill.c wrapper.c -l cudart
+  check "also if a library leads to CUDA" links 0 routine.o fill.o -lwrapper
+  check "linked otherwise, a clause stops the program at its start" stops_at_start clause.o
+  check "and so does a routine" stops_at_start routine.o
+else
+  skip "programs that share device addresses with CUDA" "the compiler has no OpenACC"
+fi
+cd .. || exit 1
+
 counts() {
   printf '%s\n' 'void f(int *x, int n) {' '#pragma omp parallel for' 'for (int i = 0; i < n; i++) x[i] = i;' \
     '#pragma omp parallel for reduction(+ : n)' 'for (int i = 1; i < 99; i++) n += x[i] = x[i - 1];' '}' >two.c

@@ -348,8 +348,7 @@ static bool has_loop_for_device(const struct program *program)
 static bool hands_data_to_cuda(const struct program *program, const struct construct *c)
 {
     const struct pragma *pragma = c->directive->pragma;
-    return c->is_enabled &&
-           has_clause(pragma, "use_device use_device_ptr use_device_addr deviceptr is_device_ptr") &&
+    return shows_device_addresses(c) &&
            (source_macro(&program->source, "CUDA_VERSION", pragma->position) ||
             source_macro(&program->source, "CUDART_VERSION", pragma->position) ||
             source_macro(&program->source, "__DRIVER_TYPES_H__", pragma->position));

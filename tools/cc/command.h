@@ -30,6 +30,7 @@ struct word {
     const char *rewritten; /* the file to compile in its place, or null */
     const char *summary;   /* under --whole-program, the file that has it */
     bool is_flat;          /* that file has lost its comments and macros, and holds its headers */
+    unsigned device_use;   /* as in devices.h */
     bool has_record;       /* it is an object that --whole-program made */
     bool needs_redux;      /* the original would give other results */
     bool has_own;          /* it has a directive of redux's own */

@@ -4,6 +4,7 @@
 
 #include "caches.h"
 #include "common/flags.h"
+#include "devices.h"
 #include "home.h"
 #include "names.h"
 #include "precompiled.h"
@@ -153,11 +154,25 @@ static bool prepare_sources(struct job *job)
     return ready;
 }
 
+static bool give_back_device(struct job *job)
+{
+    struct command *command = &job->command;
+    bool ready = true;
+    command->rewriter_flags = keeping(command, "--explain --whole-program").rewriter_flags;
+    EACH (source, command->words)
+        if (source->device_use & DEVICE_TAKEN_OVER) {
+            source->rewritten = NULL;
+            ready &= (!source->has_own && !source->summary) || rewrite(job, source);
+        }
+    whole_give_back_device(command);
+    return ready;
+}
+
 /* Objects carry their records, so the link itself needs no --whole-program. */
 static bool complete_program(struct job *job)
 {
     struct command *command = &job->command;
-    bool ready = true;
+    bool ready = !whole_shares_with_cuda(command) || give_back_device(job);
     command->imports = whole_imports(command);
     EACH (source, command->words)
         if (whole_waits(source))

@@ -4,6 +4,7 @@
 
 #include "rewrite.h"
 
+#include "devices.h"
 #include "home.h"
 #include "paths.h"
 #include "scratch.h"
@@ -142,6 +143,7 @@ bool rewrite_source(const struct command *command, struct word *source, const ch
     const struct text rewritten = contents_of(output);
     if (!strstr(rewritten.bytes, "Written by redux-annotate"))
         return true; /* every directive was left as it is */
+    source->device_use = device_use(&rewritten);
     source->is_flat = strstr(rewritten.bytes, "/* As preprocessed, for redux. */");
     const struct text pinned = pin_includes(&rewritten, folder, extra);
     source->rewritten = scratch_file(base_name(source->text), &pinned);

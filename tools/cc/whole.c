@@ -1,10 +1,12 @@
-/* A record is a mark, and then strings that each end with a null: the summary, the folder, the real compiler,
- * the source, and the flags. It lies in a section that the linker drops. */
+/* A record is a mark, and then strings that each end with a null: the summary, the use of a device as a
+ * digit, the folder, the real compiler, the source, and the flags. It lies in a section that the linker
+ * drops. */
 #include "config.h"
 
 #include "whole.h"
 
 #include "common/flags.h"
+#include "devices.h"
 #include "paths.h"
 #include "scratch.h"
 
@@ -15,7 +17,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { SUMMARY, FOLDER, COMPILER, SOURCE, FLAGS, PARTS };
+enum { SUMMARY, DEVICE, FOLDER, COMPILER, SOURCE, FLAGS, PARTS };
 
 struct record {
     const char *parts[PARTS];
@@ -60,15 +62,16 @@ void whole_add_record(const struct command *command, const struct word *source)
     const char *summary = summary_of(source);
     struct text out, record = {0};
     string_list flags = {0};
-    if (!summary || !source->rewritten || !read_file(source->rewritten, &out))
+    if (!(summary || source->device_use) || !source->rewritten || !read_file(source->rewritten, &out))
         return;
-    if (waits(summary)) {
+    if (waits(summary) || source->device_use) {
         list_append(&flags, &command->rewriter_flags);
         command_select(command, ROLE_FLAG, &flags);
     }
     const struct text compiler = response_text(&command->compiler), words = response_text(&flags);
-    const char *const parts[PARTS] = {summary, flags.count ? current_folder() : "", compiler.bytes,
-                                      flags.count ? source->text : "", text_string(&words)};
+    const char *const parts[PARTS] = {
+        summary ? summary : "", format("%u", source->device_use), flags.count ? current_folder() : "",
+        compiler.bytes,         flags.count ? source->text : "",  text_string(&words)};
     put(&record, "%s", mark());
     for (int i = 0; i < PARTS; i++)
         text_append(&record, parts[i], strlen(parts[i]) + 1);
@@ -146,7 +149,7 @@ string_list whole_imports(const struct command *command)
     EACH (word, command->words) {
         if (summary_of(word))
             PUSH(flags, import_flag(word->summary));
-        if ((word->has_record = read_record(word, &record, true)))
+        if ((word->has_record = read_record(word, &record, true) && *record.parts[SUMMARY]))
             PUSH(flags,
                  import_flag(scratch_file("summary", &(struct text){.bytes = (char *)record.parts[SUMMARY],
                                                                     strlen(record.parts[SUMMARY])})));
@@ -226,4 +229,46 @@ bool whole_compile_again(struct command *command, const string_list *imports)
                 &old, format("it has changed or gone after '%s' was made; compile it again", input->text));
     }
     return compiled;
+}
+
+static unsigned device_use_of(const struct word *word, struct record *record)
+{
+    return read_record(word, record, false) ? (unsigned)(*record->parts[DEVICE] - '0') : word->device_use;
+}
+
+bool whole_shares_with_cuda(const struct command *command)
+{
+    struct record record;
+    EACH (word, command->words) {
+        const char *cuda = device_use_of(word, &record) & DEVICE_SHOWS_ADDRESSES ? cuda_input(command) : NULL;
+        if (!cuda)
+            continue;
+        fprintf(
+            stderr,
+            "%s: note: the program's directives for a device are left to their runtime, since this file may "
+            "share that device's memory with CUDA (%s)\n",
+            word->role == ROLE_SOURCE ? word->text : record.parts[SOURCE], cuda);
+        return true;
+    }
+    return false;
+}
+
+/* An object that cannot be made again stays, and the program then says at its start if that matters. */
+void whole_give_back_device(struct command *command)
+{
+    struct record record;
+    unsetenv("REDUX_FLAGS");
+    EACH (input, command->words) {
+        if (input->role != ROLE_LINKER_INPUT || !(device_use_of(input, &record) & DEVICE_TAKEN_OVER))
+            continue;
+        const string_list flags = split_words(record.parts[FLAGS]), none = {0};
+        const char *object = scratch_path("again.o");
+        string_list kept = {0};
+        EACH (flag, flags)
+            if (!among(flag, "--openmp --openacc"))
+                PUSH(kept, flag);
+        record.parts[FLAGS] = response_text(&kept).bytes;
+        if (compile_in_its_folder(&record, &none, object) == 0 && access(object, R_OK) == 0)
+            replace_object(input, &record, &none, object);
+    }
 }

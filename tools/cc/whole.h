@@ -15,4 +15,9 @@ string_list whole_imports(const struct command *command);
 /* Puts new objects in the place of those that wait. Returns false if one fails to compile. */
 bool whole_compile_again(struct command *command, const string_list *imports);
 
+/* See devices.h. The first prints a note if it is so; the second then compiles the objects that have taken
+ * over the device again, without --openmp and --openacc. */
+bool whole_shares_with_cuda(const struct command *command);
+void whole_give_back_device(struct command *command);
+
 #endif

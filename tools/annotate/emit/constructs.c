@@ -51,42 +51,68 @@ const char *pragma_line(const struct pragma *pragma, const struct construct *c)
                              : spell_tokens(pragma->words.items, pragma->words.items + pragma->words.count));
 }
 
-static void rename_routines(struct output *output, bool openmp, bool openacc)
+/* The functions of these runtimes that the file names. */
+static string_list routines_in(const struct program *program, bool openmp, bool openacc)
 {
-    string_list renamed = {0};
-    EACH (declaration, output->program->declarations)
+    string_list names = {0};
+    EACH (declaration, program->declarations)
         EACH_NODE (node, declaration->first->system ? NULL : declaration) {
             const struct symbol *function = node->kind == NODE_NAME ? node->symbol : NULL;
             if (function && function->kind == SYMBOL_FUNCTION && function->is_system &&
-                !function->definition && (starts_with(function->name, "omp_") ? openmp : openacc) &&
-                is_device_routine(function->name) && list_add_once(&renamed, function->name))
-                put(&output->top, "#pragma redefine_extname %s redux_%s\n", function->name, function->name);
+                !function->definition &&
+                (starts_with(function->name, "omp_") ? openmp
+                                                     : openacc && starts_with(function->name, "acc_")))
+                list_add_once(&names, function->name);
         }
+    return names;
 }
 
+static void replace_construct(struct output *output, const struct construct *c)
+{
+    const struct directive *d = c->directive;
+    const bool ends_block = c->is_enabled && !d->statement && token_is(d->pragma->position, "}");
+    if (c->outcome == OUTCOME_DROPPED && !c->has_loop && !c->is_implied)
+        replace_range(output, &d->range, ends_block ? ";" : construct_prefix(c));
+    else if (c->outcome == OUTCOME_LEFT && c->is_enabled && d->dialect == DIALECT_OPENMP &&
+             is_named(c, "target") && has_clause(d->pragma, "device") && can_replace(c))
+        replace_range(output, &d->range, pragma_line(d->pragma, c));
+}
+
+/* redux/constructs.h says what the macros mean. */
 void emit_constructs(struct output *output, const construct_list *constructs, bool openmp, bool openacc)
 {
-    unsigned offloading = 0;
+    static const char *const dialects[] = {[DIALECT_OPENMP] = "OPENMP", [DIALECT_OPENACC] = "OPENACC"};
+    const struct program *program = output->program;
+    const string_list routines = routines_in(program, openmp, openacc);
+    string_list macros = {0};
     bool has_any = false;
-    if (output->program->keeps_own_device || !output->program->source.dialect.has_library)
+    if (!program->source.dialect.has_library)
         return;
     EACH (c, *constructs) {
-        const struct directive *d = c->directive;
+        const enum directive_dialect dialect = c->directive->dialect;
         if (!c->is_wanted)
             continue;
         has_any = true;
-        offloading |=
-            c->traits & (OFFLOADS | MAPS_DATA) || d->dialect == DIALECT_OPENACC ? 1u << d->dialect : 0;
-        const bool ends_block = c->is_enabled && !d->statement && token_is(d->pragma->position, "}");
-        if (c->outcome == OUTCOME_DROPPED && !c->has_loop && !c->is_implied)
-            replace_range(output, &d->range, ends_block ? ";" : construct_prefix(c));
-        else if (c->outcome == OUTCOME_LEFT && c->is_enabled && d->dialect == DIALECT_OPENMP &&
-                 is_named(c, "target") && has_clause(d->pragma, "device") && can_replace(c))
-            replace_range(output, &d->range, pragma_line(d->pragma, c));
+        if (shows_device_addresses(c))
+            list_add_once(&macros, format("SHOWS_ADDRESSES_%s", dialects[dialect]));
+        if (program->keeps_own_device)
+            continue;
+        if (c->traits & (OFFLOADS | MAPS_DATA) || dialect == DIALECT_OPENACC)
+            list_add_once(&macros, format("OFFLOADS_%s", dialects[dialect]));
+        replace_construct(output, c);
     }
-    if (has_any)
-        put(&output->top, "%s%s#include <redux/constructs.h>\n",
-            offloading & 1u << DIALECT_OPENMP ? "#define REDUX_OFFLOADS_OPENMP\n" : "",
-            offloading & 1u << DIALECT_OPENACC ? "#define REDUX_OFFLOADS_OPENACC\n" : "");
-    rename_routines(output, openmp, openacc);
+    EACH (name, routines) {
+        const char *dialect = dialects[starts_with(name, "omp_") ? DIALECT_OPENMP : DIALECT_OPENACC];
+        if (among(name, "acc_deviceptr acc_malloc acc_map_data acc_get_cuda_stream acc_set_cuda_stream "
+                        "omp_target_alloc omp_get_mapped_ptr omp_target_associate_ptr"))
+            list_add_once(&macros, format("SHOWS_ADDRESSES_%s", dialect));
+        if (program->keeps_own_device || !is_device_routine(name))
+            continue;
+        list_add_once(&macros, "OFFLOADS_ROUTINES");
+        put(&output->top, "#pragma redefine_extname %s redux_%s\n", name, name);
+    }
+    EACH (macro, macros)
+        put(&output->top, "#define REDUX_%s\n", macro);
+    if (has_any || macros.count)
+        put(&output->top, "#include <redux/constructs.h>\n");
 }

@@ -361,6 +361,13 @@ unsigned sharing_of(const struct construct *c, const char *name)
     return sharing;
 }
 
+bool shows_device_addresses(const struct construct *c)
+{
+    return c->is_enabled && has_clause(c->directive->pragma,
+                                       "use_device use_device_ptr use_device_addr deviceptr is_device_ptr "
+                                       "has_device_addr");
+}
+
 bool can_replace(const struct construct *c)
 {
     return c->directive->range.first && (!c->directive->range.has_more || c->is_implied);

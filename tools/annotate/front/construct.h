@@ -85,6 +85,8 @@ struct construct *imply_construct(const struct program *program, struct construc
 bool is_named(const struct construct *c, const char *words);
 /* The bits of all the clauses that name a variable. */
 unsigned sharing_of(const struct construct *c, const char *name);
+/* Whether it gives the program addresses in its device's memory, or takes them from it. */
+bool shows_device_addresses(const struct construct *c);
 /* Whether the original text has it in a place of its own. */
 bool can_replace(const struct construct *c);
 /* The next within `root`, each before its inner ones. */
