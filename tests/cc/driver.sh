@@ -190,6 +190,13 @@ slips() {
   grep "^src/slip.c:8:21: error: stray ';'" messages
 }
 
+# As in a unity build with a precompiled header.
+forced_includes() {
+  printf '#include "%s"\n' main.c src/total.c >unity.c
+  redux-cc -Iinclude -include stdlib.h unity.c
+  runs ./a.out 999000
+}
+
 warnings_beside_headers() {
   cp src/total.c src/loop.h
   printf '%s\n' '#include "src/loop.h"' '#define SAME(a, b) ((a) == (b))' 'int same(int c) { return SAME(c, c); }' >outer.c
@@ -250,7 +257,7 @@ signals() {
 for REDUX_CC in "$CC" ${CLANG:+"$CLANG"}; do
   for test in several_sources separate_steps linker_flags shared_library preprocessing dependencies languages \
     standard_input response_files no_shell quoted_includes messages_and_debug_information errors plain_files hidden_directives \
-    slips warnings_beside_headers foreign_directives flags_in_the_variable default_standard library_calls signals; do
+    slips forced_includes warnings_beside_headers foreign_directives flags_in_the_variable default_standard library_calls signals; do
     check "${test//_/ }, with $REDUX_CC" in_project "$test"
   done
 done

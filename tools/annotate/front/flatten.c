@@ -48,7 +48,7 @@ static const struct token *start_of_file(const token_list *tokens)
 {
     const struct token *start = tokens->items;
     for (const struct token *at = tokens->items; at->kind != TOKEN_END; at = next_line(at))
-        if (at->in_directive && !at->included && at->file[0] == '<')
+        if (at->in_directive && at->file[0] == '<' && !(at->included && next_line(at)->included))
             start = next_line(at);
     return start;
 }
