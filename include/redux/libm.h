@@ -14,16 +14,36 @@
 #include "inline.h"
 #include "libm/list.h"
 
+#ifndef redux_fma
+#define redux_fma __builtin_fma
+#define redux_fmaf __builtin_fmaf
+#endif
+
 #include "libm/constants.h"
 
-/* Keeps what a term's calls have reported. Of two errors, the greater note is the later term's. */
-REDUX_INLINE void redux_note_term(const struct redux_row *row, int lane, redux_i64 column, unsigned error)
+/* Under a flag that changes the width of constants or of arithmetic, inlined code would have other bits. */
+#define REDUX_INLINES_LIBM (__FLT_EVAL_METHOD__ % 16 == 0 && sizeof(1.0) == sizeof(double))
+
+/* Whether a hasty term has met an unusual argument. */
+REDUX_INLINE unsigned redux_is_wrong(const unsigned *error)
 {
-    const unsigned note = error ? (unsigned)column % 1024 << REDUX_ERROR_BITS | error : 0;
-    if (row->redux_libm == REDUX_LIBM_HASTY)
-        row->redux_notes[lane] |= error;
-    else if (row->redux_libm == REDUX_LIBM_LANES)
-        row->redux_notes[lane] = note > row->redux_notes[lane] ? note : row->redux_notes[lane];
+    redux_u64 wide;
+    __builtin_memcpy(&wide, error + 2, sizeof wide);
+    return *error | (unsigned)wide;
+}
+
+/* Adds what a term has reported to its lane's note. Of two errors, the greater note is the later term's. */
+REDUX_INLINE void redux_note_term(const struct redux_row *row, int lane, redux_i64 column, unsigned *error)
+{
+    const unsigned note = ((unsigned)column % 1024 << REDUX_ERROR_BITS | *error) & -(unsigned)(*error != 0);
+    if (row->redux_libm >= REDUX_LIBM_LANES) {
+        unsigned *const kept = row->redux_notes + (REDUX_ON_GPU ? 0 : lane);
+        const unsigned earlier = *kept;
+        *kept = row->redux_libm != REDUX_LIBM_LANES ? earlier | redux_is_wrong(error)
+                : note > earlier                    ? note
+                                                    : earlier;
+        *error = 0;
+    }
 }
 
 #define real double

@@ -39,6 +39,7 @@
 #define redux_own_find_row REDUX_(find_row)
 #define redux_own_finish REDUX_(finish)
 #define redux_own_four_rows REDUX_(four_rows)
+#define redux_own_hasty_row REDUX_(hasty_row)
 #define redux_own_load REDUX_(load)
 #define redux_own_loads REDUX_(loads)
 #define redux_own_loop REDUX_(loop)
@@ -70,11 +71,13 @@
 /* One whole row, left to right. */
 REDUX_INLINE void redux_own_whole_row(const struct redux_own_captures *redux_c,
                                       struct redux_own_state *redux_a, redux_u64 redux_number,
-                                      int redux_in_order)
+                                      int redux_in_order, unsigned redux_libm, unsigned *redux_note)
 {
     struct redux_row redux_row;
     redux_u64 redux_at;
     redux_own_find_row(redux_c, redux_number, &redux_row);
+    redux_row.redux_libm = redux_libm;
+    redux_row.redux_notes = redux_note;
     for (redux_at = 0; redux_at < redux_row.redux_length; redux_at++)
         redux_own_term(redux_c, redux_a, &redux_row, REDUX_FORM == 1 ? redux_number : redux_at, 0,
                        redux_in_order, 0);
@@ -87,7 +90,7 @@ REDUX_INLINE void redux_own_as_written(const struct redux_own_captures *redux_c,
     redux_u64 redux_number;
     redux_own_start(redux_c, &redux_a);
     for (redux_number = 0; redux_number < (REDUX_FORM == 0 ? 1 : redux_c->redux_rows); redux_number++)
-        redux_own_whole_row(redux_c, &redux_a, redux_number, 1);
+        redux_own_whole_row(redux_c, &redux_a, redux_number, 1, 0, 0);
     redux_own_pack(&redux_a, redux_words);
 }
 
@@ -171,12 +174,34 @@ REDUX_INLINE unsigned redux_own_push(struct redux_own_state *redux_waiting, unsi
     return redux_depth + 1;
 }
 
+/* Without branches to libm's rare cases, gcc can fill vectors with an inner loop's terms and still add them
+ * in order. Returns 0, having changed nothing, unless the row has been taken so. */
+REDUX_INLINE int redux_own_hasty_row(const struct redux_own_captures *redux_c,
+                                     struct redux_own_state *redux_a, redux_u64 redux_number)
+{
+#if defined REDUX_LIBM && REDUX_FORM == 1 && !defined __clang__
+    const struct redux_own_state redux_before = *redux_a;
+    redux_u64 redux_raised;
+    unsigned redux_note = 0;
+    if (REDUX_LIBM != REDUX_LIBM_HASTY)
+        return 0;
+    redux_raised = redux_fp_status();
+    redux_own_whole_row(redux_c, redux_a, redux_number, 0, REDUX_LIBM, &redux_note);
+    if (!redux_note)
+        return 1;
+    redux_set_fp_status(redux_raised);
+    *redux_a = redux_before;
+#endif
+    return 0;
+}
+
 REDUX_INLINE void redux_own_pair_rows(const void *redux_captures, redux_u64 redux_first, unsigned redux_count,
-                                      union redux_word *redux_words)
+                                      union redux_word *redux_words, unsigned redux_libm)
 {
     const struct redux_own_captures redux_c = *(const struct redux_own_captures *)redux_captures;
     struct redux_own_state redux_waiting[6], redux_a, redux_b;
     unsigned redux_k = 0, redux_depth = 0;
+    int redux_is_wary = 0;
     redux_own_begin(&redux_c, &redux_a);
 /* Bins must get their updates in the order of the rows. */
 #if REDUX_FORM == 2 && !REDUX_ORDER_FREE && REDUX_COST <= 12 && REDUX_BINNED_COUNT == 0
@@ -187,7 +212,9 @@ REDUX_INLINE void redux_own_pair_rows(const void *redux_captures, redux_u64 redu
     for (; redux_k < redux_count; redux_k++) {
         if (!REDUX_ORDER_FREE)
             redux_own_begin(&redux_c, &redux_a);
-        redux_own_whole_row(&redux_c, &redux_a, redux_first + redux_k, 0);
+        if (!redux_libm || redux_is_wary ||
+            (redux_is_wary = !redux_own_hasty_row(&redux_c, &redux_a, redux_first + redux_k)))
+            redux_own_whole_row(&redux_c, &redux_a, redux_first + redux_k, 0, redux_libm, 0);
         if (REDUX_ORDER_FREE)
             continue;
         redux_own_close(&redux_a);
@@ -206,21 +233,29 @@ REDUX_INLINE void redux_own_pair_rows(const void *redux_captures, redux_u64 redu
 REDUX_STATIC void redux_own_rows(const void *redux_captures, redux_u64 redux_first, unsigned redux_count,
                                  union redux_word *redux_words)
 {
-    redux_own_pair_rows(redux_captures, redux_first, redux_count, redux_words);
+    redux_own_pair_rows(redux_captures, redux_first, redux_count, redux_words, 0);
 }
 #define REDUX_ROWS redux_own_rows
 #else
 #define REDUX_ROWS 0
 #endif
 
-/* A heavy term's inner loops may vectorise. Without FMA, nothing in them can be fused. */
-#if REDUX_WIDE_ROWS && defined __x86_64__ && defined __OPTIMIZE__ && !defined __AVX2__
-REDUX_STATIC __attribute__((__target__("avx2"))) void REDUX_(wide_rows)(const void *redux_captures,
-                                                                        redux_u64 redux_first,
-                                                                        unsigned redux_count,
-                                                                        union redux_word *redux_words)
+/* A heavy term's inner loops may vectorise. Without FMA, nothing in them can be fused; but libm needs that.
+ */
+#if REDUX_FORM != 0 && defined REDUX_LIBM && defined __x86_64__ && defined __OPTIMIZE__
+#define REDUX_WIDER "avx2,fma"
+#define REDUX_WIDER_LIBM (REDUX_INLINES_LIBM ? REDUX_LIBM_BRANCHING : 0)
+#elif REDUX_WIDE_ROWS && defined __x86_64__ && defined __OPTIMIZE__ && !defined __AVX2__
+#define REDUX_WIDER "avx2"
+#define REDUX_WIDER_LIBM 0
+#endif
+#ifdef REDUX_WIDER
+REDUX_STATIC __attribute__((__target__(REDUX_WIDER))) void REDUX_(wide_rows)(const void *redux_captures,
+                                                                             redux_u64 redux_first,
+                                                                             unsigned redux_count,
+                                                                             union redux_word *redux_words)
 {
-    redux_own_pair_rows(redux_captures, redux_first, redux_count, redux_words);
+    redux_own_pair_rows(redux_captures, redux_first, redux_count, redux_words, REDUX_WIDER_LIBM);
 }
 #define REDUX_AVX_ROWS REDUX_(wide_rows)
 #else
@@ -294,7 +329,7 @@ REDUX_INLINE void redux_own_run_small(const struct redux_own_captures *redux_c, 
         redux_own_subtree(redux_c, redux_level, 0, (unsigned)redux_c->redux_rows, redux_words);
     else
 #endif
-        redux_own_pair_rows(redux_c, 0, (unsigned)redux_c->redux_rows, redux_words);
+        redux_own_pair_rows(redux_c, 0, (unsigned)redux_c->redux_rows, redux_words, 0);
 #endif
     if (redux_own_finish(redux_c, redux_words))
         redux_own_serial(redux_c, redux_words);
@@ -303,6 +338,9 @@ REDUX_INLINE void redux_own_run_small(const struct redux_own_captures *redux_c, 
 #undef REDUX_ROWS
 #undef REDUX_AVX_ROWS
 #undef REDUX_WIDE_ROWS
+#undef REDUX_WIDER
+#undef REDUX_WIDER_LIBM
+#undef REDUX_LIBM
 #undef REDUX_TILE
 #undef REDUX_WHERE
 #undef REDUX_PREFER
@@ -336,7 +374,14 @@ REDUX_INLINE redux_u64 redux_own_row_number(void)
 #define REDUX_WITH_OR_WITHOUT_TESTS(take, ...)                                                               \
     (REDUX_HAS_PASSED ? take(1, ##__VA_ARGS__) : take(0, ##__VA_ARGS__))
 
-/* All the loads of a batch of terms are issued before the first of them is used. */
+#ifdef REDUX_LIBM
+#define REDUX_BATCHES_WAY (REDUX_LIBM == REDUX_LIBM_HASTY ? REDUX_LIBM : 0)
+#else
+#define REDUX_BATCHES_WAY 0
+#endif
+
+/* All the loads of a batch of terms are issued before the first of them is used. If a hasty batch meets an
+ * unusual argument, it and the rest are taken as the last few are. */
 #define REDUX_LANE(unroll, prefetches)                                                                       \
     REDUX_INLINE void redux_own_take_lane##unroll(int redux_passed)                                          \
     {                                                                                                        \
@@ -350,14 +395,23 @@ REDUX_INLINE redux_u64 redux_own_row_number(void)
         const unsigned redux_lane = __nvvm_read_ptx_sreg_tid_x() % 32;                                       \
         if ((prefetches) && redux_lane < redux_count)                                                        \
             redux_own_prefetch(&redux_c, &redux_row, (redux_i64)redux_first + 31 * redux_lane);              \
+        unsigned redux_note = 0;                                                                             \
+        redux_row.redux_notes = &redux_note;                                                                 \
+        redux_row.redux_libm = REDUX_BATCHES_WAY;                                                            \
         _Pragma("nounroll") for (; redux_count >= (unroll);                                                  \
                                  redux_count -= (unroll), redux_first += 32 * (unroll))                      \
         {                                                                                                    \
+            const struct redux_own_state redux_before = redux_a;                                             \
             _Pragma("unroll") for (int redux_k = 0; redux_k < (unroll); redux_k++)                           \
                 redux_own_load(&redux_c, &redux_row, redux_first, 32 * redux_k, &redux_loads[redux_k]);      \
             _Pragma("unroll") for (int redux_k = 0; redux_k < (unroll); redux_k++) redux_own_term(           \
                 &redux_c, &redux_a, &redux_row, redux_first, 32 * redux_k, 0, &redux_loads[redux_k]);        \
+            if (!REDUX_LIKELY(!redux_note)) {                                                                \
+                redux_a = redux_before;                                                                      \
+                break;                                                                                       \
+            }                                                                                                \
         }                                                                                                    \
+        redux_row.redux_libm = 0;                                                                            \
         redux_own_close_lane(&redux_c, &redux_a, &redux_row, redux_first, redux_count);                      \
     }                                                                                                        \
     void redux_block_lane##unroll(void)                                                                      \
@@ -412,7 +466,7 @@ REDUX_INLINE void redux_own_take_row(int redux_passed, int redux_group)
     redux_c.redux_passed = redux_passed;
     redux_c.redux_group = redux_group;
     redux_own_begin(&redux_c, &redux_a);
-    redux_own_whole_row(&redux_c, &redux_a, redux_own_row_number(), 0);
+    redux_own_whole_row(&redux_c, &redux_a, redux_own_row_number(), 0, 0, 0);
     redux_own_close(&redux_a);
     redux_own_pack(&redux_a, redux_words);
     redux_own_send(redux_words);

@@ -295,4 +295,3 @@ REDUX_TILE_FOR(
 #endif
 
 #undef REDUX_INDEPENDENT
-#undef REDUX_LIBM

@@ -1,7 +1,14 @@
-/* Where the instruction set has no fma, the C library's gives the same bits. */
+/* Each function of redux/libm.h, with a branch to its rare cases. */
 #include "config.h"
 
 #include "libm.h"
+
+/* Where the build has other sets, this one is for a processor that has no fma. */
+#if defined HAVE_X86_SIMD && !defined __FMA__
+#include "soft_fma.h"
+#define redux_fma rdx_soft_fma
+#define redux_fmaf rdx_soft_fmaf
+#endif
 
 #define REDUX_WRITTEN_FOR REDUX_LOOP_VERSION
 #include "redux/libm.h"

@@ -35,7 +35,7 @@ struct function {
 #define VERSIONS(type, name, count)                                                                          \
     static double own_##name(double x, double y)                                                             \
     {                                                                                                        \
-        return (void)y, redux_call_##name((unsigned[]){0, REDUX_LIBM_SCALAR}, CAST_##count(type));           \
+        return (void)y, redux_call_##name((unsigned[4]){0, REDUX_LIBM_SCALAR}, CAST_##count(type));          \
     }                                                                                                        \
     static double system_##name(double x, double y)                                                          \
     {                                                                                                        \

@@ -89,6 +89,19 @@ static int error_of_map(void)
     return errno;
 }
 
+static int error_of_rows(void)
+{
+    errno = 0;
+#pragma redux
+    for (int i = 0; i < N; i++) {
+        double s = 0;
+        for (int j = 0; j < y[i] + 2; j++)
+            s += log(y[i]);
+        x[i] = s;
+    }
+    return errno;
+}
+
 /* In one lane, one vector, one tile and several, each kind of error comes last in turn. */
 static void check_errors(void)
 {
@@ -100,7 +113,8 @@ static void check_errors(void)
         const int last = 35 + gaps[k / 2], error = k % 2 ? EDOM : ERANGE;
         y[35] = k % 2 ? 0 : -1;
         y[last] = k % 2 ? -1 : 0;
-        expect(error_of_sum() == error && error_of_map() == error, "the last error", k);
+        expect(error_of_sum() == error && error_of_map() == error && error_of_rows() == error,
+               "the last error", k);
         y[last] = k % 2 ? 4 : 0;
         expect(error_of_sum() == error, "the last error, by a root", k);
         y[last] = 1;
@@ -121,6 +135,34 @@ static void check_unusual(void)
     for (int i = 0; i < N; i++)
         t += y[i] = exp(y[i]);
     expect(s == 1.5 * N && t == 0.5 * N, "unusual arguments", 0);
+#pragma redux
+    for (int i = 0; i < N; i++) {
+        double row = 0;
+        for (int j = 0; j < 40; j++)
+            row += exp(x[i] * j);
+        y[i] += row;
+        t += row;
+    }
+    expect(t == 21 * N && y[0] == 41 && y[1] == 1 && y[N - 1] == 1, "unusual arguments in rows", 0);
+}
+
+/* A probe must store nothing, and must see the arguments that the terms will. */
+static void check_probes(double far)
+{
+    int wrong = 0;
+    for (int i = 0; i < N; i++)
+        x[i] = y[i] = i % 2000 == 70 ? far : i;
+#pragma redux
+    for (int i = 0; i < N; i++)
+        y[i] += sin(y[i]);
+    for (int i = 0; i < N; i++)
+        wrong += y[i] != x[i] + redux_libm_sin(x[i]);
+#pragma redux
+    for (int i = 0; i < N; i++) {
+        y[i] = far;
+        x[i] = cos(y[i]);
+    }
+    expect(!wrong && x[N - 1] == redux_libm_cos(far), "a loop that is probed", wrong);
 }
 
 static void check_other_names(void)
@@ -152,6 +194,8 @@ int main(void)
         check_bits(lengths[k]);
     check_errors();
     check_unusual();
+    check_probes(1);
+    check_probes(1e30);
     check_other_names();
     return failures != 0;
 }

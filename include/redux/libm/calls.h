@@ -5,16 +5,26 @@
 REDUX_INLINE unsigned F(error)(real x, real y, real result, unsigned traits)
 {
     const int are_finite = F(is_below)(x, INFINITE) & F(is_below)(y, INFINITE);
-    const unsigned infinity =
-        !(traits & REDUX_HAS_POLE) || (traits & REDUX_OVERFLOWS && x != 0) ? REDUX_OVERFLOWS : REDUX_HAS_POLE;
-    unsigned error = 0;
-    if (traits & (REDUX_HAS_POLE | REDUX_OVERFLOWS))
-        error = are_finite & (ABS(result) == INFINITE) ? infinity : 0;
+    word error = 0;
+    if (traits & REDUX_OVERFLOWS)
+        error = F(choose_bits)(are_finite & (ABS(result) == INFINITE), REDUX_OVERFLOWS, 0);
+    if (traits & REDUX_HAS_POLE)
+        error = traits & REDUX_OVERFLOWS ? F(choose_bits)((error != 0) & (x == 0), REDUX_HAS_POLE, error)
+                                         : F(choose_bits)(result == -INFINITE, REDUX_HAS_POLE, 0);
     if (traits & REDUX_UNDERFLOWS)
-        error = are_finite & (result == 0) & (x != 0) ? REDUX_UNDERFLOWS : error;
+        error = F(choose_bits)(are_finite & (result == 0) & (x != 0), REDUX_UNDERFLOWS, error);
     if (traits & REDUX_HAS_DOMAIN)
-        error = (result != result) & (x == x) & (y == y) ? REDUX_HAS_DOMAIN : error;
-    return error;
+        error = F(choose_bits)((result != result) & (x == x) & (y == y), REDUX_HAS_DOMAIN, error);
+    return (unsigned)error;
+}
+
+/* gcc adds a vector's terms in order only if all of the loop's values have one width. */
+REDUX_INLINE void F(report_unless)(unsigned *error, int is_usual)
+{
+    word report;
+    __builtin_memcpy(&report, error + BY_TYPE(2, 0), sizeof report);
+    report |= (word)!is_usual;
+    __builtin_memcpy(error + BY_TYPE(2, 0), &report, sizeof report);
 }
 
 #define BOTH_1 redux_x, redux_x
@@ -30,7 +40,10 @@ REDUX_INLINE unsigned F(error)(real x, real y, real result, unsigned traits)
     REDUX_INLINE real SUFFIXED(redux_call_##name)(unsigned *error, REDUX_PARAMETERS_##count(real))           \
     {                                                                                                        \
         real result = F(name)(REDUX_ARGUMENTS_##count, 0);                                                   \
-        if (__builtin_expect(F(name##_is_usual)(REDUX_ARGUMENTS_##count), 1))                                \
+        const int is_usual = F(name##_is_usual)(REDUX_ARGUMENTS_##count);                                    \
+        if (error[1] == REDUX_LIBM_HASTY)                                                                    \
+            F(report_unless)(error, is_usual);                                                               \
+        if (error[1] == REDUX_LIBM_HASTY || __builtin_expect(is_usual, 1))                                   \
             return result;                                                                                   \
         result = (count) == 2 || (traits) & (REDUX_BRANCHES | REDUX_HAS_POLE)                                \
                      ? F(name##_apart)(REDUX_ARGUMENTS_##count)                                              \
@@ -43,11 +56,11 @@ REDUX_INLINE unsigned F(error)(real x, real y, real result, unsigned traits)
 REDUX_INLINE real F(noted)(unsigned *error, real x, real y, real result, unsigned traits)
 {
     unsigned kind;
-    if (error[1] == REDUX_LIBM_SCALAR && __builtin_expect(F(is_positive_normal)(ABS(result)), 1))
+    if (error[1] < REDUX_LIBM_LANES && __builtin_expect(F(is_positive_normal)(ABS(result)), 1))
         return result;
     kind = F(error)(x, y, result, traits);
-    if (error[1] != REDUX_LIBM_SCALAR)
-        *error = kind ? kind : *error;
+    if (error[1] >= REDUX_LIBM_LANES)
+        *error = kind | (*error & -(unsigned)(kind == 0));
     else if (kind)
         redux_libm_fail(kind);
     return result;
@@ -57,16 +70,14 @@ REDUX_INLINE real F(noted)(unsigned *error, real x, real y, real result, unsigne
     REDUX_INLINE real SUFFIXED(redux_call_##name)(unsigned *error, REDUX_PARAMETERS_##count(real))           \
     {                                                                                                        \
         const int is_usual = F(name##_is_usual)(REDUX_ARGUMENTS_##count);                                    \
-        if (error[1] == REDUX_LIBM_HASTY)                                                                    \
-            *error |= !is_usual;                                                                             \
-        if (error[1] == REDUX_LIBM_HASTY ||                                                                  \
-            (error[1] == REDUX_LIBM_LANES && (traits)&REDUX_BRANCHES && __builtin_expect(is_usual, 1)))      \
-            return F(name)(REDUX_ARGUMENTS_##count, 0);                                                      \
-        return F(noted)(error, BOTH_##count,                                                                 \
-                        error[1] == REDUX_LIBM_SCALAR || (traits)&REDUX_BRANCHES                             \
-                            ? SUFFIXED(redux_libm_##name)(REDUX_ARGUMENTS_##count)                           \
-                            : F(name)(REDUX_ARGUMENTS_##count, 1),                                           \
-                        traits);                                                                             \
+        if (error[1] == REDUX_LIBM_LANES && !((traits)&REDUX_BRANCHES))                                      \
+            return F(noted)(error, BOTH_##count, F(name)(REDUX_ARGUMENTS_##count, 1), traits);               \
+        if (error[1] >= REDUX_LIBM_HASTY)                                                                    \
+            F(report_unless)(error, is_usual);                                                               \
+        else if (error[1] == REDUX_LIBM_SCALAR || __builtin_expect(!is_usual, 0))                            \
+            return F(noted)(error, BOTH_##count, SUFFIXED(redux_libm_##name)(REDUX_ARGUMENTS_##count),       \
+                            traits);                                                                         \
+        return F(name)(REDUX_ARGUMENTS_##count, 0);                                                          \
     }
 
 /* So that the last of a term's errors is known, its roots report theirs in the same way. */

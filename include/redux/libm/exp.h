@@ -8,7 +8,7 @@ REDUX_INLINE real F(scale)(real p, real shifted, int any)
     const int vanishes = F(bits)(shifted) < F(bits)(SHIFTER - (BIAS + FRACTION));
     if (!any)
         return F(from_bits)(F(bits)(p) + k);
-    return p * F(from_bits)(F(bits)(1) + half) * F(from_bits)(vanishes ? 0 : F(bits)(1) + k - half);
+    return p * F(from_bits)(F(bits)(1) + half) * IF(vanishes, 0, F(from_bits)(F(bits)(1) + k - half));
 }
 
 REDUX_INLINE int F(exp_is_usual)(real x)
@@ -66,9 +66,9 @@ REDUX_INLINE int F(expm1_is_usual)(real x)
 REDUX_INLINE real F(expm1)(real given, int any)
 {
     const real x = any ? F(clamp)(given, BY_TYPE(710, 89)) : given;
-    const PAIR half = F(expm1_pair)(x < -40 ? -40 : x, 0.5f);
+    const PAIR half = F(expm1_pair)(IF(x < -40, -40, x), 0.5f);
     const real y = half.hi + half.lo;
-    return F(is_below)(x, POWER(-FRACTION - 2)) ? x : y + y;
+    return IF(F(is_below)(x, POWER(-FRACTION - 2)), x, y + y);
 }
 
 REDUX_INLINE int F(tanh_is_usual)(real x)
@@ -81,7 +81,7 @@ REDUX_INLINE real F(tanh)(real x, int any)
 {
     const real a = F(clamp)(ABS(x), 20);
     const PAIR loose = F(expm1_pair)(a + a, 1), t = F(sum)(loose.hi, loose.lo);
-    PAIR below = F(sum)(t.hi > 2 ? t.hi : 2, t.hi > 2 ? 2 : t.hi), q;
+    PAIR below = F(sum)(IF(t.hi > 2, t.hi, 2), IF(t.hi > 2, 2, t.hi)), q;
     (void)any;
     below.lo += t.lo;
     q = F(quotient)(t, below);

@@ -7,11 +7,11 @@ struct F(factors) {
 /* 1 + f lies between the roots of 1/2 and of 2. Both parts are finite, whatever x is. */
 REDUX_INLINE struct F(factors) F(factorise)(real x, int any)
 {
-    const int is_tiny = any && F(is_below)(x, LEAST_NORMAL);
+    const int is_tiny = any & F(is_below)(x, LEAST_NORMAL);
     const word least = F(bits)(0.70703125f);
-    const word u = F(bits)(any ? x * (is_tiny ? POWER(FRACTION) : 1) : x) + (F(bits)(1) - least);
+    const word u = F(bits)(any ? x * IF(is_tiny, POWER(FRACTION), 1) : x) + (F(bits)(1) - least);
     struct F(factors) parts;
-    parts.k = F(exponent)(u) - (is_tiny ? (real)FRACTION : 0);
+    parts.k = F(exponent)(u) - IF(is_tiny, FRACTION, 0);
     parts.f = F(from_bits)((u & (((word)1 << FRACTION) - 1)) + least) - 1;
     return parts;
 }
@@ -58,8 +58,8 @@ REDUX_INLINE PAIR F(times)(PAIR y, real hi, real lo)
 /* Any logarithm of x, which is y if x is positive and finite. */
 REDUX_INLINE real F(finish_log)(real x, PAIR y, int any)
 {
-    const real special = x == 0 ? -INFINITE : F(bits)(x) == F(bits)(INFINITE) ? x : NOT_A_NUMBER;
-    return !any || ((x != 0) & (F(bits)(x) < F(bits)(INFINITE))) ? y.hi + y.lo : special;
+    const real special = IF(x == 0, -INFINITE, IF(x == INFINITE, x, NOT_A_NUMBER));
+    return IF(!any || F(bits)(x) - 1 < F(bits)(INFINITE) - 1, y.hi + y.lo, special);
 }
 
 REDUX_INLINE int F(log_is_usual)(real x)
@@ -70,7 +70,12 @@ REDUX_INLINE int F(log_is_usual)(real x)
 REDUX_INLINE real F(log)(real x, int any)
 {
     const struct F(factors) parts = F(factorise)(x, any);
-    return F(finish_log)(x, F(add_multiple)(parts.k, F(ln2), F(ln2_lo), F(log_near_one)(parts.f)), any);
+#if BY_TYPE(1, 0)
+    const PAIR y = F(log_near_one)(parts.f);
+#else /* for so few bits, a longer polynomial is quicker than a division */
+    const PAIR y = {parts.f, parts.f * parts.f * F(log1p_series)(parts.f)};
+#endif
+    return F(finish_log)(x, F(add_multiple)(parts.k, F(ln2), F(ln2_lo), y), any);
 }
 
 REDUX_INLINE int F(log2_is_usual)(real x)
@@ -108,9 +113,9 @@ REDUX_INLINE real F(log1p)(real x, int any)
     const struct F(factors) parts = F(factorise)(1 + x, 0);
     const int is_near = parts.k == 0;
     const PAIR u = F(sum)(1, F(clamp)(x, POWER(FRACTION)));
-    PAIR y = F(log_near_one)(is_near ? x : parts.f);
-    y.lo = FMA(is_near ? 0 : u.lo, F(rough_inverse)(u.hi), y.lo);
-    return x == 0 ? x : F(finish_log)(1 + x, F(add_multiple)(parts.k, F(ln2), F(ln2_lo), y), any);
+    PAIR y = F(log_near_one)(IF(is_near, x, parts.f));
+    y.lo = FMA(IF(is_near, 0, u.lo), F(rough_inverse)(u.hi), y.lo);
+    return IF(x == 0, x, F(finish_log)(1 + x, F(add_multiple)(parts.k, F(ln2), F(ln2_lo), y), any));
 }
 
 /* log x to a dozen more bits than a `real` has, since pow multiplies its error by up to the logarithm of the
@@ -130,7 +135,7 @@ REDUX_INLINE PAIR F(long_log)(struct F(factors) parts)
 /* |y| rounded to an integer, plus whatever puts its units in the lowest bit. */
 REDUX_INLINE real F(units_last)(real y)
 {
-    return F(is_below)(y, POWER(FRACTION)) ? ABS(y) + POWER(FRACTION) : ABS(y);
+    return ABS(y) + IF(F(is_below)(y, POWER(FRACTION)), POWER(FRACTION), 0);
 }
 
 REDUX_INLINE int F(is_whole)(real y)
@@ -142,42 +147,42 @@ REDUX_INLINE int F(is_whole)(real y)
 REDUX_INLINE word F(sign_if_odd)(real y)
 {
     const word lowest = F(bits)(F(units_last)(y)) << (8 * sizeof(word) - 1);
-    return F(is_whole)(y) & F(is_below)(y, POWER(FRACTION + 1)) ? lowest : 0;
+    return F(choose_bits)(F(is_whole)(y) & F(is_below)(y, POWER(FRACTION + 1)), lowest, 0);
 }
 
 REDUX_INLINE int F(pow_is_usual)(real x, real y)
 {
     const struct F(factors) parts = F(factorise)(ABS(x), 0);
     const int is_modest = F(is_below)(y, POWER(FRACTION));
-    const real most_bits = FMA(ABS(parts.f), 1.75f, ABS(parts.k)) * (is_modest ? y : 0);
-    return (F(is_positive_normal)(F(is_whole)(y) ? ABS(x) : x) & F(is_below)(most_bits, BIAS - 2) &
+    const real most_bits = FMA(ABS(parts.f), 1.75f, ABS(parts.k)) * IF(is_modest, y, 0);
+    return (F(is_positive_normal)(IF(F(is_whole)(y), ABS(x), x)) & F(is_below)(most_bits, BIAS - 2) &
             is_modest) |
            ((x == 0) & F(is_positive_normal)(y) & is_modest);
 }
 
-REDUX_INLINE real F(pow_special)(real x, real y, real plain)
+/* Where `is_special`, this is the magnitude. */
+REDUX_INLINE real F(special_pow)(real x, real y, int *is_special)
 {
-    const real extreme = (x == 0) == ((signed_word)F(bits)(y) < 0) ? INFINITE : 0;
-    const int is_extreme = (x == 0) | (ABS(x) == INFINITE);
+    const real extreme = IF((x == 0) == ((signed_word)F(bits)(y) < 0), INFINITE, 0);
+    const int is_extreme = (x == 0) | (ABS(x) == INFINITE), is_one = (x == 1) | (y == 0);
     const int is_invalid =
         (x != x) | (y != y) | (((signed_word)F(bits)(x) < 0) & !is_extreme & !F(is_whole)(y));
-    const real result = is_invalid ? NOT_A_NUMBER : is_extreme ? extreme : plain;
-    return (x == 1) | (y == 0) ? 1 : result;
+    *is_special = is_extreme | is_invalid;
+    return IF(is_one, 1, IF(is_invalid, NOT_A_NUMBER, extreme));
 }
 
 REDUX_INLINE real F(pow)(real x, real y, int any)
 {
+    int is_special = x == 0;
+    const real special = any ? F(special_pow)(x, y, &is_special) : 0;
     const PAIR logarithm = F(long_log)(F(factorise)(ABS(x), any));
-    const real factor = any ? F(clamp)(y, POWER(FRACTION + 12)) : y;
+    const real factor = any ? IF(is_special, 0, F(clamp)(y, POWER(FRACTION + 12))) : y;
     PAIR product;
-    real result;
     product.hi = logarithm.hi * factor;
     product.lo = FMA(logarithm.lo, factor, FMA(logarithm.hi, factor, -product.hi));
     if (any) {
-        product.lo = F(is_below)(product.hi, BY_TYPE(750, 106)) ? product.lo : 0;
+        product.lo = IF(F(is_below)(product.hi, BY_TYPE(750, 106)), product.lo, 0);
         product.hi = F(clamp)(product.hi, BY_TYPE(750, 106));
     }
-    result = F(exp_of_pair)(product, any);
-    result = any ? F(pow_special)(x, y, result) : x == 0 ? 0 : result;
-    return F(flip)(result, F(bits)(x) & F(sign_if_odd)(y));
+    return F(flip)(IF(is_special, special, F(exp_of_pair)(product, any)), F(bits)(x) & F(sign_if_odd)(y));
 }

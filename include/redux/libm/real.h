@@ -1,7 +1,8 @@
 /* All the functions for one type, `real`, and the arithmetic that they share. */
 
 #define F(name) SUFFIXED(redux_m_##name)
-#define FMA SUFFIXED(__builtin_fma)
+#define FMA SUFFIXED(redux_fma)
+#define IF F(choose)
 #define ABS SUFFIXED(__builtin_fabs)
 #define INFINITE SUFFIXED(__builtin_inf)()
 #define NOT_A_NUMBER SUFFIXED(__builtin_nan)("")
@@ -33,6 +34,26 @@ REDUX_INLINE real F(from_bits)(word u)
     return x;
 }
 
+/* gcc would turn a series of conditional expressions into a maze of branches, which it then cannot vectorise.
+ */
+REDUX_INLINE word F(choose_bits)(int condition, word yes, word no)
+{
+#ifdef __clang__
+    return condition ? yes : no;
+#else
+    return no ^ ((yes ^ no) & -(word)(condition != 0));
+#endif
+}
+
+REDUX_INLINE real F(choose)(int condition, real yes, real no)
+{
+#ifdef __clang__
+    return condition ? yes : no;
+#else
+    return F(from_bits)(F(choose_bits)(condition, F(bits)(yes), F(bits)(no)));
+#endif
+}
+
 /* Whether |x| < limit. NaN is not, and raises nothing. */
 REDUX_INLINE int F(is_below)(real x, real limit)
 {
@@ -53,7 +74,7 @@ REDUX_INLINE real F(flip)(real x, word sign)
 /* Keeps a NaN. */
 REDUX_INLINE real F(clamp)(real x, real limit)
 {
-    return F(is_below)(x, limit) | (x != x) ? x : F(flip)(limit, F(bits)(x));
+    return IF(F(is_below)(x, limit) | (x != x), x, F(flip)(limit, F(bits)(x)));
 }
 
 /* a + b, where b is the smaller. */
@@ -108,6 +129,7 @@ REDUX_INLINE real F(exponent)(word x)
 
 #undef F
 #undef FMA
+#undef IF
 #undef ABS
 #undef INFINITE
 #undef NOT_A_NUMBER

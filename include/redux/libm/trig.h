@@ -62,7 +62,8 @@ REDUX_INLINE real F(sine)(struct F(angle) angle, word sign)
 {
     const real r = angle.r.hi, z = r * r, sine = r + FMA(r * z, F(sin_series)(z), angle.r.lo);
     const PAIR cosine = F(small_cos)(angle.r);
-    return F(flip)(angle.n & 1 ? cosine.hi + cosine.lo : sine, angle.n << (8 * sizeof(word) - 2) ^ sign);
+    return F(flip)(IF((angle.n & 1) != 0, cosine.hi + cosine.lo, sine),
+                   angle.n << (8 * sizeof(word) - 2) ^ sign);
 }
 
 /* These three are of x, whose magnitude is the angle. */
@@ -87,10 +88,10 @@ REDUX_INLINE real F(tan_of)(struct F(angle) angle, real x)
     const PAIR most = F(product_plus)(r * z, F(tan_series)(z), r), sine = F(sum)(most.hi, most.lo + rest);
     const int is_odd = (angle.n & 1) != 0;
     PAIR above, below, q;
-    above.hi = is_odd ? cosine.hi : sine.hi;
-    above.lo = is_odd ? cosine.lo : sine.lo;
-    below.hi = is_odd ? sine.hi : cosine.hi;
-    below.lo = is_odd ? sine.lo : cosine.lo;
+    above.hi = IF(is_odd, cosine.hi, sine.hi);
+    above.lo = IF(is_odd, cosine.lo, sine.lo);
+    below.hi = IF(is_odd, sine.hi, cosine.hi);
+    below.lo = IF(is_odd, sine.lo, cosine.lo);
     q = F(quotient)(above, below);
     return F(flip)(q.hi + q.lo, angle.n << (8 * sizeof(word) - 1) ^ F(bits)(x));
 }
@@ -124,18 +125,16 @@ REDUX_INLINE real F(direction)(real y, real x, int is_left)
 {
     const real large = F(larger)(x, y), small = F(smaller)(x, y);
     const int is_steep = F(is_below)(x, y), is_diagonal = F(is_below)(large, small + small);
-    const word sign = (is_steep ^ is_left) ? ~(word)0 : 0;
-    const real start = is_steep  ? 1
-                       : is_left ? (real)2
-                                 : 0,
-               turns = start + F(flip)(is_diagonal ? 0.5f : 0, sign);
+    const word sign = -(word)(is_steep ^ is_left);
+    const real start = IF(is_steep, 1, IF(is_left, 2, 0));
+    const real turns = start + F(flip)(IF(is_diagonal, 0.5f, 0), sign);
     PAIR above, q;
     real z;
-    above.hi = F(flip)(is_diagonal ? small - large : small, sign);
+    above.hi = F(flip)(IF(is_diagonal, small - large, small), sign);
     above.lo = 0;
-    q = F(quotient)(above, F(sum)(large, is_diagonal ? small : 0));
+    q = F(quotient)(above, F(sum)(large, IF(is_diagonal, small, 0)));
     z = q.hi * q.hi;
-    q.lo = F(is_below)(q.hi, POWER(-FRACTION - 4)) ? 0 : q.lo; /* the remainder may have underflowed */
+    q.lo = IF(F(is_below)(q.hi, POWER(-FRACTION - 4)), 0, q.lo); /* the remainder may have underflowed */
     q.lo = FMA(q.hi * z, F(atan_series)(z), FMA(-0.875f * z, q.lo, q.lo));
     q = F(add_multiple)(turns, F(half_pi), F(half_pi_lo), q);
     return q.hi + q.lo;
@@ -165,11 +164,10 @@ REDUX_INLINE real F(atan2)(real y, real x, int any)
     const real large = F(larger)(x, y), limit = POWER(BIAS / 2 - 4);
     real a = ABS(y), b = ABS(x);
     if (any) {
-        const real scale = F(is_below)(large, 1 / limit) ? limit * 256
-                           : F(is_below)(large, limit)   ? 1
-                                                         : 0.0625f;
-        a = large == INFINITE ? (a == INFINITE ? (real)1 : 0) : a * scale;
-        b = large == INFINITE ? (b == INFINITE ? (real)1 : 0) : large == 0 ? 1 : b * scale;
+        const real scale =
+            IF(F(is_below)(large, 1 / limit), limit * 256, IF(F(is_below)(large, limit), 1, 0.0625f));
+        a = IF(large == INFINITE, IF(a == INFINITE, 1, 0), a * scale);
+        b = IF(large == INFINITE, IF(b == INFINITE, 1, 0), IF(large == 0, 1, b * scale));
     }
     return F(flip)(F(direction)(a, b, (signed_word)F(bits)(x) < 0), F(bits)(y));
 }

@@ -40,6 +40,17 @@ static void edit_call(struct edits *caller, const struct library_call *call, boo
         add_edit(caller, callee, format("(*%s)", name)); /* clang 22 crashes vectorising the builtins */
 }
 
+/* A probe stores nothing, and nor does a hasty row that has gone wrong. */
+static void divert_stores(struct edits *instances, const struct loop *loop)
+{
+    const char *test = loop->libm_way == LIBM_PROBING ? "PROBING" : "HASTY && redux_is_wrong(redux_error)";
+    EACH (store, loop->accesses)
+        if (store->writes && store->kind == ACCESS_ELEMENT)
+            add_edit(
+                &instances[store->instance->number], store->node,
+                format("(*(redux_error[1] == REDUX_LIBM_%s ? (%s[1]){0} : &(@)))", test, store->type->name));
+}
+
 void edit_library_calls(struct edits *instances, const struct loop *loop, bool for_gpu)
 {
     EACH (call, loop->calls) {
@@ -53,6 +64,8 @@ void edit_library_calls(struct edits *instances, const struct loop *loop, bool f
         else if (!sets_at_once)
             edit_call(caller, call, for_gpu);
     }
+    if (loop->libm_way >= LIBM_HASTY && !for_gpu)
+        divert_stores(instances, loop);
 }
 
 /* As the C library does it: NaN from numbers is EDOM, and infinity, or an underflow to zero, from finite ones
@@ -93,15 +106,15 @@ bool passes_errors(const struct loop *loop)
 
 const char *error_locals(const struct loop *loop)
 {
-    return passes_errors(loop) ? "    unsigned redux_error[2] = {0, redux_row->redux_libm};\n" : "";
+    return passes_errors(loop) ? "    unsigned redux_error[4] = {0, redux_row->redux_libm};\n" : "";
 }
 
 /* On the CPU, a loop that calls more than roots has errno set by the call or by the tile. */
 void emit_error_note(struct text *out, const struct loop *loop)
 {
     const struct accumulator *error = loop->error;
-    if (loop->libm_way != LIBM_SCALAR)
-        put(out, "    redux_note_term(redux_row, %s, redux_column, *redux_error);\n",
+    if (loop->libm_way >= LIBM_LANES)
+        put(out, "    redux_note_term(redux_row, %s, redux_column, redux_error);\n",
             loop->takes_one_lane ? "0" : "redux_offset");
     if (error && !error->is_for_gpu)
         put(out, "    redux_a->%s |= *redux_error;\n", error->name);

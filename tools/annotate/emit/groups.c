@@ -108,7 +108,7 @@ static void print_trips(struct printer *p, struct batch batch)
         batch.size, batch.in_turn ? "redux_lanes" : "1", batch.in_turn ? 1 : batch.size,
         repeats ? "redux_own_trip < redux_count ? redux_own_trip : redux_count - 1" : "redux_own_trip",
         repeats ? "redux_own_trip < redux_count" : "1",
-        p->loop->error ? "unsigned redux_error[1] = {0};\n" : "", index_at(shared->header, "redux_trip"),
+        p->loop->error ? "unsigned redux_error[4] = {0};\n" : "", index_at(shared->header, "redux_trip"),
         batch.is_full || repeats ? "1" : "redux_trip < redux_count");
     p->phase = PRINTS_TRIP;
     print_node(p, child(shared->header->loop, FOR_BODY));

@@ -11,6 +11,7 @@ const char *const block_names[BLOCKS] = {"lane4", "lane8", "lane16", "lane32", "
 
 void emit_template_macros(struct text *out, const struct loop *loop)
 {
+    static const char *const ways[] = {"SCALAR", "BRANCHING", "LANES", "HASTY", "PROBING"};
     put(out, "#define REDUX_WORDS %d\n", loop->words);
     put(out,
         "#define REDUX_(redux_name) redux_%d_##redux_name\n#define REDUX_FORM %d\n#define REDUX_VECTORISE "
@@ -20,7 +21,7 @@ void emit_template_macros(struct text *out, const struct loop *loop)
         loop->defers_scaling);
     put(out, "#define REDUX_WIDE_ROWS %d\n", loop->has_wide_rows);
     if (loop->libm_way != LIBM_SCALAR)
-        put(out, "#define REDUX_LIBM REDUX_LIBM_%s\n", loop->libm_way == LIBM_HASTY ? "HASTY" : "LANES");
+        put(out, "#define REDUX_LIBM REDUX_LIBM_%s\n", ways[loop->libm_way]);
     put(out, "#define REDUX_ONE_LANE %d\n", loop->takes_one_lane ? 1 + loop->tests_indices : 0);
 }
 

@@ -88,8 +88,8 @@ struct library_call {
     const char *own; /* check: the function of redux/libm.h that takes its place, or null */
 };
 
-/* The quickest way in which a loop's tiles may take those: see redux/libm/list.h. */
-enum libm_way { LIBM_SCALAR, LIBM_LANES, LIBM_HASTY };
+/* The quickest way in which a loop's terms may take those: see redux/libm/list.h. */
+enum libm_way { LIBM_SCALAR, LIBM_BRANCHING, LIBM_LANES, LIBM_HASTY, LIBM_PROBING };
 
 /* A long inner loop whose trips can be counted ahead of the annotated one. */
 struct inner_loop;
