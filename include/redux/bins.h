@@ -47,9 +47,17 @@ REDUX_INLINE void *redux_exact_cell(void *redux_cells, redux_u64 redux_number)
 #ifndef __NVPTX__
 
 #define REDUX_SHARES_CELLS 0
-#define REDUX_OWN_COPY(cells, bytes, mask) (cells)
 #define REDUX_ATOMIC(operation, cell, value) (void)0
 #define redux_replace(cell, from, to, size) 1
+#define REDUX_ADD_TO_SECTION(number, storage, kind, cell, term)                                              \
+    do {                                                                                                     \
+        struct redux_queue *const redux_q = (storage).redux_queues;                                          \
+        const unsigned redux_last = redux_q->redux_count++;                                                  \
+        redux_q->redux_index[redux_last] = (unsigned)(cell);                                                 \
+        redux_q->redux_terms.redux_##kind[redux_last] = (term);                                              \
+        if (!REDUX_LIKELY(redux_last < REDUX_QUEUE_LENGTH - 1))                                              \
+            redux_loop_drain(redux_q);                                                                       \
+    } while (0)
 #define redux_deposit redux_loop_deposit
 #define redux_end_running(running) (void)0
 
@@ -110,15 +118,14 @@ REDUX_INLINE redux_i64 redux_inside(const char *redux_where, const char *redux_n
 
 #define REDUX_SHARES_CELLS 1
 #define redux_widen(x) ((double)(x))
-#define REDUX_OWN_COPY(cells, bytes, mask) ((void *)((char *)(cells) + (redux_warp() & (mask)) * (bytes)))
 #define REDUX_ATOMIC(operation, cell, value) redux_atomic_##operation(cell, value)
-
-REDUX_INLINE redux_u64 redux_warp(void)
-{
-    return (__nvvm_read_ptx_sreg_ctaid_x() * (redux_u64)__nvvm_read_ptx_sreg_ntid_x() +
-            __nvvm_read_ptx_sreg_tid_x()) /
-           32;
-}
+/* The library expands the directive; see ptx/loop-bins.ptx. */
+#define REDUX_REGISTER_f "f"
+#define REDUX_REGISTER_d "d"
+#define REDUX_ADD_TO_SECTION(number, storage, kind, cell, term)                                              \
+    __asm__ volatile("\n#include loop-bins:add bins=" #number " cell=%0 term=%1\n"                           \
+                     :                                                                                       \
+                     : "r"((unsigned)(cell)), REDUX_REGISTER_##kind(term))
 
 /* Changes a cell of up to 8 bytes from one value to another, or returns 0 if it no longer holds the first. */
 REDUX_INLINE int redux_replace(void *redux_cell, const void *redux_from, const void *redux_to,
@@ -142,28 +149,26 @@ REDUX_INLINE int redux_replace(void *redux_cell, const void *redux_from, const v
 }
 
 /* A cell is in shared or in global memory, and the instruction for each is quicker than the generic one. */
-#define REDUX_RED(type, cell, kind, x)                                                                       \
-    __asm__ volatile("{ .reg .pred near; .reg .b64 at; isspacep.shared near, %0; "                           \
-                     "cvta.to.shared.u64 at, %0; @near red.shared.add." type " [at], %1; "                   \
-                     "cvta.to.global.u64 at, %0; @!near red.global.add." type " [at], %1; }"                 \
-                     :                                                                                       \
-                     : "l"(cell), kind(x))
-#define redux_atomic_add32(cell, x) REDUX_RED("u32", cell, "r", x)
-#define redux_atomic_add64(cell, x) REDUX_RED("u64", cell, "l", x)
-#define redux_atomic_add_double(cell, x) REDUX_RED("f64", cell, "d", x)
-
-/* The instruction flushes subnormal numbers to zero, which can only show if the term is tiny. */
-REDUX_INLINE void redux_atomic_add_float(float *redux_cell, float redux_x)
+REDUX_INLINE void redux_atomic_add32(void *redux_cell, unsigned redux_x)
 {
-    float redux_old, redux_new;
-    if (__builtin_fabsf(redux_x) >= 0x1p-100f) {
-        REDUX_RED("f32", redux_cell, "f", redux_x);
-        return;
-    }
-    do {
-        redux_old = *(volatile float *)redux_cell;
-        redux_new = redux_old + redux_x;
-    } while (!redux_replace(redux_cell, &redux_old, &redux_new, sizeof redux_old));
+    __asm__ volatile("{ .reg .pred near; .reg .b64 at; isspacep.shared near, %0; "
+                     "cvta.to.shared.u64 at, %0; @near red.shared.add.u32 [at], %1; "
+                     "cvta.to.global.u64 at, %0; @!near red.global.add.u32 [at], %1; }"
+                     :
+                     : "l"(redux_cell), "r"(redux_x));
+}
+
+/* Shared memory adds only 32 bits natively. The upper half seldom changes. */
+REDUX_INLINE void redux_atomic_add64(void *redux_cell, redux_u64 redux_x)
+{
+    __asm__ volatile(
+        "{ .reg .pred near, more; .reg .b64 at; .reg .b32 low, high, old; isspacep.shared near, %0; "
+        "cvta.to.global.u64 at, %0; @!near red.global.add.u64 [at], %1; "
+        "cvta.to.shared.u64 at, %0; mov.b64 {low, high}, %1; mov.b32 old, 0; "
+        "@near atom.shared.add.u32 old, [at], low; add.cc.u32 old, old, low; addc.u32 high, high, 0; "
+        "setp.ne.and.u32 more, high, 0, near; @more red.shared.add.u32 [at + 4], high; }"
+        :
+        : "l"(redux_cell), "l"(redux_x));
 }
 
 /* A digit that is nearly full passes some of itself on, so that no number of terms can overflow it. */

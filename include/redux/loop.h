@@ -81,25 +81,45 @@ struct redux_accumulator {
  * library's own. All zeros has no terms. A complex sum has two cells. */
 enum { REDUX_EXACT_CELL = 1120, REDUX_EXACT_DIGITS = 135, REDUX_EXACT_BOTTOM = -2176 };
 
+/* On the CPU, the terms of a summed section, each with the number of its real cell, on their way to the
+ * library. */
+enum { REDUX_QUEUE_LENGTH = 1024 };
+struct redux_queue {
+    unsigned redux_index[REDUX_QUEUE_LENGTH];
+    union {
+        float redux_f[REDUX_QUEUE_LENGTH];
+        double redux_d[REDUX_QUEUE_LENGTH];
+    } redux_terms;
+    unsigned redux_count, redux_slice;
+    void *redux_sums, *redux_padding[6];
+};
+
 /* Where an accumulator's cells are, among the captures. The cells are also one of the call's extents. The
  * library gives private copies to redux_tile, redux_rows and the GPU's blocks, and the real cells to
  * redux_serial. */
 struct redux_storage {
     void *redux_cells;
     redux_u64 redux_bytes;
-    redux_u64 redux_mask;      /* GPU: warp w updates, atomically, the copy (w & mask) * bytes further on */
+    /* Of a summed section; if null, redux_serial updates the real cells. Terms are appended to the first
+     * queue, and each slot has one of the next. On a GPU it only tells whether it is null. */
+    struct redux_queue *redux_queues;
     double *redux_terms;       /* CPU: 1024 terms for each slot, by position in the tile or in the rows... */
     redux_u64 redux_first_row; /* ...from this one on */
 };
+
+/* A section of floating sums is `summed`: the library takes its terms, which have one of these types. */
+enum { REDUX_SINGLE_TERMS = 1, REDUX_DOUBLE_TERMS = 2, REDUX_MOST_GPU_SUMS = 12 };
 
 /* Bins: an accumulator kept in memory and not in the state: an array section, or the cells of exact sums. */
 struct redux_bins {
     unsigned redux_capture; /* the offset of its struct redux_storage in the captures */
     unsigned redux_cell_size;
-    unsigned redux_slots; /* of an exact scalar: how many terms each term of the loop leaves, cell by cell */
+    unsigned short redux_slots; /* if exact or summed: how many terms each term of the loop leaves */
     unsigned char redux_fold, redux_type, redux_calls_libm;
     unsigned char redux_direct; /* the real cells can serve as the first copy: the loop is never run again */
-    /* Empties the cells of a private copy, and merges them into the real ones. NULL for exact sums. */
+    unsigned char redux_terms;  /* 0 unless it is summed */
+    unsigned char redux_exact;  /* the directive says so */
+    /* Empties the cells of a private copy, and merges them into the real ones. NULL if exact or summed. */
     void (*redux_clear)(void *, redux_u64);
     void (*redux_merge)(void *, const void *, redux_u64);
 };
@@ -166,8 +186,8 @@ typedef const char *const *redux_text;
  * its kernel, for `.version 6.3` and `.target sm_60`. Control leaves a block by its end. It finds the
  * captures in the kernel parameter `redux_captures`, reads the registers %redux_row and %redux_first (.b64)
  * and %redux_count (.b32), and sets every word of the state in %redux_word0, %redux_word1, ... (.b64).
- * For binned accumulator k, the generic address %redux_cellsk and %redux_maskk (.b64) may stand in for those
- * of its storage.
+ * For binned accumulator k, the generic address %redux_cellsk and %redux_summedk (.b64) stand in for the
+ * cells and queues of its storage, and the shared text has the functions that ptx/loop-bins.ptx calls.
  */
 struct redux_gpu_code {
     redux_text redux_shared; /* the functions and constants that the blocks use; may be NULL */
@@ -309,6 +329,9 @@ REDUX_LOOP_API void redux_loop_free(void *);
 /* Lends the host the current bytes at an address in any kind of memory, and takes them back changed. */
 REDUX_LOOP_API void *redux_loop_borrow(const char *, void *, redux_u64);
 REDUX_LOOP_API void redux_loop_give_back(const char *, void *, redux_u64, void * /* as borrowed */);
+
+/* Takes the terms out of a queue. */
+REDUX_LOOP_API void redux_loop_drain(struct redux_queue *);
 
 /* Exact sums. The values are `count` floats of `size` bytes, one for each cell. A cell takes its starting
  * value once: from redux_loop_start_exact, or else when it is rounded. A value without terms is kept. */

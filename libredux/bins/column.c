@@ -214,13 +214,6 @@ void rdx_column_total(const struct rdx_column *column, size_t bin, struct rdx_nu
     rdx_number_add(total, (int64_t)((units - (int64_t)units) >> 64), unit + 64);
 }
 
-bool rdx_column_is_reached(const struct rdx_column *column, size_t bin)
-{
-    unsigned marks;
-    gather(column, bin, &marks, NULL);
-    return marks != 0;
-}
-
 /* The nearest f64; or for an f32, a neighbour with an odd last bit, which will then round rightly. */
 RDX_INLINE double nearly(twice_signed units, bool single)
 {
@@ -235,28 +228,51 @@ RDX_INLINE double nearly(twice_signed units, bool single)
     return from_bits_F64((to_bits_F64(sum) - ((error < 0) != (sum < 0))) | 1);
 }
 
-void rdx_column_round(const struct rdx_column *column, size_t bin, double start, bool single, void *result)
+__attribute__((noinline)) static void round_slowly(const struct rdx_column *column, size_t bin, double start,
+                                                   bool single, void *element)
+{
+    struct rdx_number total;
+    rdx_number_start(&total, rdx_exponents_of(false));
+    rdx_column_total(column, bin, &total);
+    rdx_number_add_term(&total, start, 0);
+    rdx_exact_round_leading(rdx_number_leading(&total), total.flags, 1, 0, single ? REDUX_F32 : REDUX_F64,
+                            element);
+}
+
+/* Scaling by the unit is exact, since no bit lies below the type's last. */
+RDX_INLINE void round_bins(const struct rdx_column *column, size_t first, size_t count, bool single,
+                           bool onto, char *element)
 {
     const int guess = atomic_load_explicit(&column->unit, memory_order_relaxed),
               unit = guess == NO_UNIT ? 0 : guess;
-    struct rdx_cell first;
-    unsigned marks;
-    const twice_signed units = gather(column, bin, &marks, NULL);
-    if (marks & RDX_CELL_HAS_LEDGER ||
-        rdx_split_term(rdx_splitter_at(unit), start, &first.low, &first.high) ||
-        (single && unit < rdx_exponents_of(true).bottom)) {
-        struct rdx_number total;
-        rdx_number_start(&total, column->span);
-        rdx_column_total(column, bin, &total);
-        rdx_number_add_term(&total, start, 0);
-        rdx_exact_round_leading(rdx_number_leading(&total), total.flags, 1, 0, single ? REDUX_F32 : REDUX_F64,
-                                result);
-        return;
+    const struct rdx_splitter by = rdx_splitter_at(unit);
+    const double scale = scale_F64(1, unit);
+    const bool too_fine = unit < rdx_exponents_of(single).bottom;
+    for (size_t bin = first; bin < first + count; bin++, element += single ? sizeof(float) : sizeof(double)) {
+        struct rdx_cell own = {0};
+        unsigned marks;
+        const twice_signed units = gather(column, bin, &marks, NULL);
+        if (onto && marks == 0)
+            continue;
+        const double start = !onto ? 0 : single ? *(const float *)element : *(const double *)element;
+        if (marks & RDX_CELL_HAS_LEDGER || too_fine ||
+            (onto && rdx_split_term(by, start, &own.low, &own.high) << 1)) {
+            round_slowly(column, bin, start, single, element);
+            continue;
+        }
+        const double value = nearly(units + units_in(own), single) * scale;
+        if (single)
+            *(float *)element = (float)value;
+        else
+            *(double *)element = value;
     }
-    /* This is exact, since no bit lies below the type's last. */
-    const double value = scale_F64(nearly(units + units_in(first), single), unit);
+}
+
+void rdx_column_round(const struct rdx_column *column, size_t first, size_t count, bool single, bool onto,
+                      void *elements)
+{
     if (single)
-        memcpy(result, &(float){(float)value}, sizeof(float));
+        round_bins(column, first, count, true, onto, elements);
     else
-        memcpy(result, &value, sizeof value);
+        round_bins(column, first, count, false, onto, elements);
 }

@@ -50,9 +50,10 @@ void rdx_column_add_scaled(struct rdx_column *column, unsigned slice, uint32_t i
 /* Adds a bin's terms in all the slices to a number. */
 void rdx_column_total(const struct rdx_column *column, size_t bin, struct rdx_number *total);
 
-/* Rounds the total of a bin, and of one more term, to an f32 or f64. */
-void rdx_column_round(const struct rdx_column *column, size_t bin, double start, bool single, void *result);
-/* Whether any term but -0 has reached a bin. */
-bool rdx_column_is_reached(const struct rdx_column *column, size_t bin);
+/* Rounds the totals of `count` bins from `first` on to an array of f32 or f64. With `onto`, each element is
+ * one more term, and one whose bin has had no term but -0 is not touched at all. Otherwise a total of zero is
+ * +0. */
+void rdx_column_round(const struct rdx_column *column, size_t first, size_t count, bool single, bool onto,
+                      void *elements);
 
 #endif

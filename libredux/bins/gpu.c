@@ -111,7 +111,8 @@ void rdx_gpu_columns_plan(struct rdx_gpu_columns *all)
 {
     uint64_t wishes = 0;
     all->may_fill = false;
-    all->bytes = all->shared_bytes = 0;
+    all->bytes = 0;
+    all->shared_bytes = all->shared_start;
     for (unsigned i = 0; i < all->count; i++)
         wishes += near_wish(all, i);
     for (unsigned i = 0; i < all->count; i++) {

@@ -47,16 +47,15 @@ struct rdx_gpu_column {
     uint32_t claims;
 };
 
-/* A block has at most this much shared memory, which every GPU from the V100 on can give it. */
-enum { RDX_MOST_SHARED = 64 << 10, RDX_MAX_GPU_COLUMNS = 12 };
+enum { RDX_MAX_GPU_COLUMNS = 12 };
 
-/* Columns that one kernel fills. The caller sets the members up to `full`. */
+/* Columns that one kernel fills. The caller sets the members up to `unfailing`. */
 struct rdx_gpu_columns {
     unsigned count;
     struct rdx_column_kind kind[RDX_MAX_GPU_COLUMNS];
     uint32_t bins[RDX_MAX_GPU_COLUMNS];
-    unsigned shared_room; /* dynamic shared memory that a block can spare */
-    bool unfailing;       /* every bin can have a ledger */
+    unsigned shared_start, shared_room; /* the part of a block's dynamic shared memory that they may have */
+    bool unfailing;                     /* every bin can have a ledger */
     /* From rdx_gpu_columns_plan. If `may_fill`, a kernel may run out of ledgers and lose terms. */
     bool may_fill;
     size_t bytes, zeroed_bytes;

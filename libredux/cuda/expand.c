@@ -238,14 +238,26 @@ static redux_status obey(struct expander *x, const struct local *local, struct l
     return loop(x, local, &d, body);
 }
 
+/* The value of the variable that is alone on a line, or NULL. */
+static const char *whole_line(const struct expander *x, const struct local *local, const char *line)
+{
+    const size_t length = starts_with(line, "${") ? strcspn(line + 2, "}\n") : 0;
+    return length && starts_with(line + 2 + length, "}\n") ? find(x, local, line + 2, length) : NULL;
+}
+
 static redux_status expand_lines(struct expander *x, const struct local *local, struct lines lines)
 {
     redux_status status = REDUX_OK;
     if (++x->depth > MAX_DEPTH)
         status = rdx_fail(REDUX_ERROR_UNSUPPORTED, "kernel text: a part includes itself");
     while (status == REDUX_OK && lines.start < lines.end) {
+        const char *text = whole_line(x, local, lines.start);
         if (*lines.start == '#') {
             status = obey(x, local, &lines);
+        } else if (text) {
+            status = expand_lines(x, local, (struct lines){text, text + strlen(text)});
+            fputc('\n', x->out);
+            lines.start = next_line(lines.start);
         } else {
             status = substitute(x, local, lines.start, x->out);
             lines.start = next_line(lines.start);

@@ -8,8 +8,9 @@
  *   #if FLAG ... [#else ...] #end   FLAG is 0 for no
  *   #with SCOPE ... #end            variables that were set in that scope hide the others
  *
- * ${name} is replaced by a variable's value, except in comments, and an unknown name is an error.
- * While k is 3, ${k.size} means the variable `k[3].size`.
+ * ${name} is replaced by a variable's value, except in comments, and an unknown name is an error. A value
+ * that has a whole line to itself is expanded in turn. While k is 3, ${k.size} means the variable
+ * `k[3].size`.
  *
  * The comment on a #part line states what the part, with all that it includes, shares with its includer:
  *

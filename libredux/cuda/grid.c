@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { MAX_RUN = 32, MAX_BLOCKS = 1 << 18, USUAL_BLOCK = 512, USUAL_BLOCKS = 16384, MAX_POSTS = 128 };
+enum { USUAL_SHARED = 48 << 10, LARGE_BLOCK = 1024, LARGE_BLOCKS = 256 };
 
 struct launch {
     const struct rdx_queue *queue;
@@ -29,11 +30,13 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
     uint64_t units = is_finer ? grid->finer_units : grid->units;
     redux_status status = rdx_module_kernel(queue, grid->module, is_finer ? grid->finer_kernel : grid->kernel,
                                             grid->unrollings ? params->value[RDX_UNROLL] : 0, &kernel);
+    if (status == REDUX_OK && grid->most_shared)
+        status = rdx_allow_shared(kernel, grid->most_shared);
     if (status != REDUX_OK)
         return status;
     *block = RDX_MIN(*block, kernel->max_block);
     while (*block > RDX_LANES &&
-           *block / RDX_LANES * grid->shared_per_warp > rdx_grid_shared_room(grid->words))
+           *block / RDX_LANES * grid->shared_per_warp + 32 * 8 * grid->words > USUAL_SHARED)
         *block /= 2;
     while (*run < MAX_RUN && blocks_for(units, *block, *run) > MAX_BLOCKS) /* keeps scratch small */
         *run *= 2;
@@ -53,7 +56,8 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
                                                    &lease->mailbox, run,          &lease->sequence};
     memcpy(arguments + 6, grid->arguments, sizeof grid->arguments);
     status = (grid->early ? rdx_launch_early : rdx_launch)(
-        queue, kernel, blocks, *block, *block / RDX_LANES * grid->shared_per_warp, arguments);
+        queue, kernel, blocks, *block, *block / RDX_LANES * grid->shared_per_warp + grid->shared_per_block,
+        arguments);
 
     if (status != REDUX_OK || trial) {
         rdx_lease_release(queue, lease, status == REDUX_OK ? RDX_LEASE_POSTING : RDX_LEASE_QUEUED);
@@ -69,6 +73,12 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
 static struct rdx_params default_params(const struct rdx_grid *grid)
 {
     const uint64_t units = grid->prefers_finer ? grid->finer_units : grid->units;
+    if (grid->shared_per_block && blocks_for(units, LARGE_BLOCK, 1) >= LARGE_BLOCKS / 2)
+        return (struct rdx_params){
+            {[RDX_VARIANT] = 1 + grid->prefers_finer,
+             [RDX_UNROLL] = RDX_MAX(grid->default_unroll, 1),
+             [RDX_BLOCK] = LARGE_BLOCK,
+             [RDX_RUN] = 1U << rdx_log2_up(RDX_MIN(blocks_for(units, LARGE_BLOCK, LARGE_BLOCKS), MAX_RUN))}};
     const bool two_groups = blocks_for(units, USUAL_BLOCK, USUAL_BLOCK) == 2;
     const uint64_t per_warp = two_groups ? 2 : blocks_for(units, USUAL_BLOCK, USUAL_BLOCKS);
     return (struct rdx_params){{[RDX_VARIANT] = 1 + grid->prefers_finer,

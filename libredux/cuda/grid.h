@@ -2,15 +2,17 @@
 #ifndef RDX_CUDA_GRID_H
 #define RDX_CUDA_GRID_H
 
+#include "launch.h"
 #include "lease.h"
 #include "tuner.h"
 
 enum { RDX_GRID_OWN_ARGUMENTS = 13 };
 
 /* How many bytes of dynamic shared memory a block can have, beside its warps' states. */
-static inline long rdx_grid_shared_room(unsigned words)
+static inline unsigned rdx_grid_shared_room(unsigned words)
 {
-    return (48L << 10) - 32L * 8 * words;
+    enum { PADDING = 64 };
+    return RDX_MOST_SHARED - PADDING - 32 * 8 * words;
 }
 
 struct rdx_grid {
@@ -25,7 +27,10 @@ struct rdx_grid {
     bool serial; /* the entry is for one thread, and there is nothing to tune */
     uint64_t units;
     unsigned words;
-    unsigned shared_per_warp;      /* bytes of dynamic shared memory */
+    unsigned shared_per_warp; /* bytes of dynamic shared memory */
+    /* The same for a table that the whole block clears and hands over, which makes large blocks better; and
+     * the most that this kernel ever asks for, if that may be over 48 KiB. */
+    unsigned shared_per_block, most_shared;
     unsigned class_offset;         /* for uses of one module that should be tuned apart */
     bool repeatable, is_untypical; /* as in struct rdx_tunable */
     bool early;                    /* the kernel suits rdx_launch_early */

@@ -21,8 +21,8 @@ redux_status rdx_cells_allocate(const struct redux_bins *bins, void *captures, u
 {
     const struct redux_storage real = *rdx_storage_of(bins, captures);
     const size_t stride = rdx_cells_stride(real.redux_bytes);
-    *copies = (struct rdx_cells_copies){
-        bins, real, count, stride, count ? rdx_scratch_take(count * stride) : NULL, 0};
+    *copies =
+        (struct rdx_cells_copies){bins, real, count, stride, count ? rdx_scratch_take(count * stride) : NULL};
     return copies->host || !count ? REDUX_OK : rdx_out_of_memory();
 }
 
@@ -109,21 +109,55 @@ void rdx_cells_merge(const struct rdx_cells_copies *copies, void *cells, unsigne
                      rdx_divide_up(merger.count, merger.share), merge_share, &merger);
 }
 
+static bool has_too_many_sums(const struct rdx_run *run)
+{
+    const struct redux_bins *bins = run->loop->redux_binned, *end = bins + run->loop->redux_binned_count;
+    for (; bins < end; bins++)
+        if (bins->redux_terms &&
+            rdx_sums_count(bins, *rdx_storage_of(bins, rdx_pointer((uintptr_t)run->call->redux_captures))) >
+                INT32_MAX)
+            return true;
+    return false;
+}
+
+bool rdx_sums_exactly(const struct rdx_run *run)
+{
+    return (run->walk != RDX_WALK_SERIAL || run->loop->redux_binned->redux_exact) && !has_too_many_sums(run);
+}
+
+bool rdx_bins_need_order(const struct rdx_run *run)
+{
+    for (unsigned i = 0; i < run->loop->redux_binned_count; i++)
+        if (rdx_cells_round(&run->loop->redux_binned[i]))
+            return true;
+    return has_too_many_sums(run);
+}
+
+static size_t slot_bytes(const struct redux_bins *bins)
+{
+    return bins->redux_terms ? (bins->redux_slots + 1) * sizeof(struct redux_queue)
+                             : bins->redux_slots * sizeof(double[RDX_TILE]);
+}
+
 size_t rdx_cells_slot_bytes(const struct redux_loop *loop)
 {
-    size_t slots = 0;
+    size_t bytes = 0;
     for (unsigned i = 0; i < loop->redux_binned_count; i++)
-        slots += loop->redux_binned[i].redux_slots;
-    return slots * RDX_TILE * sizeof(double);
+        bytes += slot_bytes(&loop->redux_binned[i]);
+    return bytes;
 }
 
 void rdx_cells_give_slots(const struct redux_loop *loop, void *captures, double *slots)
 {
-    for (unsigned i = 0; i < loop->redux_binned_count; i++) {
-        if (!loop->redux_binned[i].redux_slots)
-            continue;
-        rdx_storage_of(&loop->redux_binned[i], captures)->redux_terms = slots;
-        slots += (size_t)loop->redux_binned[i].redux_slots * RDX_TILE;
+    for (const struct redux_bins *bins = loop->redux_binned;
+         bins < loop->redux_binned + loop->redux_binned_count; slots += slot_bytes(bins++) / sizeof *slots) {
+        struct redux_storage *storage = rdx_storage_of(bins, captures);
+        storage->redux_terms = slots;
+        storage->redux_queues = bins->redux_terms ? (struct redux_queue *)slots : NULL;
+        for (unsigned q = 0; q <= bins->redux_slots && bins->redux_terms; q++) {
+            storage->redux_queues[q].redux_sums = NULL;
+            storage->redux_queues[q].redux_count = 0;
+        }
     }
 }
 

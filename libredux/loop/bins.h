@@ -1,10 +1,11 @@
 /* Bins: the accumulators that a loop keeps in memory. Its terms go to private copies of them, which
- * are merged into the real one at the end; a loop that runs as written updates the real one. */
+ * are merged into the real one at the end; a loop that runs as written updates the real one. The terms of a
+ * section of float sums go instead to the exact sums of bins/. */
 #ifndef RDX_LOOP_BINS_H
 #define RDX_LOOP_BINS_H
 
-#include "cuda/expand.h"
-#include "cuda/queue.h"
+#include "bins/column.h"
+#include "bins/gpu.h"
 #include "exact/sum.h"
 #include "loop.h"
 
@@ -24,7 +25,6 @@ struct rdx_cells_copies {
     unsigned count;
     size_t stride;
     char *host;
-    uintptr_t device;
 };
 
 static inline struct redux_storage *rdx_storage_of(const struct redux_bins *bins, void *captures)
@@ -56,30 +56,74 @@ void rdx_cells_clear(const struct rdx_cells_copies *copies, unsigned copy);
 /* Merges all the copies, in order, into cells on the host. */
 void rdx_cells_merge(const struct rdx_cells_copies *copies, void *cells, unsigned threads);
 
-/* Room for the terms that a loop's CPU code leaves in slots. */
+/* The real numbers in a section of float sums. */
+static inline uint64_t rdx_sums_count(const struct redux_bins *bins, struct redux_storage real)
+{
+    return real.redux_bytes / (bins->redux_type == REDUX_WORD_F32 ? sizeof(float) : sizeof(double));
+}
+
+/* Whether a run's sections of float sums take exact totals. If not, it updates them as written. */
+bool rdx_sums_exactly(const struct rdx_run *run);
+/* Whether a loop must run as written on a GPU, where the order of its updates would vary. */
+bool rdx_bins_need_order(const struct rdx_run *run);
+
+/* One section of float sums on the CPU. */
+struct rdx_section_sums {
+    const struct redux_bins *bins;
+    char *elements;
+    size_t count;
+    struct rdx_column column;
+    bool is_cleared[RDX_MAX_THREADS], failed;
+    size_t listed, list_room; /* terms that have not reached the column; see bins_sums.c */
+    uint32_t *listed_index, *named;
+    char *listed_terms;
+};
+
+/* Whatever the result, the caller ends with rdx_section_sums_close. */
+bool rdx_section_sums_open(struct rdx_section_sums *sums, const struct redux_bins *bins,
+                           struct redux_storage real, unsigned threads);
+/* Once the queues are drained. Returns false if memory has run out. */
+bool rdx_section_sums_settle(struct rdx_section_sums *sums);
+/* After that, adds the totals to the elements. */
+void rdx_section_sums_finish(struct rdx_section_sums *sums, unsigned limit);
+void rdx_section_sums_close(struct rdx_section_sums *sums);
+
+/* Room for the terms that a loop's CPU code leaves in slots and queues. The queues start with no sums to go
+ * to. */
 size_t rdx_cells_slot_bytes(const struct redux_loop *loop);
 void rdx_cells_give_slots(const struct redux_loop *loop, void *captures, double *slots);
 
-/* As rdx_loop_cpu, for a loop with bins that is not to run as written. A `limit` of 0 threads is none. */
+/* As rdx_loop_cpu, for a loop with bins. A `limit` of 0 threads is none. */
 redux_status rdx_bins_on_cpu(struct rdx_run *run, void *captures, unsigned limit, union redux_word *state);
 
 struct rdx_gpu_cells {
+    const struct redux_loop *loop;
+    enum rdx_loop_walk walk;
+    struct rdx_module *module;
     unsigned count;
-    struct rdx_cells_copies copies[RDX_LOOP_MAX_BINNED];
+    struct redux_storage real[RDX_LOOP_MAX_BINNED];
+    CUdeviceptr copy[RDX_LOOP_MAX_BINNED];
+    struct rdx_gpu_columns columns;
     struct rdx_lease *lease;
-    uintptr_t allocation;
-    unsigned near,
-        near_bytes; /* a bit for each accumulator that warps keep in shared memory, and a warp's bytes */
+    CUdeviceptr allocation, start;
+    unsigned near; /* a bit for each accumulator that blocks keep in shared memory */
+    unsigned shared_bytes, shared_room;
 };
 
 /* Sets the variables of ptx/loop-bins.ptx. */
-void rdx_gpu_cells_bind(struct rdx_variables *variables, const struct redux_loop *loop, unsigned near);
+void rdx_gpu_cells_bind(struct rdx_variables *variables, const struct redux_loop *loop,
+                        enum rdx_loop_walk walk, unsigned near);
 
-/* Points captures that are ready for the GPU at fresh copies there. Whatever the status, the caller ends with
- * rdx_gpu_cells_close, which points them back. */
-redux_status rdx_gpu_cells_open(const struct rdx_queue *queue, const struct rdx_run *run, void *captures,
+/* Finds the loop's module, and points captures that are ready for the GPU at fresh bins there. The captures
+ * must have RDX_LOOP_MAX_CAPTURES bytes. Whatever the status, the caller ends with rdx_gpu_cells_close, which
+ * points them back. */
+redux_status rdx_gpu_cells_open(const struct rdx_queue *queue, const struct rdx_run *run,
+                                enum rdx_loop_walk walk, bool unfailing, void *captures,
                                 struct rdx_gpu_cells *binned);
-redux_status rdx_gpu_cells_merge(const struct rdx_queue *queue, const struct rdx_gpu_cells *binned);
+/* Whether the kernel has lost terms for want of ledgers, which it cannot if `unfailing`. */
+redux_status rdx_gpu_cells_ran_out(const struct rdx_queue *queue, const struct rdx_gpu_cells *binned,
+                                   bool *ran_out);
+redux_status rdx_gpu_cells_merge(const struct rdx_queue *queue, struct rdx_gpu_cells *binned);
 void rdx_gpu_cells_close(const struct rdx_queue *queue, void *captures, struct rdx_gpu_cells *binned);
 
 #endif

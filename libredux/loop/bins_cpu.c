@@ -1,6 +1,6 @@
 /* A loop with bins on the CPU. Its leaves, which are rows or the tiles of padded rows, are cut into aligned
  * runs of a power of two. Each run is a subtree for the loop's other accumulators, and has its own copy of
- * each accumulator's cells. */
+ * each accumulator's cells, except that float sums have a slice for each thread. */
 #include "config.h"
 
 #include "base/pool.h"
@@ -13,8 +13,10 @@
 #include <errno.h>
 #include <string.h>
 
-/* The first three, and REDUX_FEW_UPDATES, fix the bits of floating sections. */
+/* The first three, and REDUX_FEW_UPDATES, fix the bits of floating products. */
 enum { MAX_RUNS = 64, MAX_COPIED_BYTES = 1 << 28, WORK_PER_BYTE = 4, RUNS_PER_THREAD = 4, LINE = 128 };
+/* A cell of a float sum weighs less than its size, since its terms cost more too. */
+enum { BYTES_PER_SUM = 2 };
 
 struct job {
     const struct rdx_run *run;
@@ -23,6 +25,8 @@ struct job {
     uint64_t leaves;
     unsigned level, runs; /* a run has 2^level leaves */
     struct rdx_cells_copies copies[RDX_LOOP_MAX_BINNED];
+    struct rdx_section_sums *sums; /* by accumulator */
+    unsigned threads;
     bool in_order; /* each run updates the real cells, where it may */
     char *scratch; /* for each run: its state, its captures and its slots */
     size_t state_bytes, captures_bytes, scratch_stride;
@@ -35,26 +39,40 @@ struct walk {
     unsigned level; /* a leaf of the tree has 2^level of the loop's */
 };
 
+/* A term that is skipped adds nothing to an exact scalar, and goes to a section's spare bin. */
 static void fill_slots(const struct redux_loop *loop, void *captures, size_t count)
 {
     for (unsigned i = 0; i < loop->redux_binned_count; i++) {
-        double *terms = rdx_storage_of(&loop->redux_binned[i], captures)->redux_terms;
-        for (size_t slot = 0; slot < loop->redux_binned[i].redux_slots; slot++)
+        const struct redux_bins *bins = &loop->redux_binned[i];
+        const struct redux_storage *storage = rdx_storage_of(bins, captures);
+        for (size_t slot = 0; slot < bins->redux_slots && !bins->redux_terms; slot++)
             for (size_t k = 0; k < count; k++)
-                terms[slot * RDX_TILE + k] = -0.0;
+                storage->redux_terms[slot * RDX_TILE + k] = -0.0;
+        for (size_t slot = 1; slot <= bins->redux_slots && bins->redux_terms; slot++) {
+            struct redux_queue *queue = &storage->redux_queues[slot];
+            const uint32_t spare = (uint32_t)rdx_sums_count(bins, *storage);
+            memset(&queue->redux_terms, 0, count * sizeof(double));
+            for (size_t k = 0; k < count; k++)
+                queue->redux_index[k] = spare;
+        }
     }
 }
 
-/* The slots of a complex sum take its two cells in turn. */
-static void drain_slots(const struct redux_loop *loop, void *captures, size_t count)
+/* The slots of a complex scalar take its two cells in turn. */
+static void drain_slots(const struct redux_loop *loop, void *captures, unsigned count)
 {
     for (unsigned i = 0; i < loop->redux_binned_count; i++) {
-        const struct redux_storage *storage = rdx_storage_of(&loop->redux_binned[i], captures);
+        const struct redux_bins *bins = &loop->redux_binned[i];
+        const struct redux_storage *storage = rdx_storage_of(bins, captures);
         struct rdx_exact_cell *cells = storage->redux_cells;
-        if (!loop->redux_binned[i].redux_slots)
+        for (size_t slot = 1; slot <= bins->redux_slots && bins->redux_terms; slot++) {
+            storage->redux_queues[slot].redux_count = count;
+            redux_loop_drain(&storage->redux_queues[slot]);
+        }
+        if (!bins->redux_slots || bins->redux_terms)
             continue;
         const rdx_fpmode mode = rdx_fpmode_enter();
-        for (size_t slot = 0; slot < loop->redux_binned[i].redux_slots; slot++)
+        for (size_t slot = 0; slot < bins->redux_slots; slot++)
             rdx_exact_add_terms(&cells[slot % (storage->redux_bytes / sizeof *cells)].sum, REDUX_F64,
                                 storage->redux_terms + slot * RDX_TILE, count);
         rdx_fpmode_leave(mode);
@@ -73,7 +91,7 @@ static bool reduce_leaves(const struct job *job, void *captures, uint64_t first,
         return false;
     const unsigned count =
         (unsigned)(rows ? RDX_MIN(job->leaves - first, 1U << level) : RDX_MIN(length - at, RDX_TILE));
-    const size_t terms = rows ? count * length : count;
+    const unsigned terms = rows ? count * (unsigned)length : count;
     if (run->loop->redux_form == REDUX_FORM_NEST) /* its rows may end early */
         fill_slots(run->loop, captures, terms);
     if (rows) {
@@ -122,23 +140,45 @@ static union redux_word *state_of(const struct job *job, uint64_t index)
     return (union redux_word *)(job->scratch + index * job->scratch_stride);
 }
 
+/* A run's own captures, whose queues lead to that worker's slice of each section of sums. */
+static void *begin_run(const struct job *job, uint64_t index, unsigned worker)
+{
+    const struct redux_loop *loop = job->run->loop;
+    char *captures = (char *)state_of(job, index) + job->state_bytes;
+    memcpy(captures, job->captures, loop->redux_captures_size);
+    rdx_cells_give_slots(loop, captures, (double *)(captures + job->captures_bytes));
+    for (unsigned i = 0; i < loop->redux_binned_count; i++) {
+        struct redux_queue *queues = rdx_storage_of(&loop->redux_binned[i], captures)->redux_queues;
+        for (unsigned q = 0; q <= loop->redux_binned[i].redux_slots && queues; q++) {
+            queues[q].redux_sums = job->in_order ? NULL : &job->sums[i];
+            queues[q].redux_slice = worker;
+        }
+    }
+    return captures;
+}
+
+static void end_run(const struct redux_loop *loop, void *captures)
+{
+    for (unsigned i = 0; i < loop->redux_binned_count; i++)
+        if (loop->redux_binned[i].redux_terms)
+            redux_loop_drain(rdx_storage_of(&loop->redux_binned[i], captures)->redux_queues);
+}
+
 static void reduce_run(void *context, uint64_t index, unsigned worker)
 {
     const struct job *job = context;
     const struct redux_loop *loop = job->run->loop;
-    char *captures = (char *)state_of(job, index) + job->state_bytes;
-    (void)worker;
-    memcpy(captures, job->captures, loop->redux_captures_size);
-    rdx_cells_give_slots(loop, captures, (double *)(captures + job->captures_bytes));
+    void *captures = begin_run(job, index, worker);
     for (unsigned i = 0; i < loop->redux_binned_count; i++) {
         const struct rdx_cells_copies *copies = &job->copies[i];
-        if (copies->bins->redux_direct && (index == 0 || job->in_order))
+        if (copies->bins->redux_terms || (copies->bins->redux_direct && (index == 0 || job->in_order)))
             continue;
         const unsigned copy = (unsigned)index - copies->bins->redux_direct;
         rdx_cells_clear(copies, copy);
         rdx_storage_of(copies->bins, captures)->redux_cells = copies->host + copy * copies->stride;
     }
     reduce_subtree(job, captures, index << job->level, state_of(job, index));
+    end_run(loop, captures);
 }
 
 static double work_of(const struct rdx_run *run)
@@ -152,18 +192,22 @@ static double work_of(const struct rdx_run *run)
  * cannot depend on the answer. */
 static uint64_t most_runs(const struct rdx_run *run, void *captures, unsigned threads)
 {
-    double bytes = 1;
+    double bytes = 1, cleared = 1;
     bool rounds = false;
     for (unsigned i = 0; i < run->loop->redux_binned_count; i++) {
-        bytes += (double)rdx_storage_of(&run->loop->redux_binned[i], captures)->redux_bytes;
-        rounds |= rdx_cells_round(&run->loop->redux_binned[i]);
+        const struct redux_bins *bins = &run->loop->redux_binned[i];
+        const struct redux_storage real = *rdx_storage_of(bins, captures);
+        const double sums = bins->redux_terms ? (double)rdx_sums_count(bins, real) : 0;
+        bytes += bins->redux_terms ? sums * sizeof(struct rdx_cell) : (double)real.redux_bytes;
+        cleared += bins->redux_terms ? sums * BYTES_PER_SUM : (double)real.redux_bytes;
+        rounds |= rdx_cells_round(bins);
     }
     const double limit = rounds ? MAX_RUNS : threads == 1 ? 1 : RDX_MIN(threads * RUNS_PER_THREAD, MAX_RUNS);
-    const double repaid = work_of(run) / (WORK_PER_BYTE * bytes + 2 * REDUX_FEW_UPDATES);
+    const double repaid = work_of(run) / (WORK_PER_BYTE * cleared + 2 * REDUX_FEW_UPDATES);
     return (uint64_t)RDX_MAX(RDX_MIN(RDX_MIN(repaid, MAX_COPIED_BYTES / bytes), limit), 1);
 }
 
-/* Whether even one copy would cost more than the loop, which gives the same bits as written. */
+/* Whether even one copy would cost more than the loop, which gives the same bits in order. */
 static bool is_better_as_written(const struct rdx_run *run, void *captures)
 {
     const struct redux_loop *loop = run->loop;
@@ -173,30 +217,72 @@ static bool is_better_as_written(const struct rdx_run *run, void *captures)
             loop->redux_accumulators[i].redux_fold <= REDUX_FOLD_PROD)
             return false;
     for (unsigned i = 0; i < loop->redux_binned_count; i++)
-        if (!loop->redux_binned[i].redux_direct && !loop->redux_binned[i].redux_slots)
+        if (!loop->redux_binned[i].redux_direct && !loop->redux_binned[i].redux_slots &&
+            !loop->redux_binned[i].redux_terms)
             bytes += (double)rdx_storage_of(&loop->redux_binned[i], captures)->redux_bytes;
     return bytes > 0 && work_of(run) <= REDUX_FEW_UPDATES + WORK_PER_BYTE * bytes;
 }
 
+static bool has_sums(const struct redux_loop *loop)
+{
+    for (unsigned i = 0; i < loop->redux_binned_count; i++)
+        if (loop->redux_binned[i].redux_terms)
+            return true;
+    return false;
+}
+
+/* Whatever the status, the caller ends with `release`. */
 static redux_status prepare(struct job *job, void *captures, unsigned threads)
 {
     const struct rdx_run *run = job->run;
-    const uint64_t rows = run->call->redux_rows;
-    job->leaves = run->walk == RDX_WALK_ROWS ? rows : ((rows - 1) << run->row_shift) + run->row_tiles;
-    job->level = rdx_log2_up(rdx_divide_up(job->leaves, most_runs(run, captures, threads)));
-    job->runs = (unsigned)((job->leaves - 1) >> job->level) + 1;
+    const struct redux_loop *loop = run->loop;
+    const bool serial = job->leaves == 0;
+    job->level = serial ? 0 : rdx_log2_up(rdx_divide_up(job->leaves, most_runs(run, captures, threads)));
+    job->runs = serial ? 1 : (unsigned)((job->leaves - 1) >> job->level) + 1;
+    job->threads = RDX_MIN(threads, job->runs);
     job->state_bytes = rdx_round_up((run->words + 1) * sizeof(union redux_word), LINE);
-    job->captures_bytes = rdx_round_up(run->loop->redux_captures_size, LINE);
-    job->scratch_stride = job->state_bytes + job->captures_bytes + rdx_cells_slot_bytes(run->loop);
-    job->scratch = rdx_scratch_take(job->runs * job->scratch_stride);
-    redux_status status = job->scratch ? REDUX_OK : rdx_out_of_memory();
-    for (unsigned i = 0; i < run->loop->redux_binned_count; i++) {
-        job->copies[i].host = NULL;
-        if (status == REDUX_OK)
-            status = rdx_cells_allocate(&run->loop->redux_binned[i], captures,
-                                        job->runs - run->loop->redux_binned[i].redux_direct, &job->copies[i]);
+    job->captures_bytes = rdx_round_up(loop->redux_captures_size, LINE);
+    job->scratch_stride = job->state_bytes + job->captures_bytes + rdx_cells_slot_bytes(loop);
+    job->scratch =
+        rdx_scratch_take(job->runs * job->scratch_stride + loop->redux_binned_count * sizeof *job->sums);
+    if (!job->scratch)
+        return rdx_out_of_memory();
+    job->sums = (struct rdx_section_sums *)state_of(job, job->runs);
+    redux_status status = REDUX_OK;
+    for (unsigned i = 0; i < loop->redux_binned_count; i++) {
+        const struct redux_bins *bins = &loop->redux_binned[i];
+        const unsigned copies = serial || bins->redux_terms || status ? 0 : job->runs - bins->redux_direct;
+        const redux_status allocated = rdx_cells_allocate(bins, captures, copies, &job->copies[i]);
+        status = status ? status : allocated;
+        if (bins->redux_terms &&
+            !rdx_section_sums_open(&job->sums[i], bins, job->copies[i].real, job->threads))
+            status = rdx_out_of_memory();
     }
     return status;
+}
+
+static void release(struct job *job)
+{
+    for (unsigned i = 0; i < job->run->loop->redux_binned_count && job->scratch; i++) {
+        rdx_scratch_give(job->copies[i].host);
+        if (job->copies[i].bins->redux_terms)
+            rdx_section_sums_close(&job->sums[i]);
+    }
+    rdx_scratch_give(job->scratch);
+}
+
+static redux_status merge(struct job *job, unsigned limit)
+{
+    const struct redux_loop *loop = job->run->loop;
+    for (unsigned i = 0; i < loop->redux_binned_count; i++)
+        if (loop->redux_binned[i].redux_terms && !rdx_section_sums_settle(&job->sums[i]))
+            return rdx_out_of_memory();
+    for (unsigned i = 0; i < loop->redux_binned_count; i++)
+        if (loop->redux_binned[i].redux_terms)
+            rdx_section_sums_finish(&job->sums[i], limit);
+        else if (!(job->in_order && loop->redux_binned[i].redux_direct))
+            rdx_cells_merge(&job->copies[i], job->copies[i].real.redux_cells, limit);
+    return REDUX_OK;
 }
 
 static void combine_runs(const struct job *job, union redux_word *state)
@@ -223,41 +309,55 @@ static bool mend_overflow(struct job *job)
     return !job->in_order;
 }
 
-redux_status rdx_bins_on_cpu(struct rdx_run *run, void *captures, unsigned limit, union redux_word *state)
+/* Takes the terms in order if there are no `leaves`. Sets *again if the loop must be run that way instead. */
+static redux_status run_job(struct rdx_run *run, void *captures, unsigned limit, uint64_t leaves,
+                            union redux_word *state, bool *again)
 {
     enum { SCALAR_SLOWDOWN = 4 }; /* such terms do not fill vectors */
     const struct redux_loop *loop = run->loop;
-    const unsigned threads = rdx_pool_threads(SCALAR_SLOWDOWN * run->ns, limit);
-    if (is_better_as_written(run, captures)) {
-        loop->redux_serial(captures, state);
-        return REDUX_OK;
-    }
+    const int before = errno;
     struct job job;
     job.run = run;
     job.captures = captures;
-    job.in_order = false;
+    job.leaves = leaves;
+    job.in_order = *again = false;
     job.code = rdx_loop_best_code(run);
-    const redux_status status = prepare(&job, captures, threads);
-    bool again = false;
-    errno = 0; /* whatever allocating has done to it */
-    if (status == REDUX_OK) {
-        run->record = (struct rdx_record){
-            .threads = rdx_pool_run(RDX_MIN(threads, job.runs), job.runs, reduce_run, &job)};
-        again = mend_overflow(&job);
+    redux_status status = prepare(&job, captures, rdx_pool_threads(SCALAR_SLOWDOWN * run->ns, limit));
+    errno = before; /* whatever allocating has done to it */
+    if (status == REDUX_OK && leaves == 0) {
+        void *own = begin_run(&job, 0, 0);
+        loop->redux_serial(own, state);
+        end_run(loop, own);
+    } else if (status == REDUX_OK) {
+        run->record = (struct rdx_record){.threads = rdx_pool_run(job.threads, job.runs, reduce_run, &job)};
+        *again = mend_overflow(&job);
         combine_runs(&job, state);
-        again |= loop->redux_finish(captures, state) & REDUX_AGAIN;
+        *again |= loop->redux_finish(captures, state) & REDUX_AGAIN;
     }
     const int error = errno;
-    for (unsigned i = 0; i < loop->redux_binned_count; i++) {
-        if (status == REDUX_OK && !again && !(job.in_order && loop->redux_binned[i].redux_direct))
-            rdx_cells_merge(&job.copies[i], job.copies[i].real.redux_cells, limit);
-        rdx_scratch_give(job.copies[i].host);
-    }
-    rdx_scratch_give(job.scratch);
+    if (status == REDUX_OK && !*again)
+        status = merge(&job, limit);
+    release(&job);
     errno = error;
-    if (again) {
-        run->record.threads = 0;
-        loop->redux_serial(captures, state);
-    }
     return status;
+}
+
+redux_status rdx_bins_on_cpu(struct rdx_run *run, void *captures, unsigned limit, union redux_word *state)
+{
+    const uint64_t rows = run->call->redux_rows;
+    const bool exactly = has_sums(run->loop) && rdx_sums_exactly(run);
+    bool in_order =
+        run->walk == RDX_WALK_SERIAL || exactly != has_sums(run->loop) || is_better_as_written(run, captures);
+    redux_status status = REDUX_OK;
+    if (!in_order)
+        status = run_job(run, captures, limit,
+                         run->walk == RDX_WALK_ROWS ? rows : ((rows - 1) << run->row_shift) + run->row_tiles,
+                         state, &in_order);
+    if (status != REDUX_OK || !in_order)
+        return status;
+    run->record.threads = 0;
+    if (exactly)
+        return run_job(run, captures, limit, 0, state, &in_order);
+    run->loop->redux_serial(captures, state);
+    return REDUX_OK;
 }

@@ -1,95 +1,233 @@
-/* A loop's bins on the GPU. Atomic updates of one address take turns, so a small section has many copies,
- * which the warps share out. The host clears and merges them, with the loop's own CPU code. */
+/* A loop's bins on the GPU, where they are also cleared and merged. Float sums go into the columns of
+ * bins/gpu.h. Any other accumulator has a private copy in global memory, and if that is small, one or more in
+ * each block's shared memory. See ptx/loop-bins.ptx. */
 #include "config.h"
 
 #include "base/scratch.h"
 #include "base/status.h"
 #include "bins.h"
 #include "cuda/grid.h"
+#include "frames.h"
 
 #include <stddef.h>
 
-enum {
-    FEW_COPIES = 16,
-    MAX_COPIES = 512,
-    MAX_COPIED_BYTES = 1 << 18,
-    TERMS_PER_COPY = 1 << 13,
-    MAX_LEASED_BYTES = 1 << 24
+enum { FULL_BYTES = 256, MAX_LEASED_BYTES = 1 << 30 };
+
+_Static_assert((int)REDUX_MOST_GPU_SUMS <= RDX_MAX_GPU_COLUMNS, "each summed section has a column");
+
+/* Follows the captures among the kernel's parameters, after the columns; one for each accumulator. */
+struct near_copies {
+    uint32_t offset, stride, copies;
 };
 
-enum { MAX_NEAR_BYTES = 5 << 10 }; /* leaves room for 32 warps on a multiprocessor */
-
-static unsigned bits_of(const struct redux_bins *bins)
+/* A module has a bit for each accumulator that is near. In one for the loop as written, any bit instead says
+ * that float sums use their columns. */
+static bool has_columns(enum rdx_loop_walk walk, unsigned near)
 {
-    return bins->redux_type == REDUX_WORD_I32 || bins->redux_type == REDUX_WORD_U32 ||
-                   bins->redux_type == REDUX_WORD_F32
-               ? 32
-               : 64;
+    return walk != RDX_WALK_SERIAL || near;
 }
 
-static bool make_near(const struct rdx_run *run, unsigned i, uint64_t bytes, struct rdx_gpu_cells *binned)
+static unsigned column_kinds(const struct redux_loop *loop, struct rdx_column_kind *kinds)
 {
-    const struct redux_bins *bins = &run->loop->redux_binned[i];
-    const uint64_t all = binned->near_bytes + rdx_cells_stride(bytes);
-    if (i >= RDX_MAX_NEAR_SECTIONS || !bins->redux_merge || bins->redux_fold != REDUX_FOLD_SUM ||
-        8 * bins->redux_cell_size < bits_of(bins) || all > MAX_NEAR_BYTES ||
-        (long)all > rdx_grid_shared_room(run->words))
-        return false;
-    binned->near |= 1U << i;
-    binned->near_bytes = (unsigned)all;
-    return true;
-}
-
-void rdx_gpu_cells_bind(struct rdx_variables *v, const struct redux_loop *loop, unsigned near)
-{
-    rdx_set(v, "binned=%u", loop->redux_binned_count);
-    rdx_set(v, "near_sections=%u", near);
-    for (unsigned i = 0; i < loop->redux_binned_count; i++, near >>= 1) {
-        const struct redux_bins *bins = &loop->redux_binned[i];
-        const bool real = bins->redux_type >= REDUX_WORD_F32;
-        const unsigned bits = bits_of(bins);
-        rdx_set(v, "bins[%u].cells_at=%u", i, bins->redux_capture);
-        rdx_set(v, "bins[%u].bytes_at=%zu", i,
-                bins->redux_capture + offsetof(struct redux_storage, redux_bytes));
-        rdx_set(v, "bins[%u].mask_at=%zu", i,
-                bins->redux_capture + offsetof(struct redux_storage, redux_mask));
-        rdx_set(v, "bins[%u].near=%u", i, near & 1);
-        rdx_set(v, "bins[%u].bits=%u", i, bits);
-        rdx_set(v, "bins[%u].type=%c%u", i, real ? 'f' : 'u', bits);
-        rdx_set(v, "bins[%u].single=%d", i, real && bits == 32);
-        rdx_set(v, "bins[%u].identity=0x%llx", i, (unsigned long long)real << (bits - 1));
+    unsigned count = 0;
+    for (unsigned i = 0; i < loop->redux_binned_count; i++) {
+        const bool single = loop->redux_binned[i].redux_terms == REDUX_SINGLE_TERMS;
+        if (loop->redux_binned[i].redux_terms)
+            kinds[count++] = (struct rdx_column_kind){single ? RDX_ADD_SINGLES : RDX_ADD_DOUBLES,
+                                                      rdx_exponents_of(single), RDX_SURVEYED_ZEROS};
     }
-}
-
-/* A near section and an exact scalar get one update from a warp for many terms. */
-static unsigned copies_for(const struct rdx_run *run, uint64_t bytes, bool seldom_updated)
-{
-    const uint64_t terms = run->loop->redux_form == REDUX_FORM_HEAVY
-                               ? run->call->redux_rows * (TERMS_PER_COPY / RDX_LANES)
-                               : run->call->redux_rows * run->call->redux_length;
-    unsigned count = seldom_updated ? FEW_COPIES : MAX_COPIES;
-    while (count > 1 && (count * bytes > MAX_COPIED_BYTES || count > terms / TERMS_PER_COPY))
-        count /= 2;
     return count;
 }
 
-static redux_status reserve(const struct rdx_queue *queue, size_t bytes, struct rdx_gpu_cells *binned,
-                            uintptr_t *start)
+static size_t columns_at(const struct redux_loop *loop)
 {
-    CUdeviceptr allocation = 0;
+    return rdx_round_up(loop->redux_captures_size, _Alignof(struct rdx_gpu_column));
+}
+
+static size_t near_at(const struct redux_loop *loop, unsigned accumulator)
+{
+    struct rdx_column_kind kinds[RDX_MAX_GPU_COLUMNS];
+    return columns_at(loop) + column_kinds(loop, kinds) * sizeof(struct rdx_gpu_column) +
+           RDX_MIN(accumulator, RDX_MAX_NEAR_SECTIONS) * sizeof(struct near_copies);
+}
+
+void rdx_gpu_cells_bind(struct rdx_variables *v, const struct redux_loop *loop, enum rdx_loop_walk walk,
+                        unsigned near)
+{
+    struct rdx_column_kind kinds[RDX_MAX_GPU_COLUMNS] = {{0}};
+    const bool columns = has_columns(walk, near);
+    unsigned column = 0, copied = 0;
+    rdx_gpu_columns_bind(v, kinds, columns ? column_kinds(loop, kinds) : 0, "redux_captures",
+                         columns_at(loop));
+    near = walk == RDX_WALK_SERIAL ? 0 : near;
+    rdx_set(v, "binned=%u", loop->redux_binned_count);
+    rdx_set(v, "near_sections=%u", near);
+    if (loop->redux_binned_count > 0)
+        rdx_set(v, "captures_size=%zu", near_at(loop, loop->redux_binned_count));
+    for (unsigned i = 0; i < loop->redux_binned_count; i++, near >>= 1) {
+        const struct redux_bins *bins = &loop->redux_binned[i];
+        rdx_set(v, "bins[%u].cells_at=%u", i, bins->redux_capture);
+        rdx_set(v, "bins[%u].bytes_at=%zu", i,
+                bins->redux_capture + offsetof(struct redux_storage, redux_bytes));
+        rdx_set(v, "bins[%u].cell_size=%u", i, bins->redux_cell_size);
+        rdx_set(v, "bins[%u].near=%u", i, near & 1);
+        rdx_set(v, "bins[%u].near_at=%zu", i, near_at(loop, i));
+        rdx_set(v, "bins[%u].summed=%d", i, columns && bins->redux_terms);
+        rdx_set(v, "bins[%u].column=%u", i, column);
+        rdx_set(v, "bins[%u].copied=%d", i, walk != RDX_WALK_SERIAL && bins->redux_merge);
+        column += bins->redux_terms != 0;
+        copied += walk != RDX_WALK_SERIAL && bins->redux_merge;
+    }
+    rdx_set(v, "copied_sections=%u", copied);
+}
+
+/* Copies are an odd number of cells apart, so that lanes with the same index use different banks. */
+static struct near_copies plan_near(const struct redux_bins *bins, uint64_t bytes, unsigned offset,
+                                    unsigned room, unsigned share)
+{
+    const uint64_t cell = RDX_MAX(bins->redux_cell_size, sizeof(uint32_t));
+    const uint64_t stride = (rdx_divide_up(bytes, cell) | 1) * cell;
+    uint32_t copies = stride <= room ? RDX_LANES : 0;
+    while (copies > 1 && copies * stride > share)
+        copies /= 2;
+    return (struct near_copies){offset, (uint32_t)stride, copies};
+}
+
+/* The columns get what the other accumulators leave of the shared memory, which is at least a quarter. */
+static void plan_shared(const struct rdx_run *run, char *captures, struct rdx_gpu_cells *binned)
+{
+    const struct redux_loop *loop = run->loop;
+    const unsigned all = binned->shared_room, limit = binned->columns.count ? all / 4 * 3 : all;
+    for (unsigned i = 0; i < RDX_MIN(loop->redux_binned_count, RDX_MAX_NEAR_SECTIONS); i++) {
+        const struct redux_bins *bins = &loop->redux_binned[i];
+        const unsigned used = binned->shared_bytes;
+        const struct near_copies near = plan_near(bins, binned->real[i].redux_bytes, used, limit - used,
+                                                  RDX_MIN(limit - used, limit / loop->redux_binned_count));
+        if (!bins->redux_merge || near.copies == 0)
+            continue;
+        memcpy(captures + near_at(loop, i), &near, sizeof near);
+        binned->near |= 1U << i;
+        binned->shared_bytes += (unsigned)rdx_round_up(near.copies * near.stride, sizeof(uint64_t));
+    }
+    binned->columns.shared_start = binned->shared_bytes;
+    binned->columns.shared_room = all - binned->shared_bytes;
+}
+
+static void plan(const struct rdx_run *run, char *captures, bool unfailing, struct rdx_gpu_cells *binned)
+{
+    const struct redux_loop *loop = run->loop;
+    struct rdx_gpu_columns *columns = &binned->columns;
+    const bool serial = binned->walk == RDX_WALK_SERIAL;
+    unsigned count = 0;
+    for (unsigned i = 0; i < loop->redux_binned_count; i++)
+        if (loop->redux_binned[i].redux_terms && rdx_sums_exactly(run))
+            columns->bins[count++] = (uint32_t)rdx_sums_count(&loop->redux_binned[i], binned->real[i]);
+    columns->count = count ? column_kinds(loop, columns->kind) : 0;
+    columns->unfailing = unfailing;
+    columns->shared_start = columns->shared_room = 0;
+    binned->shared_room = rdx_grid_shared_room(run->words) - count * (unsigned)sizeof *columns->column;
+    if (serial)
+        binned->near = count > 0;
+    else
+        plan_shared(run, captures, binned);
+    rdx_gpu_columns_plan(columns);
+    binned->shared_bytes = columns->shared_bytes;
+}
+
+/* An exact scalar's cells are themselves the loop's own, but must be left alone if it is to run again. */
+static size_t private_bytes(const struct rdx_gpu_cells *binned, unsigned i)
+{
+    const bool copied = binned->walk != RDX_WALK_SERIAL && !binned->loop->redux_binned[i].redux_terms;
+    return copied ? rdx_round_up(binned->real[i].redux_bytes, FULL_BYTES) : 0;
+}
+
+static redux_status reserve(const struct rdx_queue *queue, size_t bytes, struct rdx_gpu_cells *binned)
+{
     const redux_status status =
         bytes <= MAX_LEASED_BYTES
             ? rdx_lease_acquire(queue, bytes, &binned->lease)
-            : rdx_cuda_check(rdx_cu.mem_alloc(&allocation, bytes), "allocating copies of a section");
-    binned->allocation = allocation;
-    *start = status == REDUX_OK && binned->lease ? binned->lease->work : allocation;
+            : rdx_cuda_check(rdx_cu.mem_alloc(&binned->allocation, bytes), "allocating copies of a section");
+    binned->start = status == REDUX_OK && binned->lease ? binned->lease->work : binned->allocation;
     return status;
 }
 
-static redux_status upload(const struct rdx_queue *queue, uintptr_t to, const void *from, size_t bytes)
+static redux_status zero(const struct rdx_queue *queue, CUdeviceptr start, size_t bytes)
 {
-    return bytes ? rdx_cuda_check(rdx_cu.upload(to, from, bytes, queue->stream), "copying to the GPU")
-                 : REDUX_OK;
+    return rdx_cuda_check(rdx_cu.fill_32(start, 0, bytes / sizeof(uint32_t), queue->stream),
+                          "clearing scratch");
+}
+
+/* Clears the private copy of one accumulator, or merges that into the real one. */
+static redux_status launch_cells(const struct rdx_queue *queue, const struct rdx_gpu_cells *binned,
+                                 unsigned i, bool merges)
+{
+    CUdeviceptr copy = binned->copy[i], real = merges ? (uintptr_t)binned->real[i].redux_cells : 0;
+    uint64_t count = binned->real[i].redux_bytes / binned->loop->redux_binned[i].redux_cell_size;
+    void *arguments[] = {&i, &copy, &real, &count};
+    return count ? rdx_launch_over(queue, binned->module, "cells", count, arguments) : REDUX_OK;
+}
+
+static redux_status launch_columns(const struct rdx_queue *queue, struct rdx_gpu_cells *binned,
+                                   const char *entry)
+{
+    redux_status status = REDUX_OK;
+    for (unsigned i = 0, column = 0; column < binned->columns.count && status == REDUX_OK; i++) {
+        const struct redux_bins *bins = &binned->loop->redux_binned[i];
+        if (bins->redux_terms)
+            status = rdx_gpu_column_section(queue, entry, &binned->columns, column++,
+                                            (uintptr_t)binned->real[i].redux_cells,
+                                            bins->redux_type == REDUX_WORD_F32);
+    }
+    return status;
+}
+
+/* The scratch has the word that says the ledgers ran out, then the columns, and then the private copies. */
+static redux_status install(const struct rdx_queue *queue, char *captures, struct rdx_gpu_cells *binned)
+{
+    struct rdx_gpu_columns *columns = &binned->columns;
+    CUdeviceptr next = binned->start + FULL_BYTES + columns->bytes;
+    rdx_gpu_columns_place(columns, binned->start + FULL_BYTES, binned->start);
+    memcpy(captures + columns_at(binned->loop), columns->column, columns->count * sizeof *columns->column);
+    redux_status status =
+        columns->count ? zero(queue, binned->start, FULL_BYTES + columns->zeroed_bytes) : REDUX_OK;
+    status = status ? status : launch_columns(queue, binned, "survey");
+    for (unsigned i = 0; i < binned->count && status == REDUX_OK; i++) {
+        const struct redux_bins *bins = &binned->loop->redux_binned[i];
+        binned->copy[i] = private_bytes(binned, i) ? next : 0;
+        next += private_bytes(binned, i);
+        if (!binned->copy[i])
+            continue;
+        rdx_storage_of(bins, captures)->redux_cells = rdx_pointer(binned->copy[i]);
+        status = bins->redux_merge ? launch_cells(queue, binned, i, false)
+                                   : zero(queue, binned->copy[i], private_bytes(binned, i));
+    }
+    return status;
+}
+
+redux_status rdx_gpu_cells_open(const struct rdx_queue *queue, const struct rdx_run *run,
+                                enum rdx_loop_walk walk, bool unfailing, void *captures,
+                                struct rdx_gpu_cells *binned)
+{
+    const struct redux_loop *loop = run->loop;
+    binned->loop = loop;
+    binned->walk = walk;
+    binned->lease = NULL;
+    binned->allocation = binned->near = binned->shared_bytes = binned->shared_room = binned->count = 0;
+    binned->columns.count = 0;
+    binned->columns.may_fill = false;
+    if (!rdx_has_bins(run))
+        return rdx_loop_module(queue, loop, walk, 0, &binned->module);
+    if (near_at(loop, loop->redux_binned_count) > RDX_LOOP_MAX_CAPTURES)
+        return rdx_fail(REDUX_ERROR_UNSUPPORTED, "the loop has too many variables and sections for a GPU");
+    for (; binned->count < loop->redux_binned_count; binned->count++)
+        binned->real[binned->count] = *rdx_storage_of(&loop->redux_binned[binned->count], captures);
+    plan(run, captures, unfailing, binned);
+    size_t bytes = FULL_BYTES + binned->columns.bytes;
+    for (unsigned i = 0; i < binned->count; i++)
+        bytes += private_bytes(binned, i);
+    redux_status status = rdx_loop_module(queue, loop, walk, binned->near, &binned->module);
+    status = status ? status : reserve(queue, bytes, binned);
+    return status ? status : install(queue, captures, binned);
 }
 
 static redux_status download(const struct rdx_queue *queue, void *to, uintptr_t from, size_t bytes)
@@ -97,85 +235,54 @@ static redux_status download(const struct rdx_queue *queue, void *to, uintptr_t 
     return rdx_cuda_check(rdx_cu.download(to, from, bytes, queue->stream), "copying from the GPU");
 }
 
-static redux_status install(const struct rdx_queue *queue, struct rdx_cells_copies *copies, uintptr_t device,
-                            void *captures)
+redux_status rdx_gpu_cells_ran_out(const struct rdx_queue *queue, const struct rdx_gpu_cells *binned,
+                                   bool *ran_out)
 {
-    for (unsigned copy = 0; copy < copies->count; copy++)
-        rdx_cells_clear(copies, copy);
-    copies->device = device;
-    *rdx_storage_of(copies->bins, captures) = (struct redux_storage){
-        .redux_cells = rdx_pointer(device), .redux_bytes = copies->stride, .redux_mask = copies->count - 1};
-    return upload(queue, device, copies->host, copies->count * copies->stride);
-}
-
-redux_status rdx_gpu_cells_open(const struct rdx_queue *queue, const struct rdx_run *run, void *captures,
-                                struct rdx_gpu_cells *binned)
-{
-    const unsigned count = run->walk == RDX_WALK_SERIAL ? 0 : run->loop->redux_binned_count;
+    uint32_t full = 0;
     redux_status status = REDUX_OK;
-    size_t bytes = 0;
-    uintptr_t device = 0;
-    binned->lease = NULL;
-    binned->allocation = binned->near = binned->near_bytes = 0;
-    for (binned->count = 0; binned->count < count && status == REDUX_OK; binned->count++) {
-        const struct redux_bins *bins = &run->loop->redux_binned[binned->count];
-        struct rdx_cells_copies *copies = &binned->copies[binned->count];
-        const uint64_t size = rdx_storage_of(bins, captures)->redux_bytes;
-        const bool seldom_updated = make_near(run, binned->count, size, binned) || bins->redux_slots > 0;
-        const bool is_product = rdx_cells_round(bins) && bins->redux_fold == REDUX_FOLD_PROD;
-        /* Products of several copies could leave the range as they are merged. */
-        status = rdx_cells_allocate(bins, captures, is_product ? 1 : copies_for(run, size, seldom_updated),
-                                    copies);
-        bytes += copies->count * copies->stride;
-    }
-    if (count > 0 && status == REDUX_OK)
-        status = reserve(queue, bytes, binned, &device);
-    for (unsigned i = 0; i < count && status == REDUX_OK; i++) {
-        status = install(queue, &binned->copies[i], device, captures);
-        device += binned->copies[i].count * binned->copies[i].stride;
-    }
+    if (binned->columns.may_fill && (status = download(queue, &full, binned->start, sizeof full)) == REDUX_OK)
+        status = rdx_queue_wait(queue);
+    *ran_out = full != 0;
     return status;
 }
 
-static redux_status merge(const struct rdx_queue *queue, const struct rdx_cells_copies *copies, void *cells)
+/* The host rounds an exact scalar, and exchanges exact sums with other ranks, so it merges those too. */
+static redux_status merge_exact(const struct rdx_queue *queue, CUdeviceptr copy, struct redux_storage real)
 {
-    const uintptr_t real = (uintptr_t)copies->real.redux_cells;
-    redux_status status;
-    if ((status = download(queue, copies->host, copies->device, copies->count * copies->stride)) !=
-            REDUX_OK ||
-        (status = download(queue, cells, real, copies->real.redux_bytes)) != REDUX_OK ||
-        (status = rdx_queue_wait(queue)) != REDUX_OK)
-        return status;
-    rdx_cells_merge(copies, cells, rdx_membership.threads);
-    status = upload(queue, real, cells, copies->real.redux_bytes);
-    return status != REDUX_OK ? status : rdx_queue_wait(queue);
+    const size_t bytes = real.redux_bytes;
+    char *cells = rdx_scratch_take(2 * bytes);
+    if (!cells)
+        return rdx_out_of_memory();
+    redux_status status = download(queue, cells, (uintptr_t)real.redux_cells, bytes);
+    status = status ? status : download(queue, cells + bytes, copy, bytes);
+    if (status == REDUX_OK && (status = rdx_queue_wait(queue)) == REDUX_OK) {
+        redux_loop_merge_exact(cells, cells + bytes, bytes / REDUX_EXACT_CELL);
+        status = rdx_cuda_check(rdx_cu.upload((uintptr_t)real.redux_cells, cells, bytes, queue->stream),
+                                "copying to the GPU");
+    }
+    status = status ? status : rdx_queue_wait(queue);
+    rdx_scratch_give(cells);
+    return status;
 }
 
-redux_status rdx_gpu_cells_merge(const struct rdx_queue *queue, const struct rdx_gpu_cells *binned)
+redux_status rdx_gpu_cells_merge(const struct rdx_queue *queue, struct rdx_gpu_cells *binned)
 {
-    redux_status status = REDUX_OK;
-    for (unsigned i = 0; i < binned->count && status == REDUX_OK; i++) {
-        if (binned->copies[i].real.redux_bytes == 0)
-            continue;
-        void *cells = rdx_scratch_take(binned->copies[i].real.redux_bytes);
-        if (!cells)
-            return rdx_out_of_memory();
-        status = merge(queue, &binned->copies[i], cells);
-        rdx_scratch_give(cells);
-    }
+    redux_status status = launch_columns(queue, binned, "finish");
+    for (unsigned i = 0; i < binned->count && status == REDUX_OK; i++)
+        if (binned->copy[i])
+            status = binned->loop->redux_binned[i].redux_merge
+                         ? launch_cells(queue, binned, i, true)
+                         : merge_exact(queue, binned->copy[i], binned->real[i]);
     return status;
 }
 
 void rdx_gpu_cells_close(const struct rdx_queue *queue, void *captures, struct rdx_gpu_cells *binned)
 {
-    if (binned->count == 0)
-        return;
-    const bool idle = rdx_cu.stream_wait(queue->stream) == 0;
-    for (unsigned i = 0; i < binned->count; i++) {
-        *rdx_storage_of(binned->copies[i].bins, captures) = binned->copies[i].real;
-        rdx_scratch_give(binned->copies[i].host);
-    }
-    rdx_lease_release(queue, binned->lease, idle ? RDX_LEASE_FINISHED : RDX_LEASE_QUEUED);
-    if (binned->allocation)
+    for (unsigned i = 0; i < binned->count; i++)
+        *rdx_storage_of(&binned->loop->redux_binned[i], captures) = binned->real[i];
+    rdx_lease_release(queue, binned->lease, RDX_LEASE_QUEUED);
+    if (binned->allocation) {
+        rdx_cu.stream_wait(queue->stream);
         rdx_cu.mem_free(binned->allocation);
+    }
 }

@@ -42,9 +42,14 @@ const struct redux_bins *rdx_check_float_bins(const struct rdx_run *run, unsigne
     return NULL;
 }
 
+static bool has_long_cells(const struct redux_bins *bins)
+{
+    return !bins->redux_merge && !bins->redux_terms;
+}
+
 static size_t number_size(const struct redux_bins *bins)
 {
-    return !bins->redux_merge                   ? sizeof(struct rdx_exact_cell)
+    return has_long_cells(bins)                 ? sizeof(struct rdx_exact_cell)
            : bins->redux_type == REDUX_WORD_F32 ? sizeof(float)
            : bins->redux_type == REDUX_WORD_F64 ? sizeof(double)
                                                 : sizeof(long double);
@@ -54,7 +59,7 @@ static long double number_at(const struct redux_bins *bins, const void *cells, s
 {
     const char *at = (const char *)cells + i * number_size(bins);
     union redux_word words[2];
-    if (!bins->redux_merge) {
+    if (has_long_cells(bins)) {
         rdx_exact_round((const struct rdx_exact_sum *)at, 1, 0, REDUX_F64, words);
         return words->redux_d;
     }
@@ -96,7 +101,7 @@ static redux_status compare(const struct numbers *n, const void *real, const voi
                             const long double *spread)
 {
     const bool libm_differs = n->copy->run->record.on_gpu && n->bins->redux_calls_libm;
-    if (libm_differs && !n->bins->redux_merge) /* nothing says how far such terms can move an exact sum */
+    if (libm_differs && has_long_cells(n->bins)) /* nothing says how far such terms can move an exact sum */
         return REDUX_OK;
     for (size_t i = 0; i < n->count; i++) {
         const long double a = number_at(n->bins, real, i), b = number_at(n->bins, written, i);
@@ -122,7 +127,8 @@ redux_status rdx_check_bins(const struct rdx_copy *copy, unsigned extent, const 
         status = rdx_out_of_memory();
     else if ((status = rdx_check_read(real, array)) == REDUX_OK &&
              (status = compare(&n, real, copy->arrays[extent], spread)) != REDUX_OK &&
-             rdx_cells_round(bins) && (status = measure(&n, pristine, spread)) == REDUX_OK)
+             (rdx_cells_round(bins) || bins->redux_terms) &&
+             (status = measure(&n, pristine, spread)) == REDUX_OK)
         status = compare(&n, real, copy->arrays[extent], spread);
     free(real);
     free(spread);

@@ -182,7 +182,7 @@ redux_status rdx_loop_cpu(struct rdx_run *run, union redux_word *state)
 {
     const void *captures = run->call->redux_captures;
     run->record = (struct rdx_record){0};
-    if (run->walk != RDX_WALK_SERIAL && rdx_has_bins(run))
+    if (rdx_has_bins(run))
         return rdx_bins_on_cpu(run, rdx_pointer((uintptr_t)captures), run->threads, state);
     if (run->walk != RDX_WALK_SERIAL) {
         reduce(run, state);

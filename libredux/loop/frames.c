@@ -95,7 +95,7 @@ static void bind(struct rdx_variables *v, const void *context)
             !(loop->redux_traits & REDUX_GROUPS_LOAD_AHEAD) ? 0
             : loop->redux_traits & REDUX_SMALL_GROUPS       ? 168
                                                             : 128);
-    rdx_gpu_cells_bind(v, loop, module->near);
+    rdx_gpu_cells_bind(v, loop, module->walk, module->near);
     bind_text(v, "shared", loop->redux_gpu->redux_shared);
     bind_text(v, "row_body", module->walk == RDX_WALK_ROWS ? loop->redux_gpu->redux_row : NULL);
     bind_text(v, "group_body", module->walk == RDX_WALK_ROWS ? loop->redux_gpu->redux_group : NULL);

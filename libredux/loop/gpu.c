@@ -36,14 +36,15 @@ static void combine_states(const void *loop, void *left, const void *right)
     ((const struct redux_loop *)loop)->redux_combine(left, right);
 }
 
-static redux_status launch(const struct rdx_queue *queue, struct rdx_run *run, enum rdx_loop_walk walk,
-                           void *captures, const struct rdx_gpu_cells *binned, union redux_word *state,
-                           bool *launched)
+static redux_status launch(const struct rdx_queue *queue, struct rdx_run *run, void *captures,
+                           const struct rdx_gpu_cells *binned, union redux_word *state, bool *launched)
 {
     uint64_t rows = run->call->redux_rows, length = run->call->redux_length;
     struct rdx_grid grid = {.default_unroll = 16,
                             .words = run->words,
-                            .shared_per_warp = binned->near_bytes,
+                            .module = binned->module,
+                            .shared_per_block = binned->shared_bytes,
+                            .most_shared = binned->shared_bytes ? binned->shared_room : 0,
                             .combine = combine_states,
                             .context = run->loop,
                             .repeatable = !rdx_any_written(run->arrays, run->array_count),
@@ -51,9 +52,9 @@ static redux_status launch(const struct rdx_queue *queue, struct rdx_run *run, e
                             .forced_block = rdx_env()->block,
                             .forced_unroll = rdx_env()->unroll,
                             .arguments = {&rows, &length, &run->row_shift, captures}};
-    shape_grid(run, walk, &grid);
-    redux_status status = rdx_loop_module(queue, run->loop, walk, binned->near, &grid.module);
-    if (status == REDUX_OK && (status = rdx_grid_start(queue, &grid, &run->record)) == REDUX_OK)
+    shape_grid(run, binned->walk, &grid);
+    redux_status status = rdx_grid_start(queue, &grid, &run->record);
+    if (status == REDUX_OK)
         status = rdx_grid_finish(queue, &grid, state);
     *launched |= grid.launched;
     return status;
@@ -86,30 +87,55 @@ bool rdx_host_reaches_all(const struct rdx_run *run)
     return true;
 }
 
+enum outcome { DONE, NEEDS_CPU, NEEDS_ORDER, NEEDS_LEDGERS };
+
 /* One thread of a GPU is far slower than the CPU, so it runs a loop again only if the CPU cannot. */
+static enum outcome judge(const struct rdx_run *run, int reasons, bool ran_out)
+{
+    const bool may_repeat = reasons & REDUX_AGAIN || (reasons && rdx_loop_can_repeat(run));
+    if (reasons && rdx_host_reaches_all(run) && (may_repeat || !writes_in_place(run)))
+        return NEEDS_CPU;
+    if (may_repeat)
+        return NEEDS_ORDER;
+    return !ran_out ? DONE : rdx_loop_can_repeat(run) ? NEEDS_LEDGERS : NEEDS_CPU;
+}
+
+static redux_status try_walk(const struct rdx_queue *queue, struct rdx_run *run, enum rdx_loop_walk walk,
+                             bool unfailing, void *captures, union redux_word *state, enum outcome *outcome,
+                             bool *launched)
+{
+    struct rdx_gpu_cells binned;
+    bool ran_out = false;
+    redux_status status =
+        rdx_gpu_cells_open(queue, run, walk, unfailing || walk == RDX_WALK_SERIAL, captures, &binned);
+    status = status ? status : launch(queue, run, captures, &binned, state, launched);
+    status = status ? status : rdx_gpu_cells_ran_out(queue, &binned, &ran_out);
+    const bool is_whole = status == REDUX_OK && !rdx_loop_stopped(run, state);
+    const int reasons =
+        is_whole && walk != RDX_WALK_SERIAL ? run->loop->redux_finish(run->call->redux_captures, state) : 0;
+    *outcome = is_whole ? judge(run, reasons, ran_out) : DONE;
+    if (is_whole && *outcome == DONE)
+        status = rdx_gpu_cells_merge(queue, &binned);
+    rdx_gpu_cells_close(queue, captures, &binned);
+    return status;
+}
+
+/* A loop that could not be run again, here or on the CPU, starts with a ledger in reserve for every bin. */
 static redux_status reduce(const struct rdx_queue *queue, struct rdx_run *run, void *captures,
                            union redux_word *state)
 {
     if (run->loop->redux_traits & REDUX_ONLY_STORES && run->walk != RDX_WALK_SERIAL)
         return rdx_map_on_gpu(queue, run, captures, run->attempt && run->attempt->may_stop, state);
-    struct rdx_gpu_cells binned;
+    const enum rdx_loop_walk walk = rdx_bins_need_order(run) ? RDX_WALK_SERIAL : run->walk;
+    const bool has_one_try = rdx_has_bins(run) && writes_in_place(run) && !rdx_loop_can_repeat(run);
+    enum outcome outcome;
     bool launched = false;
-    redux_status status = rdx_gpu_cells_open(queue, run, captures, &binned);
-    if (status == REDUX_OK)
-        status = launch(queue, run, run->walk, captures, &binned, state, &launched);
-    const bool is_whole = status == REDUX_OK && !rdx_loop_stopped(run, state);
-    const int reasons = is_whole && run->walk != RDX_WALK_SERIAL
-                            ? run->loop->redux_finish(run->call->redux_captures, state)
-                            : 0;
-    const bool may_repeat = reasons & REDUX_AGAIN || (reasons && rdx_loop_can_repeat(run));
-    const bool on_cpu = reasons && rdx_host_reaches_all(run) && (may_repeat || !writes_in_place(run));
-    const bool again = may_repeat || on_cpu;
-    if (is_whole && !again)
-        status = rdx_gpu_cells_merge(queue, &binned);
-    rdx_gpu_cells_close(queue, captures, &binned);
-    if (again && !on_cpu)
-        status = launch(queue, run, RDX_WALK_SERIAL, captures, &binned, state, &launched);
-    run->record.needs_cpu = on_cpu;
+    redux_status status = try_walk(queue, run, walk, has_one_try, captures, state, &outcome, &launched);
+    if (outcome == NEEDS_LEDGERS)
+        status = try_walk(queue, run, walk, true, captures, state, &outcome, &launched);
+    if (outcome == NEEDS_ORDER)
+        status = try_walk(queue, run, RDX_WALK_SERIAL, true, captures, state, &outcome, &launched);
+    run->record.needs_cpu = outcome == NEEDS_CPU;
     run->record.has_stored = status == REDUX_OK || (launched && writes_in_place(run));
     return status;
 }

@@ -91,9 +91,6 @@ static double saving_ns(const struct rdx_run *run, double core_ns)
 
 bool rdx_bits_depend_on_device(const struct redux_loop *loop)
 {
-    for (unsigned i = 0; i < loop->redux_binned_count; i++)
-        if (rdx_cells_round(&loop->redux_binned[i]))
-            return true;
     return loop->redux_gpu->redux_calls_libm;
 }
 

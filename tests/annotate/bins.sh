@@ -14,6 +14,8 @@ quietly() { "$@" 2>"$work/messages" && ! grep . "$work/messages" || ! cat "$work
 
 is_exact() { builds "$1" exact "${@:2}" && REDUX_THREADS=1 "$work/exact" && REDUX_THREADS=3 "$work/exact"; }
 
+is_summed() { builds "$1" summed "${@:2}" && REDUX_THREADS=1 "$work/summed" && REDUX_THREADS=3 "$work/summed"; }
+
 same_bits() {
   local setting
   builds "$1" sections "${@:2}" || return
@@ -48,6 +50,7 @@ on_device() {
 export REDUX_DEVICE=cpu
 for compiler in "$CC" ${CLANG:+"$CLANG"}; do
   check "exact sums under $compiler" is_exact "$compiler" -O2 -march=native
+  check "sections have the bits of sums by key under $compiler" is_summed "$compiler" -O2 -march=native
   check "the same bits in sections under $compiler" same_bits "$compiler" -O2 -march=native
 done
 check "exact sums without optimisation" is_exact "$CC" -O0
@@ -64,6 +67,8 @@ fi
 if [[ $gpu && ${CLANG:-} ]]; then
   export REDUX_DEVICE=gpu
   check "exact sums on the GPU" "$work/exact"
+  check "sections have the bits of sums by key on the GPU" "$work/summed"
+  check "and the CPU's bits beside other accumulators" diff "$work/bits" <("$work/sections" bits)
   on_device "on the GPU"
 else
   skip "sections and exact sums on the GPU" "no GPU"

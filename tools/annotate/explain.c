@@ -15,8 +15,9 @@ static const char *describe_accumulator(const struct accumulator *a)
     if (a->leader)
         return format("%s (%s), which goes with %s", a->text, type_name(a->type), a->leader->text);
     struct text out = {0};
-    put(&out, "%s%s of %s%s (%s)", a->bins && a->bins->exact ? "exact " : "", operators[a->operation].name,
-        is_section(a) ? "each element of section " : "", a->text, type_name(a->type));
+    put(&out, "%s%s of %s%s (%s)", a->bins && (a->bins->exact || a->bins->is_summed) ? "exact " : "",
+        operators[a->operation].name, is_section(a) ? "each element of section " : "", a->text,
+        type_name(a->type));
     if (is_ranked(a))
         put(&out, "; the %s of equal terms wins", a->updates.items[0]->ties_replace ? "last" : "first");
     if (a->ordered)

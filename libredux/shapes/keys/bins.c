@@ -121,6 +121,8 @@ void rdx_bins_finish(const struct rdx_bins *bins, size_t first, size_t count)
     if (reached > 0 && are_results(bins)) {
         memcpy(results + first * size, rdx_bins_slot(bins, 0, first), reached * size);
         first += reached;
+    } else if (reached > 0 && rdx_key_sums_round(&bins->sums, first, reached, results + first * size)) {
+        first += reached;
     }
     for (size_t bin = first; bin < end; bin++) {
         const union rdx_word *slot = bin < keyed->limit ? bins->words + bin * bins->stride : NULL;

@@ -241,6 +241,17 @@ static void finish_moments(const struct rdx_key_sums *sums, size_t bin, uint64_t
                            result + rdx_types[recipe->result].size);
 }
 
+bool rdx_key_sums_round(const struct rdx_key_sums *sums, size_t first, size_t count, void *results)
+{
+    const struct rdx_binning *binning = &sums->keyed->binning;
+    const struct rdx_recipe *recipe = &binning->recipe;
+    if (binning->totals != 1 || recipe->op != REDUX_SUM || recipe->flags & REDUX_SQRT || binning->counted ||
+        binning->recomputes)
+        return false;
+    rdx_column_round(*sums->column, first, count, recipe->result == REDUX_F32, false, results);
+    return true;
+}
+
 void rdx_key_sums_finish(const struct rdx_key_sums *sums, size_t bin, uint64_t terms, void *result)
 {
     const struct rdx_binning *binning = &sums->keyed->binning;
@@ -253,10 +264,6 @@ void rdx_key_sums_finish(const struct rdx_key_sums *sums, size_t bin, uint64_t t
     }
     for (unsigned t = 0; t < binning->totals; t++, result = (char *)result + rdx_types[type].size) {
         struct rdx_number total;
-        if (!(flags & (REDUX_MEAN | REDUX_SQRT | REDUX_EXACT)) && bin < sums->keyed->limit) {
-            rdx_column_round(sums->column[t], bin, 0, type == REDUX_F32, result);
-            continue;
-        }
         total_of(sums, t, bin, &total);
         rdx_exact_round_leading(rdx_number_leading(&total), total.flags, terms, flags, type, result);
     }

@@ -40,6 +40,9 @@ void rdx_key_sums_clear(const struct rdx_key_sums *sums, unsigned slice, size_t 
 /* Takes a checked batch. Counts each bin's terms in `counts` if that is not NULL; if NaN is skipped, a count
  * of the elements follows each. */
 void rdx_key_sums_add(struct rdx_key_sums *sums, const struct rdx_batch *batch, union rdx_word *counts);
+/* Stores the results of `count` bins from `first` on, quickly, and returns true, if they are plain real sums.
+ */
+bool rdx_key_sums_round(const struct rdx_key_sums *sums, size_t first, size_t count, void *results);
 /* A bin that no key can reach has no terms. */
 void rdx_key_sums_finish(const struct rdx_key_sums *sums, size_t bin, uint64_t terms, void *result);
 

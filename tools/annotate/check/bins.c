@@ -50,9 +50,20 @@ static void add_storage(struct loop *loop, const struct accumulator *a)
     }
 }
 
+static void check_device(struct loop *loop, const struct accumulator *a, int *summed)
+{
+    if (a->bins->is_summed && ++*summed > REDUX_MOST_GPU_SUMS)
+        keep_on_cpu(loop, a->at,
+                    format("a GPU takes at most %d sections of floating sums", REDUX_MOST_GPU_SUMS));
+    if (!a->bins->is_summed && !a->bins->exact && is_arithmetic(a) && !is_integer(a->type))
+        avoid_gpu(loop, a->at, format("the bits of section '%s' depend on the order of its terms", a->text));
+}
+
 void check_bins(struct loop *loop)
 {
+    int summed = 0;
     EACH (a, loop->binned) {
+        check_device(loop, a, &summed);
         const char *obstacle = is_extremum(a) ? extremum_obstacle(loop, a) : NULL;
         if (obstacle)
             run_in_order(loop, a->updates.items[0]->assignment, format("%s '%s'", obstacle, a->text),
@@ -66,8 +77,8 @@ void check_bins(struct loop *loop)
 /* Slots are for an update that is made at most once, in a term that has a position of its own. */
 static void plan_update(struct loop *loop, const struct accumulator *a, struct update *update)
 {
-    update->has_slots =
-        !is_section(a) && loop->form != FORM_HEAVY && is_reached_once(loop, update->assignment);
+    update->has_slots = (!is_section(a) || a->bins->is_summed) && loop->form != FORM_HEAVY &&
+                        is_reached_once(loop, update->assignment);
     update->first_slot = a->bins->slots;
     if (update->has_slots)
         a->bins->slots += addends_of(a, update).count * parts_in(a->type);
@@ -80,18 +91,19 @@ static void plan_update(struct loop *loop, const struct accumulator *a, struct u
 void plan_bins(struct loop *loop)
 {
     const bool state_groups_freely = loop->groups_freely;
-    bool has_scalars = false;
+    bool has_scalars = false, has_sums = false;
     EACH (a, loop->binned) {
         EACH (update, a->updates)
             plan_update(loop, a, update);
         EACH (reference, a->references)
             loop->tests_indices |= !is_always_inside(a, reference);
-        a->bins->is_direct = !is_logical(a) && !loop->may_rerun;
-        loop->needs_library |= a->bins->exact;
+        a->bins->is_direct = !is_logical(a) && !a->bins->is_summed && !loop->may_rerun;
+        loop->needs_library |= a->bins->exact || (a->bins->is_summed && loop->directive->exact);
+        has_sums |= a->bins->is_summed;
         loop->groups_freely &= a->bins->exact || !is_arithmetic(a) || is_integer(a->type);
     }
     EACH (a, loop->accumulators)
         has_scalars |= !a->is_hidden;
     loop->takes_one_lane = loop->binned.count && (loop->scatters || !has_scalars) && state_groups_freely;
-    loop->runs_small_in_order = loop->binned.count && state_groups_freely;
+    loop->runs_small_in_order = loop->binned.count && state_groups_freely && !has_sums;
 }

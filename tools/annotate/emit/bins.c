@@ -1,6 +1,7 @@
 /* The functions that a loop's terms and the library use on its bins. A private cell starts as the identity.
  * On the CPU a term updates it as the user wrote; on the GPU, and for `and` and `or`, the update is made to a
- * fresh identity, and what comes out is combined with the cell. */
+ * fresh identity, and what comes out is combined with the cell. A summed section has no private cells: its
+ * terms go to the library. */
 #include "config.h"
 
 #include "parts.h"
@@ -35,12 +36,21 @@ const char *cell_identity(const struct accumulator *a)
                   is_extremum(a) && replaces_nan(a) ? "__builtin_nanf(\"\")" : identity_of(a));
 }
 
+/* fmin and fmax may keep either zero, so a section takes -0 to be the lesser, whatever the order. */
+static bool orders_zeros(const struct accumulator *a)
+{
+    return is_section(a) && is_extremum(a) && a->type->kind == TYPE_FLOAT && by_library_only(a);
+}
+
 const char *combined(const struct accumulator *a, const char *earlier, const char *later)
 {
     const char *type = cell_type(a);
     if (is_extremum(a)) {
         const char *wins = format("%s %c%s %s", later, seeks_maximum(a) ? '>' : '<',
                                   a->updates.items[0]->ties_replace ? "=" : "", earlier);
+        if (orders_zeros(a))
+            wins = format("%s || (%s == %s && __builtin_signbit(%s))", wins, later, earlier,
+                          seeks_maximum(a) ? earlier : later);
         if (replaces_nan(a))
             wins = format("%s || __builtin_isnan(%s)", wins, earlier);
         return format("(%s ? %s : %s)", wins, later, earlier);
@@ -53,9 +63,7 @@ const char *combined(const struct accumulator *a, const char *earlier, const cha
 
 static const char *own_cells(const struct accumulator *a)
 {
-    const char *location = format("redux_c->%s", a->bins->storage->name);
-    return format("REDUX_OWN_COPY(%s.redux_cells, %s.redux_bytes, %s.redux_mask)", location, location,
-                  location);
+    return format("redux_c->%s.redux_cells", a->bins->storage->name);
 }
 
 void emit_running_sums(const struct loop *loop, struct text *members, struct text *begin, struct text *close)
@@ -73,12 +81,17 @@ void emit_running_sums(const struct loop *loop, struct text *members, struct tex
     }
 }
 
-static const char *stray_bit(const struct loop *loop, const struct accumulator *a)
+static int number_of(const struct loop *loop, const struct accumulator *a)
 {
     int index = 0;
     while (loop->binned.items[index] != a)
         index++;
-    return format("(redux_u64)REDUX_SAW_STRAY << %d", index);
+    return index;
+}
+
+static const char *stray_bit(const struct loop *loop, const struct accumulator *a)
+{
+    return format("(redux_u64)REDUX_SAW_STRAY << %d", number_of(loop, a));
 }
 
 static void begin_function(struct text *out, const struct loop *loop, const struct accumulator *a,
@@ -107,18 +120,27 @@ static void emit_add(struct text *out, const struct loop *loop, const struct acc
             a->name, cell);
 }
 
+/* The element serves only a loop that runs as written. Otherwise `add` takes the terms, unless they have
+ * slots. */
+static void emit_summing(struct text *out, const struct loop *loop, const struct accumulator *a)
+{
+    const char *type = a->type->name, *storage = format("redux_c->%s", a->bins->storage->name);
+    begin_function(out, loop, a, type, "get", "int redux_in_order");
+    put(out, "    return redux_in_order && !%s.redux_queues ? ((%s *)redux_cells)[redux_k] : 0;\n}\n\n",
+        storage, type);
+    begin_function(out, loop, a, "void", "put", format("%s redux_v", type));
+    put(out, "    ((%s *)redux_cells)[redux_k] = redux_v;\n}\n\n", type);
+    begin_function(out, loop, a, "void", "add",
+                   format("int redux_part, %s redux_term", a->bins->has_singles ? "float" : "double"));
+    put(out, "    REDUX_ADD_TO_SECTION(%d, %s, %c, redux_k * %d + redux_part, redux_term);\n}\n\n",
+        number_of(loop, a), storage, a->bins->has_singles ? 'f' : 'd', parts_in(a->type));
+}
+
 /* Combines `redux_v` with the cell `redux_p`, which other threads of the GPU are updating too. */
 static void emit_atomic(struct text *out, const struct accumulator *a, const char *merged)
 {
-    const struct type *real = a->type->kind == TYPE_COMPLEX ? a->type->element : a->type;
-    if (a->operation == OP_SUM && a->type->kind == TYPE_COMPLEX)
-        put(out,
-            "        REDUX_ATOMIC(add_%s, (%s *)redux_p, __real__ redux_v);\n"
-            "        REDUX_ATOMIC(add_%s, (%s *)redux_p + 1, __imag__ redux_v);\n",
-            real->name, real->name, real->name, real->name);
-    else if (a->operation == OP_SUM && real->size >= 4 && real->size <= 8)
-        put(out, "        REDUX_ATOMIC(add%s, redux_p, redux_v);\n",
-            is_integer(real) ? format("%d", 8 * (int)real->size) : format("_%s", real->name));
+    if (a->operation == OP_SUM && is_integer(a->type) && a->type->size >= 4 && a->type->size <= 8)
+        put(out, "        REDUX_ATOMIC(add%d, redux_p, redux_v);\n", 8 * (int)a->type->size);
     else
         put(out,
             "        %s redux_old, redux_new;\n        do {\n            redux_old = *(volatile %s "
@@ -133,9 +155,6 @@ static void emit_get_and_put(struct text *out, const struct loop *loop, const st
     const char *type = cell_type(a), *kept = private_type(a);
     const char *outcome = format("REDUX_TESTED | %sredux_v", a->operation == OP_OR ? "!!" : "!");
     const bool ties_zeros = is_extremum(a) && may_meet_minus_zero(a);
-    const char *unsafe = ties_zeros ? "redux_v == 0 && __builtin_signbit(redux_v)"
-                         : a->operation == OP_SUM && !is_integer(a->type) ? is_huge(a, "redux_v")
-                                                                          : NULL;
     bool needs_rerun = false;
     EACH (update, a->updates)
         needs_rerun |= update->nan_replaces;
@@ -145,8 +164,10 @@ static void emit_get_and_put(struct text *out, const struct loop *loop, const st
             "    if (REDUX_SHARES_CELLS && !redux_in_order && ((%s *)redux_cells)[redux_k] == 0)\n        "
             "return %s;\n",
             type, cell_identity(a));
-    put(out, "    return redux_in_order%s ? ((%s *)redux_cells)[redux_k] : %s;\n}\n\n",
-        is_logical(a) ? "" : " || redux_tested || !REDUX_SHARES_CELLS", type, cell_identity(a));
+    put(out, "    return %s%s ? ((%s *)redux_cells)[redux_k] : %s;\n}\n\n",
+        orders_zeros(a) ? "redux_tested" : "redux_in_order",
+        is_logical(a) || orders_zeros(a) ? "" : " || redux_tested || !REDUX_SHARES_CELLS", type,
+        cell_identity(a));
     begin_function(out, loop, a, "void", "put", format("%s redux_v, int redux_in_order", type));
     put(out, "    %s *const redux_p = (%s *)redux_cells + redux_k;\n", kept, kept);
     if (needs_rerun)
@@ -155,28 +176,29 @@ static void emit_get_and_put(struct text *out, const struct loop *loop, const st
     put(out, "    if (REDUX_SHARES_CELLS && !redux_in_order) {\n");
     emit_atomic(out, a,
                 is_logical(a) ? format("redux_old | %s", outcome) : combined(a, "redux_old", "redux_v"));
-    if (unsafe)
-        put(out, "        redux_a->%s |= %s ? REDUX_SAW_UNSAFE : 0;\n", loop->notes->name, unsafe);
-    if (is_unscaled_product(a))
-        put(out, "        redux_a->%s |= %s;\n", loop->notes->name, left_range(a, "redux_new"));
+    if (ties_zeros)
+        put(out,
+            "        redux_a->%s |= redux_v == 0 && __builtin_signbit(redux_v) ? REDUX_SAW_UNSAFE : 0;\n",
+            loop->notes->name);
     put(out, "    } else {\n        *redux_p = %s;\n    }\n",
-        is_logical(a) ? format("redux_in_order ? (%s)redux_v : *redux_p | %s", kept, outcome) : "redux_v");
+        is_logical(a)     ? format("redux_in_order ? (%s)redux_v : *redux_p | %s", kept, outcome)
+        : orders_zeros(a) ? combined(a, "*redux_p", "redux_v")
+                          : "redux_v");
     if (is_unscaled_product(a))
         put(out, "    redux_a->%s |= %s;\n", loop->notes->name, left_range(a, "redux_v"));
     put(out, "}\n\n");
 }
 
-void emit_bin_functions(struct text *out, const struct loop *loop)
+static const char *empty_cell(const struct accumulator *a)
 {
-    EACH (a, loop->binned)
-        (a->bins->exact ? emit_add : emit_get_and_put)(out, loop, a);
+    return is_logical(a) ? "0" : cell_identity(a);
 }
 
-/* A cell that no term has changed is not stored to, since it may be in a gap of the section. */
-static void emit_clear_and_merge(struct text *out, const struct loop *loop, const struct accumulator *a)
+/* Merges the private cell `redux_from[redux_k]` into the real one `redux_into[redux_k]`. A cell that no term
+ * has changed is not stored to, since it may be in a gap of the section. */
+static const char *merge_statement(const struct accumulator *a)
 {
-    const char *type = cell_type(a), *kept = private_type(a), *empty = is_logical(a) ? "0" : cell_identity(a);
-    const char *each = "    redux_u64 redux_k;\n    for (redux_k = 0; redux_k < redux_count; redux_k++)";
+    const char *type = cell_type(a), *kept = private_type(a), *empty = empty_cell(a);
     const char *merged =
         !is_logical(a) ? combined(a, "redux_a", "redux_b")
         : a->operation == OP_OR && tests_own_flag(a) && a->type->kind != TYPE_BOOL
@@ -187,15 +209,52 @@ static void emit_clear_and_merge(struct text *out, const struct loop *loop, cons
                           : a->bins->sides.count == 1                      ? "1"
                           : a->operation == OP_SUM && !is_integer(a->type) ? "redux_b != 0 || redux_a == 0"
                                                                            : format("redux_b != %s", empty);
+    return format("{\n        const %s redux_a = ((%s *)redux_into)[redux_k];\n"
+                  "        const %s redux_b = ((const %s *)redux_from)[redux_k];\n"
+                  "        if (%s)\n            ((%s *)redux_into)[redux_k] = %s;\n    }",
+                  type, type, kept, kept, changed, type, merged);
+}
+
+static void emit_clear_and_merge(struct text *out, const struct loop *loop, const struct accumulator *a)
+{
+    const char *each = "    redux_u64 redux_k;\n    for (redux_k = 0; redux_k < redux_count; redux_k++)";
     put(out, "static void redux_%d_%s_clear(void *redux_cells, redux_u64 redux_count)\n{\n%s\n", loop->number,
         a->name, each);
-    put(out, "        ((%s *)redux_cells)[redux_k] = %s;\n}\n\n", kept, empty);
+    put(out, "        ((%s *)redux_cells)[redux_k] = %s;\n}\n\n", private_type(a), empty_cell(a));
     put(out,
         "static void redux_%d_%s_merge_cells(void *redux_into, const void *redux_from, redux_u64 "
-        "redux_count)\n{\n%s {\n        const %s redux_a = ((%s *)redux_into)[redux_k];\n"
-        "        const %s redux_b = ((const %s *)redux_from)[redux_k];\n"
-        "        if (%s)\n            ((%s *)redux_into)[redux_k] = %s;\n    }\n}\n\n",
-        loop->number, a->name, each, type, type, kept, kept, changed, type, merged);
+        "redux_count)\n{\n%s %s\n}\n\n",
+        loop->number, a->name, each, merge_statement(a));
+}
+
+/* The same for one cell on the GPU, and a third function that combines two private cells atomically. */
+static void emit_gpu_functions(struct text *out, const struct loop *loop, const struct accumulator *a)
+{
+    const char *kept = private_type(a),
+               *rest = format("_cell%d(void *redux_into, const void *redux_from)\n{\n", number_of(loop, a));
+    put(out, "#ifdef __NVPTX__\nvoid redux_clear%s    *(%s *)redux_into = %s;\n}\n\n", rest, kept,
+        empty_cell(a));
+    put(out, "void redux_merge%s    const int redux_k = 0;\n    %s\n}\n\n", rest, merge_statement(a));
+    put(out,
+        "void redux_flush%s    %s *const redux_p = redux_into, redux_v = *(const %s *)redux_from;\n"
+        "    if (redux_v == redux_v && redux_v != %s) {\n",
+        rest, kept, kept, empty_cell(a));
+    emit_atomic(out, a, is_logical(a) ? "redux_old | redux_v" : combined(a, "redux_old", "redux_v"));
+    put(out, "    }\n}\n#endif\n\n");
+}
+
+static bool has_private_cells(const struct accumulator *a)
+{
+    return !a->bins->exact && !a->bins->is_summed;
+}
+
+void emit_bin_functions(struct text *out, const struct loop *loop)
+{
+    EACH (a, loop->binned) {
+        (a->bins->exact ? emit_add : a->bins->is_summed ? emit_summing : emit_get_and_put)(out, loop, a);
+        if (has_private_cells(a) && !loop->cpu_only)
+            emit_gpu_functions(out, loop, a);
+    }
 }
 
 const char *emit_bin_descriptors(struct text *out, const struct loop *loop)
@@ -206,17 +265,21 @@ const char *emit_bin_descriptors(struct text *out, const struct loop *loop)
         return "0";
     EACH (a, loop->binned) {
         const struct bins *bins = a->bins;
-        if (!bins->exact)
+        if (has_private_cells(a))
             emit_clear_and_merge(out, loop, a);
         put(&rows,
             "    {__builtin_offsetof(struct redux_%d_captures, %s), %s, %d, REDUX_FOLD_%s, REDUX_WORD_%s, "
-            "%d, %d, "
-            "%s},\n",
+            "%d, %d, %s, %d, %s},\n",
             n, bins->storage->name, bins->exact ? "REDUX_EXACT_CELL" : format("sizeof(%s)", a->type->name),
             bins->slots, fold_name(a), word_type(parts_in(a->type) > 1 ? a->type->element : a->type),
             loop->library_calls.count > 0, a->bins->is_direct,
-            bins->exact ? "0, 0"
-                        : format("redux_%d_%s_clear, redux_%d_%s_merge_cells", n, a->name, n, a->name));
+            !bins->is_summed    ? "0"
+            : bins->has_singles ? "REDUX_SINGLE_TERMS"
+                                : "REDUX_DOUBLE_TERMS",
+            loop->directive->exact,
+            has_private_cells(a)
+                ? format("redux_%d_%s_clear, redux_%d_%s_merge_cells", n, a->name, n, a->name)
+                : "0, 0");
     }
     put(out, "static const struct redux_bins redux_%d_binned[] = {\n%s};\n\n", n, text_string(&rows));
     return format("redux_%d_binned", n);

@@ -1,6 +1,6 @@
 /* The edits that send a body's updates to bins. An update keeps the user's text, but works on a local,
- * `redux_v`, which bins.c's functions load from the cell `redux_k` and store or combine there. An exact
- * update also leaves each of its addends in a local, and these are what is summed. */
+ * `redux_v`, which bins.c's functions load from the cell `redux_k` and store or combine there. An exact or
+ * summed update also leaves each of its addends in a local, and these are what is summed. */
 #include "config.h"
 
 #include "parts.h"
@@ -24,13 +24,13 @@ static const char *catch_addends(struct edits *body, const addend_list *addends)
 }
 
 /* One part of an addend, or null if it has no such part. */
-static const char *addend_part(const addend_list *addends, int i, int part)
+static const char *addend_part(const addend_list *addends, int i, int part, bool as_double)
 {
     const struct addend *addend = addends->items[i];
     if (part >= parts_in(addend->type))
         return NULL;
     return format("%s%s(%sredux_t%d)", addend->negated ? "-" : "",
-                  addend->type->size == 4 * parts_in(addend->type) ? "redux_widen" : "",
+                  as_double && addend->type->size == 4 * parts_in(addend->type) ? "redux_widen" : "",
                   part                         ? "__imag__ "
                   : parts_in(addend->type) > 1 ? "__real__ "
                                                : "",
@@ -51,7 +51,7 @@ static void edit_exact(struct edits *body, const struct loop *loop, const struct
     struct text adds = {0};
     for (int i = 0; i < addends.count; i++)
         for (int part = 0; part < parts_in(a->type); part++) {
-            const char *term = addend_part(&addends, i, part);
+            const char *term = addend_part(&addends, i, part, true);
             if (update->has_slots)
                 put(&adds, "redux_%s_slot%d = %s; ", a->name,
                     update->first_slot + i * parts_in(a->type) + part, term ? term : "-0.0");
@@ -61,6 +61,38 @@ static void edit_exact(struct edits *body, const struct loop *loop, const struct
     add_edit(body, update->assignment,
              format("__extension__({ redux_u64 redux_k = 0; %s redux_v = 0; %s@; %sredux_updated(); })",
                     a->type->name, locals, text_string(&adds)));
+}
+
+/* A stray index has been noted by `get`. */
+static void edit_summed(struct edits *body, const struct loop *loop, const struct accumulator *a,
+                        const struct update *update)
+{
+    const addend_list addends = addends_of(a, update);
+    const char *locals = catch_addends(body, &addends), *name = format("redux_%d_%s", loop->number, a->name);
+    const char *cell =
+        format("redux_c, redux_a, redux_k, %d", is_always_inside(a, assigned_by(update->assignment)));
+    struct text adds = {0}, slots = {0};
+    for (int i = 0; i < addends.count; i++)
+        for (int part = 0; part < parts_in(addends.items[i]->type) && part < parts_in(a->type); part++) {
+            const char *term = addend_part(&addends, i, part, !a->bins->has_singles);
+            const int slot = update->first_slot + i * parts_in(a->type) + part;
+            put(&adds, "%s_add(%s, %d, %s); ", name, cell, part, term);
+            put(&slots, "redux_%s_slot%d = %s; redux_%s_cell%d = %sredux_k * %d + %d; ", a->name, slot, term,
+                a->name, slot,
+                is_always_inside(a, assigned_by(update->assignment))
+                    ? ""
+                    : format("redux_k == REDUX_STRAY ? redux_%s_cell%d : ", a->name, slot),
+                parts_in(a->type), part);
+        }
+    add_edit(body, update->assignment,
+             format("__extension__({ redux_u64 redux_k = 0; %s redux_v = 0; %s@; "
+                    "if (redux_in_order && !redux_c->%s.redux_queues) %s_put(%s, redux_v); %selse { %s} "
+                    "redux_updated(); })",
+                    a->type->name, locals, a->bins->storage->name, name, cell,
+                    update->has_slots ? format("else if (!REDUX_SHARES_CELLS && !redux_in_order) { %s} ",
+                                               text_string(&slots))
+                                      : "",
+                    text_string(&adds)));
 }
 
 static bool is_in_update(const struct accumulator *a, const struct node *reference)
@@ -89,6 +121,9 @@ static void edit_element(struct edits *body, const struct loop *loop, const stru
     add_edit(
         body, reference,
         a->bins->exact ? "(*__extension__({ redux_k = @; &redux_v; }))"
+        : a->bins->is_summed
+            ? format("(*__extension__({ redux_k = @; redux_v = %sredux_k, %d, redux_in_order); &redux_v; }))",
+                     get, inside)
         : is_in_update(a, reference)
             ? format(
                   "(*__extension__({ redux_k = @; redux_v = %sredux_k, %d, redux_in_order, 0); &redux_v; }))",
@@ -107,6 +142,8 @@ void edit_bins(struct edits *body, const struct loop *loop)
         EACH (update, a->updates)
             if (a->bins->exact)
                 edit_exact(body, loop, a, update);
+            else if (a->bins->is_summed)
+                edit_summed(body, loop, a, update);
             else
                 add_edit(body, update->assignment,
                          format("__extension__({ redux_u64 redux_k; %s redux_v; @; redux_%d_%s_put(redux_c, "
@@ -116,13 +153,31 @@ void edit_bins(struct edits *body, const struct loop *loop)
     }
 }
 
+/* A summed slot that no update fills goes to the bin after the section's last. */
 const char *slot_locals(const struct loop *loop)
 {
     struct text out = {0};
     EACH (a, loop->binned)
         for (int slot = 0; slot < a->bins->slots; slot++)
-            put(&out, "    double redux_%s_slot%d = -0.0;\n", a->name, slot);
+            if (a->bins->is_summed)
+                put(&out,
+                    "    %s redux_%s_slot%d = 0;\n    unsigned redux_%s_cell%d = redux_c->%s.redux_bytes / "
+                    "%d;\n",
+                    a->bins->has_singles ? "float" : "double", a->name, slot, a->name, slot,
+                    a->bins->storage->name, (int)a->type->size / parts_in(a->type));
+            else
+                put(&out, "    double redux_%s_slot%d = -0.0;\n", a->name, slot);
     return text_string(&out);
+}
+
+static void emit_summed_slot(struct text *out, const struct accumulator *a, int slot, const char *at)
+{
+    const char *queue = format("redux_c->%s.redux_queues[%d]", a->bins->storage->name, slot + 1);
+    put(out,
+        "    if (!REDUX_SHARES_CELLS && !redux_in_order) {\n"
+        "        (%s.redux_index + %s %% 1024)[redux_offset] = redux_%s_cell%d;\n"
+        "        (%s.redux_terms.redux_%c + %s %% 1024)[redux_offset] = redux_%s_slot%d;\n    }\n",
+        queue, at, a->name, slot, queue, a->bins->has_singles ? 'f' : 'd', at, a->name, slot);
 }
 
 void emit_slots(struct text *out, const struct loop *loop)
@@ -133,7 +188,9 @@ void emit_slots(struct text *out, const struct loop *loop)
             at = format("(redux_c->redux_length > 32 ? redux_base\n            : redux_base + "
                         "(redux_row->redux_number - %s.redux_first_row) * redux_c->redux_length)",
                         location);
-        for (int slot = 0; slot < a->bins->slots; slot++) {
+        for (int slot = 0; slot < a->bins->slots && a->bins->is_summed; slot++)
+            emit_summed_slot(out, a, slot, at);
+        for (int slot = 0; slot < a->bins->slots && !a->bins->is_summed; slot++) {
             const char *term = format("redux_%s_slot%d", a->name, slot);
             put(out,
                 "    if (REDUX_SHARES_CELLS || redux_in_order)\n        %s\n    else\n"
@@ -149,15 +206,15 @@ static void edit_exact_in_place(struct edits *edits, const struct accumulator *a
 {
     const addend_list addends = addends_of(a, update);
     const int parts = parts_in(a->type);
-    const char *cells = format("%s.redux_cells", a->bins->storage->name), *type = a->type->name;
+    const char *cells = format("redux_long_%s", a->name), *type = a->type->name;
     const char *arguments = format("redux_cell, redux_p, %d, %d", parts, (int)a->type->size / parts),
                *start = format("redux_loop_start_exact(%s);", arguments);
     const char *locals = catch_addends(edits, &addends);
     struct text adds = {0};
     for (int i = 0; i < addends.count; i++)
-        for (int part = 0; part < parts && addend_part(&addends, i, part); part++)
+        for (int part = 0; part < parts && addend_part(&addends, i, part, true); part++)
             put(&adds, "redux_loop_deposit(redux_exact_cell(redux_cell, %d), %s); ", part,
-                addend_part(&addends, i, part));
+                addend_part(&addends, i, part, true));
     if (is_section(a)) {
         add_edit(edits, assigned_by(update->assignment),
                  format("(*__extension__({ redux_p = &(@); redux_cell = redux_exact_cell(%s, %d * "
@@ -185,7 +242,7 @@ struct edits *edits_in_place(const struct loop *loop)
                           format("$[redux_inside(redux_where, %s, (redux_i64)(#), %s, %s)]", quoted(a->text),
                                  a->bins->sides.items[d]->low->name, a->bins->sides.items[d]->length->name));
         EACH (update, a->updates)
-            if (a->bins->exact)
+            if (a->bins->exact || (a->bins->is_summed && loop->directive->exact))
                 edit_exact_in_place(edits, a, update);
         edit_resets_in_place(edits, loop, a);
     }

@@ -75,20 +75,31 @@ static const char *cell_count(const struct accumulator *a)
     return is_section(a) ? format("(redux_u64)%s", a->bins->count->name) : "(redux_u64)1";
 }
 
+static const char *long_bytes(const struct accumulator *a)
+{
+    return format("%s * %d * REDUX_EXACT_CELL", cell_count(a), parts_in(a->type));
+}
+
+/* An exact sum's long cells. A summed section needs them only if it runs in place. */
+static void declare_long_cells(struct text *out, const struct accumulator *a)
+{
+    if (is_section(a))
+        put(out, "    void *const redux_long_%s = redux_loop_allocate(redux_where, %s);\n", a->name,
+            long_bytes(a));
+    else
+        put(out, "    redux_u64 redux_long_%s[%d * REDUX_EXACT_CELL / 8] = {0};\n", a->name,
+            parts_in(a->type));
+}
+
 static void declare_bins(struct text *out, const struct accumulator *a)
 {
-    const int parts = parts_in(a->type);
     if (is_section(a))
         declare_section_locals(out, a);
-    else
-        put(out, "    redux_u64 redux_digits_%s[%d * REDUX_EXACT_CELL / 8] = {0};\n", a->name, parts);
-    const char *bytes = a->bins->exact ? format("%s * %d * REDUX_EXACT_CELL", cell_count(a), parts)
-                                       : format("%s * %d", cell_count(a), (int)a->type->size);
-    put(out, "    const struct redux_storage %s = redux_make_storage(%s, %s);\n", a->bins->storage->name,
-        !is_section(a)   ? format("redux_digits_%s", a->name)
-        : a->bins->exact ? format("redux_loop_allocate(redux_where, %s)", bytes)
-                         : format("redux_origin_%s", a->name),
-        bytes);
+    if (a->bins->exact)
+        declare_long_cells(out, a);
+    put(out, "    const struct redux_storage %s = redux_make_storage(redux_%s_%s, %s);\n",
+        a->bins->storage->name, a->bins->exact ? "long" : "origin", a->name,
+        a->bins->exact ? long_bytes(a) : format("%s * %d", cell_count(a), (int)a->type->size));
 }
 
 void open_site(struct text *out, const struct loop *loop)
@@ -139,6 +150,17 @@ const char *for_cells(const struct accumulator *a, const char *statement)
     return format("{ redux_i64 %s; %s{ redux_k = %s; %s } }", names, loops, cell, statement);
 }
 
+static void emit_rounding(struct text *out, const struct accumulator *a)
+{
+    const int parts = parts_in(a->type);
+    const char *cells = format("redux_long_%s", a->name);
+    put(out, "%s",
+        with_view(a, format("redux_loop_round_exact(%s, redux_view, %s * %d, %d);", cells, cell_count(a),
+                            parts, (int)a->type->size / parts)));
+    if (is_section(a))
+        put(out, "    redux_loop_free(%s);\n", cells);
+}
+
 static void emit_copy(struct text *out, const struct loop *loop)
 {
     const struct node *statement = loop->statement;
@@ -147,19 +169,15 @@ static void emit_copy(struct text *out, const struct loop *loop)
     EACH_NODE (node, statement)
         if (node->kind == NODE_LABEL)
             put(out, "        __label__ %s;\n", node->text);
+    EACH (a, loop->binned)
+        if (a->bins->is_summed && loop->directive->exact)
+            declare_long_cells(out, a);
     print_tokens(&p, child(statement, FOR_CONDITION)->first, end_of_statement(statement));
-    put(out, "        for (; %s\n    }\n    redux_done = 1;\n", p.out.bytes);
-}
-
-static void emit_rounding(struct text *out, const struct accumulator *a)
-{
-    const int parts = parts_in(a->type);
-    const char *cells = format("%s.redux_cells", a->bins->storage->name);
-    put(out, "%s",
-        with_view(a, format("redux_loop_round_exact(%s, redux_view, %s * %d, %d);", cells, cell_count(a),
-                            parts, (int)a->type->size / parts)));
-    if (is_section(a))
-        put(out, "    redux_loop_free(%s);\n", cells);
+    put(out, "        for (; %s\n", p.out.bytes);
+    EACH (a, loop->binned)
+        if (a->bins->is_summed && loop->directive->exact)
+            emit_rounding(out, a);
+    put(out, "    }\n    redux_done = 1;\n");
 }
 
 void close_site(struct text *out, const struct loop *loop)

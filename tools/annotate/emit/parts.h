@@ -172,9 +172,8 @@ void edit_for_range(struct edits *body, const struct accumulator *a);
 void keep_operands(struct edits *body, const struct loop *loop);
 /* Follows the addition of the starting value. */
 void conclude_sum(struct text *out, const struct accumulator *a);
-/* Whether a product is not safely in range, and whether a finite term could help a sum overflow. */
+/* Whether a product is not safely in range. */
 const char *left_range(const struct accumulator *a, const char *value);
-const char *is_huge(const struct accumulator *a, const char *value);
 /* See START_FAR_BELOW. */
 const char *starts_far_below(const struct accumulator *a);
 

@@ -23,13 +23,6 @@ const char *left_range(const struct accumulator *a, const char *value)
     return format("REDUX_LEFT_RANGE(%s, %s, %s)", magnitude_of(a->type), limits_of(a->type), value);
 }
 
-const char *is_huge(const struct accumulator *a, const char *value)
-{
-    const char *size = format("%s(__real__ %s) + %s(__imag__ %s)", magnitude_of(a->type), value,
-                              magnitude_of(a->type), value);
-    return format("(%s > %s_MAX__ * 0x1p-40f) & (%s - %s == 0)", size, limits_of(a->type), value, value);
-}
-
 const char *starts_far_below(const struct accumulator *a)
 {
     return format("redux_c->%s < -%s_MAX__ / 4 * %s_EPSILON__", a->start->name, limits_of(a->type),

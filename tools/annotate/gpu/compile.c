@@ -240,6 +240,16 @@ static const char *with_own_names(const struct loop *loop, const char *ptx)
     return text_string(&out);
 }
 
+/* The library expands these. */
+static const char *without_directives(const char *ptx)
+{
+    const string_list lines = tidy_lines(ptx);
+    struct text out = {0};
+    EACH (line, lines)
+        put(&out, "%s%s\n", *line == '#' ? "// " : "", line);
+    return text_string(&out);
+}
+
 void print_ptx(struct text *out, const struct loop *loop)
 {
     const struct token *at = loop->directive->pragma->hash;
@@ -258,13 +268,14 @@ void print_ptx(struct text *out, const struct loop *loop)
             "\n.visible .entry redux_%d_%s(.param .align 8 .b8 redux_captures[%d], .param .b64 "
             "redux_state)\n{\n"
             ".reg .b64 %%redux_row, %%redux_first, %%redux_out, %%redux_word<%d>;\n.reg .b32 %%redux_count;\n"
-            ".reg .b64 %%redux_cells<%d>, %%redux_mask<%d>;\n"
+            ".reg .b64 %%redux_cells<%d>, %%redux_summed<%d>;\n"
             "ld.param.b64 %%redux_out, [redux_state];\nld.v2.b64 {%%redux_row, %%redux_first}, "
             "[%%redux_out];\n"
             "ld.b32 %%redux_count, [%%redux_out+16];\n%s",
             loop->number, block_names[block],
             16 * (loop->captures.count + 2 * loop->binned.count + MAX_NEST + test_words(loop)), loop->words,
-            loop->binned.count + 1, loop->binned.count + 1, with_own_names(loop, loop->gpu->blocks[block]));
+            loop->binned.count + 1, loop->binned.count + 1,
+            without_directives(with_own_names(loop, loop->gpu->blocks[block])));
         for (int word = 0; word < loop->words; word++)
             put(out, "st.b64 [%%redux_out+%d], %%redux_word%d;\n", 8 * word, word);
         put(out, "}\n");

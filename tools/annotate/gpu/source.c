@@ -95,7 +95,7 @@ static void emit_receive(struct text *out, const struct loop *loop)
         "*)REDUX_WORD(member, 0);\n"
         "#define REDUX_STORAGE(storage, k) REDUX_VALUE(storage.redux_bytes) \\\n"
         "    __asm__(\"mov.b64 %%0, %%%%redux_cells\" #k \";\" : \"=l\"(redux_c->storage.redux_cells)); \\\n"
-        "    __asm__(\"mov.b64 %%0, %%%%redux_mask\" #k \";\" : \"=l\"(redux_c->storage.redux_mask));\n"
+        "    __asm__(\"mov.b64 %%0, %%%%redux_summed\" #k \";\" : \"=l\"(redux_c->storage.redux_queues));\n"
         "REDUX_INLINE void redux_%d_receive(struct redux_%d_captures *redux_c)\n{\n"
         "    REDUX_VALUE(redux_trips) REDUX_VALUE(redux_rows) REDUX_VALUE(redux_length)\n    "
         "redux_c->redux_group = redux_c->redux_passed = 0;\n",

@@ -128,7 +128,25 @@ static void make_exact(struct loop *loop, struct accumulator *a)
                          type_name(addend->type));
     }
     a->bins = a->bins ? a->bins : NEW(struct bins);
-    a->bins->exact = true;
+    a->bins->exact = !is_section(a) || loop->directive->comm; /* ranks exchange the long cells */
+}
+
+/* Any other float sum in a section depends on its order, as a product does. */
+static void choose_summing(struct accumulator *a)
+{
+    bool singles = true;
+    if (a->bins->exact || a->operation != OP_SUM || !fits_exactly(a->type))
+        return;
+    EACH (update, a->updates) {
+        const addend_list addends = addends_of(a, update);
+        EACH (addend, addends) {
+            if (addend->node->kind == NODE_CALL || !fits_exactly(addend->type))
+                return;
+            singles &= addend->type->size == 4 * parts_in(addend->type);
+        }
+    }
+    a->bins->is_summed = true;
+    a->bins->has_singles = singles;
 }
 
 /* Each reference gets one edit, so each must be listed once. */
@@ -151,6 +169,7 @@ void match_bins(struct loop *loop)
             make_exact(loop, a);
         if (!a->bins)
             continue;
+        choose_summing(a);
         drop_repeats(a);
         if (++count == MAX_BINNED + 1)
             complain(loop->refusals, a->at, NULL, "a loop can have at most %d sections and exact sums",

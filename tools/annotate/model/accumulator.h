@@ -48,13 +48,15 @@ struct side {
 struct bins {
     const struct operand *operand; /* of a section; null for a scalar */
     LIST(struct side *) sides;
-    bool exact;
+    bool exact;       /* its cells are long accumulators */
+    bool is_summed;   /* a section whose terms the library sums exactly; it has no private cells */
+    bool has_singles; /* all those terms are floats */
     /* trace */
     node_list proved;              /* subscripts that need no test of their own */
     struct capture *first, *count; /* a section's cells, gaps included, counted from the array's start */
     /* check */
     struct capture *storage; /* a struct redux_storage */
-    int slots;               /* of an exact scalar: the addends that each term leaves in a buffer */
+    int slots;               /* of exact or summed bins: the addends that each term leaves in a buffer */
     bool is_direct;          /* lanes may update the real cells, without a private copy */
 };
 
