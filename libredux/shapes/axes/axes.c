@@ -97,6 +97,13 @@ static void merge_neighbours(struct rdx_nest *nest)
     nest->depth = (unsigned)(last - nest->loop) + 1;
 }
 
+static bool has_no_order(const struct rdx_recipe *recipe)
+{
+    const enum rdx_fold_kind kind = recipe->fold->kind;
+    return recipe->flags & REDUX_EXACT || kind == RDX_FOLD_MIN || kind == RDX_FOLD_MAX ||
+           kind == RDX_FOLD_MINMAX || (rdx_is_integer(recipe->fold->term) && !rdx_gives_position(recipe));
+}
+
 static redux_status check_result(const struct rdx_axes *axes)
 {
     const struct rdx_recipe *recipe = &axes->problem.recipe;
@@ -136,6 +143,8 @@ redux_status rdx_axes_set_arrays(struct rdx_axes *axes, const struct rdx_axes_ca
     axes->terms = nest_of(axis, rank, call->axes);
     axes->outputs = nest_of(axis, rank, ~call->axes);
     sort_by_stride(&axes->outputs);
+    if (has_no_order(&problem->recipe))
+        sort_by_stride(&axes->terms);
     merge_neighbours(&axes->terms);
     merge_neighbours(&axes->outputs);
     problem->x = (struct rdx_operand){call->x, axes->terms.loop->step[RDX_X]};

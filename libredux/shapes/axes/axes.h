@@ -24,7 +24,7 @@ struct rdx_nest {
 struct rdx_axes {
     /* x and y are the first output's first term, with the innermost step of `terms`; n counts all terms. */
     struct rdx_problem problem;
-    struct rdx_nest terms;   /* in row-major order, which fixes the bits */
+    struct rdx_nest terms;   /* in row-major order, if that fixes the bits */
     struct rdx_nest outputs; /* in the order of x's memory, which cannot affect the bits */
     char *result;
 };
