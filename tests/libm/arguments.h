@@ -3,6 +3,8 @@
 #ifndef TESTS_LIBM_ARGUMENTS_H
 #define TESTS_LIBM_ARGUMENTS_H
 
+#include "redux/libm/list.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdbool.h>
@@ -61,6 +63,7 @@ static inline double random_argument(uint64_t seed, bool is_float)
     const uint64_t kind = scrambled(seed), u = scrambled(~seed);
     const double unit = (double)(int64_t)u * 0x1p-63;
     const int size = (int)(kind >> 8 & 0xffff) % (is_float ? 26 : 55);
+    const double whole = rint(ldexp(unit, size));
     switch (kind % 10) {
     case 0: return any_bits(u, is_float);
     case 1: return unit;
@@ -70,7 +73,7 @@ static inline double random_argument(uint64_t seed, bool is_float)
     case 5: return ldexp(unit, -size);
     case 6: return ldexp(unit, size);
     case 7: return 1 + ldexp(unit, -size);
-    case 8: return (double)(rintl(ldexp(unit, size)) * 1.57079632679489661923132169163975144L);
+    case 8: return fma(whole, M_PI_2, whole * 0x1.1a62633145c07p-54);
     default: return rint(40 * unit);
     }
 }
@@ -84,7 +87,7 @@ static inline void arguments_at(uint64_t k, bool is_float, double *x, double *y)
     *y = k < SPECIAL_PAIRS ? special(k / SPECIALS)
          : k % 3 == 0      ? random_argument(4 * k + 1, is_float)
          : k % 3 == 1      ? 3 * unit * *x
-                           : (is_float ? 150 : 1075) * unit / log2(fabs(*x));
+                           : (is_float ? 150 : 1075) * unit / redux_libm_log2(fabs(*x));
     *y = is_float ? (float)*y : *y;
 }
 

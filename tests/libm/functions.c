@@ -1,7 +1,7 @@
 /* Every function, inlined in a loop, must give the bits of libredux's scalar one.
- * The first half of the arguments are all usual, so that hasty tiles stand. FLOATS chooses the type. */
+ * The first half of the arguments are all usual, so that hasty tiles stand. FLOATS chooses the type. It
+ * prints a digest of the results. */
 #include "arguments.h"
-#include "redux/libm/list.h"
 
 #include <stdio.h>
 
@@ -31,6 +31,7 @@ static uint64_t bits(double value)
 #define TAKE_2 x[i], y[i]
 #define ADD(name, count) totals.name += bits(PLAIN(name)(TAKE_##count)) * (2 * (uint64_t)i + 1)
 #define SUBTRACT(name, count, traits) totals.name -= bits(OWN(name)(TAKE_##count)) * (2 * (uint64_t)i + 1);
+#define DIGEST(name, count, traits) digest = scrambled(digest ^ totals.name);
 #define MEMBER(name, count, traits) uint64_t name;
 #define REPORT(name, count, traits) wrong += totals.name && puts("wrong: " #name);
 
@@ -49,6 +50,9 @@ int main(void)
         y[i] = (real)b;
         REDUX_LIBM_FUNCTIONS(SUBTRACT)
     }
+    uint64_t digest = 0;
+    REDUX_LIBM_FUNCTIONS(DIGEST)
+    printf("%016llx\n", (unsigned long long)digest);
 #pragma redux
     for (int i = 0; i < N; i++) {
         ADD(exp, 1), ADD(exp2, 1), ADD(expm1, 1), ADD(log, 1), ADD(log2, 1), ADD(log10, 1), ADD(log1p, 1);

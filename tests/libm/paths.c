@@ -192,7 +192,8 @@ int main(void)
     }
     for (int k = 0; k < 6; k++)
         check_bits(lengths[k]);
-    check_errors();
+    if (math_errhandling & MATH_ERRNO)
+        check_errors();
     check_unusual();
     check_probes(1);
     check_probes(1e30);

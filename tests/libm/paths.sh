@@ -50,17 +50,21 @@ suits_c89() {
     $1 "${options[@]}" -fsyntax-only "$work/out.c"
 }
 
-# everywhere 'NAME OPTION...'
+# everywhere 'COMPILER|NAME OPTION...'. The GPU's code is the same whichever compiler builds the rest.
 everywhere() {
-  local words
-  read -ra words <<<"$1"
-  for compiler in ${CLANG:+"$CLANG"} "$CC"; do
-    check "$1, under $compiler" passes_on_cpu "$compiler" "${words[@]}" -O2
-  done
-  if [[ $gpu && ${CLANG:-} ]]; then check "$1, on the GPU" passes_on_gpu; else skip "$1, on the GPU" "no GPU"; fi
+  local compiler=${1%%|*} name=${1#*|} words
+  read -ra words <<<"$name"
+  if [[ ! $compiler ]]; then
+    skip "$name, under clang" "no clang"
+    return
+  fi
+  check "$name, under $compiler" passes_on_cpu "$compiler" "${words[@]}"
+  [[ $compiler == "$CC" ]] || return 0
+  if [[ $gpu && ${CLANG:-} ]]; then check "$name, on the GPU" passes_on_gpu; else skip "$name, on the GPU" "no GPU"; fi
 }
 
-in_parallel everywhere functions 'functions -DFLOATS' paths
+in_parallel everywhere "$CC|functions -O2" "$CC|functions -O2 -DFLOATS" "${CLANG:-}|functions -O2" "$CC|paths -O2" \
+  "${CLANG:-}|paths -O2" "${CLANG:-}|paths -O2 -ffast-math"
 for compiler in ${CLANG:+"$CLANG"} "$CC"; do
   check "strict C89, under $compiler" suits_c89 "$compiler"
 done

@@ -54,10 +54,11 @@ REDUX_INLINE real F(choose)(int condition, real yes, real no)
 #endif
 }
 
-/* Whether |x| < limit. NaN is not, and raises nothing. */
+/* Whether |x| < |limit|, where NaN is greatest and raises nothing. A GPU's fabs may leave a NaN its sign. */
 REDUX_INLINE int F(is_below)(real x, real limit)
 {
-    return (signed_word)F(bits)(ABS(x)) < (signed_word)F(bits)(limit);
+    const word magnitude = ~(word)0 >> 1;
+    return (signed_word)(F(bits)(x) & magnitude) < (signed_word)(F(bits)(limit) & magnitude);
 }
 
 REDUX_INLINE int F(is_positive_normal)(real x)

@@ -29,12 +29,12 @@ REDUX_INLINE real F(cbrt)(real x, int any)
 /* The larger of two magnitudes, or a NaN if there is one; and the other. */
 REDUX_INLINE real F(larger)(real x, real y)
 {
-    return IF(F(is_below)(x, ABS(y)), ABS(y), ABS(x));
+    return IF(F(is_below)(x, y), ABS(y), ABS(x));
 }
 
 REDUX_INLINE real F(smaller)(real x, real y)
 {
-    return IF(F(is_below)(x, ABS(y)), ABS(x), ABS(y));
+    return IF(F(is_below)(x, y), ABS(x), ABS(y));
 }
 
 REDUX_INLINE int F(hypot_is_usual)(real x, real y)

@@ -12,13 +12,16 @@ REDUX_INLINE int F(is_near)(real x)
     return F(is_below)(x, POWER(BY_TYPE(40, 17)));
 }
 
+/* `first` is exact. So is its difference from r.hi, since the second product is rounded before it is
+ * subtracted. */
 REDUX_INLINE struct F(angle) F(near_angle)(real x)
 {
-    const real shifted = FMA(x, F(two_over_pi), SHIFTER), k = shifted - SHIFTER, second = k * -F(half_pi_lo);
+    const real shifted = FMA(x, F(two_over_pi), SHIFTER), k = shifted - SHIFTER;
+    const real first = FMA(k, -F(half_pi), x);
     struct F(angle) angle;
     angle.n = F(bits)(shifted);
-    angle.r = F(sum)(FMA(k, -F(half_pi), x), second);
-    angle.r.lo = FMA(k, -F(half_pi_least), angle.r.lo - FMA(k, F(half_pi_lo), second));
+    angle.r.hi = first - FMA(k, F(half_pi_lo), 0);
+    angle.r.lo = FMA(k, -F(half_pi_least), FMA(k, -F(half_pi_lo), first - angle.r.hi));
     return angle;
 }
 
