@@ -68,6 +68,14 @@ REDUX_STATIC int redux_direct_level(void)
 
 /* Up to these numbers of terms, a loop whose order does not matter is quicker in place. No compiler
  * vectorises a float min or max there, and at -O2 only clang vectorises integers. */
+/* A scan's prefix before the term at redux_position, or after it. */
+#ifdef __NVPTX__
+#define REDUX_PREFIX(type, k, after) (*(const __typeof__((type)0 + 0) *)&redux_c->redux_around[after][k])
+#else
+#define REDUX_PREFIX(type, k, after)                                                                         \
+    (((const __typeof__((type)0 + 0) *)redux_c->redux_prefixes[k])[redux_position + (after)])
+#endif
+
 #define REDUX_SHORT_FLOATS 112
 #define REDUX_SHORT_NEST 2048
 #ifdef __clang__

@@ -6,7 +6,7 @@
  * A loop's work is `rows` rows of at most `length` terms, in one of three forms:
  *   light   One row, whose terms are the iterations. Up to 32 terms run as written; more in tile order.
  *   heavy   Each iteration is a row of one term, its own total, and the totals combine as a tree of
- *           adjacent pairs.
+ *           adjacent pairs. With a merged accumulator a row may instead have up to 32 iterations.
  *   nest    The innermost loop's iterations are the terms of a row. Each row is reduced in tile order, or
  *           left to right if it has at most 32 terms, and the rows combine as a tree of adjacent pairs.
  *
@@ -54,7 +54,10 @@ enum redux_fold {
     /* For heavy loops only, since a and b cannot be swapped: a float and a u64 of the bits below. b replaces
      * a if it has met a NaN, or has terms and is not beaten by a. */
     REDUX_FOLD_ORDERED_MIN,
-    REDUX_FOLD_ORDERED_MAX
+    REDUX_FOLD_ORDERED_MAX,
+    /* Likewise: a u64 that is 0 without terms, and the bytes of a value that the program's own function
+       merges. */
+    REDUX_FOLD_MERGED
 };
 
 enum { REDUX_ORDERED_NAN = 1, REDUX_ORDERED_TERMS = 2, REDUX_ORDERED_LOSES_TIES = 4 };
@@ -200,6 +203,29 @@ struct redux_gpu_code {
     /* Heavy: one row on each aligned group of REDUX_GROUP_SIZE lanes, which all get its state. May be NULL.
      */
     redux_text redux_group;
+    /* Merges the words %redux_next0, ... into %redux_word0, ..., as the accumulator that starts at word
+     * %redux_row. */
+    redux_text redux_merge;
+    /* With scans, these take the place of the lanes. Each takes a batch of a lane's terms, from its row
+     * %redux_row on. The first two set %redux_afterR_K (.b64) to the share of term R in scan K, and
+     * %redux_stopped to why any has stopped. The others find the prefixes there and in %redux_beforeR_K, and
+     * go on from the words of the last batch. The first of each pair needs a whole batch; for the second,
+     * `count` is signed. */
+    redux_text redux_scanning[4];
+};
+
+/* Up to so many iterations, a loop with scans runs as written. */
+enum { REDUX_SHORT_SCAN = 1024 };
+
+/* The scans of a light loop are its first accumulators, of one word each. Terms leave those words alone. */
+struct redux_scans {
+    unsigned redux_count, redux_batch;
+    /* The offset in the captures of a pointer for each, to an array of the prefixes before each position. */
+    unsigned redux_prefixes;
+    unsigned redux_is_exact; /* no accumulator rounds, so any order gives the same bits */
+    void (*redux_starts)(const void *, union redux_word *); /* leaves the starting values */
+    /* For each instruction set: fills each scan's array with the shares of up to 1024 terms. */
+    void (*redux_shares[3])(const void *, redux_u64 /* first */, unsigned /* count */, void *const *);
 };
 
 enum { REDUX_FORM_LIGHT, REDUX_FORM_HEAVY, REDUX_FORM_NEST };
@@ -235,7 +261,7 @@ enum {
 };
 
 /* What is constant about a loop. The first argument of each function is the captures: the values that the
- * body uses, its bounds, and the accumulators' starting values. */
+ * body uses, its bounds, and the accumulators' starting values. They start with its trips, as a u64. */
 struct redux_loop {
     unsigned redux_version; /* REDUX_LOOP_VERSION; it and redux_where stay where they are in every version */
     unsigned redux_traits;
@@ -257,13 +283,15 @@ struct redux_loop {
     void **redux_plan; /* a static pointer, initially NULL, that belongs to the library */
     const struct redux_bins *redux_binned;
     unsigned redux_tests, redux_watched_count; /* the first is that array's offset in the captures */
+    const struct redux_scans *redux_scans;     /* NULL if it has none */
 };
 
 /* Bits of redux_call.redux_flags. */
 enum {
     REDUX_CALL_IN_ORDER = 1, /* the pointers overlap: run as written */
     REDUX_CALL_IF_FALSE = 2, /* run as written, on the CPU if it can reach the data */
-    REDUX_CALL_IN_PLACE = 4  /* the caller will run the original loop: only log it, and ready its data */
+    REDUX_CALL_IN_PLACE = 4, /* the caller will run the original loop: only log it, and ready its data */
+    REDUX_CALL_SURVEY = 8    /* only find the totals of its scans, and store nothing */
 };
 
 /* One execution of a loop. */

@@ -5,6 +5,7 @@
  *   REDUX_FORM         0, 1 or 2: light, heavy or nest (see redux/loop.h)
  *   REDUX_FIELDS(F)    F(type, name, operator) for each member of struct REDUX_(state)
  *   REDUX_WORDS        how many words the state packs into
+ *   REDUX_RUN          how many iterations a heavy loop has in a row
  *   REDUX_ORDER_FREE   1 if the results cannot depend on how terms are grouped
  *   REDUX_VECTORISE    1 if the terms share no scratch memory
  *   REDUX_ONE_LANE     1 if a tile's terms are best taken one after another, which then gives the same bits;
@@ -79,8 +80,9 @@ REDUX_INLINE void redux_own_whole_row(const struct redux_own_captures *redux_c,
     redux_row.redux_libm = redux_libm;
     redux_row.redux_notes = redux_note;
     for (redux_at = 0; redux_at < redux_row.redux_length; redux_at++)
-        redux_own_term(redux_c, redux_a, &redux_row, REDUX_FORM == 1 ? redux_number : redux_at, 0,
-                       redux_in_order, 0);
+        redux_own_term(redux_c, redux_a, &redux_row,
+                       REDUX_FORM == 1 ? redux_number * REDUX_RUN + redux_at : redux_at, 0, redux_in_order,
+                       0);
 }
 
 REDUX_INLINE void redux_own_as_written(const struct redux_own_captures *redux_c,
@@ -146,7 +148,8 @@ REDUX_INLINE int redux_own_four_rows(const struct redux_own_captures *redux_c, r
 #endif
     for (; redux_at < redux_rows[0].redux_length; redux_at++) {
         REDUX_EACH_OF_FOUR(redux_k)
-        redux_own_term(redux_c, &redux_a[redux_k], &redux_rows[redux_k], redux_at, 0, 0, 0);
+        redux_own_term(redux_c, &redux_a[redux_k], &redux_rows[redux_k],
+                       (REDUX_FORM == 1 ? (redux_first + redux_k) * REDUX_RUN : 0) + redux_at, 0, 0, 0);
 #ifndef __clang__ /* gcc would vectorise along the rows, and then add one element at a time */
         __asm__("");
 #endif
@@ -204,7 +207,8 @@ REDUX_INLINE void redux_own_pair_rows(const void *redux_captures, redux_u64 redu
     int redux_is_wary = 0;
     redux_own_begin(&redux_c, &redux_a);
 /* Bins must get their updates in the order of the rows. */
-#if REDUX_FORM == 2 && !REDUX_ORDER_FREE && REDUX_COST <= 12 && REDUX_BINNED_COUNT == 0
+#if (REDUX_FORM == 2 ? REDUX_COST <= 12 : REDUX_RUN > 1 && REDUX_COST <= 64) && !REDUX_ORDER_FREE &&         \
+    REDUX_BINNED_COUNT == 0
     for (; redux_k + 4 <= redux_count && redux_own_four_rows(&redux_c, redux_first + redux_k, &redux_a);
          redux_k += 4)
         redux_depth = redux_own_push(redux_waiting, redux_depth, redux_k / 4, &redux_a);
@@ -268,6 +272,8 @@ REDUX_STATIC __attribute__((__target__(REDUX_WIDER))) void REDUX_(wide_rows)(con
 #define REDUX_TILE(level) 0
 #endif
 
+#include "running.h"
+
 static void *redux_own_plan;
 
 static const struct redux_loop redux_own_loop = {REDUX_LOOP_VERSION,
@@ -290,7 +296,8 @@ static const struct redux_loop redux_own_loop = {REDUX_LOOP_VERSION,
                                                  REDUX_GPU,
                                                  &redux_own_plan,
                                                  REDUX_BINNED,
-                                                 REDUX_TESTS};
+                                                 REDUX_TESTS,
+                                                 REDUX_SCANS};
 
 #if REDUX_FORM != 1
 /* The tree over a run of a light loop's tiles, or of a nest's rows of one tile each. */
@@ -350,6 +357,8 @@ REDUX_INLINE void redux_own_run_small(const struct redux_own_captures *redux_c, 
 #undef REDUX_BINNED_COUNT
 #undef REDUX_BINNED
 #undef REDUX_TESTS
+#undef REDUX_SCANS
+#undef REDUX_RUN
 #undef REDUX_ONE_LANE
 #undef REDUX_PLAIN_MERGE
 #undef REDUX_DEFERS_SCALING

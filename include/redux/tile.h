@@ -22,6 +22,15 @@
 #define redux_own_sweep_rows REDUX_(sweep_rows)
 #define redux_own_tile REDUX_(tile)
 
+#define REDUX_FOR_AVX2 __attribute__((__target__("avx2,fma,bmi2")))
+#ifdef __clang__
+#define REDUX_FOR_AVX512                                                                                     \
+    __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2"), __min_vector_width__(512)))
+#else
+#define REDUX_FOR_AVX512                                                                                     \
+    __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2,prefer-vector-width=512")))
+#endif
+
 /* An array for each member of the state, so that neighbouring lanes fill a vector. */
 #define REDUX_LANE_ARRAY(type, name, op) type name[32] __attribute__((__aligned__(64)));
 #define REDUX_GET_LANE(type, name, op) redux_a->name = redux_lanes->name[redux_lane];
@@ -279,16 +288,8 @@ REDUX_TILE_FOR(generic, 0, redux_mode_is_usual(), __attribute__((__unused__)))
 REDUX_TILE_FOR(generic, 0, 0, __attribute__((__unused__)))
 #endif
 #if defined __x86_64__ && defined __OPTIMIZE__
-REDUX_TILE_FOR(avx2, REDUX_VECTORISE, 1, __attribute__((__target__("avx2,fma,bmi2"))))
-#ifdef __clang__
-REDUX_TILE_FOR(avx512, REDUX_VECTORISE, 1,
-               __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2"),
-                              __min_vector_width__(512))))
-#else
-REDUX_TILE_FOR(
-    avx512, REDUX_VECTORISE, 1,
-    __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2,prefer-vector-width=512"))))
-#endif
+REDUX_TILE_FOR(avx2, REDUX_VECTORISE, 1, REDUX_FOR_AVX2)
+REDUX_TILE_FOR(avx512, REDUX_VECTORISE, 1, REDUX_FOR_AVX512)
 #define REDUX_TILE(level) REDUX_(level)
 #else
 #define REDUX_TILE(level) REDUX_(generic)

@@ -102,6 +102,15 @@ static void carry_along(const struct rounds *r, struct rdx_scan *scan)
     }
 }
 
+/* The second pass over the terms costs as much as a few threads gain. */
+unsigned rdx_scan_threads(uint64_t n, double fold_ns, unsigned limit)
+{
+    enum { PASSES = 3, ENOUGH = 4 };
+    const unsigned threads =
+        (unsigned)RDX_MIN(rdx_pool_threads(PASSES * fold_ns, limit), rdx_divide_up(n, RDX_SPAN));
+    return threads < RDX_MIN(ENOUGH, rdx_pool_size()) ? 1 : RDX_MAX(threads, 1);
+}
+
 redux_status rdx_scan_on_cpu(struct rdx_scan *scan, unsigned *threads)
 {
     struct rounds r = {scan, .spans = rdx_divide_up(scan->n, RDX_SPAN)};

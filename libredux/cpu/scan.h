@@ -41,6 +41,8 @@ struct rdx_scan {
     const void *context;
 };
 
+/* How many threads repay a scan of n terms, which one thread would fold in `fold_ns`. */
+unsigned rdx_scan_threads(uint64_t n, double fold_ns, unsigned limit);
 /* Runs on at most *threads threads, and sets that to how many it had. */
 redux_status rdx_scan_on_cpu(struct rdx_scan *scan, unsigned *threads);
 

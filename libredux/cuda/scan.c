@@ -81,7 +81,7 @@ redux_status rdx_scan_on_gpu(const struct rdx_queue *queue, struct rdx_gpu_scan 
         .module = scan->module,
         .size_class = rdx_log2_up(rdx_divide_up(scan->n, RDX_SPAN)),
         .space = &space,
-        .defaults = {{[RDX_VARIANT] = 1, [RDX_UNROLL] = MOST_WINDOWS, [RDX_BLOCK] = BLOCK, [RDX_RUN] = 1}},
+        .defaults = {{[RDX_VARIANT] = 1, [RDX_UNROLL] = MOST_WINDOWS, [RDX_BLOCK] = BLOCK, [RDX_RUN] = 200}},
         .forced = {{[RDX_UNROLL] = scan->forced_unroll}},
         .is_untypical = scan->is_untypical,
         .launch = launch,

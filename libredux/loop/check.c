@@ -39,6 +39,11 @@ static void note_unchecked(const struct redux_loop *loop)
 /* Measuring is slow, so it waits for a disagreement, unless the data will be gone by then. */
 static redux_status run_trial(const struct rdx_run *run, struct check *check)
 {
+    if (run->loop->redux_scans && !run->loop->redux_scans->redux_is_exact)
+        return rdx_fail(REDUX_ERROR_UNSUPPORTED, "it has a scan, and floating sums or products");
+    for (unsigned i = 0; i < run->loop->redux_accumulator_count; i++)
+        if (run->loop->redux_accumulators[i].redux_fold == REDUX_FOLD_MERGED)
+            return rdx_fail(REDUX_ERROR_UNSUPPORTED, "it has a reduction by a function, which may round");
     const redux_status status = rdx_check_copy(run, &check->copy);
     if (status != REDUX_OK)
         return status;

@@ -8,6 +8,7 @@
 #include "bins.h"
 #include "loop.h"
 #include "run/region.h"
+#include "scans.h"
 
 _Static_assert(RDX_LOOP_MAX_WORDS * sizeof(union redux_word) <= RDX_MAX_STATE_SIZE,
                "a loop's state must fit the tree");
@@ -182,6 +183,8 @@ redux_status rdx_loop_cpu(struct rdx_run *run, union redux_word *state)
 {
     const void *captures = run->call->redux_captures;
     run->record = (struct rdx_record){0};
+    if (run->walk != RDX_WALK_SERIAL && run->loop->redux_scans)
+        return rdx_loop_scan_on_cpu(run, state);
     if (rdx_has_bins(run))
         return rdx_bins_on_cpu(run, rdx_pointer((uintptr_t)captures), run->threads, state);
     if (run->walk != RDX_WALK_SERIAL) {

@@ -2,6 +2,7 @@
 
 #include "bins.h"
 #include "cuda/bind.h"
+#include "cuda/scan.h"
 #include "frames.h"
 
 #include <math.h>
@@ -18,7 +19,18 @@ static const enum rdx_fold_kind fold_kinds[] = {
     [REDUX_FOLD_BITAND] = RDX_FOLD_BITAND,   [REDUX_FOLD_BITOR] = RDX_FOLD_BITOR,
     [REDUX_FOLD_BITXOR] = RDX_FOLD_BITXOR,   [REDUX_FOLD_ARGMIN] = RDX_FOLD_MIN,
     [REDUX_FOLD_ARGMAX] = RDX_FOLD_MAX,      [REDUX_FOLD_LAST] = RDX_FOLD_MAX,
-    [REDUX_FOLD_ORDERED_MIN] = RDX_FOLD_MIN, [REDUX_FOLD_ORDERED_MAX] = RDX_FOLD_MAX};
+    [REDUX_FOLD_ORDERED_MIN] = RDX_FOLD_MIN, [REDUX_FOLD_ORDERED_MAX] = RDX_FOLD_MAX,
+    [REDUX_FOLD_MERGED] = RDX_FOLD_BITOR};
+
+enum rdx_fold_kind rdx_loop_fold_kind(const struct redux_accumulator *a)
+{
+    return fold_kinds[a->redux_fold];
+}
+
+redux_type rdx_loop_word_type(const struct redux_accumulator *a)
+{
+    return a->redux_fold == REDUX_FOLD_LAST ? REDUX_U64 : word_types[a->redux_type];
+}
 
 /* The identity of an accumulator's first word; that of any other is 0. */
 static uint64_t identity(enum rdx_fold_kind kind, redux_type type)
@@ -37,15 +49,18 @@ static uint64_t identity(enum rdx_fold_kind kind, redux_type type)
 static void bind_accumulator(struct rdx_variables *v, unsigned f, const struct redux_accumulator *a,
                              unsigned first_word)
 {
-    const redux_type type = a->redux_fold == REDUX_FOLD_LAST ? REDUX_U64 : word_types[a->redux_type];
-    const enum rdx_fold_kind kind = fold_kinds[a->redux_fold];
+    const redux_type type = rdx_loop_word_type(a);
+    const enum rdx_fold_kind kind = rdx_loop_fold_kind(a);
     rdx_bind_fold(v, f, kind, type);
     rdx_bind_word(v, first_word, f, 0, rdx_types[type].size, identity(kind, type));
     for (unsigned w = 1; w < a->redux_words; w++)
         rdx_bind_word(v, first_word + w, f, w, sizeof(uint64_t), 0);
-    if (kind == RDX_FOLD_MIN || kind == RDX_FOLD_MAX) {
+    rdx_set(v, "fold[%u].words=%u", f, a->redux_words);
+    if (a->redux_fold == REDUX_FOLD_MERGED) {
+        rdx_set(v, "fold[%u].file=fold/merged", f);
+        rdx_set(v, "fold[%u].first_word=%u", f, first_word);
+    } else if (kind == RDX_FOLD_MIN || kind == RDX_FOLD_MAX) {
         rdx_set(v, "fold[%u].file=fold/%s", f, a->redux_fold > REDUX_FOLD_LAST ? "ordered" : "pick");
-        rdx_set(v, "fold[%u].words=%u", f, a->redux_words);
         rdx_set(v, "fold[%u].ranked=%d", f,
                 a->redux_fold == REDUX_FOLD_ARGMIN || a->redux_fold == REDUX_FOLD_ARGMAX);
     }
@@ -64,6 +79,26 @@ static void bind_text(struct rdx_variables *v, const char *name, redux_text piec
     rdx_set(v, "%s.present=%d", name, pieces != NULL);
     rdx_set(v, "%s.text=%s", name, text ? text : "");
     free(text);
+}
+
+static void bind_scans(struct rdx_variables *v, const struct redux_loop *loop, unsigned words)
+{
+    static const char *const blocks[] = {"shares_whole", "shares_partial", "results_whole",
+                                         "results_partial"};
+    const unsigned count = loop->redux_scans->redux_count;
+    unsigned sizes[RDX_MAX_SCANS];
+    for (unsigned k = 0; k < count; k++)
+        sizes[k] = rdx_types[rdx_loop_word_type(&loop->redux_accumulators[k])].size;
+    rdx_bind_scan(v, sizes, count, loop->redux_scans->redux_batch, false);
+    for (unsigned i = 0; i < RDX_COUNT(blocks); i++)
+        bind_text(v, blocks[i], loop->redux_gpu->redux_scanning[i]);
+    rdx_set(v, "scans=%u", count);
+    rdx_set(v, "has_others=%d", words > count);
+    rdx_set(v, "last_word=%u", words - 1);
+    v->scope = RDX_SCAN_SCOPE;
+    rdx_set(v, "words=%u", count);
+    rdx_set(v, "folds=%u", count);
+    v->scope = NULL;
 }
 
 /* A module is for one walk of one loop, since compiling takes time; and for one choice of the sections that
@@ -97,6 +132,9 @@ static void bind(struct rdx_variables *v, const void *context)
                                                             : 128);
     rdx_gpu_cells_bind(v, loop, module->walk, module->near);
     bind_text(v, "shared", loop->redux_gpu->redux_shared);
+    bind_text(v, "merge_body", loop->redux_gpu->redux_merge);
+    if (loop->redux_scans)
+        bind_scans(v, loop, words);
     bind_text(v, "row_body", module->walk == RDX_WALK_ROWS ? loop->redux_gpu->redux_row : NULL);
     bind_text(v, "group_body", module->walk == RDX_WALK_ROWS ? loop->redux_gpu->redux_group : NULL);
     bind_text(v, "serial_body", module->walk == RDX_WALK_SERIAL ? loop->redux_gpu->redux_serial : NULL);
@@ -109,11 +147,15 @@ static void bind(struct rdx_variables *v, const void *context)
 redux_status rdx_loop_module(const struct rdx_queue *queue, const struct redux_loop *loop,
                              enum rdx_loop_walk walk, unsigned near, struct rdx_module **module)
 {
-    static const char reducing[] = "loop:module", storing[] = "loop-map:module";
+    static const char reducing[] = "loop:module", storing[] = "loop-map:module",
+                      scanning[] = "scan/loop:module";
     const uintptr_t number = (uintptr_t)__atomic_load_n(loop->redux_plan, __ATOMIC_RELAXED);
-    const struct rdx_module_source source = {
-        loop->redux_traits & REDUX_ONLY_STORES && walk != RDX_WALK_SERIAL ? storing : reducing,
-        (number << 2 | walk) << RDX_MAX_NEAR_SECTIONS | near, bind, &(struct loop_module){loop, walk, near}};
+    const struct rdx_module_source source = {walk == RDX_WALK_SERIAL                  ? reducing
+                                             : loop->redux_scans                      ? scanning
+                                             : loop->redux_traits & REDUX_ONLY_STORES ? storing
+                                                                                      : reducing,
+                                             (number << 2 | walk) << RDX_MAX_NEAR_SECTIONS | near, bind,
+                                             &(struct loop_module){loop, walk, near}};
     return rdx_module_get(queue, &source, module);
 }
 

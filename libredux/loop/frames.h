@@ -7,6 +7,10 @@
 
 enum { RDX_LEAST_UNROLL = 4, RDX_UNROLLINGS = 4 };
 
+/* An accumulator's fold, and the type of its first word, in the library's terms. */
+enum rdx_fold_kind rdx_loop_fold_kind(const struct redux_accumulator *a);
+redux_type rdx_loop_word_type(const struct redux_accumulator *a);
+
 redux_status rdx_loop_module(const struct rdx_queue *queue, const struct redux_loop *loop,
                              enum rdx_loop_walk walk, unsigned near, struct rdx_module **module);
 

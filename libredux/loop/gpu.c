@@ -8,6 +8,7 @@
 #include "frames.h"
 #include "guess.h"
 #include "run/copy.h"
+#include "scans.h"
 #include "undo.h"
 
 #include <string.h>
@@ -39,6 +40,8 @@ static void combine_states(const void *loop, void *left, const void *right)
 static redux_status launch(const struct rdx_queue *queue, struct rdx_run *run, void *captures,
                            const struct rdx_gpu_cells *binned, union redux_word *state, bool *launched)
 {
+    if (run->loop->redux_scans && binned->walk != RDX_WALK_SERIAL)
+        return rdx_loop_scan_on_gpu(queue, run, captures, state, launched);
     uint64_t rows = run->call->redux_rows, length = run->call->redux_length;
     struct rdx_grid grid = {.default_unroll = 16,
                             .words = run->words,
@@ -111,8 +114,9 @@ static redux_status try_walk(const struct rdx_queue *queue, struct rdx_run *run,
     status = status ? status : launch(queue, run, captures, &binned, state, launched);
     status = status ? status : rdx_gpu_cells_ran_out(queue, &binned, &ran_out);
     const bool is_whole = status == REDUX_OK && !rdx_loop_stopped(run, state);
-    const int reasons =
-        is_whole && walk != RDX_WALK_SERIAL ? run->loop->redux_finish(run->call->redux_captures, state) : 0;
+    const int reasons = is_whole && walk != RDX_WALK_SERIAL && !rdx_loop_surveys(run)
+                            ? run->loop->redux_finish(run->call->redux_captures, state)
+                            : 0;
     *outcome = is_whole ? judge(run, reasons, ran_out) : DONE;
     if (is_whole && *outcome == DONE)
         status = rdx_gpu_cells_merge(queue, &binned);
@@ -150,7 +154,7 @@ static uint64_t fingerprint(const struct rdx_run *run, const void *captures)
     for (const struct rdx_array *array = run->arrays; array < run->arrays + run->array_count; array++)
         if (array->access && array->memory != RDX_MEMORY_REGION)
             return 0;
-    if (!(run->loop->redux_traits & REDUX_FIXED_PATHS))
+    if (!(run->loop->redux_traits & REDUX_FIXED_PATHS) || run->call->redux_flags & REDUX_CALL_SURVEY)
         return 0;
     const uintptr_t number = (uintptr_t)__atomic_load_n(run->loop->redux_plan, __ATOMIC_RELAXED);
     return rdx_hash(captures, run->loop->redux_captures_size) ^

@@ -13,6 +13,7 @@
 #include "guess.h"
 #include "loop.h"
 #include "run/region.h"
+#include "scans.h"
 #include "warm_up.h"
 #include "worth.h"
 
@@ -22,6 +23,8 @@
 
 static uint64_t iterations(const struct rdx_run *run)
 {
+    if (run->loop->redux_form == REDUX_FORM_HEAVY && run->call->redux_length > 1 && run->call->redux_rows)
+        return *(const uint64_t *)run->call->redux_captures;
     return run->loop->redux_form == REDUX_FORM_LIGHT ? run->call->redux_length : run->call->redux_rows;
 }
 
@@ -30,6 +33,9 @@ static enum rdx_loop_walk choose_walk(const struct rdx_run *run)
     const bool short_rows = run->call->redux_length <= RDX_LANES;
     if (run->call->redux_flags & (REDUX_CALL_IN_ORDER | REDUX_CALL_IF_FALSE) || iterations(run) == 0)
         return RDX_WALK_SERIAL;
+    if (run->loop->redux_scans)
+        return run->call->redux_length <= REDUX_SHORT_SCAN && !rdx_loop_surveys(run) ? RDX_WALK_SERIAL
+                                                                                     : RDX_WALK_TILES;
     if (run->loop->redux_form == REDUX_FORM_LIGHT)
         return short_rows ? RDX_WALK_SERIAL : RDX_WALK_TILES;
     return short_rows ? RDX_WALK_ROWS : RDX_WALK_TILES;
@@ -66,7 +72,9 @@ static struct rdx_array describe(const struct rdx_run *run, const struct redux_e
     const bool unbounded = extent->redux_access & REDUX_UNBOUNDED;
     if (!pointer || iterations(run) == 0 || (!unbounded && extent->redux_high <= extent->redux_low))
         return array;
-    array.access = extent->redux_access;
+    if (rdx_loop_surveys(run) && !(extent->redux_access & (REDUX_READS | REDUX_GUESSED)))
+        return array;
+    array.access = extent->redux_access & ~(rdx_loop_surveys(run) ? REDUX_WRITES | REDUX_WRITES_ALL : 0U);
     array.anchor = pointer;
     array.start = pointer + (unbounded ? 0 : (uintptr_t)extent->redux_low);
     array.bytes = unbounded ? 0 : (size_t)extent->redux_high - (size_t)extent->redux_low;
@@ -77,9 +85,9 @@ static redux_status choose_place(struct rdx_run *run, bool needs_cpu, enum rdx_p
 {
     const struct redux_loop *loop = run->loop;
     struct rdx_wish wish = {.prefer_gpu = loop->redux_prefer == REDUX_PREFER_GPU,
-                            .avoid_gpu = needs_cpu || !loop->redux_gpu ||
-                                         loop->redux_prefer == REDUX_PREFER_CPU ||
-                                         run->call->redux_flags != 0 || iterations(run) == 0,
+                            .avoid_gpu =
+                                needs_cpu || !loop->redux_gpu || loop->redux_prefer == REDUX_PREFER_CPU ||
+                                run->call->redux_flags & ~(unsigned)REDUX_CALL_SURVEY || iterations(run) == 0,
                             .cpu_ns = rdx_loop_typical_ns(run),
                             .repays_copy = rdx_loop_repays_gpu,
                             .context = run};
@@ -160,8 +168,9 @@ static redux_status execute(struct rdx_run *run)
     if (care == RDX_AS_WRITTEN && place == RDX_ON_CPU)
         return yield_to_caller(run);
     run->is_watched = care == RDX_WATCHED;
-    return rdx_env()->check && !run->is_watched ? rdx_loop_checked(run, place, run_placed)
-                                                : run_placed(run, place);
+    return rdx_env()->check && !run->is_watched && !rdx_loop_surveys(run)
+               ? rdx_loop_checked(run, place, run_placed)
+               : run_placed(run, place);
 }
 
 static redux_status check_limits(const struct rdx_run *run)
@@ -215,7 +224,7 @@ static void check_and_execute(void *context)
     execution->status = status != REDUX_OK ? status : execute(run);
     if (is_profiled)
         rdx_account_for(began, run);
-    if (execution->status == REDUX_OK && rdx_env()->log)
+    if (execution->status == REDUX_OK && rdx_env()->log && !rdx_loop_surveys(run))
         rdx_log(run->loop->redux_where, iterations(run), &run->record);
 }
 

@@ -47,9 +47,11 @@ int redux_loop_readable(const void *start, redux_i64 size)
     const int saved_errno = errno;
     struct rdx_array array = describe(start, 0, REDUX_READS);
     array.bytes = (size_t)size;
+    /* Asking the kernel about the pages of a resident array would take longer than a loop over it. */
     const bool readable = size > 0 && array.start + array.bytes > array.start &&
-                          (!rdx_cuda_active() || rdx_pointer_locate(&array) == REDUX_OK) &&
-                          (array.memory >= RDX_MEMORY_MANAGED || rdx_host_has(array.start, array.bytes));
+                          (rdx_resident_find(rdx_interval_of(&array)) ||
+                           ((!rdx_cuda_active() || rdx_pointer_locate(&array) == REDUX_OK) &&
+                            (array.memory >= RDX_MEMORY_MANAGED || rdx_host_has(array.start, array.bytes))));
     errno = saved_errno;
     return readable;
 }

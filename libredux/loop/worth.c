@@ -99,8 +99,8 @@ static bool can_sample(const struct rdx_run *run)
 {
     const unsigned count = run->array_count;
     return run->ns >= LEAST_SAMPLED_NS && leaves(run) >= SAMPLED_LEAVES_PER_THREAD * threads(run) &&
-           !rdx_has_bins(run) && !rdx_any_written(run->arrays, count) && !rdx_env()->check &&
-           rdx_region_before_host(run->arrays, count) == REDUX_OK;
+           !rdx_has_bins(run) && !run->loop->redux_scans && !rdx_any_written(run->arrays, count) &&
+           !rdx_env()->check && rdx_region_before_host(run->arrays, count) == REDUX_OK;
 }
 
 static bool has_unknown_extent(const struct rdx_run *run)

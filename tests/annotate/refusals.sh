@@ -39,6 +39,27 @@ END
 }
 
 each='for (i = 0; i < n; i++)'
+refuses s 'scan(s)' "$each { if (s < 9) s += x[i]; y[i] = s; }"
+refuses m 'scan(m, j)' "$each if (x[i] > m) { m = x[i]; k[j++] = i; }"
+refuses m 'scan(m)' "$each { if (x[i] > m) m = x[i]; else if (y[i] > m) m = y[i]; }"
+refuses t 'scan(m)' "$each { t = x[i]; if (t > m) { t = 2 * t; m = t; } }"
+refuses y 'scan(j)' "$each { y[j] = x[i]; j += x[i] > 0; }"
+refuses exact 'scan(s) exact' "$each y[i] = s += x[i];"
+refuses sections 'scan(d[0:3])' "$each d[i % 3] += x[i];"
+refuses identity 'sum(s) identity(0)' "$each s += x[i];"
+refuses bump 'reduction(bump : s)' "$each s += x[i];"
+refuses nothing 'reduction(nothing : s)' "$each s += x[i];"
+GLOBAL='void add(double *a, const double *b) { *a += *b; }' refuses s 'reduction(add : s)' "$each y[i] = s += x[i];"
+
+# advises WORDS CLAUSES LOOP
+advises() {
+  refuses "${4:-s}" "$2" "$3"
+  check "its note says '$1'" grep -qF "$1" "$work/messages"
+}
+advises 'scan(s) max(m),' 'sum(s) max(m)' "$each { s += x[i]; if (s > m) m = s; }"
+advises 'scan(j),' '' "$each if (x[i] > 0) y[j++] = x[i];" j
+advises 'reduction(function' '' "$each s = s * 0.5 + x[i];"
+
 refuses shared 'sum(shared)' "$each shared += x[i] * peek();"
 refuses half 'sum(s)' "$each { auto half = x[i] / 2; s += half; }"
 refuses s 'sum(s)' "$each { s += x[i]; bump(&s + 0); }"
@@ -184,7 +205,7 @@ refuses y '' "$each y[k[i]] += x[i];"
 refuses m 'sum(s)' "$each { s += x[i]; m += x[i]; }"
 refuses n 'sum(s)' "$each { if (k[i]) { if (i > 5) { n = i + 2; continue; } break; } s += x[i]; }"
 refuses i 'sum(s)' "$each { if (k[i]) { if (i > 5) { i = 1 << 28; goto next; } break; } s += x[i]; next:; }"
-refuses s 'sum(s)' "$each { double a = x[i] - m, u = s + a; m = (u - s) - a; s = u; }"
+LOCAL='m = *y;' refuses s 'sum(s)' "$each { double a = x[i] - m, u = s + a; m = (u - s) - a; s = u; }"
 check "a compensated sum is told of 'exact'" grep "note: .*'exact'" "$work/messages"
 refuses pack 'sum(s)' 'for (i = j++; i < n; i++) { _Pragma("pack(1)") struct z { char a; int b; }; s += sizeof(struct z); }'
 refuses opaque 'sum(s)' "$each s += opaque(i);"

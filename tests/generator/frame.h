@@ -32,7 +32,7 @@ struct holder {
     int n, int m, int step, const int *a, const float *f, const double *g, const double *holes,              \
         const struct holder *held, const int *absent, int *out, double *reals
 
-enum { SIZE = 8192, GRID_ROWS = 80, GRID_COLUMNS = 1100 };
+enum { SIZE = 36864, GRID_ROWS = 80, GRID_COLUMNS = 1100 };
 
 static const int table[8] = {3, -1, 4, 1, -5, 9, 2, -6};
 static signed char bytes[SIZE];
@@ -40,6 +40,20 @@ static struct record records[SIZE];
 static int order[SIZE];
 static const int *rows[4];
 static float grid[GRID_ROWS][GRID_COLUMNS];
+
+static int packed[SIZE];
+static double running[SIZE];
+
+struct hash {
+    unsigned value, scale;
+};
+static const struct hash no_hash = {0, 1};
+
+static inline void append(struct hash *into, const struct hash *next)
+{
+    into->value = into->value * next->scale + next->value;
+    into->scale *= next->scale;
+}
 
 static inline int clamp(int x)
 {
@@ -64,9 +78,9 @@ static struct {
     double g[SIZE], holes[SIZE], reals[SIZE];
 } data;
 
-static void fill(unsigned salt)
+static void fill(unsigned salt, unsigned size)
 {
-    for (unsigned k = 0; k < SIZE; k++) {
+    for (unsigned k = 0; k < size; k++) {
         const unsigned at = (salt * SIZE + k) * 8;
         data.a[k] = digit(at);
         data.values[k] = data.out[k] = digit(at + 1);
@@ -75,6 +89,7 @@ static void fill(unsigned salt)
         data.holes[k] = digit(at + 4) > 7 ? NAN : half(digit(at + 4));
         bytes[k] = (signed char)digit(at + 5);
         records[k] = (struct record){(short)digit(at + 6), (float)half(digit(at + 7))};
+        running[k] = packed[k] = 0;
         order[k] = (int)(k * 37 % 1000);
         rows[k % 4] = data.values + k % 4 * 5;
     }
@@ -85,18 +100,21 @@ static void call(void (*loop)(PARAMETERS), int seed, int n, int m, int overlap)
     int *const outputs[] = {data.out, data.a, data.a + 1};
     const struct holder held = {n, data.values, 1.5};
     unsigned sum = 0;
-    fill((unsigned)(seed + n));
+    const int size = n > SIZE / 10 ? SIZE : 8192;
+    fill((unsigned)(seed + n), (unsigned)size);
     printf("loop %d, n=%d m=%d overlap=%d:", seed, n, m, overlap);
     loop(n, m, 2, data.a, data.f, data.g, data.holes, &held, n % 2 ? NULL : data.values, outputs[overlap],
          data.reals);
-    for (int k = 0; k < SIZE; k++)
-        sum = sum * 31 + (unsigned)(data.a[k] + 3 * data.out[k] + (int)(14 * data.reals[k]));
+    for (int k = 0; k < size; k++)
+        sum = sum * 31 + (unsigned)(7 * packed[k]) + (unsigned)(long)(2 * running[k]) +
+              (unsigned)(data.a[k] + 3 * data.out[k] + (int)(14 * data.reals[k]));
     printf(" memory %08x\n", sum);
 }
 
-/* Pairs of n and m, either side of a row of lanes and of a tile. */
+/* Pairs of n and m, either side of a row of lanes, of a tile and of a span. */
 enum { SIZES = 8 };
 static const int flat[SIZES][2] = {{0}, {1}, {32}, {33}, {131}, {1024}, {1025}, {3100}};
+static const int spanning[SIZES][2] = {{0}, {33}, {1024}, {1025}, {8192}, {8193}, {9000}, {17000}};
 static const int nested[SIZES][2] = {{0, 3}, {3, 0}, {1, 1}, {5, 7}, {41, 5}, {3, 1100}, {70, 40}, {33, 33}};
 
 static void run(void (*loop)(PARAMETERS), int seed, const int sizes[SIZES][2])

@@ -1,10 +1,10 @@
 /* generate accept|refuse FIRST COUNT: prints a C program with one random annotated loop for each seed from
  * FIRST.
  *
- * `accept` loops are reductions whose floats are all small multiples of a half, so every order gives the same
- * bits and the rewritten program must print what the plain one does. `refuse` loops are the same with one
- * dependence planted. Loop k of a program, from 1, has the line numbers from 1000 k. See frame.h for the
- * data. */
+ * `accept` loops are reductions and scans whose floats are all small multiples of a half, so every order
+ * gives the same bits and the rewritten program must print what the plain one does. `refuse` loops are the
+ * same with one dependence planted. Loop k of a program, from 1, has the line numbers from 1000 k. See
+ * frame.h for the data. */
 #include "config.h"
 
 #include "grammar.h"
@@ -16,7 +16,8 @@
 struct loop {
     struct text before, clauses, after;
     int accumulators;
-    bool has_label;
+    bool has_label, is_packed;
+    enum { REDUCES, SCANS, MERGES } kind;
 };
 
 static void emit(struct text *to, const char *pattern)
@@ -194,6 +195,50 @@ static const char *bitwise(struct loop *loop)
     return expand("$guard$v $op= $term;@$v = $v $op ($term);");
 }
 
+/* Later terms may not use the running value, so all that reads it comes after them, in `readers`. */
+static void add_scan(struct loop *loop, struct text *body, struct text *readers)
+{
+    switch (choose(4)) {
+    case 0:
+        fix("type", "int@long@unsigned@size_t");
+        declare(loop, "1@3");
+        emit(body, "        if ($test) packed[$v++] = $int;\n@        if ($test) packed[++$v] = $int;\n@"
+                   "        if ($test) { packed[$v] = $int; $v += 1; }\n@"
+                   "        if ($test) { $v += 2; packed[$v - 1] = $leaf; packed[$v - 2] = (int)i; }\n@"
+                   "        for (int r = 0; r < ($leaf & 1) + (i == 9); r++) packed[$v++] = r + $leaf;\n");
+        emit(readers, "        running[i] = (double)$v;\n");
+        loop->is_packed = true;
+        break;
+    case 1:
+        choose_extremum(loop);
+        define("update", "if (t $better $v) $v = t;@$v = t $better $v ? t : $v;@$v = $macro($v, t);");
+        emit(body, "        { const $type t = $term; $update }\n");
+        emit(readers, "        running[i] = $v == $v && fabs((double)$v) < 1000 ? $v : 1;\n");
+        break;
+    default:
+        choose_type();
+        declare(loop, "0@7");
+        emit(body, "@        running[i] = (int)$v;\n");
+        emit(body, "        $guard$v += $term;\n@        $v = $v - ($term);\n@"
+                   "        if ($test) $v += $term; else ($v)--;\n");
+        emit(readers,
+             "        if ($v > 20) running[i] += (int)$v % 64;\n@        running[i] += (int)$v % 64;\n");
+    }
+    emit(&loop->clauses, " scan($v)");
+}
+
+/* A hash, whose terms keep their order. */
+static const char *merged(struct loop *loop)
+{
+    define("name", format("v%d", ++loop->accumulators));
+    emit(&loop->before, "    struct hash $name = {5, 1};\n");
+    emit(&loop->after, "    SHOW($name.value); SHOW($name.scale);\n");
+    emit(&loop->clauses,
+         " reduction(append : $name) identity(no_hash)@ reduction(append : $name) identity({0, 1})");
+    return expand("$guard{ $name.value = $name.value * 31 + (unsigned)($int); $name.scale *= 31; }@"
+                  "$guard append(&$name, &(struct hash){(unsigned)($int), 33});");
+}
+
 static void add_updates(struct loop *loop, struct text *body)
 {
     static const char *(*const kinds[])(struct loop *) = {sum,      sum,      sum,      sum,     product,
@@ -235,6 +280,37 @@ static const char culprits[] = "static int ticket$seed(void) { static int next; 
                                "static long peek$seed(const long *at) { return *at & 3; }\n"
                                "static void bump$seed(int *at) { *at = *at * 3 % 7 + 1; }\n";
 
+/* Each of these reads a running value where no order of the terms could give it. */
+static void add_running_dependence(struct loop *loop, struct text *body)
+{
+    if (loop->kind == MERGES) {
+        emit(&loop->before, "    struct hash own = {0, 1}; long other = 0; unsigned seen = 0;\n");
+        emit(&loop->after, "    SHOW(own.value); SHOW(other); SHOW(seen);\n");
+        emit(&loop->clauses, " reduction(append : own) identity(no_hash) sum(other)");
+        emit(body, "        own.value = own.value * 3 + 1; own.scale *= 3; other++;\n");
+        define(
+            "plant",
+            "running[i] = own.value;@other += own.value & 1;@if (own.scale > 9) other++;@seen = own.value;@"
+            "{ const struct hash *p = &own; running[i] = p->value; }@"
+            "{ unsigned t = 0, *p = &t; *p = own.value; other += t; }@"
+            "if (own.value & 1) continue; running[i] = 1;");
+    } else {
+        emit(&loop->before, "    long total = 1, other = 0;\n");
+        emit(&loop->after, "    SHOW(total); SHOW(other);\n");
+        emit(&loop->clauses, " scan(total, other)");
+        define("plant",
+               "if (total < 50) total += $leaf;@total += total & 1;@total = 2 * total + $leaf;@"
+               "total += other;@total += $leaf; if (total > 9) continue;@"
+               "{ long t = total; total += t % 3; }@{ long t = 0, *p = &t; *p = other; total += t; }@"
+               "running[i] = other; total += (long)running[i];@total += $leaf; if ($test) total = 0;@"
+               "packed[total] = (int)i; total += $leaf & 1;@if ($test) total++; packed[total] = (int)i;@"
+               "if ($test) { packed[total] = 1; packed[total + 1] = 2; total++; }@"
+               "if ($test) packed[total++ / 2] = (int)i;@for (int r = 0; r < total % 3; r++) total++;@"
+               "if ($test) packed[total++] = 1; else { total += 2; packed[total] = 2; }");
+    }
+    emit(body, loop->kind == SCANS ? "        $plant other++;\n" : "        $plant\n");
+}
+
 static void add_dependence(struct loop *loop, struct text *body)
 {
     emit(&loop->before, "    long total = 1, other = 0; int previous = 0;\n");
@@ -272,6 +348,28 @@ static void add_terms(struct loop *loop, struct text *body, bool planted)
     }
     if (planted && !early)
         add_dependence(loop, body);
+}
+
+static void add_running_terms(struct loop *loop, struct text *body, bool planted)
+{
+    struct text readers = {0};
+    define("realtype", "double@float");
+    emit(body, "@@@        if ($test) continue;\n");
+    if (choose(3) == 0) {
+        emit(body,
+             "        int pair[2] = {$leaf, $leaf}, *second = pair + 1;\n        *second -= *second / 2;\n");
+        extend("leaf", "pair[0]@pair[i & 1]@pair[1]@*second");
+    }
+    if (loop->kind == MERGES)
+        put(body, "        %s\n", merged(loop));
+    for (int count = loop->kind == SCANS ? 1 + choose(2) : 0; count > 0 && !loop->is_packed; count--)
+        add_scan(loop, body, &readers);
+    put(body, "%s", text_string(&readers));
+    if (planted)
+        add_running_dependence(loop, body);
+    else if (choose(2))
+        put(body, "        %s\n", (choose(2) ? sum : choose(2) ? bitwise : position)(loop));
+    emit(body, "@@        out[$where] = ($int) % 9;\n");
 }
 
 static void define_inner_loop(bool rectangular)
@@ -319,7 +417,7 @@ static void write_body(struct loop *loop, struct text *body, enum shape shape, b
         extend("leaf", "row@row@row@row@row@row");
     }
     if (shape == FLAT || shape == ROW_TOTAL) {
-        add_terms(loop, body, planted);
+        (loop->kind == REDUCES ? add_terms : add_running_terms)(loop, body, planted);
         return;
     }
     define_inner_loop(shape == COLLAPSED_NEST);
@@ -337,6 +435,7 @@ static void write_loop(long seed, long number, bool planted)
     struct text body = {0};
     grammar_start((uint64_t)seed);
     const enum shape shape = choose(2) ? FLAT : (enum shape)(1 + choose(SHAPES - 1));
+    loop.kind = shape != FLAT || seed % 2 ? REDUCES : choose(4) ? SCANS : MERGES;
     define("seed", format("%ld", seed));
     define_terms();
     choose_header(&loop, shape == COLLAPSED_NEST);
@@ -350,7 +449,10 @@ static void write_loop(long seed, long number, bool planted)
     printf(choose(8) ? "#pragma redux%s\n" : "    _Pragma(\"redux%s\")\n", loop.clauses.bytes);
     printf("    %s {\n%s    }\n%s%s}\n", expand("$header"), body.bytes,
            planted || loop.has_label ? "done:;\n" : "", loop.after.bytes);
-    printf("REGISTER(%ld, %s)\n\n", seed, shape == FLAT ? "flat" : "nested");
+    printf("REGISTER(%ld, %s)\n\n", seed,
+           loop.kind == SCANS ? "spanning"
+           : shape == FLAT    ? "flat"
+                              : "nested");
 }
 
 int main(int argc, char **argv)

@@ -21,9 +21,9 @@ static struct loop *attempt(const struct program *program, struct directive *d, 
     return loop;
 }
 
-/* Finds the most parallel form that is safe. A nest whose inner loop carries something from term to term may
+/* A nest whose inner loop carries something from term to term may
  * still have independent rows. */
-static struct loop *find_form(const struct program *program, struct directive *d, int number)
+struct loop *find_form(const struct program *program, struct directive *d, int number)
 {
     hide_exits(d);
     match_reductions(program, d);
@@ -51,5 +51,7 @@ struct loop *analyse_loop(const struct program *program, struct directive *d, in
         d->refusals.count || d->obstacle || !check_size(d) ? NULL : find_form(program, d, number);
     if (d->refusals.count && !d->obstacle) /* which may come of what is hidden */
         d->obstacle = unclear_around(program, d);
+    if (loop && d->refusals.count && !d->obstacle && !d->construct)
+        advise(program, d, loop);
     return d->refusals.count || d->obstacle ? NULL : loop;
 }

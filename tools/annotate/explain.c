@@ -14,7 +14,12 @@ static const char *describe_accumulator(const struct accumulator *a)
 {
     if (a->leader)
         return format("%s (%s), which goes with %s", a->text, type_name(a->type), a->leader->text);
+    if (a->merger)
+        return format("%s (%s), merged in order by %s", a->text, type_name(a->type),
+                      starts_with(a->merger->clause->merge->name, "redux_") ? "its declared reduction"
+                                                                            : a->merger->clause->merge->name);
     struct text out = {0};
+    put(&out, "%s", a->scan ? "running " : "");
     put(&out, "%s%s of %s%s (%s)", a->bins && (a->bins->exact || a->bins->is_summed) ? "exact " : "",
         operators[a->operation].name, is_section(a) ? "each element of section " : "", a->text,
         type_name(a->type));
@@ -98,10 +103,11 @@ void explain(const struct loop *loop)
     EACH (induction, loop->inductions)
         PUSH(own, format("%s, which advances by a fixed step", induction->variable->name));
     EACH (temporary, loop->temporaries) {
-        bool kept = temporary->original;
+        bool kept = temporary->original, is_merged = false;
         EACH (a, loop->accumulators)
-            kept |= a->variable == temporary->variable;
-        PUSH(own, format("%s%s", temporary->variable->name, kept ? ", whose last value is kept" : ""));
+            *(a->merger ? &is_merged : &kept) |= a->variable == temporary->variable;
+        if (!is_merged)
+            PUSH(own, format("%s%s", temporary->variable->name, kept ? ", whose last value is kept" : ""));
     }
     EACH (capture, loop->captures)
         if (describe_root(loop, capture))

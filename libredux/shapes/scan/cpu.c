@@ -1,7 +1,6 @@
 /* The scan of an array on the CPU. */
 #include "config.h"
 
-#include "base/pool.h"
 #include "base/scratch.h"
 #include "base/status.h"
 #include "cpu/scan.h"
@@ -89,7 +88,6 @@ static bool mark_heads(const struct rdx_prefixes *p, uint32_t *heads)
 
 redux_status rdx_prefixes_cpu(const struct rdx_work *work, struct rdx_record *record)
 {
-    enum { PASSES = 6 };
     const struct rdx_prefixes *p = work->context;
     const struct rdx_problem *problem = &p->problem;
     const struct rdx_recipe *recipe = &problem->recipe;
@@ -108,7 +106,7 @@ redux_status rdx_prefixes_cpu(const struct rdx_work *work, struct rdx_record *re
                             .context = &job};
     scan.scanners[0]->identity(scan.carries);
     record->threads =
-        rdx_pool_threads(PASSES * rdx_source_ns(&job.source, problem->n), problem->options.threads);
+        rdx_scan_threads(problem->n, 2 * rdx_source_ns(&job.source, problem->n), problem->options.threads);
     const redux_status status =
         heads && !mark_heads(p, heads) ? rdx_prefixes_bad_data(p) : rdx_scan_on_cpu(&scan, &record->threads);
     rdx_scratch_give(heads);

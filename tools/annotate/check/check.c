@@ -7,6 +7,7 @@ void check_safety(struct loop *loop)
 {
     check_comm(loop);
     separate_bins(loop);
+    separate_scans(loop);
     check_memory(loop);
     check_reruns(loop);
     check_range(loop);
@@ -14,6 +15,8 @@ void check_safety(struct loop *loop)
     check_surroundings(loop);
     check_bins(loop);
     check_stops(loop);
+    check_scans(loop);
+    check_merges(loop);
 }
 
 void check_plan(struct loop *loop)
@@ -33,6 +36,8 @@ void check_plan(struct loop *loop)
     plan_extents(loop);
     plan_short_runs(loop);
     plan_fallback(loop);
+    plan_scans(loop);
+    plan_merges(loop);
     plan_compiler(loop);
     plan_debugging(loop);
     plan_captures(loop);

@@ -89,7 +89,8 @@ static void inherit(const struct program *program, struct directive *d, const st
         const struct operand *target = reduction->target;
         const struct symbol *variable = look_up(program, d->statement->first, target->name);
         if (variable && speaks_of(from, variable) && !names(d, target->key) &&
-            is_updated(d->statement, target) && section_holds_at(program, from, d->statement, target))
+            (reduction->merge || is_updated(d->statement, target)) &&
+            section_holds_at(program, from, d->statement, target))
             PUSH(d->reductions, reduction);
     }
     EACH (pointer, clauses->device_pointers)
@@ -333,10 +334,36 @@ const struct diagnostic *blame_own_memory(const struct construct *c, const struc
     return cause;
 }
 
+/* OpenMP runs the two sides of a scan directive apart, and each sees only its own use of the variable. */
+static const struct diagnostic *check_sides(const struct loop *loop, const struct construct *c,
+                                            const struct accumulator *a)
+{
+    const struct pragma *divide = NULL;
+    EACH (inner, c->inner)
+        divide = is_named(inner, "scan") ? inner->directive->pragma : divide;
+    if (!c->is_enabled)
+        return NULL;
+    if (!divide || binds_to_caller(c))
+        return because(a->at, divide ? "it is a scan, whose team is that of whoever calls its function"
+                                     : "the loop has no 'scan' directive");
+    const bool updates_first = has_clause(divide, "inclusive");
+    bool is_tidy = true;
+    EACH (update, a->scan->updates)
+        is_tidy &= (update->assignment->first < divide->position) == updates_first &&
+                   is_discarded(update->assignment);
+    EACH (reading, a->scan->readings)
+        is_tidy &= (reading->first < divide->position) != updates_first;
+    return is_tidy && !find_kind(loop->body, NODE_CONTINUE)
+               ? NULL
+               : because(a->at, "the loop uses '%s' on the wrong side of its 'scan' directive", a->text);
+}
+
 const struct diagnostic *check_clauses(const construct_list *all, const struct loop *loop)
 {
     const struct construct *c = loop->directive->construct;
     const struct diagnostic *cause = check_carried(loop, c);
+    EACH (a, loop->scans)
+        cause = cause ? cause : check_sides(loop, c, a);
     for (int binned = 0; binned < 2; binned++)
         EACH (a, *(binned ? &loop->binned : &loop->accumulators))
             if (a->updates.count && is_arithmetic(a) && !is_integer(a->type) && !may_reorder(all, c, a))

@@ -44,8 +44,11 @@ static void check_bounds(struct loop *loop, const struct operand *operand)
 /* A site evaluates clauses after the header's first part, which must not change their meaning. */
 static void check_clause_scope(struct loop *loop)
 {
-    EACH (reduction, loop->directive->reductions)
+    EACH (reduction, loop->directive->reductions) {
         check_bounds(loop, reduction->target);
+        if (reduction->identity)
+            check_clause_text(loop, reduction->target->at, reduction->identity);
+    }
     EACH (array, loop->directive->arrays)
         check_bounds(loop, array);
     if (loop->directive->comm)

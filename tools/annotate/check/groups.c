@@ -407,7 +407,8 @@ static bool add_group_store(struct loop *loop, const struct access *store)
 void plan_groups(struct loop *loop)
 {
     struct map covered = {.by_address = true};
-    if (loop->form != FORM_HEAVY || loop->cpu_only || loop->binned.count || loop->first_exit)
+    if (loop->form != FORM_HEAVY || loop->cpu_only || loop->binned.count || loop->first_exit ||
+        has_merger(loop))
         return;
     EACH (instance, loop->instances)
         EACH (counted, instance->counted)

@@ -107,6 +107,8 @@ static bool stores_to_rows(const struct loop *loop)
 
 static void check_pair(struct loop *loop, struct map *known, const struct access *store, struct access *other)
 {
+    if (keep_to_claims(store, other))
+        return;
     if (store->root && store->root == other->root && !check_same_array(loop, store, other))
         return;
     if (is_bounded(store) && is_bounded(other)) {
@@ -126,7 +128,8 @@ static void check_pair(struct loop *loop, struct map *known, const struct access
 
 static bool check_store(struct loop *loop, const struct access *store)
 {
-    if (store->kind != ACCESS_ELEMENT || !store->root || tells_terms_apart(loop, store))
+    if (store->kind != ACCESS_ELEMENT || !store->root || tells_terms_apart(loop, store) ||
+        keep_to_claims(store, store))
         return true;
     bool data_dependent = !store->offset || poly_has(store->offset, ATOM_LOOSE);
     EACH (atom, loop->atoms) /* as an index does that runs through a tile */

@@ -128,8 +128,10 @@ enum reading clauses_reading(const struct program *program, const struct directi
         if (d->kind != DIRECTIVE_LOOP && !equal(array->key, array->name))
             raise_to(&reading, READS_INTEGERS);
     }
-    EACH (reduction, d->reductions)
+    EACH (reduction, d->reductions) {
         raise_to(&reading, section_reading(program, d, reduction->target));
+        raise_to(&reading, text_reading(program, d, d->construct ? NULL : reduction->identity));
+    }
     return reading;
 }
 

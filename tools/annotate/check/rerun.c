@@ -91,6 +91,8 @@ void plan_reruns(struct loop *loop)
     EACH (a, loop->binned)
         loop->may_rerun |= may_need_rerun(a);
     EACH (a, loop->accumulators) {
+        if (a->scan || a->merger)
+            continue;
         const bool is_float = a->type->kind == TYPE_FLOAT;
         loop->may_rerun |=
             may_need_rerun(a) || (!is_integer(a->type) && !is_ranked(a) && a->operation != OP_SUM);

@@ -9,6 +9,7 @@
 /* Safety. */
 void check_comm(struct loop *loop);
 void separate_bins(struct loop *loop);
+void separate_scans(struct loop *loop);
 void check_memory(struct loop *loop);
 void check_reruns(struct loop *loop);
 void check_range(struct loop *loop);
@@ -16,6 +17,8 @@ void check_search(struct loop *loop);
 void check_surroundings(struct loop *loop);
 void check_bins(struct loop *loop);
 void check_stops(struct loop *loop);
+void check_scans(struct loop *loop);
+void check_merges(struct loop *loop);
 
 /* The plan. */
 void check_inner_directives(struct loop *loop);
@@ -31,6 +34,8 @@ void plan_inspection(struct loop *loop);
 void plan_extents(struct loop *loop);
 void plan_short_runs(struct loop *loop);
 void plan_fallback(struct loop *loop);
+void plan_scans(struct loop *loop);
+void plan_merges(struct loop *loop);
 void plan_compiler(struct loop *loop);
 void plan_debugging(struct loop *loop);
 void plan_captures(struct loop *loop);
@@ -66,6 +71,10 @@ bool watch(struct loop *loop, const struct access *store, struct access *load);
 /* Has the library show that two accesses, of which one is through row pointers, meet only within a term, if
  * that can be done. */
 bool inspect(struct loop *loop, const struct access *store, const struct access *other);
+
+/* scans.c */
+/* Whether two accesses can meet only within one claim of a scan. */
+bool keep_to_claims(const struct access *a, const struct access *b);
 
 /* state.c */
 /* Sets the fields and words for the accumulators so far. */

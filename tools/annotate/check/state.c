@@ -29,7 +29,7 @@ void lay_out_state(struct loop *loop)
         a->watches_zeros =
             may_tie_zeros(a) && loop->repeatable && !by_library_only(a); /* fmax may keep either */
         a->has_notes = may_need_rerun(a) || a->watches_zeros || a->ordered;
-        if (a->operation == OP_LAST)
+        if (a->operation == OP_LAST || a->merger)
             add_field(loop, FIELD_RANK, a, &rank_type);
         add_field(loop, FIELD_VALUE, a, work_type(a));
         if (is_scaled(a))

@@ -22,6 +22,8 @@ const char *emit_captures(const struct loop *loop, bool for_gpu)
     if (loop->stopped)
         put(&out, ", redux_tests[%d]", test_words(loop));
     put(&out, ";\n");
+    if (loop->scans.count)
+        put(&out, "    void *redux_prefixes[%d];\n", loop->scans.count);
     EACH (extent, loop->extents)
         put(&out, "%s", extent->root ? "" : "    void *redux_anywhere;\n");
     for (int64_t unit = 8; unit; unit /= 2)
@@ -31,6 +33,9 @@ const char *emit_captures(const struct loop *loop, bool for_gpu)
                 put(&out, "    %s%s;\n",
                     capture->type->kind == TYPE_POINTER ? "void *" : format("%s ", capture->type->name),
                     capture->name);
+    if (for_gpu && loop->scans.count)
+        put(&out, "    redux_u64 redux_around[2][%d]; /* the prefixes before and after a term */\n",
+            loop->scans.count);
     put(&out, "%s};\n",
         for_gpu ? "    int redux_group; /* whether a group of lanes takes each row */\n    int redux_passed; "
                   "/* whether addresses need no test */\n"

@@ -6,7 +6,21 @@
 
 #include "model/version.h"
 
-enum { BLOCK_LANE4, BLOCK_LANE8, BLOCK_LANE16, BLOCK_LANE32, BLOCK_ROW, BLOCK_SERIAL, BLOCK_GROUP, BLOCKS };
+enum {
+    BLOCK_LANE4,
+    BLOCK_LANE8,
+    BLOCK_LANE16,
+    BLOCK_LANE32,
+    BLOCK_ROW,
+    BLOCK_SERIAL,
+    BLOCK_GROUP,
+    BLOCK_MERGE,
+    BLOCK_SHARES_WHOLE,
+    BLOCK_SHARES_PARTIAL,
+    BLOCK_RESULTS_WHOLE,
+    BLOCK_RESULTS_PARTIAL,
+    BLOCKS
+};
 
 extern const char *const block_names[BLOCKS];
 
@@ -51,6 +65,7 @@ const char *libm_text(void);
 const char *emit_for_gpu(const struct loop *loop);
 /* The length of the array redux_tests among the captures. */
 int test_words(const struct loop *loop);
+void emit_running_macros(struct text *out, const struct loop *loop);
 void emit_template_macros(struct text *out, const struct loop *loop);
 
 #endif

@@ -7,12 +7,15 @@
 
 #include <string.h>
 
-const char *const block_names[BLOCKS] = {"lane4", "lane8", "lane16", "lane32", "row", "serial", "group"};
+const char *const block_names[BLOCKS] = {
+    "lane4", "lane8", "lane16",       "lane32",         "row",           "serial",
+    "group", "merge", "shares_whole", "shares_partial", "results_whole", "results_partial"};
 
 void emit_template_macros(struct text *out, const struct loop *loop)
 {
     static const char *const ways[] = {"SCALAR", "BRANCHING", "LANES", "HASTY", "PROBING"};
     put(out, "#define REDUX_WORDS %d\n", loop->words);
+    emit_running_macros(out, loop);
     put(out,
         "#define REDUX_(redux_name) redux_%d_##redux_name\n#define REDUX_FORM %d\n#define REDUX_VECTORISE "
         "%d\n#define REDUX_ORDER_FREE %d\n",
@@ -58,9 +61,12 @@ static const char *emit_gpu_code(struct text *out, const struct loop *loop)
         blocks[i] =
             emit_ptx(out, format("redux_%d_ptx_%s", loop->number, block_names[i]), loop->gpu->blocks[i]);
     put(out,
-        "static const struct redux_gpu_code redux_%d_gpu = {\n    %s, {%s, %s, %s, %s}, %s, %s, %d, %s};\n\n",
+        "static const struct redux_gpu_code redux_%d_gpu = {\n    %s, {%s, %s, %s, %s}, %s, %s, %d, %s,\n    "
+        "%s, {%s, %s, %s, %s}};\n\n",
         loop->number, shared, blocks[0], blocks[1], blocks[2], blocks[3], blocks[BLOCK_ROW],
-        blocks[BLOCK_SERIAL], loop->gpu->calls_libm, blocks[BLOCK_GROUP]);
+        blocks[BLOCK_SERIAL], loop->gpu->calls_libm, blocks[BLOCK_GROUP], blocks[BLOCK_MERGE],
+        blocks[BLOCK_SHARES_WHOLE], blocks[BLOCK_SHARES_PARTIAL], blocks[BLOCK_RESULTS_WHOLE],
+        blocks[BLOCK_RESULTS_PARTIAL]);
     return format("&redux_%d_gpu", loop->number);
 }
 

@@ -209,6 +209,7 @@ const char *emit_term(const struct loop *loop, bool for_gpu);
 
 /* run.c, with conditions.c and extents.c: from the captures to the call of the library */
 const char *emit_run(const struct loop *loop);
+const char *stack_bytes(const struct loop *loop);
 void emit_conditions(struct text *out, const struct loop *loop);
 void emit_extents(struct text *out, const struct loop *loop);
 void emit_probes(struct text *out, const struct loop *loop);

@@ -3,7 +3,7 @@
  * search has met an exit. */
 #include "config.h"
 
-#include "parts.h"
+#include "running.h"
 
 #include "redux/loop.h"
 
@@ -11,6 +11,13 @@
 
 static void emit_shape(struct text *out, const struct loop *loop)
 {
+    if (loop->run_length > 1) {
+        put(out,
+            "    redux_c->redux_rows = (redux_c->redux_trips - 1) / %d + 1;\n    redux_c->redux_length = "
+            "%d;\n",
+            loop->run_length, loop->run_length);
+        return;
+    }
     put(out, "    redux_c->redux_rows = %s;\n", loop->form == FORM_LIGHT ? "1" : "redux_c->redux_trips");
     if (loop->form != FORM_NEST)
         put(out, "    redux_c->redux_length = %s;\n",
@@ -67,7 +74,7 @@ static void emit_small_sections(struct text *out, const struct loop *loop)
         cost, loop->number);
 }
 
-static const char *stack_bytes(const struct loop *loop)
+const char *stack_bytes(const struct loop *loop)
 {
     enum { INLINED_COPIES = 16 }; /* each of which may have its own variables */
     const long long fixed =
@@ -122,14 +129,15 @@ static void emit_dispatch(struct text *out, const struct loop *loop)
     if (loop->sets_errno_ahead)
         put(out, "    redux_errno = redux_loop_swap_errno(0);\n");
     const bool fuses = loop->may_fuse || loop->has_own_libm;
-    if (loop->form == FORM_NEST || (loop->form == FORM_LIGHT && fuses)) {
+    const bool has_rows = loop->form == FORM_NEST || loop->run_length > 1;
+    if (has_rows || (loop->form == FORM_LIGHT && fuses)) {
         put(out, "    if (redux_c->redux_rows * redux_c->redux_length <= 32 && !redux_flags) {\n");
         if (fuses && !loop->needs_library && !loop->may_undo)
             put(out,
                 "        if (%s && redux_level) {\n            redux_%d_serial(redux_c, "
                 "redux_words);\n            goto redux_done;\n        }\n",
                 loop->has_own_libm ? "1" : fusing_test(loop), n);
-        put(out, "%s    }\n", loop->form == FORM_NEST ? "        redux_flags = REDUX_CALL_IN_ORDER;\n" : "");
+        put(out, "%s    }\n", has_rows ? "        redux_flags = REDUX_CALL_IN_ORDER;\n" : "");
     }
     if (!loop->needs_library)
         emit_direct_fallback(out, loop, give_up);
@@ -207,9 +215,11 @@ const char *emit_run(const struct loop *loop)
         "    if (!redux_c->redux_trips)\n        return redux_run_in_place(&redux_%d_loop, redux_c, 0, "
         "redux_words);\n",
         n);
+    emit_survey_start(&out, loop);
     emit_fixed_values(&out, loop);
     emit_shape(&out, loop);
     emit_conditions(&out, loop);
+    emit_survey(&out, loop);
     if (loop->hides_faults)
         put(&out, "    const redux_u64 redux_raised = redux_fp_status();\n");
     emit_dispatch(&out, loop);

@@ -74,17 +74,29 @@ static void emit_copies(struct text *out, const struct loop *loop)
 }
 
 /* Where the bits depend on the order or on whose libm it is, so would they on whether the first iterations
- * run in place. */
+ * run in place. Where they do not, and each run may cost a launch, the first goes as far as the last call
+ * did. */
 void emit_search(struct text *out, const struct loop *loop, const char *trips, const char *call)
 {
     enum { IN_PLACE = 2048, FIRST_RUN = 4096, LONGEST_RUN = 1 << 30 };
+    const bool is_free = loop->groups_freely && !loop->has_own_libm;
     put(out,
-        "    const redux_u64 redux_few = %s && REDUX_DIRECT() ? %d : 0;\n"
-        "    redux_u64 redux_most = redux_few ? 0 : %d, redux_left;\n"
+        "    static redux_u64 redux_went;\n"
+        "    const int redux_recalls = %d && !REDUX_DIRECT();\n"
+        "    redux_u64 redux_gone = 0;\n",
+        is_free);
+    put(out,
+        "    const redux_u64 redux_few = %d && !redux_recalls ? %d : 0;\n"
+        "    redux_u64 redux_most = redux_few ? 0 : %d + (redux_recalls ? __atomic_load_n(&redux_went, "
+        "__ATOMIC_RELAXED) : 0), redux_left;\n"
         "    unsigned redux_exit = 0;\n    int redux_knows = 0;\n    for (;;) {\n%s"
         "        redux_left = redux_most || !redux_is_regular ? ~(redux_u64)0 : redux_few;\n"
         "        if (redux_most && redux_trips > redux_few) {\n"
         "            const redux_u64 redux_some = redux_trips < redux_most ? redux_trips : redux_most;\n%s"
+        "            if (redux_recalls && !redux_knows) {\n"
+        "                redux_gone += redux_done == 2 ? redux_exit : redux_some;\n"
+        "                __atomic_store_n(&redux_went, redux_gone < %d ? redux_gone : %d, "
+        "__ATOMIC_RELAXED);\n            }\n"
         "            if (redux_done == 1 && !redux_knows) {\n"
         "                redux_most *= redux_most < %d ? 2 : 1;\n                continue;\n            }\n"
         "            if ((redux_knows = redux_done == 2 && redux_exit)) {\n"
@@ -92,7 +104,7 @@ void emit_search(struct text *out, const struct loop *loop, const char *trips, c
         "            if (redux_done)\n                redux_left = 1;\n"
         "            if (redux_done && !REDUX_DIRECT())\n                redux_loop_as_written(%s);\n        "
         "}\n",
-        loop->groups_freely && !loop->has_own_libm ? "1" : "0", IN_PLACE, FIRST_RUN, trips, call, LONGEST_RUN,
+        is_free, IN_PLACE, FIRST_RUN, trips, call, LONGEST_RUN, LONGEST_RUN, LONGEST_RUN,
         where_is(loop->directive));
     emit_copies(out, loop);
     put(out,

@@ -62,7 +62,9 @@ static const char *is_short(const struct loop *loop)
     static const char *const limits[] = {[SHORT_ROW] = "32",
                                          [SHORT_NEST] = "REDUX_SHORT_NEST",
                                          [SHORT_INTEGERS] = "REDUX_SHORT_INTEGERS",
-                                         [SHORT_FLOATS] = "REDUX_SHORT_FLOATS"};
+                                         [SHORT_FLOATS] = "REDUX_SHORT_FLOATS",
+                                         [SHORT_SCAN] = "REDUX_SHORT_SCAN",
+                                         [SHORT_EXACT_SCAN] = "(8 * REDUX_SHORT_SCAN)"};
     const char *limit = limits[loop->short_limit], *work = inner_work(&loop->inner_loops);
     const char *small = format("redux_trips <= %s", limit);
     return work ? format("%s && (!REDUX_LIKELY(redux_trips) || redux_trips * %s <= %s)", small, work, limit)

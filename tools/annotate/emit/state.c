@@ -1,7 +1,7 @@
 /* Accumulators as a state: its fields and words, its identity, and how two states merge. */
 #include "config.h"
 
-#include "parts.h"
+#include "running.h"
 
 static const char *worst_value(const struct accumulator *a)
 {
@@ -42,6 +42,10 @@ const char *word_type(const struct type *type)
 
 static const char *read_word(const struct type *type, int word)
 {
+    if (type->kind == TYPE_RECORD)
+        return format("__extension__({ %s redux_v; __builtin_memcpy(&redux_v, redux_words + %d, sizeof "
+                      "redux_v); redux_v; })",
+                      type->name, word);
     if (type->kind == TYPE_COMPLEX)
         return format("__extension__({ %s redux_z; __real__ redux_z = %s; __imag__ redux_z = %s; redux_z; })",
                       type->name, read_word(type->element, word),
@@ -54,7 +58,11 @@ static const char *read_word(const struct type *type, int word)
 
 static void write_word(struct text *out, const struct type *type, int word, const char *value)
 {
-    if (type->kind == TYPE_COMPLEX) {
+    if (type->kind == TYPE_RECORD) {
+        put(out,
+            "    redux_words[%d].redux_u = 0;\n    __builtin_memcpy(redux_words + %d, &%s, sizeof %s);\n",
+            word + words_of(type) - 1, word, value, value);
+    } else if (type->kind == TYPE_COMPLEX) {
         write_word(out, type->element, word, format("__real__ %s", value));
         write_word(out, type->element, word + words_of(type->element), format("__imag__ %s", value));
     } else if (is_long_double(type)) {
@@ -130,7 +138,9 @@ static const char *supersedes(const struct accumulator *a, const char *state, co
 static void emit_merge(struct text *out, const struct loop *loop, const struct accumulator *a)
 {
     const char *name = a->name;
-    if (has_rank(a))
+    if (a->merger)
+        put(out, "    %s\n", merging(loop, a, format("redux_a->%s", name), format("redux_b->%s", name)));
+    else if (has_rank(a))
         emit_ranked_merge(out, loop, a);
     else if (a->ordered)
         put(out, "    if (%s)\n        redux_a->%s = redux_b->%s;\n",
@@ -210,7 +220,13 @@ static void emit_conclude(struct text *out, const struct loop *loop, const struc
             "    redux_again |= (redux_a->%s & REDUX_NEEDS_RERUN) | (redux_a->%s & REDUX_SAW_UNSAFE ? "
             "REDUX_AGAIN_IF_UNSAFE : 0);\n",
             a->name, a->name);
-    if (!a->start)
+    if (a->merger)
+        put(out, "    {\n    %s redux_first = %s;\n    %s\n    redux_a->%s = redux_first;\n    }\n",
+            a->type->name, merged_value(a, true),
+            merging(loop, a, "redux_first", format("redux_a->%s", a->name)), a->name);
+    if (a->scan && is_integer(a->type)) /* as the loop as written leaves it */
+        put(out, "    redux_a->%s = (%s)redux_a->%s;\n", a->name, a->type->name, a->name);
+    if (!a->start || a->scan)
         return;
     const char *value = format("redux_a->%s", a->name), *start = format("redux_c->%s", a->start->name);
     if (a->ordered) {
@@ -257,6 +273,8 @@ static const char *first_value(const struct field *field, bool at_start)
 {
     const struct accumulator *a = field->owner;
     const struct capture *given = a->leader ? a->initial : at_start ? a->start : NULL;
+    if (a->merger)
+        return field->role == FIELD_VALUE ? merged_value(a, at_start) : "1";
     if (field->role != FIELD_VALUE)
         return "0";
     return given ? format("redux_c->%s", given->name) : a->leader ? "0" : identity_of(a);
@@ -290,6 +308,7 @@ void emit_state(struct text *out, const struct loop *loop)
         state, pack.bytes);
     put(out, "REDUX_INLINE void redux_%d_unpack(%sredux_a, const union redux_word *redux_words)\n{\n%s}\n\n",
         n, state, unpack.bytes);
+    emit_mergers(out, loop, NULL, false);
     emit_function(out, loop, format("void redux_%d_close(%sredux_a)", n, state), emit_close);
     emit_scaling(out, loop);
     emit_function(out, loop, format("void redux_%d_merge(%sredux_a, const %sredux_b)", n, state, state),
@@ -311,6 +330,11 @@ void emit_descriptors(struct text *out, const struct loop *loop)
     EACH (a, loop->accumulators) {
         if (a->leader)
             continue;
+        if (a->merger) {
+            put(out, "    {%s, REDUX_FOLD_MERGED, REDUX_WORD_U64, %d},\n", quoted(a->text),
+                1 + words_of(a->type));
+            continue;
+        }
         const struct type *type = a->operation == OP_LAST ? &rank_type : work_type(a);
         int parts = type->kind == TYPE_COMPLEX ? 2 : 1,
             words = words_of(type) / parts + is_scaled(a) + has_rank(a) + a->ordered;

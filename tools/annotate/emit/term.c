@@ -1,7 +1,7 @@
 /* The term function: the loop's body, with its indices worked out from a position. */
 #include "config.h"
 
-#include "parts.h"
+#include "running.h"
 
 #include <stdlib.h>
 
@@ -215,14 +215,17 @@ static void emit_find_row(struct text *out, const struct loop *loop)
         put(out, "    redux_row->redux_at[0] = redux_number;\n");
         length = format("redux_steps(%s, %d)", poly_text(loop->headers.items[last]->count), abs((int)step));
     }
+    if (loop->run_length > 1)
+        length =
+            format("redux_number + 1 < redux_c->redux_rows ? %d : redux_c->redux_trips - redux_number * %d",
+                   loop->run_length, loop->run_length);
     put(out, "    redux_row->redux_length = %s;\n}\n\n", length);
 }
 
-const char *emit_term(const struct loop *loop, bool for_gpu)
+/* On a GPU, it also defines the loads that are made ahead. */
+static struct edits *edit_term(struct text *out, const struct loop *loop, bool for_gpu, bool is_slice)
 {
-    struct text out = {0}, own = {0};
     struct edits *instances = allocate(sizeof *instances * (size_t)loop->instances.count), *body = instances;
-    const int n = loop->number;
     EACH (instance, loop->instances)
         edit_uses(&instances[instance->number], loop, instance);
     edit_stops(instances, loop, for_gpu);
@@ -232,33 +235,48 @@ const char *emit_term(const struct loop *loop, bool for_gpu)
     edit_library_calls(instances, loop, for_gpu);
     if (for_gpu) {
         flatten_subscripts(body, loop);
-        emit_prefetches(&out, loop);
-        emit_loads(&out, body, loop);
+        emit_prefetches(out, loop);
+        emit_loads(out, body, loop);
         if (loop->has_groups)
             edit_for_groups(instances, loop);
     } else {
         widen_subscripts(body, loop);
     }
     keep_operands(body, loop);
-    struct printer p = {loop, body, instances, &out, .flat = for_gpu};
+    edit_scans(body, loop, is_slice);
+    return instances;
+}
+
+/* The term function, or the slice of it that finds the shares of scans. */
+static void print_term(struct text *out, const struct loop *loop, struct edits *instances, bool for_gpu,
+                       bool is_slice)
+{
+    struct text own = {0};
+    const int n = loop->number;
+    struct printer p = {loop, instances, instances, out, .flat = for_gpu};
     for (int level = 1; level < loop->headers.count; level++)
         print_inner_header(&p, level);
     print_statement(&p, loop->body, "do ", " while (0);");
     for (int level = 1; level < loop->headers.count; level++)
         put(&p.out, "    }}\n");
-    emit_term_end(&p.out, loop);
-    emit_slots(&p.out, loop);
+    if (!is_slice) {
+        emit_term_end(&p.out, loop);
+        emit_slots(&p.out, loop);
+        emit_scan_end(&p.out, loop);
+        emit_merged_end(&p.out, loop);
+    }
     put(&p.out, "%s", loop->first_exit ? "redux_exit:;\n" : "");
     emit_stop_label(&p.out, loop, for_gpu);
     const char *locals = print_locals(&p);
     declare_own_variables(&own, &p);
     put(&own, "%s%s%s", slot_locals(loop), error_locals(loop), stop_locals(loop, for_gpu));
+    put(&own, "%s%s", is_slice ? "" : scan_locals(loop), merged_locals(loop));
     if (!for_gpu)
         put(&own, "%s", shown_variables(loop, format("%s%s%s", locals, text_string(&own), p.out.bytes)));
     const char *code = format("%s%s%s", locals, text_string(&own), p.out.bytes);
-    put(&out, "%s", pin_at(loop->program, loop->directive->pragma->hash));
-    put(&out,
-        "%s void redux_%d_term(const struct redux_%d_captures *redux_c, struct redux_%d_state "
+    put(out, "%s", pin_at(loop->program, loop->directive->pragma->hash));
+    put(out,
+        "%s void redux_%d_%s(const struct redux_%d_captures *redux_c, struct redux_%d_state "
         "*redux_a,\n"
         "    const struct redux_row *redux_row, redux_u64 redux_base, int redux_offset, int "
         "redux_in_order,\n    const %s *redux_loads)\n{\n%s",
@@ -266,13 +284,26 @@ const char *emit_term(const struct loop *loop, bool for_gpu)
                 : users_function(loop->program, loop->inlines_term
                                                     ? "REDUX_INLINE"
                                                     : "REDUX_STATIC __attribute__((__noinline__))"),
-        n, n, n, for_gpu ? format("struct redux_%d_loads", n) : "void", define_types(loop, code, false));
-    put(&out, "%s", count_line(loop->program, loop->statement->first));
-    put(&out,
+        n, is_slice ? "share" : "term", n, n, for_gpu ? format("struct redux_%d_loads", n) : "void",
+        define_types(loop, code, false));
+    put(out, "%s", count_line(loop->program, loop->statement->first));
+    put(out,
         "    const redux_i64 redux_column = (redux_i64)redux_base + redux_offset;\n"
         "    const redux_u64 redux_position = %sredux_base + (redux_u64)redux_offset;\n",
         loop->form == FORM_NEST ? "redux_row->redux_number * redux_c->redux_length + " : "");
-    put(&out, "%s}\n\n", code);
+    put(out, "%s}\n\n", code);
+}
+
+const char *emit_term(const struct loop *loop, bool for_gpu)
+{
+    struct text out = {0};
+    struct edits *instances = edit_term(&out, loop, for_gpu, false);
+    print_term(&out, loop, instances, for_gpu, false);
+    emit_mergers(&out, loop, instances, for_gpu);
+    if (loop->scans.count) { /* with the callees' copies that there are already */
+        instances[0] = *edit_term(&(struct text){0}, loop, for_gpu, true);
+        print_term(&out, loop, instances, for_gpu, true);
+    }
     emit_find_row(&out, loop);
     return out.bytes;
 }

@@ -32,9 +32,11 @@ static const struct part openmp_parts[] = {
     {"begin end", "declare", DECLARES | STANDS_ALONE, 0},
     {"declare", "target simd reduction mapper variant", DECLARES | STANDS_ALONE, 0},
     {"requires assumes nothing", "", DECLARES | STANDS_ALONE, 0},
-    {"threadprivate allocate reduction variant", "", DECLARES | STANDS_ALONE | NEEDS_RUNTIME, 0},
+    {"reduction", "", DECLARES | STANDS_ALONE, 0},
+    {"scan", "", STANDS_ALONE, 0},
+    {"threadprivate allocate variant", "", DECLARES | STANDS_ALONE | NEEDS_RUNTIME, 0},
     {"mapper", "", 0, 0},
-    {"taskyield cancel cancellation depobj interop scan error", "", STANDS_ALONE | NEEDS_RUNTIME, 0},
+    {"taskyield cancel cancellation depobj interop error", "", STANDS_ALONE | NEEDS_RUNTIME, 0},
     {0}};
 
 static const struct part openacc_parts[] = {
@@ -121,14 +123,17 @@ static void parse_mapped(struct parser *p, unsigned unused)
 static void parse_foreign_reduction(struct parser *p, unsigned unused)
 {
     const int before = p->directive->reductions.count;
-    if (p->first && among(p->first->text, "default task") && token_is(p->first + 1, ","))
+    const bool is_scanned = p->first && token_is(p->first, "inscan") && token_is(p->first + 1, ",");
+    if (p->first && among(p->first->text, "default task inscan") && token_is(p->first + 1, ","))
         p->first += 2;
-    if (p->first && token_is(p->first, "inscan"))
-        reject(p, p->first, NULL, "redux has nothing like 'inscan'");
-    else
-        parse_operator_reduction(p, unused);
-    for (int i = before; i < p->directive->reductions.count; i++)
-        add_listed(p, IS_REDUCED, p->directive->reductions.items[i]->target, NULL);
+    parse_operator_reduction(p, unused);
+    for (int i = before; i < p->directive->reductions.count; i++) {
+        struct reduction *reduction = p->directive->reductions.items[i];
+        add_listed(p, IS_REDUCED, reduction->target, NULL);
+        reduction->is_scanned = is_scanned;
+        if (is_scanned && (reduction->merge || reduction->target->section.count))
+            reject(p, p->name, NULL, "redux has no scan of a section, or by a declared reduction");
+    }
 }
 
 /* A runtime's own functions only answer questions, and do not exist without it. */
@@ -237,7 +242,7 @@ static const struct clause clauses[] = {
     {"nowait proc_bind order safelen simdlen aligned nontemporal untied mergeable nogroup hint auto "
      "device_type "
      "dtype read write update capture compare weak fail seq_cst acq_rel acquire release relaxed to from host "
-     "delete attach detach finalize if_present use_device use_device_ptr use_device_addr",
+     "delete attach detach finalize if_present use_device use_device_ptr use_device_addr inclusive exclusive",
      NULL, 0},
     {0}};
 

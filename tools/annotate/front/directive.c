@@ -1,7 +1,7 @@
 /* Parses redux's own directives. */
 #include "config.h"
 
-#include "parser.h"
+#include "merge.h"
 #include "redux/loop.h"
 
 static void parse_arrays(struct parser *p, unsigned access)
@@ -42,6 +42,22 @@ static void parse_comm(struct parser *p, unsigned unused)
         p->directive->comm = parse_expression(p, p->first, p->end);
 }
 
+static void parse_scan(struct parser *p, unsigned unused)
+{
+    (void)unused;
+    const int before = p->directive->reductions.count;
+    parse_reduction(p, OP_SUM);
+    for (int i = before; i < p->directive->reductions.count; i++) {
+        const struct operand *target = p->directive->reductions.items[i]->target;
+        p->directive->reductions.items[i]->operation = OP_LAST;
+        p->directive->reductions.items[i]->is_scanned = true;
+        if (target->section.count)
+            complain(&p->directive->refusals, target->at, NULL, "'scan' takes no array sections");
+    }
+}
+
+const char compensated_term[] = "redux_compensated";
+
 enum { BOTH = REDUX_READS | REDUX_WRITES };
 
 static const struct clause loop_clauses[] = {
@@ -49,6 +65,8 @@ static const struct clause loop_clauses[] = {
     {sizeof(symbols) > 1 ? (name) : "", parse_reduction, OP_##id},
 #include "libredux/model/ops.def"
     {"reduction", parse_operator_reduction, 0},
+    {"identity", parse_identity, 0},
+    {"scan", parse_scan, 0},
     {"collapse", parse_collapse, 0},
     {"private", parse_variables, 0},
     {"if", parse_condition, 0},
@@ -83,6 +101,13 @@ static void parse_own(struct parser *p, const struct token *words)
         parse_clauses(p, words + 2, d->kind == DIRECTIVE_DATA ? data_clauses : update_clauses);
     if (d->refusals.count)
         return;
+    EACH_NODE (node, d->kind == DIRECTIVE_LOOP ? d->statement : NULL)
+        d->exact |= node->kind == NODE_VARIABLE && equal(node->symbol->name, compensated_term);
+    EACH (reduction, d->reductions)
+        if ((d->exact || d->comm) && (reduction->is_scanned || reduction->merge))
+            complain(&d->refusals, reduction->target->at, "split the loop", "%s cannot have %s",
+                     reduction->merge ? "a reduction by a function" : "a scan",
+                     d->comm ? "'comm'" : "'exact', or a compensated sum");
     if (d->kind == DIRECTIVE_UPDATE && !d->arrays.count)
         reject(p, words + 1, NULL, format("expected a clause that names an array after '%s'", words[1].text));
 }

@@ -26,7 +26,11 @@ typedef LIST(struct operand *) operand_list;
 struct reduction {
     enum operation operation;
     struct operand *target;
-    operand_list companions; /* argmin's and argmax's indices */
+    operand_list companions;    /* argmin's and argmax's indices */
+    const struct token *clause; /* its name */
+    bool is_scanned;            /* without a clause for its operator, that is OP_LAST until the match */
+    struct symbol *merge;       /* the function, for OP_MERGE */
+    const char *identity;       /* likewise; null for zero */
 };
 
 enum directive_kind { DIRECTIVE_LOOP, DIRECTIVE_DATA, DIRECTIVE_UPDATE };
@@ -60,6 +64,9 @@ struct directive {
     const struct diagnostic *obstacle;    /* why its loop cannot be analysed */
     const struct diagnostic *unsupported; /* a flag or a pragma under which its loop must run as written */
 };
+
+/* The name that a compensated sum's term has, once that is respelled. It makes the loop `exact`. */
+extern const char compensated_term[];
 
 /* Returns null for a pragma that is not redux's. */
 struct directive *parse_directive(const struct program *program, const struct pragma *pragma);

@@ -7,7 +7,8 @@
 enum operation {
 #define REDUX_OP(id, ...) OP_##id,
 #include "libredux/model/ops.def"
-    OP_LAST /* no clause: a temporary's value after the loop */
+    OP_LAST, /* no clause: a temporary's value after the loop */
+    OP_MERGE /* by the program's own function */
 };
 
 /* ops.def explains these. */
@@ -17,6 +18,6 @@ struct operator_info {
     bool is_ranked;
 };
 
-extern const struct operator_info operators[OP_LAST + 1];
+extern const struct operator_info operators[OP_MERGE + 1];
 
 #endif

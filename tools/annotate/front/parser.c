@@ -4,6 +4,7 @@
 #include "parser.h"
 
 #include "limit.h"
+#include "merge.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -180,7 +181,7 @@ void parse_reduction(struct parser *p, unsigned operation)
             continue;
         }
         reduction = NEW(struct reduction);
-        *reduction = (struct reduction){(enum operation)operation, operand, {0}};
+        *reduction = (struct reduction){(enum operation)operation, operand, {0}, .clause = p->name};
         PUSH(p->directive->reductions, reduction);
     }
 }
@@ -198,16 +199,14 @@ void parse_operator_reduction(struct parser *p, unsigned unused)
 {
     (void)unused;
     const char *name = take_modifiers(p);
-    for (unsigned operation = 0; operation < OP_LAST; operation++) {
+    enum operation builtin = OP_MERGE;
+    for (enum operation operation = 0; operation < OP_LAST && builtin == OP_MERGE; operation++) {
         const struct operator_info *known = &operators[operation];
         if (*known->symbols && !known->is_ranked &&
-            among(name, known->family == FAMILY_EXTREME ? known->name : known->symbols)) {
-            parse_reduction(p, operation);
-            return;
-        }
+            among(name, known->family == FAMILY_EXTREME ? known->name : known->symbols))
+            builtin = operation;
     }
-    reject(p, p->name, "write reduction(OP:variable), where OP is one of + - * min max && || & | ^",
-           format("unknown reduction operator '%s'", name));
+    parse_merged(p, name, builtin);
 }
 
 void parse_variables(struct parser *p, unsigned are_pointers)

@@ -264,6 +264,12 @@ void print_ptx(struct text *out, const struct loop *loop)
     for (int block = 0; block < BLOCKS; block++) {
         if (!loop->gpu->blocks[block])
             continue;
+        struct text own = {0};
+        for (int row = 0; row < 32 && loop->scans.count; row++)
+            put(&own, ".reg .b64 %%redux_before%d_<%d>, %%redux_after%d_<%d>;\n", row, loop->scans.count, row,
+                loop->scans.count);
+        if (block >= BLOCK_MERGE)
+            put(&own, ".reg .b64 %%redux_stopped, %%redux_next<%d>;\n", loop->words);
         put(out,
             "\n.visible .entry redux_%d_%s(.param .align 8 .b8 redux_captures[%d], .param .b64 "
             "redux_state)\n{\n"
@@ -271,10 +277,11 @@ void print_ptx(struct text *out, const struct loop *loop)
             ".reg .b64 %%redux_cells<%d>, %%redux_summed<%d>;\n"
             "ld.param.b64 %%redux_out, [redux_state];\nld.v2.b64 {%%redux_row, %%redux_first}, "
             "[%%redux_out];\n"
-            "ld.b32 %%redux_count, [%%redux_out+16];\n%s",
+            "ld.b32 %%redux_count, [%%redux_out+16];\n%s%s",
             loop->number, block_names[block],
-            16 * (loop->captures.count + 2 * loop->binned.count + MAX_NEST + test_words(loop)), loop->words,
-            loop->binned.count + 1, loop->binned.count + 1,
+            16 * (loop->captures.count + loop->scans.count + 2 * loop->binned.count + MAX_NEST +
+                  test_words(loop)),
+            loop->words, loop->binned.count + 1, loop->binned.count + 1, text_string(&own),
             without_directives(with_own_names(loop, loop->gpu->blocks[block])));
         for (int word = 0; word < loop->words; word++)
             put(out, "st.b64 [%%redux_out+%d], %%redux_word%d;\n", 8 * word, word);

@@ -133,7 +133,7 @@ static void emit_lanes(struct text *out, const struct loop *loop)
     while (unroll > 4 &&
            (unroll * bytes > MAX_BYTES_IN_FLIGHT || unroll * loop->cost > MAX_UNROLLED_COST || !bytes))
         unroll /= 2;
-    if (loop->form == FORM_HEAVY)
+    if (loop->form == FORM_HEAVY || loop->scans.count)
         return;
     if (loop->traits & REDUX_ONLY_STORES) { /* its lanes need not take whole tiles, so more of them run */
         put(out, "REDUX_LANE(%u, 0)\n", unroll > 4 && bytes < 8 ? 8 : 4);

@@ -462,6 +462,8 @@ bool match_extremum(struct loop *loop, struct accumulator *accumulator, struct n
         return false;
     if (!choice.update->comparison)
         return true;
+    if (accumulator->scan)
+        return match_scanned_branch(loop, accumulator, choice.update);
     return match_branch(loop, &choice, child(inner, 1)) &&
            (test->children.count < 3 || match_else_partner(loop, &choice, test));
 }

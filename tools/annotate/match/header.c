@@ -298,7 +298,12 @@ static bool match_second_bound(struct loop *loop, struct header *header)
 
 bool match_shape(struct loop *loop, enum form most)
 {
-    bool may_nest = most == FORM_NEST;
+    bool has_scan = false;
+    EACH (reduction, loop->directive->reductions) {
+        has_scan |= reduction->is_scanned;
+        most = reduction->operation == OP_MERGE ? FORM_HEAVY : most; /* whose rows keep their order */
+    }
+    bool may_nest = most == FORM_NEST && !has_scan;
     struct header *header = match_countdown(loop->statement);
     header = header ? header : match_body_steps(loop->statement);
     header = header ? header : match_header(loop->statement, loop->refusals);
@@ -316,7 +321,7 @@ bool match_shape(struct loop *loop, enum form most)
         loop->body = child(header->loop, FOR_BODY);
     }
     loop->form = loop->headers.count > 1 ? FORM_NEST : FORM_LIGHT;
-    if (most != FORM_HEAVY && !holds_long_loop(loop->body, 0))
+    if (most != FORM_HEAVY && (has_scan || !holds_long_loop(loop->body, 0)))
         return true;
     loop->form = FORM_HEAVY;
     loop->headers.count = 1;

@@ -28,7 +28,9 @@ static bool is_listed(const operand_list *operands, const struct node *target)
 static bool is_taken(const struct search *search, const struct node *target)
 {
     EACH (reduction, search->directive->reductions)
-        if (equal(reduction->target->key, key_of(target)) || is_listed(&reduction->companions, target))
+        if (equal(reduction->target->key, key_of(target)) || is_listed(&reduction->companions, target) ||
+            (reduction->merge && base_variable(target) &&
+             equal(base_variable(target)->name, reduction->target->name)))
             return true;
     return !search->directive->construct && is_listed(&search->directive->privates, target);
 }
@@ -53,7 +55,7 @@ static struct operand *operand_for(const struct node *target)
 static struct reduction *reduction_of(enum operation operation, const struct node *target)
 {
     struct reduction *reduction = NEW(struct reduction);
-    *reduction = (struct reduction){operation, operand_for(target), {0}};
+    *reduction = (struct reduction){operation, .target = operand_for(target)};
     return reduction;
 }
 
@@ -136,11 +138,69 @@ static void try_section(const struct search *search, struct operand *section)
 {
     for (enum operation operation = 0; operation < OP_LAST; operation++) {
         struct reduction *reduction = NEW(struct reduction);
-        *reduction = (struct reduction){operation, section, {0}};
+        *reduction = (struct reduction){operation, .target = section};
         if (*operators[operation].symbols && !operators[operation].is_ranked &&
             try_reductions(search, reduction, NULL))
             return;
     }
+}
+
+/* `scan(s) sum(s)` says the same as `scan(s)`. */
+static void settle_scans(const struct program *program, struct directive *d)
+{
+    int kept = 0;
+    EACH (scan, d->reductions) {
+        bool is_named = false;
+        EACH (other, d->reductions)
+            if (scan->operation == OP_LAST && other->operation < OP_LAST && !other->is_scanned &&
+                equal(other->target->key, scan->target->key))
+                is_named = other->is_scanned = true;
+        if (scan->operation == OP_LAST && !is_named)
+            match_scan_operator(program, d, scan);
+    }
+    EACH (reduction, d->reductions)
+        if (reduction->operation != OP_LAST)
+            d->reductions.items[kept++] = reduction;
+    d->reductions.count = kept;
+}
+
+static bool is_read(const struct search *search, const struct node *target)
+{
+    struct directive trial = {.pragma = search->directive->pragma, .statement = search->statement};
+    for (enum operation operation = 0; operation < OP_LAST; operation++)
+        if (*operators[operation].symbols && !operators[operation].is_ranked &&
+            try_reductions(&(struct search){search->program, &trial, search->statement, search->body, {0}},
+                           reduction_of(operation, target), NULL))
+            return false;
+    return true;
+}
+
+bool infer_scans(const struct program *program, struct directive *directive)
+{
+    const struct search search = {
+        program, directive, directive->statement, child(directive->statement, FOR_BODY), {0}};
+    const struct directive given = *directive;
+    struct map scanned = {0};
+    directive->reductions.items = NULL;
+    directive->reductions.count = 0;
+    EACH_NODE (node, search.body) {
+        const struct node *target = assigned_by(node);
+        if (!target || !is_one_object(&search, target) || map_get(&scanned, key_of(target)) ||
+            match_induction(search.statement, node))
+            continue;
+        struct reduction *scan = reduction_of(OP_LAST, target);
+        scan->is_scanned = true;
+        if (!match_scan_operator(program, directive, scan) || !is_read(&search, target))
+            continue;
+        map_put(&scanned, key_of(target), scan);
+        PUSH(directive->reductions, scan);
+    }
+    EACH (reduction, given.reductions)
+        if (!map_get(&scanned, reduction->target->key))
+            PUSH(directive->reductions, reduction);
+        else if (reduction->is_scanned && scanned.count == 1)
+            return false;
+    return scanned.count;
 }
 
 /* Extremes come first, since what goes with one could pass for a flag. */
@@ -149,6 +209,7 @@ void match_reductions(const struct program *program, struct directive *directive
     struct search search = {
         program, directive, directive->statement, child(directive->statement, FOR_BODY), {0}};
     struct map seen = {0};
+    settle_scans(program, directive);
     directive->is_inferred = !directive->reductions.count || directive->construct;
     EACH_NODE (node, directive->is_inferred ? search.body : NULL) {
         struct node *target = assigned_by(node);

@@ -8,6 +8,10 @@
 /* Gives a directive that names no accumulator, or is another dialect's, the reductions that its loop has. */
 void match_reductions(const struct program *program, struct directive *directive);
 
+/* Makes a scan of each object that would be an accumulator, but that the body reads. Returns whether any is.
+ */
+bool infer_scans(const struct program *program, struct directive *directive);
+
 /* Around all the analysis of a loop. */
 void hide_exits(struct directive *d);
 void show_exits(const struct directive *d);

@@ -20,6 +20,15 @@ bool match_lone_index(struct loop *loop, struct accumulator *index);
 /* Sets an update's `read_back`. */
 void match_read_back(const struct loop *loop, const struct accumulator *value, struct update *update);
 
+/* running.c */
+/* Follows the matching of a scan's updates. */
+void match_readings(struct loop *loop, struct accumulator *a);
+bool match_scanned_branch(struct loop *loop, const struct accumulator *a, const struct update *update);
+/* Gives a scan the operator that its updates apply; false if there is none. */
+bool match_scan_operator(const struct program *program, const struct directive *d,
+                         struct reduction *reduction);
+void declare_merged(struct loop *loop, const struct reduction *clause);
+
 /* bins.c */
 /* The first element of the operand's array that the loop assigns, or null. */
 const struct node *first_element(const struct loop *loop, const struct operand *operand);

@@ -335,7 +335,7 @@ static void match_updates(struct loop *loop, struct accumulator *accumulator)
                 complain(loop->refusals, assignment->first, NULL,
                          "'%s' is set apart from '%s', the value that it goes with", accumulator->text,
                          accumulator->leader->text);
-        } else if (!is_discarded(assignment)) {
+        } else if (!is_discarded(assignment) && !accumulator->scan) {
             complain(loop->refusals, assignment->first, NULL, "the running value of accumulator '%s' is used",
                      accumulator->text);
         } else if (is_extremum(accumulator)) {
@@ -346,6 +346,8 @@ static void match_updates(struct loop *loop, struct accumulator *accumulator)
             match_arithmetic(loop, accumulator, assignment);
         }
     }
+    if (accumulator->scan)
+        match_readings(loop, accumulator);
 }
 
 static void index_updates(struct loop *loop)
@@ -386,7 +388,16 @@ bool match_accumulators(struct loop *loop)
 {
     int before = loop->refusals->count;
     EACH (reduction, loop->directive->reductions) {
+        if (reduction->operation == OP_MERGE) {
+            declare_merged(loop, reduction);
+            continue;
+        }
         struct accumulator *value = declare_accumulator(loop, reduction->operation, reduction->target, NULL);
+        if (value && reduction->is_scanned && (is_section(value) || is_ranked(value)))
+            complain(loop->refusals, value->at, NULL, "'%s' cannot be scanned: it is %s", value->text,
+                     is_section(value) ? "an array" : "a value with an index");
+        else if (value && reduction->is_scanned)
+            value->scan = NEW(struct scan);
         for (int i = 0; value && i < reduction->companions.count; i++)
             declare_companion(loop, reduction->companions.items[i], value);
     }
@@ -396,7 +407,8 @@ bool match_accumulators(struct loop *loop)
         if (!match_lone_index(loop, loop->accumulators.items[i]))
             return false;
     EACH (accumulator, loop->accumulators)
-        if (!is_implied(accumulator) && (!accumulator->leader || loop->refusals->count == before))
+        if (!is_implied(accumulator) && !accumulator->merger &&
+            (!accumulator->leader || loop->refusals->count == before))
             match_updates(loop, accumulator);
     if (loop->refusals->count == before)
         match_bins(loop);

@@ -215,12 +215,14 @@ bool is_always_inside(const struct accumulator *a, const struct node *element)
 /* Signed integers accumulate as unsigned, which wraps alike in any order. */
 const struct type *work_type(const struct accumulator *a)
 {
-    bool wraps = a->type->kind == TYPE_INTEGER && !is_extremum(a) && !is_ranked(a);
+    bool wraps = a->type->kind == TYPE_INTEGER && !a->merger && !is_extremum(a) && !is_ranked(a);
     return wraps || is_logical(a) ? (a->type->size == 8 ? &rank_type : &bits_type) : a->type;
 }
 
 int words_of(const struct type *type)
 {
+    if (type->kind == TYPE_RECORD)
+        return (int)((type->size + 7) / 8);
     return type->kind == TYPE_COMPLEX ? 2 * words_of(type->element) : is_long_double(type) ? 2 : 1;
 }
 

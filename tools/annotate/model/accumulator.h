@@ -4,7 +4,7 @@
 #define ANNOTATE_ACCUMULATOR_H
 
 #include "front/directive.h"
-#include "poly.h"
+#include "running.h"
 
 /* One statement that updates an accumulator. */
 struct update {
@@ -83,6 +83,8 @@ struct accumulator {
     struct accumulator *else_partner; /* a max tested only when this min's test fails, or the reverse */
     int64_t flag;                     /* and, or: the value that it takes once decided */
     struct bins *bins;                /* if it is a section or an exact sum */
+    struct scan *scan;                /* if it is one */
+    struct merger *merger;            /* if a function merges it */
 
     /* trace */
     struct access *location;             /* where it lives, if not in a plain variable */

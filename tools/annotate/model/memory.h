@@ -112,6 +112,7 @@ struct lockstep {
 struct hazard {
     const struct access *store, *other;
     bool is_between_terms; /* so that the term function will do if they meet, run in order */
+    bool is_strict;        /* they may not meet even within a term */
     LIST(struct lockstep *) locksteps;
 };
 

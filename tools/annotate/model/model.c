@@ -101,6 +101,13 @@ void run_in_order(struct loop *loop, const struct node *at, const char *reason, 
     keep_first(&loop->in_order, (struct diagnostic){at->first, reason, advice});
 }
 
+void leave_loop(struct loop *loop, const struct token *at, const char *reason, const char *advice)
+{
+    struct diagnostic *cause = NULL;
+    keep_first(&cause, (struct diagnostic){at, reason, advice});
+    loop->unclear = loop->unclear ? loop->unclear : cause;
+}
+
 void keep_on_cpu(struct loop *loop, const struct token *at, const char *reason)
 {
     keep_first(&loop->cpu_only, (struct diagnostic){at, reason, NULL});
@@ -143,6 +150,22 @@ struct temporary *find_temporary(const struct loop *loop, const struct symbol *v
         if (temporary->variable == variable)
             return temporary;
     return NULL;
+}
+
+bool has_survey(const struct loop *loop)
+{
+    EACH (a, loop->scans)
+        if (a->scan->reach || a->scan->is_touchy)
+            return true;
+    return false;
+}
+
+bool has_merger(const struct loop *loop)
+{
+    EACH (a, loop->accumulators)
+        if (a->merger)
+            return true;
+    return false;
 }
 
 bool has_stores(const struct loop *loop)

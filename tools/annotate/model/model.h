@@ -100,7 +100,15 @@ struct inner_loop {
 };
 
 /* Up to how many terms the loop runs in place. */
-enum short_limit { NEVER_SHORT, SHORT_ROW, SHORT_NEST, SHORT_INTEGERS, SHORT_FLOATS };
+enum short_limit {
+    NEVER_SHORT,
+    SHORT_ROW,
+    SHORT_NEST,
+    SHORT_INTEGERS,
+    SHORT_FLOATS,
+    SHORT_SCAN,
+    SHORT_EXACT_SCAN
+};
 
 struct loop {
     const struct program *program;
@@ -147,6 +155,8 @@ struct loop {
 
     /* check: safety */
     accumulator_list binned;
+    accumulator_list scans;    /* which are also the first accumulators */
+    omission_list omissions;   /* from the slice that finds their shares */
     struct accumulator *notes; /* about the updates of those */
     LIST(struct hazard *) hazards;
     LIST(const struct access *) watched; /* stores and results that a load of unknown extent may meet */
@@ -200,6 +210,8 @@ struct loop {
     const char
         *fallback_clauses; /* for the `omp parallel for` that runs it if a test of overlap fails; or null */
     enum libm_way libm_way;
+    bool scans_exactly; /* it has scans, and nothing in its state rounds */
+    int run_length;     /* if it has a merger: the iterations in each row */
     enum short_limit short_limit;
     inner_loop_list inner_loops; /* whose trips count towards that limit */
 
@@ -221,6 +233,8 @@ struct atom *add_atom(struct loop *loop, enum atom_kind kind, enum formula formu
                       const struct poly *b);
 /* `advice` may be null. */
 void run_in_order(struct loop *loop, const struct node *at, const char *reason, const char *advice);
+/* The same, for a loop whose code cannot even be outlined. */
+void leave_loop(struct loop *loop, const struct token *at, const char *reason, const char *advice);
 void keep_on_cpu(struct loop *loop, const struct token *at, const char *reason);
 void avoid_gpu(struct loop *loop, const struct token *at, const char *reason);
 /* A function's definition, or the whole loop. */
@@ -228,6 +242,9 @@ const struct node *code_of(const struct loop *loop, const struct instance *insta
 bool constant_step(const struct induction *induction, int64_t *step);
 bool is_induction(const struct loop *loop, const struct symbol *variable);
 struct temporary *find_temporary(const struct loop *loop, const struct symbol *variable);
+bool has_merger(const struct loop *loop);
+/* Whether its scans may need their totals before it runs. */
+bool has_survey(const struct loop *loop);
 bool has_stores(const struct loop *loop);
 /* `private` and `independent` speak of the annotated loop's iterations. Are those the terms? */
 bool clauses_cover_terms(const struct loop *loop);

@@ -235,3 +235,12 @@ bool poly_equal(const struct poly *a, const struct poly *b)
     }
     return true;
 }
+
+bool has_claim(const struct poly *a)
+{
+    const atom_list atoms = a ? poly_varying(a) : (atom_list){0};
+    EACH (atom, atoms)
+        if (atom->counter)
+            return true;
+    return false;
+}

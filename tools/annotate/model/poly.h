@@ -37,6 +37,7 @@ struct atom {
     const struct poly *a, *b;
     const char *key; /* which equal atoms share */
     struct capture *capture;
+    const struct accumulator *counter; /* if it is where one of that scan's claims lies */
     /* What a term knows a parallel atom as: its column, or its row's index at `level`. */
     enum { NOT_KNOWN, IS_COLUMN, IS_ROW_INDEX } in_term;
     int level;
@@ -83,6 +84,7 @@ const char *poly_key(const struct poly *a, bool with_constant);
 bool poly_is_constant(const struct poly *a, int64_t *value);
 bool poly_is_invariant(const struct poly *a);
 bool poly_has(const struct poly *a, enum atom_kind kind);
+bool has_claim(const struct poly *a);
 bool poly_is_multiple(const struct poly *a, int64_t factor);
 bool poly_equal(const struct poly *a, const struct poly *b);
 

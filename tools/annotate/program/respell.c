@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "front/construct.h"
+#include "front/merge.h"
 #include "match/match.h"
 #include "respell.h"
 
@@ -138,6 +139,31 @@ static void respell_all_skips(struct respelling *in, const struct node *loop)
             respell_skips(in, inner);
 }
 
+/* A function for each type of each `declare reduction`, at the end of the file. */
+static struct program *with_declared_merges(struct program *program)
+{
+    struct text text = {0};
+    struct declaration parts;
+    for (int i = 0; i < program->source.pragmas.count; i++) {
+        const struct pragma *pragma = program->source.pragmas.items[i];
+        const struct node *function = function_around(program, pragma->position);
+        if (!split_declaration(pragma, &parts) ||
+            (function && function->first < pragma->position && find_kind(function, NODE_TYPE)))
+            continue;
+        if (!text.length)
+            text_append(&text, program->source.preprocessed.bytes, program->source.preprocessed.length);
+        for (int k = 0; k < parts.types.count; k++)
+            put(&text,
+                "\n# %d %s\nstatic void %s(__typeof__(%s) *redux_a, __typeof__(%s) *redux_b) { "
+                "__typeof__(%s) "
+                "omp_out = *redux_a, omp_in = *redux_b; %s; *redux_a = omp_out; }\n",
+                pragma->hash->line, quoted(pragma->hash->file), declared_merge_name(i, k),
+                parts.types.items[k], parts.types.items[k], parts.types.items[k],
+                spell_tokens(parts.combiner, parts.end));
+    }
+    return text.length ? parse_again(program, text) : program;
+}
+
 /* Each step sees what the one before has made. */
 struct program *respell(struct program *program, const char *dialects)
 {
@@ -145,11 +171,9 @@ struct program *respell(struct program *program, const char *dialects)
         void (*respell)(struct respelling *, const struct node *);
         enum node_kind kind;
         bool is_for_any_dialect;
-    } steps[] = {{respell_while, NODE_WHILE, false},
-                 {respell_condition, NODE_FOR, false},
-                 {respell_positions, NODE_FOR, false},
-                 {inline_helpers, NODE_FOR, true},
-                 {respell_all_skips, NODE_FOR, true}};
+    } steps[] = {{respell_while, NODE_WHILE, false},   {respell_condition, NODE_FOR, false},
+                 {respell_positions, NODE_FOR, false}, {respell_compensated_sums, NODE_FOR, false},
+                 {inline_helpers, NODE_FOR, true},     {respell_all_skips, NODE_FOR, true}};
     for (size_t step = 0; step < COUNT_OF(steps) && program; step++) {
         struct respelling in = {program, {.by_address = true}, 0};
         EACH (pragma, program->source.pragmas) {
@@ -166,5 +190,5 @@ struct program *respell(struct program *program, const char *dialects)
         }
         program = in.changes.count ? parse_again(program, apply_changes(&in)) : program;
     }
-    return program;
+    return program && among("omp", dialects) ? with_declared_merges(program) : program;
 }

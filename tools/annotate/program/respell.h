@@ -21,6 +21,7 @@ const char *changed_text(const struct map *changes, const struct token *first, c
 /* An accumulator may be updated through its address: by a small function, or by a pointer that the body
  * makes. */
 void inline_helpers(struct respelling *in, const struct node *loop);
+void respell_compensated_sums(struct respelling *in, const struct node *loop);
 void respell_positions(struct respelling *in, const struct node *loop);
 
 #endif

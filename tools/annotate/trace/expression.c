@@ -172,7 +172,8 @@ static struct value locate_element(struct tracer *t, const struct node *node)
     struct value index = evaluate(t, subscript);
     check_order(t, node, first, second);
     const struct type *array = bare(base)->type;
-    bool vague = !index.poly || (poly_has(index.poly, ATOM_LOOSE) && !poly_has(index.poly, ATOM_PARALLEL));
+    bool vague = !index.poly || (poly_has(index.poly, ATOM_LOOSE) && !poly_has(index.poly, ATOM_PARALLEL) &&
+                                 !has_claim(index.poly));
     check_subscript(t, node, pointer, index);
     const bool may_be_longer = bare(base)->is_trailing && pointer.root &&
                                pointer.root->kind != CAPTURE_ADDRESS && poly_is_invariant(pointer.poly);
@@ -227,7 +228,7 @@ static struct value evaluate_lvalue(struct tracer *t, const struct node *node)
 {
     if (!t->instance->function && accumulator_at(t->loop, node)) {
         trace_subscripts(t, node);
-        return unknown;
+        return running_value(t, node);
     }
     EACH (value, t->loop->accumulators) {
         if (!value->first_index || node->symbol != value->first_index->variable ||
@@ -266,7 +267,7 @@ static struct value evaluate_assignment(struct tracer *t, const struct node *nod
             (child(node, 1)->type->kind == TYPE_COMPLEX || !is_section(accumulator_at(t->loop, target))))
             add_use(t, (struct use){USE_PRODUCT, .node = node});
         t->loop->cost += t->weight;
-        return unknown;
+        return running_value(t, node);
     }
     struct value location = locate(t, target), before = unknown;
     if (!equal(node->text, "=")) {

@@ -92,6 +92,8 @@ static void trace_location(struct tracer *t, struct accumulator *accumulator)
     }
     const struct node *designator = accumulator->references.items[0];
     accumulator->location = NULL;
+    if (accumulator->scan)
+        accumulator->scan->reach = NULL;
     if (accumulator->variable) {
         watch(t, accumulator->variable, designator);
     } else {
@@ -174,6 +176,9 @@ static void keep_last_value(struct tracer *t, struct temporary *temporary)
     EACH (operand, loop->directive->privates)
         if (operand->is_dead && equal(operand->name, variable->name))
             return;
+    EACH (a, loop->accumulators)
+        if (a->merger && a->variable == variable)
+            return;
     if (!is_read_after(variable, loop->statement) && !is_read_by_clause(loop->program, variable))
         return;
     const struct node *at = temporary->assignments.count ? temporary->assignments.items[0] : loop->statement;
@@ -235,6 +240,9 @@ static void bind_temporaries(struct tracer *t)
         if (mentions(loop->statement, variable) && !is_accumulator)
             add_temporary(loop, variable, true);
     }
+    EACH (a, loop->accumulators)
+        if (a->merger)
+            add_temporary(loop, a->variable, false);
     EACH (header, loop->headers)
         add_temporary(loop, header->index.variable, false);
     EACH (temporary, loop->temporaries) {
@@ -291,7 +299,9 @@ static void trace_header(struct tracer *t)
             accumulator->is_always_updated |=
                 is_always_reached(loop, update->assignment) &&
                 enclosing(update->assignment, NODE_IF) == enclosing(loop->statement, NODE_IF);
-        (is_section(accumulator) ? trace_section : trace_location)(t, accumulator);
+        (accumulator->merger       ? trace_merged
+         : is_section(accumulator) ? trace_section
+                                   : trace_location)(t, accumulator);
     }
     t->in_header = t->has_stored = false;
 }
@@ -331,6 +341,7 @@ static bool trace_once(struct loop *loop)
         return false;
     EACH (temporary, loop->temporaries)
         keep_last_value(t, temporary);
+    trace_merges(t);
     trace_data_clauses(loop);
     if (loop->directive->threads) {
         loop->threads = add_capture(loop, CAPTURE_WRITTEN, "redux threads", &wide_integer);

@@ -71,7 +71,7 @@ static bool check_shared_use(struct tracer *t, const struct node *name)
 {
     const struct symbol *variable = name->symbol;
     EACH (accumulator, t->loop->accumulators)
-        if (accumulator->variable == variable && accumulator->operation != OP_LAST)
+        if (accumulator->variable == variable && accumulator->operation < OP_LAST)
             return complain(t->loop->refusals, name->first,
                             "a reduction can only update its accumulator; use the result after the loop",
                             "accumulator '%s' is read%s while the loop runs", variable->name, where(t));

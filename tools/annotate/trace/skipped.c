@@ -7,7 +7,7 @@
 static bool reads_any_accumulator(const struct loop *loop, const struct node *root)
 {
     EACH_NODE (node, root)
-        if (accumulator_at(loop, node))
+        if (accumulator_at(loop, node) && !accumulator_at(loop, node)->scan)
             return true;
     EACH (accumulator, loop->accumulators)
         if (is_implied(accumulator) && contains(root, accumulator->updates.items[0]->incumbent))

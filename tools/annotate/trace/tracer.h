@@ -159,6 +159,13 @@ void check_subscript(struct tracer *t, const struct node *element, struct value 
 /* For a floating operation that a condition is likely to be there to keep from failing. */
 void note_fallible_float(struct tracer *t);
 
+/* running.c */
+/* Of a reference to an accumulator, or of an update. */
+struct value running_value(struct tracer *t, const struct node *node);
+void trace_merged(struct tracer *t, struct accumulator *a);
+/* After the body. */
+void trace_merges(struct tracer *t);
+
 /* section.c */
 void trace_section(struct tracer *t, struct accumulator *a);
 /* For a reference to any accumulator. */
