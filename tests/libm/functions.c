@@ -43,7 +43,7 @@ int main(void)
     } totals = {0};
     int wrong = 0;
     for (int i = 0; i < N; i++) {
-        double a = 0.01 + i * 0.0173, b = 3 - i * 0.00611;
+        double a = fma(i, 0.0173, 0.01), b = fma(i, -0.00611, 3);
         if (i >= TAME)
             arguments_at((uint64_t)(i - TAME), sizeof(real) == 4, &a, &b);
         x[i] = (real)a;

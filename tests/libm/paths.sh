@@ -52,14 +52,14 @@ suits_c89() {
 
 # everywhere 'COMPILER|NAME OPTION...'. The GPU's code is the same whichever compiler builds the rest.
 everywhere() {
-  local compiler=${1%%|*} name=${1#*|} words
+  local builder=${1%%|*} name=${1#*|} words
   read -ra words <<<"$name"
-  if [[ ! $compiler ]]; then
+  if [[ ! $builder ]]; then
     skip "$name, under clang" "no clang"
     return
   fi
-  check "$name, under $compiler" passes_on_cpu "$compiler" "${words[@]}"
-  [[ $compiler == "$CC" ]] || return 0
+  check "$name, under $builder" passes_on_cpu "$builder" "${words[@]}"
+  [[ $builder == "$CC" ]] || return 0
   if [[ $gpu && ${CLANG:-} ]]; then check "$name, on the GPU" passes_on_gpu; else skip "$name, on the GPU" "no GPU"; fi
 }
 
