@@ -182,8 +182,25 @@ struct redux_cpu_code {
     void (*redux_rows)(const void *, redux_u64 /* first */, unsigned /* count */, union redux_word *);
 };
 
-/* PTX text, as a NULL-terminated list of pieces because C89 limits the length of a string. */
-typedef const char *const *redux_text;
+/* A file's PTX is a series of texts, each ending in a null, that is packed in two stages.
+ *
+ * First, a number may become REDUX_PACKED_NUMBER and its difference, in decimal, from the last such number in
+ * its text that was of the same kind. The two characters before it give the kind.
+ *
+ * Then a byte below REDUX_PACKED_COPY stands for itself, as does any after REDUX_PACKED_ESCAPE. Any other
+ * repeats earlier bytes: REDUX_PACKED_LEAST, and as many more as it is above REDUX_PACKED_COPY. The next two,
+ * low first, say from how far back. */
+enum {
+    REDUX_PACKED_NUMBER = 1,
+    REDUX_PACKED_COPY = 0x80,
+    REDUX_PACKED_ESCAPE = 0xff,
+    REDUX_PACKED_LEAST = 4,
+    REDUX_NUMBER_KINDS = 64
+};
+#define REDUX_NUMBER_KIND(a, b) ((((b) < 'a' ? 0 : (a)*7) + (b)) & (REDUX_NUMBER_KINDS - 1))
+
+/* Where a text starts after the first stage, counted from 1; or 0 for none. */
+typedef unsigned redux_text;
 
 /* The PTX assembler does not inline functions, so a body is a block, `{ ... }`, that the library splices into
  * its kernel, for `.version 6.3` and `.target sm_60`. Control leaves a block by its end. It finds the
@@ -193,14 +210,14 @@ typedef const char *const *redux_text;
  * cells and queues of its storage, and the shared text has the functions that ptx/loop-bins.ptx calls.
  */
 struct redux_gpu_code {
-    redux_text redux_shared; /* the functions and constants that the blocks use; may be NULL */
+    const unsigned char *redux_packed;
+    redux_text redux_shared; /* the functions and constants that the blocks use; may be 0 */
     /* Light and nest: one lane's terms, at the `count` (0 to 32) positions first, first + 32, ... of a row.
-     * Unrolled 4, 8, 16 and 32 times; any but one may be NULL. */
+     * Unrolled 4, 8, 16 and 32 times; any but one may be 0. */
     redux_text redux_lane[4];
     redux_text redux_row;    /* heavy and nest: one whole row, for a nest only if it has at most 32 terms */
     redux_text redux_serial; /* as redux_loop.redux_serial, on one thread */
-    redux_i64 redux_calls_libm; /* so its last bits may differ from the CPU's */
-    /* Heavy: one row on each aligned group of REDUX_GROUP_SIZE lanes, which all get its state. May be NULL.
+    /* Heavy: one row on each aligned group of REDUX_GROUP_SIZE lanes, which all get its state. May be 0.
      */
     redux_text redux_group;
     /* Merges the words %redux_next0, ... into %redux_word0, ..., as the accumulator that starts at word
@@ -212,6 +229,7 @@ struct redux_gpu_code {
      * go on from the words of the last batch. The first of each pair needs a whole batch; for the second,
      * `count` is signed. */
     redux_text redux_scanning[4];
+    int redux_calls_libm; /* so its last bits may differ from the CPU's */
 };
 
 /* Up to so many iterations, a loop with scans runs as written. */

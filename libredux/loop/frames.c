@@ -4,6 +4,7 @@
 #include "cuda/bind.h"
 #include "cuda/scan.h"
 #include "frames.h"
+#include "unpack.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -67,16 +68,12 @@ static void bind_accumulator(struct rdx_variables *v, unsigned f, const struct r
 }
 
 /* Sets NAME.present and NAME.text. */
-static void bind_text(struct rdx_variables *v, const char *name, redux_text pieces)
+static void bind_text(struct rdx_variables *v, const struct redux_loop *loop, const char *name,
+                      redux_text place)
 {
-    size_t size = 1;
-    for (redux_text piece = pieces; piece && *piece; piece++)
-        size += strlen(*piece);
-    char *text = calloc(size, 1), *end = text;
-    for (redux_text piece = pieces; text && piece && *piece; piece++)
-        end = stpcpy(end, *piece);
-    v->failed |= !text;
-    rdx_set(v, "%s.present=%d", name, pieces != NULL);
+    char *text = place ? rdx_unpack_text(loop->redux_gpu->redux_packed, place) : NULL;
+    v->failed |= place && !text;
+    rdx_set(v, "%s.present=%d", name, place != 0);
     rdx_set(v, "%s.text=%s", name, text ? text : "");
     free(text);
 }
@@ -91,7 +88,7 @@ static void bind_scans(struct rdx_variables *v, const struct redux_loop *loop, u
         sizes[k] = rdx_types[rdx_loop_word_type(&loop->redux_accumulators[k])].size;
     rdx_bind_scan(v, sizes, count, loop->redux_scans->redux_batch, false);
     for (unsigned i = 0; i < RDX_COUNT(blocks); i++)
-        bind_text(v, blocks[i], loop->redux_gpu->redux_scanning[i]);
+        bind_text(v, loop, blocks[i], loop->redux_gpu->redux_scanning[i]);
     rdx_set(v, "scans=%u", count);
     rdx_set(v, "has_others=%d", words > count);
     rdx_set(v, "last_word=%u", words - 1);
@@ -131,15 +128,15 @@ static void bind(struct rdx_variables *v, const void *context)
             : loop->redux_traits & REDUX_SMALL_GROUPS       ? 168
                                                             : 128);
     rdx_gpu_cells_bind(v, loop, module->walk, module->near);
-    bind_text(v, "shared", loop->redux_gpu->redux_shared);
-    bind_text(v, "merge_body", loop->redux_gpu->redux_merge);
+    bind_text(v, loop, "shared", loop->redux_gpu->redux_shared);
+    bind_text(v, loop, "merge_body", loop->redux_gpu->redux_merge);
     if (loop->redux_scans)
         bind_scans(v, loop, words);
-    bind_text(v, "row_body", module->walk == RDX_WALK_ROWS ? loop->redux_gpu->redux_row : NULL);
-    bind_text(v, "group_body", module->walk == RDX_WALK_ROWS ? loop->redux_gpu->redux_group : NULL);
-    bind_text(v, "serial_body", module->walk == RDX_WALK_SERIAL ? loop->redux_gpu->redux_serial : NULL);
+    bind_text(v, loop, "row_body", module->walk == RDX_WALK_ROWS ? loop->redux_gpu->redux_row : 0);
+    bind_text(v, loop, "group_body", module->walk == RDX_WALK_ROWS ? loop->redux_gpu->redux_group : 0);
+    bind_text(v, loop, "serial_body", module->walk == RDX_WALK_SERIAL ? loop->redux_gpu->redux_serial : 0);
     for (unsigned i = 0; i < RDX_UNROLLINGS; i++) {
-        bind_text(v, lanes[i], module->walk == RDX_WALK_TILES ? loop->redux_gpu->redux_lane[i] : NULL);
+        bind_text(v, loop, lanes[i], module->walk == RDX_WALK_TILES ? loop->redux_gpu->redux_lane[i] : 0);
         rdx_set(v, "%s.light=%d", lanes[i], i > 0); /* a costly body has only the least unrolling */
     }
 }

@@ -73,8 +73,8 @@ static void handler(const char *where, redux_status status, const char *cause)
 
 static bool run_loop(void)
 {
-    static const char *const block[] = {"{}", NULL};
-    static const struct redux_gpu_code gpu = {.redux_lane = {block}, .redux_serial = block};
+    static const unsigned char block[] = "{}";
+    static const struct redux_gpu_code gpu = {.redux_packed = block, .redux_lane = {1}, .redux_serial = 1};
     static const struct redux_accumulator s = {"s", REDUX_FOLD_SUM, REDUX_WORD_I64, 1};
     static const struct redux_extent x = {"x", 0, REDUX_READS | REDUX_WRITES, 0, sizeof data};
     static void *plan;

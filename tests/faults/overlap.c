@@ -44,8 +44,8 @@ static int finish(const void *captures, union redux_word *state)
 static void run_loop(void)
 {
     enum { BOTH = REDUX_READS | REDUX_WRITES, BYTES = (2 * N - 1) * sizeof *pairs };
-    static const char *const block[] = {"{}", NULL};
-    static const struct redux_gpu_code gpu = {.redux_lane = {block}, .redux_serial = block};
+    static const unsigned char block[] = "{}";
+    static const struct redux_gpu_code gpu = {.redux_packed = block, .redux_lane = {1}, .redux_serial = 1};
     static const struct redux_accumulator s = {"s", REDUX_FOLD_SUM, REDUX_WORD_I64, 1};
     static const struct redux_extent extents[] = {
         {"even", offsetof(struct captures, even), BOTH, 0, BYTES},

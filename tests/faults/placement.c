@@ -76,13 +76,14 @@ static double kernel(const struct standin_launch *launch)
 /* Gives the number of the first call to reach the GPU, or 0 after a wrong answer or a repeated store. */
 static int first_on_gpu(void)
 {
-    static const char *const block[] = {"{}", NULL};
+    static const unsigned char block[] = "{}";
     static const struct redux_accumulator count = {"count", REDUX_FOLD_SUM, REDUX_WORD_U64, 1};
     static void *plan;
     void *array = calloc(1, story.bytes + 1);
-    const struct redux_gpu_code gpu = {.redux_lane = {block},
-                                       .redux_row = block,
-                                       .redux_serial = block,
+    const struct redux_gpu_code gpu = {.redux_packed = block,
+                                       .redux_lane = {1},
+                                       .redux_row = 1,
+                                       .redux_serial = 1,
                                        .redux_calls_libm = story.calls_libm};
     const struct redux_extent extent = {"x", 0, story.access, 0, story.bytes};
     const struct redux_loop loop = {.redux_version = REDUX_LOOP_VERSION,

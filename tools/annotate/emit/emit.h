@@ -36,6 +36,7 @@ struct output {
     const struct program *program;
     LIST(struct splice *) splices;
     struct text top, versions, guards, end;
+    struct text ptx;                         /* half packed */
     string_list exports;                     /* that have been declared */
     bool wants_typed_aliasing, copies_types; /* as some loop does */
     bool has_own_libm;                       /* likewise */

@@ -5,8 +5,6 @@
 
 #include "redux/loop.h"
 
-#include <string.h>
-
 const char *const block_names[BLOCKS] = {
     "lane4", "lane8", "lane16",       "lane32",         "row",           "serial",
     "group", "merge", "shares_whole", "shares_partial", "results_whole", "results_partial"};
@@ -28,45 +26,21 @@ void emit_template_macros(struct text *out, const struct loop *loop)
     put(out, "#define REDUX_ONE_LANE %d\n", loop->takes_one_lane ? 1 + loop->tests_indices : 0);
 }
 
-/* C89 promises string literals of only 509 characters. */
-static const char *emit_ptx(struct text *out, const char *name, const char *ptx)
+static const char *emit_gpu_code(struct output *output, const struct loop *loop)
 {
-    enum { MAX_PIECE = 480, LINE = 100 };
-    if (!ptx || !*ptx)
-        return "0";
-    put(out, "static const char *const %s[] = {\n", name);
-    for (size_t piece = 0, length; *ptx; ptx += length) {
-        length = strnlen(ptx, LINE);
-        for (size_t end = length; end > 0 && ptx[length]; end--)
-            if (ptx[end - 1] == '\n') {
-                length = end;
-                break;
-            }
-        piece += length;
-        bool full = piece + LINE > MAX_PIECE || !ptx[length];
-        put(out, "    %s%s\n", quoted(substring(ptx, length)), full ? "," : "");
-        piece = full ? 0 : piece;
-    }
-    put(out, "    0};\n");
-    return name;
-}
-
-static const char *emit_gpu_code(struct text *out, const struct loop *loop)
-{
-    const char *blocks[BLOCKS];
+    unsigned blocks[BLOCKS];
     if (!loop->gpu)
         return "0";
-    const char *shared = emit_ptx(out, format("redux_%d_ptx_shared", loop->number), loop->gpu->shared);
+    const unsigned shared = add_ptx(output, loop->gpu->shared);
     for (int i = 0; i < BLOCKS; i++)
-        blocks[i] =
-            emit_ptx(out, format("redux_%d_ptx_%s", loop->number, block_names[i]), loop->gpu->blocks[i]);
-    put(out,
-        "static const struct redux_gpu_code redux_%d_gpu = {\n    %s, {%s, %s, %s, %s}, %s, %s, %d, %s,\n    "
-        "%s, {%s, %s, %s, %s}};\n\n",
+        blocks[i] = add_ptx(output, loop->gpu->blocks[i]);
+    put(&output->end,
+        "static const struct redux_gpu_code redux_%d_gpu = {\n    redux_packed_ptx, %u, {%u, %u, %u, %u}, "
+        "%u, %u, %u, %u, {%u, %u, %u, %u}, %d};\n\n",
         loop->number, shared, blocks[0], blocks[1], blocks[2], blocks[3], blocks[BLOCK_ROW],
-        blocks[BLOCK_SERIAL], loop->gpu->calls_libm, blocks[BLOCK_GROUP], blocks[BLOCK_MERGE],
-        blocks[BLOCK_SHARES_WHOLE], blocks[BLOCK_SHARES_PARTIAL], blocks[BLOCK_RESULTS_WHOLE],
-        blocks[BLOCK_RESULTS_PARTIAL]);
+        blocks[BLOCK_SERIAL], blocks[BLOCK_GROUP], blocks[BLOCK_MERGE], blocks[BLOCK_SHARES_WHOLE],
+        blocks[BLOCK_SHARES_PARTIAL], blocks[BLOCK_RESULTS_WHOLE], blocks[BLOCK_RESULTS_PARTIAL],
+        loop->gpu->calls_libm);
     return format("&redux_%d_gpu", loop->number);
 }
 
@@ -84,7 +58,7 @@ void emit_loop(struct output *output, const struct loop *loop)
     put(end, "%s\n/* The loop on line %d. */\n\n%s", pin_at(loop->program, d->pragma->hash),
         d->pragma->hash->line, code.bytes);
     emit_descriptors(end, loop);
-    const char *gpu = emit_gpu_code(end, loop), *bins = emit_bin_descriptors(end, loop);
+    const char *gpu = emit_gpu_code(output, loop), *bins = emit_bin_descriptors(end, loop);
     put(end, "#define REDUX_BINNED_COUNT %d\n#define REDUX_BINNED %s\n#define REDUX_TRAITS %u\n",
         loop->binned.count, bins, loop->traits);
     put(end, "#define REDUX_TESTS %s, %d\n",

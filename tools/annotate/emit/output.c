@@ -122,7 +122,7 @@ struct text finish_output(struct output *output)
     if (source->dialect.has_library)
         put(&out, "#define REDUX_WRITTEN_FOR %d\n%s#include <redux/inline.h>\n", REDUX_LOOP_VERSION,
             output->program->flags->counts_lines ? "#define REDUX_COUNTS_LINES\n" : "");
-    put(&out, "%s#line 1 %s\n", text_string(&output->top), quoted(source->path));
+    put(&out, "%s%s#line 1 %s\n", text_string(&output->top), packed_ptx(output), quoted(source->path));
     apply_splices(&out, output);
     put(&out, "%s", text_string(&output->versions));
     const char *end =

@@ -66,6 +66,12 @@ void replace_range(struct output *output, const struct range *range, const char 
 /* Its file and line, as a string literal. */
 const char *where_is(const struct directive *d);
 
+/* pack.c */
+/* Returns its redux_text. */
+unsigned add_ptx(struct output *output, const char *ptx);
+/* The definition of redux_packed_ptx, if there is any. */
+const char *packed_ptx(const struct output *output);
+
 /* debugging.c */
 /* Puts all the code that follows on one line of the user's, until the next line_directive; if that matters.
  */
