@@ -86,6 +86,17 @@ class Peers:
         us = self.queued_us(lambda _: matrix.sum(axis), 4 if name == "PyTorch" else 1)
         self.record("axes", f"{rows} x {N // rows}, axis {axis}", N, name, us, 4 * (N + len(sums)))
 
+    def keys(self, bits: int, bins: int) -> None:
+        n, torch = 1 << 26, self.torch
+        x = (self.pool[:n] * 2.6 - 1.3).to(getattr(torch, f"float{bits}"))
+        keys = torch.randint(bins, (n,), device="cuda", dtype=torch.int32)
+        sums = x.new_zeros(bins)
+        torch.use_deterministic_algorithms(True)
+        us = self.queued_us(lambda _: sums.zero_().index_add_(0, keys, x), 1)
+        torch.use_deterministic_algorithms(False)
+        self.record("bins-few" if bins <= 4096 else "bins-many", f"f{bits}, {bins} of {bins} bins, exponents within 1",
+                    n, "PyTorch deterministic", us, n * (bits // 8 + 4))
+
 
 def blocking_us(call: Callable[[int], Any]) -> float:
     samples = []
@@ -117,6 +128,9 @@ def main() -> None:
             for rows in ROWS:
                 peers.axes(name, rows, axis)
         peers.distance(name, peers.quickest_distance(name))
+    for bits in (32, 64):
+        for bins in (256, 4096, 65536, 10 ** 6, 10 ** 7):
+            peers.keys(bits, bins)
     if not arguments.no_compile:
         peers.distance("torch.compile", peers.torch.compile(lambda x, y: ((x - y) ** 2).sum()))
 

@@ -1,5 +1,6 @@
 /* Histograms and sums by unsorted key of host memory, beside the OpenMP loops that one would write: an array
  * reduction while its private copies fit on the stack, and atomic updates beyond that. */
+#include "bins_loops.h"
 #include "redux.h"
 #include "report.h"
 
@@ -46,6 +47,15 @@ CONTEST(sum_f32, int32_t, float, x[i],
 CONTEST(sum_f64, int32_t, double, x[i],
         redux_reduce_keys(REDUX_SUM, REDUX_F64, w->x, REDUX_I32, w->keys, w->n, w->out, w->bins, NULL))
 
+#ifdef WITH_SECTIONS
+#define SECTION(name, type)                                                                                  \
+    CONTEST(                                                                                                 \
+        name##_loop, int32_t, type, x[i],                                                                    \
+        (section_##name(w->n, w->keys, w->x, w->bins, memset(w->out, 0, w->bins * sizeof(type))), REDUX_OK))
+SECTION(sum_f32, float)
+SECTION(sum_f64, double)
+#endif
+
 static const struct contest {
     const char *name;
     size_t key_size;
@@ -54,6 +64,10 @@ static const struct contest {
 } contests[] = {{"count u8", 1, REDUX_U64, count_u8_redux, count_u8_openmp},
                 {"count i32", 4, REDUX_U64, count_i32_redux, count_i32_openmp},
                 {"sum f32", 4, REDUX_F32, sum_f32_redux, sum_f32_openmp},
+#ifdef WITH_SECTIONS
+                {"loop f32", 4, REDUX_F32, sum_f32_loop_redux, sum_f32_loop_openmp},
+                {"loop f64", 4, REDUX_F64, sum_f64_loop_redux, sum_f64_loop_openmp},
+#endif
                 {"sum f64", 4, REDUX_F64, sum_f64_redux, sum_f64_openmp}};
 
 static void *keys, *x, *ours, *theirs;
@@ -105,6 +119,7 @@ int main(void)
         compare(c, N, 256, 256);
         compare(c, N, 256, 1);
         if (c->key_size > 1) {
+            compare(c, N, 4096, 4096);
             compare(c, N, MOST_PRIVATE_BINS, MOST_PRIVATE_BINS);
             compare(c, N / 2, MOST_BINS, MOST_BINS);
             compare(c, N / 64, MOST_BINS, 1);
