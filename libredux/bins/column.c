@@ -214,18 +214,23 @@ void rdx_column_total(const struct rdx_column *column, size_t bin, struct rdx_nu
     rdx_number_add(total, (int64_t)((units - (int64_t)units) >> 64), unit + 64);
 }
 
-/* The nearest f64; or for an f32, a neighbour with an odd last bit, which will then round rightly. */
-RDX_INLINE double nearly(twice_signed units, bool single)
+/* A total, and what rounding has left out of it. */
+struct two {
+    double sum, lost;
+};
+
+RDX_INLINE struct two add_two(double a, double b)
 {
-    enum { LOW = 52 };
-    const twice_signed high = units >> LOW;
-    if (high != (twice_signed)((int64_t)((uint64_t)high << (63 - LOW)) >> (63 - LOW)))
-        return single ? (double)(float)units : (double)units;
-    const double a = (double)(int64_t)high * 0x1p52, b = (double)((int64_t)units & ((INT64_C(1) << LOW) - 1));
-    const double sum = a + b, error = b - (sum - a);
-    if (!single || error == 0)
-        return sum;
-    return from_bits_F64((to_bits_F64(sum) - ((error < 0) != (sum < 0))) | 1);
+    const double sum = a + b, taken = sum - a;
+    return (struct two){sum, (a - (sum - taken)) + (b - taken)};
+}
+
+/* An inexact total becomes its neighbour with an odd last bit, which any coarser rounding treats as it would
+ * the exact one. */
+RDX_INLINE double to_odd(struct two x)
+{
+    const uint64_t bits = to_bits_F64(x.sum), inexact = x.lost != 0;
+    return from_bits_F64((bits - ((bits ^ to_bits_F64(x.lost)) >> 63 & inexact)) | inexact);
 }
 
 __attribute__((noinline)) static void round_slowly(const struct rdx_column *column, size_t bin, double start,
@@ -239,32 +244,31 @@ __attribute__((noinline)) static void round_slowly(const struct rdx_column *colu
                             element);
 }
 
-/* Scaling by the unit is exact, since no bit lies below the type's last. */
+/* A total that is not too long is exactly two f64. With the starting value that makes three, which Boldo and
+ * Melquiond showed how to add with one rounding. */
 RDX_INLINE void round_bins(const struct rdx_column *column, size_t first, size_t count, bool single,
                            bool onto, char *element)
 {
-    const int guess = atomic_load_explicit(&column->unit, memory_order_relaxed),
-              unit = guess == NO_UNIT ? 0 : guess;
-    const struct rdx_splitter by = rdx_splitter_at(unit);
-    const double scale = scale_F64(1, unit);
-    const bool too_fine = unit < rdx_exponents_of(single).bottom;
+    const int guess = atomic_load_explicit(&column->unit, memory_order_relaxed);
+    const double unit = scale_F64(1, guess == NO_UNIT ? 0 : guess), high_unit = unit * 0x1p52;
+    const int64_t limit = INT64_C(1) << FRACTION_F64;
     for (size_t bin = first; bin < first + count; bin++, element += single ? sizeof(float) : sizeof(double)) {
-        struct rdx_cell own = {0};
         unsigned marks;
-        const twice_signed units = gather(column, bin, &marks, NULL);
+        const twice_signed units = gather(column, bin, &marks, NULL), high = units >> FRACTION_F64;
         if (onto && marks == 0)
             continue;
         const double start = !onto ? 0 : single ? *(const float *)element : *(const double *)element;
-        if (marks & RDX_CELL_HAS_LEDGER || too_fine ||
-            (onto && rdx_split_term(by, start, &own.low, &own.high) << 1)) {
+        const struct two total =
+            add_two((double)(int64_t)high * high_unit, (double)((int64_t)units & (limit - 1)) * unit);
+        const struct two most = add_two(start, total.sum);
+        const struct two all = onto ? add_two(most.sum, to_odd(add_two(most.lost, total.lost))) : total;
+        if (marks & RDX_CELL_HAS_LEDGER || (high + limit) >> (FRACTION_F64 + 1) != 0 ||
+            !isfinite(all.lost + most.lost))
             round_slowly(column, bin, start, single, element);
-            continue;
-        }
-        const double value = nearly(units + units_in(own), single) * scale;
-        if (single)
-            *(float *)element = (float)value;
+        else if (single)
+            *(float *)element = (float)to_odd(all);
         else
-            *(double *)element = value;
+            *(double *)element = all.sum;
     }
 }
 

@@ -25,7 +25,8 @@ E_O_F
 if [[ ${PTXAS:-} ]] && "$PTXAS" --help | grep sm_90 >/dev/null; then
   check "a sum whose launch overlaps the last" first_kernel_assembles griddepcontrol redux tune sum.f32
   if [[ ${CLANG:-} ]]; then
-    check "sections in shared memory" loop_assembles near_cells "$top_srcdir/tests/annotate/programs/section_sizes.c"
+    check "sections in shared memory" loop_assembles redux_flush_cell "$top_srcdir/tests/annotate/programs/section_sizes.c"
+    check "sections of floats and doubles" loop_assembles bins_take "$top_srcdir/tests/annotate/summed.c"
     check "exact sums" loop_assembles activemask "$work/exact.c"
     check "a stencil" loop_assembles prefetch "$top_srcdir/tests/annotate/programs/stencil_rows.c"
   else

@@ -77,7 +77,8 @@ static void plan_product(struct call *c)
 /* No block takes 2^31 keys, which would overflow its counters. */
 static uint64_t blocks_for(const struct call *c, const struct rdx_params *params)
 {
-    const unsigned per_thread = RDX_KEY_ROWS * (c->counters ? VECTOR_SIZE / c->keyed->binning.key_size : 1);
+    const unsigned per_thread =
+        rdx_key_rows(&c->keyed->binning) * (c->counters ? VECTOR_SIZE / c->keyed->binning.key_size : 1);
     const uint64_t useful = rdx_divide_up(c->n, (uint64_t)params->value[RDX_BLOCK] * per_thread);
     const uint64_t resident = (uint64_t)c->queue->gpu->device.multiprocessors * params->value[RDX_RUN];
     const unsigned forced = c->keyed->problem.options.grid;
@@ -166,8 +167,10 @@ static redux_status launch_scatter(void *context, struct rdx_params *params, boo
 static redux_status launch_product(struct call *c, struct rdx_record *record)
 {
     const uint64_t blocks = rdx_divide_up((uint64_t)c->slices * c->ranges * RDX_LANES, PRODUCT_BLOCK);
-    *record = (struct rdx_record){
-        .on_gpu = true, .variant = "multiply", .block = PRODUCT_BLOCK, .unroll = RDX_KEY_ROWS};
+    *record = (struct rdx_record){.on_gpu = true,
+                                  .variant = "multiply",
+                                  .block = PRODUCT_BLOCK,
+                                  .unroll = rdx_key_rows(&c->keyed->binning)};
     redux_status status = clear(c);
     status = status ? status : launch_over_keys(c, "multiply", blocks, PRODUCT_BLOCK, 0);
     return status ? status : finish(c);
@@ -198,7 +201,7 @@ static redux_status launch_tuned(struct call *c, struct rdx_record *record)
 {
     const redux_options *options = &c->keyed->problem.options;
     const struct rdx_space space = {.values = {[RDX_VARIANT] = {1},
-                                               [RDX_UNROLL] = {RDX_KEY_ROWS},
+                                               [RDX_UNROLL] = {rdx_key_rows(&c->keyed->binning)},
                                                [RDX_BLOCK] = {128, 256, 512, 1024},
                                                [RDX_RUN] = {1, 2, 3, 4, 8}},
                                     .variant_names = {c->counters ? "histogram" : "scatter"}};
@@ -206,7 +209,10 @@ static redux_status launch_tuned(struct call *c, struct rdx_record *record)
         .module = c->module,
         .size_class = 16 * (rdx_log2_up(c->bins) / 2) + RDX_MIN(rdx_log2_up(c->n / RDX_TILE) / 2, 15),
         .space = &space,
-        .defaults = {{[RDX_VARIANT] = 1, [RDX_UNROLL] = RDX_KEY_ROWS, [RDX_BLOCK] = 1024, [RDX_RUN] = 2}},
+        .defaults = {{[RDX_VARIANT] = 1,
+                      [RDX_UNROLL] = rdx_key_rows(&c->keyed->binning),
+                      [RDX_BLOCK] = 1024,
+                      [RDX_RUN] = 2}},
         .forced = {{[RDX_BLOCK] = options->block, [RDX_RUN] = options->grid != 0}},
         .repeatable = true,
         .launch = c->counters ? launch_histogram : launch_scatter,

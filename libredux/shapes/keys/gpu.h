@@ -11,8 +11,12 @@
 redux_status rdx_keys_gpu(const struct rdx_work *work, const struct rdx_queue *queue,
                           struct rdx_record *record);
 
-/* Elements that a thread of `scatter` loads at once, and 16-byte vectors that one of `histogram` does. */
-enum { RDX_KEY_ROWS = 4 };
+/* Elements that a thread of `scatter` loads at once, and 16-byte vectors that one of `histogram` does. A
+ * plain float sum has registers for only half as many threads, so each loads twice as many. */
+static inline unsigned rdx_key_rows(const struct rdx_binning *binning)
+{
+    return binning->totals == 1 && binning->recipe.map == REDUX_MAP_NONE && binning->has_sums ? 8 : 4;
+}
 
 struct rdx_keys_kernels {
     const struct rdx_binning *binning;

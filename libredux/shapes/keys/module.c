@@ -96,7 +96,7 @@ static void bind(struct rdx_variables *v, const void *context)
     (binning->totals ? bind_totals : bind_state)(v, binning);
     rdx_set(v, "counted=%d", binning->counted);
     rdx_set(v, "has_values=%d", binning->has_values);
-    rdx_set(v, "rows=%d", RDX_KEY_ROWS);
+    rdx_set(v, "rows=%u", rdx_key_rows(binning));
     rdx_set(v, "column_list_size=%zu", sizeof(struct rdx_gpu_column[RDX_KEY_COLUMNS]));
     rdx_set(v, "key_bits=%u", bits);
     rdx_set(v, "key_size=%u", binning->key_size);

@@ -104,6 +104,7 @@ void plan_bins(struct loop *loop)
     }
     EACH (a, loop->accumulators)
         has_scalars |= !a->is_hidden;
-    loop->takes_one_lane = loop->binned.count && (loop->scatters || !has_scalars) && state_groups_freely;
+    loop->takes_one_lane =
+        loop->binned.count && (loop->scatters || !(has_scalars || has_sums)) && state_groups_freely;
     loop->runs_small_in_order = loop->binned.count && state_groups_freely && !has_sums;
 }

@@ -129,9 +129,11 @@ static void emit_lanes(struct text *out, const struct loop *loop)
             (!access->offset ||
              list_add_once(&addresses, format("%s %s", access->root->name, poly_key(access->offset, true)))))
             bytes += access->size < 4 ? 4 : access->size;
+    int64_t room = MAX_BYTES_IN_FLIGHT;
+    EACH (a, loop->binned) /* the functions behind a summed section take nearly half the registers */
+        room = a->bins->is_summed ? MAX_BYTES_IN_FLIGHT / 2 : room;
     unsigned unroll = 32;
-    while (unroll > 4 &&
-           (unroll * bytes > MAX_BYTES_IN_FLIGHT || unroll * loop->cost > MAX_UNROLLED_COST || !bytes))
+    while (unroll > 4 && (unroll * bytes > room || unroll * loop->cost > MAX_UNROLLED_COST || !bytes))
         unroll /= 2;
     if (loop->form == FORM_HEAVY || loop->scans.count)
         return;
