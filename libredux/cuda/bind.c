@@ -60,6 +60,7 @@ static const char *fold_file(enum rdx_fold_kind kind, redux_type term)
     case RDX_FOLD_MINMAX: return "extreme";
     case RDX_FOLD_ARGMIN:
     case RDX_FOLD_ARGMAX: return "position";
+    case RDX_FOLD_PAIR: return "pair";
     case RDX_FOLD_NORM: return "norm";
     case RDX_FOLD_MOMENTS: return "moments";
     default: return "integer";

@@ -16,6 +16,7 @@ redux_status rdx_exact_run_groups(const struct rdx_work *work, struct rdx_groups
     exact.cpu = rdx_exact_groups_cpu;
     exact.gpu = rdx_exact_groups_gpu;
     exact.context = groups;
+    groups->shape = work->problem->recipe.fold->kind == RDX_FOLD_PAIR ? work : NULL;
     return rdx_run_shape(&exact);
 }
 

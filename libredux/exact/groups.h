@@ -1,5 +1,8 @@
 /* Exact sums with many outputs. Segments and axes both come down to this: numbered elements,
- * each of which belongs to one output or to none. */
+ * each of which belongs to one output or to none.
+ *
+ * Where the recipe's fold is RDX_FOLD_PAIR the shape's own kernels go first, and only the outputs that they
+ * leave as NaN are made again here. */
 #ifndef RDX_EXACT_GROUPS_H
 #define RDX_EXACT_GROUPS_H
 
@@ -25,6 +28,7 @@ struct rdx_walk {
 
 struct rdx_groups {
     const struct rdx_problem *problem; /* of its operands, only the addresses count */
+    const struct rdx_work *shape;      /* set by rdx_exact_run_groups; NULL if its kernels do not go first */
     enum rdx_grouping grouping;
     uint64_t elements, outputs, length;
     struct rdx_walk element_walk; /* into x and y; deeper than 1 only by length */

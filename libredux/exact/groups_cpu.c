@@ -12,6 +12,7 @@
 
 enum {
     LONG_RUN = 1 << 18, /* this many evenly spaced elements are shared among the threads */
+    VECTOR_RUN = 1024,  /* and with this many, the kernels of split.h are the quickest way */
     TASKS_PER_THREAD = 16,
     OUTPUT_NS = 100
 };
@@ -21,6 +22,7 @@ struct job {
     struct rdx_indices indices;
     struct rdx_source source;
     uint64_t outputs_per_task;
+    bool mends; /* only the outputs that are NaN */
     atomic_bool any_long;
 };
 
@@ -67,11 +69,28 @@ static uint64_t run_length(const struct job *job, uint64_t elements)
     return RDX_MIN(elements, job->groups.element_walk.loop->extent);
 }
 
+static char *result_of(const struct rdx_groups *g, uint64_t output)
+{
+    return (char *)rdx_pointer(g->results->start) + offset_of(&g->output_walk, output, 0);
+}
+
+static bool is_wanted(const struct job *job, uint64_t output)
+{
+    const char *result = result_of(&job->groups, output);
+    float single;
+    double wide;
+    if (!job->mends)
+        return true;
+    if (job->groups.problem->recipe.result == REDUX_F32)
+        return memcpy(&single, result, sizeof single), isnan(single);
+    return memcpy(&wide, result, sizeof wide), isnan(wide);
+}
+
 static void store_group(const struct rdx_groups *g, uint64_t output, const struct rdx_exact_total *total,
                         bool empty)
 {
     const struct rdx_recipe *recipe = &g->problem->recipe;
-    char *result = (char *)rdx_pointer(g->results->start) + offset_of(&g->output_walk, output, 0);
+    char *result = result_of(g, output);
     if (empty && g->problem->options.empty)
         memcpy(result, g->problem->options.empty, rdx_result_size(recipe));
     else
@@ -102,8 +121,11 @@ static unsigned sum_output(const struct job *job, uint64_t output, uint64_t firs
 static unsigned sum_outputs(struct job *job, uint64_t output, uint64_t stop, bool long_runs)
 {
     unsigned threads = 1;
-    for (uint64_t first = first_element(job, output), end; output < stop; output++, first = end) {
-        end = first_element(job, output + 1);
+    for (uint64_t first, end = 0, ended = UINT64_MAX; output < stop; output++) {
+        if (!is_wanted(job, output))
+            continue;
+        first = ended == output ? end : first_element(job, output);
+        end = first_element(job, ended = output + 1);
         if ((run_length(job, end - first) >= LONG_RUN) != long_runs) {
             atomic_store(&job->any_long, true);
             continue;
@@ -123,9 +145,9 @@ static void sum_short_outputs(void *context, uint64_t task, unsigned worker)
 }
 
 /* Returns how many threads it used. */
-static unsigned sum_groups(const struct rdx_groups *g)
+static unsigned sum_groups(const struct rdx_groups *g, bool mends)
 {
-    struct job job = {.groups = *g, .indices = rdx_groups_indices(g)};
+    struct job job = {.groups = *g, .indices = rdx_groups_indices(g), .mends = mends};
     const int64_t *step = g->element_walk.loop->step;
     rdx_source_init(&job.source, &g->problem->recipe, (struct rdx_operand){g->problem->x.at, step[0]},
                     (struct rdx_operand){g->problem->y.at, step[1]});
@@ -142,10 +164,15 @@ static unsigned sum_groups(const struct rdx_groups *g)
 redux_status rdx_exact_groups_cpu(const struct rdx_work *work, struct rdx_record *record)
 {
     const struct rdx_groups *g = work->context;
+    const bool has_long_runs = g->outputs > 0 && g->elements / g->outputs >= VECTOR_RUN &&
+                               g->element_walk.loop->extent >= VECTOR_RUN &&
+                               g->element_walk.loop->step[0] == rdx_types[g->problem->recipe.element].size;
+    const bool mends = g->shape && !has_long_runs;
     record->threads = 1;
-    if (!indices_are_valid(rdx_groups_indices(g)))
-        return rdx_groups_bad_indices(g);
-    if (g->outputs > 0)
-        record->threads = sum_groups(g);
-    return REDUX_OK;
+    const redux_status status = mends                                      ? g->shape->cpu(g->shape, record)
+                                : indices_are_valid(rdx_groups_indices(g)) ? REDUX_OK
+                                                                           : rdx_groups_bad_indices(g);
+    const unsigned threads = status == REDUX_OK && g->outputs > 0 ? sum_groups(g, mends) : 1;
+    record->threads = RDX_MAX(record->threads, threads);
+    return status;
 }

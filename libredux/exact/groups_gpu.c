@@ -9,11 +9,12 @@
 #include "run/copy.h"
 
 enum {
-    FAULT_BYTES = 256, /* the scratch starts with a word that bad indices set */
+    FAULT_BYTES = 256, /* the scratch starts with a word that bad indices set, and one for `survey` */
     LEDGER_BYTES = (32 << 20) - FAULT_BYTES,
     BLOCK = 128,
     BLOCKS_EACH = 16, /* for each multiprocessor */
-    LEAST_RUN = 16
+    LEAST_RUN = 16,
+    MENDING_WARPS = 4096 /* with fewer outputs than this, one warp for each would be too slow */
 };
 
 /* The parameters that all the kernels share. */
@@ -25,7 +26,7 @@ struct call {
     struct rdx_operand x, y;
     CUdeviceptr indices, results, status;
     uint64_t first_output, end_output;
-    uint32_t grouping, least_run;
+    uint32_t grouping, least_run, mends;
     struct rdx_empty_value empty;
 };
 
@@ -53,28 +54,12 @@ static redux_status launch(struct call *c, const char *entry, uint64_t useful_th
 {
     struct rdx_groups *g = &c->groups;
     const uint64_t most = (uint64_t)c->queue->gpu->device.multiprocessors * BLOCKS_EACH;
-    void *arguments[] = {&c->lease->work,
-                         &c->lease->mailbox,
-                         &c->lease->sequence,
-                         &c->grouping,
-                         &c->x.at,
-                         &c->y.at,
-                         &c->results,
-                         &c->status,
-                         &c->indices,
-                         &g->index_count,
-                         &g->index_bound,
-                         &g->index_width,
-                         &c->least_run,
-                         &g->elements,
-                         &g->length,
-                         &c->first_output,
-                         &c->end_output,
-                         &g->element_walk,
-                         &g->output_walk,
-                         &c->empty.scalar[0],
-                         &c->empty.scalar[1],
-                         &c->empty.given};
+    void *arguments[] = {
+        &c->lease->work, &c->lease->mailbox,  &c->lease->sequence, &c->grouping,   &c->x.at,
+        &c->y.at,        &c->results,         &c->status,          &c->indices,    &g->index_count,
+        &g->index_bound, &g->index_width,     &c->least_run,       &c->mends,      &g->elements,
+        &g->length,      &g->outputs,         &c->first_output,    &c->end_output, &g->element_walk,
+        &g->output_walk, &c->empty.scalar[0], &c->empty.scalar[1], &c->empty.given};
     const struct rdx_kernel *kernel;
     const redux_status status = rdx_module_kernel(c->queue, c->module, entry, 0, &kernel);
     if (status != REDUX_OK || useful_threads == 0)
@@ -93,7 +78,12 @@ static redux_status queue_all(struct call *c, size_t ledger_bytes)
 {
     const struct rdx_groups *g = &c->groups;
     redux_status status = clear(c, 0, FAULT_BYTES);
+    status = status ? status : launch(c, "survey", c->mends ? g->outputs : 0);
     status = status ? status : launch(c, "validate", g->index_count);
+    if (c->mends && g->outputs >= MENDING_WARPS) {
+        c->end_output = g->outputs;
+        status = status ? status : launch(c, "mend", MENDING_WARPS * RDX_LANES);
+    }
     while (status == REDUX_OK && c->end_output < g->outputs) {
         const uint64_t batch = RDX_MIN(g->outputs - c->end_output, LEDGER_BYTES / ledger_bytes);
         c->first_output = c->end_output;
@@ -122,20 +112,24 @@ redux_status rdx_exact_groups_gpu(const struct rdx_work *work, const struct rdx_
                      .y = rdx_gpu_operand(problem->y, g->y),
                      .indices = address_of(g->indices),
                      .results = address_of(g->results),
-                     .status = queue->async ? address_of(g->status) : 0,
+                     .status = queue->async && !g->shape ? address_of(g->status) : 0,
                      .grouping = g->grouping,
                      .least_run = LEAST_RUN,
+                     .mends = g->shape != NULL,
                      .empty = rdx_empty_value(&problem->recipe, problem->options.empty)};
     const struct rdx_exact_kernel kind = {
         &problem->recipe, RDX_MAX(rdx_layout_of(&problem->recipe, c.x, c.y), RDX_LAYOUT_STRIDED)};
-    const size_t bytes = FAULT_BYTES + RDX_MIN(g->outputs, LEDGER_BYTES / ledger_bytes) * ledger_bytes;
+    const size_t bytes =
+        FAULT_BYTES +
+        RDX_MIN(g->outputs, g->shape ? MENDING_WARPS : LEDGER_BYTES / ledger_bytes) * ledger_bytes;
     uint64_t fault = 0;
-    redux_status status = rdx_exact_module(queue, &family, &kind, &c.module);
+    *record = (struct rdx_record){.on_gpu = true, .variant = "ledger", .block = BLOCK, .unroll = 1};
+    redux_status status = g->shape ? g->shape->gpu(g->shape, queue, record) : REDUX_OK;
+    status = status ? status : rdx_exact_module(queue, &family, &kind, &c.module);
     if (status != REDUX_OK || (status = rdx_lease_acquire(queue, bytes, &c.lease)) != REDUX_OK)
         return status;
     if ((status = queue_all(&c, ledger_bytes)) == REDUX_OK && !queue->async)
         status = rdx_lease_receive(queue, c.lease, 1, &fault);
     rdx_lease_release(queue, c.lease, status == REDUX_OK ? RDX_LEASE_POSTING : RDX_LEASE_QUEUED);
-    *record = (struct rdx_record){.on_gpu = true, .variant = "ledger", .block = BLOCK, .unroll = 1};
     return status == REDUX_OK && fault ? rdx_groups_bad_indices(g) : status;
 }

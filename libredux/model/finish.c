@@ -84,6 +84,23 @@ RDX_INLINE void finish_sum(const struct rdx_recipe *r, bool later, const union r
         finish_part(r, later, single ? word[1].f32 : word[1].f64, count, result, 1);
 }
 
+/* Gives NaN where exact/round.c might give anything else. A neighbour of the total with an odd last bit
+ * rounds to f32 as the total would. */
+static void finish_pair(const struct rdx_recipe *r, const union rdx_word *word, uint64_t count, void *result)
+{
+    const double high = word[0].f64, low = word[1].f64 == 0 ? -0.0 : word[1].f64, sum = high + low;
+    const double taken = sum - high, lost = (high - (sum - taken)) + (low - taken);
+    double value = count == 0 ? 0 : r->flags & REDUX_SKIP_NAN && sum == 0 && signbit(sum) ? NAN : sum;
+    if (r->flags & (REDUX_MEAN | REDUX_SQRT)) {
+        value = value != 0 && (fabs(value) < RDX_SQUARES_FLOOR || isinf(value)) ? NAN : value;
+        value = r->flags & REDUX_MEAN ? value / (double)count : value;
+        value = r->flags & REDUX_SQRT ? sqrt(value) : value;
+    } else if (r->result == REDUX_F32 && islessgreater(lost, 0)) {
+        value = from_bits_F64((to_bits_F64(value) - ((lost < 0) != (value < 0))) | 1);
+    }
+    put_real(r, result, 0, isnan(value) ? NAN : value);
+}
+
 static void finish_prod(const struct rdx_recipe *r, const union rdx_word *word, void *result)
 {
     const unsigned parts = rdx_parts(r->term);
@@ -156,6 +173,10 @@ void rdx_finish(const struct rdx_recipe *r, const struct rdx_state *state, uint6
     const bool integer = rdx_is_integer(r->term);
     if (r->pass != RDX_PASS_FIRST) {
         finish_later(r, state, count, result);
+        return;
+    }
+    if (r->fold->kind == RDX_FOLD_PAIR) {
+        finish_pair(r, word, count, result);
         return;
     }
     switch (r->op) {

@@ -26,6 +26,7 @@ enum rdx_fold_kind {
     RDX_FOLD_BITXOR,
     RDX_FOLD_NORM,    /* the f64 sum of squares; for f64 terms, also those of the terms scaled down and up */
     RDX_FOLD_MOMENTS, /* count, centre, sum of deviations from the centre, sum of their squares */
+    RDX_FOLD_PAIR,    /* an f64 total and its exact error, or NaN: the first try at exact sums of groups */
     RDX_FOLD_KINDS
 };
 

@@ -67,6 +67,19 @@ static redux_type result_type(const struct rdx_recipe *r)
     }
 }
 
+/* A pair of f64 has no room for unrounded products, for two parts or for a count. */
+static enum rdx_fold_kind fold_kind(const struct rdx_recipe *r)
+{
+    const bool products =
+        r->map == REDUX_MAP_SQUARE || r->map == REDUX_MAP_DOT || r->map == REDUX_MAP_CONJ_DOT;
+    if (r->op != REDUX_SUM)
+        return rdx_ops[r->op].fold;
+    if (r->flags & REDUX_EXACT && !products && rdx_types[r->term].kind == RDX_REAL &&
+        !(r->flags & REDUX_SKIP_NAN && r->flags & REDUX_MEAN))
+        return RDX_FOLD_PAIR;
+    return r->flags & REDUX_SKIP_NAN ? RDX_FOLD_TALLY : RDX_FOLD_SUM;
+}
+
 /* Why the flags and the map do not suit the operator, or NULL. */
 static const char *conflict(const struct rdx_recipe *r)
 {
@@ -112,8 +125,7 @@ redux_status rdx_recipe_make(struct rdx_recipe *r, redux_op op, redux_type type,
     r->result = result_type(r);
     if (rdx_is_integer(r->term))
         r->flags &= ~(unsigned)REDUX_EXACT;
-    const bool tally = op == REDUX_SUM && r->flags & REDUX_SKIP_NAN;
-    r->fold = rdx_fold_find(tally ? RDX_FOLD_TALLY : rdx_ops[op].fold, r->term);
+    r->fold = rdx_fold_find(fold_kind(r), r->term);
 
     const char *why = conflict(r);
     if (why)

@@ -18,7 +18,11 @@ assemble_type() {
   for family in $(redux ptx --families | grep '^exact-'); do
     assemble "sum.dot.$type" "$family" || return
   done
-  [[ $type == c* ]] || assemble "sum.dot.wide.$type" exact
+  [[ $type == c* ]] && return
+  for name in "sum.exact.$type" "sum.skip-nan.exact.sqrt.$type" "sum.exact.mean.wide.$type"; do
+    assemble "$name" segments && assemble "$name" axes-short || return
+  done
+  assemble "sum.dot.wide.$type" exact && assemble "sum.$type" section
 }
 
 for type in f16 bf16 f32 f64 c32 c64; do

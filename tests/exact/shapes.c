@@ -224,8 +224,13 @@ int main(void)
     c.n = 540000;
     test(c, 3, 1, false, "long outputs");
     test(c, 3, 1, true, "bad indices among many");
+    c.n = 21000;
+    test(c, 4200, HARDSHIPS, false, "many short outputs");
+    test(c, 4200, 1, true, "bad indices for those");
+    c.type = REDUX_F32;
+    test(c, 4200, 3, false, "many short outputs of f32");
     c = (struct sum_case){REDUX_C32, REDUX_MAP_CONJ_DOT, 0, 150001, 1, NULL, NULL};
-    test(c, 100, 2, false, "keys that are sorted a piece at a time");
+    test(c, 100, 2, false, "keys with few bins");
     c = (struct sum_case){REDUX_C64, REDUX_MAP_CONJ_DOT, 0, 18000, 1, NULL, NULL};
     test(c, 18001, 1, false, "more outputs than the scratch holds");
     tap_ok(tenths_make_25000(REDUX_DEVICE_CPU, 2), "250000 tenths under one key, on the CPU");

@@ -53,6 +53,7 @@
 #define HIGHEST INT32_MAX
 #include "ordered.h"
 
+#include "pair.h"
 #include "real.h"
 #undef TYPE
 
@@ -62,6 +63,7 @@
 #include "ordered.h"
 
 #include "moments.h"
+#include "pair.h"
 #include "real.h"
 #undef TYPE
 
