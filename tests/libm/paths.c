@@ -146,6 +146,43 @@ static void check_unusual(void)
     expect(t == 21 * N && y[0] == 41 && y[1] == 1 && y[N - 1] == 1, "unusual arguments in rows", 0);
 }
 
+struct total {
+    double value;
+};
+
+static void add(struct total *into, const struct total *next)
+{
+    into->value += next->value;
+}
+
+/* Only some terms of a run are unusual, and each must store once. */
+static void check_runs(void)
+{
+    struct total merged = {0};
+    double running = 0;
+    int wrong = 0;
+    for (int i = 0; i < N; i++) {
+        x[i] = i % 10 == 9 ? -1e9 : 0;
+        y[i] = 0;
+    }
+#pragma redux reduction(add : merged)
+    for (int i = 0; i < N; i++) {
+        const double term = exp(x[i]);
+        merged.value += term;
+        y[i] += term;
+    }
+    errno = 0;
+#pragma redux scan(running)
+    for (int i = 0; i < N; i++) {
+        running += exp(x[i]);
+        y[i] += running;
+    }
+    for (int i = 0; i < N; i++)
+        wrong += y[i] != (i % 10 != 9) + (i + 1) - (i + 1) / 10;
+    expect(!wrong && merged.value == running && (errno == ERANGE || !(math_errhandling & MATH_ERRNO)),
+           "merges and scans", wrong);
+}
+
 /* A probe must store nothing, and must see the arguments that the terms will. */
 static void check_probes(double far)
 {
@@ -195,6 +232,7 @@ int main(void)
     if (math_errhandling & MATH_ERRNO)
         check_errors();
     check_unusual();
+    check_runs();
     check_probes(1);
     check_probes(1e30);
     check_other_names();

@@ -116,7 +116,8 @@ static bool may_fault(const struct loop *loop, const struct node *node)
            (!find_library_function(function->name) || equal(without_builtin(function->name), "unreachable"));
 }
 
-/* A hasty term may compute nonsense, and is then taken again. */
+/* A hasty term may compute nonsense, and is then taken again. With a merger, so would be the earlier terms of
+ * its run, which may have stored. */
 static bool may_hurry(const struct loop *loop)
 {
     EACH (access, loop->accesses)
@@ -128,7 +129,8 @@ static bool may_hurry(const struct loop *loop)
             if (may_fault(loop, node))
                 return false;
     }
-    return !loop->binned.count && !loop->first_exit && !loop->stopped;
+    return !loop->binned.count && !loop->first_exit && !loop->stopped && !loop->scans.count &&
+           !has_merger(loop);
 }
 
 static bool may_share(const struct loop *loop, const struct capture *a, const struct capture *b)
