@@ -196,11 +196,13 @@ extern float redux_sqrtf(float) __asm__("llvm.sqrt.f32") __attribute__((__const_
 #endif
 
 /* A square root that notes in *error what errno is to be. It is a macro so as to be compiled under the
- * options of redux/pragmas.h, which come later. */
+ * options of redux/pragmas.h, which come later. On the CPU it is the only kind of error, and a choice would
+ * keep gcc from vectorising. */
 #define REDUX_NOTED_ROOT(type, root, error, x)                                                               \
     __extension__({                                                                                          \
         const type redux_square = (x);                                                                       \
-        *(error) = redux_square < 0 ? REDUX_EDOM : *(error);                                                 \
+        *(error) = REDUX_ON_GPU ? (redux_square < 0 ? REDUX_EDOM : *(error))                                 \
+                                : *(error) | (-(unsigned)(redux_square < 0) & REDUX_EDOM);                   \
         root(redux_square);                                                                                  \
     })
 enum { REDUX_EDOM = 33, REDUX_ERANGE = 34, REDUX_ERROR_BITS = 8 };
@@ -297,6 +299,22 @@ typedef void *redux_any_pointer;
 #else
 #define REDUX_INDEX(type, start, offset) ((start) + (type)(offset))
 #endif
+
+/* A loop over rows that go side by side: as vectors, which it would not be if it were unrolled; likewise, if
+ * they may share scratch memory; as so many scalars; and as each compiler does best with scalars in memory.
+ */
+#define REDUX_EACH_ROW(rows, how)                                                                            \
+    REDUX_ROWS_##how for (redux_offset = 0; redux_offset < (rows); redux_offset++)
+#ifdef __clang__
+#define REDUX_ROWS_IN_VECTORS _Pragma("clang loop unroll(disable)")
+#define REDUX_ROWS_IN_TURN REDUX_ROWS_IN_VECTORS
+#define REDUX_ROWS_STORING REDUX_ROWS_UNROLLED
+#else
+#define REDUX_ROWS_IN_VECTORS _Pragma("GCC ivdep") REDUX_ROWS_IN_TURN
+#define REDUX_ROWS_IN_TURN _Pragma("GCC unroll 1")
+#define REDUX_ROWS_STORING REDUX_ROWS_IN_VECTORS
+#endif
+#define REDUX_ROWS_UNROLLED _Pragma("GCC unroll 16")
 
 /* One row of a nest. */
 struct redux_row {

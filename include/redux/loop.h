@@ -261,14 +261,17 @@ enum {
     REDUX_SETS_SIGNGAM = 64,   /* by lgamma */
     REDUX_UNKNOWN_STACK = 128, /* a term may use more than the call's redux_stack */
     REDUX_MAY_STOP = 256,
-    REDUX_ASSERTS = 512,       /* on a GPU, a false assertion stops its term */
-    REDUX_ONLY_STORES = 1024,  /* its one word says at most that a term has stopped */
-    REDUX_GROUPS_STORE = 2048, /* redux_group is right only if no array that is stored to overlaps another */
-    REDUX_FIXED_PATHS = 4096,  /* no address or condition depends on a floating value */
-    REDUX_SMALL_GROUPS = 1 << 28,     /* so that a warp has more rows, whose elements lie side by side */
-    REDUX_GROUPS_LOAD_AHEAD = 1 << 29 /* redux_group wants registers for many loads */
+    REDUX_ASSERTS = 512,        /* on a GPU, a false assertion stops its term */
+    REDUX_ONLY_STORES = 1024,   /* its one word says at most that a term has stopped */
+    REDUX_GROUPS_STORE = 2048,  /* redux_group is right only if no array that is stored to overlaps another */
+    REDUX_FIXED_PATHS = 4096,   /* no address or condition depends on a floating value */
+    REDUX_LONG_TILES = 1 << 26, /* the order is free, and redux_tile takes up to REDUX_LONGEST_TILE terms */
+    REDUX_ROWS_SIDE_BY_SIDE = 1 << 27, /* redux_rows is quickest for multiples of REDUX_SIDE_BY_SIDE */
+    REDUX_SMALL_GROUPS = 1 << 28,      /* so that a warp has more rows, whose elements lie side by side */
+    REDUX_GROUPS_LOAD_AHEAD = 1 << 29  /* redux_group wants registers for many loads */
 };
 
+enum { REDUX_SIDE_BY_SIDE = 16, REDUX_LONGEST_TILE = REDUX_FEW_UPDATES };
 #define REDUX_GROUP_SIZE(traits) ((traits)&REDUX_SMALL_GROUPS ? 4 : 8)
 
 enum {

@@ -9,12 +9,14 @@
  *   REDUX_ORDER_FREE   1 if the results cannot depend on how terms are grouped
  *   REDUX_VECTORISE    1 if the terms share no scratch memory
  *   REDUX_ONE_LANE     1 if a tile's terms are best taken one after another, which then gives the same bits;
- *                      2 if they also scatter, so that they cannot fill vectors
+ *                      2 if they also scatter, so that they cannot fill vectors; 3 if they are narrow
+ *                      integers, which gcc knows best how to fill them with
  *   REDUX_PLAIN_MERGE  1 if each member merges by its operator, and all are real scalars
  *   REDUX_DEFERS_SCALING
  *                      1 if lanes may scale their products later, with REDUX_(catch_up) and REDUX_(strayed)
  *   REDUX_WHERE, REDUX_TRAITS, REDUX_PREFER, REDUX_COST, REDUX_GPU, REDUX_BINNED_COUNT, REDUX_BINNED
  *                      the members of struct redux_loop with those names
+ *   REDUX_ROWS_AT_ONCE if defined, how many rows REDUX_(side_by_side) takes, each into a state of its own
  *   REDUX_TAIL         GPU: how far to unroll the loop over a lane's last few terms
  *   REDUX_(begin)      sets a state to the identity
  *   REDUX_(start)      sets it to the starting values
@@ -58,6 +60,7 @@
 #define redux_own_send REDUX_(send)
 #define redux_own_settle REDUX_(settle)
 #define redux_own_serial REDUX_(serial)
+#define redux_own_side_by_side REDUX_(side_by_side)
 #define redux_own_start REDUX_(start)
 #define redux_own_state REDUX_(state)
 #define redux_own_subtree REDUX_(subtree)
@@ -65,6 +68,22 @@
 #define redux_own_term REDUX_(term)
 #define redux_own_unpack REDUX_(unpack)
 #define redux_own_whole_row REDUX_(whole_row)
+
+#define REDUX_FOR_AVX2 __attribute__((__target__("avx2,fma,bmi2")))
+#ifdef __clang__
+#define REDUX_FOR_AVX512                                                                                     \
+    __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2"), __min_vector_width__(512)))
+#else
+#define REDUX_FOR_AVX512                                                                                     \
+    __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2,prefer-vector-width=512")))
+#endif
+
+#define REDUX_ROWS_FOR(name, libm, is_wide, attributes)                                                      \
+    REDUX_STATIC attributes void REDUX_(name)(const void *redux_captures, redux_u64 redux_first,             \
+                                              unsigned redux_count, union redux_word *redux_words)           \
+    {                                                                                                        \
+        redux_own_pair_rows(redux_captures, redux_first, redux_count, redux_words, libm, is_wide);           \
+    }
 
 #define REDUX_EACH_OF_FOUR(k) _Pragma("GCC unroll 4") for (k = 0; k < 4; k++)
 #endif
@@ -199,7 +218,7 @@ REDUX_INLINE int redux_own_hasty_row(const struct redux_own_captures *redux_c,
 }
 
 REDUX_INLINE void redux_own_pair_rows(const void *redux_captures, redux_u64 redux_first, unsigned redux_count,
-                                      union redux_word *redux_words, unsigned redux_libm)
+                                      union redux_word *redux_words, unsigned redux_libm, int redux_is_wide)
 {
     const struct redux_own_captures redux_c = *(const struct redux_own_captures *)redux_captures;
     struct redux_own_state redux_waiting[6], redux_a, redux_b;
@@ -212,6 +231,28 @@ REDUX_INLINE void redux_own_pair_rows(const void *redux_captures, redux_u64 redu
     for (; redux_k + 4 <= redux_count && redux_own_four_rows(&redux_c, redux_first + redux_k, &redux_a);
          redux_k += 4)
         redux_depth = redux_own_push(redux_waiting, redux_depth, redux_k / 4, &redux_a);
+#endif
+#ifdef REDUX_ROWS_AT_ONCE
+    while (redux_is_wide && redux_k + REDUX_ROWS_AT_ONCE <= redux_count) {
+        struct redux_own_state redux_states[REDUX_ROWS_AT_ONCE];
+        struct redux_row redux_row;
+        int redux_each;
+        for (redux_each = 0; redux_each < REDUX_ROWS_AT_ONCE; redux_each++)
+            redux_own_begin(&redux_c, &redux_states[redux_each]);
+        redux_own_find_row(&redux_c, redux_first + redux_k, &redux_row);
+        redux_own_side_by_side(&redux_c, redux_states, &redux_row, redux_first + redux_k);
+        for (redux_each = 0; redux_each < REDUX_ROWS_AT_ONCE; redux_each++, redux_k++) {
+            redux_b = redux_states[redux_each];
+            if (REDUX_ORDER_FREE) {
+                redux_own_close(&redux_b);
+                redux_own_merge(&redux_a, &redux_b);
+                continue;
+            }
+            redux_a = redux_b;
+            redux_own_close(&redux_a);
+            redux_depth = redux_own_push(redux_waiting, redux_depth, redux_k, &redux_a);
+        }
+    }
 #endif
     for (; redux_k < redux_count; redux_k++) {
         if (!REDUX_ORDER_FREE)
@@ -234,36 +275,31 @@ REDUX_INLINE void redux_own_pair_rows(const void *redux_captures, redux_u64 redu
     redux_own_pack(&redux_a, redux_words);
 }
 
-REDUX_STATIC void redux_own_rows(const void *redux_captures, redux_u64 redux_first, unsigned redux_count,
-                                 union redux_word *redux_words)
-{
-    redux_own_pair_rows(redux_captures, redux_first, redux_count, redux_words, 0);
-}
+REDUX_ROWS_FOR(rows, 0, 0, )
 #define REDUX_ROWS redux_own_rows
 #else
 #define REDUX_ROWS 0
 #endif
 
-/* A heavy term's inner loops may vectorise. Without FMA, nothing in them can be fused; but libm needs that.
- */
-#if REDUX_FORM != 0 && defined REDUX_LIBM && defined __x86_64__ && defined __OPTIMIZE__
-#define REDUX_WIDER "avx2,fma"
-#define REDUX_WIDER_LIBM (REDUX_INLINES_LIBM ? REDUX_LIBM_BRANCHING : 0)
-#elif REDUX_WIDE_ROWS && defined __x86_64__ && defined __OPTIMIZE__ && !defined __AVX2__
-#define REDUX_WIDER "avx2"
-#define REDUX_WIDER_LIBM 0
-#endif
-#ifdef REDUX_WIDER
-REDUX_STATIC __attribute__((__target__(REDUX_WIDER))) void REDUX_(wide_rows)(const void *redux_captures,
-                                                                             redux_u64 redux_first,
-                                                                             unsigned redux_count,
-                                                                             union redux_word *redux_words)
-{
-    redux_own_pair_rows(redux_captures, redux_first, redux_count, redux_words, REDUX_WIDER_LIBM);
-}
-#define REDUX_AVX_ROWS REDUX_(wide_rows)
+/* A heavy term's inner loops may vectorise, and so may rows that go side by side. Without FMA, nothing in the
+ * former can be fused; but libm needs that. */
+#if REDUX_FORM != 0 && defined __x86_64__ && defined __OPTIMIZE__ &&                                         \
+    (defined REDUX_LIBM || defined REDUX_ROWS_AT_ONCE || (REDUX_WIDE_ROWS && !defined __AVX2__))
+#ifdef REDUX_LIBM
+REDUX_ROWS_FOR(avx2_rows, REDUX_INLINES_LIBM ? REDUX_LIBM_BRANCHING : 0, 1,
+               __attribute__((__target__("avx2,fma"))))
 #else
-#define REDUX_AVX_ROWS REDUX_ROWS
+REDUX_ROWS_FOR(avx2_rows, 0, 1, __attribute__((__target__("avx2"))))
+#endif
+#define REDUX_AVX2_ROWS REDUX_(avx2_rows)
+#else
+#define REDUX_AVX2_ROWS REDUX_ROWS
+#endif
+#if defined __x86_64__ && defined __OPTIMIZE__ && defined REDUX_ROWS_AT_ONCE && REDUX_ROWS_AT_ONCE > 8
+REDUX_ROWS_FOR(avx512_rows, 0, 1, REDUX_FOR_AVX512)
+#define REDUX_AVX512_ROWS REDUX_(avx512_rows)
+#else
+#define REDUX_AVX512_ROWS REDUX_AVX2_ROWS
 #endif
 
 #if REDUX_FORM != 1
@@ -288,8 +324,8 @@ static const struct redux_loop redux_own_loop = {REDUX_LOOP_VERSION,
                                                  REDUX_BINNED_COUNT,
                                                  redux_own_accumulators,
                                                  {{REDUX_TILE(generic), REDUX_ROWS},
-                                                  {REDUX_TILE(avx2), REDUX_AVX_ROWS},
-                                                  {REDUX_TILE(avx512), REDUX_AVX_ROWS}},
+                                                  {REDUX_TILE(avx2), REDUX_AVX2_ROWS},
+                                                  {REDUX_TILE(avx512), REDUX_AVX512_ROWS}},
                                                  redux_own_combine,
                                                  redux_own_finish,
                                                  redux_own_serial,
@@ -325,28 +361,31 @@ REDUX_INLINE void redux_own_run_small(const struct redux_own_captures *redux_c, 
                                       union redux_word *redux_words)
 {
 #if REDUX_FORM == 0
-    if (redux_c->redux_trips <= 1024)
+    if (REDUX_TRAITS & REDUX_LONG_TILES || redux_c->redux_trips <= 1024)
         redux_own_loop.redux_cpu[redux_level - 1].redux_tile(redux_c, 0, 0, (unsigned)redux_c->redux_trips,
                                                              redux_words);
     else
         redux_own_subtree(redux_c, redux_level, 0, (unsigned)redux_c->redux_trips, redux_words);
+#elif defined REDUX_ROWS_AT_ONCE
+    redux_own_loop.redux_cpu[redux_level - 1].redux_rows(redux_c, 0, (unsigned)redux_c->redux_rows,
+                                                         redux_words);
 #else
 #if REDUX_FORM == 2
     if (redux_c->redux_length > 32)
         redux_own_subtree(redux_c, redux_level, 0, (unsigned)redux_c->redux_rows, redux_words);
     else
 #endif
-        redux_own_pair_rows(redux_c, 0, (unsigned)redux_c->redux_rows, redux_words, 0);
+        redux_own_pair_rows(redux_c, 0, (unsigned)redux_c->redux_rows, redux_words, 0, 0);
 #endif
     if (redux_own_finish(redux_c, redux_words))
         redux_own_serial(redux_c, redux_words);
 }
 
 #undef REDUX_ROWS
-#undef REDUX_AVX_ROWS
+#undef REDUX_AVX2_ROWS
+#undef REDUX_AVX512_ROWS
+#undef REDUX_ROWS_AT_ONCE
 #undef REDUX_WIDE_ROWS
-#undef REDUX_WIDER
-#undef REDUX_WIDER_LIBM
 #undef REDUX_LIBM
 #undef REDUX_TILE
 #undef REDUX_WHERE

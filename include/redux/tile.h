@@ -22,15 +22,6 @@
 #define redux_own_sweep_rows REDUX_(sweep_rows)
 #define redux_own_tile REDUX_(tile)
 
-#define REDUX_FOR_AVX2 __attribute__((__target__("avx2,fma,bmi2")))
-#ifdef __clang__
-#define REDUX_FOR_AVX512                                                                                     \
-    __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2"), __min_vector_width__(512)))
-#else
-#define REDUX_FOR_AVX512                                                                                     \
-    __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2,prefer-vector-width=512")))
-#endif
-
 /* An array for each member of the state, so that neighbouring lanes fill a vector. */
 #define REDUX_LANE_ARRAY(type, name, op) type name[32] __attribute__((__aligned__(64)));
 #define REDUX_GET_LANE(type, name, op) redux_a->name = redux_lanes->name[redux_lane];
@@ -212,7 +203,9 @@ REDUX_INLINE void redux_own_one_lane(const struct redux_own_captures *redux_c,
 {
     int redux_k;
     redux_own_begin(redux_c, redux_a);
-#if !defined __clang__ || REDUX_ONE_LANE == 2 /* clang would then not vectorise */
+#if REDUX_ONE_LANE == 3
+    REDUX_INDEPENDENT(32)
+#elif !defined __clang__ || REDUX_ONE_LANE == 2 /* clang would then not vectorise */
 #pragma GCC unroll 4
 #endif
     for (redux_k = 0; redux_k < (int)redux_count; redux_k++)
@@ -256,7 +249,7 @@ REDUX_INLINE void redux_own_tile(const void *redux_captures, redux_u64 redux_num
     if (REDUX_FORM == 2 && redux_first + redux_count > redux_row.redux_length)
         redux_count =
             redux_first < redux_row.redux_length ? (unsigned)(redux_row.redux_length - redux_first) : 0;
-#if REDUX_ONE_LANE
+#if REDUX_ONE_LANE && !(REDUX_ONE_LANE == 3 && defined __clang__) /* clang does as well with lanes */
     redux_own_one_lane(&redux_c, &redux_row, redux_first, redux_count, &redux_a);
 #else
 #if REDUX_DEFERS_SCALING

@@ -20,6 +20,7 @@ struct walk {
     uint64_t group; /* short rows that one call takes; a power of two */
     bool reads_ahead;
     struct rdx_tree tree;
+    uint64_t tile, row_tiles; /* the terms that one call takes, and the calls for a row */
 };
 
 struct row {
@@ -77,8 +78,8 @@ static void reduce_tile(const void *context, uint64_t tile, void *state)
 {
     const struct row *row = context;
     const struct redux_call *call = row->walk->run->call;
-    const uint64_t first = tile * RDX_TILE;
-    const unsigned count = (unsigned)RDX_MIN(call->redux_length - first, RDX_TILE);
+    const uint64_t first = tile * row->walk->tile;
+    const unsigned count = (unsigned)RDX_MIN(call->redux_length - first, row->walk->tile);
     if (row->walk->reads_ahead)
         read_ahead(row->walk->run, row->index * call->redux_length + first, count);
     row->walk->code.redux_tile(call->redux_captures, row->index, first, count, state);
@@ -93,10 +94,10 @@ static void reduce_row(const void *context, uint64_t index, void *state)
 {
     const struct row row = {context, index};
     const struct rdx_tree tiles = tree_of_row(&row);
-    if (row.walk->run->row_tiles == 1)
+    if (row.walk->row_tiles == 1)
         reduce_tile(&row, 0, state);
     else
-        rdx_tree_serial(&tiles, 0, row.walk->run->row_tiles, state);
+        rdx_tree_serial(&tiles, 0, row.walk->row_tiles, state);
 }
 
 /* For a few long rows: each in turn gets all the threads. */
@@ -105,7 +106,7 @@ static void share_row(const void *context, uint64_t index, void *state)
     const struct row row = {context, index};
     const struct rdx_tree tiles = tree_of_row(&row);
     struct rdx_run *run = row.walk->run;
-    run->record.threads = rdx_tree_parallel(&tiles, run->row_tiles, row.walk->threads,
+    run->record.threads = rdx_tree_parallel(&tiles, row.walk->row_tiles, row.walk->threads,
                                             run->ns / (double)run->call->redux_rows, state);
 }
 
@@ -118,16 +119,37 @@ static void reduce_group(const void *context, uint64_t group, void *state)
                           (unsigned)RDX_MIN(call->redux_rows - first, walk->group), state);
 }
 
+/* A tile of cheap terms takes hardly longer than calling for it. */
+static void lengthen_tiles(struct walk *walk)
+{
+    enum { LEAST_FOR_THREAD = 4 };
+    while (walk->run->loop->redux_traits & REDUX_LONG_TILES && !walk->reads_ahead &&
+           walk->tile < REDUX_LONGEST_TILE &&
+           (walk->threads == 1 || walk->row_tiles / 2 >= (uint64_t)walk->threads * LEAST_FOR_THREAD)) {
+        walk->tile *= 2;
+        walk->row_tiles = rdx_divide_up(walk->row_tiles, 2);
+    }
+}
+
 static void reduce(struct rdx_run *run, union redux_word *state)
 {
     enum { LEAVES_PER_THREAD = 8 };
     const uint64_t rows = run->call->redux_rows;
-    struct walk walk = {
-        run,       rdx_loop_best_code(run),  rdx_loop_threads(run),
-        RDX_LANES, streams_from_memory(run), {run->words * sizeof *state, reduce_row, combine, &walk}};
+    struct walk walk = {run,
+                        rdx_loop_best_code(run),
+                        rdx_loop_threads(run),
+                        RDX_LANES,
+                        streams_from_memory(run),
+                        {run->words * sizeof *state, reduce_row, combine, &walk},
+                        RDX_TILE,
+                        run->row_tiles};
+    lengthen_tiles(&walk);
     const uint64_t enough = (uint64_t)walk.threads * LEAVES_PER_THREAD;
     if (run->walk == RDX_WALK_ROWS) {
-        while (walk.threads > 1 && walk.group > 1 && rows / walk.group < enough)
+        const bool fills_vectors = run->loop->redux_traits & REDUX_ROWS_SIDE_BY_SIDE &&
+                                   rows / REDUX_SIDE_BY_SIDE * 2 >= walk.threads;
+        while (walk.threads > 1 && walk.group > (fills_vectors ? REDUX_SIDE_BY_SIDE : 1) &&
+               rows / walk.group < enough)
             walk.group /= 2;
         walk.tree.leaf = reduce_group;
         run->record.threads =

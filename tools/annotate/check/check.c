@@ -39,6 +39,8 @@ void check_plan(struct loop *loop)
     plan_scans(loop);
     plan_merges(loop);
     plan_compiler(loop);
+    plan_side_by_side(loop);
+    plan_free_tiles(loop);
     plan_debugging(loop);
     plan_captures(loop);
     check_state_size(loop);

@@ -80,3 +80,17 @@ void plan_state(struct loop *loop)
         loop->keeps_last |= temporary->original != NULL;
     loop->defers_scaling = has_products && all_once && loop->repeatable && !loop->binned.count;
 }
+
+/* Where the order is free, a tile may be of any length; and lanes would only keep a compiler from its own
+ * ways with narrow integers. */
+void plan_free_tiles(struct loop *loop)
+{
+    if (!loop->groups_freely || loop->form == FORM_HEAVY || loop->binned.count || loop->scans.count ||
+        loop->first_exit || loop->has_own_libm)
+        return;
+    loop->traits |= loop->form == FORM_LIGHT ? REDUX_LONG_TILES : 0;
+    EACH (access, loop->accesses)
+        loop->has_narrow_terms |= access->kind == ACCESS_ELEMENT && access->size <= 2 && access->offset;
+    EACH (field, loop->fields)
+        loop->has_narrow_terms &= field->role == FIELD_VALUE && is_integer(field->type);
+}

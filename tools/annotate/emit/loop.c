@@ -23,7 +23,10 @@ void emit_template_macros(struct text *out, const struct loop *loop)
     put(out, "#define REDUX_WIDE_ROWS %d\n", loop->has_wide_rows);
     if (loop->libm_way != LIBM_SCALAR)
         put(out, "#define REDUX_LIBM REDUX_LIBM_%s\n", ways[loop->libm_way]);
-    put(out, "#define REDUX_ONE_LANE %d\n", loop->takes_one_lane ? 1 + loop->tests_indices : 0);
+    put(out, "#define REDUX_ONE_LANE %d\n",
+        loop->takes_one_lane     ? 1 + loop->tests_indices
+        : loop->has_narrow_terms ? 3
+                                 : 0);
 }
 
 static const char *emit_gpu_code(struct output *output, const struct loop *loop)

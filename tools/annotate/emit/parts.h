@@ -169,6 +169,14 @@ const char *end_of_callee(const struct type *result);
 /* In the run function. */
 void emit_watched(struct text *out, const struct loop *loop);
 
+/* term.c, for side_by_side.c. The first two work from `redux_base` and `redux_offset`. */
+void declare_position(struct text *out, const struct loop *loop);
+void declare_inductions(struct text *out, struct printer *p);
+void print_statement(struct printer *p, const struct node *statement, const char *before, const char *after);
+
+/* side_by_side.c: with a fresh printer for the term's edits */
+void emit_side_by_side(struct text *out, struct printer *p);
+
 /* groups.c */
 void edit_for_groups(struct edits *instances, const struct loop *loop);
 

@@ -82,7 +82,9 @@ static const char *step_text(const struct induction *induction)
 static const char *stepped(const struct type *type, const char *lengths, const char *first,
                            const struct induction *induction, const char *base, bool by_lane, bool in_range)
 {
-    enum { WIDEST_STEP = 1 << 16 }; /* times an offset, a wider one might not fit an int */
+    enum {
+        WIDEST_STEP = 1 << 16
+    }; /* times an offset in the longest tile, a wider one might not fit an int */
     const char *step = step_text(induction);
     int64_t constant;
     const bool captured = !constant_step(induction, &constant); /* and so of any size */
@@ -138,7 +140,15 @@ static const char *wide_index(const struct induction *index, const char *first)
         first, equal(step, "1") ? "" : step, equal(step, "1") ? "" : " * ");
 }
 
-static void declare_own_variables(struct text *out, struct printer *p)
+void declare_position(struct text *out, const struct loop *loop)
+{
+    put(out,
+        "    const redux_i64 redux_column = (redux_i64)redux_base + redux_offset;\n"
+        "    const redux_u64 redux_position = %sredux_base + (redux_u64)redux_offset;\n",
+        loop->form == FORM_NEST ? "redux_row->redux_number * redux_c->redux_length + " : "");
+}
+
+void declare_inductions(struct text *out, struct printer *p)
 {
     const struct loop *loop = p->loop;
     bool nest = loop->form == FORM_NEST;
@@ -154,6 +164,12 @@ static void declare_own_variables(struct text *out, struct printer *p)
                     nest ? "redux_row->redux_at[0]" : "redux_base", !nest,
                     induction == loop->inductions.items[0]));
     }
+}
+
+static void declare_own_variables(struct text *out, struct printer *p)
+{
+    const struct loop *loop = p->loop;
+    declare_inductions(out, p);
     if (loop->form == FORM_LIGHT)
         put(out, "%s",
             wide_index(loop->inductions.items[0],
@@ -165,8 +181,7 @@ static void declare_own_variables(struct text *out, struct printer *p)
     }
 }
 
-static void print_statement(struct printer *p, const struct node *statement, const char *before,
-                            const char *after)
+void print_statement(struct printer *p, const struct node *statement, const char *before, const char *after)
 {
     put(&p->out, "%s    %s", line_directive(statement->first), before);
     p->line = statement->first->line;
@@ -287,10 +302,7 @@ static void print_term(struct text *out, const struct loop *loop, struct edits *
         n, is_slice ? "share" : "term", n, n, for_gpu ? format("struct redux_%d_loads", n) : "void",
         define_types(loop, code, false));
     put(out, "%s", count_line(loop->program, loop->statement->first));
-    put(out,
-        "    const redux_i64 redux_column = (redux_i64)redux_base + redux_offset;\n"
-        "    const redux_u64 redux_position = %sredux_base + (redux_u64)redux_offset;\n",
-        loop->form == FORM_NEST ? "redux_row->redux_number * redux_c->redux_length + " : "");
+    declare_position(out, loop);
     put(out, "%s}\n\n", code);
 }
 
@@ -299,6 +311,8 @@ const char *emit_term(const struct loop *loop, bool for_gpu)
     struct text out = {0};
     struct edits *instances = edit_term(&out, loop, for_gpu, false);
     print_term(&out, loop, instances, for_gpu, false);
+    if (!for_gpu && loop->side_by_side.rows)
+        emit_side_by_side(&out, &(struct printer){loop, instances, instances, &out, .flat = false});
     emit_mergers(&out, loop, instances, for_gpu);
     if (loop->scans.count) { /* with the callees' copies that there are already */
         instances[0] = *edit_term(&(struct text){0}, loop, for_gpu, true);

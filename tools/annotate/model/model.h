@@ -5,6 +5,7 @@
 
 #include "accumulator.h"
 #include "groups.h"
+#include "rows.h"
 
 enum {
     SHORT_LOOP = 32,    /* the most trips of a loop that is not long */
@@ -197,6 +198,7 @@ struct loop {
     bool defers_scaling;      /* lanes only watch their products after each term, and normalise them later */
     bool scatters;            /* some update goes straight to a cell, and not to a slot */
     bool tests_indices;       /* some subscript of a section is tested term by term */
+    bool has_narrow_terms;    /* and they are integers, whose order is free */
     bool takes_one_lane;      /* a tile's terms are best taken one after another, which gives the same bits */
     bool has_wide_rows; /* a heavy term has inner loops that store, and so may gain from wider vectors */
     bool inlines_term;  /* its variables are few enough for that, on the CPU */
@@ -212,6 +214,7 @@ struct loop {
     enum libm_way libm_way;
     bool scans_exactly; /* it has scans, and nothing in its state rounds */
     int run_length;     /* if it has a merger: the iterations in each row */
+    struct side_by_side side_by_side;
     enum short_limit short_limit;
     inner_loop_list inner_loops; /* whose trips count towards that limit */
 
