@@ -30,6 +30,7 @@ int main(int argc, char **argv)
     const int n = 400000, fault = argc > 1 ? argv[1][0] : 0;
     int *x = malloc(n * sizeof *x), bins[4] = {0};
     double sum = 0;
+#pragma redux data
     for (int round = 0; round < 3; round++) {
 #pragma redux
         for (int i = 0; i < n; i++)

@@ -34,6 +34,10 @@ double all(double *x, const int *key, int *counts, int n, int m)
 #pragma omp parallel for
     for (int i = 0; i < n; i++)
         x[i] = s;
+    for (int i = 0; i < n; i++) {
+        m += key[i];
+        counts[i] = m;
+    }
     return s;
 }
 END
@@ -47,11 +51,12 @@ loops.c:17: no: too few iterations to gain
 loops.c:19: no: the loop is inside a macro, which would need _Pragma("redux")
 loops.c:21: has a directive already
 loops.c:25: has a directive that --openmp would take
-loops.c: 3 of 8 loops could take a directive
+loops.c:27: add '#pragma redux scan(m)': sum of m
+loops.c: 4 of 9 loops could take a directive
 END
   sed -n "s/^loops.c:\([0-9]*\): add '\([^']*\)'.*/\1i \2/p" found | sed s/LENGTH/100/ | sed -f - loops.c >taken.c
   redux-annotate --explain taken.c >explained 2>messages
-  [[ ! -s messages && $(grep -c 'loop over' explained) == 4 ]]
+  [[ ! -s messages && $(grep -c 'loop over' explained) == 5 ]]
 }
 
 # Each loop has another reason. The child has work of its own.

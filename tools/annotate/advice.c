@@ -27,7 +27,8 @@ void advise(const struct program *program, struct directive *d, const struct loo
     struct diagnostic *first = d->refusals.items[0];
     if (infer_scans(program, &trial) && find_form(program, &trial, 0) && !trial.refusals.count &&
         !trial.obstacle) {
-        first->advice = format("with the clauses %s, the body may use the running value", clauses_of(&trial));
+        d->better_clauses = clauses_of(&trial);
+        first->advice = format("with the clauses %s, the body may use the running value", d->better_clauses);
         return;
     }
     EACH (refusal, d->refusals)

@@ -166,6 +166,15 @@ static void take_versions(struct rewriter *r, const struct options *options)
 {
     const bool is_whole =
         sees_all(options) && r->source->dialect.has_library && !r->program->flags->unsupported;
+    if (r->program->flags
+            ->counts_lines) { /* loops stay on the CPU, and a second copy of a line would count as missed */
+        EACH (d, r->data)
+            if (d->kind == DIRECTIVE_DATA)
+                emit_nothing(&r->output, &d->range);
+        if (options->summary) /* which only a rewritten file takes into its object */
+            put(&r->output.top, "/* Under coverage there are no data regions. */\n");
+        return;
+    }
     const version_list versions = check_versions(r->program, &r->loops, &r->data, &r->constructs, is_whole);
     EACH (version, versions) {
         version->waits_for_offload = version->is_program && !options->whole_program;

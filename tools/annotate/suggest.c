@@ -112,13 +112,15 @@ static const char *as_section(const struct symbol *array)
     return text;
 }
 
-/* An array is never inferred to be an accumulator. Returns the clause that would name those that seem to be,
- * or null. */
+/* Scans and sections are never inferred. Returns the clauses that would name those that there seem to be, or
+ * null. */
 static const char *guess_clause(const struct directive *d)
 {
     string_list items = {0};
     struct text clause = {0};
     bool has_section = false;
+    if (d->better_clauses)
+        return format(" %s", d->better_clauses);
     EACH_NODE (node, d->statement) {
         const struct node *target = added_to(node);
         const struct symbol *variable = target ? base_variable(target) : NULL;

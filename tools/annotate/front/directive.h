@@ -61,6 +61,7 @@ struct directive {
     enum reading reading; /* of the clauses of `data` and `update` */
     bool is_on_device;    /* in a function that another runtime compiles for its device */
     diagnostic_list refusals;
+    const char *better_clauses;           /* with which a refused loop would be taken, or null */
     const struct diagnostic *obstacle;    /* why its loop cannot be analysed */
     const struct diagnostic *unsupported; /* a flag or a pragma under which its loop must run as written */
 };
