@@ -26,7 +26,7 @@ static void compare(int k, const void *x, long n)
     const struct libm_loop *loop = &cc_libm_loops[k];
     double us[CONTENDERS], results[CONTENDERS];
     for (int round = 0; round < ROUNDS; round++)
-        for (int c = round ? OPENMP : PLAIN; c < CONTENDERS; c++) {
+        for (int c = 0; c < CONTENDERS; c++) {
             struct trial trial = {&tables[c][k], x, n, 0};
             const double took = bench_us(call, &trial);
             us[c] = round ? fmin(us[c], took) : took;
