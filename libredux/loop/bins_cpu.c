@@ -26,9 +26,9 @@ struct job {
     unsigned level, runs; /* a run has 2^level leaves */
     struct rdx_cells_copies copies[RDX_LOOP_MAX_BINNED];
     struct rdx_section_sums *sums; /* by accumulator */
-    unsigned threads;
-    bool in_order; /* each run updates the real cells, where it may */
-    char *scratch; /* for each run: its state, its captures and its slots */
+    unsigned threads, opened;      /* the second counts the accumulators that have copies or sums */
+    bool in_order;                 /* each run updates the real cells, where it may */
+    char *scratch;                 /* for each run: its state, its captures and its slots */
     size_t state_bytes, captures_bytes, scratch_stride;
 };
 
@@ -52,8 +52,9 @@ static void fill_slots(const struct redux_loop *loop, void *captures, size_t cou
             struct redux_queue *queue = &storage->redux_queues[slot];
             const uint32_t spare = (uint32_t)rdx_sums_count(bins, *storage);
             memset(&queue->redux_terms, 0, count * sizeof(double));
-            for (size_t k = 0; k < count; k++)
-                queue->redux_index[k] = spare;
+            for (size_t k = 0; k < count; k += RDX_LANES) /* whole rows fill vectors */
+                for (size_t lane = 0; lane < RDX_LANES; lane++)
+                    queue->redux_index[k + lane] = spare;
         }
     }
 }
@@ -92,7 +93,8 @@ static bool reduce_leaves(const struct job *job, void *captures, uint64_t first,
     const unsigned count =
         (unsigned)(rows ? RDX_MIN(job->leaves - first, 1U << level) : RDX_MIN(length - at, RDX_TILE));
     const unsigned terms = rows ? count * (unsigned)length : count;
-    if (run->loop->redux_form == REDUX_FORM_NEST) /* its rows may end early */
+    /* A row may end early, and a term may stop before it has filled its slots. */
+    if (run->loop->redux_form == REDUX_FORM_NEST || run->loop->redux_traits & REDUX_MAY_STOP)
         fill_slots(run->loop, captures, terms);
     if (rows) {
         for (unsigned i = 0; i < run->loop->redux_binned_count; i++)
@@ -249,11 +251,11 @@ static redux_status prepare(struct job *job, void *captures, unsigned threads)
         return rdx_out_of_memory();
     job->sums = (struct rdx_section_sums *)state_of(job, job->runs);
     redux_status status = REDUX_OK;
-    for (unsigned i = 0; i < loop->redux_binned_count; i++) {
+    while (job->opened < loop->redux_binned_count && status == REDUX_OK) {
+        const unsigned i = job->opened++;
         const struct redux_bins *bins = &loop->redux_binned[i];
-        const unsigned copies = serial || bins->redux_terms || status ? 0 : job->runs - bins->redux_direct;
-        const redux_status allocated = rdx_cells_allocate(bins, captures, copies, &job->copies[i]);
-        status = status ? status : allocated;
+        const unsigned copies = serial || bins->redux_terms ? 0 : job->runs - bins->redux_direct;
+        status = rdx_cells_allocate(bins, captures, copies, &job->copies[i]);
         if (bins->redux_terms &&
             !rdx_section_sums_open(&job->sums[i], bins, job->copies[i].real, job->threads))
             status = rdx_out_of_memory();
@@ -263,7 +265,7 @@ static redux_status prepare(struct job *job, void *captures, unsigned threads)
 
 static void release(struct job *job)
 {
-    for (unsigned i = 0; i < job->run->loop->redux_binned_count && job->scratch; i++) {
+    for (unsigned i = 0; i < job->opened; i++) {
         rdx_scratch_give(job->copies[i].host);
         if (job->copies[i].bins->redux_terms)
             rdx_section_sums_close(&job->sums[i]);
@@ -274,10 +276,10 @@ static void release(struct job *job)
 static redux_status merge(struct job *job, unsigned limit)
 {
     const struct redux_loop *loop = job->run->loop;
-    for (unsigned i = 0; i < loop->redux_binned_count; i++)
+    for (unsigned i = 0; i < job->opened; i++)
         if (loop->redux_binned[i].redux_terms && !rdx_section_sums_settle(&job->sums[i]))
             return rdx_out_of_memory();
-    for (unsigned i = 0; i < loop->redux_binned_count; i++)
+    for (unsigned i = 0; i < job->opened; i++)
         if (loop->redux_binned[i].redux_terms)
             rdx_section_sums_finish(&job->sums[i], limit);
         else if (!(job->in_order && loop->redux_binned[i].redux_direct))
@@ -320,6 +322,7 @@ static redux_status run_job(struct rdx_run *run, void *captures, unsigned limit,
     job.run = run;
     job.captures = captures;
     job.leaves = leaves;
+    job.opened = 0;
     job.in_order = *again = false;
     job.code = rdx_loop_best_code(run);
     redux_status status = prepare(&job, captures, rdx_pool_threads(SCALAR_SLOWDOWN * run->ns, limit));

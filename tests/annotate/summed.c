@@ -135,6 +135,25 @@ static void moving(void)
     expect_h("a loop that changes what it reads");
 }
 
+/* Most terms stop short, since they read the section itself, and the loop must then run as written. */
+static void gathers(double *to, const double *from, const int *at)
+{
+#pragma redux sum(to [0:2])
+    for (int i = 0; i < 3000; i++)
+        to[i % 2] += from[at[i] * at[i]];
+}
+
+static void stopping(void)
+{
+    static const double results[] = {1 + 1500 * 0.5, 2 + 1500 * 751.0 - 0.25 * 1500 * 1499};
+    double s[] = {1, 2, 0, 0, 0.5};
+    for (int i = 0; i < 3000; i++)
+        key[i] = i % 2 ? 0 : 2;
+    gathers(s, s, key);
+    bins = 2;
+    expect("terms that stop", s, results, sizeof *s);
+}
+
 /* Cell 0 has no terms, 1 has only -0, 2 has +0, 3 has terms that cancel, and 4 cancels its start. */
 static void zeros(void)
 {
@@ -179,6 +198,7 @@ int main(void)
         ragged();
         as_complex();
     }
+    stopping();
     zeros();
     return failures != 0;
 }
