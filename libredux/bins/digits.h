@@ -45,8 +45,8 @@ RDX_INLINE uint64_t rdx_split_term(struct rdx_splitter by, double term, int64_t 
 /* Splits at most a batch of terms, and returns the union of what rdx_split_term would. */
 typedef uint64_t rdx_digits_fn(const void *terms, size_t count, struct rdx_splitter by,
                                struct rdx_cell *restrict digits);
-/* Adds each pair of digits to the cell that its index names, and marks that RDX_CELL_PLUS_ZERO. Returns
- * whether any of those cells now has a digit of 2^62 or more. */
+/* Adds each of at least one pair of digits to the cell that its index names, and marks that
+ * RDX_CELL_PLUS_ZERO. Returns whether any of those cells now has a digit of 2^62 or more. */
 typedef bool rdx_spread_fn(struct rdx_cell *cells, const uint32_t *index, const struct rdx_cell *digits,
                            size_t count);
 

@@ -125,9 +125,15 @@ static void emit_add(struct text *out, const struct loop *loop, const struct acc
 static void emit_summing(struct text *out, const struct loop *loop, const struct accumulator *a)
 {
     const char *type = a->type->name, *storage = format("redux_c->%s", a->bins->storage->name);
-    begin_function(out, loop, a, type, "get", "int redux_in_order");
-    put(out, "    return redux_in_order && !%s.redux_queues ? ((%s *)redux_cells)[redux_k] : 0;\n}\n\n",
-        storage, type);
+    put(out, /* with no branch for the lanes, so that they fill vectors */
+        "REDUX_INLINE %s redux_%d_%s_get(const struct redux_%d_captures *redux_c, struct redux_%d_state "
+        "*redux_a,\n"
+        "    redux_u64 redux_k, int redux_proved, int redux_in_order)\n{\n"
+        "    const int redux_strays = !redux_proved && redux_k == REDUX_STRAY;\n"
+        "    redux_a->%s |= redux_strays * (%s);\n"
+        "    return redux_in_order && !%s.redux_queues && !redux_strays ? ((%s *)%s)[redux_k] : 0;\n}\n\n",
+        type, loop->number, a->name, loop->number, loop->number, loop->notes->name, stray_bit(loop, a),
+        storage, type, own_cells(a));
     begin_function(out, loop, a, "void", "put", format("%s redux_v", type));
     put(out, "    ((%s *)redux_cells)[redux_k] = redux_v;\n}\n\n", type);
     begin_function(out, loop, a, "void", "add",
