@@ -189,7 +189,9 @@ RDX_INLINE twice_signed gather(const struct rdx_column *column, size_t bin, unsi
                                struct rdx_number *total)
 {
     twice_signed units = 0;
-    *marks = 0;
+    *marks = (unsigned)column->cells[bin].low & RDX_CELL_MARKS;
+    if (!total && column->slices * column->copies == 1)
+        return units_in(column->cells[bin]);
     for (unsigned slice = 0; slice < column->slices; slice++)
         for (unsigned copy = 0; copy < column->copies; copy++) {
             const size_t at = slice * column->pitch + copy * column->bins + bin;
@@ -255,8 +257,10 @@ RDX_INLINE void round_bins(const struct rdx_column *column, size_t first, size_t
     for (size_t bin = first; bin < first + count; bin++, element += single ? sizeof(float) : sizeof(double)) {
         unsigned marks;
         const twice_signed units = gather(column, bin, &marks, NULL), high = units >> FRACTION_F64;
-        if (onto && marks == 0)
+        if (marks == 0) {
+            memset(element, 0, onto ? 0 : single ? sizeof(float) : sizeof(double));
             continue;
+        }
         const double start = !onto ? 0 : single ? *(const float *)element : *(const double *)element;
         const struct two total =
             add_two((double)(int64_t)high * high_unit, (double)((int64_t)units & (limit - 1)) * unit);
@@ -275,8 +279,10 @@ RDX_INLINE void round_bins(const struct rdx_column *column, size_t first, size_t
 void rdx_column_round(const struct rdx_column *column, size_t first, size_t count, bool single, bool onto,
                       void *elements)
 {
-    if (single)
-        round_bins(column, first, count, true, onto, elements);
+    if (onto)
+        single ? round_bins(column, first, count, true, true, elements)
+               : round_bins(column, first, count, false, true, elements);
     else
-        round_bins(column, first, count, false, onto, elements);
+        single ? round_bins(column, first, count, true, false, elements)
+               : round_bins(column, first, count, false, false, elements);
 }

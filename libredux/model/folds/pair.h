@@ -14,7 +14,7 @@ RDX_INLINE F(state) F(identity)(void)
 RDX_INLINE double F(add_exactly)(double a, double b)
 {
     const double sum = a + b;
-    return (sum - a == b) & (sum - b == a) ? sum : NAN;
+    return ((sum - a == b) & (sum - b == a)) ? sum : NAN;
 }
 
 RDX_INLINE F(state) F(add)(F(state) s, double x)
