@@ -1,4 +1,4 @@
-/* Written by build-aux/libm-constants.py. Edit that instead. */
+/* Written by include/libm_constants.py. Edit that instead. */
 /* clang-format off */
 
 #define redux_m_ln2 (6.9314718055994529e-01)
