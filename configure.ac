@@ -1,6 +1,6 @@
 # Finds the compiler and the optional parts. The longer probes are in m4/.
 AC_PREREQ([2.69])
-AC_INIT([redux], [0.1.0])
+AC_INIT([redux], [0.2.0])
 AC_CONFIG_SRCDIR([include/redux.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])

@@ -94,7 +94,7 @@ def fit(series: Series, real: Type) -> tuple[list[mp.mpf], mp.mpf]:
         best = mp.lu_solve(gram[k:, k:], [mp.fdot(column, left) for column in columns[k:]])
         coefficients.append(real.round(best[0]))
         left = [error - coefficients[k] * term for error, term in zip(left, columns[k])]
-    return coefficients, max(map(abs, left))
+    return coefficients, max(abs(error) for error in left)
 
 
 def print_series(series: Series, real: Type) -> None:
@@ -130,7 +130,7 @@ def print_turns() -> None:
         bits = int(mp.ldexp(2 / mp.pi, 64 * (words - 1)))
     spelled = [f"0x{bits >> 64 * k & 2**64 - 1:016x}u" for k in reversed(range(words))]
     print("\n/* The bits of 2/pi, after one word for its whole part. */\n#define REDUX_TWO_OVER_PI_BITS \\")
-    print(", \\\n".join("    " + ", ".join(spelled[k : k + 4]) for k in range(0, words, 4)))
+    print(", \\\n".join("    " + ", ".join(spelled[k: k + 4]) for k in range(0, words, 4)))
 
 
 def main() -> None:
