@@ -24,7 +24,7 @@
 /* Under a flag that changes the width of constants or of arithmetic, inlined code would have other bits. */
 #define REDUX_INLINES_LIBM (__FLT_EVAL_METHOD__ % 16 == 0 && sizeof(1.0) == sizeof(double))
 
-/* Whether a hasty term has met an unusual argument. */
+/* Whether a speculative term has met an unusual argument. */
 REDUX_INLINE unsigned redux_is_wrong(const unsigned *error)
 {
     redux_u64 wide;

@@ -42,7 +42,7 @@
 #define redux_own_find_row REDUX_(find_row)
 #define redux_own_finish REDUX_(finish)
 #define redux_own_four_rows REDUX_(four_rows)
-#define redux_own_hasty_row REDUX_(hasty_row)
+#define redux_own_speculative_row REDUX_(speculative_row)
 #define redux_own_load REDUX_(load)
 #define redux_own_loads REDUX_(loads)
 #define redux_own_loop REDUX_(loop)
@@ -198,14 +198,14 @@ REDUX_INLINE unsigned redux_own_push(struct redux_own_state *redux_waiting, unsi
 
 /* Without branches to libm's rare cases, gcc can fill vectors with an inner loop's terms and still add them
  * in order. Returns 0, having changed nothing, unless the row has been taken so. */
-REDUX_INLINE int redux_own_hasty_row(const struct redux_own_captures *redux_c,
-                                     struct redux_own_state *redux_a, redux_u64 redux_number)
+REDUX_INLINE int redux_own_speculative_row(const struct redux_own_captures *redux_c,
+                                           struct redux_own_state *redux_a, redux_u64 redux_number)
 {
 #if defined REDUX_LIBM && REDUX_FORM == 1 && !defined __clang__
     const struct redux_own_state redux_before = *redux_a;
     redux_u64 redux_raised;
     unsigned redux_note = 0;
-    if (REDUX_LIBM != REDUX_LIBM_HASTY)
+    if (REDUX_LIBM != REDUX_LIBM_SPECULATIVE)
         return 0;
     redux_raised = redux_fp_status();
     redux_own_whole_row(redux_c, redux_a, redux_number, 0, REDUX_LIBM, &redux_note);
@@ -223,7 +223,7 @@ REDUX_INLINE void redux_own_pair_rows(const void *redux_captures, redux_u64 redu
     const struct redux_own_captures redux_c = *(const struct redux_own_captures *)redux_captures;
     struct redux_own_state redux_waiting[6], redux_a, redux_b;
     unsigned redux_k = 0, redux_depth = 0;
-    int redux_is_wary = 0;
+    int redux_met_unusual = 0;
     redux_own_begin(&redux_c, &redux_a);
 /* Bins must get their updates in the order of the rows. */
 #if (REDUX_FORM == 2 ? REDUX_COST <= 12 : REDUX_RUN > 1 && REDUX_COST <= 64) && !REDUX_ORDER_FREE &&         \
@@ -257,8 +257,8 @@ REDUX_INLINE void redux_own_pair_rows(const void *redux_captures, redux_u64 redu
     for (; redux_k < redux_count; redux_k++) {
         if (!REDUX_ORDER_FREE)
             redux_own_begin(&redux_c, &redux_a);
-        if (!redux_libm || redux_is_wary ||
-            (redux_is_wary = !redux_own_hasty_row(&redux_c, &redux_a, redux_first + redux_k)))
+        if (!redux_libm || redux_met_unusual ||
+            (redux_met_unusual = !redux_own_speculative_row(&redux_c, &redux_a, redux_first + redux_k)))
             redux_own_whole_row(&redux_c, &redux_a, redux_first + redux_k, 0, redux_libm, 0);
         if (REDUX_ORDER_FREE)
             continue;
@@ -423,13 +423,13 @@ REDUX_INLINE redux_u64 redux_own_row_number(void)
     (REDUX_HAS_PASSED ? take(1, ##__VA_ARGS__) : take(0, ##__VA_ARGS__))
 
 #ifdef REDUX_LIBM
-#define REDUX_BATCHES_WAY (REDUX_LIBM == REDUX_LIBM_HASTY ? REDUX_LIBM : 0)
+#define REDUX_BATCHES_WAY (REDUX_LIBM == REDUX_LIBM_SPECULATIVE ? REDUX_LIBM : 0)
 #else
 #define REDUX_BATCHES_WAY 0
 #endif
 
-/* All the loads of a batch of terms are issued before the first of them is used. If a hasty batch meets an
- * unusual argument, it and the rest are taken as the last few are. */
+/* All the loads of a batch of terms are issued before the first of them is used. If a speculative batch meets
+ * an unusual argument, it and the rest are taken as the last few are. */
 #define REDUX_LANE(unroll, prefetches)                                                                       \
     REDUX_INLINE void redux_own_take_lane##unroll(int redux_passed)                                          \
     {                                                                                                        \

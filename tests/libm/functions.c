@@ -1,5 +1,5 @@
 /* Every function, inlined in a loop, must give the bits of libredux's scalar one.
- * The first half of the arguments are all usual, so that hasty tiles stand. FLOATS chooses the type. It
+ * The first half of the arguments are all usual, so that speculative tiles stand. FLOATS chooses the type. It
  * prints a digest of the results. */
 #include "arguments.h"
 

@@ -41,9 +41,9 @@ REDUX_INLINE void F(report_unless)(unsigned *error, int is_usual)
     {                                                                                                        \
         real result = F(name)(REDUX_ARGUMENTS_##count, 0);                                                   \
         const int is_usual = F(name##_is_usual)(REDUX_ARGUMENTS_##count);                                    \
-        if (error[1] == REDUX_LIBM_HASTY)                                                                    \
+        if (error[1] == REDUX_LIBM_SPECULATIVE)                                                              \
             F(report_unless)(error, is_usual);                                                               \
-        if (error[1] == REDUX_LIBM_HASTY || __builtin_expect(is_usual, 1))                                   \
+        if (error[1] == REDUX_LIBM_SPECULATIVE || __builtin_expect(is_usual, 1))                             \
             return result;                                                                                   \
         result = (count) == 2 || (traits) & (REDUX_BRANCHES | REDUX_HAS_POLE)                                \
                      ? F(name##_apart)(REDUX_ARGUMENTS_##count)                                              \
@@ -72,7 +72,7 @@ REDUX_INLINE real F(noted)(unsigned *error, real x, real y, real result, unsigne
         const int is_usual = F(name##_is_usual)(REDUX_ARGUMENTS_##count);                                    \
         if (error[1] == REDUX_LIBM_LANES && !((traits)&REDUX_BRANCHES))                                      \
             return F(noted)(error, BOTH_##count, F(name)(REDUX_ARGUMENTS_##count, 1), traits);               \
-        if (error[1] >= REDUX_LIBM_HASTY)                                                                    \
+        if (error[1] >= REDUX_LIBM_SPECULATIVE)                                                              \
             F(report_unless)(error, is_usual);                                                               \
         else if (error[1] == REDUX_LIBM_SCALAR || __builtin_expect(!is_usual, 0))                            \
             return F(noted)(error, BOTH_##count, SUFFIXED(redux_libm_##name)(REDUX_ARGUMENTS_##count),       \

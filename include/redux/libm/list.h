@@ -34,13 +34,13 @@ enum {
     X(erf, 1, 0)
 
 /* The ways in which a term can take them. Its `error` has the way in its second word, which is known when
- * compiling, and a report in its first, or in its third and fourth for a hasty function of doubles. */
+ * compiling, and a report in its first, or in its third and fourth for a speculative function of doubles. */
 enum {
-    REDUX_LIBM_SCALAR,    /* by a call to libredux; an error sets errno at once */
-    REDUX_LIBM_BRANCHING, /* the same, but inlined for usual arguments */
-    REDUX_LIBM_LANES,     /* inlined, without branches; reports the last error */
-    REDUX_LIBM_HASTY,     /* inlined, for usual arguments only; reports whether the term is wrong */
-    REDUX_LIBM_PROBING    /* the same, but the term stores nothing */
+    REDUX_LIBM_SCALAR,      /* by a call to libredux; an error sets errno at once */
+    REDUX_LIBM_BRANCHING,   /* the same, but inlined for usual arguments */
+    REDUX_LIBM_LANES,       /* inlined, without branches; reports the last error */
+    REDUX_LIBM_SPECULATIVE, /* inlined, for usual arguments only; reports whether the term is wrong */
+    REDUX_LIBM_PROBING      /* the same, but the term stores nothing */
 };
 
 #define REDUX_PARAMETERS_1(type) type redux_x

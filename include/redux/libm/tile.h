@@ -34,16 +34,16 @@ REDUX_INLINE void redux_own_libm_tile(const void *redux_captures, redux_u64 redu
 #define REDUX_TAKE(words, way)                                                                               \
     redux_own_noted_tile(redux_captures, redux_number, redux_first, redux_count, words, redux_masked, way)
     if (redux_inlines && REDUX_INLINES_LIBM) {
-        const redux_u64 redux_raised = REDUX_LIBM >= REDUX_LIBM_HASTY ? redux_fp_status() : 0;
+        const redux_u64 redux_raised = REDUX_LIBM >= REDUX_LIBM_SPECULATIVE ? redux_fp_status() : 0;
         union redux_word redux_unwanted[REDUX_WORDS];
         unsigned redux_last;
-        if (REDUX_LIBM == REDUX_LIBM_HASTY ||
+        if (REDUX_LIBM == REDUX_LIBM_SPECULATIVE ||
             (REDUX_LIBM == REDUX_LIBM_PROBING && !REDUX_TAKE(redux_unwanted, REDUX_LIBM))) {
-            redux_last = REDUX_TAKE(redux_words, REDUX_LIBM_HASTY);
+            redux_last = REDUX_TAKE(redux_words, REDUX_LIBM_SPECULATIVE);
             if (REDUX_LIBM == REDUX_LIBM_PROBING || !redux_last)
                 return;
         }
-        if (REDUX_LIBM >= REDUX_LIBM_HASTY)
+        if (REDUX_LIBM >= REDUX_LIBM_SPECULATIVE)
             redux_set_fp_status(redux_raised);
         redux_last = REDUX_TAKE(redux_words, REDUX_LIBM < REDUX_LIBM_LANES ? REDUX_LIBM : REDUX_LIBM_LANES);
         if (redux_last)

@@ -116,9 +116,9 @@ static bool may_fault(const struct loop *loop, const struct node *node)
            (!find_library_function(function->name) || equal(without_builtin(function->name), "unreachable"));
 }
 
-/* A hasty term may compute nonsense, and is then taken again. With a merger, so would be the earlier terms of
- * its run, which may have stored. */
-static bool may_hurry(const struct loop *loop)
+/* A speculative term may compute nonsense, and is then taken again. With a merger, so would be the earlier
+ * terms of its run, which may have stored. */
+static bool may_speculate(const struct loop *loop)
 {
     EACH (access, loop->accesses)
         if (access->kind == ACCESS_ELEMENT && !cannot_fault(loop, access))
@@ -197,7 +197,7 @@ static bool has_sure_count(const struct instance *instance, const struct node *i
 }
 
 /* A row must end whatever it computes, and know whether it has gone wrong before it stores. */
-static bool may_hurry_rows(const struct loop *loop)
+static bool may_speculate_rows(const struct loop *loop)
 {
     EACH (store, loop->accesses)
         if (store->kind == ACCESS_ELEMENT && store->writes &&
@@ -219,10 +219,10 @@ static enum libm_way choose_way(const struct loop *loop)
     if (!may_fill_vectors(loop))
         return LIBM_BRANCHING;
     if (loop->form == FORM_HEAVY)
-        return may_hurry(loop) && may_hurry_rows(loop) ? LIBM_HASTY : LIBM_BRANCHING;
-    if (!may_hurry(loop))
+        return may_speculate(loop) && may_speculate_rows(loop) ? LIBM_SPECULATIVE : LIBM_BRANCHING;
+    if (!may_speculate(loop))
         return LIBM_LANES;
-    return !has_stores(loop) ? LIBM_HASTY : may_probe(loop) ? LIBM_PROBING : LIBM_LANES;
+    return !has_stores(loop) ? LIBM_SPECULATIVE : may_probe(loop) ? LIBM_PROBING : LIBM_LANES;
 }
 
 void plan_libm(struct loop *loop)

@@ -40,10 +40,11 @@ static void edit_call(struct edits *caller, const struct library_call *call, boo
         add_edit(caller, callee, format("(*%s)", name)); /* clang 22 crashes vectorising the builtins */
 }
 
-/* A probe stores nothing, and nor does a hasty row that has gone wrong. */
+/* A probe stores nothing, and nor does a speculative row that has gone wrong. */
 static void divert_stores(struct edits *instances, const struct loop *loop)
 {
-    const char *test = loop->libm_way == LIBM_PROBING ? "PROBING" : "HASTY && redux_is_wrong(redux_error)";
+    const char *test =
+        loop->libm_way == LIBM_PROBING ? "PROBING" : "SPECULATIVE && redux_is_wrong(redux_error)";
     EACH (store, loop->accesses)
         if (store->writes && store->kind == ACCESS_ELEMENT)
             add_edit(
@@ -64,7 +65,7 @@ void edit_library_calls(struct edits *instances, const struct loop *loop, bool f
         else if (!sets_at_once)
             edit_call(caller, call, for_gpu);
     }
-    if (loop->libm_way >= LIBM_HASTY && !for_gpu)
+    if (loop->libm_way >= LIBM_SPECULATIVE && !for_gpu)
         divert_stores(instances, loop);
 }
 

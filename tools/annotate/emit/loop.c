@@ -11,7 +11,7 @@ const char *const block_names[BLOCKS] = {
 
 void emit_template_macros(struct text *out, const struct loop *loop)
 {
-    static const char *const ways[] = {"SCALAR", "BRANCHING", "LANES", "HASTY", "PROBING"};
+    static const char *const ways[] = {"SCALAR", "BRANCHING", "LANES", "SPECULATIVE", "PROBING"};
     put(out, "#define REDUX_WORDS %d\n", loop->words);
     emit_running_macros(out, loop);
     put(out,

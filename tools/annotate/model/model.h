@@ -90,7 +90,7 @@ struct library_call {
 };
 
 /* The quickest way in which a loop's terms may take those: see redux/libm/list.h. */
-enum libm_way { LIBM_SCALAR, LIBM_BRANCHING, LIBM_LANES, LIBM_HASTY, LIBM_PROBING };
+enum libm_way { LIBM_SCALAR, LIBM_BRANCHING, LIBM_LANES, LIBM_SPECULATIVE, LIBM_PROBING };
 
 /* A long inner loop whose trips can be counted ahead of the annotated one. */
 struct inner_loop;
