@@ -32,8 +32,20 @@ static int tag_of_best(const int *a, const int *tags, int n) {
     return tag;
 }
 
+static float sum_beside_flag(const float *x, const int *a, int n) {
+    float s = 0;
+    int ok = 1;
+#pragma redux sum(s) and(ok)
+    for (int i = 0; i < n; i++) { s += x[i]; ok = ok && a[i] == 0; }
+    return ok ? s : 0;
+}
+
 int main(void) {
     static int whole[N];
+    static float x[1000];
+    for (int i = 0; i < 1000; i++) x[i] = 1.f / (i + 1);
+    const float first = sum_beside_flag(x, whole, 1000);
+    printf("the first call's bits recur: %d\n", first == sum_beside_flag(x, whole, 1000));
     int *cut = mmap(0, 2 * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (cut == MAP_FAILED || mprotect(cut + VALID, PAGE, PROT_NONE)) return 1;
     cut[VALID - 1] = 7;

@@ -44,7 +44,8 @@ static const char *all_bytes(const access_list *accesses, const char *(*bytes)(c
     return hull_of(spans.items, spans.count);
 }
 
-/* Lanes read on where the loop would have stopped, so one test for each array shows that it goes that far. */
+/* Lanes read on where the loop would have stopped, so one test for each array shows that it goes that far. A
+ * small loop may run in order instead, but only if that gives the same bits. */
 void emit_probes(struct text *out, const struct loop *loop)
 {
     EACH (extent, loop->extents) {
@@ -57,7 +58,7 @@ void emit_probes(struct text *out, const struct loop *loop)
         put(out,
             " && !redux_can_read(redux_c->%s, %s, %s))\n        redux_flags |= "
             "REDUX_CALL_IN_ORDER;\n",
-            extent->root->name, span, loop->first_exit ? "0" : "redux_level");
+            extent->root->name, span, loop->first_exit || !loop->groups_freely ? "0" : "redux_level");
     }
 }
 
