@@ -183,6 +183,50 @@ static bool check_stores(struct loop *loop, const struct slice *slice)
     return true;
 }
 
+/* Whether a floating value only goes through arithmetic into an array, where a NaN does no lasting harm. */
+static bool is_only_stored(const struct loop *loop, const struct node *value)
+{
+    const struct node *above = value->parent;
+    if (is_discarded(value))
+        return true;
+    if (above->type->kind != TYPE_FLOAT)
+        return false;
+    EACH (access, loop->accesses)
+        if (is_operator(above, NODE_ASSIGN, "=") && access->node == bare(child(above, 0)) &&
+            access->kind == ACCESS_ELEMENT && access->root)
+            return is_only_stored(loop, above);
+    return (above->kind == NODE_PARENS || above->kind == NODE_CAST || is_operator(above, NODE_UNARY, "+ -") ||
+            is_operator(above, NODE_BINARY, "+ - * /")) &&
+           is_only_stored(loop, above);
+}
+
+/* The slice's own stores are made twice in any case. */
+static bool can_run_again(const struct loop *loop, const struct slice *slice)
+{
+    EACH (store, loop->accesses)
+        EACH (other, loop->accesses)
+            if (store->kind == ACCESS_ELEMENT && store->writes && !other->writes &&
+                (!store->root || (store->root == other->root && !is_sliced(slice, store))))
+                return false;
+    return loop->repeatable || !loop->directive->independent;
+}
+
+/* A floating sum whose total is not finite is taken in order: afterwards if that can be done, or else
+ * instead. */
+static void check_overflow(const struct loop *loop, const struct slice *slice, const struct accumulator *a)
+{
+    bool is_harmless = can_run_again(loop, slice), stores_ahead = false;
+    EACH (reading, a->scan->readings)
+        is_harmless &= is_only_stored(loop, reading);
+    EACH (update, a->scan->updates)
+        is_harmless &= is_only_stored(loop, update->assignment);
+    EACH (access, loop->accesses)
+        stores_ahead |= access->writes && is_sliced(slice, access);
+    a->scan->may_overflow = true;
+    a->scan->needs_survey = !is_harmless;
+    a->scan->allows_survey = !is_harmless || !stores_ahead;
+}
+
 /* A claim's accesses, apart from where the claim lies. */
 struct claim {
     const struct accumulator *counter;
@@ -271,6 +315,9 @@ void check_scans(struct loop *loop)
     EACH (a, loop->scans)
         if (!check_independence(loop, &slice, a))
             loop->unclear = NULL;
+    EACH (a, loop->scans)
+        if (rounds(a))
+            check_overflow(loop, &slice, a);
     if (!loop->refusals->count && check_company(loop) && check_stores(loop, &slice))
         loop->omissions = omissions_of(&slice);
     loop->needs_rows = false;
@@ -280,17 +327,22 @@ void plan_scans(struct loop *loop)
 {
     if (!loop->scans.count)
         return;
-    bool is_exact = true;
+    bool is_exact = true, may_overflow = false;
     EACH (a, loop->accumulators)
         is_exact &= !rounds(a);
     EACH (a, loop->scans) {
         a->bad_starts = a->type->kind == TYPE_FLOAT && is_extremum(a) ? START_NAN : 0;
+        may_overflow |= a->scan->may_overflow;
         if (a->scan->reach)
             a->scan->reach->is_needed = true;
     }
-    EACH (hazard, loop->hazards)
-        if (hazard->is_strict || has_claim(hazard->store->offset) || has_claim(hazard->other->offset))
+    EACH (hazard, loop->hazards) {
+        hazard->needs_survey =
+            may_overflow && !hazard->other->writes && hazard->store->root != hazard->other->root;
+        if (hazard->is_strict || (hazard->needs_survey && !has_survey(loop)) ||
+            has_claim(hazard->store->offset) || has_claim(hazard->other->offset))
             hazard->locksteps.count = 0;
+    }
     loop->scans_exactly = is_exact;
     loop->short_limit = loop->short_limit == NEVER_SHORT ? NEVER_SHORT
                         : is_exact                       ? SHORT_EXACT_SCAN

@@ -46,7 +46,8 @@ static void emit_hazard(struct text *out, const struct hazard *hazard)
         put(&safe, "redux_apart(%s,\n              %s)", addresses_of(hazard->store),
             addresses_of(hazard->other));
     EACH (lockstep, hazard->locksteps)
-        put(&safe, "%s%s", safe.length ? " ||\n          " : "", lockstep_test(hazard, lockstep));
+        put(&safe, "%s(%s%s)", safe.length ? " ||\n          " : "",
+            hazard->needs_survey ? "redux_stage && " : "", lockstep_test(hazard, lockstep));
     emit_test(out, format("!(%s)", safe.length ? safe.bytes : "0"), hazard->is_between_terms);
 }
 

@@ -10,6 +10,7 @@ void edit_scans(struct edits *body, const struct loop *loop, bool is_slice);
 /* What comes before and after the body of such a term. */
 const char *scan_locals(const struct loop *loop);
 void emit_scan_end(struct text *out, const struct loop *loop);
+void emit_share_end(struct text *out, const struct loop *loop);
 /* In the run function: before the fixed values, and after the conditions. */
 void emit_survey_start(struct text *out, const struct loop *loop);
 void emit_survey(struct text *out, const struct loop *loop);

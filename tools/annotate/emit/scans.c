@@ -92,15 +92,29 @@ void emit_scan_end(struct text *out, const struct loop *loop)
         put(out, "    if (redux_in_order)\n        redux_a->%s = redux_%s_running;\n", a->name, a->name);
 }
 
-/* The stages are 0: extents that hold all the claims which there could be; 1: those of the survey; 2: the
- * last. */
+/* No part of a span can overflow if all its shares are this small. A larger one shows in the total. */
+void emit_share_end(struct text *out, const struct loop *loop)
+{
+    enum { FOUR_SPANS = 4 * 8192 };
+    EACH (a, loop->scans) {
+        const char *share = format("redux_a->%s", a->name);
+        if (a->scan->may_overflow)
+            put(out, "    %s = __builtin_fabs%s(%s) > __%s_MAX__ / %d ? __builtin_nanf(\"\") : %s;\n", share,
+                float_suffix(a->type), share, a->type->size == 4 ? "FLT" : "DBL", FOUR_SPANS, share);
+    }
+}
+
+/* The stages are 0: without a survey, and with extents that hold all the claims which there could be; 1: the
+ * survey; 2: the last. */
 void emit_survey_start(struct text *out, const struct loop *loop)
 {
     const char *first = "0";
     if (!has_survey(loop))
         return;
     EACH (a, loop->scans)
-        first = a->scan->is_touchy || (a->scan->reach && !a->scan->most_claims) ? "1" : first;
+        first = a->scan->is_touchy || a->scan->needs_survey || (a->scan->reach && !a->scan->most_claims)
+                    ? "1"
+                    : first;
     put(out, "    const unsigned redux_given = redux_flags;\n    int redux_stage = %s;\nredux_again:\n",
         first);
     EACH (a, loop->scans)
@@ -118,13 +132,21 @@ static void emit_findings(struct text *out, const struct loop *loop, const struc
     const char *start = format("redux_c->%s", a->start->name), *total = final_value(a);
     const int step = abs((int)a->scan->step);
     if (a->scan->is_touchy)
-        put(out, "            if (%s == %s || %s)\n                redux_flags = REDUX_CALL_IN_ORDER;\n",
+        put(out, "            if (%s == %s || %s)\n                redux_flags |= REDUX_CALL_IN_ORDER;\n",
             total, best_value(a), is_odd(start));
+    if (a->scan->may_overflow)
+        put(out,
+            "            if (!__builtin_isfinite(%s))\n                redux_flags |= REDUX_CALL_IN_ORDER;\n",
+            total);
     if (!a->scan->reach)
         return;
+    if (work_type(a)->size > a->type->size)
+        total = format("redux_words[%d].redux_u", a->word);
     const char *work = work_type(a)->name, *reach = format("redux_c->%s", a->scan->reach->name);
     put(out, "            %s = (redux_i64)(%s)((%s)%s - (%s)%s);\n", reach, work, work,
         a->scan->step < 0 ? start : total, work, a->scan->step < 0 ? total : start);
+    if (work_type(a)->size > a->type->size)
+        put(out, "            if (%s >> 32)\n                redux_flags |= REDUX_CALL_IN_PLACE;\n", reach);
     if (!loop->stopped)
         put(out, "            %s -= %s ? %d : 0;\n", reach, reach, step);
 }

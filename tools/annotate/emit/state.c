@@ -226,6 +226,8 @@ static void emit_conclude(struct text *out, const struct loop *loop, const struc
             merging(loop, a, "redux_first", format("redux_a->%s", a->name)), a->name);
     if (a->scan && is_integer(a->type)) /* as the loop as written leaves it */
         put(out, "    redux_a->%s = (%s)redux_a->%s;\n", a->name, a->type->name, a->name);
+    if (a->scan && a->scan->may_overflow)
+        put(out, "    redux_again |= !__builtin_isfinite(redux_a->%s);\n", a->name);
     if (!a->start || a->scan)
         return;
     const char *value = format("redux_a->%s", a->name), *start = format("redux_c->%s", a->start->name);

@@ -279,6 +279,8 @@ static void print_term(struct text *out, const struct loop *loop, struct edits *
         emit_slots(&p.out, loop);
         emit_scan_end(&p.out, loop);
         emit_merged_end(&p.out, loop);
+    } else {
+        emit_share_end(&p.out, loop);
     }
     put(&p.out, "%s", loop->first_exit ? "redux_exit:;\n" : "");
     emit_stop_label(&p.out, loop, for_gpu);

@@ -213,9 +213,17 @@ bool is_always_inside(const struct accumulator *a, const struct node *element)
 }
 
 /* Signed integers accumulate as unsigned, which wraps alike in any order. */
+/* Such a counter may wrap any number of times, which only a wider total shows. */
+static bool has_unlimited_claims(const struct accumulator *a)
+{
+    return a->scan && a->scan->reach && !a->scan->most_claims && !a->type->is_signed;
+}
+
 const struct type *work_type(const struct accumulator *a)
 {
     bool wraps = a->type->kind == TYPE_INTEGER && !a->merger && !is_extremum(a) && !is_ranked(a);
+    if (has_unlimited_claims(a))
+        return &rank_type;
     return wraps || is_logical(a) ? (a->type->size == 8 ? &rank_type : &bits_type) : a->type;
 }
 

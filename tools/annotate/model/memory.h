@@ -113,6 +113,7 @@ struct hazard {
     const struct access *store, *other;
     bool is_between_terms; /* so that the term function will do if they meet, run in order */
     bool is_strict;        /* they may not meet even within a term */
+    bool needs_survey;     /* they may meet only once a survey has shown that the loop will not run again */
     LIST(struct lockstep *) locksteps;
 };
 

@@ -155,7 +155,7 @@ struct temporary *find_temporary(const struct loop *loop, const struct symbol *v
 bool has_survey(const struct loop *loop)
 {
     EACH (a, loop->scans)
-        if (a->scan->reach || a->scan->is_touchy)
+        if (a->scan->reach || a->scan->is_touchy || a->scan->allows_survey)
             return true;
     return false;
 }

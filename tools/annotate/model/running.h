@@ -17,7 +17,10 @@ struct scan {
     LIST(struct update *) updates; /* taken from the accumulator, which lanes then leave alone */
     bool takes_prefix;             /* an update gives the prefix after its term, and so adds nothing itself */
     bool is_touchy;                /* an extreme that a NaN or -0 would make depend on the order */
-    int most_claims;               /* that one term makes; 0 if there is no limit */
+    bool may_overflow;  /* a floating sum: a share that could take a part out of range becomes NaN */
+    bool needs_survey;  /* and the body may not see that NaN, or the loop could not run again */
+    bool allows_survey; /* and a survey is at hand, for a call whose arrays overlap */
+    int most_claims;    /* that one term makes; 0 if there is no limit */
 };
 
 struct merger {
