@@ -125,6 +125,10 @@ struct redux_bins {
     /* Empties the cells of a private copy, and merges them into the real ones. NULL if exact or summed. */
     void (*redux_clear)(void *, redux_u64);
     void (*redux_merge)(void *, const void *, redux_u64);
+    /* For the values of an argmin or argmax, in place of that: merges them, and the sections that go with
+     * them, into the real cells that the captures lead to. It takes a private copy of each of the loop's
+     * bins. */
+    void (*redux_merge_ranked)(const void *, const void *const *);
 };
 
 /* With no more work than this (terms times cost), the CPU updates sections in the order written. */
@@ -378,6 +382,21 @@ REDUX_LOOP_API void redux_loop_free(void *);
 /* Lends the host the current bytes at an address in any kind of memory, and takes them back changed. */
 REDUX_LOOP_API void *redux_loop_borrow(const char *, void *, redux_u64);
 REDUX_LOOP_API void redux_loop_give_back(const char *, void *, redux_u64, void * /* as borrowed */);
+
+/* A copy of a section whose rows are pointers. There are no cells if it is empty, or if some rows overlap or
+ * are missing. */
+struct redux_gathered {
+    void *redux_cells;
+    char *redux_start; /* of the lowest row; the highest ends `reach` bytes further on */
+    redux_i64 redux_reach;
+    redux_u64 redux_rows, redux_row_bytes;
+};
+REDUX_LOOP_API struct redux_gathered redux_loop_gather(const void * /* table */, redux_u64 /* rows */,
+                                                       redux_i64 /* bytes skipped in each */,
+                                                       redux_u64 /* bytes taken */);
+/* Frees the cells; if the loop has run on them, after storing them in the rows. */
+REDUX_LOOP_API void redux_loop_scatter(const char *, const struct redux_gathered *,
+                                       unsigned /* cell's size */, int /* has run */);
 
 /* Takes the terms out of a queue. */
 REDUX_LOOP_API void redux_loop_drain(struct redux_queue *);

@@ -273,6 +273,22 @@ static void release(struct job *job)
     rdx_scratch_give(job->scratch);
 }
 
+static bool is_ranked(const struct redux_bins *bins)
+{
+    return bins->redux_fold == REDUX_FOLD_ARGMIN || bins->redux_fold == REDUX_FOLD_ARGMAX;
+}
+
+static void merge_ranked(const struct job *job, const struct rdx_cells_copies *values)
+{
+    const void *private[RDX_LOOP_MAX_BINNED];
+    for (unsigned copy = 0; copy < values->count && values->bins->redux_merge_ranked; copy++) {
+        for (unsigned i = 0; i < job->opened; i++)
+        private[i] =
+            is_ranked(job->copies[i].bins) ? job->copies[i].host + copy * job->copies[i].stride : NULL;
+        values->bins->redux_merge_ranked(job->captures, private);
+    }
+}
+
 static redux_status merge(struct job *job, unsigned limit)
 {
     const struct redux_loop *loop = job->run->loop;
@@ -282,7 +298,11 @@ static redux_status merge(struct job *job, unsigned limit)
     for (unsigned i = 0; i < job->opened; i++)
         if (loop->redux_binned[i].redux_terms)
             rdx_section_sums_finish(&job->sums[i], limit);
-        else if (!(job->in_order && loop->redux_binned[i].redux_direct))
+        else if (job->in_order && loop->redux_binned[i].redux_direct)
+            continue;
+        else if (is_ranked(&loop->redux_binned[i]))
+            merge_ranked(job, &job->copies[i]);
+        else
             rdx_cells_merge(&job->copies[i], job->copies[i].real.redux_cells, limit);
     return REDUX_OK;
 }

@@ -22,6 +22,8 @@ void separate_bins(struct loop *loop)
 static const char *extremum_obstacle(const struct loop *loop, const struct accumulator *a)
 {
     EACH (update, a->updates) {
+        if (is_ranked(a) && (update->ties_replace || update->nan_replaces))
+            return "an equal term or a NaN would replace an element of";
         if (update->may_not_fit)
             return "a term may not fit";
         if (update->nan_replaces && (has_stores(loop) || !loop->repeatable))
@@ -55,8 +57,18 @@ static void check_device(struct loop *loop, const struct accumulator *a, int *su
     if (a->bins->is_summed && ++*summed > REDUX_MOST_GPU_SUMS)
         keep_on_cpu(loop, a->at,
                     format("a GPU takes at most %d sections of floating sums", REDUX_MOST_GPU_SUMS));
+    if (is_ranked(a) && !a->leader)
+        keep_on_cpu(loop, a->at, format("a GPU cannot keep the positions of section '%s'", a->text));
     if (!a->bins->is_summed && !a->bins->exact && is_arithmetic(a) && !is_integer(a->type))
         avoid_gpu(loop, a->at, format("the bits of section '%s' depend on the order of its terms", a->text));
+}
+
+static bool may_store_pointers(const struct loop *loop)
+{
+    EACH (access, loop->accesses)
+        if (access->writes && access->type->holds_pointer)
+            return true;
+    return false;
 }
 
 void check_bins(struct loop *loop)
@@ -67,7 +79,10 @@ void check_bins(struct loop *loop)
         const char *obstacle = is_extremum(a) ? extremum_obstacle(loop, a) : NULL;
         if (obstacle)
             run_in_order(loop, a->updates.items[0]->assignment, format("%s '%s'", obstacle, a->text),
-                         "write each update with 'if', in the type of its terms");
+                         "write each update with 'if' and '<' or '>', in the type of its terms");
+        if (a->bins->has_row_pointers && may_store_pointers(loop))
+            run_in_order(loop, a->updates.items[0]->assignment,
+                         format("the loop may change the rows of '%s'", a->text), NULL);
         add_storage(loop, a);
     }
     if (loop->binned.count)

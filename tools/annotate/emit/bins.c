@@ -18,7 +18,7 @@ static const char *unsigned_type(const struct type *type)
 /* Signed integers accumulate as unsigned, which wraps alike in any order. */
 const char *cell_type(const struct accumulator *a)
 {
-    const bool wraps = a->type->kind == TYPE_INTEGER && !is_extremum(a) && !is_logical(a);
+    const bool wraps = a->type->kind == TYPE_INTEGER && !is_extremum(a) && !a->leader && !is_logical(a);
     return wraps ? unsigned_type(a->type) : a->type->name;
 }
 
@@ -45,6 +45,8 @@ static bool orders_zeros(const struct accumulator *a)
 const char *combined(const struct accumulator *a, const char *earlier, const char *later)
 {
     const char *type = cell_type(a);
+    if (a->leader)
+        return later;
     if (is_extremum(a)) {
         const char *wins = format("%s %c%s %s", later, seeks_maximum(a) ? '>' : '<',
                                   a->updates.items[0]->ties_replace ? "=" : "", earlier);
@@ -233,6 +235,33 @@ static void emit_clear_and_merge(struct text *out, const struct loop *loop, cons
         loop->number, a->name, each, merge_statement(a));
 }
 
+/* A private value that is still the worst beats nothing. An index outside its section has been noted. */
+static const char *emit_ranked_merge(struct text *out, const struct loop *loop,
+                                     const struct accumulator *value)
+{
+    const char *name = format("redux_%d_%s_merge_ranked", loop->number, value->name),
+               *type = value->type->name;
+    put(out,
+        "static void %s(const void *redux_captures, const void *const *redux_from)\n{\n"
+        "    const struct redux_%d_captures *const redux_c = (const struct redux_%d_captures "
+        "*)redux_captures;\n"
+        "    redux_u64 redux_k;\n    for (redux_k = 0; redux_k < redux_c->%s.redux_bytes / sizeof(%s); "
+        "redux_k++) {\n"
+        "        const %s redux_b = ((const %s *)redux_from[%d])[redux_k];\n"
+        "        if (redux_b == %s || !(redux_b %s ((%s *)%s)[redux_k]))\n            continue;\n",
+        name, loop->number, loop->number, value->bins->storage->name, type, type, type,
+        number_of(loop, value), cell_identity(value), better(value, false), type, own_cells(value));
+    EACH (a, loop->binned)
+        if (a == value || a->leader == value)
+            put(out,
+                "        if (redux_k < redux_c->%s.redux_bytes / sizeof(%s))\n"
+                "            ((%s *)%s)[redux_k] = ((const %s *)redux_from[%d])[redux_k];\n",
+                a->bins->storage->name, a->type->name, a->type->name, own_cells(a), a->type->name,
+                number_of(loop, a));
+    put(out, "    }\n}\n\n");
+    return name;
+}
+
 /* The same for one cell on the GPU, and a third function that combines two private cells atomically. */
 static void emit_gpu_functions(struct text *out, const struct loop *loop, const struct accumulator *a)
 {
@@ -275,7 +304,7 @@ const char *emit_bin_descriptors(struct text *out, const struct loop *loop)
             emit_clear_and_merge(out, loop, a);
         put(&rows,
             "    {__builtin_offsetof(struct redux_%d_captures, %s), %s, %d, REDUX_FOLD_%s, REDUX_WORD_%s, "
-            "%d, %d, %s, %d, %s},\n",
+            "%d, %d, %s, %d, %s, %s},\n",
             n, bins->storage->name, bins->exact ? "REDUX_EXACT_CELL" : format("sizeof(%s)", a->type->name),
             bins->slots, fold_name(a), word_type(parts_in(a->type) > 1 ? a->type->element : a->type),
             loop->library_calls.count > 0, a->bins->is_direct,
@@ -285,7 +314,8 @@ const char *emit_bin_descriptors(struct text *out, const struct loop *loop)
             loop->directive->exact,
             has_private_cells(a)
                 ? format("redux_%d_%s_clear, redux_%d_%s_merge_cells", n, a->name, n, a->name)
-                : "0, 0");
+                : "0, 0",
+            is_ranked(a) && !a->leader ? emit_ranked_merge(out, loop, a) : "0");
     }
     put(out, "static const struct redux_bins redux_%d_binned[] = {\n%s};\n\n", n, text_string(&rows));
     return format("redux_%d_binned", n);

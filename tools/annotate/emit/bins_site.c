@@ -46,6 +46,26 @@ const char *reachable_test(const struct accumulator *a)
                : "1";
 }
 
+static void declare_gathered(struct text *out, const struct accumulator *a)
+{
+    const struct bins *bins = a->bins;
+    const struct side *rows = bins->sides.items[0], *columns = bins->sides.items[1];
+    const char *gathered = format("redux_gathered_%s", a->name), *type = a->type->name;
+    declare_local(out, rows->stride, columns->length->name);
+    declare_local(out, columns->stride, "1");
+    declare_local(out, bins->first, "0");
+    put(out,
+        "    const struct redux_gathered %s = redux_loop_gather(redux_has_%s ? (%s) + %s : 0, %s, %s * %d, "
+        "%s * %d);\n",
+        gathered, a->name, a->text, rows->low->name, rows->length->name, columns->low->name,
+        (int)a->type->size, columns->length->name, (int)a->type->size);
+    declare_local(out, bins->count, format("%s * %s", rows->length->name, columns->length->name));
+    declare_local(out, bins->reach, format("%s.redux_reach", gathered));
+    put(out, "    %s *const redux_origin_%s = (%s *)%s.redux_cells;\n", type, a->name, type, gathered);
+    put(out, "    void *const %s __attribute__((__unused__)) = %s.redux_start;\n", bins->start->name,
+        gathered);
+}
+
 static void declare_section_locals(struct text *out, const struct accumulator *a)
 {
     const struct bins *bins = a->bins;
@@ -59,11 +79,17 @@ static void declare_section_locals(struct text *out, const struct accumulator *a
         declare_local(out, side->low, format("%s ? (redux_i64)(%s) : 0", exists, side->given.low));
         declare_local(out, side->length,
                       format("%s ? redux_at_least_0((redux_i64)(%s)) : 0", exists, side->given.length));
+        if (bins->has_row_pointers)
+            continue;
         declare_local(out, side->stride,
                       format("%s ? (redux_i64)sizeof %s / %d : 0", exists, row, (int)a->type->size));
         first = format("%s + %s * %s", first, side->low->name, side->stride->name);
         last = format("%s + (%s - 1) * %s", last, side->length->name, side->stride->name);
         filled = format("%s && %s", filled, side->length->name);
+    }
+    if (bins->has_row_pointers) {
+        declare_gathered(out, a);
+        return;
     }
     declare_local(out, bins->first, first);
     declare_local(out, bins->count, format("%s ? %s + 1 : 0", filled, last));
@@ -184,6 +210,10 @@ void close_site(struct text *out, const struct loop *loop)
 {
     if (!loop->has_own_copy)
         return;
+    EACH (a, loop->binned)
+        if (a->bins->has_row_pointers)
+            put(out, "    redux_loop_scatter(redux_where, &redux_gathered_%s, %d, redux_done);\n", a->name,
+                (int)a->type->size);
     emit_copy(out, loop);
     if (loop->directive->comm)
         emit_comm_end(out, loop);

@@ -133,6 +133,9 @@ void emit_conditions(struct text *out, const struct loop *loop)
     EACH (a, loop->accumulators)
         if (a->bad_starts)
             emit_start_tests(out, a);
+    EACH (a, loop->binned)
+        if (a->bins->has_row_pointers)
+            emit_test(out, format("!redux_c->%s.redux_cells", a->bins->storage->name), false);
     if (loop->in_order)
         put(out, "    redux_flags |= REDUX_CALL_IN_%s;\n", loop->has_device_pointers ? "ORDER" : "PLACE");
     emit_probes(out, loop);

@@ -60,9 +60,13 @@ void declare_section(struct loop *loop, struct accumulator *a, const struct oper
         const struct node *base = bare(child(subscript_at(a, element, d), 0));
         const bool whole = base->type->kind == TYPE_ARRAY && base->type->length != LENGTH_UNKNOWN &&
                            !(named_variable(base) && base->symbol->is_parameter);
-        if (d > 0 && base->type->kind != TYPE_ARRAY)
+        a->bins->has_row_pointers |= d > 0 && base->type->kind != TYPE_ARRAY;
+        if (d > 0 && a->bins->has_row_pointers &&
+            (depth > 2 || loop->directive->comm || loop->directive->exact))
             complain(loop->refusals, operand->at, "use an array of arrays, or one flat array",
-                     "section '%s' is not contiguous, since its rows are pointers", operand->text);
+                     "section '%s' has rows that are pointers, so it can have only two dimensions, and "
+                     "neither 'exact' nor 'comm'",
+                     operand->text);
         else if (d >= operand->section.count && !whole)
             complain(loop->refusals, operand->at, format("write %s[0:length]", operand->text),
                      "the length of section '%s' is not known", operand->text);
@@ -70,9 +74,44 @@ void declare_section(struct loop *loop, struct accumulator *a, const struct oper
     if (depth < operand->section.count)
         complain(loop->refusals, operand->at, NULL, "section '%s' has more dimensions than '%s'",
                  operand->text, spell(element));
-    if (is_ranked(a))
-        complain(loop->refusals, operand->at, NULL, "'%s' does not take array sections",
-                 operators[a->operation].name);
+}
+
+static const struct node *index_of(const struct accumulator *a, const struct update *update)
+{
+    return child(subscript_at(a, assigned_by(update->assignment), 0), 1);
+}
+
+/* Each element of an index goes with the same element of its value. */
+static bool follows_alike(const struct accumulator *index)
+{
+    const struct accumulator *value = index->leader;
+    if (!is_section(index) || !is_section(value) || index->bins->sides.count != 1 ||
+        value->bins->sides.count != 1 || index->updates.count != value->updates.count ||
+        !equal(index->bins->sides.items[0]->given.low, value->bins->sides.items[0]->given.low))
+        return false;
+    for (int i = 0; i < index->updates.count; i++)
+        if (!same_expression(index_of(index, index->updates.items[i]),
+                             index_of(value, value->updates.items[i])))
+            return false;
+    return true;
+}
+
+static void check_ranked(struct loop *loop, const struct accumulator *a)
+{
+    const char *name = operators[a->operation].name;
+    if (a->leader && (is_section(a) || is_section(a->leader)) && !follows_alike(a))
+        complain(loop->refusals, a->at,
+                 format("write %s(value[0:n], index[0:n]), and set one element of each", name),
+                 "'%s' does not go with '%s' element by element", a->text, a->leader->text);
+    if (!is_section(a))
+        return;
+    bool is_plain = a->type->kind != TYPE_POINTER && !a->bins->has_row_pointers && !loop->directive->comm;
+    EACH (update, a->updates)
+        is_plain &= !update->incumbent && !update->read_back.count;
+    if (!is_plain)
+        complain(loop->refusals, a->at, "write 'if (term > best[k]) { best[k] = term; at[k] = i; }'",
+                 "'%s' takes section '%s' only if it holds numbers, is set from the terms, and has no 'comm'",
+                 name, a->text);
 }
 
 static void check_section(struct loop *loop, const struct accumulator *a)
@@ -163,6 +202,8 @@ void match_bins(struct loop *loop)
 {
     int count = 0;
     EACH (a, loop->accumulators) {
+        if (is_ranked(a) && a->operation != OP_LAST)
+            check_ranked(loop, a);
         if (is_section(a))
             check_section(loop, a);
         if (loop->directive->exact && is_arithmetic(a) && !is_integer(a->type))

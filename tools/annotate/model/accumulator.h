@@ -48,12 +48,14 @@ struct side {
 struct bins {
     const struct operand *operand; /* of a section; null for a scalar */
     LIST(struct side *) sides;
-    bool exact;       /* its cells are long accumulators */
-    bool is_summed;   /* a section whose terms the library sums exactly; it has no private cells */
-    bool has_singles; /* all those terms are floats */
+    bool exact;            /* its cells are long accumulators */
+    bool is_summed;        /* a section whose terms the library sums exactly; it has no private cells */
+    bool has_row_pointers; /* the site gathers its rows into one array */
+    bool has_singles;      /* all those terms are floats */
     /* trace */
     node_list proved;              /* subscripts that need no test of their own */
     struct capture *first, *count; /* a section's cells, gaps included, counted from the array's start */
+    struct capture *start, *reach; /* with row pointers: the bytes from the lowest row to the highest */
     /* check */
     struct capture *storage; /* a struct redux_storage */
     int slots;               /* of exact or summed bins: the addends that each term leaves in a buffer */

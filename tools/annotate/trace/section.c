@@ -23,6 +23,20 @@ static void capture_sides(struct loop *loop, const struct accumulator *a)
     bins->proved = (node_list){0};
 }
 
+/* Anywhere from the lowest row to the highest. */
+static struct value among_rows(struct tracer *t, const struct accumulator *a)
+{
+    struct bins *bins = a->bins;
+    bins->start = add_capture(t->loop, CAPTURE_LOCAL, format("redux start %s", a->name), pointer_to(a->type));
+    bins->start->label = a->text;
+    bins->reach = site_value(t->loop, a, "reach");
+    struct value location = captured_value(bins->start);
+    location.poly = somewhere_in(t, SPAN_RANGE, poly_constant(0),
+                                 poly_add(captured_value(bins->reach).poly, poly_constant(-a->type->size)))
+                        .poly;
+    return location;
+}
+
 void trace_section(struct tracer *t, struct accumulator *a)
 {
     struct loop *loop = t->loop;
@@ -45,7 +59,8 @@ void trace_section(struct tracer *t, struct accumulator *a)
     const struct value cell =
         somewhere_in(t, SPAN_RANGE, first, poly_add(first, poly_add(count, poly_constant(-1))));
     location.poly = poly_add(location.poly, poly_scale(cell.poly, a->type->size));
-    a->location = record_access(t, a->references.items[0], location, a->type, true);
+    a->location = record_access(t, a->references.items[0],
+                                a->bins->has_row_pointers ? among_rows(t, a) : location, a->type, true);
     a->location->kind = ACCESS_RESULT;
     if (is_long_double(a->type))
         keep_on_cpu(loop, base->first, "the GPU has no 'long double'");
