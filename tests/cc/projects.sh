@@ -107,7 +107,7 @@ ccache_in_front() {
 }
 
 as_cmake_package() {
-  make -C "$top_builddir" DESTDIR="$PWD/root" install-exec install-{,pkg}includeHEADERS install-dist_cmakeDATA
+  make -C "$top_builddir" DESTDIR="$PWD/root" install-exec install-{,pkg,libm}includeHEADERS install-dist_cmakeDATA
   printf '#include <redux.h>\nint main(void) { int x[] = {1, 2}; return redux_sum(x, 2) != 3; }\n' >call.c
   printf '%s\n' 'cmake_minimum_required(VERSION 3.16)' 'project(example C)' 'find_package(redux REQUIRED)' \
     'add_executable(call call.c)' 'target_link_libraries(call PRIVATE redux::redux)' >CMakeLists.txt
@@ -119,7 +119,7 @@ as_cmake_package() {
 
 # The copy stands for an installation that is not where it was configured to be.
 when_installed() {
-  make -C "$top_builddir" DESTDIR="$PWD/root" install-exec install-{,pkg}includeHEADERS
+  make -C "$top_builddir" DESTDIR="$PWD/root" install-exec install-{,pkg,libm}includeHEADERS
   local program
   program=$(find "$PWD/root" -name redux-cc)
   "$program" -Iinclude main.c src/total.c -o main
