@@ -56,6 +56,14 @@ static void run(int m, int n, float floor) {
         y[i] = force[0] - 2 * force[1] + count;
     }
     show(y, m);
+#pragma redux
+    for (i = 0; i < m; i++) {
+        const double *weights = (double[]){x[i], 2, 3};
+        double sum = 0;
+        for (j = 0; j < n; j++) sum += a[i][j] * weights[j % 3];
+        y[i] = sum;
+    }
+    show(y, m);
     errno = 0;
 #pragma redux
     for (i = 0; i < m; i += 2) {

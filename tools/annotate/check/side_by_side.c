@@ -148,7 +148,8 @@ static bool may_interleave(const struct loop *loop)
            !loop->binned.count && !loop->scans.count && !has_merger(loop) && !loop->calls_unseen &&
            !asserts(loop) && !loop->has_own_libm && loop->inlines_term &&
            !(loop->error && loop->error->is_for_gpu) && !loop->program->flags->counts_lines &&
-           !find_kind(loop->body, NODE_LABEL) && !find_kind(loop->body, NODE_TYPE);
+           !find_kind(loop->body, NODE_LABEL) && !find_kind(loop->body, NODE_TYPE) &&
+           !addressed_literal(loop->body);
 }
 
 void plan_side_by_side(struct loop *loop)

@@ -222,10 +222,9 @@ static const struct node *whole_expression(const struct node *node)
 /* A wrapper's braces would end the life of a compound literal. */
 static void check_wrapping(struct version *version, const struct node *wrapped)
 {
-    EACH_NODE (node, wrapped)
-        if (node->kind == NODE_OTHER && token_is(node->first, "(") && token_is(node->last, "}") &&
-            takes_address(node))
-            obstruct(version, node->first, "it passes on the address of a compound literal");
+    const struct node *literal = addressed_literal(wrapped);
+    if (literal)
+        obstruct(version, literal->first, "it passes on the address of a compound literal");
 }
 
 void mark_with_ancestors(struct map *marked, const struct node *node)

@@ -308,6 +308,15 @@ bool takes_address(const struct node *use)
     return false;
 }
 
+const struct node *addressed_literal(const struct node *root)
+{
+    EACH_NODE (node, root)
+        if (node->kind == NODE_OTHER && token_is(node->first, "(") && token_is(node->last, "}") &&
+            takes_address(node))
+            return node;
+    return NULL;
+}
+
 bool address_is_taken(const struct symbol *symbol)
 {
     EACH (use, symbol->uses)

@@ -210,6 +210,8 @@ bool has_assignment(const struct node *root);
 bool has_effects(const struct node *root);
 /* Whether this use of a variable yields its address, or that of a part of it. */
 bool takes_address(const struct node *use);
+/* A compound literal whose address is taken, and whose life new braces might cut short; or null. */
+const struct node *addressed_literal(const struct node *root);
 bool address_is_taken(const struct symbol *symbol);
 bool same_expression(const struct node *a, const struct node *b);
 /* Likewise, with the stand-ins' values for parts of `b`. */
