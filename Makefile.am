@@ -14,7 +14,7 @@ lib_LTLIBRARIES =
 noinst_LTLIBRARIES =
 dist_doc_DATA = NEWS README.md \
 	docs/architecture.md docs/axes.md docs/c-api.md docs/numerics.md docs/performance.md docs/regions.md docs/merges.md docs/scans.md docs/segments.md docs/tuning.md \
-	docs/host.svg docs/segments.svg docs/sum.svg
+	docs/host.svg docs/program.svg docs/segments.svg docs/sum.svg
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = bootstrap

@@ -1,4 +1,5 @@
-"""Draws the manual's plots from the benchmarks' CSV: sum.svg, host.svg and segments.svg."""
+"""Draws the manual's plots: sum.svg, host.svg and segments.svg from the benchmarks' CSV, and program.svg from the
+table of a public program's times, which `make bench` cannot take."""
 
 import argparse
 import re
@@ -61,6 +62,11 @@ PLOTS = {
 }
 
 
+def save(figure: Figure, path: Path) -> None:
+    figure.savefig(path, dpi=110, metadata={"Date": None} if path.suffix == ".svg" else None)
+    print(path)
+
+
 def draw(name: str, cases: list[Case], path: Path) -> None:
     way, panels = PLOTS[name]
     found = {title: chosen for title, benchmark, pattern in panels
@@ -77,13 +83,28 @@ def draw(name: str, cases: list[Case], path: Path) -> None:
     for axes, (title, chosen) in zip(figure.subplots(1, len(found), squeeze=False)[0], found.items()):
         way(axes, chosen)
         axes.set(title=title, ylabel="GB/s")
-    figure.savefig(path, dpi=110, metadata={"Date": None} if path.suffix == ".svg" else None)
-    print(path)
+    save(figure, path)
+
+
+def draw_program(page: str, path: Path) -> None:
+    """Plots the second and third columns of the table that follows the page's mark, by its first."""
+    table = page.split("<!-- program -->\n")[1].split("\n\n")[0].replace("`", "")
+    heads, _, *rows = ([cell.strip() for cell in line.strip("|").split("|")] for line in table.splitlines())
+    figure = Figure(figsize=(9, 0.9 + 0.28 * len(rows)), layout="constrained")
+    figure.suptitle(heads[0], fontsize=9, color="grey")
+    names = [row[0] for row in rows]
+    for column, axes in enumerate(figure.subplots(1, 2, squeeze=False, sharey=True)[0], 1):
+        bars = axes.barh(names, [float(row[column]) for row in rows],
+                         color=[RED if "redux" in name else "grey" for name in names])
+        axes.bar_label(bars, fmt="%.2f", fontsize=8, padding=2)
+        axes.set(xlabel=heads[column], ylim=(len(rows) - 0.5, -0.5), xmargin=0.1)
+    save(figure, path)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("csv", nargs="+")
+    parser.add_argument("csv", nargs="*")
+    parser.add_argument("--page", type=Path, help="docs/performance.md")
     parser.add_argument("--into", type=Path, default=Path(), metavar="FOLDER")
     parser.add_argument("--format", choices=("svg", "png"), default="svg")
     arguments = parser.parse_args()
@@ -91,6 +112,8 @@ def main() -> None:
     matplotlib.rcParams.update(STYLE)
     for name in PLOTS:
         draw(name, cases, arguments.into / f"{name}.{arguments.format}")
+    if arguments.page:
+        draw_program(arguments.page.read_text(encoding="utf-8"), arguments.into / f"program.{arguments.format}")
 
 
 if __name__ == "__main__":
