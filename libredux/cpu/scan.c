@@ -24,6 +24,12 @@ static char *state_at(const struct rounds *r, uint64_t slot, unsigned k, ptrdiff
     return r->buffer + slot * r->slot_size + r->offsets[k] + index * (ptrdiff_t)r->scan->scanners[k]->size;
 }
 
+/* Whether a slot's span has a large term, and so is left for `carry_along` to scan. It is in the margin. */
+static bool *is_left(const struct rounds *r, uint64_t slot)
+{
+    return (bool *)(r->buffer + slot * r->slot_size);
+}
+
 static unsigned span_length(const struct rdx_scan *scan, uint64_t span)
 {
     return (unsigned)RDX_MIN(scan->n - span * RDX_SPAN, RDX_SPAN);
@@ -40,7 +46,21 @@ static unsigned before_head(const struct rdx_scan *scan, uint64_t first, unsigne
     return count;
 }
 
-static void scan_span(const struct rounds *r, uint64_t slot, uint64_t span)
+static void fetch_span(const struct rounds *r, uint64_t slot, uint64_t span)
+{
+    const struct rdx_scan *scan = r->scan;
+    const unsigned length = span_length(scan, span);
+    for (unsigned done = 0; done < length; done += RDX_TILE) {
+        const unsigned count = RDX_MIN(length - done, RDX_TILE);
+        void *states = state_at(r, slot, 0, done);
+        const void *elsewhere = scan->terms(scan, span * RDX_SPAN + done, count, &states);
+        if (elsewhere)
+            memcpy(states, elsewhere, (size_t)count * scan->scanners[0]->size);
+    }
+}
+
+/* Returns false if it meets a large term. */
+static bool scan_span(const struct rounds *r, uint64_t slot, uint64_t span)
 {
     const struct rdx_scan *scan = r->scan;
     const unsigned length = span_length(scan, span);
@@ -51,6 +71,8 @@ static void scan_span(const struct rounds *r, uint64_t slot, uint64_t span)
         for (unsigned k = 0; k < scan->count; k++)
             states[k] = state_at(r, slot, k, done);
         const void *elsewhere = scan->terms(scan, first, count, states);
+        if (scan->watches && scan->scanners[0]->has_large(elsewhere ? elsewhere : states[0], count))
+            return false;
         for (unsigned k = 0; k < scan->count; k++) {
             scan->scanners[k]->tile(elsewhere ? elsewhere : states[k], count,
                                     scan->heads ? scan->heads + first / RDX_LANES : NULL, states[k]);
@@ -59,12 +81,14 @@ static void scan_span(const struct rounds *r, uint64_t slot, uint64_t span)
                                            states[k]);
         }
     }
+    return true;
 }
 
 static void give_span(const struct rounds *r, uint64_t slot, uint64_t span)
 {
     const struct rdx_scan *scan = r->scan;
-    const unsigned length = span_length(scan, span), open = before_head(scan, span * RDX_SPAN, length);
+    const unsigned length = span_length(scan, span),
+                   open = *is_left(r, slot) ? 0 : before_head(scan, span * RDX_SPAN, length);
     for (unsigned done = 0; done < length; done += RDX_TILE) {
         void *prefixes[RDX_MAX_SCANS];
         for (unsigned k = 0; k < scan->count; k++) {
@@ -84,15 +108,19 @@ static void take_slot(void *context, uint64_t slot, unsigned worker)
     (void)worker;
     if (r->first_span && span - r->slots < r->spans && r->scan->results)
         give_span(r, slot, span - r->slots);
-    if (span < r->spans)
-        scan_span(r, slot, span);
+    if (span < r->spans && (*is_left(r, slot) = !scan_span(r, slot, span)))
+        fetch_span(r, slot, span);
 }
 
 static void carry_along(const struct rounds *r, struct rdx_scan *scan)
 {
     for (uint64_t slot = 0, span = r->first_span; slot < r->slots && span < r->spans; slot++, span++) {
         const unsigned length = span_length(scan, span);
-        const bool is_open = before_head(scan, span * RDX_SPAN, length) == length;
+        const bool is_open = !*is_left(r, slot) && before_head(scan, span * RDX_SPAN, length) == length;
+        if (*is_left(r, slot))
+            scan->scanners[0]->in_order(scan->carries, length,
+                                        scan->heads ? scan->heads + span * RDX_SPAN / RDX_LANES : NULL,
+                                        state_at(r, slot, 0, 0));
         for (unsigned k = 0; k < scan->count; k++) {
             const struct rdx_scanner *scanner = scan->scanners[k];
             memcpy(state_at(r, slot, k, -1), &scan->carries[k], scanner->size);

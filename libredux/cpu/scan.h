@@ -12,6 +12,10 @@ struct rdx_scanner {
     /* The prefixes of up to a tile of states. `heads` has a word for
      * each row, with a bit for each state that starts a segment; it may be NULL. */
     void (*tile)(const void *states, unsigned count, const uint32_t *heads, void *prefixes);
+    /* For a float sum: whether any of these states is large; see RDX_LARGE_EXPONENTS. */
+    bool (*has_large)(const void *states, unsigned count);
+    /* Turns states into prefixes one by one, from `carry` on. */
+    void (*in_order)(const void *carry, unsigned count, const uint32_t *heads, void *states);
     /* Each prefix becomes `carry` op itself. */
     void (*prepend)(const void *carry, unsigned count, void *prefixes);
     void (*unpack)(const void *from, struct rdx_state *to);
@@ -32,6 +36,7 @@ struct rdx_scan {
     const struct rdx_scanner *scanners[RDX_MAX_SCANS];
     struct rdx_state carries[RDX_MAX_SCANS]; /* the starts, and then the totals; each as its scanner has it */
     const uint32_t *heads;                   /* a bit for each position, in whole tiles; may be NULL */
+    bool watches;                            /* it is a single float sum, whose large terms go in order */
     /* Fills each scan's array with the states of a tile's terms. For a single scan, it may instead return
      * where they already are; otherwise NULL. */
     const void *(*terms)(const struct rdx_scan *scan, uint64_t first, unsigned count, void *const *states);

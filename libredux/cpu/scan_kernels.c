@@ -29,6 +29,17 @@
 #define DOUBLES 2
 #endif
 
+/* Doubling the bits of a real number drops its sign, and infinity is then just short of wrapping round. */
+RDX_INLINE bool is_large(const void *real, size_t size)
+{
+    uint32_t narrow;
+    uint64_t wide;
+    size == sizeof narrow ? memcpy(&narrow, real, sizeof narrow) : memcpy(&wide, real, sizeof wide);
+    const uint32_t upper = size == sizeof narrow ? narrow : (uint32_t)(wide >> 32),
+                   unit = size == sizeof narrow ? 1U << 24 : 1U << 21;
+    return 2 * upper + (RDX_LARGE_EXPONENTS + 1) * unit < RDX_LARGE_EXPONENTS * unit;
+}
+
 #define TYPE F32
 #define WIDTH FLOATS
 #include "scan_sums_tmpl.h"

@@ -45,10 +45,9 @@ static void F(scan_row)(void *row, unsigned count, uint32_t heads)
         }
 }
 
-/* Where nothing rounds, every order gives the same bits. */
-RDX_INLINE void F(scan_in_order)(const void *states, unsigned count, const uint32_t *heads, void *prefixes)
+RDX_INLINE void F(scan_from)(F(state) s, const void *states, unsigned count, const uint32_t *heads,
+                             void *prefixes)
 {
-    F(state) s = F(identity)();
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
         s = heads && heads[i / RDX_LANES] >> i % RDX_LANES & 1 ? F(identity)() : s;
@@ -57,12 +56,28 @@ RDX_INLINE void F(scan_in_order)(const void *states, unsigned count, const uint3
     }
 }
 
+static void F(in_order)(const void *carry, unsigned count, const uint32_t *heads, void *states)
+{
+    if (ROUNDS)
+        F(scan_from)(F(read)(carry, 0), states, count, heads, states);
+}
+
+static bool F(has_large)(const void *states, unsigned count)
+{
+    unsigned found = 0;
+    for (size_t at = 0; ROUNDS && at < sizeof(T(term)) / sizeof(WORD0); at++)
+        for (size_t i = 0; i < count; i++)
+            found |= is_large((const char *)states + i * SIZE + at * sizeof(union rdx_word), sizeof(WORD0));
+    return found;
+}
+
+/* Where nothing rounds, every order gives the same bits. */
 static void F(scan_tile)(const void *states, unsigned count, const uint32_t *heads, void *prefixes)
 {
     const bool is_sum = WORDS == 1 && IS_SUM(KIND);
     if (!ROUNDS || (WORDS == 1 && IS_PICK(KIND))) {
-        heads ? F(scan_in_order)(states, count, heads, prefixes)
-              : F(scan_in_order)(states, count, NULL, prefixes);
+        heads ? F(scan_from)(F(identity)(), states, count, heads, prefixes)
+              : F(scan_from)(F(identity)(), states, count, NULL, prefixes);
         return;
     }
     F(state) carry = F(identity)();
@@ -94,7 +109,8 @@ static void F(clear)(void *state)
     F(write)(state, 0, F(identity)());
 }
 
-static const struct rdx_scanner F(scanner) = {SIZE, F(lift), F(scan_tile), F(prepend), F(to_state), F(clear)};
+static const struct rdx_scanner F(scanner) = {SIZE,        F(lift),    F(scan_tile), F(has_large),
+                                              F(in_order), F(prepend), F(to_state),  F(clear)};
 
 #undef SIZE
 #undef ROUNDS

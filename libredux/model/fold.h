@@ -10,6 +10,9 @@
 enum { RDX_LANES = 32, RDX_TILE = 1024 };
 /* A scan takes its tiles in spans. A loop may have several scans. */
 enum { RDX_SPAN = 8 * RDX_TILE, RDX_MAX_SCANS = 8 };
+/* A finite number is large if its exponent is among this many of the highest. A span of others cannot
+ * overflow. */
+enum { RDX_LARGE_EXPONENTS = 15 };
 
 /* Beside each kind are its words. A float's `key` is an integer that sorts as the float does. */
 enum rdx_fold_kind {

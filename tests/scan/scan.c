@@ -180,6 +180,50 @@ static void try_order(redux_device device, size_t n)
     free(x), free(sums);
 }
 
+/* The prefixes swing between -3 and 3 quarters of the largest value, and every span but the third has such
+ * terms. All sums are exact. */
+static void try_range(redux_device device, redux_type type, unsigned flags, size_t length)
+{
+    enum { N = 4 * 8192 + 77 };
+    const bool is_single = type == REDUX_F32 || type == REDUX_C32;
+    const size_t parts = type == REDUX_C32 || type == REDUX_C64 ? 2 : 1;
+    static double want[2 * N], doubles[2 * N];
+    static float singles[2 * N];
+    const double quarter = ldexp(1, is_single ? 126 : 1022);
+    double level = 0, total = 0;
+    for (size_t i = 0; i < N; i++) {
+        if (i % length == 0)
+            level = total = 0;
+        double step = i / 8192 == 2 ? 0 : (double)(tap_random(&seed) % 7) - 3;
+        step = fabs(level + step) > 3 ? 0 : step;
+        const bool is_skipped = flags & REDUX_SKIP_NAN && step == 0;
+        const size_t at = parts * i + parts - 1;
+        want[parts * i] = doubles[parts * i] = singles[parts * i] = 0;
+        singles[at] = (float)(doubles[at] = is_skipped ? NAN : step * quarter);
+        want[at] = total;
+        total = (level += step) * quarter;
+        want[at] = flags & REDUX_EXCLUSIVE ? want[at] : total;
+    }
+    redux_options options = on(device, 0, 0);
+    options.flags = flags;
+    void *x = is_single ? (void *)singles : doubles;
+    bool passed = redux_scan_by_length(REDUX_SUM, type, x, N, length, x, &options) == REDUX_OK;
+    for (size_t i = 0; i < parts * N && passed; i++)
+        passed = (is_single ? singles[i] : doubles[i]) == want[i];
+    tap_ok(passed, "device %d: prefixes near the largest value stay finite: type %d, flags %u, length %zu",
+           device, type, flags, length);
+}
+
+static void try_ranges(redux_device device)
+{
+    try_range(device, REDUX_F32, 0, SIZE_MAX);
+    try_range(device, REDUX_F32, REDUX_EXCLUSIVE, 10001);
+    try_range(device, REDUX_F64, REDUX_EXCLUSIVE | REDUX_SKIP_NAN, SIZE_MAX);
+    try_range(device, REDUX_F64, 0, 1000);
+    try_range(device, REDUX_C32, 0, SIZE_MAX);
+    try_range(device, REDUX_C64, REDUX_SKIP_NAN, 9000);
+}
+
 static void try_long_segments(void)
 {
     for (enum cut cut = WHOLE; cut <= BY_OFFSETS; cut++) {
@@ -245,12 +289,14 @@ int main(void)
     try_recipes();
     try_order(REDUX_DEVICE_CPU, 1500001);
     try_errors(REDUX_DEVICE_CPU);
+    try_ranges(REDUX_DEVICE_CPU);
     if (!has_gpu) {
         tap_skip(NO_GPU, "scans on the GPU");
         return tap_done();
     }
     try_order(REDUX_DEVICE_GPU, gpu_is_simulated() ? 300001 : 30000001);
     try_errors(REDUX_DEVICE_GPU);
+    try_ranges(REDUX_DEVICE_GPU);
     try_long_segments();
     try_queued();
     return tap_done();

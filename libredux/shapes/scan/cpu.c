@@ -101,6 +101,7 @@ redux_status rdx_prefixes_cpu(const struct rdx_work *work, struct rdx_record *re
                             1,
                             {RDX_ISA_PICK(rdx_scanners)->of_folds[recipe->fold->kind][recipe->fold->term]},
                             .heads = heads,
+                            .watches = rdx_prefixes_may_overflow(recipe),
                             .terms = terms,
                             .results = results,
                             .context = &job};

@@ -22,12 +22,24 @@ static unsigned batch_of(struct kind kind)
     return rdx_reads_y(r) ? 8 : RDX_LANES;
 }
 
+/* The kernel doubles the upper 32 bits of a value, which drops its sign. */
+static void bind_large(struct rdx_variables *v, const struct rdx_recipe *r)
+{
+    const bool is_wide = r->fold->word_size[0] == sizeof(double);
+    const unsigned unit = is_wide ? 1U << 21 : 1U << 24;
+    rdx_set(v, "watched=%u", rdx_prefixes_may_overflow(r) ? rdx_parts(r->term) : 0);
+    rdx_set(v, "large.wide=%d", is_wide);
+    rdx_set(v, "large.shift=%u", (RDX_LARGE_EXPONENTS + 1) * unit);
+    rdx_set(v, "large.range=%u", RDX_LARGE_EXPONENTS * unit);
+}
+
 static void bind(struct rdx_variables *v, const void *context)
 {
     const struct kind *kind = context;
     const struct rdx_fold *fold = kind->recipe->fold;
     rdx_bind_recipe(v, kind->recipe, kind->form % RDX_PREFIX_EXCLUSIVE);
     rdx_bind_scan(v, fold->word_size, fold->words, batch_of(*kind), kind->form & RDX_PREFIX_SEGMENTED);
+    bind_large(v, kind->recipe);
     rdx_set(v, "exclusive=%d", !!(kind->form & RDX_PREFIX_EXCLUSIVE));
     rdx_set(v, "bad_data=%d", REDUX_ERROR_DATA);
     rdx_set(v, "name=%s.scan", rdx_recipe_name(kind->recipe).text);

@@ -23,6 +23,8 @@ struct rdx_prefixes {
     char nothing[RDX_MAX_RESULT_SIZE]; /* the result of no terms */
 };
 
+/* Whether a span with a large term must take its terms in order. */
+bool rdx_prefixes_may_overflow(const struct rdx_recipe *recipe);
 redux_status rdx_prefixes_bad_data(const struct rdx_prefixes *prefixes);
 redux_status rdx_prefixes_cpu(const struct rdx_work *work, struct rdx_record *record);
 redux_status rdx_prefixes_gpu(const struct rdx_work *work, const struct rdx_queue *queue,

@@ -24,6 +24,11 @@ redux_status rdx_prefixes_check(const struct rdx_recipe *recipe)
                : REDUX_OK;
 }
 
+bool rdx_prefixes_may_overflow(const struct rdx_recipe *recipe)
+{
+    return recipe->op == REDUX_SUM && !rdx_is_integer(recipe->term);
+}
+
 /* The variable REDUX_EXACT speaks only of the sums that can be exact. */
 static redux_status set_input(struct rdx_prefixes *p, redux_op op, redux_type type, const void *x, size_t n,
                               const redux_options *options)
