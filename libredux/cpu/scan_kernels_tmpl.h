@@ -23,7 +23,7 @@ static void F(lift)(const void *terms, unsigned count, bool skip_nan, void *rest
 {
     for (size_t i = 0; i < count; i++) {
         const T(term) term = ((const T(term) *)terms)[i];
-        F(write)(states, i, skip_nan & T(is_nan)(term) ? F(identity)() : F(step)(F(identity)(), term, 0));
+        F(write)(states, i, (skip_nan & T(is_nan)(term)) ? F(identity)() : F(step)(F(identity)(), term, 0));
     }
 }
 

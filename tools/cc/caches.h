@@ -1,5 +1,5 @@
-/* A compiler cache in front of redux-cc takes it that the arguments and the files decide the object. But so do
- * REDUX_CC and REDUX_FLAGS, which it cannot see. */
+/* A compiler cache in front of redux-cc takes it that the arguments and the files decide the object. But so
+ * do REDUX_CC and REDUX_FLAGS, which it cannot see. */
 #ifndef CC_CACHES_H
 #define CC_CACHES_H
 

@@ -58,7 +58,9 @@ static enum role role_of_flag(const char *flag)
     if (starts_with(flag, "-x"))
         return ROLE_LANGUAGE;
     if (starts_with(flag, "-o") || starts_with(flag, "--output") || starts_with(flag, "-save-temps") ||
-        among(flag, "-c -S -E -fsyntax-only -emit-llvm -v -H -P -C -CC -dM -fpch-preprocess --serialize-diagnostics"))
+        among(
+            flag,
+            "-c -S -E -fsyntax-only -emit-llvm -v -H -P -C -CC -dM -fpch-preprocess --serialize-diagnostics"))
         return ROLE_OUTPUT;
     return starts_with(flag, "-l") ? ROLE_LINKER_INPUT : ROLE_FLAG;
 }

@@ -40,10 +40,10 @@ static bool loads_cuda(const char *path)
 static const char *value_at(const struct command *command, int i, const char *flag)
 {
     const char *text = command->words.items[i]->text;
-    return !text || !starts_with(text, flag)       ? NULL
-           : text[strlen(flag)]           ? text + strlen(flag)
-           : i + 1 < command->words.count ? command->words.items[i + 1]->text
-                                          : NULL;
+    return !text || !starts_with(text, flag) ? NULL
+           : text[strlen(flag)]              ? text + strlen(flag)
+           : i + 1 < command->words.count    ? command->words.items[i + 1]->text
+                                             : NULL;
 }
 
 static bool names_cuda(const struct command *command, const char *library)

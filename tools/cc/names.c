@@ -28,8 +28,7 @@ static int run_archiver(const char *name, int argc, char **argv)
 
 void act_on_name(int argc, char **argv)
 {
-    const char *own = base_name(argv[0]),
-               *name = starts_with(own, "redux-") ? own + strlen("redux-") : "";
+    const char *own = base_name(argv[0]), *name = starts_with(own, "redux-") ? own + strlen("redux-") : "";
     if (!among(name, "gcc clang gcc-ar gcc-ranlib llvm-ar llvm-ranlib"))
         return;
     setenv("REDUX_CC", starts_with(name, "gcc") ? "gcc" : "clang", 0);

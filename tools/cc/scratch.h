@@ -9,7 +9,8 @@ struct streams {
     const char *input, *output, *errors;
 };
 
-/* The paths follow from the command line if they can, so that a cache behind redux-cc sees the same ones again. */
+/* The paths follow from the command line if they can, so that a cache behind redux-cc sees the same ones
+ * again. */
 void scratch_name_after(char *const *arguments);
 /* A path for a new file of this name, alone in a private folder. */
 const char *scratch_path(const char *name);

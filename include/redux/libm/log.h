@@ -140,7 +140,7 @@ REDUX_INLINE real F(units_last)(real y)
 
 REDUX_INLINE int F(is_whole)(real y)
 {
-    return !F(is_below)(y, POWER(FRACTION)) | (F(units_last)(y) - POWER(FRACTION) == ABS(y));
+    return (int)!F(is_below)(y, POWER(FRACTION)) | (F(units_last)(y) - POWER(FRACTION) == ABS(y));
 }
 
 /* The sign bit if y is an odd integer. */
@@ -166,7 +166,7 @@ REDUX_INLINE real F(special_pow)(real x, real y, int *is_special)
     const real extreme = IF((x == 0) == ((signed_word)F(bits)(y) < 0), INFINITE, 0);
     const int is_extreme = (x == 0) | (ABS(x) == INFINITE), is_one = (x == 1) | (y == 0);
     const int is_invalid =
-        (x != x) | (y != y) | (((signed_word)F(bits)(x) < 0) & !is_extreme & !F(is_whole)(y));
+        (x != x) | (y != y) | (((signed_word)F(bits)(x) < 0) & !is_extreme & (int)!F(is_whole)(y));
     *is_special = is_extreme | is_invalid;
     return IF(is_one, 1, IF(is_invalid, NOT_A_NUMBER, extreme));
 }
