@@ -8,7 +8,7 @@ from pathlib import Path
 # Folders in one string are side by side: none of them may include another.
 LIBRARY = ["include", "libredux/base", "libredux/model", "libredux/cpu libredux/cuda", "libredux/run", "libredux/exact",
            "libredux/bins", "libredux/shapes/variants",
-           "libredux/shapes/array libredux/shapes/axes libredux/shapes/keys libredux/shapes/scan libredux/shapes/segments"]
+           " ".join(f"libredux/shapes/{name}" for name in "array axes keys scan segments".split())]
 ANNOTATE = [f"tools/annotate/{name}" for name in "front model match trace check emit gpu program".split()]
 ORDERS = [
     [*LIBRARY, "tools/common", "tools/redux"],

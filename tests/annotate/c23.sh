@@ -6,8 +6,8 @@
 . "$top_srcdir/tests/corpus/runner.sh"
 
 major() { "$@" --version 2>/dev/null | sed -n 's/.*clang version \([0-9]*\).*/\1/p' | head -n 1; }
-compiler=$(major "${CLANG:-false}") parser=$(major redux-annotate)
-can_read() { ((${compiler:-0} >= $1 && ${parser:-0} >= $1)); }
+clang_major=$(major "${CLANG:-false}") parser_major=$(major redux-annotate)
+can_read() { ((${clang_major:-0} >= $1 && ${parser_major:-0} >= $1)); }
 
 stops_build() {
   sed 's/constexpr int STEP = 2/constexpr int STEP = 3/' "$work/out.c" >"$work/changed.c"

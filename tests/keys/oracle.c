@@ -168,6 +168,7 @@ static void try_data(redux_type type, enum data data, bool have_gpu)
                 continue;
             char *end = want;
             t.r = (struct reduction){reductions[r].op, type, REDUX_MAP_NONE, reductions[r].flags};
+            // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it loses track of t's arrays when t.r is set
             for (size_t bin = 0; bin < scene->bins; bin++)
                 expect_bin(&t, bin, &end);
             cpu &= agrees(&t, want, REDUX_DEVICE_CPU, 0, turn);

@@ -177,8 +177,10 @@ static void check_runs(void)
         running += exp(x[i]);
         y[i] += running;
     }
-    for (int i = 0; i < N; i++)
-        wrong += y[i] != (i % 10 != 9) + (i + 1) - (i + 1) / 10;
+    for (int i = 0; i < N; i++) {
+        const int want = (i % 10 != 9) + (i + 1) - (i + 1) / 10;
+        wrong += y[i] != want;
+    }
     expect(!wrong && merged.value == running && (errno == ERANGE || !(math_errhandling & MATH_ERRNO)),
            "merges and scans", wrong);
 }

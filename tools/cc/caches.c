@@ -43,7 +43,7 @@ void caches_add_flags(const struct command *command, string_list *to)
 static const char *identity_of(const char *program)
 {
     struct stat status;
-    const char *path = strchr(program, '/') || !getenv("PATH") ? "" : getenv("PATH");
+    const char *searched = getenv("PATH"), *path = strchr(program, '/') || !searched ? "" : searched;
     for (size_t length;; path += length + 1) {
         length = strcspn(path, ":");
         if (stat(length ? format("%.*s/%s", (int)length, path, program) : program, &status) == 0)

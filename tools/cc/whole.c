@@ -256,7 +256,7 @@ bool whole_shares_with_cuda(const struct command *command)
 /* An object that cannot be made again stays, and the program then says at its start if that matters. */
 void whole_give_back_device(struct command *command)
 {
-    struct record record;
+    struct record record = {0};
     unsetenv("REDUX_FLAGS");
     EACH (input, command->words) {
         if (input->role != ROLE_LINKER_INPUT || !(device_use_of(input, &record) & DEVICE_TAKEN_OVER))

@@ -151,8 +151,9 @@ void emit_side_by_side(struct text *out, struct printer *p)
     struct text kept = {0};
     EACH (temporary, loop->temporaries)
         PUSH(w.scope, ((struct visible){temporary->variable, false}));
+    const int outer = w.scope.count;
     print_body(&w, loop->body);
-    w.scope.count = loop->temporaries.count;
+    w.scope.count = outer;
     open_rows(&w, false);
     put(&p->out, "%s", loop->error ? "*redux_error = redux_errors[redux_offset];\n" : "");
     emit_term_end(&p->out, loop);
