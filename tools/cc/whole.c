@@ -231,9 +231,14 @@ bool whole_compile_again(struct command *command, const string_list *imports)
     return compiled;
 }
 
+static unsigned recorded_use(const struct record *record)
+{
+    return (unsigned)(*record->parts[DEVICE] - '0');
+}
+
 static unsigned device_use_of(const struct word *word, struct record *record)
 {
-    return read_record(word, record, false) ? (unsigned)(*record->parts[DEVICE] - '0') : word->device_use;
+    return read_record(word, record, false) ? recorded_use(record) : word->device_use;
 }
 
 bool whole_shares_with_cuda(const struct command *command)
@@ -256,10 +261,11 @@ bool whole_shares_with_cuda(const struct command *command)
 /* An object that cannot be made again stays, and the program then says at its start if that matters. */
 void whole_give_back_device(struct command *command)
 {
-    struct record record = {0};
+    struct record record;
     unsetenv("REDUX_FLAGS");
     EACH (input, command->words) {
-        if (input->role != ROLE_LINKER_INPUT || !(device_use_of(input, &record) & DEVICE_TAKEN_OVER))
+        if (input->role != ROLE_LINKER_INPUT || !read_record(input, &record, false) ||
+            !(recorded_use(&record) & DEVICE_TAKEN_OVER))
             continue;
         const string_list flags = split_words(record.parts[FLAGS]), none = {0};
         const char *object = scratch_path("again.o");
