@@ -62,10 +62,12 @@ static void F(in_order)(const void *carry, unsigned count, const uint32_t *heads
         F(scan_from)(F(read)(carry, 0), states, count, heads, states);
 }
 
+/* A state whose words are wider than its terms has range to spare, so none of them is tested. */
 static bool F(has_large)(const void *states, unsigned count)
 {
+    const size_t words = ROUNDS ? sizeof(T(term)) / sizeof(WORD0) : 0;
     unsigned found = 0;
-    for (size_t at = 0; ROUNDS && at < sizeof(T(term)) / sizeof(WORD0); at++)
+    for (size_t at = 0; at != words; at++)
         for (size_t i = 0; i < count; i++)
             found |= is_large((const char *)states + i * SIZE + at * sizeof(union rdx_word), sizeof(WORD0));
     return found;
