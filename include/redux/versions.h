@@ -1,5 +1,5 @@
 /* What a data region's code uses: finding a function's version, and giving notice of an access.
- * redux/inline.h includes this. */
+ * redux/access.h includes this. */
 
 /* A function's version, for data regions, is exported as a pair: the function itself, and the version. */
 typedef void (*redux_function)(void);
