@@ -13,6 +13,7 @@
 
 #include "inline.h"
 #include "libm/list.h"
+#include "libm/plain.h"
 
 #ifndef redux_fma
 #define redux_fma __builtin_fma

@@ -219,14 +219,14 @@ static void check_other_names(void)
     expect(!wrong, "sincos, cabs, carg, exp10 and squares", wrong);
 }
 
-/* Every argument is one at which the C library's exp has other bits, if there are such. */
+/* Every argument is one at which redux's exp is not the nearest number, as the C library's would be. */
 int main(void)
 {
     static const int lengths[] = {3, 3, 32, 33, 200, N - 1};
     for (int i = 0, tries = 0; i < N; i++) {
         do
             x[i] = 1e-5 * ++tries;
-        while (exp(x[i]) == redux_libm_exp(x[i]) && tries < 1000 * N);
+        while ((double)expl(x[i]) == redux_libm_exp(x[i]) && tries < 1000 * N);
         wanted[i] = redux_libm_exp(x[i]);
     }
     for (int k = 0; k < 6; k++)

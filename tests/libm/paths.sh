@@ -50,6 +50,25 @@ suits_c89() {
     $1 "${options[@]}" -fsyntax-only "$work/out.c"
 }
 
+# is_one_libm COMPILER OPTION...: the program prints what its plain build does
+# shellcheck disable=SC2086
+is_one_libm() {
+  $1 "${@:2}" -w -DOTHER -c "$here/program.c" -o "$work/other.o" &&
+    $1 "${@:2}" -w "$here/program.c" "$work/other.o" -o "$work/plain" -lm && "$work/plain" >"$work/want" &&
+    REDUX_CC=$1 redux-annotate "$here/program.c" -o "$work/out.c" &&
+    $1 "${@:2}" "${strict[@]}" "$work/out.c" "$work/other.o" -o "$work/fast" "${redux_flags[@]}" &&
+    REDUX_DEVICE=cpu "$work/fast" | diff "$work/want" - && grep -qx '0 unequal, 0 lost' "$work/want"
+}
+
+# defines_exp OPTION...
+# shellcheck disable=SC2086
+defines_exp() {
+  one_loop redux 'exp(x[i])' && redux-annotate "$work/one.c" -o "$work/out.c" &&
+    $CC -I"$top_srcdir/include" "$@" "$work/out.c" -o "$work/one" && nm -g "$work/one" | grep -E ' [TW] exp$'
+}
+
+keeps_to_itself() { defines_exp -c && ! defines_exp -shared -fPIC && ! defines_exp -c -DREDUX_PLAIN_LIBM; }
+
 # everywhere 'COMPILER|NAME OPTION...'. The GPU's code is the same whichever compiler builds the rest.
 everywhere() {
   local builder=${1%%|*} name=${1#*|} words
@@ -67,7 +86,10 @@ in_parallel everywhere "$CC|functions -O2" "$CC|functions -O2 -DFLOATS" "${CLANG
   "${CLANG:-}|paths -O2" "${CLANG:-}|paths -O2 -ffast-math"
 for compiler in ${CLANG:+"$CLANG"} "$CC"; do
   check "strict C89, under $compiler" suits_c89 "$compiler"
+  check "plain code gets the loop's bits, under $compiler" is_one_libm "$compiler" -O2
 done
+check "also with link-time optimisation" is_one_libm "$CC" -O2 -flto
+check "but not outside a shared library, nor under REDUX_PLAIN_LIBM" keeps_to_itself
 check "a file that calls none of them does not include them" costs_nothing
 check "a function whose bits would differ keeps its loop on the CPU" placed CPU redux 'erfc(x[i])'
 check "unless that says device(gpu)" placed GPU 'redux device(gpu)' 'erfc(x[i])'

@@ -33,6 +33,9 @@ enum {
     X(tanh, 1, 0)                                                                                            \
     X(erf, 1, 0)
 
+/* X(name, signature) for those that redux/libm/calls.h makes from the ones above. */
+#define REDUX_LIBM_DERIVED(X) X(exp10, 1) X(sincos, PAIR) X(cabs, COMPLEX) X(carg, COMPLEX)
+
 /* The ways in which a term can take them. Its `error` has the way in its second word, which is known when
  * compiling, and a report in its first, or in its third and fourth for a speculative function of doubles. */
 enum {

@@ -5,6 +5,8 @@
 #include "front/library.h"
 #include "parts.h"
 
+#include <string.h>
+
 static const char *const libm_lines[] = {
 #include "tools/annotate/libm.inc"
     NULL};
@@ -98,6 +100,37 @@ void emit_noted_versions(struct text *out, const struct loop *loop)
     EACH (call, loop->calls)
         if (call->sets_errno && !call->own && !is_root(call->name) && list_add_once(&done, call->name))
             emit_noted_version(out, call->node, call->name);
+}
+
+/* Compilers turn a call of one function of a family into a call of another. */
+void note_own_functions(struct output *output, const struct loop *loop)
+{
+    static const char *const families[] = {"sin cos sincos", "sinf cosf sincosf", "pow exp10",
+                                           "powf exp10f",    "hypot cabs",        "hypotf cabsf",
+                                           "atan2 carg",     "atan2f cargf"};
+    EACH (call, loop->calls) {
+        if (!call->own || starts_with(call->own, "square"))
+            continue;
+        const char *family = call->own;
+        for (size_t i = 0; i < sizeof families / sizeof *families; i++)
+            family = among(call->own, families[i]) ? families[i] : family;
+        const string_list names = split_words(family);
+        EACH (name, names)
+            list_add_once(&output->own_functions, name);
+    }
+}
+
+const char *plain_definitions(const struct output *output)
+{
+    struct text out = {0};
+    EACH (name, output->own_functions)
+        put(&out, "REDUX_SERVE(%s, %s, %s)\n", name,
+            among(name, "pow powf hypot hypotf atan2 atan2f") ? "2"
+            : starts_with(name, "sincos")                     ? "PAIR"
+            : starts_with(name, "ca")                         ? "COMPLEX"
+                                                              : "1",
+            name[strlen(name) - 1] == 'f' && !equal(name, "erf") ? "float" : "double");
+    return text_string(&out);
 }
 
 bool passes_errors(const struct loop *loop)

@@ -40,6 +40,7 @@ struct output {
     string_list exports;                     /* that have been declared */
     bool wants_typed_aliasing, copies_types; /* as some loop does */
     bool has_own_libm;                       /* likewise */
+    string_list own_functions;               /* of that libm, which the loops call */
     int names, touches;                      /* how many the versions have had */
 };
 

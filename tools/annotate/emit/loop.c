@@ -55,6 +55,7 @@ void emit_loop(struct output *output, const struct loop *loop)
     struct text code = {0}, *end = &output->end;
     output->wants_typed_aliasing |= loop->wants_typed_aliasing;
     output->has_own_libm |= loop->has_own_libm;
+    note_own_functions(output, loop);
     output->copies_types |= loop->copies_types;
     emit_state(&code, loop);
     put(&code, "%s", emit_term(loop, false));

@@ -125,8 +125,8 @@ struct text finish_output(struct output *output)
     put(&out, "%s%s#line 1 %s\n", text_string(&output->top), packed_ptx(output), quoted(source->path));
     apply_splices(&out, output);
     put(&out, "%s", text_string(&output->versions));
-    const char *end =
-        format("%s%s", output->program->imports ? output->program->imports : "", text_string(&output->end));
+    const char *end = format("%s%s%s", output->program->imports ? output->program->imports : "",
+                             text_string(&output->end), plain_definitions(output));
     if (output->end.length)
         put(&out,
             "\n\n#define REDUX_ENTER %d\n#include <redux/pragmas.h>\n%s%s%s%s\n#include <redux/pragmas.h>\n",
