@@ -1,6 +1,7 @@
 """Reads the CSV that the benchmarks write; see report.h."""
 
 import csv
+import os
 from dataclasses import dataclass, field
 
 COLUMNS = ("benchmark", "case", "size", "contender", "us", "GB/s", "hardware")
@@ -20,6 +21,16 @@ class Case:
     def __str__(self) -> str:
         power = self.size > 32 and self.size & (self.size - 1) == 0
         return f"{self.name}, {f'2^{self.size.bit_length() - 1}' if power else self.size}"
+
+
+def record(benchmark: str, case: str, size: int, contender: str, us: float, rate: float, hardware: str) -> None:
+    """Adds a row to the file that BENCH_CSV names, if any."""
+    if path := os.environ.get("BENCH_CSV"):
+        with open(path, "a", newline="") as file:
+            writer = csv.writer(file, lineterminator="\n")
+            if file.tell() == 0:
+                writer.writerow(COLUMNS)
+            writer.writerow([benchmark, case, size, contender, f"{us:.6g}", f"{rate:.6g}", hardware])
 
 
 def read(paths: list[str]) -> list[Case]:

@@ -4,10 +4,8 @@ The cases and the timing are those of sum.cu, loops_gpu.cu and axes/gpu.cu, and 
 """
 
 import argparse
-import csv
 import importlib
 import importlib.util
-import os
 import statistics
 import time
 from collections.abc import Callable
@@ -34,12 +32,7 @@ class Peers:
     def record(self, benchmark: str, case: str, size: int, contender: str, us: float, moved: int) -> None:
         rate = moved / us / 1e3
         print(f"{benchmark:15} {case:24} 2^{size.bit_length() - 1:<2} {contender:14} {us:10.1f} us {rate:7.0f} GB/s")
-        if path := os.environ.get("BENCH_CSV"):
-            with open(path, "a", newline="") as file:
-                writer = csv.writer(file, lineterminator="\n")
-                if file.tell() == 0:
-                    writer.writerow(figures.COLUMNS)
-                writer.writerow([benchmark, case, size, contender, f"{us:.6g}", f"{rate:.6g}", self.hardware])
+        figures.record(benchmark, case, size, contender, us, rate, self.hardware)
 
     def queued_us(self, call: Callable[[int], Any], batch: int) -> float:
         began, ended = (self.torch.cuda.Event(enable_timing=True) for _ in range(2))
