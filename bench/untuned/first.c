@@ -90,7 +90,7 @@ LOOP(greatest_row_sum, 8)
 
 LOOP(k_means, 0)
 {
-    const int centres = 8 + (n < 0), d = 4 + (n < 0);
+    const int centres = 8 + (m < 0), d = 4 + (m < 0);
     double cost = 0;
     OUTER(reduction(+ : cost, out [0:centres * d], outi [0:centres]))
     for (long i = 0; i < n / d; i++) {
@@ -115,7 +115,7 @@ LOOP(k_means, 0)
 
 LOOP(few_column_sums, 8)
 {
-    const long columns = 10 + (n < 0);
+    const long columns = 10 + (m < 0);
     OUTER(reduction(+ : out [0:columns]))
     for (long i = 0; i < n / columns; i++)
         for (long j = 0; j < columns; j++)
@@ -153,7 +153,7 @@ LOOP(byte_histogram, 1)
 
 LOOP(float_histogram, 4)
 {
-    const int bins = 4096 - (n < 0);
+    const int bins = 4096 - (m < 0);
     OUTER(reduction(+ : outi [0:bins]))
     for (long i = 0; i < n; i++) {
         const int bin = (int)(f[i] * (float)bins);

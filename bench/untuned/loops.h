@@ -9,7 +9,8 @@ enum contender { PLAIN, OPENMP, REDUX, REDUX_OPENMP, CONTENDERS };
  * `k` in [0, n). `start` and `near` are a sparse matrix of n / 8 rows, with 1 to 15 elements in each. */
 #define INPUTS(X)                                                                                            \
     X(double, x)                                                                                             \
-    X(double, y) X(double, z) X(float, f) X(float, g) X(int, k) X(int, start) X(int, near) X(short, h)       \
+    X(double, y)                                                                                             \
+    X(double, z) X(float, f) X(float, g) X(int, k) X(int, start) X(int, near) X(short, h)                    \
         X(unsigned char, b) X(unsigned char, c)
 #define OUTPUTS(X) X(double, out) X(float, outf) X(int, outi)
 enum { SPARE = 4096 };
@@ -22,6 +23,8 @@ enum { SPARE = 4096 };
 
 typedef double loop_function(PARAMETERS);
 void add_loop(enum contender contender, const char *set, const char *name, double bytes, loop_function *run);
+
+/* A size such as 10 + (m < 0) is one that the compiler does not know. */
 
 /* `bytes` move through memory for each of the n elements; 0 if memory is not what bounds the loop. */
 #define LOOP(name, bytes)                                                                                    \

@@ -380,7 +380,7 @@ LOOP(row_maxima, 4)
 
 LOOP(nearest_distances, 4)
 {
-    const long d = 64 + (n < 0);
+    const long d = 64 + (m < 0);
     OUTER()
     for (long i = 0; i < n / d; i++) {
         float t = 0;
@@ -418,7 +418,7 @@ LOOP(close_pairs, 0)
 
 LOOP(gradient, 4)
 {
-    const long d = 32 + (n < 0);
+    const long d = 32 + (m < 0);
     OUTER(reduction(+ : out [0:d]))
     for (long i = 0; i < n / d; i++)
         for (long j = 0; j < d; j++)

@@ -288,16 +288,21 @@ enum { REDUX_DECIDED = 1, REDUX_TESTED = 2 };
 
 typedef void *redux_any_pointer;
 
-/* A 32-bit index that is known not to wrap. Unless told so, clang tests for that on every sweep. */
+/* An index that is known not to wrap. Unless told so, clang tests for that on every sweep. */
 #ifdef __clang__
 #define REDUX_INDEX(type, start, offset)                                                                     \
-    __extension__({                                                                                          \
-        const redux_i64 redux_wide = (redux_i64)(start) + (offset);                                          \
-        __builtin_assume(redux_wide == (type)redux_wide);                                                    \
-        (type) redux_wide;                                                                                   \
-    })
+    __builtin_choose_expr(sizeof(type) == 8, (start) + (type)(offset), __extension__({                       \
+                              const redux_i64 redux_wide = (redux_i64)(start) + (offset);                    \
+                              __builtin_assume(redux_wide == (type)redux_wide);                              \
+                              (type) redux_wide;                                                             \
+                          }))
 #else
-#define REDUX_INDEX(type, start, offset) ((start) + (type)(offset))
+#define REDUX_INDEX(type, start,                                                                             \
+                    offset) /* as one expression, gcc would add in the unsigned type, which wraps */         \
+    __extension__({                                                                                          \
+        type redux_start = (start);                                                                          \
+        redux_start + (type)(offset);                                                                        \
+    })
 #endif
 
 /* A loop over rows that go side by side: as vectors, which it would not be if it were unrolled; likewise, if

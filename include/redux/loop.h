@@ -108,7 +108,12 @@ struct redux_storage {
     struct redux_queue *redux_queues;
     double *redux_terms;       /* CPU: 1024 terms for each slot, by position in the tile or in the rows... */
     redux_u64 redux_first_row; /* ...from this one on */
+    redux_u64 redux_run_rows;  /* of a dense section: the rows in each run */
 };
+
+/* Dense sections: see redux/dense.h. Private copies share no cache line. */
+enum { REDUX_SHORTEST_RUN = 256, REDUX_MOST_RUNS = 1 << 17 };
+#define REDUX_COPY_STRIDE(bytes) (((bytes) / 128 + 1) * 128)
 
 /* A section of floating sums is `summed`: the library takes its terms, which have one of these types. */
 enum { REDUX_SINGLE_TERMS = 1, REDUX_DOUBLE_TERMS = 2, REDUX_MOST_GPU_SUMS = 12 };
@@ -265,17 +270,21 @@ enum {
     REDUX_SETS_SIGNGAM = 64,   /* by lgamma */
     REDUX_UNKNOWN_STACK = 128, /* a term may use more than the call's redux_stack */
     REDUX_MAY_STOP = 256,
-    REDUX_ASSERTS = 512,        /* on a GPU, a false assertion stops its term */
-    REDUX_ONLY_STORES = 1024,   /* its one word says at most that a term has stopped */
-    REDUX_GROUPS_STORE = 2048,  /* redux_group is right only if no array that is stored to overlaps another */
-    REDUX_FIXED_PATHS = 4096,   /* no address or condition depends on a floating value */
+    REDUX_ASSERTS = 512,       /* on a GPU, a false assertion stops its term */
+    REDUX_ONLY_STORES = 1024,  /* its one word says at most that a term has stopped */
+    REDUX_GROUPS_STORE = 2048, /* redux_group is right only if no array that is stored to overlaps another */
+    REDUX_FIXED_PATHS = 4096,  /* no address or condition depends on a floating value */
+    REDUX_GOES_ACROSS = 1 << 23, /* a nest whose neighbouring rows, and not columns, store side by side */
+    REDUX_ROWS_IN_TILES =
+        1 << 24,           /* a nest whose order is free: a count of several lengths takes so many rows */
+    REDUX_DENSE = 1 << 25, /* redux_tile takes some columns of one run, and redux_row one column */
     REDUX_LONG_TILES = 1 << 26, /* the order is free, and redux_tile takes up to REDUX_LONGEST_TILE terms */
     REDUX_ROWS_SIDE_BY_SIDE = 1 << 27, /* redux_rows is quickest for multiples of REDUX_SIDE_BY_SIDE */
     REDUX_SMALL_GROUPS = 1 << 28,      /* so that a warp has more rows, whose elements lie side by side */
     REDUX_GROUPS_LOAD_AHEAD = 1 << 29  /* redux_group wants registers for many loads */
 };
 
-enum { REDUX_SIDE_BY_SIDE = 16, REDUX_LONGEST_TILE = REDUX_FEW_UPDATES };
+enum { REDUX_SIDE_BY_SIDE = 16, REDUX_LONGEST_TILE = REDUX_FEW_UPDATES, REDUX_SHORTEST_TILED_ROW = 8 };
 #define REDUX_GROUP_SIZE(traits) ((traits)&REDUX_SMALL_GROUPS ? 4 : 8)
 
 enum {

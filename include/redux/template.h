@@ -9,14 +9,17 @@
  *   REDUX_ORDER_FREE   1 if the results cannot depend on how terms are grouped
  *   REDUX_VECTORISE    1 if the terms share no scratch memory
  *   REDUX_ONE_LANE     1 if a tile's terms are best taken one after another, which then gives the same bits;
- *                      2 if they also scatter, so that they cannot fill vectors; 3 if they are narrow
- *                      integers, which gcc knows best how to fill them with
+ *                      2 if they also scatter, so that they cannot fill vectors; 3 if gcc knows
+ *                      best how to fill vectors with them
  *   REDUX_PLAIN_MERGE  1 if each member merges by its operator, and all are real scalars
  *   REDUX_DEFERS_SCALING
  *                      1 if lanes may scale their products later, with REDUX_(catch_up) and REDUX_(strayed)
  *   REDUX_WHERE, REDUX_TRAITS, REDUX_PREFER, REDUX_COST, REDUX_GPU, REDUX_BINNED_COUNT, REDUX_BINNED
  *                      the members of struct redux_loop with those names
  *   REDUX_ROWS_AT_ONCE if defined, how many rows REDUX_(side_by_side) takes, each into a state of its own
+ *   REDUX_DENSE_SECTIONS
+ *                      if defined, see redux/dense.h
+ *   REDUX_LANE_BY_LANE if defined, the terms cannot fill vectors, and need not be taken in order
  *   REDUX_TAIL         GPU: how far to unroll the loop over a lane's last few terms
  *   REDUX_(begin)      sets a state to the identity
  *   REDUX_(start)      sets it to the starting values
@@ -144,7 +147,7 @@ REDUX_STATIC __inline__ int redux_own_finish(const void *redux_captures, union r
     return redux_again;
 }
 
-#if REDUX_FORM != 0
+#if REDUX_FORM != 0 && !defined REDUX_DENSE_SECTIONS
 /* Four rows of one length side by side, and the tree over them: they share a loop, and do not wait for each
  * other's additions. Returns 0, having done nothing, if their lengths differ. */
 REDUX_INLINE int redux_own_four_rows(const struct redux_own_captures *redux_c, redux_u64 redux_first,
@@ -302,7 +305,9 @@ REDUX_ROWS_FOR(avx512_rows, 0, 1, REDUX_FOR_AVX512)
 #define REDUX_AVX512_ROWS REDUX_AVX2_ROWS
 #endif
 
-#if REDUX_FORM != 1
+#ifdef REDUX_DENSE_SECTIONS
+#include "dense.h"
+#elif REDUX_FORM != 1
 #include "tile.h"
 #else
 #define REDUX_TILE(level) 0
@@ -335,7 +340,7 @@ static const struct redux_loop redux_own_loop = {REDUX_LOOP_VERSION,
                                                  REDUX_TESTS,
                                                  REDUX_SCANS};
 
-#if REDUX_FORM != 1
+#if REDUX_FORM != 1 && !defined REDUX_DENSE_SECTIONS
 /* The tree over a run of a light loop's tiles, or of a nest's rows of one tile each. */
 REDUX_STATIC void redux_own_subtree(const struct redux_own_captures *redux_c, int redux_level,
                                     unsigned redux_first, unsigned redux_count, union redux_word *redux_words)
@@ -360,7 +365,10 @@ REDUX_STATIC void redux_own_subtree(const struct redux_own_captures *redux_c, in
 REDUX_INLINE void redux_own_run_small(const struct redux_own_captures *redux_c, int redux_level,
                                       union redux_word *redux_words)
 {
-#if REDUX_FORM == 0
+#ifdef REDUX_DENSE_SECTIONS
+    redux_own_loop.redux_cpu[redux_level - 1].redux_tile(redux_c, 0, 0, (unsigned)redux_c->redux_length,
+                                                         redux_words);
+#elif REDUX_FORM == 0
     if (REDUX_TRAITS & REDUX_LONG_TILES || redux_c->redux_trips <= 1024)
         redux_own_loop.redux_cpu[redux_level - 1].redux_tile(redux_c, 0, 0, (unsigned)redux_c->redux_trips,
                                                              redux_words);
@@ -371,7 +379,10 @@ REDUX_INLINE void redux_own_run_small(const struct redux_own_captures *redux_c, 
                                                          redux_words);
 #else
 #if REDUX_FORM == 2
-    if (redux_c->redux_length > 32)
+    if (REDUX_TRAITS & REDUX_ROWS_IN_TILES && redux_c->redux_length >= REDUX_SHORTEST_TILED_ROW)
+        redux_own_loop.redux_cpu[redux_level - 1].redux_tile(
+            redux_c, 0, 0, (unsigned)(redux_c->redux_rows * redux_c->redux_length), redux_words);
+    else if (redux_c->redux_length > 32)
         redux_own_subtree(redux_c, redux_level, 0, (unsigned)redux_c->redux_rows, redux_words);
     else
 #endif
@@ -382,6 +393,8 @@ REDUX_INLINE void redux_own_run_small(const struct redux_own_captures *redux_c, 
 }
 
 #undef REDUX_ROWS
+#undef REDUX_LANE_BY_LANE
+#undef REDUX_DENSE_SECTIONS
 #undef REDUX_AVX2_ROWS
 #undef REDUX_AVX512_ROWS
 #undef REDUX_ROWS_AT_ONCE
@@ -504,7 +517,7 @@ REDUX_INLINE void redux_own_close_lane(const struct redux_own_captures *redux_c,
     redux_own_send(redux_words);
 }
 
-#if REDUX_FORM != 0
+#if REDUX_FORM != 0 && !defined REDUX_DENSE_SECTIONS
 REDUX_INLINE void redux_own_take_row(int redux_passed, int redux_group)
 {
     struct redux_own_captures redux_c;

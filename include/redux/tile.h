@@ -6,6 +6,8 @@
 #define REDUX_TILE_NAMES
 #define redux_own_all_lanes REDUX_(all_lanes)
 #define redux_own_catch_up REDUX_(catch_up)
+#define redux_own_clip REDUX_(clip)
+#define redux_own_next_row REDUX_(next_row)
 #define redux_own_end_lane REDUX_(end_lane)
 #define redux_own_finish_lanes REDUX_(finish_lanes)
 #define redux_own_fold REDUX_(fold)
@@ -106,11 +108,27 @@ REDUX_INLINE void redux_own_sweep_rows(const struct redux_own_captures *redux_c,
                                        const struct redux_row *redux_row, redux_u64 redux_first,
                                        unsigned redux_rows)
 {
+#ifdef REDUX_LANE_BY_LANE /* two at a time, whose states then stay in registers */
+    int redux_lane;
+    unsigned redux_at;
+    for (redux_lane = 0; redux_lane < 32; redux_lane += 2) {
+        struct redux_own_state redux_a, redux_b;
+        redux_own_get(redux_lanes, redux_lane, &redux_a);
+        redux_own_get(redux_lanes, redux_lane + 1, &redux_b);
+        for (redux_at = 0; redux_at < 32 * redux_rows; redux_at += 32) {
+            redux_own_term(redux_c, &redux_a, redux_row, redux_first + redux_at, redux_lane, 0, 0);
+            redux_own_term(redux_c, &redux_b, redux_row, redux_first + redux_at, redux_lane + 1, 0, 0);
+        }
+        redux_own_set(redux_lanes, redux_lane, &redux_a);
+        redux_own_set(redux_lanes, redux_lane + 1, &redux_b);
+    }
+#else
 #ifdef __clang__
 #pragma nounroll
 #endif
     for (; redux_rows; redux_rows--, redux_first += 32)
         redux_own_sweep(redux_c, redux_lanes, redux_row, redux_first, 32, 0);
+#endif
 }
 
 REDUX_INLINE void redux_own_end_lane(const struct redux_row *redux_row, struct redux_own_state *redux_a)
@@ -122,20 +140,43 @@ REDUX_INLINE void redux_own_end_lane(const struct redux_row *redux_row, struct r
     redux_own_close(redux_a);
 }
 
+/* How many of these terms a row has. */
+REDUX_INLINE unsigned redux_own_clip(const struct redux_row *redux_row, redux_u64 redux_first,
+                                     unsigned redux_count)
+{
+    if (REDUX_FORM != 2 || redux_first + redux_count <= redux_row->redux_length)
+        return redux_count;
+    return redux_first < redux_row->redux_length ? (unsigned)(redux_row->redux_length - redux_first) : 0;
+}
+
+/* Moves on, if the tile has another row; `left` is what remains of its count. */
+REDUX_INLINE int redux_own_next_row(const struct redux_own_captures *redux_c, struct redux_row *redux_row,
+                                    unsigned *redux_left)
+{
+    if (!(REDUX_TRAITS & REDUX_ROWS_IN_TILES) || *redux_left <= redux_c->redux_length)
+        return 0;
+    *redux_left -= (unsigned)redux_c->redux_length;
+    redux_own_find_row(redux_c, redux_row->redux_number + 1, redux_row);
+    return 1;
+}
+
 /* Takes a tile's terms into all 32 lanes, and applies REDUX_(close) to each. */
 REDUX_INLINE void redux_own_all_lanes(const struct redux_own_captures *redux_c,
-                                      struct redux_own_lanes *redux_lanes, const struct redux_row *redux_row,
-                                      redux_u64 redux_first, unsigned redux_count, int redux_masked)
+                                      struct redux_own_lanes *redux_lanes, struct redux_row *redux_row,
+                                      redux_u64 redux_first, unsigned redux_left, int redux_masked)
 {
     struct redux_own_state redux_a;
     int redux_lane;
     redux_own_begin(redux_c, &redux_a);
     for (redux_lane = 0; redux_lane < 32; redux_lane++)
         redux_own_set(redux_lanes, redux_lane, &redux_a);
-    redux_own_sweep_rows(redux_c, redux_lanes, redux_row, redux_first, redux_count / 32);
-    if (redux_count % 32)
-        redux_own_sweep(redux_c, redux_lanes, redux_row, redux_first + (redux_count & ~31u),
-                        (int)(redux_count % 32), redux_masked);
+    do {
+        const unsigned redux_count = redux_own_clip(redux_row, redux_first, redux_left);
+        redux_own_sweep_rows(redux_c, redux_lanes, redux_row, redux_first, redux_count / 32);
+        if (redux_count % 32)
+            redux_own_sweep(redux_c, redux_lanes, redux_row, redux_first + (redux_count & ~31u),
+                            (int)(redux_count % 32), redux_masked);
+    } while (redux_own_next_row(redux_c, redux_row, &redux_left));
     for (redux_lane = 0; redux_lane < 32; redux_lane++) {
         redux_own_get(redux_lanes, redux_lane, &redux_a);
         redux_own_end_lane(redux_row, &redux_a);
@@ -197,24 +238,27 @@ REDUX_INLINE void redux_own_finish_lanes(struct redux_own_lanes *redux_lanes, in
 #endif
 }
 
-REDUX_INLINE void redux_own_one_lane(const struct redux_own_captures *redux_c,
-                                     const struct redux_row *redux_row, redux_u64 redux_first,
-                                     unsigned redux_count, struct redux_own_state *redux_a)
+REDUX_INLINE void redux_own_one_lane(const struct redux_own_captures *redux_c, struct redux_row *redux_row,
+                                     redux_u64 redux_first, unsigned redux_left,
+                                     struct redux_own_state *redux_a)
 {
-    int redux_k;
     redux_own_begin(redux_c, redux_a);
+    do {
+        const int redux_count = (int)redux_own_clip(redux_row, redux_first, redux_left);
+        int redux_k;
 #if REDUX_ONE_LANE == 3
-    REDUX_INDEPENDENT(32)
+        REDUX_INDEPENDENT(32)
 #elif !defined __clang__ || REDUX_ONE_LANE == 2 /* clang would then not vectorise */
 #pragma GCC unroll 4
 #endif
-    for (redux_k = 0; redux_k < (int)redux_count; redux_k++)
-        redux_own_term(redux_c, redux_a, redux_row, redux_first, redux_k, 0, 0);
+        for (redux_k = 0; redux_k < redux_count; redux_k++)
+            redux_own_term(redux_c, redux_a, redux_row, redux_first, redux_k, 0, 0);
+    } while (redux_own_next_row(redux_c, redux_row, &redux_left));
     redux_own_close(redux_a);
 }
 
 REDUX_INLINE void redux_own_reduce_lanes(const struct redux_own_captures *redux_c,
-                                         const struct redux_row *redux_row, redux_u64 redux_first,
+                                         struct redux_row *redux_row, redux_u64 redux_first,
                                          unsigned redux_count, int redux_masked,
                                          struct redux_own_state *redux_a)
 {
@@ -246,9 +290,8 @@ REDUX_INLINE void redux_own_tile(const void *redux_captures, redux_u64 redux_num
     redux_own_find_row(&redux_c, redux_number, &redux_row);
     redux_row.redux_libm = redux_libm;
     redux_row.redux_notes = redux_notes;
-    if (REDUX_FORM == 2 && redux_first + redux_count > redux_row.redux_length)
-        redux_count =
-            redux_first < redux_row.redux_length ? (unsigned)(redux_row.redux_length - redux_first) : 0;
+    if (!(REDUX_TRAITS & REDUX_ROWS_IN_TILES))
+        redux_count = redux_own_clip(&redux_row, redux_first, redux_count);
 #if REDUX_ONE_LANE && !(REDUX_ONE_LANE == 3 && defined __clang__) /* clang does as well with lanes */
     redux_own_one_lane(&redux_c, &redux_row, redux_first, redux_count, &redux_a);
 #else

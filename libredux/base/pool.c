@@ -21,7 +21,10 @@ void _pthread_cleanup_pop(struct _pthread_cleanup_buffer *, int);
 #endif
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
-enum { NS_PER_THREAD = 1500 }; /* less work than this does not repay handing it over */
+enum {
+    NS_PER_THREAD = 1500,
+    NS_PER_TEAM_MEMBER = 350
+}; /* less work than this does not repay handing it over */
 
 _Thread_local struct rdx_pool_request rdx_pool_request;
 
@@ -85,9 +88,9 @@ unsigned rdx_pool_threads(double work_ns, unsigned limit)
     if (work_ns < 2 * NS_PER_THREAD)
         return 1;
     const unsigned all = rdx_pool_size(), most = limit ? RDX_MIN(limit, all) : all;
-    return work_ns >= (double)most * NS_PER_THREAD || rdx_openmp_present()
-               ? most
-               : (unsigned)work_ns / NS_PER_THREAD;
+    if (rdx_openmp_present())
+        return work_ns >= NS_PER_THREAD + (double)all * NS_PER_TEAM_MEMBER ? most : 1;
+    return work_ns >= (double)most * NS_PER_THREAD ? most : (unsigned)work_ns / NS_PER_THREAD;
 }
 
 /* The OpenMP team may have fewer or more threads than the job asked for. */

@@ -183,56 +183,24 @@ static twice_signed units_in(struct rdx_cell cell)
     return cell.high * ((twice_signed)1 << RDX_DIGIT_BITS) + (cell.low >> RDX_CELL_MARK_BITS);
 }
 
-/* Returns the sum of a bin's cells, and the union of their marks. Adds their ledgers to `total` if that is
- * not NULL. */
-RDX_INLINE twice_signed gather(const struct rdx_column *column, size_t bin, unsigned *marks,
-                               struct rdx_number *total)
-{
-    twice_signed units = 0;
-    *marks = (unsigned)column->cells[bin].low & RDX_CELL_MARKS;
-    if (!total && column->slices * column->copies == 1)
-        return units_in(column->cells[bin]);
-    for (unsigned slice = 0; slice < column->slices; slice++)
-        for (unsigned copy = 0; copy < column->copies; copy++) {
-            const size_t at = slice * column->pitch + copy * column->bins + bin;
-            const struct rdx_cell cell = column->cells[at];
-            units += units_in(cell);
-            *marks |= (unsigned)cell.low & RDX_CELL_MARKS;
-            if (total && cell.low & RDX_CELL_HAS_LEDGER)
-                rdx_number_merge(total, *entry_of(column, column->cells + at));
-        }
-    return units;
-}
-
 void rdx_column_total(const struct rdx_column *column, size_t bin, struct rdx_number *total)
 {
-    unsigned marks;
-    const twice_signed units = gather(column, bin, &marks, total);
+    twice_signed units = 0;
+    unsigned marks = 0;
+    for (unsigned slice = 0; slice < column->slices; slice++)
+        for (unsigned copy = 0; copy < column->copies; copy++) {
+            const struct rdx_cell *cell = &column->cells[slice * column->pitch + copy * column->bins + bin];
+            units += units_in(*cell);
+            marks |= (unsigned)cell->low & RDX_CELL_MARKS;
+            if (cell->low & RDX_CELL_HAS_LEDGER)
+                rdx_number_merge(total, *entry_of(column, cell));
+        }
     const int unit = atomic_load_explicit(&column->unit, memory_order_relaxed);
     total->flags |= marks & RDX_CELL_PLUS_ZERO ? RDX_EXACT_PLUS_ZERO : 0;
     if (units == 0)
         return;
     rdx_number_add(total, (int64_t)units, unit);
     rdx_number_add(total, (int64_t)((units - (int64_t)units) >> 64), unit + 64);
-}
-
-/* A total, and what rounding has left out of it. */
-struct two {
-    double sum, lost;
-};
-
-RDX_INLINE struct two add_two(double a, double b)
-{
-    const double sum = a + b, taken = sum - a;
-    return (struct two){sum, (a - (sum - taken)) + (b - taken)};
-}
-
-/* An inexact total becomes its neighbour with an odd last bit, which any coarser rounding treats as it would
- * the exact one. */
-RDX_INLINE double to_odd(struct two x)
-{
-    const uint64_t bits = to_bits_F64(x.sum), inexact = x.lost != 0;
-    return from_bits_F64((bits - ((bits ^ to_bits_F64(x.lost)) >> 63 & inexact)) | inexact);
 }
 
 __attribute__((noinline)) static void round_slowly(const struct rdx_column *column, size_t bin, double start,
@@ -246,43 +214,43 @@ __attribute__((noinline)) static void round_slowly(const struct rdx_column *colu
                             element);
 }
 
-/* A total that is not too long is exactly two f64. With the starting value that makes three, which Boldo and
- * Melquiond showed how to add with one rounding. */
-RDX_INLINE void round_bins(const struct rdx_column *column, size_t first, size_t count, bool single,
-                           bool onto, char *element)
+/* Elements that have had no term are not even read. */
+RDX_INLINE void round_batch(const struct rdx_column *column, size_t first, size_t count, bool single,
+                            bool onto, char *elements)
 {
-    const int guess = atomic_load_explicit(&column->unit, memory_order_relaxed);
-    const double unit = scale_F64(1, guess == NO_UNIT ? 0 : guess), high_unit = unit * 0x1p52;
-    const int64_t limit = INT64_C(1) << FRACTION_F64;
-    for (size_t bin = first; bin < first + count; bin++, element += single ? sizeof(float) : sizeof(double)) {
-        unsigned marks;
-        const twice_signed units = gather(column, bin, &marks, NULL), high = units >> FRACTION_F64;
-        if (marks == 0) {
-            memset(element, 0, onto ? 0 : single ? sizeof(float) : sizeof(double));
+    const struct rdx_digit_kernels *kernels = RDX_ISA_PICK(rdx_digit_kernels);
+    const int unit = atomic_load_explicit(&column->unit, memory_order_relaxed);
+    struct rdx_totals totals;
+    double starts[RDX_ROUNDING_BATCH], results[RDX_ROUNDING_BATCH];
+    for (unsigned slice = 0; slice < column->slices; slice++)
+        for (unsigned copy = 0; copy < column->copies; copy++)
+            kernels->gather(&totals, column->cells + slice * column->pitch + copy * column->bins + first,
+                            count, slice + copy == 0);
+    for (size_t i = 0; i < count; i++)
+        starts[i] = !onto || !totals.marks[i] ? 0
+                    : single                  ? ((const float *)elements)[i]
+                                              : ((const double *)elements)[i];
+    kernels->round[single](&totals, starts, count, scale_F64(1, unit == NO_UNIT ? 0 : unit), results);
+    for (size_t i = 0; i < count; i++)
+        if (onto && !totals.marks[i])
             continue;
-        }
-        const double start = !onto ? 0 : single ? *(const float *)element : *(const double *)element;
-        const struct two total =
-            add_two((double)(int64_t)high * high_unit, (double)((int64_t)units & (limit - 1)) * unit);
-        const struct two most = add_two(start, total.sum);
-        const struct two all = onto ? add_two(most.sum, to_odd(add_two(most.lost, total.lost))) : total;
-        if (marks & RDX_CELL_HAS_LEDGER || (high + limit) >> (FRACTION_F64 + 1) != 0 ||
-            !isfinite(all.lost + most.lost))
-            round_slowly(column, bin, start, single, element);
+        else if (totals.marks[i] > RDX_CELL_PLUS_ZERO)
+            round_slowly(column, first + i, starts[i], single,
+                         elements + i * (single ? sizeof(float) : sizeof(double)));
         else if (single)
-            *(float *)element = (float)to_odd(all);
+            ((float *)elements)[i] = (float)results[i];
         else
-            *(double *)element = all.sum;
-    }
+            ((double *)elements)[i] = results[i];
 }
 
 void rdx_column_round(const struct rdx_column *column, size_t first, size_t count, bool single, bool onto,
                       void *elements)
 {
-    if (onto)
-        single ? round_bins(column, first, count, true, true, elements)
-               : round_bins(column, first, count, false, true, elements);
-    else
-        single ? round_bins(column, first, count, true, false, elements)
-               : round_bins(column, first, count, false, false, elements);
+    for (size_t done = 0; done < count; done += RDX_ROUNDING_BATCH) {
+        const size_t batch = RDX_MIN(count - done, RDX_ROUNDING_BATCH);
+        if (single)
+            round_batch(column, first + done, batch, true, onto, (char *)elements + done * sizeof(float));
+        else
+            round_batch(column, first + done, batch, false, onto, (char *)elements + done * sizeof(double));
+    }
 }

@@ -63,4 +63,76 @@ static bool add(struct rdx_cell *cells, const uint32_t *index, const struct rdx_
     return line_full || (full[0] | full[1]) >> 63;
 }
 
-const struct rdx_digit_kernels RDX_ISA_NAME(rdx_digit_kernels) = {{split_doubles, split_singles}, add};
+#define LOW_DIGIT ((UINT64_C(1) << RDX_DIGIT_BITS) - 1)
+
+/* A high digit may have 53 bits and a sign. */
+RDX_INLINE uint64_t mark_if_long(uint64_t high)
+{
+    return ((high + (UINT64_C(1) << 53)) >> 54 != 0) * (uint64_t)RDX_CELL_HAS_LEDGER;
+}
+
+static void gather(struct rdx_totals *restrict totals, const struct rdx_cell *restrict cells, size_t count,
+                   bool is_first)
+{
+    if (is_first) {
+        memset(totals->low, 0, count * sizeof *totals->low);
+        memset(totals->high, 0, count * sizeof *totals->high);
+        memset(totals->marks, 0, count * sizeof *totals->marks);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const int64_t low = (int64_t)totals->low[i] + (cells[i].low >> RDX_CELL_MARK_BITS);
+        const uint64_t high = totals->high[i] + (uint64_t)cells[i].high + (uint64_t)(low >> RDX_DIGIT_BITS);
+        totals->marks[i] |= ((uint64_t)cells[i].low & RDX_CELL_MARKS) | mark_if_long(high);
+        totals->low[i] = (uint64_t)low & LOW_DIGIT;
+        totals->high[i] = high;
+    }
+}
+
+/* A total, and what rounding has left out of it. */
+struct two {
+    double sum, lost;
+};
+
+RDX_INLINE struct two add_two(double a, double b)
+{
+    const double sum = a + b, taken = sum - a;
+    return (struct two){sum, (a - (sum - taken)) + (b - taken)};
+}
+
+/* An inexact total becomes its neighbour with an odd last bit, which any coarser rounding treats as it would
+ * the exact one. */
+RDX_INLINE double to_odd(struct two x)
+{
+    const uint64_t bits = to_bits_F64(x.sum), inexact = x.lost != 0;
+    return from_bits_F64((bits - ((bits ^ to_bits_F64(x.lost)) >> 63 & inexact)) | inexact);
+}
+
+/* Of an integer below 2^51 in magnitude, or of one from 0 to 2^52. */
+RDX_INLINE double to_real(uint64_t integer, double offset)
+{
+    return from_bits_F64(to_bits_F64(offset) + integer) - offset;
+}
+
+/* A total that is not too long is exactly two f64. With the starting value that makes three, which Boldo and
+ * Melquiond showed how to add with one rounding. */
+#define ROUND(name, single)                                                                                  \
+    static void name(struct rdx_totals *restrict totals, const double *restrict starts, size_t count,        \
+                     double unit, double *restrict results)                                                  \
+    {                                                                                                        \
+        for (size_t i = 0; i < count; i++) {                                                                 \
+            const uint64_t high = totals->high[i];                                                           \
+            const struct two total =                                                                         \
+                add_two(to_real((uint64_t)((int64_t)high >> 2), 0x1.8p52) * (unit * 0x1p52),                 \
+                        to_real((high & 3) << RDX_DIGIT_BITS | totals->low[i], 0x1p52) * unit);              \
+            const struct two most = add_two(starts[i], total.sum);                                           \
+            const struct two all = add_two(most.sum, to_odd(add_two(most.lost, total.lost)));                \
+            const double error = all.lost + most.lost;                                                       \
+            totals->marks[i] |= (error - error != 0) * (uint64_t)RDX_CELL_HAS_LEDGER;                        \
+            results[i] = (single) ? to_odd(all) : all.sum;                                                   \
+        }                                                                                                    \
+    }
+ROUND(round_doubles, false)
+ROUND(round_singles, true)
+
+const struct rdx_digit_kernels RDX_ISA_NAME(rdx_digit_kernels) = {
+    {split_doubles, split_singles}, add, gather, {round_doubles, round_singles}};

@@ -50,9 +50,25 @@ typedef uint64_t rdx_digits_fn(const void *terms, size_t count, struct rdx_split
 typedef bool rdx_spread_fn(struct rdx_cell *cells, const uint32_t *index, const struct rdx_cell *digits,
                            size_t count);
 
+/* The sums of some bins' cells in all the slices. A mark above RDX_CELL_PLUS_ZERO says that the digits will
+ * not do. */
+enum { RDX_ROUNDING_BATCH = 256 };
+struct rdx_totals {
+    uint64_t low[RDX_ROUNDING_BATCH], high[RDX_ROUNDING_BATCH], marks[RDX_ROUNDING_BATCH];
+};
+
+typedef void rdx_gather_fn(struct rdx_totals *restrict totals, const struct rdx_cell *restrict cells,
+                           size_t count, bool is_first);
+/* Adds each total, in these units, to its start, and rounds once: for f32, to odd. Marks those that it
+ * cannot. */
+typedef void rdx_round_fn(struct rdx_totals *restrict totals, const double *restrict starts, size_t count,
+                          double unit, double *restrict results);
+
 struct rdx_digit_kernels {
     rdx_digits_fn *split[2]; /* for f64 and f32 */
     rdx_spread_fn *add;
+    rdx_gather_fn *gather;
+    rdx_round_fn *round[2];
 };
 RDX_ISA_DECLARE(struct rdx_digit_kernels, rdx_digit_kernels);
 

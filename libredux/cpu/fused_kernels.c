@@ -1,4 +1,4 @@
-/* The commonest floating-point reductions, from elements to state in one pass, for speed in cache. They give
+/* The commonest reductions, from elements to state in one pass, for speed in cache. They give
  * the results of the general kernels, or decline. Compiled for each instruction set. */
 #include "config.h"
 
@@ -61,6 +61,38 @@ RDX_INLINE bool plain_squares_suffice(struct rdx_state *state)
     {                                                                                                        \
         return value;                                                                                        \
     }
+
+#define TYPE I8
+#define ELEMENT int8_t
+#define TOTAL int32_t
+#define WORK I32
+#include "fused_integers_tmpl.h"
+#define TYPE U8
+#define ELEMENT uint8_t
+#define TOTAL uint32_t
+#define WORK U32
+#include "fused_integers_tmpl.h"
+#define TYPE I16
+#define ELEMENT int16_t
+#define TOTAL int32_t
+#define WORK I32
+#include "fused_integers_tmpl.h"
+#define TYPE U16
+#define ELEMENT uint16_t
+#define TOTAL uint32_t
+#define WORK U32
+#include "fused_integers_tmpl.h"
+#define TYPE I32
+#define ELEMENT int32_t
+#define TOTAL int64_t
+#define WORK I32
+#include "fused_integers_tmpl.h"
+#define TYPE U32
+#define ELEMENT uint32_t
+#define TOTAL uint64_t
+#define WORK U32
+#include "fused_integers_tmpl.h"
+
 #define SUM(map, element, wide, total, parts)                                                                \
     KERNEL(sum_##map##_##element##_##wide,                                                                   \
            sum_##total((struct form){REDUX_MAP_##map, parts, wide}, x, y, count, state))                     \
@@ -79,6 +111,13 @@ RDX_INLINE bool plain_squares_suffice(struct rdx_state *state)
 #define ROW(kind, map, element, wide, run, in_order)                                                         \
     [RDX_FOLD_##kind][REDUX_MAP_##map][REDUX_##element][wide] = &(const struct rdx_fused){run, in_order},
 
+#define ANY_ORDER(kind, map, element, name) ROW(kind, map, element, 0, name##_##element, name##_##element)
+#define INTEGERS(element)                                                                                    \
+    ANY_ORDER(SUM, NONE, element, sum)                                                                       \
+    ANY_ORDER(SUM, NONZERO, element, count) ANY_ORDER(MIN, NONE, element, MIN)                               \
+        ANY_ORDER(MAX, NONE, element, MAX) ANY_ORDER(ARGMIN, NONE, element, ARGMIN)                          \
+            ANY_ORDER(ARGMAX, NONE, element, ARGMAX)
+
 const struct rdx_fused_kernels RDX_ISA_NAME(rdx_fused_kernels) = {{
 #define SUM(map, element, wide, total, parts)                                                                \
     ROW(SUM, map, element, wide, sum_##map##_##element##_##wide, few_##map##_##element##_##wide)
@@ -86,4 +125,4 @@ const struct rdx_fused_kernels RDX_ISA_NAME(rdx_fused_kernels) = {{
 #define EXTREME(kind, map, element)                                                                          \
     ROW(kind, map, element, 0, kind##_##map##_##element, kind##_##map##_##element)
 #include "fused.def"
-}};
+    INTEGERS(I8) INTEGERS(U8) INTEGERS(I16) INTEGERS(U16) INTEGERS(I32) INTEGERS(U32)}};

@@ -12,9 +12,10 @@ static bool is_dense(const struct rdx_recipe *recipe, struct rdx_operand operand
 static const struct rdx_fused *find_fused(const struct rdx_fused_kernels *kernels,
                                           const struct rdx_recipe *recipe, redux_type element)
 {
-    const bool wide = element != recipe->work;
-    return recipe->flags & REDUX_SKIP_NAN ? NULL
-                                          : kernels->of[recipe->fold->kind][recipe->map][element][wide];
+    const bool wide = element != recipe->work && !rdx_is_integer(element);
+    return recipe->flags & REDUX_SKIP_NAN || rdx_is_integer(element) != rdx_is_integer(recipe->work)
+               ? NULL
+               : kernels->of[recipe->fold->kind][recipe->map][element][wide];
 }
 
 void rdx_source_init(struct rdx_source *source, const struct rdx_recipe *recipe, struct rdx_operand x,
@@ -113,5 +114,7 @@ double rdx_source_ns(const struct rdx_source *source, uint64_t n)
     const unsigned passes = (source->y.at ? 2U : 1U) * (source->x_ready || source->direct ? 1U : 3U) +
                             (source->fused ? 0 : source->recipe->fold->words);
     const uint64_t ns_per_byte_of_element = n / BYTES_PER_NS;
+    if (source->direct && rdx_is_integer(source->recipe->element))
+        return (double)ns_per_byte_of_element * rdx_types[source->recipe->element].size * 2;
     return (double)ns_per_byte_of_element * rdx_types[source->recipe->work].size * passes;
 }

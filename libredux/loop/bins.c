@@ -20,7 +20,7 @@ redux_status rdx_cells_allocate(const struct redux_bins *bins, void *captures, u
                                 struct rdx_cells_copies *copies)
 {
     const struct redux_storage real = *rdx_storage_of(bins, captures);
-    const size_t stride = rdx_cells_stride(real.redux_bytes);
+    const size_t stride = REDUX_COPY_STRIDE(real.redux_bytes);
     *copies =
         (struct rdx_cells_copies){bins, real, count, stride, count ? rdx_scratch_take(count * stride) : NULL};
     return copies->host || !count ? REDUX_OK : rdx_out_of_memory();
@@ -128,7 +128,7 @@ bool rdx_sums_exactly(const struct rdx_run *run)
 bool rdx_bins_need_order(const struct rdx_run *run)
 {
     for (unsigned i = 0; i < run->loop->redux_binned_count; i++)
-        if (rdx_cells_round(&run->loop->redux_binned[i]))
+        if (rdx_cells_round(&run->loop->redux_binned[i]) && !rdx_is_dense(run->loop))
             return true;
     return has_too_many_sums(run);
 }

@@ -6,6 +6,7 @@
 
 #include "bins/column.h"
 #include "bins/gpu.h"
+#include "dense.h"
 #include "exact/sum.h"
 #include "loop.h"
 
@@ -30,12 +31,6 @@ struct rdx_cells_copies {
 static inline struct redux_storage *rdx_storage_of(const struct redux_bins *bins, void *captures)
 {
     return (struct redux_storage *)((char *)captures + bins->redux_capture);
-}
-
-/* Copies share no cache line. */
-static inline size_t rdx_cells_stride(size_t bytes)
-{
-    return (bytes / 128 + 1) * 128;
 }
 
 static inline bool rdx_has_bins(const struct rdx_run *run)
@@ -101,6 +96,7 @@ struct rdx_gpu_cells {
     enum rdx_loop_walk walk;
     struct rdx_module *module;
     unsigned count;
+    struct rdx_dense_shape dense; /* it has no runs unless the sections are dense */
     struct redux_storage real[RDX_LOOP_MAX_BINNED];
     CUdeviceptr copy[RDX_LOOP_MAX_BINNED];
     struct rdx_gpu_columns columns;

@@ -128,6 +128,8 @@ static void plan(const struct rdx_run *run, char *captures, bool unfailing, stru
     binned->shared_room = rdx_grid_shared_room(run->words) - count * (unsigned)sizeof *columns->column;
     if (serial)
         binned->near = count > 0;
+    else if (rdx_is_dense(loop))
+        binned->dense = rdx_dense_shape_of(run);
     else
         plan_shared(run, captures, binned);
     rdx_gpu_columns_plan(columns);
@@ -138,7 +140,10 @@ static void plan(const struct rdx_run *run, char *captures, bool unfailing, stru
 static size_t private_bytes(const struct rdx_gpu_cells *binned, unsigned i)
 {
     const bool copied = binned->walk != RDX_WALK_SERIAL && !binned->loop->redux_binned[i].redux_terms;
-    return copied ? rdx_round_up(binned->real[i].redux_bytes, FULL_BYTES) : 0;
+    const size_t bytes = binned->real[i].redux_bytes;
+    return copied ? rdx_round_up(binned->dense.runs ? binned->dense.runs * REDUX_COPY_STRIDE(bytes) : bytes,
+                                 FULL_BYTES)
+                  : 0;
 }
 
 static redux_status reserve(const struct rdx_queue *queue, size_t bytes, struct rdx_gpu_cells *binned)
@@ -157,14 +162,42 @@ static redux_status zero(const struct rdx_queue *queue, CUdeviceptr start, size_
                           "clearing scratch");
 }
 
-/* Clears the private copy of one accumulator, or merges that into the real one. */
+/* Merges some cells of one accumulator into others, or clears them if there are no others. */
 static redux_status launch_cells(const struct rdx_queue *queue, const struct rdx_gpu_cells *binned,
-                                 unsigned i, bool merges)
+                                 unsigned i, CUdeviceptr cells, CUdeviceptr into, size_t bytes)
 {
-    CUdeviceptr copy = binned->copy[i], real = merges ? (uintptr_t)binned->real[i].redux_cells : 0;
-    uint64_t count = binned->real[i].redux_bytes / binned->loop->redux_binned[i].redux_cell_size;
-    void *arguments[] = {&i, &copy, &real, &count};
+    uint64_t count = bytes / binned->loop->redux_binned[i].redux_cell_size;
+    void *arguments[] = {&i, &cells, &into, &count};
     return count ? rdx_launch_over(queue, binned->module, "cells", count, arguments) : REDUX_OK;
+}
+
+static redux_status copy_cells(const struct rdx_queue *queue, CUdeviceptr to, CUdeviceptr from, size_t bytes)
+{
+    return bytes ? rdx_cuda_check(rdx_cu.copy_within(to, from, bytes, queue->stream), "copying a section")
+                 : REDUX_OK;
+}
+
+static redux_status start_copies(const struct rdx_queue *queue, const struct rdx_gpu_cells *binned,
+                                 unsigned i)
+{
+    if (binned->dense.runs == 1)
+        return copy_cells(queue, binned->copy[i], (uintptr_t)binned->real[i].redux_cells,
+                          binned->real[i].redux_bytes);
+    return launch_cells(queue, binned, i, binned->copy[i], 0, private_bytes(binned, i));
+}
+
+static redux_status merge_copies(const struct rdx_queue *queue, const struct rdx_gpu_cells *binned,
+                                 unsigned i)
+{
+    const CUdeviceptr first = binned->copy[i], real = (uintptr_t)binned->real[i].redux_cells;
+    const size_t bytes = binned->real[i].redux_bytes, stride = REDUX_COPY_STRIDE(bytes);
+    redux_status status = REDUX_OK;
+    if (binned->dense.runs == 1)
+        return copy_cells(queue, real, first, bytes);
+    for (uint64_t count = binned->dense.runs; count > 1 && status == REDUX_OK; count = rdx_dense_half(count))
+        status =
+            launch_cells(queue, binned, i, first + rdx_dense_half(count) * stride, first, count / 2 * stride);
+    return status ? status : launch_cells(queue, binned, i, first, real, bytes);
 }
 
 static redux_status launch_columns(const struct rdx_queue *queue, struct rdx_gpu_cells *binned,
@@ -198,7 +231,8 @@ static redux_status install(const struct rdx_queue *queue, char *captures, struc
         if (!binned->copy[i])
             continue;
         rdx_storage_of(bins, captures)->redux_cells = rdx_pointer(binned->copy[i]);
-        status = bins->redux_merge ? launch_cells(queue, binned, i, false)
+        rdx_storage_of(bins, captures)->redux_run_rows = binned->dense.run_rows;
+        status = bins->redux_merge ? start_copies(queue, binned, i)
                                    : zero(queue, binned->copy[i], private_bytes(binned, i));
     }
     return status;
@@ -212,6 +246,7 @@ redux_status rdx_gpu_cells_open(const struct rdx_queue *queue, const struct rdx_
     binned->loop = loop;
     binned->walk = walk;
     binned->lease = NULL;
+    binned->dense = (struct rdx_dense_shape){0};
     binned->allocation = binned->near = binned->shared_bytes = binned->shared_room = binned->count = 0;
     binned->columns.count = 0;
     binned->columns.may_fill = false;
@@ -271,7 +306,7 @@ redux_status rdx_gpu_cells_merge(const struct rdx_queue *queue, struct rdx_gpu_c
     for (unsigned i = 0; i < binned->count && status == REDUX_OK; i++)
         if (binned->copy[i])
             status = binned->loop->redux_binned[i].redux_merge
-                         ? launch_cells(queue, binned, i, true)
+                         ? merge_copies(queue, binned, i)
                          : merge_exact(queue, binned->copy[i], binned->real[i]);
     return status;
 }

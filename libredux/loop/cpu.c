@@ -17,7 +17,7 @@ struct walk {
     struct rdx_run *run;
     struct redux_cpu_code code;
     unsigned threads;
-    uint64_t group; /* short rows that one call takes; a power of two */
+    uint64_t group; /* rows that one call takes; a power of two */
     bool reads_ahead;
     struct rdx_tree tree;
     uint64_t tile, row_tiles; /* the terms that one call takes, and the calls for a row */
@@ -119,6 +119,21 @@ static void reduce_group(const void *context, uint64_t group, void *state)
                           (unsigned)RDX_MIN(call->redux_rows - first, walk->group), state);
 }
 
+static void reduce_tiled_rows(const void *context, uint64_t group, void *state)
+{
+    const struct walk *walk = context;
+    const struct redux_call *call = walk->run->call;
+    const uint64_t first = group * walk->group, rows = RDX_MIN(call->redux_rows - first, walk->group);
+    walk->code.redux_tile(call->redux_captures, first, 0, (unsigned)(rows * call->redux_length), state);
+}
+
+static bool has_tiled_rows(const struct walk *walk)
+{
+    const uint64_t length = walk->run->call->redux_length;
+    return walk->run->loop->redux_traits & REDUX_ROWS_IN_TILES && !walk->reads_ahead &&
+           length >= REDUX_SHORTEST_TILED_ROW && length <= RDX_TILE;
+}
+
 /* A tile of cheap terms takes hardly longer than calling for it. */
 static void lengthen_tiles(struct walk *walk)
 {
@@ -145,13 +160,13 @@ static void reduce(struct rdx_run *run, union redux_word *state)
                         run->row_tiles};
     lengthen_tiles(&walk);
     const uint64_t enough = (uint64_t)walk.threads * LEAVES_PER_THREAD;
-    if (run->walk == RDX_WALK_ROWS) {
+    if (run->walk == RDX_WALK_ROWS || has_tiled_rows(&walk)) {
         const bool fills_vectors = run->loop->redux_traits & REDUX_ROWS_SIDE_BY_SIDE &&
                                    rows / REDUX_SIDE_BY_SIDE * 2 >= walk.threads;
         while (walk.threads > 1 && walk.group > (fills_vectors ? REDUX_SIDE_BY_SIDE : 1) &&
                rows / walk.group < enough)
             walk.group /= 2;
-        walk.tree.leaf = reduce_group;
+        walk.tree.leaf = has_tiled_rows(&walk) ? reduce_tiled_rows : reduce_group;
         run->record.threads =
             rdx_tree_parallel(&walk.tree, rdx_divide_up(rows, walk.group), walk.threads, run->ns, state);
     } else if (rows < enough && run->row_tiles >= rows) {
@@ -207,6 +222,8 @@ redux_status rdx_loop_cpu(struct rdx_run *run, union redux_word *state)
     run->record = (struct rdx_record){0};
     if (run->walk != RDX_WALK_SERIAL && run->loop->redux_scans)
         return rdx_loop_scan_on_cpu(run, state);
+    if (run->walk != RDX_WALK_SERIAL && rdx_is_dense(run->loop))
+        return rdx_dense_on_cpu(run, state);
     if (rdx_has_bins(run))
         return rdx_bins_on_cpu(run, rdx_pointer((uintptr_t)captures), run->threads, state);
     if (run->walk != RDX_WALK_SERIAL) {

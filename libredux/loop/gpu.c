@@ -13,9 +13,9 @@
 
 #include <string.h>
 
-static void shape_grid(const struct rdx_run *run, enum rdx_loop_walk walk, struct rdx_grid *grid)
+static void shape_grid(const struct rdx_run *run, enum rdx_loop_walk walk, uint64_t rows,
+                       struct rdx_grid *grid)
 {
-    const uint64_t rows = run->call->redux_rows;
     grid->serial = walk == RDX_WALK_SERIAL;
     grid->early = !grid->serial;
     grid->kernel = grid->serial ? "serial" : walk == RDX_WALK_ROWS ? "rows" : "tile";
@@ -42,7 +42,8 @@ static redux_status launch(const struct rdx_queue *queue, struct rdx_run *run, v
 {
     if (run->loop->redux_scans && binned->walk != RDX_WALK_SERIAL)
         return rdx_loop_scan_on_gpu(queue, run, captures, state, launched);
-    uint64_t rows = run->call->redux_rows, length = run->call->redux_length;
+    uint64_t rows = binned->dense.runs ? binned->dense.runs * binned->dense.width : run->call->redux_rows,
+             length = run->call->redux_length;
     struct rdx_grid grid = {.default_unroll = 16,
                             .words = run->words,
                             .module = binned->module,
@@ -55,7 +56,7 @@ static redux_status launch(const struct rdx_queue *queue, struct rdx_run *run, v
                             .forced_block = rdx_env()->block,
                             .forced_unroll = rdx_env()->unroll,
                             .arguments = {&rows, &length, &run->row_shift, captures}};
-    shape_grid(run, binned->walk, &grid);
+    shape_grid(run, binned->walk, rows, &grid);
     redux_status status = rdx_grid_start(queue, &grid, &run->record);
     if (status == REDUX_OK)
         status = rdx_grid_finish(queue, &grid, state);
@@ -130,7 +131,9 @@ static redux_status reduce(const struct rdx_queue *queue, struct rdx_run *run, v
 {
     if (run->loop->redux_traits & REDUX_ONLY_STORES && run->walk != RDX_WALK_SERIAL)
         return rdx_map_on_gpu(queue, run, captures, run->attempt && run->attempt->may_stop, state);
-    const enum rdx_loop_walk walk = rdx_bins_need_order(run) ? RDX_WALK_SERIAL : run->walk;
+    const enum rdx_loop_walk walk = rdx_bins_need_order(run) ? RDX_WALK_SERIAL
+                                    : rdx_is_dense(run->loop) && run->walk != RDX_WALK_SERIAL ? RDX_WALK_ROWS
+                                                                                              : run->walk;
     const bool has_one_try = rdx_has_bins(run) && writes_in_place(run) && !rdx_loop_can_repeat(run);
     enum outcome outcome;
     bool launched = false;

@@ -28,6 +28,7 @@ struct rdx_run {
     uint64_t row_tiles;       /* tiles that the longest row fills */
     unsigned row_shift;       /* a padded row has 2^row_shift tiles */
     double ns;                /* a rough time for the loop on one core; a whole number */
+    double core_ns;           /* a better one, for choosing threads: see pace.h */
     unsigned threads;         /* the most that it may have, or 0 */
     bool is_watched;          /* the program may notice an exception that the plain loop would not raise */
     bool is_declined;         /* the caller is to run the original loop */

@@ -31,6 +31,12 @@ static bool is_heavy(const struct rdx_run *run)
     return run->loop->redux_form == REDUX_FORM_HEAVY;
 }
 
+static bool goes_across(const struct rdx_run *run)
+{
+    return run->loop->redux_traits & REDUX_GOES_ACROSS && run->call->redux_rows >= RDX_LANES &&
+           run->call->redux_length >= RDX_LANES;
+}
+
 static const char *entry_for(const struct rdx_run *run, unsigned variant)
 {
     return !is_heavy(run) ? "terms" : variant == BY_GROUP ? "groups" : "rows";
@@ -52,6 +58,11 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
                                                             : RDX_MIN(length, RDX_LANES),
              pieces = rdx_divide_up(length, (uint64_t)RDX_LANES * *run);
     unsigned stack = rows >= STACKED_ROWS && length > RDX_LANES ? STACK_BITS : 0;
+    if (goes_across(l->run)) { /* then each thread is a piece of its own */
+        lanes = 1;
+        pieces *= RDX_LANES;
+        stack = rdx_log2_up(RDX_LANES);
+    }
     void *arguments[] = {&l->mailbox, &l->sequence, run,     &lanes,     &pieces,
                          &stack,      &rows,        &length, l->captures};
     return rdx_launch_early(l->queue, kernel,

@@ -12,6 +12,7 @@
 #include "cuda/queue.h"
 #include "guess.h"
 #include "loop.h"
+#include "pace.h"
 #include "run/region.h"
 #include "scans.h"
 #include "warm_up.h"
@@ -121,7 +122,9 @@ static redux_status on_cpu(const struct rdx_work *work, struct rdx_record *recor
     struct rdx_run *run = work->context;
     const bool is_timed = run->history || run->is_tallied;
     const uint64_t began = is_timed ? rdx_now_ns() : 0;
+    const uint64_t paced = rdx_pace_begin(run);
     const redux_status status = rdx_loop_as_caller(run, run->state);
+    rdx_pace_end(run, paced);
     const uint64_t ns = is_timed ? rdx_now_ns() - began : 0;
     (void)record;
     if (run->history)
@@ -215,7 +218,7 @@ static void check_and_execute(void *context)
     run->walk = choose_walk(run);
     run->row_tiles = rdx_divide_up(run->call->redux_length, RDX_TILE);
     run->row_shift = rdx_log2_up(run->row_tiles);
-    run->ns = estimate_ns(run);
+    run->core_ns = run->ns = estimate_ns(run);
     for (unsigned i = 0; i < run->array_count; i++)
         run->arrays[i] = describe(run, &run->call->redux_extents[i]);
     const redux_status status = check_limits(run);

@@ -43,7 +43,7 @@ static const struct spread *widest_spread(const struct rdx_run *run)
 
 unsigned rdx_loop_threads(const struct rdx_run *run)
 {
-    const unsigned needed = rdx_pool_threads(run->ns, run->threads);
+    const unsigned needed = rdx_pool_threads(run->core_ns, run->threads);
     const struct spread *spread = widest_spread(run);
     if (!spread || spread->threads <= needed)
         return needed;
@@ -55,7 +55,7 @@ void rdx_loop_note_threads(const struct rdx_run *run)
 {
     const unsigned threads = run->record.threads;
     const struct spread *followed =
-        threads > 1 && threads > rdx_pool_threads(run->ns, run->threads) ? widest_spread(run) : NULL;
+        threads > 1 && threads > rdx_pool_threads(run->core_ns, run->threads) ? widest_spread(run) : NULL;
     const uint64_t expiry = followed ? followed->expiry : recent.runs + LIFETIME;
     for (const struct rdx_array *array = run->arrays; array < run->arrays + run->array_count && threads > 1;
          array++) {

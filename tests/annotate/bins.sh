@@ -16,6 +16,11 @@ is_exact() { builds "$1" exact "${@:2}" && REDUX_THREADS=1 "$work/exact" && REDU
 
 is_summed() { builds "$1" summed "${@:2}" && REDUX_THREADS=1 "$work/summed" && REDUX_THREADS=3 "$work/summed"; }
 
+is_dense() {
+  builds "$1" dense "${@:2}" && REDUX_THREADS=1 "$work/dense" && REDUX_THREADS=3 "$work/dense" &&
+    REDUX_ISA=generic "$work/dense" && REDUX_CHECK=1 quietly "$work/dense"
+}
+
 same_bits() {
   local setting
   builds "$1" sections "${@:2}" || return
@@ -51,6 +56,7 @@ export REDUX_DEVICE=cpu
 for compiler in "$CC" ${CLANG:+"$CLANG"}; do
   check "exact sums under $compiler" is_exact "$compiler" -O2 -march=native
   check "sections have the bits of sums by key under $compiler" is_summed "$compiler" -O2 -march=native
+  check "dense sections have their order under $compiler" is_dense "$compiler" -O2 -march=native
   check "the same bits in sections under $compiler" same_bits "$compiler" -O2 -march=native
 done
 check "exact sums without optimisation" is_exact "$CC" -O0
@@ -67,6 +73,7 @@ fi
 if [[ $gpu && ${CLANG:-} ]]; then
   export REDUX_DEVICE=gpu
   check "exact sums on the GPU" "$work/exact"
+  check "dense sections have their order on the GPU" "$work/dense"
   check "sections have the bits of sums by key on the GPU" "$work/summed"
   check "and the CPU's bits beside other accumulators" diff "$work/bits" <("$work/sections" bits)
   on_device "on the GPU"

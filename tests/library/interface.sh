@@ -13,6 +13,8 @@ declared() {
     cat "$headers"/redux*.h "$headers"/redux/*.h | grep -v '^#' | tr '\n' ' ' | grep -oE 'REDUX(_LOOP)?_API [^;(]*' | grep -oE '\w+$'
     sed -nE 's/^REDUX_(QUERY|ROUTINE)\([^,]*, (\w+).*/redux_\2/p' "$headers/redux/routines.def"
     "${cc[@]}" -E -xc "$headers/redux/libm/list.h" | grep -oE 'redux_libm_\w+'
+    printf '%s\n' '#define X(name, ...) redux_libm_plain_##name redux_libm_plain_##name##f' 'REDUX_LIBM_FUNCTIONS(X) REDUX_LIBM_DERIVED(X)' |
+      "${cc[@]}" -E -include "$headers/redux/libm/list.h" -xc - | grep -oE 'redux_libm_plain_\w+'
   } | sed 's/$/@@REDUX/' | sort
 }
 exported() { nm -D --defined-only --with-symbol-versions "$1" | awk '$2 != "A" && $3 !~ /^__odr_asan/ { print $3 }' | sed 's/@@REDUX_.*/@@REDUX/' | sort; }

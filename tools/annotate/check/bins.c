@@ -59,7 +59,8 @@ static void check_device(struct loop *loop, const struct accumulator *a, int *su
                     format("a GPU takes at most %d sections of floating sums", REDUX_MOST_GPU_SUMS));
     if (is_ranked(a) && !a->leader)
         keep_on_cpu(loop, a->at, format("a GPU cannot keep the positions of section '%s'", a->text));
-    if (!a->bins->is_summed && !a->bins->exact && is_arithmetic(a) && !is_integer(a->type))
+    if (!a->bins->is_summed && !a->bins->exact && !has_dense_sections(loop) && is_arithmetic(a) &&
+        !is_integer(a->type))
         avoid_gpu(loop, a->at, format("the bits of section '%s' depend on the order of its terms", a->text));
 }
 
@@ -121,5 +122,6 @@ void plan_bins(struct loop *loop)
         has_scalars |= !a->is_hidden;
     loop->takes_one_lane =
         loop->binned.count && (loop->scatters || !(has_scalars || has_sums)) && state_groups_freely;
-    loop->runs_small_in_order = loop->binned.count && state_groups_freely && !has_sums;
+    loop->runs_small_in_order =
+        loop->binned.count && state_groups_freely && !has_sums && !has_dense_sections(loop);
 }

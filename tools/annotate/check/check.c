@@ -13,6 +13,7 @@ void check_safety(struct loop *loop)
     check_range(loop);
     check_search(loop);
     check_surroundings(loop);
+    check_dense(loop);
     check_bins(loop);
     check_stops(loop);
     check_scans(loop);

@@ -28,6 +28,9 @@ void plan_compiler(struct loop *loop)
     loop->inlines_term = loop->frame <= (is_heavy ? INLINED_HEAVY_FRAME : INLINED_FRAME);
     loop->wants_typed_aliasing = has_rows && has_stores(loop) && loop->program->flags->optimises_by_type &&
                                  !loop->program->aliases_freely;
+    EACH (a, loop->accumulators)
+        loop->goes_lane_by_lane |= is_long_double(a->type) && !has_stores(loop) && !loop->binned.count &&
+                                   !loop->calls.count && !loop->calls_unseen;
     loop->copies_types = copies_types(loop);
     plan_libm(loop);
 }

@@ -226,10 +226,14 @@ static bool find_carried(struct sharing *s)
 
 static bool is_always_evaluated(const struct node *part, const struct node *statement)
 {
-    for (const struct node *node = part; node != statement; node = node->parent)
-        if (node->parent->kind == NODE_IF && node->position > 0)
+    for (const struct node *node = part; node != statement; node = node->parent) {
+        const struct node *above = node->parent;
+        const bool chooses = above->kind == NODE_IF || above->kind == NODE_CONDITIONAL ||
+                             is_operator(above, NODE_BINARY, "&& ||");
+        if (chooses ? node->position > 0 : !is_unconditional(node, above))
             return false;
-    return is_unconditional(part, statement);
+    }
+    return true;
 }
 
 /* A lane works it out whether or not the replay will want it. */
@@ -337,16 +341,27 @@ static bool goes_across(const struct sharing *s)
     return across > 0;
 }
 
+/* Repeats of an operand are free, and the calls that can be replayed are single instructions. */
+static int weight_of(const struct sharing *s, const struct node *node, int of_call)
+{
+    int weight = node->kind == NODE_CALL && !can_replay(s, node) ? of_call : !node->is_implicit;
+    EACH (replay, s->shared->replays)
+        EACH (operand, replay->operands)
+            if (operand->node == node && !operand->is_first)
+                return 0;
+    EACH (part, node->children)
+        weight += weight_of(s, part, of_call);
+    return weight;
+}
+
 /* A batch keeps several loads in flight for each lane, which a costly trip has no need of. Rows that gather
  * are seldom long, and their registers are better spent on more of them. A small group needs twice the batch.
  */
 static int batch_for(const struct sharing *s)
 {
     enum { CHEAP_NODES = 80, MOST_OPERANDS = 2 };
-    int nodes = 0;
+    const int nodes = weight_of(s, s->body, CHEAP_NODES / 2);
     bool gathers = false;
-    EACH_NODE (node, s->body)
-        nodes += node->kind == NODE_CALL ? CHEAP_NODES / 2 : !node->is_implicit;
     for (int i = s->counted->first_access; i < s->counted->end_access; i++)
         gathers |= !is_bounded(s->loop->accesses.items[i]);
     return nodes > 2 * CHEAP_NODES                                  ? 1

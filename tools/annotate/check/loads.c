@@ -2,6 +2,7 @@
  */
 #include "config.h"
 
+#include "redux/loop.h"
 #include "rules.h"
 
 #include <stdlib.h>
@@ -117,9 +118,30 @@ static void find_busiest_row(struct loop *loop, const struct capture *array)
         busiest->is_prefetched = true;
 }
 
+/* Whether a store moves by one element with the row, and not with the column, as that of a transpose does. */
+static bool goes_across(const struct loop *loop, const struct access *store)
+{
+    const atom_list atoms = poly_varying(store->offset);
+    bool by_row = false;
+    EACH (atom, atoms) {
+        int64_t bytes;
+        const bool is_near =
+            poly_is_constant(poly_coefficient(store->offset, atom), &bytes) && llabs(bytes) < CACHE_LINE / 4;
+        if (atom->in_term == IS_COLUMN && is_near)
+            return false;
+        by_row |= atom->in_term == IS_ROW_INDEX && atom->level == loop->headers.count - 2 && is_near;
+    }
+    return by_row;
+}
+
 void plan_loads(struct loop *loop)
 {
+    int across = 0;
     find_certain_accesses(loop);
+    EACH (access, loop->accesses)
+        if (access->writes && access->kind == ACCESS_ELEMENT)
+            across += goes_across(loop, access) ? 1 : -1;
+    loop->traits |= loop->form == FORM_NEST && across > 0 ? REDUX_GOES_ACROSS : 0;
     EACH (array, loop->captures) {
         if (loop->form == FORM_HEAVY || loop->cpu_only || array->type->kind != TYPE_POINTER)
             continue;

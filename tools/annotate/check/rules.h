@@ -15,6 +15,7 @@ void check_reruns(struct loop *loop);
 void check_range(struct loop *loop);
 void check_search(struct loop *loop);
 void check_surroundings(struct loop *loop);
+void check_dense(struct loop *loop);
 void check_bins(struct loop *loop);
 void check_stops(struct loop *loop);
 void check_scans(struct loop *loop);

@@ -140,5 +140,5 @@ void plan_short_runs(struct loop *loop)
     loop->runs_small_in_order &= stays_on_cpu;
     loop->runs_small = stays_on_cpu && (loop->form != FORM_HEAVY || loop->inner_trips);
     EACH (a, loop->binned)
-        loop->runs_small &= a->bins->is_direct && loop->form == FORM_LIGHT;
+        loop->runs_small &= has_dense_sections(loop) || (a->bins->is_direct && loop->form == FORM_LIGHT);
 }

@@ -82,15 +82,16 @@ void plan_state(struct loop *loop)
 }
 
 /* Where the order is free, a tile may be of any length; and lanes would only keep a compiler from its own
- * ways with narrow integers. */
+ * ways with maps, short rows and narrow integers. */
 void plan_free_tiles(struct loop *loop)
 {
     if (!loop->groups_freely || loop->form == FORM_HEAVY || loop->binned.count || loop->scans.count ||
         loop->first_exit || loop->has_own_libm)
         return;
-    loop->traits |= loop->form == FORM_LIGHT ? REDUX_LONG_TILES : 0;
+    loop->traits |= loop->form == FORM_LIGHT ? REDUX_LONG_TILES : loop->error ? 0 : REDUX_ROWS_IN_TILES;
+    loop->needs_no_lanes = loop->traits & (REDUX_ONLY_STORES | REDUX_ROWS_IN_TILES);
     EACH (access, loop->accesses)
-        loop->has_narrow_terms |= access->kind == ACCESS_ELEMENT && access->size <= 2 && access->offset;
+        loop->needs_no_lanes |= access->kind == ACCESS_ELEMENT && access->size <= 2 && access->offset;
     EACH (field, loop->fields)
-        loop->has_narrow_terms &= field->role == FIELD_VALUE && is_integer(field->type);
+        loop->needs_no_lanes &= field->role == FIELD_VALUE && is_integer(field->type);
 }

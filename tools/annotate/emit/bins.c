@@ -158,6 +158,22 @@ static void emit_atomic(struct text *out, const struct accumulator *a, const cha
             private_type(a), private_type(a), merged);
 }
 
+/* A run's copy is its own. On a GPU, a value that might overflow as the copies are folded is noted. */
+static void emit_dense_get_and_put(struct text *out, const struct loop *loop, const struct accumulator *a)
+{
+    const char *type = cell_type(a);
+    begin_function(out, loop, a, type, "get", "int redux_in_order, int redux_tested");
+    put(out, "    return ((%s *)redux_cells)[redux_k];\n}\n\n", type);
+    begin_function(out, loop, a, "void", "put", format("%s redux_v, int redux_in_order", type));
+    if (!is_integer(a->type))
+        put(out,
+            "    if (REDUX_ON_GPU && !redux_in_order)\n"
+            "        redux_a->%s |= __builtin_fabs%s(redux_v) > __%s_MAX__ / (4 * REDUX_MOST_RUNS) ? "
+            "REDUX_SAW_UNSAFE : 0;\n",
+            loop->notes->name, a->type->size == 4 ? "f" : "", a->type->size == 4 ? "FLT" : "DBL");
+    put(out, "    ((%s *)redux_cells)[redux_k] = redux_v;\n}\n\n", type);
+}
+
 static void emit_get_and_put(struct text *out, const struct loop *loop, const struct accumulator *a)
 {
     const char *type = cell_type(a), *kept = private_type(a);
@@ -286,7 +302,10 @@ static bool has_private_cells(const struct accumulator *a)
 void emit_bin_functions(struct text *out, const struct loop *loop)
 {
     EACH (a, loop->binned) {
-        (a->bins->exact ? emit_add : a->bins->is_summed ? emit_summing : emit_get_and_put)(out, loop, a);
+        (a->bins->exact             ? emit_add
+         : a->bins->is_summed       ? emit_summing
+         : has_dense_sections(loop) ? emit_dense_get_and_put
+                                    : emit_get_and_put)(out, loop, a);
         if (has_private_cells(a) && !loop->cpu_only)
             emit_gpu_functions(out, loop, a);
     }

@@ -111,10 +111,16 @@ static void edit_element(struct edits *body, const struct loop *loop, const stru
     for (int d = 0; d <= last; d++) {
         const struct side *side = a->bins->sides.items[d];
         const struct node *subscript = subscript_at(a, reference, d);
+        const int64_t stride =
+            subscript->type->size / a->type->size; /* a compiler gains by what is constant */
         edit_pair(body, subscript,
-                  format("redux_along(%s, (redux_u64)(#), redux_c->%s, redux_c->%s, %s, %d)", d ? "$" : "0",
-                         side->low->name, side->length->name,
-                         d == last ? "1" : format("redux_c->%s", side->stride->name),
+                  format("redux_along(%s, (redux_u64)(#), %s, redux_c->%s, %s, %d)", d ? "$" : "0",
+                         equal(side->given.low, "0") ? "0" : format("redux_c->%s", side->low->name),
+                         side->length->name,
+                         d == last ? "1"
+                         : stride > 0 && !a->bins->has_row_pointers
+                             ? format("%lld", (long long)stride)
+                             : format("redux_c->%s", side->stride->name),
                          is_proved(a, subscript) + inside));
     }
     const char *get = format("redux_%d_%s_get(redux_c, redux_a, ", loop->number, a->name);

@@ -20,13 +20,20 @@ void emit_template_macros(struct text *out, const struct loop *loop)
         loop->number, (int)loop->form, !loop->has_private_memory && !loop->scatters, loop->groups_freely);
     put(out, "#define REDUX_PLAIN_MERGE %d\n#define REDUX_DEFERS_SCALING %d\n", loop->merges_plainly,
         loop->defers_scaling);
+    if (has_dense_sections(loop)) {
+        put(out, "#define REDUX_DENSE_SECTIONS(F)");
+        EACH (a, loop->binned)
+            put(out, " F(%s)", a->bins->storage->name);
+        put(out, "\n");
+    }
+    put(out, "%s", loop->goes_lane_by_lane ? "#define REDUX_LANE_BY_LANE\n" : "");
     put(out, "#define REDUX_WIDE_ROWS %d\n", loop->has_wide_rows);
     if (loop->libm_way != LIBM_SCALAR)
         put(out, "#define REDUX_LIBM REDUX_LIBM_%s\n", ways[loop->libm_way]);
     put(out, "#define REDUX_ONE_LANE %d\n",
-        loop->takes_one_lane     ? 1 + loop->tests_indices
-        : loop->has_narrow_terms ? 3
-                                 : 0);
+        loop->takes_one_lane   ? 1 + loop->tests_indices
+        : loop->needs_no_lanes ? 3
+                               : 0);
 }
 
 static const char *emit_gpu_code(struct output *output, const struct loop *loop)

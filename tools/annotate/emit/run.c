@@ -44,6 +44,12 @@ static void emit_shape(struct text *out, const struct loop *loop)
 static const char *small_test(const struct loop *loop)
 {
     enum { SMALL_WORK = REDUX_FEW_UPDATES };
+    if (has_dense_sections(loop) && loop->form == FORM_LIGHT)
+        return "redux_c->redux_trips <= REDUX_SHORTEST_RUN";
+    if (has_dense_sections(loop))
+        return format(
+            "redux_c->redux_rows <= REDUX_SHORTEST_RUN && redux_c->redux_length <= %u / redux_c->redux_rows",
+            SMALL_WORK / loop->cost);
     if (loop->form == FORM_LIGHT)
         return format("redux_c->redux_trips <= %u", SMALL_WORK / loop->cost);
     if (loop->form == FORM_NEST)

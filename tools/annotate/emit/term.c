@@ -96,7 +96,7 @@ static const char *stepped(const struct type *type, const char *lengths, const c
         return format("(%s)%s + %s(redux_i64)%s%s", name, first, times, base,
                       by_lane ? format(" + %s(redux_i64)redux_offset", times) : "");
     const char *start = format("(%s)((redux_u64)%s + %s%s)", name, first, times, base);
-    if (by_lane && in_range && type->size == 4)
+    if (by_lane && in_range && (type->size == 4 || type->size == 8))
         return format("REDUX_INDEX(%s, %s, %sredux_offset)", name, start, times);
     return by_lane ? format("%s + (%s)(%s%sredux_offset)", start, name, times, captured ? "(redux_u64)" : "")
                    : start;

@@ -18,6 +18,9 @@ static const char *const support_lines[] = {
 static const char *const template_lines[] = {
 #include "tools/annotate/template.inc"
     NULL};
+static const char *const dense_lines[] = {
+#include "tools/annotate/dense.inc"
+    NULL};
 
 /* clang calls these when the plain formula gives NaN twice. They recover an infinity, as C's Annex G asks. */
 static const char complex_product[] =
@@ -93,7 +96,8 @@ static void emit_receive(struct text *out, const struct loop *loop)
         "member) %% 8, sizeof redux_c->member); }\n"
         "#define REDUX_POINTER(member) redux_c->member = (void *)(__attribute__((address_space(1))) void "
         "*)REDUX_WORD(member, 0);\n"
-        "#define REDUX_STORAGE(storage, k) REDUX_VALUE(storage.redux_bytes) \\\n"
+        "#define REDUX_STORAGE(storage, k) REDUX_VALUE(storage.redux_bytes) "
+        "REDUX_VALUE(storage.redux_run_rows) \\\n"
         "    __asm__(\"mov.b64 %%0, %%%%redux_cells\" #k \";\" : \"=l\"(redux_c->storage.redux_cells)); \\\n"
         "    __asm__(\"mov.b64 %%0, %%%%redux_summed\" #k \";\" : \"=l\"(redux_c->storage.redux_queues));\n"
         "REDUX_INLINE void redux_%d_receive(struct redux_%d_captures *redux_c)\n{\n"
@@ -118,10 +122,8 @@ static void emit_receive(struct text *out, const struct loop *loop)
     put(out, "}\n\n");
 }
 
-/* Unrolling buys loads in flight, until registers run out; a costly term has enough to do without it. */
-static void emit_lanes(struct text *out, const struct loop *loop)
+static int64_t bytes_loaded(const struct loop *loop)
 {
-    enum { MAX_BYTES_IN_FLIGHT = 256, MAX_UNROLLED_COST = 400 };
     string_list addresses = {0};
     int64_t bytes = 0;
     EACH (access, loop->accesses)
@@ -129,16 +131,30 @@ static void emit_lanes(struct text *out, const struct loop *loop)
             (!access->offset ||
              list_add_once(&addresses, format("%s %s", access->root->name, poly_key(access->offset, true)))))
             bytes += access->size < 4 ? 4 : access->size;
+    return bytes;
+}
+
+/* Unrolling buys loads in flight, until registers run out; a costly term has enough to do without it. */
+static unsigned most_unrolling(const struct loop *loop)
+{
+    enum { MAX_BYTES_IN_FLIGHT = 256, MAX_UNROLLED_COST = 400 };
+    const int64_t bytes = bytes_loaded(loop);
     int64_t room = MAX_BYTES_IN_FLIGHT;
     EACH (a, loop->binned) /* the functions behind a summed section take nearly half the registers */
         room = a->bins->is_summed ? MAX_BYTES_IN_FLIGHT / 2 : room;
     unsigned unroll = 32;
     while (unroll > 4 && (unroll * bytes > room || unroll * loop->cost > MAX_UNROLLED_COST || !bytes))
         unroll /= 2;
-    if (loop->form == FORM_HEAVY || loop->scans.count)
+    return unroll;
+}
+
+static void emit_lanes(struct text *out, const struct loop *loop)
+{
+    const unsigned unroll = most_unrolling(loop);
+    if (loop->form == FORM_HEAVY || loop->scans.count || has_dense_sections(loop))
         return;
     if (loop->traits & REDUX_ONLY_STORES) { /* its lanes need not take whole tiles, so more of them run */
-        put(out, "REDUX_LANE(%u, 0)\n", unroll > 4 && bytes < 8 ? 8 : 4);
+        put(out, "REDUX_LANE(%u, 0)\n", unroll > 4 && bytes_loaded(loop) < 8 ? 8 : 4);
         return;
     }
     put(out, "REDUX_LANE(%u, %d)\n", unroll, unroll > 4);
@@ -181,6 +197,10 @@ struct gpu_source gpu_source(struct loop *loop)
     put(&out, "#define REDUX_HAS_PASSED %s\n",
         can_skip_tests(loop) ? "(REDUX_WORD(redux_tests[0], 0) == REDUX_NO_MISSES)" : "0");
     put_lines(&out, template_lines);
+    if (has_dense_sections(loop)) {
+        put(&out, "#define REDUX_DENSE_BATCH %u\n", most_unrolling(loop) > 16 ? 16 : most_unrolling(loop));
+        put_lines(&out, dense_lines);
+    }
     emit_lanes(&out, loop);
     return (struct gpu_source){loop->cpu_only ? NULL : out.bytes, calls_libdevice ? libdevice_path() : NULL};
 }

@@ -43,6 +43,8 @@ struct side {
     struct dimension given;
     struct capture *low, *length, *stride;
     LIST(const struct poly *) bounded; /* indices that are tested once, before the loop */
+    LIST(const struct poly *) indices; /* all that are known */
+    bool has_unknown_index;
 };
 
 struct bins {

@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "model.h"
+#include "redux/loop.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -166,6 +167,11 @@ bool has_merger(const struct loop *loop)
         if (a->merger)
             return true;
     return false;
+}
+
+bool has_dense_sections(const struct loop *loop)
+{
+    return loop->traits & REDUX_DENSE;
 }
 
 bool has_stores(const struct loop *loop)

@@ -198,10 +198,11 @@ struct loop {
     bool defers_scaling;      /* lanes only watch their products after each term, and normalise them later */
     bool scatters;            /* some update goes straight to a cell, and not to a slot */
     bool tests_indices;       /* some subscript of a section is tested term by term */
-    bool has_narrow_terms;    /* and they are integers, whose order is free */
-    bool takes_one_lane;      /* a tile's terms are best taken one after another, which gives the same bits */
-    bool has_wide_rows; /* a heavy term has inner loops that store, and so may gain from wider vectors */
-    bool inlines_term;  /* its variables are few enough for that, on the CPU */
+    bool needs_no_lanes; /* a compiler knows best how to fill vectors with its terms, whose order is free */
+    bool takes_one_lane; /* a tile's terms are best taken one after another, which gives the same bits */
+    bool goes_lane_by_lane; /* its `long double` lanes are too slow to load and store for each term */
+    bool has_wide_rows;     /* a heavy term has inner loops that store, and so may gain from wider vectors */
+    bool inlines_term;      /* its variables are few enough for that, on the CPU */
     bool wants_typed_aliasing; /* its row pointers would be loaded again after each store */
     bool copies_types;         /* the outlined code defines a struct again, which is then another type */
     bool keeps_last;           /* something is left with the value that the last term gives it */
@@ -248,6 +249,7 @@ struct temporary *find_temporary(const struct loop *loop, const struct symbol *v
 bool has_merger(const struct loop *loop);
 /* Whether its scans may need their totals before it runs. */
 bool has_survey(const struct loop *loop);
+bool has_dense_sections(const struct loop *loop);
 bool has_stores(const struct loop *loop);
 /* `private` and `independent` speak of the annotated loop's iterations. Are those the terms? */
 bool clauses_cover_terms(const struct loop *loop);

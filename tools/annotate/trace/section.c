@@ -95,7 +95,13 @@ void trace_subscripts(struct tracer *t, const struct node *reference)
     for (int d = 0; is_section(a) && d < a->bins->sides.count; d++) {
         struct node *subscript = subscript_at(a, reference, d);
         const struct node *index = child(subscript, 1);
-        if (is_tested_ahead(t, a->bins->sides.items[d], settle(evaluate(t, index), index->type)))
+        const struct value value = settle(evaluate(t, index), index->type);
+        const bool is_tested = is_tested_ahead(t, a->bins->sides.items[d], value);
+        if (is_tested)
             PUSH(a->bins->proved, subscript);
+        if (value.poly && (is_tested || !value.assumptions))
+            PUSH(a->bins->sides.items[d]->indices, value.poly);
+        else
+            a->bins->sides.items[d]->has_unknown_index = true;
     }
 }
