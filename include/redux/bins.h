@@ -81,7 +81,7 @@ REDUX_INLINE void redux_run_on(struct redux_running *redux_r, void *redux_cell, 
 
 REDUX_INLINE struct redux_storage redux_make_storage(void *redux_cells, redux_u64 redux_size)
 {
-    struct redux_storage redux_p = {0, 0, 0, 0, 0, REDUX_SHORTEST_RUN};
+    struct redux_storage redux_p = {0, 0, 0, 0, 0, {REDUX_SHORTEST_RUN, 1}};
     redux_p.redux_cells = redux_cells;
     redux_p.redux_bytes = redux_size;
     return redux_p;

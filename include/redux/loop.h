@@ -97,6 +97,11 @@ struct redux_queue {
     void *redux_sums, *redux_padding[6];
 };
 
+/* Of a dense section: the rows in each run, and the copies that each has. */
+struct redux_runs {
+    redux_u64 redux_rows, redux_lanes;
+};
+
 /* Where an accumulator's cells are, among the captures. The cells are also one of the call's extents. The
  * library gives private copies to redux_tile, redux_rows and the GPU's blocks, and the real cells to
  * redux_serial. */
@@ -108,7 +113,7 @@ struct redux_storage {
     struct redux_queue *redux_queues;
     double *redux_terms;       /* CPU: 1024 terms for each slot, by position in the tile or in the rows... */
     redux_u64 redux_first_row; /* ...from this one on */
-    redux_u64 redux_run_rows;  /* of a dense section: the rows in each run */
+    struct redux_runs redux_runs;
 };
 
 /* Dense sections: see redux/dense.h. Private copies share no cache line. */

@@ -366,8 +366,8 @@ REDUX_INLINE void redux_own_run_small(const struct redux_own_captures *redux_c, 
                                       union redux_word *redux_words)
 {
 #ifdef REDUX_DENSE_SECTIONS
-    redux_own_loop.redux_cpu[redux_level - 1].redux_tile(redux_c, 0, 0, (unsigned)redux_c->redux_length,
-                                                         redux_words);
+    redux_own_loop.redux_cpu[redux_level - 1].redux_tile(
+        redux_c, 0, 0, REDUX_FORM == 0 ? 1 : (unsigned)redux_c->redux_length, redux_words);
 #elif REDUX_FORM == 0
     if (REDUX_TRAITS & REDUX_LONG_TILES || redux_c->redux_trips <= 1024)
         redux_own_loop.redux_cpu[redux_level - 1].redux_tile(redux_c, 0, 0, (unsigned)redux_c->redux_trips,

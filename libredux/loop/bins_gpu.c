@@ -141,9 +141,10 @@ static size_t private_bytes(const struct rdx_gpu_cells *binned, unsigned i)
 {
     const bool copied = binned->walk != RDX_WALK_SERIAL && !binned->loop->redux_binned[i].redux_terms;
     const size_t bytes = binned->real[i].redux_bytes;
-    return copied ? rdx_round_up(binned->dense.runs ? binned->dense.runs * REDUX_COPY_STRIDE(bytes) : bytes,
-                                 FULL_BYTES)
-                  : 0;
+    return copied
+               ? rdx_round_up(binned->dense.copies ? binned->dense.copies * REDUX_COPY_STRIDE(bytes) : bytes,
+                              FULL_BYTES)
+               : 0;
 }
 
 static redux_status reserve(const struct rdx_queue *queue, size_t bytes, struct rdx_gpu_cells *binned)
@@ -180,7 +181,7 @@ static redux_status copy_cells(const struct rdx_queue *queue, CUdeviceptr to, CU
 static redux_status start_copies(const struct rdx_queue *queue, const struct rdx_gpu_cells *binned,
                                  unsigned i)
 {
-    if (binned->dense.runs == 1)
+    if (binned->dense.copies == 1)
         return copy_cells(queue, binned->copy[i], (uintptr_t)binned->real[i].redux_cells,
                           binned->real[i].redux_bytes);
     return launch_cells(queue, binned, i, binned->copy[i], 0, private_bytes(binned, i));
@@ -192,9 +193,10 @@ static redux_status merge_copies(const struct rdx_queue *queue, const struct rdx
     const CUdeviceptr first = binned->copy[i], real = (uintptr_t)binned->real[i].redux_cells;
     const size_t bytes = binned->real[i].redux_bytes, stride = REDUX_COPY_STRIDE(bytes);
     redux_status status = REDUX_OK;
-    if (binned->dense.runs == 1)
+    if (binned->dense.copies == 1)
         return copy_cells(queue, real, first, bytes);
-    for (uint64_t count = binned->dense.runs; count > 1 && status == REDUX_OK; count = rdx_dense_half(count))
+    for (uint64_t count = binned->dense.copies; count > 1 && status == REDUX_OK;
+         count = rdx_dense_half(count))
         status =
             launch_cells(queue, binned, i, first + rdx_dense_half(count) * stride, first, count / 2 * stride);
     return status ? status : launch_cells(queue, binned, i, first, real, bytes);
@@ -231,7 +233,7 @@ static redux_status install(const struct rdx_queue *queue, char *captures, struc
         if (!binned->copy[i])
             continue;
         rdx_storage_of(bins, captures)->redux_cells = rdx_pointer(binned->copy[i]);
-        rdx_storage_of(bins, captures)->redux_run_rows = binned->dense.run_rows;
+        rdx_storage_of(bins, captures)->redux_runs = binned->dense.each;
         status = bins->redux_merge ? start_copies(queue, binned, i)
                                    : zero(queue, binned->copy[i], private_bytes(binned, i));
     }

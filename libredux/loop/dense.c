@@ -8,27 +8,33 @@
 #include <errno.h>
 #include <string.h>
 
-enum {
-    MOST_COLUMNS = REDUX_MOST_RUNS, /* in all the runs: enough threads for a GPU */
-    TERMS_PER_CELL = 32,            /* the fewest that repay a copy */
-    NARROWEST_PIECE = 128
-};
+enum { NARROWEST_PIECE = 128 };
 
-struct rdx_dense_shape rdx_dense_shape_of(const struct rdx_run *run)
+static uint64_t cells_of(const struct rdx_run *run)
 {
-    const struct redux_loop *loop = run->loop;
-    const bool is_light = loop->redux_form == REDUX_FORM_LIGHT;
-    const uint64_t rows = is_light ? run->call->redux_length : run->call->redux_rows,
-                   width = is_light ? 1 : RDX_MAX(run->call->redux_length, 1);
+    const struct redux_bins *bins = run->loop->redux_binned, *const end =
+                                                                 bins + run->loop->redux_binned_count;
     uint64_t cells = 0;
-    for (const struct redux_bins *bins = loop->redux_binned;
-         bins < loop->redux_binned + loop->redux_binned_count; bins++)
+    for (; bins < end; bins++)
         cells += rdx_storage_of(bins, rdx_pointer((uintptr_t)run->call->redux_captures))->redux_bytes /
                  bins->redux_cell_size;
-    const uint64_t run_rows =
-        RDX_MAX(RDX_MAX(REDUX_SHORTEST_RUN, rdx_divide_up(rows, RDX_MAX(MOST_COLUMNS / width, 1))),
-                cells / width * TERMS_PER_CELL);
-    return (struct rdx_dense_shape){width, run_rows, rdx_divide_up(rows, run_rows)};
+    return cells;
+}
+
+/* All the runs together have enough columns for a GPU. A section may be far larger than the loop reaches, and
+ * then has fewer copies. */
+struct rdx_dense_shape rdx_dense_shape_of(const struct rdx_run *run)
+{
+    const bool is_light = run->loop->redux_form == REDUX_FORM_LIGHT;
+    const uint64_t length = RDX_MAX(run->call->redux_length, 1), cells = cells_of(run);
+    if (is_light && (length <= REDUX_SHORTEST_RUN || length <= cells))
+        return (struct rdx_dense_shape){{length, 1}, 1, 1, 1};
+    const uint64_t lanes = is_light ? RDX_LANES : 1, width = is_light ? lanes : length,
+                   rows = is_light ? rdx_divide_up(length, lanes) : run->call->redux_rows;
+    const uint64_t for_gpu = rdx_divide_up(rows, RDX_MAX(REDUX_MOST_RUNS / width, 1));
+    const uint64_t each = RDX_MAX(RDX_MAX(REDUX_SHORTEST_RUN, for_gpu), cells * lanes / width),
+                   runs = rdx_divide_up(rows, each);
+    return (struct rdx_dense_shape){{each, lanes}, width, runs, runs * lanes};
 }
 
 /* Each leaf of the tree is a piece of one run. */
@@ -51,16 +57,17 @@ static void take_piece(const void *context, uint64_t index, void *state)
     const struct job *job = context;
     const struct redux_loop *loop = job->run->loop;
     const uint64_t number = index / job->pieces, first = index % job->pieces * job->piece;
+    const uint64_t lanes = job->shape.each.redux_lanes;
     _Alignas(64) char captures[loop->redux_captures_size];
     memcpy(captures, job->run->call->redux_captures, sizeof captures);
     for (const struct rdx_cells_copies *copies = job->copies; copies < job->copies + loop->redux_binned_count;
          copies++) {
         struct redux_storage *storage = rdx_storage_of(copies->bins, captures);
-        storage->redux_run_rows = job->shape.run_rows;
+        storage->redux_runs = job->shape.each;
         if (copies->host)
-            storage->redux_cells = copies->host + number * copies->stride;
+            storage->redux_cells = copies->host + number * lanes * copies->stride;
         if (copies->host && job->pieces == 1)
-            clear(copies, number, 1);
+            clear(copies, number * lanes, lanes);
     }
     job->code.redux_tile(captures, number, first, (unsigned)RDX_MIN(job->shape.width - first, job->piece),
                          state);
@@ -78,14 +85,15 @@ static void fold(struct rdx_cells_copies *copies)
                                   copies->count / 2 * copies->stride / copies->bins->redux_cell_size);
 }
 
-/* Copies may overflow where the loop's own sums do not. */
+/* Narrow pieces of the real cells would share cache lines. Copies may overflow where the loop's own sums do
+ * not. */
 static void reduce(struct job *job, struct rdx_run *run, union redux_word *state)
 {
     const struct redux_loop *loop = run->loop;
     const struct rdx_tree tree = {run->words * sizeof *state, take_piece, combine, job};
     struct rdx_cells_copies *const end = job->copies + loop->redux_binned_count;
     const unsigned threads = rdx_loop_threads(run);
-    for (job->piece = 2 * RDX_TILE; job->piece > NARROWEST_PIECE; job->piece /= 2)
+    for (job->piece = 2 * RDX_TILE; job->piece > NARROWEST_PIECE && job->shape.copies > 1; job->piece /= 2)
         if (job->shape.runs * rdx_divide_up(job->shape.width, job->piece) >= 2 * threads - 1)
             break;
     job->pieces = rdx_divide_up(job->shape.width, job->piece);
@@ -95,7 +103,7 @@ static void reduce(struct job *job, struct rdx_run *run, union redux_word *state
     loop->redux_finish(run->call->redux_captures, state);
     for (struct rdx_cells_copies *copies = job->copies; copies < end; copies++)
         fold(copies);
-    if (job->shape.runs > 1 && rdx_fpenv_get().flags & FE_OVERFLOW) {
+    if (job->shape.copies > 1 && rdx_fpenv_get().flags & FE_OVERFLOW) {
         run->record.threads = 0;
         loop->redux_serial(run->call->redux_captures, state);
         return;
@@ -114,9 +122,9 @@ redux_status rdx_dense_on_cpu(struct rdx_run *run, union redux_word *state)
     job.code = rdx_loop_best_code(run);
     job.shape = rdx_dense_shape_of(run);
     for (; opened < run->loop->redux_binned_count && status == REDUX_OK; opened++)
-        status = rdx_cells_allocate(&run->loop->redux_binned[opened],
-                                    rdx_pointer((uintptr_t)run->call->redux_captures),
-                                    job.shape.runs > 1 ? (unsigned)job.shape.runs : 0, &job.copies[opened]);
+        status = rdx_cells_allocate(
+            &run->loop->redux_binned[opened], rdx_pointer((uintptr_t)run->call->redux_captures),
+            job.shape.copies > 1 ? (unsigned)job.shape.copies : 0, &job.copies[opened]);
     if (status == REDUX_OK)
         reduce(&job, run, state);
     while (opened > 0)

@@ -1,12 +1,13 @@
-/* A loop whose sections are dense: see redux/dense.h. One run starts from the sections' own values. Several
- * start from nothing, and their copies are folded by halves before they join those values. */
+/* A loop whose sections are dense: see redux/dense.h. One copy starts from the sections' own values. Several
+ * start from nothing, and are folded by halves before they join those values. */
 #ifndef RDX_LOOP_DENSE_H
 #define RDX_LOOP_DENSE_H
 
 #include "loop.h"
 
 struct rdx_dense_shape {
-    uint64_t width, run_rows, runs;
+    struct redux_runs each;
+    uint64_t width, runs, copies;
 };
 
 static inline bool rdx_is_dense(const struct redux_loop *loop)

@@ -33,9 +33,10 @@ static double moment(long row, long cell, long cells)
 }
 
 /* Also starts `got`. */
-static void model(double (*term)(long, long, long), long rows, long cells, long run)
+static void model(double (*term)(long, long, long), long rows, long cells, long lanes)
 {
-    long runs = (rows + run - 1) / run;
+    const long run = 256 * lanes;
+    long runs = (rows + run - 1) / run * lanes;
     for (long j = 0; j < cells; j++)
         got[j] = wanted[j] = 1.0 / (double)(j + 3);
     double *const sums = runs > 1 ? copies : wanted;
@@ -43,7 +44,7 @@ static void model(double (*term)(long, long, long), long rows, long cells, long 
         copies[k] = -0.0;
     for (long i = 0; i < rows; i++)
         for (long j = 0; j < cells; j++)
-            sums[i / run * cells + j] += term(i, j, cells);
+            sums[(i / run * lanes + i % lanes) * cells + j] += term(i, j, cells);
     for (; runs > 1; runs = (runs + 1) / 2)
         for (long k = 0; k < runs / 2 * cells; k++)
             copies[k] += copies[(runs + 1) / 2 * cells + k];
@@ -62,11 +63,11 @@ static void add_columns(long rows, long columns)
 static void check_columns(long rows, long columns)
 {
     double **const table = malloc((size_t)rows * sizeof *table);
-    model(element, rows, columns, 256);
+    model(element, rows, columns, 1);
     add_columns(rows, columns);
     expect_wanted("columns", rows, columns);
 
-    model(element, rows, columns, 256);
+    model(element, rows, columns, 1);
     for (long i = 0; i < rows; i++)
         table[i] = x + i * columns;
 #pragma redux sum(got [0:columns])
@@ -79,7 +80,7 @@ static void check_columns(long rows, long columns)
 
 static void check_triangle(long side)
 {
-    model(below_diagonal, side, side, 256);
+    model(below_diagonal, side, side, 1);
 #pragma redux sum(got [0:side])
     for (long i = 0; i < side; i++)
         for (long j = 0; j <= i; j++)
@@ -90,7 +91,7 @@ static void check_triangle(long side)
 static void check_moments(long n)
 {
     double m[3][3];
-    model(moment, n, 9, 32 * 9);
+    model(moment, n, 9, n > 256 ? 32 : 1);
     memcpy(m, got, sizeof m);
 #pragma redux sum(m)
     for (long i = 0; i < n; i++)

@@ -97,7 +97,7 @@ static void emit_receive(struct text *out, const struct loop *loop)
         "#define REDUX_POINTER(member) redux_c->member = (void *)(__attribute__((address_space(1))) void "
         "*)REDUX_WORD(member, 0);\n"
         "#define REDUX_STORAGE(storage, k) REDUX_VALUE(storage.redux_bytes) "
-        "REDUX_VALUE(storage.redux_run_rows) \\\n"
+        "REDUX_VALUE(storage.redux_runs) \\\n"
         "    __asm__(\"mov.b64 %%0, %%%%redux_cells\" #k \";\" : \"=l\"(redux_c->storage.redux_cells)); \\\n"
         "    __asm__(\"mov.b64 %%0, %%%%redux_summed\" #k \";\" : \"=l\"(redux_c->storage.redux_queues));\n"
         "REDUX_INLINE void redux_%d_receive(struct redux_%d_captures *redux_c)\n{\n"
