@@ -4,7 +4,8 @@ import ctypes
 from collections.abc import Callable
 from typing import Any
 
-TYPES = "int8 uint8 int16 uint16 int32 uint32 int64 uint64 float32 float64 float16 bfloat16 complex64 complex128".split()
+TYPES = ("int8 uint8 int16 uint16 int32 uint32 int64 uint64 "
+         "float32 float64 float16 bfloat16 complex64 complex128").split()
 OPS = "sum prod min max argmin argmax and or bitand bitor bitxor norm minmax meanvar".split()
 MAPS = "none abs square abs_diff sq_diff dot conj_dot nonzero".split()
 FLAGS = "async skip_nan mean sqrt".split()
@@ -80,7 +81,8 @@ class Redux:
 
     def histogram(self, keys: Any, bins: int) -> Call:
         options, out = self.prepare("sum", keys, 0)[1], self.xp.zeros(bins, "uint64")
-        return self.bind("histogram", out, options, type_of(keys), address(keys), size(keys.size), address(out), size(bins))
+        return self.bind("histogram", out, options, type_of(keys), address(keys), size(keys.size), address(out),
+                         size(bins))
 
     def segments(self, how: str, x: Any, offsets: Any) -> Call:
         op, options, out = self.prepare(how, x, offsets.size - 1)

@@ -9,6 +9,7 @@ import statistics
 import sys
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -42,9 +43,9 @@ def whole_arrays(r: Redux, xp: Any, t: Any, d: Any, f: Any) -> Iterator[Case]:
 
 def along_axes(r: Redux, d: Any, f: Any) -> Iterator[Case]:
     n, side = f.size, math.isqrt(f.size)
-    square, images = f.reshape(side, side), f.reshape(-1, 16, 32, 32)
+    square, images, points = f.reshape(side, side), f.reshape(-1, 16, 32, 32), d[:n // 3 * 3].reshape(-1, 3)
     shapes = (
-        ("sum", "rows of 3", d[:n // 3 * 3].reshape(-1, 3), (1,)), ("sum", "3 columns", d[:n // 3 * 3].reshape(-1, 3), (0,)),
+        ("sum", "rows of 3", points, (1,)), ("sum", "3 columns", points, (0,)),
         ("sum mean", "rows of 100", f[:n // 100 * 100].reshape(-1, 100), (1,)),
         ("sum", "100 columns", f[:n // 100 * 100].reshape(-1, 100), (0,)),
         ("argmax", "rows of 10", f[:n // 10 * 10].reshape(-1, 10), (1,)),
@@ -65,14 +66,15 @@ def by_group(r: Redux, xp: Any, t: Any, d: Any, f: Any) -> Iterator[Case]:
     n = f.size
     for bins in (10, 3000):
         keys = (d[::-1] ** 2 * bins).astype("int64")
-        yield (f"counts of {bins} keys", r.histogram(keys, bins), (keys,), lambda k, b=bins: xp.bincount(k, minlength=b),
-               lambda k: k.bincount())
-        yield (f"sum by {bins} keys", r.keys("sum", d, keys, bins), (d, keys), lambda x, k, b=bins: xp.bincount(k, x, b),
-               lambda x, k, b=bins: x.new_zeros(b).index_add_(0, k, x))
+        yield (f"counts of {bins} keys", r.histogram(keys, bins), (keys,),
+               lambda k, b=bins: xp.bincount(k, minlength=b), lambda k: k.bincount())
+        yield (f"sum by {bins} keys", r.keys("sum", d, keys, bins), (d, keys),
+               lambda x, k, b=bins: xp.bincount(k, x, b), lambda x, k, b=bins: x.new_zeros(b).index_add_(0, k, x))
     yield ("max by 3000 keys", r.keys("max", f, keys, bins), (f, keys), None,
            lambda x, k: x.new_zeros(3000).scatter_reduce_(0, k, x, "amax"))
     for mean in (6, 500):
-        offsets = xp.concatenate([xp.zeros(1, "int64"), xp.cumsum(1 + (d[:n // mean // 2] * (2 * mean - 1)).astype("int64"))])
+        lengths = 1 + (d[:n // mean // 2] * (2 * mean - 1)).astype("int64")
+        offsets = xp.concatenate([xp.zeros(1, "int64"), xp.cumsum(lengths)])
         x = f[:int(offsets[-1])]
         yield (f"sum of segments of {mean}", r.segments("sum", x, offsets), (x, offsets),
                (lambda a, o: xp.add.reduceat(a, o[:-1])) if xp.__name__ == "numpy" else None,
@@ -107,13 +109,13 @@ def compare(case: Case, xp: Any, torch: Any, n: int) -> float:
     wait = xp.cuda.Device().synchronize if on_gpu else lambda: None
     us = {"redux": median_us(call, wait)}
     if array_peer:
-        us["CuPy" if on_gpu else "NumPy"] = median_us(lambda: array_peer(*arguments), wait)
+        us["CuPy" if on_gpu else "NumPy"] = median_us(partial(array_peer, *arguments), wait)
         wanted = xp.ravel(xp.asarray(array_peer(*arguments)))
         if not xp.allclose(out[-wanted.size:], wanted, rtol=1e-2):
             raise SystemExit(f"benchmark failed: {name}")
     if torch and torch_peer:
         tensors = [torch.from_dlpack(argument) for argument in arguments]
-        us["PyTorch"] = median_us(lambda: torch_peer(*tensors), wait)
+        us["PyTorch"] = median_us(partial(torch_peer, *tensors), wait)
     hardware = torch.cuda.get_device_name() if on_gpu else f"{os.cpu_count()} threads"
     for contender, taken in us.items():
         figures.record(f"calls-{'gpu' if on_gpu else 'cpu'}", name, n, contender, taken, 0, hardware)
@@ -136,7 +138,7 @@ def main() -> None:
     xp = importlib.import_module(name)
     redux = Redux(given.library, xp)
     for power in (16, 24 if given.device == "cpu" else 26):
-        print(f"\n## A set of calls on the {given.device.upper()}, 2^{power}: us, and redux's speed over the best peer's")
+        print(f"\n## A set of calls on the {given.device.upper()}, 2^{power}: us, and speed over the best peer's")
         d = xp.random.default_rng(power).random(1 << power)
         f = d.astype("float32")
         groups = whole_arrays(redux, xp, torch, d, f), along_axes(redux, d, f), by_group(redux, xp, torch, d, f)

@@ -7,11 +7,9 @@ enum contender { PLAIN, OPENMP, REDUX, REDUX_OPENMP, CONTENDERS };
 
 /* Every array has n random elements and some to spare, and m is the root of n. The reals lie in [0, 1), and
  * `k` in [0, n). `start` and `near` are a sparse matrix of n / 8 rows, with 1 to 15 elements in each. */
-#define INPUTS(X)                                                                                            \
-    X(double, x)                                                                                             \
-    X(double, y)                                                                                             \
-    X(double, z) X(float, f) X(float, g) X(int, k) X(int, start) X(int, near) X(short, h)                    \
-        X(unsigned char, b) X(unsigned char, c)
+#define INPUTS(X) REALS(X) INDICES(X) X(short, h) X(unsigned char, b) X(unsigned char, c)
+#define REALS(X) X(double, x) X(double, y) X(double, z) X(float, f) X(float, g)
+#define INDICES(X) X(int, k) X(int, start) X(int, near)
 #define OUTPUTS(X) X(double, out) X(float, outf) X(int, outi)
 enum { SPARE = 4096 };
 
@@ -34,6 +32,10 @@ void add_loop(enum contender contender, const char *set, const char *name, doubl
         add_loop(CONTENDER, SET, #name, bytes, name);                                                        \
     }                                                                                                        \
     static double name(PARAMETERS)
+
+#ifndef CONTENDER
+#define CONTENDER PLAIN
+#endif
 
 #define PRAGMA_TEXT(...) _Pragma(#__VA_ARGS__)
 #define PRAGMA(...) PRAGMA_TEXT(__VA_ARGS__)

@@ -289,7 +289,7 @@ enum {
     REDUX_GROUPS_LOAD_AHEAD = 1 << 29  /* redux_group wants registers for many loads */
 };
 
-enum { REDUX_SIDE_BY_SIDE = 16, REDUX_LONGEST_TILE = REDUX_FEW_UPDATES, REDUX_SHORTEST_TILED_ROW = 8 };
+enum { REDUX_SIDE_BY_SIDE = 16, REDUX_LONGEST_TILE = REDUX_FEW_UPDATES };
 #define REDUX_GROUP_SIZE(traits) ((traits)&REDUX_SMALL_GROUPS ? 4 : 8)
 
 enum {

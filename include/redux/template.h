@@ -379,7 +379,7 @@ REDUX_INLINE void redux_own_run_small(const struct redux_own_captures *redux_c, 
                                                          redux_words);
 #else
 #if REDUX_FORM == 2
-    if (REDUX_TRAITS & REDUX_ROWS_IN_TILES && redux_c->redux_length >= REDUX_SHORTEST_TILED_ROW)
+    if (REDUX_TRAITS & REDUX_ROWS_IN_TILES)
         redux_own_loop.redux_cpu[redux_level - 1].redux_tile(
             redux_c, 0, 0, (unsigned)(redux_c->redux_rows * redux_c->redux_length), redux_words);
     else if (redux_c->redux_length > 32)

@@ -222,10 +222,11 @@ RDX_INLINE void round_batch(const struct rdx_column *column, size_t first, size_
     const int unit = atomic_load_explicit(&column->unit, memory_order_relaxed);
     struct rdx_totals totals;
     double starts[RDX_ROUNDING_BATCH], results[RDX_ROUNDING_BATCH];
+    kernels->gather(&totals, column->cells + first, count, true);
     for (unsigned slice = 0; slice < column->slices; slice++)
-        for (unsigned copy = 0; copy < column->copies; copy++)
+        for (unsigned copy = slice == 0; copy < column->copies; copy++)
             kernels->gather(&totals, column->cells + slice * column->pitch + copy * column->bins + first,
-                            count, slice + copy == 0);
+                            count, false);
     for (size_t i = 0; i < count; i++)
         starts[i] = !onto || !totals.marks[i] ? 0
                     : single                  ? ((const float *)elements)[i]

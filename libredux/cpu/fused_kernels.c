@@ -112,11 +112,12 @@ RDX_INLINE bool plain_squares_suffice(struct rdx_state *state)
     [RDX_FOLD_##kind][REDUX_MAP_##map][REDUX_##element][wide] = &(const struct rdx_fused){run, in_order},
 
 #define ANY_ORDER(kind, map, element, name) ROW(kind, map, element, 0, name##_##element, name##_##element)
+// clang-format off
 #define INTEGERS(element)                                                                                    \
-    ANY_ORDER(SUM, NONE, element, sum)                                                                       \
-    ANY_ORDER(SUM, NONZERO, element, count) ANY_ORDER(MIN, NONE, element, MIN)                               \
-        ANY_ORDER(MAX, NONE, element, MAX) ANY_ORDER(ARGMIN, NONE, element, ARGMIN)                          \
-            ANY_ORDER(ARGMAX, NONE, element, ARGMAX)
+    ANY_ORDER(SUM, NONE, element, sum) ANY_ORDER(SUM, NONZERO, element, count)                               \
+    ANY_ORDER(MIN, NONE, element, MIN) ANY_ORDER(ARGMIN, NONE, element, ARGMIN)                              \
+    ANY_ORDER(MAX, NONE, element, MAX) ANY_ORDER(ARGMAX, NONE, element, ARGMAX)
+// clang-format on
 
 const struct rdx_fused_kernels RDX_ISA_NAME(rdx_fused_kernels) = {{
 #define SUM(map, element, wide, total, parts)                                                                \

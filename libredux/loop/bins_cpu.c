@@ -16,7 +16,7 @@
 /* The first three, and REDUX_FEW_UPDATES, fix the bits of floating products. */
 enum { MAX_RUNS = 64, MAX_COPIED_BYTES = 1 << 28, WORK_PER_BYTE = 4, RUNS_PER_THREAD = 4, LINE = 128 };
 /* A cell of a float sum weighs less than its size, since its terms cost more too. */
-enum { BYTES_PER_SUM = 2 };
+enum { BYTES_PER_SUM = 2, WORK_PER_RUN = REDUX_FEW_UPDATES / 4 };
 
 struct job {
     const struct rdx_run *run;
@@ -204,8 +204,10 @@ static uint64_t most_runs(const struct rdx_run *run, void *captures, unsigned th
         cleared += bins->redux_terms ? sums * BYTES_PER_SUM : (double)real.redux_bytes;
         rounds |= rdx_cells_round(bins);
     }
-    const double limit = rounds ? MAX_RUNS : threads == 1 ? 1 : RDX_MIN(threads * RUNS_PER_THREAD, MAX_RUNS);
-    const double repaid = work_of(run) / (WORK_PER_BYTE * cleared + 2 * REDUX_FEW_UPDATES);
+    const double repaid =
+        work_of(run) / (WORK_PER_BYTE * cleared + (rounds ? 2 * REDUX_FEW_UPDATES : WORK_PER_RUN));
+    const unsigned each = repaid > 8 * RUNS_PER_THREAD * threads ? RUNS_PER_THREAD : 1;
+    const double limit = rounds ? MAX_RUNS : threads == 1 ? 1 : RDX_MIN(threads * each, MAX_RUNS);
     return (uint64_t)RDX_MAX(RDX_MIN(RDX_MIN(repaid, MAX_COPIED_BYTES / bytes), limit), 1);
 }
 

@@ -81,13 +81,15 @@ void rdx_gpu_cells_bind(struct rdx_variables *v, const struct redux_loop *loop, 
     rdx_set(v, "copied_sections=%u", copied);
 }
 
-/* Copies are an odd number of cells apart, so that lanes with the same index use different banks. */
+/* Copies are an odd number of cells apart, so that lanes with the same index use different banks. An
+ * extreme is stored to the less often, the more terms it has seen, so it has one. */
 static struct near_copies plan_near(const struct redux_bins *bins, uint64_t bytes, unsigned offset,
                                     unsigned room, unsigned share)
 {
     const uint64_t cell = RDX_MAX(bins->redux_cell_size, sizeof(uint32_t));
     const uint64_t stride = (rdx_divide_up(bytes, cell) | 1) * cell;
-    uint32_t copies = stride <= room ? RDX_LANES : 0;
+    const bool is_extreme = bins->redux_fold == REDUX_FOLD_MIN || bins->redux_fold == REDUX_FOLD_MAX;
+    uint32_t copies = stride > room ? 0 : is_extreme ? 1 : RDX_LANES;
     while (copies > 1 && copies * stride > share)
         copies /= 2;
     return (struct near_copies){offset, (uint32_t)stride, copies};

@@ -129,9 +129,10 @@ static void reduce_tiled_rows(const void *context, uint64_t group, void *state)
 
 static bool has_tiled_rows(const struct walk *walk)
 {
+    enum { SHORTEST = 8 }; /* that fill a vector */
     const uint64_t length = walk->run->call->redux_length;
-    return walk->run->loop->redux_traits & REDUX_ROWS_IN_TILES && !walk->reads_ahead &&
-           length >= REDUX_SHORTEST_TILED_ROW && length <= RDX_TILE;
+    return walk->run->loop->redux_traits & REDUX_ROWS_IN_TILES && !walk->reads_ahead && length >= SHORTEST &&
+           length <= RDX_TILE;
 }
 
 /* A tile of cheap terms takes hardly longer than calling for it. */

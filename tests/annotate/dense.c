@@ -130,7 +130,7 @@ static void check_counts(long rows, long columns)
             }
     for (long j = 0; j < columns; j++) {
         got[j] = counts[j] + 10.0 * sums[j];
-        wanted[j] = -19.0 * (double)(rows / 4);
+        wanted[j] = -19.0 / 4 * (double)rows;
     }
     expect_wanted("counts", rows, columns);
 }

@@ -105,8 +105,10 @@ static void join_pieces(void *context, uint64_t index, unsigned worker)
 }
 
 /* Returns how many states of scratch the job needs. */
-static size_t divide_work(struct job *job, unsigned threads)
+static size_t divide_work(struct job *job, unsigned threads, double ns)
 {
+    enum { SHORT_NS = 200000, LEAST_SHORT_WIDTH = 1024 }; /* each row of a narrow strip costs a call */
+    const size_t least_width = ns < SHORT_NS ? LEAST_SHORT_WIDTH : LEAST_WIDTH;
     const struct rdx_axes *axes = job->walk.axes;
     const uint64_t extent = axes->outputs.loop->extent, tasks = threads > 1 ? threads * TASKS_PER_THREAD : 1;
     job->tiles = RDX_MAX(rdx_divide_up(axes->terms.count, RDX_TILE), 1);
@@ -114,7 +116,7 @@ static size_t divide_work(struct job *job, unsigned threads)
     for (;; job->walk.width = rdx_round_up(job->walk.width / 2, STATES_PER_LINE)) {
         job->strips_per_turn = rdx_divide_up(extent, job->walk.width);
         job->strips = axes->outputs.count / extent * job->strips_per_turn;
-        if (job->strips * job->tiles >= threads || job->walk.width <= LEAST_WIDTH)
+        if (job->strips * job->tiles >= threads || job->walk.width <= least_width)
             break;
     }
     job->run = UINT64_C(1) << rdx_log2_up(rdx_divide_up(job->tiles, rdx_divide_up(tasks, job->strips)));
@@ -136,7 +138,7 @@ redux_status rdx_axes_cpu(const struct rdx_axes *axes, struct rdx_record *record
     rdx_strip_walk_init(&job.walk, axes);
     const double ns = 2 * rdx_source_ns(&job.walk.source, problem->n) + (double)axes->outputs.count;
     const unsigned threads = rdx_pool_threads(ns, problem->options.threads);
-    const size_t states = divide_work(&job, threads);
+    const size_t states = divide_work(&job, threads, ns);
     char *memory = rdx_scratch_take(states * rdx_bank_state_size(job.fold));
     if (!memory)
         return rdx_out_of_memory();

@@ -16,6 +16,7 @@ enum {
     FEW_SLICES = 8,
     FINISH_SLOTS = 8192, /* in one task */
     LEAST_DEALERS = 3,
+    LEAST_DEALT = 1 << 18, /* elements that give several threads a hand each */
     PREFETCH_BATCHES = 2,
     CACHE_LINE = 64
 };
@@ -150,7 +151,9 @@ static unsigned slices_for(const struct rdx_keyed *keyed, unsigned threads)
     const uint64_t repaid = n / (rdx_bins_slots(keyed) * copies * ELEMENTS_PER_SLOT);
     const uint64_t most = RDX_MIN(repaid, TABLES_BYTES / (rdx_bins_bytes(keyed) * copies));
     const uint64_t by_length = RDX_MAX(n / LEAST_SLICE, 1);
-    return most < RDX_MIN(threads, FEW_SLICES) ? 0 : (unsigned)RDX_MIN(RDX_MIN(most, by_length), threads);
+    return most < RDX_MIN(threads, n < LEAST_DEALT ? 1 : FEW_SLICES)
+               ? 0
+               : (unsigned)RDX_MIN(RDX_MIN(most, by_length), threads);
 }
 
 static void plan(struct rdx_key_job *job, unsigned threads)

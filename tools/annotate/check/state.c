@@ -89,6 +89,8 @@ void plan_free_tiles(struct loop *loop)
         loop->first_exit || loop->has_own_libm)
         return;
     loop->traits |= loop->form == FORM_LIGHT ? REDUX_LONG_TILES : loop->error ? 0 : REDUX_ROWS_IN_TILES;
+    if (loop->traits & REDUX_ROWS_IN_TILES && loop->short_limit == SHORT_NEST)
+        loop->short_limit = SHORT_INTEGERS;
     loop->needs_no_lanes = loop->traits & (REDUX_ONLY_STORES | REDUX_ROWS_IN_TILES);
     EACH (access, loop->accesses)
         loop->needs_no_lanes |= access->kind == ACCESS_ELEMENT && access->size <= 2 && access->offset;

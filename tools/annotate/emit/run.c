@@ -53,9 +53,9 @@ static const char *small_test(const struct loop *loop)
     if (loop->form == FORM_LIGHT)
         return format("redux_c->redux_trips <= %u", SMALL_WORK / loop->cost);
     if (loop->form == FORM_NEST)
-        return format("redux_c->redux_rows <= 32 && redux_c->redux_length <= 1024 &&\n        "
+        return format("redux_c->redux_rows <= %d && redux_c->redux_length <= 1024 &&\n        "
                       "redux_c->redux_rows * redux_c->redux_length <= %u",
-                      SMALL_WORK / loop->cost);
+                      loop->traits & REDUX_ROWS_IN_TILES ? SMALL_WORK : 32, SMALL_WORK / loop->cost);
     return format("redux_c->redux_rows <= 32 && %s <= 128", poly_text(loop->inner_trips));
 }
 
