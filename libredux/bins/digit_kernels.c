@@ -3,6 +3,7 @@
 
 #include "cpu/vector.h"
 #include "digits.h"
+#include "model/two.h"
 
 enum { CELLS_IN_LINE = VECTOR_SIZE / sizeof(struct rdx_cell) };
 
@@ -88,25 +89,6 @@ static void gather(struct rdx_totals *restrict totals, const struct rdx_cell *re
     }
 }
 
-/* A total, and what rounding has left out of it. */
-struct two {
-    double sum, lost;
-};
-
-RDX_INLINE struct two add_two(double a, double b)
-{
-    const double sum = a + b, taken = sum - a;
-    return (struct two){sum, (a - (sum - taken)) + (b - taken)};
-}
-
-/* An inexact total becomes its neighbour with an odd last bit, which any coarser rounding treats as it would
- * the exact one. */
-RDX_INLINE double to_odd(struct two x)
-{
-    const uint64_t bits = to_bits_F64(x.sum), inexact = x.lost != 0;
-    return from_bits_F64((bits - ((bits ^ to_bits_F64(x.lost)) >> 63 & inexact)) | inexact);
-}
-
 /* Of an integer below 2^51 in magnitude, or of one from 0 to 2^52. */
 RDX_INLINE double to_real(uint64_t integer, double offset)
 {
@@ -121,14 +103,15 @@ RDX_INLINE double to_real(uint64_t integer, double offset)
     {                                                                                                        \
         for (size_t i = 0; i < count; i++) {                                                                 \
             const uint64_t high = totals->high[i];                                                           \
-            const struct two total =                                                                         \
-                add_two(to_real((uint64_t)((int64_t)high >> 2), 0x1.8p52) * (unit * 0x1p52),                 \
-                        to_real((high & 3) << RDX_DIGIT_BITS | totals->low[i], 0x1p52) * unit);              \
-            const struct two most = add_two(starts[i], total.sum);                                           \
-            const struct two all = add_two(most.sum, to_odd(add_two(most.lost, total.lost)));                \
+            const struct rdx_two total =                                                                     \
+                rdx_add_two(to_real((uint64_t)((int64_t)high >> 2), 0x1.8p52) * (unit * 0x1p52),             \
+                            to_real((high & 3) << RDX_DIGIT_BITS | totals->low[i], 0x1p52) * unit);          \
+            const struct rdx_two most = rdx_add_two(starts[i], total.sum);                                   \
+            const struct rdx_two all =                                                                       \
+                rdx_add_two(most.sum, rdx_to_odd(rdx_add_two(most.lost, total.lost)));                       \
             const double error = all.lost + most.lost;                                                       \
             totals->marks[i] |= (error - error != 0) * (uint64_t)RDX_CELL_HAS_LEDGER;                        \
-            results[i] = (single) ? to_odd(all) : all.sum;                                                   \
+            results[i] = (single) ? rdx_to_odd(all) : all.sum;                                               \
         }                                                                                                    \
     }
 ROUND(round_doubles, false)

@@ -86,6 +86,22 @@ static bool is_wanted(const struct job *job, uint64_t output)
     return memcpy(&wide, result, sizeof wide), isnan(wide);
 }
 
+/* Whether some outputs lie side by side and none has failed, as is usual. */
+static bool are_all_done(const struct job *job, uint64_t first, uint64_t count)
+{
+    const struct rdx_groups *g = &job->groups;
+    const size_t size = rdx_result_size(&g->problem->recipe);
+    int failed = 0;
+    if (!job->mends || g->output_walk.depth != 1 || g->output_walk.loop->step[0] != (int64_t)size)
+        return false;
+    const void *results = result_of(g, first);
+    for (size_t i = 0; i < count && size == sizeof(float); i++)
+        failed |= isnan(((const float *)results)[i]);
+    for (size_t i = 0; i < count && size == sizeof(double); i++)
+        failed |= isnan(((const double *)results)[i]);
+    return !failed;
+}
+
 static void store_group(const struct rdx_groups *g, uint64_t output, const struct rdx_exact_total *total,
                         bool empty)
 {
@@ -140,8 +156,10 @@ static void sum_short_outputs(void *context, uint64_t task, unsigned worker)
 {
     struct job *job = context;
     const uint64_t first = task * job->outputs_per_task;
+    const uint64_t end = RDX_MIN(first + job->outputs_per_task, job->groups.outputs);
     (void)worker;
-    sum_outputs(job, first, RDX_MIN(first + job->outputs_per_task, job->groups.outputs), false);
+    if (!are_all_done(job, first, end - first))
+        sum_outputs(job, first, end, false);
 }
 
 /* Returns how many threads it used. */

@@ -2,7 +2,7 @@
 #include "config.h"
 
 #include "range.h"
-#include "scalar.h"
+#include "two.h"
 
 #include <float.h>
 
@@ -84,19 +84,16 @@ RDX_INLINE void finish_sum(const struct rdx_recipe *r, bool later, const union r
         finish_part(r, later, single ? word[1].f32 : word[1].f64, count, result, 1);
 }
 
-/* Gives NaN where exact/round.c might give anything else. A neighbour of the total with an odd last bit
- * rounds to f32 as the total would. */
+/* Gives NaN where exact/round.c might give anything else. */
 static void finish_pair(const struct rdx_recipe *r, const union rdx_word *word, uint64_t count, void *result)
 {
-    const double high = word[0].f64, low = word[1].f64 == 0 ? -0.0 : word[1].f64, sum = high + low;
-    const double taken = sum - high, lost = (high - (sum - taken)) + (low - taken);
+    const double sum = rdx_round_pair(word[0].f64, word[1].f64,
+                                      r->result == REDUX_F32 && !(r->flags & (REDUX_MEAN | REDUX_SQRT)));
     double value = count == 0 ? 0 : r->flags & REDUX_SKIP_NAN && sum == 0 && signbit(sum) ? NAN : sum;
     if (r->flags & (REDUX_MEAN | REDUX_SQRT)) {
         value = value != 0 && (fabs(value) < RDX_SQUARES_FLOOR || isinf(value)) ? NAN : value;
         value = r->flags & REDUX_MEAN ? value / (double)count : value;
         value = r->flags & REDUX_SQRT ? sqrt(value) : value;
-    } else if (r->result == REDUX_F32 && islessgreater(lost, 0)) {
-        value = from_bits_F64((to_bits_F64(value) - ((lost < 0) != (value < 0))) | 1);
     }
     put_real(r, result, 0, isnan(value) ? NAN : value);
 }

@@ -1,7 +1,7 @@
 #include "config.h"
 
 #include "bank.h"
-#include "model/scalar.h"
+#include "model/two.h"
 
 size_t rdx_bank_state_size(const struct rdx_fold *fold)
 {
@@ -78,6 +78,8 @@ static bool finish_together(const struct rdx_recipe *r, const struct rdx_bank *b
     const bool real = rdx_types[r->term].kind == RDX_REAL, single = r->term == REDUX_F32;
     if (finished)
         memcpy(out, finished, count * rdx_result_size(r));
+    else if (rdx_is_plain_pair(r))
+        RDX_ISA_PICK(rdx_bank_kernels)->store_pairs(bank, count, r->result == REDUX_F32, out);
     else if (real && (r->op == REDUX_MIN || r->op == REDUX_MAX))
         finish_real_extremes(single, bank->word[0], count, out);
     else if (real && (r->flags & ~(unsigned)REDUX_WIDE) == REDUX_MEAN)

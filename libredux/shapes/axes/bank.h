@@ -24,6 +24,7 @@ struct rdx_bank_loops {
 typedef void rdx_row_sums_fn(void *sums, size_t count, const void *terms, size_t length);
 
 struct rdx_bank_kernels {
+    void (*store_pairs)(const struct rdx_bank *, size_t count, bool single, void *restrict results);
     rdx_row_sums_fn *row_sums[RDX_TYPES]; /* NULL for complex terms */
     struct rdx_bank_loops fold[RDX_FOLD_KINDS][RDX_TYPES];
 };

@@ -3,6 +3,7 @@
 
 #include "bank.h"
 #include "cpu/vector.h"
+#include "model/two.h"
 
 typedef uint64_t bit_vector __attribute__((vector_size(VECTOR_SIZE)));
 
@@ -32,7 +33,17 @@ RDX_INLINE void read_ahead(const void *from, size_t bytes)
 #define TYPE U64
 #include "row_sums_tmpl.h"
 
+static void store_pairs(const struct rdx_bank *bank, size_t count, bool single, void *restrict results)
+{
+    const double *high = (const double *)bank->word[0], *low = (const double *)bank->word[1];
+    for (size_t i = 0; i < count && single; i++)
+        rdx_store_pair(results, i, high[i], low[i], true);
+    for (size_t i = 0; i < count && !single; i++)
+        rdx_store_pair(results, i, high[i], low[i], false);
+}
+
 const struct rdx_bank_kernels RDX_ISA_NAME(rdx_bank_kernels) = {
+    .store_pairs = store_pairs,
     .row_sums = {[REDUX_F32] = row_sums_F32, [REDUX_F64] = row_sums_F64, [REDUX_U64] = row_sums_U64},
 #define RDX_FOLD(kind, term)                                                                                 \
     .fold[RDX_FOLD_##kind][REDUX_##term] = {clear_##kind##_##term,                                           \

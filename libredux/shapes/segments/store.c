@@ -2,7 +2,7 @@
  * state get loops of their own. */
 #include "config.h"
 
-#include "model/scalar.h"
+#include "model/two.h"
 #include "store.h"
 
 struct batch {
@@ -81,6 +81,10 @@ void rdx_segments_store(const struct rdx_segments *segments, uint64_t first, uns
         store_words(problem, (struct batch){count, bounds, states, results, segments->cut == RDX_BY_LENGTH});
         return;
     }
+    const bool is_pair = rdx_is_plain_pair(&problem->recipe);
     for (unsigned i = 0; i < count; i++)
-        store_one(problem, &states[i], bounds[i + 1] - bounds[i], results + i * size);
+        if (is_pair && bounds[i + 1] > bounds[i])
+            rdx_store_pair(results, i, states[i].word[0].f64, states[i].word[1].f64, size == sizeof(float));
+        else
+            store_one(problem, &states[i], bounds[i + 1] - bounds[i], results + i * size);
 }
