@@ -18,9 +18,7 @@ static void time_loop(void *context)
             run_loop(trial->timed->run[REDUX], trial->arrays);
         check(cudaDeviceSynchronize());
     };
-    calls(0);
-    const double once = blocking_us(calls, 1);
-    trial->us = (once > 20000 ? once : blocking_us(calls, 9)) / batch;
+    trial->us = blocking_us(calls, 9) / batch;
 }
 
 int main(int, char **argv)
