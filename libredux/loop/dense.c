@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "base/finite.h"
 #include "base/scratch.h"
 #include "base/tree.h"
 #include "bins.h"
@@ -85,6 +86,18 @@ static void fold(struct rdx_cells_copies *copies)
                                   copies->count / 2 * copies->stride / copies->bins->redux_cell_size);
 }
 
+/* A GPU sees only the sums, so an overflow that has left them finite must not count here either. */
+static bool has_overflowed(const struct rdx_cells_copies *copies, const struct rdx_cells_copies *end)
+{
+    for (; copies < end && rdx_fpenv_get().flags & FE_OVERFLOW; copies++) {
+        const size_t size = copies->bins->redux_cell_size;
+        for (size_t at = 0; rdx_cells_round(copies->bins) && at < copies->real.redux_bytes; at += size)
+            if (!rdx_is_finite(copies->host + at, size == sizeof(float)))
+                return true;
+    }
+    return false;
+}
+
 /* Narrow pieces of the real cells would share cache lines. Copies may overflow where the loop's own sums do
  * not. */
 static void reduce(struct job *job, struct rdx_run *run, union redux_word *state)
@@ -103,7 +116,7 @@ static void reduce(struct job *job, struct rdx_run *run, union redux_word *state
     loop->redux_finish(run->call->redux_captures, state);
     for (struct rdx_cells_copies *copies = job->copies; copies < end; copies++)
         fold(copies);
-    if (job->shape.copies > 1 && rdx_fpenv_get().flags & FE_OVERFLOW) {
+    if (job->shape.copies > 1 && has_overflowed(job->copies, end)) {
         run->record.threads = 0;
         loop->redux_serial(run->call->redux_captures, state);
         return;

@@ -135,6 +135,17 @@ static void check_counts(long rows, long columns)
     expect_wanted("counts", rows, columns);
 }
 
+/* An overflow that no sum sees must not change the order, since a GPU cannot notice it. */
+static void check_harmless_overflow(long rows, long columns, double huge)
+{
+    model(element, rows, columns, 1);
+#pragma redux sum(got [0:columns])
+    for (long i = 0; i < rows; i++)
+        for (long j = 0; j < columns; j++)
+            got[j] += x[i * columns + j] + 1 / (huge * (double)(i + 2));
+    expect_wanted("a harmless overflow", rows, columns);
+}
+
 /* The second run overflows by itself, but not after the first. */
 static void check_range(void)
 {
@@ -163,6 +174,7 @@ int main(void)
         check_moments(n);
     check_neighbours(1000, 50);
     check_counts(2000, 45);
+    check_harmless_overflow(1000, 50, DBL_MAX);
     check_range();
     return failures != 0;
 }
