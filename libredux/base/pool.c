@@ -21,10 +21,8 @@ void _pthread_cleanup_pop(struct _pthread_cleanup_buffer *, int);
 #endif
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
-enum {
-    NS_PER_THREAD = 1500,
-    NS_PER_TEAM_MEMBER = 350
-}; /* less work than this does not repay handing it over */
+/* Less work than this does not repay handing it over. */
+enum { NS_PER_THREAD = 1500, NS_PER_TEAM_MEMBER = 350 };
 
 _Thread_local struct rdx_pool_request rdx_pool_request;
 

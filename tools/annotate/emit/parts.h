@@ -153,10 +153,11 @@ void emit_term_end(struct text *out, const struct loop *loop);
 void edit_library_calls(struct edits *instances, const struct loop *loop, bool for_gpu);
 /* For a GPU: the versions of the functions that note their errors. */
 void emit_noted_versions(struct text *out, const struct loop *loop);
-/* Whether a term has a `redux_error`, which it gives to its callees. */
+/* Adds the functions of redux's libm that the loop calls to the output's. */
 void note_own_functions(struct output *output, const struct loop *loop);
 /* Those functions, for the program's plain code: see redux/libm/plain.h. */
 const char *plain_definitions(const struct output *output);
+/* Whether a term has a `redux_error`, which it gives to its callees. */
 bool passes_errors(const struct loop *loop);
 /* What comes before and after the body of each term. */
 const char *error_locals(const struct loop *loop);
