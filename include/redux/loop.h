@@ -97,7 +97,8 @@ struct redux_queue {
     void *redux_sums, *redux_padding[6];
 };
 
-/* Of a dense section: the rows in each run, and the copies that each has. */
+/* Of a dense section: the rows in each run, and the copies that each has. An exact sum on a GPU has only
+ * copies. */
 struct redux_runs {
     redux_u64 redux_rows, redux_lanes;
 };

@@ -104,6 +104,7 @@ struct rdx_gpu_cells {
     CUdeviceptr allocation, start;
     unsigned near; /* a bit for each accumulator that blocks keep in shared memory */
     unsigned shared_bytes, shared_room;
+    uint64_t spread_bytes; /* for the copies of an exact sum */
 };
 
 /* Sets the variables of ptx/loop-bins.ptx. */

@@ -11,7 +11,7 @@
 
 #include <stddef.h>
 
-enum { FULL_BYTES = 256, MAX_LEASED_BYTES = 1 << 30 };
+enum { FULL_BYTES = 256, MAX_LEASED_BYTES = 1 << 30, MOST_SPREAD_BYTES = 64 * REDUX_EXACT_CELL };
 
 _Static_assert((int)REDUX_MOST_GPU_SUMS <= RDX_MAX_GPU_COLUMNS, "each summed section has a column");
 
@@ -37,6 +37,11 @@ static unsigned column_kinds(const struct redux_loop *loop, struct rdx_column_ki
                                                       rdx_exponents_of(single), RDX_SURVEYED_ZEROS};
     }
     return count;
+}
+
+static bool is_spread(const struct redux_bins *bins, enum rdx_loop_walk walk)
+{
+    return walk != RDX_WALK_SERIAL && !bins->redux_merge && !bins->redux_terms;
 }
 
 static size_t columns_at(const struct redux_loop *loop)
@@ -69,6 +74,9 @@ void rdx_gpu_cells_bind(struct rdx_variables *v, const struct redux_loop *loop, 
         rdx_set(v, "bins[%u].cells_at=%u", i, bins->redux_capture);
         rdx_set(v, "bins[%u].bytes_at=%zu", i,
                 bins->redux_capture + offsetof(struct redux_storage, redux_bytes));
+        rdx_set(v, "bins[%u].copies_at=%zu", i,
+                bins->redux_capture + offsetof(struct redux_storage, redux_runs.redux_lanes));
+        rdx_set(v, "bins[%u].spread=%d", i, is_spread(bins, walk));
         rdx_set(v, "bins[%u].cell_size=%u", i, bins->redux_cell_size);
         rdx_set(v, "bins[%u].near=%u", i, near & 1);
         rdx_set(v, "bins[%u].near_at=%zu", i, near_at(loop, i));
@@ -136,17 +144,26 @@ static void plan(const struct rdx_run *run, char *captures, bool unfailing, stru
         plan_shared(run, captures, binned);
     rdx_gpu_columns_plan(columns);
     binned->shared_bytes = columns->shared_bytes;
+    binned->spread_bytes = RDX_MIN(run->call->redux_rows * run->row_tiles, MOST_SPREAD_BYTES);
+}
+
+/* The host merges them, so a short loop has few. */
+static uint64_t exact_copies(const struct rdx_gpu_cells *binned, unsigned i)
+{
+    return RDX_MAX(binned->spread_bytes / RDX_MAX(binned->real[i].redux_bytes, 1), 1);
 }
 
 /* An exact scalar's cells are themselves the loop's own, but must be left alone if it is to run again. */
 static size_t private_bytes(const struct rdx_gpu_cells *binned, unsigned i)
 {
-    const bool copied = binned->walk != RDX_WALK_SERIAL && !binned->loop->redux_binned[i].redux_terms;
+    const struct redux_bins *bins = &binned->loop->redux_binned[i];
     const size_t bytes = binned->real[i].redux_bytes;
-    return copied
-               ? rdx_round_up(binned->dense.copies ? binned->dense.copies * REDUX_COPY_STRIDE(bytes) : bytes,
-                              FULL_BYTES)
-               : 0;
+    if (binned->walk == RDX_WALK_SERIAL || bins->redux_terms)
+        return 0;
+    return rdx_round_up(binned->dense.copies ? binned->dense.copies * REDUX_COPY_STRIDE(bytes)
+                        : is_spread(bins, binned->walk) ? exact_copies(binned, i) * bytes
+                                                        : bytes,
+                        FULL_BYTES);
 }
 
 static redux_status reserve(const struct rdx_queue *queue, size_t bytes, struct rdx_gpu_cells *binned)
@@ -235,7 +252,9 @@ static redux_status install(const struct rdx_queue *queue, char *captures, struc
         if (!binned->copy[i])
             continue;
         rdx_storage_of(bins, captures)->redux_cells = rdx_pointer(binned->copy[i]);
-        rdx_storage_of(bins, captures)->redux_runs = binned->dense.each;
+        rdx_storage_of(bins, captures)->redux_runs =
+            is_spread(bins, binned->walk) ? (struct redux_runs){.redux_lanes = exact_copies(binned, i)}
+                                          : binned->dense.each;
         status = bins->redux_merge ? start_copies(queue, binned, i)
                                    : zero(queue, binned->copy[i], private_bytes(binned, i));
     }
@@ -286,16 +305,18 @@ redux_status rdx_gpu_cells_ran_out(const struct rdx_queue *queue, const struct r
 }
 
 /* The host rounds an exact scalar, and exchanges exact sums with other ranks, so it merges those too. */
-static redux_status merge_exact(const struct rdx_queue *queue, CUdeviceptr copy, struct redux_storage real)
+static redux_status merge_exact(const struct rdx_queue *queue, const struct rdx_gpu_cells *binned, unsigned i)
 {
-    const size_t bytes = real.redux_bytes;
-    char *cells = rdx_scratch_take(2 * bytes);
+    const struct redux_storage real = binned->real[i];
+    const size_t bytes = real.redux_bytes, copies = exact_copies(binned, i);
+    char *cells = rdx_scratch_take((1 + copies) * bytes);
     if (!cells)
         return rdx_out_of_memory();
     redux_status status = download(queue, cells, (uintptr_t)real.redux_cells, bytes);
-    status = status ? status : download(queue, cells + bytes, copy, bytes);
+    status = status ? status : download(queue, cells + bytes, binned->copy[i], copies * bytes);
     if (status == REDUX_OK && (status = rdx_queue_wait(queue)) == REDUX_OK) {
-        redux_loop_merge_exact(cells, cells + bytes, bytes / REDUX_EXACT_CELL);
+        for (size_t k = 1; k <= copies; k++)
+            redux_loop_merge_exact(cells, cells + k * bytes, bytes / REDUX_EXACT_CELL);
         status = rdx_cuda_check(rdx_cu.upload((uintptr_t)real.redux_cells, cells, bytes, queue->stream),
                                 "copying to the GPU");
     }
@@ -311,7 +332,7 @@ redux_status rdx_gpu_cells_merge(const struct rdx_queue *queue, struct rdx_gpu_c
         if (binned->copy[i])
             status = binned->loop->redux_binned[i].redux_merge
                          ? merge_copies(queue, binned, i)
-                         : merge_exact(queue, binned->copy[i], binned->real[i]);
+                         : merge_exact(queue, binned, i);
     return status;
 }
 
