@@ -120,7 +120,7 @@ static redux_status yield_to_caller(struct rdx_run *run)
 static redux_status on_cpu(const struct rdx_work *work, struct rdx_record *record)
 {
     struct rdx_run *run = work->context;
-    const bool is_timed = run->history || run->is_tallied;
+    const bool is_timed = run->history || run->tally_sign;
     const uint64_t began = is_timed ? rdx_now_ns() : 0;
     const uint64_t paced = rdx_pace_begin(run);
     const redux_status status = rdx_loop_as_caller(run, run->state);
@@ -129,8 +129,8 @@ static redux_status on_cpu(const struct rdx_work *work, struct rdx_record *recor
     (void)record;
     if (run->history)
         rdx_loop_took(run, ns);
-    if (run->is_tallied)
-        rdx_warm_up_tally(ns);
+    if (run->tally_sign)
+        rdx_warm_up_tally(run, ns);
     return status;
 }
 
@@ -139,7 +139,10 @@ static redux_status on_gpu(const struct rdx_work *work, const struct rdx_queue *
 {
     struct rdx_run *run = work->context;
     (void)record;
+    const uint64_t began = run->measured_ns > 0 ? rdx_now_ns() : 0;
     const redux_status status = rdx_loop_gpu(queue, run, run->state);
+    if (began)
+        rdx_warm_up_charge(run, rdx_now_ns() - began);
     return status == REDUX_OK && rdx_env()->profile ? rdx_queue_wait(queue)
                                                     : status; /* so that its time is its own */
 }

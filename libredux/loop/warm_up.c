@@ -1,5 +1,6 @@
 /* A lazy region runs its loops on the CPU, and tallies the time of those that the GPU could take. So a small
- * problem never starts CUDA. Once the tally is large, a helper thread starts CUDA and compiles the loops that
+ * problem never starts CUDA. Loops with too few independent iterations for it count against that, since they
+ * would have the arrays copied back and forth. Once the tally is large, a helper thread starts CUDA and compiles the loops that
  * go on running, and the region moves when that thread has ended.
  *
  * A loop whose bits depend on the device must go the same way in every run of the program. From the first
@@ -135,24 +136,34 @@ redux_status rdx_warm_up(struct rdx_run *run, double *cpu_ns)
         return REDUX_OK;
     const redux_status status =
         !ledger->shuns_clocks && rdx_bits_depend_on_device(run->loop) ? shun_clocks() : REDUX_OK;
+    if (*cpu_ns < 0 && ledger->is_timed && !ledger->is_warm)
+        run->tally_sign = -1;
     if (status != REDUX_OK || *cpu_ns < 0)
         return status;
     if (ledger->has_given_up) /* plain code is quickest when nothing is resident */
         return rdx_resident_evict_all();
     const double measured_ns = ledger->is_timed ? rdx_loop_measured_ns(run) : 0;
     *cpu_ns = measured_ns > 0 ? measured_ns : *cpu_ns;
+    run->measured_ns = measured_ns;
     if (ledger->is_warm)
         return REDUX_OK;
     const double ns = rdx_region_cost_ns(run->arrays, run->array_count,
                                          measured_ns > 0 ? measured_ns : cautious_ns(run, *cpu_ns));
-    run->is_tallied = ledger->is_timed;
+    run->tally_sign = ledger->is_timed;
     tally_ns += !ledger->is_timed && ns > RDX_LAUNCH_NS ? ns : 0;
     const bool is_ready = get_ready(run);
     ledger->is_warm = ns > RDX_START_NS || (ledger->is_timed ? is_ready : tally_ns > 2 * BEGIN_NS);
     return REDUX_OK;
 }
 
-void rdx_warm_up_tally(uint64_t ns)
+void rdx_warm_up_tally(const struct rdx_run *run, uint64_t ns)
 {
-    tally_ns += (double)ns > RDX_LAUNCH_NS ? (double)ns : 0;
+    tally_ns = RDX_MAX(tally_ns + ((double)ns > RDX_LAUNCH_NS ? run->tally_sign * (double)ns : 0), 0);
+}
+
+/* Compiling and tuning can make any one run slow, so that counts only so far. */
+void rdx_warm_up_charge(const struct rdx_run *run, uint64_t ns)
+{
+    enum { MOST_SLOWER = 4 };
+    rdx_ledger.saved_ns -= RDX_MIN((double)ns, MOST_SLOWER * run->measured_ns);
 }

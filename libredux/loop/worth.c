@@ -71,12 +71,15 @@ static double lanes(const struct rdx_run *run)
 /* A region places its loops alike on every machine. */
 double rdx_loop_typical_ns(const struct rdx_run *run)
 {
-    enum { TYPICAL_CORES = 16, FEWEST_LANES = TYPICAL_CORES * LANES_PER_CORE };
+    enum { TYPICAL_CORES = 16, WAITING = 32 /* a row that does not load ahead needs so many more beside it */ };
     const double ns = run->ns / TYPICAL_CORES;
     const bool has_groups =
         run->walk == RDX_WALK_ROWS && run->loop->redux_gpu && run->loop->redux_gpu->redux_group;
-    const bool is_narrow =
-        lanes(run) * (has_groups ? rdx_group_size(run->loop) : 1) < FEWEST_LANES && ns > RDX_LAUNCH_NS;
+    const bool waits = run->loop->redux_form == REDUX_FORM_HEAVY &&
+                       !(run->loop->redux_traits & REDUX_GROUPS_LOAD_AHEAD) && ns > WAITING * RDX_LAUNCH_NS;
+    const bool is_narrow = lanes(run) * (has_groups ? rdx_group_size(run->loop) : 1) <
+                               TYPICAL_CORES * LANES_PER_CORE * (waits ? WAITING : 1) &&
+                           ns > RDX_LAUNCH_NS;
     return run->walk == RDX_WALK_SERIAL || is_narrow ? -1 : ns;
 }
 

@@ -8,7 +8,7 @@
 
 extern _Thread_local struct rdx_ledger {
     /* Since the outermost region opened: */
-    double saved_ns;         /* the CPU's time for the work that went to the GPU */
+    double saved_ns;         /* the CPU's time for the work that went to the GPU, less the waits for it */
     const char *last_unseen; /* the call that last had the host take arrays back */
     bool is_timed;           /* it goes by the clock, and not by a model */
     bool has_given_up;
