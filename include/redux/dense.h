@@ -29,17 +29,6 @@
         (char *)member + (REDUX_FORM == 0) * redux_k * REDUX_COPY_STRIDE(redux_c.member.redux_bytes);
 #define REDUX_COPY_ARGUMENT(member)                                                                          \
     , (char *)redux_c->member.redux_cells + redux_copy *REDUX_COPY_STRIDE(redux_c->member.redux_bytes)
-
-#define REDUX_DENSE_TILE_FOR(name, attributes)                                                               \
-    attributes REDUX_STATIC void REDUX_(name)(const void *redux_captures, redux_u64 redux_run,               \
-                                              redux_u64 redux_first, unsigned redux_count,                   \
-                                              union redux_word *redux_words)                                 \
-    {                                                                                                        \
-        const struct redux_own_captures *const redux_c = (const struct redux_own_captures *)redux_captures;  \
-        const redux_u64 redux_copy = 0;                                                                      \
-        redux_own_dense_run(redux_c, redux_run, redux_first, redux_count,                                    \
-                            redux_words REDUX_DENSE_SECTIONS(REDUX_COPY_ARGUMENT));                          \
-    }
 #endif
 
 /* Moves `first` to where those columns are in the loop's own row, and returns how many of them there are. */
@@ -49,9 +38,7 @@ REDUX_INLINE int redux_own_find_dense_row(const struct redux_own_captures *redux
 {
     redux_own_find_row(redux_c, REDUX_FORM == 0 ? 0 : redux_number, redux_row);
     *redux_first += REDUX_FORM == 0 ? redux_number * redux_width : 0;
-    return *redux_first + redux_count <= redux_row->redux_length ? (int)redux_count
-           : *redux_first < redux_row->redux_length ? (int)(redux_row->redux_length - *redux_first)
-                                                    : 0;
+    return (int)redux_own_clip(redux_row, *redux_first, redux_count);
 }
 
 REDUX_INLINE void
@@ -62,7 +49,7 @@ redux_own_dense_run(const struct redux_own_captures *redux_given, redux_u64 redu
     struct redux_own_captures redux_c = *redux_given;
     struct redux_own_state redux_a;
     struct redux_runs redux_runs;
-    redux_u64 redux_at, redux_end;
+    redux_u64 redux_at, redux_end, redux_whole_end;
     int redux_k;
     REDUX_DENSE_SECTIONS(REDUX_TAKE_CELLS)
     redux_at = redux_run * redux_runs.redux_rows;
@@ -71,7 +58,9 @@ redux_own_dense_run(const struct redux_own_captures *redux_given, redux_u64 redu
                                               : (redux_c.redux_trips - 1) / 32 + 1;
     redux_end = redux_end - redux_at < redux_runs.redux_rows ? redux_end : redux_at + redux_runs.redux_rows;
     redux_own_begin(&redux_c, &redux_a);
-    REDUX_ROLLED for (; redux_at + REDUX_DENSE_BATCH <= redux_end; redux_at += REDUX_DENSE_BATCH)
+    /* Only a light loop's last row may be short. With no test among the others, their cells stay in registers. */
+    redux_whole_end = redux_end - (REDUX_FORM == 0 && redux_end * redux_runs.redux_lanes > redux_c.redux_trips);
+    REDUX_ROLLED for (; redux_at + REDUX_DENSE_BATCH <= redux_whole_end; redux_at += REDUX_DENSE_BATCH)
     {
         struct redux_row redux_row[REDUX_DENSE_BATCH];
         redux_u64 redux_first[REDUX_DENSE_BATCH];
@@ -83,7 +72,7 @@ redux_own_dense_run(const struct redux_own_captures *redux_given, redux_u64 redu
                                                        &redux_first[redux_u], redux_count,
                                                        &redux_row[redux_u]) == (int)redux_count;
         }
-        if (!redux_is_whole)
+        if (REDUX_FORM != 0 && !redux_is_whole)
             break;
         for (redux_k = 0; redux_k < (int)redux_count; redux_k++) {
 #ifdef __NVPTX__
@@ -132,12 +121,9 @@ void redux_block_row(void)
     redux_own_send(redux_words);
 }
 #else
-REDUX_DENSE_TILE_FOR(generic, )
-#if defined __x86_64__ && defined __OPTIMIZE__
-REDUX_DENSE_TILE_FOR(avx2, REDUX_FOR_AVX2)
-REDUX_DENSE_TILE_FOR(avx512, REDUX_FOR_AVX512)
-#define REDUX_TILE(level) REDUX_(level)
-#else
-#define REDUX_TILE(level) REDUX_(generic)
-#endif
+#define REDUX_TAKE_TILE(masked, inlines_libm)                                                                \
+    const struct redux_own_captures *const redux_c = (const struct redux_own_captures *)redux_captures;      \
+    const redux_u64 redux_copy = 0;                                                                          \
+    redux_own_dense_run(redux_c, redux_number, redux_first, redux_count,                                     \
+                        redux_words REDUX_DENSE_SECTIONS(REDUX_COPY_ARGUMENT))
 #endif

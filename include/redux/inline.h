@@ -321,10 +321,11 @@ typedef void *redux_any_pointer;
 #endif
 #define REDUX_ROWS_UNROLLED _Pragma("GCC unroll 16")
 
-/* One row of a nest. */
+/* One row of a nest, or of a heavy loop. */
 struct redux_row {
     redux_u64 redux_number, redux_length;
-    redux_u64 redux_at[4]; /* the trips that each outer loop has made */
+    redux_u64 redux_first; /* the column of its first term */
+    redux_u64 redux_at[5]; /* the trips that each outer loop has made */
     int redux_unscaled;    /* see redux/product.h */
     unsigned redux_libm;   /* how terms take redux's libm: see redux/libm/list.h */
     unsigned *redux_notes; /* unless that is 0, what each lane's calls have reported */

@@ -5,7 +5,7 @@
  *
  * A loop's work is `rows` rows of at most `length` terms, in one of three forms:
  *   light   One row, whose terms are the iterations. Up to 32 terms run as written; more in tile order.
- *   heavy   Each iteration is a row of one term, its own total, and the totals combine as a tree of
+ *   heavy   Each iteration, of one loop or several, is a row of one term, its own total, and the totals combine as a tree of
  *           adjacent pairs. With a merged accumulator a row may instead have up to 32 iterations.
  *   nest    The innermost loop's iterations are the terms of a row. Each row is reduced in tile order, or
  *           left to right if it has at most 32 terms, and the rows combine as a tree of adjacent pairs.
@@ -284,7 +284,7 @@ enum {
     REDUX_ROWS_IN_TILES =
         1 << 24,           /* a nest whose order is free: a count of several lengths takes so many rows */
     REDUX_DENSE = 1 << 25, /* redux_tile takes some columns of one run, and redux_row one column */
-    REDUX_LONG_TILES = 1 << 26, /* the order is free, and redux_tile takes up to REDUX_LONGEST_TILE terms */
+    REDUX_LONG_TILES = 1 << 26, /* the order is free, and one call takes up to REDUX_LONGEST_TILE terms */
     REDUX_ROWS_SIDE_BY_SIDE = 1 << 27, /* redux_rows is quickest for multiples of REDUX_SIDE_BY_SIDE */
     REDUX_SMALL_GROUPS = 1 << 28,      /* so that a warp has more rows, whose elements lie side by side */
     REDUX_GROUPS_LOAD_AHEAD = 1 << 29  /* redux_group wants registers for many loads */

@@ -16,7 +16,9 @@
  *                      1 if lanes may scale their products later, with REDUX_(catch_up) and REDUX_(strayed)
  *   REDUX_WHERE, REDUX_TRAITS, REDUX_PREFER, REDUX_COST, REDUX_GPU, REDUX_BINNED_COUNT, REDUX_BINNED
  *                      the members of struct redux_loop with those names
- *   REDUX_ROWS_AT_ONCE if defined, how many rows REDUX_(side_by_side) takes, each into a state of its own
+ *   REDUX_ROWS_AT_ONCE if defined, how many rows REDUX_(side_by_side) takes, each into a state of its own.
+ *                      They lie within one run of the innermost header, whose trips are the capture
+ *                      REDUX_LAST_TRIPS
  *   REDUX_DENSE_SECTIONS
  *                      if defined, see redux/dense.h
  *   REDUX_LANE_BY_LANE if defined, the terms cannot fill vectors, and need not be taken in order
@@ -38,6 +40,7 @@
 #define redux_own_as_written REDUX_(as_written)
 #define redux_own_begin REDUX_(begin)
 #define redux_own_captures REDUX_(captures)
+#define redux_own_clip REDUX_(clip)
 #define redux_own_close REDUX_(close)
 #define redux_own_close_lane REDUX_(close_lane)
 #define redux_own_combine REDUX_(combine)
@@ -88,8 +91,30 @@
         redux_own_pair_rows(redux_captures, redux_first, redux_count, redux_words, libm, is_wide);           \
     }
 
+/* redux/tile.h or redux/dense.h defines REDUX_TAKE_TILE. */
+#define REDUX_TILE_FOR(name, masked, inlines_libm, attributes)                                               \
+    attributes REDUX_STATIC void REDUX_(name)(const void *redux_captures, redux_u64 redux_number,            \
+                                              redux_u64 redux_first, unsigned redux_count,                   \
+                                              union redux_word *redux_words)                                 \
+    {                                                                                                        \
+        REDUX_TAKE_TILE(masked, inlines_libm);                                                               \
+    }
+
 #define REDUX_EACH_OF_FOUR(k) _Pragma("GCC unroll 4") for (k = 0; k < 4; k++)
 #endif
+
+/* How many of these terms a row has. */
+REDUX_INLINE unsigned redux_own_clip(const struct redux_row *redux_row, redux_u64 redux_first,
+                                     unsigned redux_count)
+{
+#ifndef REDUX_DENSE_SECTIONS
+    if (REDUX_FORM != 2)
+        return redux_count;
+#endif
+    if (redux_first + redux_count <= redux_row->redux_length)
+        return redux_count;
+    return redux_first < redux_row->redux_length ? (unsigned)(redux_row->redux_length - redux_first) : 0;
+}
 
 /* One whole row, left to right. */
 REDUX_INLINE void redux_own_whole_row(const struct redux_own_captures *redux_c,
@@ -102,9 +127,7 @@ REDUX_INLINE void redux_own_whole_row(const struct redux_own_captures *redux_c,
     redux_row.redux_libm = redux_libm;
     redux_row.redux_notes = redux_note;
     for (redux_at = 0; redux_at < redux_row.redux_length; redux_at++)
-        redux_own_term(redux_c, redux_a, &redux_row,
-                       REDUX_FORM == 1 ? redux_number * REDUX_RUN + redux_at : redux_at, 0, redux_in_order,
-                       0);
+        redux_own_term(redux_c, redux_a, &redux_row, redux_row.redux_first + redux_at, 0, redux_in_order, 0);
 }
 
 REDUX_INLINE void redux_own_as_written(const struct redux_own_captures *redux_c,
@@ -171,7 +194,7 @@ REDUX_INLINE int redux_own_four_rows(const struct redux_own_captures *redux_c, r
     for (; redux_at < redux_rows[0].redux_length; redux_at++) {
         REDUX_EACH_OF_FOUR(redux_k)
         redux_own_term(redux_c, &redux_a[redux_k], &redux_rows[redux_k],
-                       (REDUX_FORM == 1 ? (redux_first + redux_k) * REDUX_RUN : 0) + redux_at, 0, 0, 0);
+                       redux_rows[redux_k].redux_first + redux_at, 0, 0, 0);
 #ifndef __clang__ /* gcc would vectorise along the rows, and then add one element at a time */
         __asm__("");
 #endif
@@ -235,38 +258,40 @@ REDUX_INLINE void redux_own_pair_rows(const void *redux_captures, redux_u64 redu
          redux_k += 4)
         redux_depth = redux_own_push(redux_waiting, redux_depth, redux_k / 4, &redux_a);
 #endif
+    while (redux_k < redux_count) {
 #ifdef REDUX_ROWS_AT_ONCE
-    while (redux_is_wide && redux_k + REDUX_ROWS_AT_ONCE <= redux_count) {
-        struct redux_own_state redux_states[REDUX_ROWS_AT_ONCE];
         struct redux_row redux_row;
-        int redux_each;
-        for (redux_each = 0; redux_each < REDUX_ROWS_AT_ONCE; redux_each++)
-            redux_own_begin(&redux_c, &redux_states[redux_each]);
         redux_own_find_row(&redux_c, redux_first + redux_k, &redux_row);
-        redux_own_side_by_side(&redux_c, redux_states, &redux_row, redux_first + redux_k);
-        for (redux_each = 0; redux_each < REDUX_ROWS_AT_ONCE; redux_each++, redux_k++) {
-            redux_b = redux_states[redux_each];
-            if (REDUX_ORDER_FREE) {
+        if (redux_is_wide && redux_k + REDUX_ROWS_AT_ONCE <= redux_count &&
+            redux_row.redux_first + REDUX_ROWS_AT_ONCE <= redux_c.REDUX_LAST_TRIPS) {
+            struct redux_own_state redux_states[REDUX_ROWS_AT_ONCE];
+            int redux_each;
+            for (redux_each = 0; redux_each < REDUX_ROWS_AT_ONCE; redux_each++)
+                redux_own_begin(&redux_c, &redux_states[redux_each]);
+            redux_own_side_by_side(&redux_c, redux_states, &redux_row, redux_row.redux_first);
+            for (redux_each = 0; redux_each < REDUX_ROWS_AT_ONCE; redux_each++, redux_k++) {
+                redux_b = redux_states[redux_each];
                 redux_own_close(&redux_b);
-                redux_own_merge(&redux_a, &redux_b);
-                continue;
+                if (REDUX_ORDER_FREE) {
+                    redux_own_merge(&redux_a, &redux_b);
+                    continue;
+                }
+                redux_a = redux_b;
+                redux_depth = redux_own_push(redux_waiting, redux_depth, redux_k, &redux_a);
             }
-            redux_a = redux_b;
-            redux_own_close(&redux_a);
-            redux_depth = redux_own_push(redux_waiting, redux_depth, redux_k, &redux_a);
+            continue;
         }
-    }
 #endif
-    for (; redux_k < redux_count; redux_k++) {
         if (!REDUX_ORDER_FREE)
             redux_own_begin(&redux_c, &redux_a);
         if (!redux_libm || redux_met_unusual ||
             (redux_met_unusual = !redux_own_speculative_row(&redux_c, &redux_a, redux_first + redux_k)))
             redux_own_whole_row(&redux_c, &redux_a, redux_first + redux_k, 0, redux_libm, 0);
-        if (REDUX_ORDER_FREE)
-            continue;
-        redux_own_close(&redux_a);
-        redux_depth = redux_own_push(redux_waiting, redux_depth, redux_k, &redux_a);
+        if (!REDUX_ORDER_FREE) {
+            redux_own_close(&redux_a);
+            redux_depth = redux_own_push(redux_waiting, redux_depth, redux_k, &redux_a);
+        }
+        redux_k++;
     }
     if (REDUX_ORDER_FREE)
         redux_own_close(&redux_a);
@@ -309,8 +334,22 @@ REDUX_ROWS_FOR(avx512_rows, 0, 1, REDUX_FOR_AVX512)
 #include "dense.h"
 #elif REDUX_FORM != 1
 #include "tile.h"
-#else
+#endif
+
+/* A program that watches the exception flags gets the generic code, which must then raise them all. */
+#if REDUX_FORM == 1
 #define REDUX_TILE(level) 0
+#elif defined __x86_64__ && defined __OPTIMIZE__
+REDUX_TILE_FOR(generic, 0, 0, )
+REDUX_TILE_FOR(avx2, REDUX_VECTORISE, 1, REDUX_FOR_AVX2)
+REDUX_TILE_FOR(avx512, REDUX_VECTORISE, 1, REDUX_FOR_AVX512)
+#define REDUX_TILE(level) REDUX_(level)
+#elif defined __aarch64__ && defined __OPTIMIZE__
+REDUX_TILE_FOR(generic, 0, redux_mode_is_usual(), )
+#define REDUX_TILE(level) REDUX_(generic)
+#else
+REDUX_TILE_FOR(generic, 0, 0, )
+#define REDUX_TILE(level) REDUX_(generic)
 #endif
 
 #include "running.h"
@@ -342,7 +381,7 @@ static const struct redux_loop redux_own_loop = {REDUX_LOOP_VERSION,
 
 #if REDUX_FORM != 1 && !defined REDUX_DENSE_SECTIONS
 /* The tree over a run of a light loop's tiles, or of a nest's rows of one tile each. */
-REDUX_STATIC void redux_own_subtree(const struct redux_own_captures *redux_c, int redux_level,
+REDUX_STATIC __attribute__((__noinline__)) void redux_own_subtree(const struct redux_own_captures *redux_c, int redux_level,
                                     unsigned redux_first, unsigned redux_count, union redux_word *redux_words)
 {
     union redux_word redux_right[REDUX_WORDS];
@@ -398,9 +437,11 @@ REDUX_INLINE void redux_own_run_small(const struct redux_own_captures *redux_c, 
 #undef REDUX_AVX2_ROWS
 #undef REDUX_AVX512_ROWS
 #undef REDUX_ROWS_AT_ONCE
+#undef REDUX_LAST_TRIPS
 #undef REDUX_WIDE_ROWS
 #undef REDUX_LIBM
 #undef REDUX_TILE
+#undef REDUX_TAKE_TILE
 #undef REDUX_WHERE
 #undef REDUX_PREFER
 #undef REDUX_COST

@@ -6,7 +6,6 @@
 #define REDUX_TILE_NAMES
 #define redux_own_all_lanes REDUX_(all_lanes)
 #define redux_own_catch_up REDUX_(catch_up)
-#define redux_own_clip REDUX_(clip)
 #define redux_own_next_row REDUX_(next_row)
 #define redux_own_end_lane REDUX_(end_lane)
 #define redux_own_finish_lanes REDUX_(finish_lanes)
@@ -138,15 +137,6 @@ REDUX_INLINE void redux_own_end_lane(const struct redux_row *redux_row, struct r
         redux_own_catch_up(redux_a);
 #endif
     redux_own_close(redux_a);
-}
-
-/* How many of these terms a row has. */
-REDUX_INLINE unsigned redux_own_clip(const struct redux_row *redux_row, redux_u64 redux_first,
-                                     unsigned redux_count)
-{
-    if (REDUX_FORM != 2 || redux_first + redux_count <= redux_row->redux_length)
-        return redux_count;
-    return redux_first < redux_row->redux_length ? (unsigned)(redux_row->redux_length - redux_first) : 0;
 }
 
 /* Moves on, if the tile has another row; `left` is what remains of its count. */
@@ -308,27 +298,8 @@ REDUX_INLINE void redux_own_tile(const void *redux_captures, redux_u64 redux_num
 
 #include "libm/tile.h"
 
-#define REDUX_TILE_FOR(name, masked, inlines_libm, attributes)                                               \
-    attributes REDUX_STATIC void REDUX_(name)(const void *redux_c, redux_u64 redux_number,                   \
-                                              redux_u64 redux_first, unsigned redux_count,                   \
-                                              union redux_word *redux_words)                                 \
-    {                                                                                                        \
-        redux_own_libm_tile(redux_c, redux_number, redux_first, redux_count, redux_words, masked,            \
-                            inlines_libm);                                                                   \
-    }
-
-/* A program that watches the exception flags gets the generic code, which must then raise them all. */
-#if defined __aarch64__ && defined __OPTIMIZE__
-REDUX_TILE_FOR(generic, 0, redux_mode_is_usual(), __attribute__((__unused__)))
-#else
-REDUX_TILE_FOR(generic, 0, 0, __attribute__((__unused__)))
-#endif
-#if defined __x86_64__ && defined __OPTIMIZE__
-REDUX_TILE_FOR(avx2, REDUX_VECTORISE, 1, REDUX_FOR_AVX2)
-REDUX_TILE_FOR(avx512, REDUX_VECTORISE, 1, REDUX_FOR_AVX512)
-#define REDUX_TILE(level) REDUX_(level)
-#else
-#define REDUX_TILE(level) REDUX_(generic)
-#endif
+#define REDUX_TAKE_TILE(masked, inlines_libm)                                                                \
+    redux_own_libm_tile(redux_captures, redux_number, redux_first, redux_count, redux_words, masked,         \
+                        inlines_libm)
 
 #undef REDUX_INDEPENDENT

@@ -139,7 +139,7 @@ static bool has_tiled_rows(const struct walk *walk)
 static void lengthen_tiles(struct walk *walk)
 {
     enum { LEAST_FOR_THREAD = 4 };
-    while (walk->run->loop->redux_traits & REDUX_LONG_TILES && !walk->reads_ahead &&
+    while (walk->run->loop->redux_traits & REDUX_LONG_TILES && !walk->reads_ahead && walk->row_tiles > 1 &&
            walk->tile < REDUX_LONGEST_TILE &&
            (walk->threads == 1 || walk->row_tiles / 2 >= (uint64_t)walk->threads * LEAST_FOR_THREAD)) {
         walk->tile *= 2;
@@ -164,6 +164,9 @@ static void reduce(struct rdx_run *run, union redux_word *state)
     if (run->walk == RDX_WALK_ROWS || has_tiled_rows(&walk)) {
         const bool fills_vectors = run->loop->redux_traits & REDUX_ROWS_SIDE_BY_SIDE &&
                                    rows / REDUX_SIDE_BY_SIDE * 2 >= walk.threads;
+        while (run->loop->redux_traits & REDUX_LONG_TILES && walk.group < RDX_TILE &&
+               rows / walk.group >= (walk.threads > 1 ? 8 * enough : 1))
+            walk.group *= 2;
         while (walk.threads > 1 && walk.group > (fills_vectors ? REDUX_SIDE_BY_SIDE : 1) &&
                rows / walk.group < enough)
             walk.group /= 2;

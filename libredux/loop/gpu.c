@@ -149,7 +149,7 @@ static redux_status reduce(const struct rdx_queue *queue, struct rdx_run *run, v
 
 /* A run whose terms take the same paths as those of one that has passed needs no undoing, and no waiting for.
  */
-static _Thread_local uint64_t passed_paths[61];
+static _Thread_local uint64_t passed_paths[509];
 
 /* Of all that decides the paths; 0 if that is not known. */
 static uint64_t fingerprint(const struct rdx_run *run, const void *captures)

@@ -124,7 +124,10 @@ void explain(const struct loop *loop)
         list_add_once(&checks,
                       format("no load of unknown extent is from %s, term by term", store->root->text));
     printf("%s:%d: loop over '%s'\n  %-14s%s\n", at->file, at->line,
-           loop->inductions.items[0]->variable->name, "form:", forms[loop->form]);
+           loop->inductions.items[0]->variable->name, "form:",
+           loop->form == FORM_HEAVY && loop->headers.count > 1
+               ? format("heavy: each iteration of the outer %d loops is a row", loop->headers.count)
+               : forms[loop->form]);
     print_item("accumulators:", &accumulators);
     print_item("private:", &own);
     print_item("arrays:", &arrays);

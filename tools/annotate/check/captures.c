@@ -26,6 +26,7 @@ static void need_poly(const struct poly *poly)
             need(atom->capture);
             need_poly(atom->a);
             need_poly(atom->b);
+            need_poly(atom->parity_of);
         }
 }
 

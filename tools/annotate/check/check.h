@@ -38,4 +38,8 @@ const struct diagnostic *unclear_around(const struct program *program, const str
 /* Whether the result depends on more than the loop's own text. */
 bool needs_redux(const struct directive *d);
 
+/* spread.c: of a safe heavy loop, and of the same with rows from several loops. */
+bool may_spread(const struct loop *loop);
+bool spreads_well(const struct loop *loop);
+
 #endif

@@ -318,13 +318,6 @@ static bool find_replays(struct sharing *s, const struct node *statement, bool i
     return find_operands(s, replay, statement);
 }
 
-static bool is_short_step(const struct poly *stride)
-{
-    enum { LONGEST = 32 };
-    int64_t bytes;
-    return poly_is_constant(stride, &bytes) && llabs(bytes) <= LONGEST;
-}
-
 /* Of the loads that move with both the row and the trip, as those of a matrix do. */
 static bool goes_across(const struct sharing *s)
 {
@@ -334,7 +327,7 @@ static bool goes_across(const struct sharing *s)
         const struct poly *offset = s->loop->accesses.items[i]->offset;
         const atom_list atoms = poly_varying(offset);
         EACH (atom, atoms)
-            if (atom->kind == ATOM_PARALLEL)
+            if (atom->in_term == IS_COLUMN)
                 across += is_short_step(poly_coefficient(offset, atom)) -
                           is_short_step(poly_coefficient(offset, counter));
     }

@@ -1,5 +1,4 @@
-/* Which accesses are sure to be made, and which loads a GPU lane may make ahead.
- */
+/* Which accesses are sure to be made, and which loads a GPU lane may make ahead. */
 #include "config.h"
 
 #include "redux/loop.h"
@@ -118,15 +117,30 @@ static void find_busiest_row(struct loop *loop, const struct capture *array)
         busiest->is_prefetched = true;
 }
 
+/* A warp's loads of narrow elements are too few bytes to keep the memory busy. */
+static void find_narrow_stream(struct loop *loop, const struct capture *array)
+{
+    enum { WIDEST = 2 };
+    EACH (load, loop->accesses)
+        if (load->root == array && load->is_preloaded && load->size <= WIDEST && loop->form == FORM_LIGHT) {
+            load->prefetches_ahead = true;
+            return;
+        }
+}
+
+bool is_short_step(const struct poly *stride)
+{
+    int64_t bytes;
+    return poly_is_constant(stride, &bytes) && llabs(bytes) <= CACHE_LINE / 4;
+}
+
 /* Whether a store moves by one element with the row, and not with the column, as that of a transpose does. */
 static bool goes_across(const struct loop *loop, const struct access *store)
 {
     const atom_list atoms = poly_varying(store->offset);
     bool by_row = false;
     EACH (atom, atoms) {
-        int64_t bytes;
-        const bool is_near =
-            poly_is_constant(poly_coefficient(store->offset, atom), &bytes) && llabs(bytes) < CACHE_LINE / 4;
+        const bool is_near = is_short_step(poly_coefficient(store->offset, atom));
         if (atom->in_term == IS_COLUMN && is_near)
             return false;
         by_row |= atom->in_term == IS_ROW_INDEX && atom->level == loop->headers.count - 2 && is_near;
@@ -147,5 +161,6 @@ void plan_loads(struct loop *loop)
             continue;
         find_preloads(loop, array);
         find_busiest_row(loop, array);
+        find_narrow_stream(loop, array);
     }
 }

@@ -107,7 +107,7 @@ static bool stores_to_rows(const struct loop *loop)
 
 static void check_pair(struct loop *loop, struct map *known, const struct access *store, struct access *other)
 {
-    if (keep_to_claims(store, other))
+    if (keep_to_claims(store, other) || keep_to_colours(loop, store, other))
         return;
     if (store->root && store->root == other->root && !check_same_array(loop, store, other))
         return;

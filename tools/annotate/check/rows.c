@@ -19,8 +19,7 @@ static void add_offsets(struct inspected *path, const struct access *access)
     PUSH(path->offsets, access->table ? access->in_row : access->offset);
 }
 
-/* Null unless every step of the way is known. */
-static struct inspected *path_of(const struct access *access)
+struct inspected *path_of(const struct access *access)
 {
     struct inspected *path = NEW(struct inspected);
     *path = (struct inspected){access, .size = access->size};
@@ -146,7 +145,8 @@ static const struct atom *find_column(const struct loop *loop)
     return column;
 }
 
-/* A load whose pointer does not tell which term makes it has no owner, and may meet no store. */
+/* A load whose pointer does not tell which term makes it has no owner, and may meet no store. Nor has
+ * one beside stores that have a margin. */
 void plan_inspection(struct loop *loop)
 {
     if (loop->in_order)
@@ -157,7 +157,7 @@ void plan_inspection(struct loop *loop)
             path->access->table && !path->access->once_per_row && !path->access->type->holds_pointer;
         EACH (atom, loop->atoms)
             if (atom->kind == ATOM_PARALLEL && !path->access->writes)
-                has_owner &= chooses_pointer(path, atom) == (atom != loop->column);
+                has_owner &= chooses_pointer(path, atom) == (atom != loop->column) && !colour_of(loop);
         EACH (atom, loop->atoms)
             if (has_owner && atom->kind == ATOM_PARALLEL && atom != loop->column)
                 PUSH(path->walked, atom);

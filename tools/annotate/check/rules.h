@@ -61,6 +61,10 @@ const struct node *jump_into(const struct node *statement);
 /* Whether a term passes a point in the body at most once. */
 bool is_reached_once(const struct loop *loop, const struct node *node);
 
+/* loads.c */
+/* Whether neighbours that lie so many bytes apart load well together. */
+bool is_short_step(const struct poly *stride);
+
 /* libm.c */
 void check_libm(struct loop *loop);
 void plan_libm(struct loop *loop);
@@ -70,7 +74,13 @@ void plan_libm(struct loop *loop);
  * done. */
 bool watch(struct loop *loop, const struct access *store, struct access *load);
 
+/* colours.c */
+/* Settles two accesses to one array in a red-black sweep, if need be by a refusal. Returns false for others. */
+bool keep_to_colours(struct loop *loop, const struct access *store, const struct access *other);
+
 /* rows.c */
+/* The way to an access, through any row pointers. Null unless every step is known. */
+struct inspected *path_of(const struct access *access);
 /* Has the library show that two accesses, of which one is through row pointers, meet only within a term, if
  * that can be done. */
 bool inspect(struct loop *loop, const struct access *store, const struct access *other);

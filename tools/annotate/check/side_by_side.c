@@ -70,21 +70,23 @@ static bool continues(const struct node *body)
 
 static void note_strides(struct finder *f, const struct counted *counted)
 {
-    enum { NEAR = 32 };
     for (int i = counted->first_access; i < counted->end_access; i++) {
         const struct poly *offset = f->loop->accesses.items[i]->offset;
         const atom_list atoms = poly_varying(offset);
-        int64_t bytes;
         f->plan.has_strides |= !offset;
         EACH (atom, atoms)
             f->plan.has_strides |=
-                atom->kind == ATOM_PARALLEL && poly_has(offset, ATOM_INNER) &&
-                !(poly_is_constant(poly_coefficient(offset, atom), &bytes) && bytes <= NEAR);
+                atom->in_term == IS_COLUMN && poly_has(offset, ATOM_INNER) &&
+                !is_short_step(poly_coefficient(offset, atom));
     }
 }
 
+/* Each stretch declares those again, and repeats any inner headers. */
 static bool hides_induction(const struct loop *loop, const struct symbol *variable)
 {
+    if (loop->headers.count > 1 && declared_in(variable, loop->body) &&
+        has_identifier(spell_tokens(child(loop->statement, FOR_BODY)->first, loop->body->first), variable->name))
+        return true;
     EACH (induction, loop->inductions)
         if (equal(induction->variable->name, variable->name))
             return true;

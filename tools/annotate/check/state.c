@@ -85,8 +85,10 @@ void plan_state(struct loop *loop)
  * ways with maps, short rows and narrow integers. */
 void plan_free_tiles(struct loop *loop)
 {
-    if (!loop->groups_freely || loop->form == FORM_HEAVY || loop->binned.count || loop->scans.count ||
-        loop->first_exit || loop->has_own_libm)
+    if (!loop->groups_freely || loop->binned.count || loop->scans.count || loop->first_exit)
+        return;
+    loop->traits |= loop->form == FORM_HEAVY && !has_merger(loop) ? REDUX_LONG_TILES : 0;
+    if (loop->form == FORM_HEAVY || loop->has_own_libm)
         return;
     loop->traits |= loop->form == FORM_LIGHT ? REDUX_LONG_TILES : loop->error ? 0 : REDUX_ROWS_IN_TILES;
     if (loop->traits & REDUX_ROWS_IN_TILES && loop->short_limit == SHORT_NEST)

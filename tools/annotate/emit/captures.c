@@ -17,7 +17,7 @@ const char *emit_captures(const struct loop *loop, bool for_gpu)
     struct text out = {0};
     put(&out, "struct redux_%d_captures {\n    redux_u64 redux_trips, redux_rows, redux_length",
         loop->number);
-    for (int level = 1; level + 1 < loop->headers.count; level++)
+    for (int level = 1; level < row_levels(loop); level++)
         put(&out, ", redux_trips%d", level);
     if (loop->stopped)
         put(&out, ", redux_tests[%d]", test_words(loop));

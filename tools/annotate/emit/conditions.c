@@ -14,15 +14,20 @@ static const char *block_of(const struct access *access, const struct poly *rest
                   (long long)access->size);
 }
 
+static const char *limits_of(const struct atom *atom, bool has_margin)
+{
+    const int margin = has_margin ? atom->margin : 0;
+    return margin ? format("{%1$s.redux_low - %2$d, %1$s.redux_high + %2$d}", span_name(atom), margin)
+                  : format("{%1$s.redux_low, %1$s.redux_high}", span_name(atom));
+}
+
 static const char *lockstep_test(const struct hazard *hazard, const struct lockstep *lockstep)
 {
     struct text axes = {0}, alike = {0};
     EACH (axis, lockstep->axes) {
-        const char *span = span_name(axis->atom);
         if (!poly_equal(axis->stride, axis->other_stride))
             put(&alike, "%s == %s && ", poly_text(axis->stride), poly_text(axis->other_stride));
-        put(&axes, "%s{%s, {%s.redux_low, %s.redux_high}}", axes.length ? ", " : "", poly_text(axis->stride),
-            span, span);
+        put(&axes, "%s{%s, %s}", axes.length ? ", " : "", poly_text(axis->stride), limits_of(axis->atom, true));
     }
     if (lockstep->needs_apart)
         put(&alike, "redux_apart(%s,\n              %s) &&\n          ",
@@ -58,7 +63,7 @@ static void emit_path(struct text *out, const struct loop *loop, const struct in
     const bool has_column = loop->column && path->owning >= 0;
     struct text walk = {0}, steps = {0};
     EACH (atom, path->walked) {
-        put(&walk, "{%s.redux_low, %s.redux_high}, ", span_name(atom), span_name(atom));
+        put(&walk, "%s, ", limits_of(atom, path->access->writes));
         rest = poly_without(rest, atom);
     }
     for (int level = 0; level <= last; level++) {
@@ -69,6 +74,9 @@ static void emit_path(struct text *out, const struct loop *loop, const struct in
         put(&steps, "}, ");
     }
     const char *all = poly_span(rest), *one = has_column ? poly_span(poly_without(rest, loop->column)) : all;
+    if (has_column && loop->column->margin)
+        all = format("redux_sweep(%1$s, redux_range(-%2$d, %2$d), %3$s)", all, loop->column->margin,
+                     poly_text(poly_coefficient(rest, loop->column)));
     put(out,
         "            {(redux_i64)(__UINTPTR_TYPE__)redux_c->%s, %d, %d, %d, %d, %lld, %s,\n"
         "             {%s.redux_low, %s.redux_high},\n             {%s.redux_low, %s.redux_high},\n          "

@@ -10,6 +10,8 @@ const char *span_name(const struct atom *atom)
 
 static const char *value_of(const struct atom *atom)
 {
+    if (atom->parity_of)
+        return format("((redux_i64)(%s) %s)", poly_text(atom->parity_of), atom->has_sign ? "% 2" : "& 1");
     if (atom->kind != ATOM_INVARIANT)
         return atom->in_term == IS_COLUMN ? "redux_column"
                                           : format("(redux_i64)redux_row->redux_at[%d]", atom->level);

@@ -174,6 +174,9 @@ const char *end_of_callee(const struct type *result);
 void emit_watched(struct text *out, const struct loop *loop);
 
 /* term.c, for side_by_side.c. The first two work from `redux_base` and `redux_offset`. */
+/* The blocks in which the indices and preambles of the inner headers are set. */
+void open_inner_headers(struct printer *p);
+void close_inner_headers(struct printer *p);
 void declare_position(struct text *out, const struct loop *loop);
 void declare_inductions(struct text *out, struct printer *p);
 void print_statement(struct printer *p, const struct node *statement, const char *before, const char *after);

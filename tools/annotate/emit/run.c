@@ -28,11 +28,12 @@ static void emit_shape(struct text *out, const struct loop *loop)
         constant_step(&header->index, &step);
         const char *span = poly_span(header->count),
                    *trips = format("redux_steps(%s.redux_high, %d)", span, abs((int)step));
-        if (level + 1 < loop->headers.count) {
+        if (level < row_levels(loop))
             put(out, "    redux_c->redux_rows *= redux_c->redux_trips%d = %s;\n", level, trips);
+        else
+            put(out, "    redux_c->redux_length = %s;\n", trips);
+        if (level + 1 < loop->headers.count)
             continue;
-        }
-        put(out, "    redux_c->redux_length = %s;\n", trips);
         put(out,
             "    if (!redux_c->redux_rows || %s.redux_%s <= 0)\n        redux_flags |= "
             "REDUX_CALL_IN_PLACE;\n",

@@ -64,6 +64,13 @@ static void open_row(struct weaver *w)
     EACH (variable, own)
         put(out, "    %s; %s", declare(variable->type, variable->name, NULL),
             copy(variable, variable->name, kept_name(w, variable)));
+    open_inner_headers(w->p);
+}
+
+static void close_row(struct weaver *w)
+{
+    close_inner_headers(w->p);
+    put(&w->p->out, "}\n");
 }
 
 /* Only the innermost stretches are worth unrolling. */
@@ -101,7 +108,8 @@ static void print_stretch(struct weaver *w, const node_list *statements, bool is
             changes |= may_change_in(statement, variable);
         put(out, "%s", changes ? save(w, variable) : "");
     }
-    put(out, "%s}\n", w->p->loop->error ? "redux_errors[redux_offset] |= *redux_error;\n" : "");
+    put(out, "%s", w->p->loop->error ? "redux_errors[redux_offset] |= *redux_error;\n" : "");
+    close_row(w);
 }
 
 static void print_body(struct weaver *w, const struct node *body);
@@ -122,7 +130,7 @@ static void print_common(struct weaver *w, const struct header *header)
     put(&w->p->out, "}\n");
     if (number_of(w, index) >= 0)
         put(&w->p->out, "REDUX_EACH_ROW(%d, IN_TURN) %s", w->plan->rows, save(w, index));
-    put(&w->p->out, "}\n");
+    close_row(w);
 }
 
 static void print_body(struct weaver *w, const struct node *body)
@@ -156,6 +164,7 @@ void emit_side_by_side(struct text *out, struct printer *p)
     w.scope.count = outer;
     open_rows(&w, false);
     put(&p->out, "%s", loop->error ? "*redux_error = redux_errors[redux_offset];\n" : "");
+    close_inner_headers(p);
     emit_term_end(&p->out, loop);
     EACH (variable, w.plan->variables)
         put(&kept, "    %s;\n",
@@ -164,9 +173,9 @@ void emit_side_by_side(struct text *out, struct printer *p)
                               "    int redux_offset;\n%s}\n",
                               print_locals(p), text_string(&kept), w.plan->rows, p->out.bytes);
     put(out,
-        "#define REDUX_ROWS_AT_ONCE %d\n"
+        "#define REDUX_ROWS_AT_ONCE %d\n#define REDUX_LAST_TRIPS redux_trips%s\n"
         "REDUX_INLINE void redux_%d_side_by_side(const struct redux_%d_captures *redux_c,\n"
         "    struct redux_%d_state *__restrict redux_states, const struct redux_row *redux_row, redux_u64 "
         "redux_base)\n{\n%s%s}\n\n",
-        w.plan->rows, loop->number, loop->number, loop->number, define_types(loop, code, false), code);
+        w.plan->rows, loop->headers.count > 1 ? format("%d", loop->headers.count - 1) : "", loop->number, loop->number, loop->number, define_types(loop, code, false), code);
 }

@@ -23,6 +23,11 @@ static void emit_prefetches(struct text *out, const struct loop *loop)
                     "    __asm__ volatile(\"prefetch.L2 [%%0];\" : : \"l\"((const char *)redux_c->%s + (%s) "
                     "+ %d));\n",
                     access->root->name, poly_text(access->offset), line);
+    put(out, "    redux_column += 1024;\n");
+    EACH (access, loop->accesses)
+        if (access->prefetches_ahead)
+            put(out, "    __asm__ volatile(\"prefetch.L2 [%%0];\" : : \"l\"((const char *)redux_c->%s + (%s)));\n",
+                access->root->name, poly_text(access->offset));
     put(out, "}\n\n");
 }
 
@@ -144,14 +149,16 @@ void declare_position(struct text *out, const struct loop *loop)
 {
     put(out,
         "    const redux_i64 redux_column = (redux_i64)redux_base + redux_offset;\n"
-        "    const redux_u64 redux_position = %sredux_base + (redux_u64)redux_offset;\n",
-        loop->form == FORM_NEST ? "redux_row->redux_number * redux_c->redux_length + " : "");
+        "    const redux_u64 redux_position = %s + (redux_u64)redux_offset;\n",
+        loop->form == FORM_NEST   ? "redux_row->redux_number * redux_c->redux_length + redux_base"
+        : loop->headers.count > 1 ? "redux_row->redux_number"
+                                  : "redux_base");
 }
 
 void declare_inductions(struct text *out, struct printer *p)
 {
     const struct loop *loop = p->loop;
-    bool nest = loop->form == FORM_NEST;
+    bool nest = loop->headers.count > 1;
     EACH (induction, loop->inductions) {
         const struct type *type = induction->variable->type;
         const char *lengths = lengths_of(induction->first->sized_like);
@@ -209,6 +216,18 @@ static void print_inner_header(struct printer *p, int level)
         put(&p->out, "%s", wide_index(&header->index, format("redux_first%d", level)));
 }
 
+void open_inner_headers(struct printer *p)
+{
+    for (int level = 1; level < p->loop->headers.count; level++)
+        print_inner_header(p, level);
+}
+
+void close_inner_headers(struct printer *p)
+{
+    for (int level = 1; level < p->loop->headers.count; level++)
+        put(&p->out, "    }}\n");
+}
+
 static void emit_find_row(struct text *out, const struct loop *loop)
 {
     int n = loop->number, last = loop->headers.count - 1;
@@ -218,16 +237,18 @@ static void emit_find_row(struct text *out, const struct loop *loop)
         "    struct redux_row *redux_row)\n{\n    redux_row->redux_number = redux_number;\n"
         "    redux_row->redux_unscaled = 0;\n    redux_row->redux_libm = 0;\n",
         n, n);
-    for (int level = last - 1; level > 0; level--)
+    for (int level = row_levels(loop) - 1; level > 0; level--)
         put(out,
             "    redux_row->redux_at[%d] = redux_number %% redux_c->redux_trips%d;\n    redux_number /= "
             "redux_c->redux_trips%d;\n",
             level, level, level);
+    put(out, "    redux_row->redux_at[0] = redux_number;\n    redux_row->redux_first = %s;\n",
+        loop->form != FORM_HEAVY ? "0"
+                                 : format("redux_row->redux_at[%d] * %d", last, loop->run_length > 1 ? loop->run_length : 1));
     const char *length = loop->form == FORM_LIGHT ? "redux_c->redux_trips" : "1";
-    if (last) {
+    if (loop->form == FORM_NEST) {
         int64_t step;
         constant_step(&loop->headers.items[last]->index, &step);
-        put(out, "    redux_row->redux_at[0] = redux_number;\n");
         length = format("redux_steps(%s, %d)", poly_text(loop->headers.items[last]->count), abs((int)step));
     }
     if (loop->run_length > 1)
@@ -269,11 +290,9 @@ static void print_term(struct text *out, const struct loop *loop, struct edits *
     struct text own = {0};
     const int n = loop->number;
     struct printer p = {loop, instances, instances, out, .flat = for_gpu};
-    for (int level = 1; level < loop->headers.count; level++)
-        print_inner_header(&p, level);
+    open_inner_headers(&p);
     print_statement(&p, loop->body, "do ", " while (0);");
-    for (int level = 1; level < loop->headers.count; level++)
-        put(&p.out, "    }}\n");
+    close_inner_headers(&p);
     if (!is_slice) {
         emit_term_end(&p.out, loop);
         emit_slots(&p.out, loop);

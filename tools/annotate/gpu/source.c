@@ -104,7 +104,7 @@ static void emit_receive(struct text *out, const struct loop *loop)
         "    REDUX_VALUE(redux_trips) REDUX_VALUE(redux_rows) REDUX_VALUE(redux_length)\n    "
         "redux_c->redux_group = redux_c->redux_passed = 0;\n",
         n, n, n, n);
-    for (int level = 1; level + 1 < loop->headers.count; level++)
+    for (int level = 1; level < row_levels(loop); level++)
         put(out, "    REDUX_VALUE(redux_trips%d)\n", level);
     for (int word = 0; word < test_words(loop); word++)
         put(out, "    REDUX_VALUE(redux_tests[%d])\n", word);

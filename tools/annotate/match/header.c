@@ -296,14 +296,15 @@ static bool match_second_bound(struct loop *loop, struct header *header)
                     "'%s' may end the 'for' loop early", spell(header->rest));
 }
 
-bool match_shape(struct loop *loop, enum form most)
+bool match_shape(struct loop *loop, enum form most, int levels)
 {
     bool has_scan = false;
     EACH (reduction, loop->directive->reductions) {
         has_scan |= reduction->is_scanned;
         most = reduction->operation == OP_MERGE ? FORM_HEAVY : most; /* whose rows keep their order */
     }
-    bool may_nest = most == FORM_NEST && !has_scan;
+    bool may_nest = (most == FORM_NEST || levels > 1) && !has_scan;
+    const int deepest = levels > 1 ? levels : MAX_NEST;
     struct header *header = match_countdown(loop->statement);
     header = header ? header : match_body_steps(loop->statement);
     header = header ? header : match_header(loop->statement, loop->refusals);
@@ -316,7 +317,7 @@ bool match_shape(struct loop *loop, enum form most)
     }
     may_nest &= !header->steps_in_body &&
                 flatten(child(loop->statement, FOR_STEP)).count <= !header->counts_down_first;
-    for (; header; header = may_nest && loop->headers.count < MAX_NEST ? match_inner(loop, header) : NULL) {
+    for (; header; header = may_nest && loop->headers.count < deepest ? match_inner(loop, header) : NULL) {
         PUSH(loop->headers, header);
         loop->body = child(header->loop, FOR_BODY);
     }
@@ -324,6 +325,8 @@ bool match_shape(struct loop *loop, enum form most)
     if (most != FORM_HEAVY && (has_scan || !holds_long_loop(loop->body, 0)))
         return true;
     loop->form = FORM_HEAVY;
+    if (levels > 1)
+        return loop->headers.count == levels && holds_long_loop(loop->body, 0);
     loop->headers.count = 1;
     loop->headers.items[0]->preamble.count = 0;
     loop->body = child(loop->statement, FOR_BODY);

@@ -143,7 +143,7 @@ void match_inductions(struct loop *loop)
         if (assigned_variable(step) != index->variable && !add_induction(loop, step))
             complain(loop->refusals, step->first, "move it into the body",
                      "'%s' in the loop's header does not advance a variable by a fixed step", spell(step));
-    if (loop->form == FORM_NEST)
+    if (loop->headers.count > 1)
         return;
     EACH_NODE (node, loop->body) {
         /* A counter that nothing reads is a sum that the directive forgot. */

@@ -22,8 +22,8 @@ accumulator_list match_statement(const struct program *program, struct node *sta
 struct operand *whole_section(const struct symbol *variable, const struct node *statement);
 
 /* For each form that is tried, the pass is these three, in this order. `most` is the most parallel form to
- * consider. */
-bool match_shape(struct loop *loop, enum form most);
+ * consider. With `levels` above 1 the loop must be heavy, with rows from so many loops. */
+bool match_shape(struct loop *loop, enum form most, int levels);
 bool match_accumulators(struct loop *loop);
 void match_inductions(struct loop *loop);
 

@@ -182,12 +182,38 @@ bool has_stores(const struct loop *loop)
     return false;
 }
 
+static const struct poly *without_parities(const struct poly *poly)
+{
+    const atom_list atoms = poly_varying(poly);
+    EACH (atom, atoms)
+        if (atom->parity_of)
+            poly = poly_add(poly_without(poly, atom),
+                            poly_multiply(poly_coefficient(poly, atom), atom->parity_of));
+    return poly_has(poly, ATOM_LOOSE) ? NULL : poly;
+}
+
+const struct poly *colour_of(const struct loop *loop)
+{
+    const struct header *header = loop->headers.items[loop->headers.count - 1];
+    int64_t step;
+    return loop->form == FORM_NEST && header->count && constant_step(&header->index, &step) &&
+                   (step == 2 || step == -2) && poly_has(header->first, ATOM_LOOSE) &&
+                   !poly_is_invariant(header->count) && without_parities(header->count)
+               ? without_parities(header->first)
+               : NULL;
+}
+
+int row_levels(const struct loop *loop)
+{
+    return loop->headers.count - (loop->form != FORM_HEAVY);
+}
+
 bool clauses_cover_terms(const struct loop *loop)
 {
     EACH (header, loop->headers)
         if (header->preamble.count)
             return false;
-    return loop->form != FORM_NEST || loop->directive->collapse >= loop->headers.count;
+    return loop->headers.count == 1 || loop->directive->collapse >= loop->headers.count;
 }
 
 bool is_vouched_for(const struct loop *loop)

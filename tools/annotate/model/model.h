@@ -120,7 +120,7 @@ struct loop {
 
     /* match */
     enum form form;
-    LIST(struct header *) headers;       /* the annotated loop's, then those of a nest */
+    LIST(struct header *) headers;       /* the annotated loop's, then those around the body */
     struct node *body;                   /* of one term */
     LIST(struct induction *) inductions; /* the index first */
     accumulator_list accumulators;       /* the check takes out the binned ones, and adds its own */
@@ -251,6 +251,10 @@ bool has_merger(const struct loop *loop);
 bool has_survey(const struct loop *loop);
 bool has_dense_sections(const struct loop *loop);
 bool has_stores(const struct loop *loop);
+/* Of a red-black sweep: a value with the parity of its innermost index. Else null. */
+const struct poly *colour_of(const struct loop *loop);
+/* How many of the headers a row's number stands for. */
+int row_levels(const struct loop *loop);
 /* `private` and `independent` speak of the annotated loop's iterations. Are those the terms? */
 bool clauses_cover_terms(const struct loop *loop);
 /* Whether `independent` vouches for the terms. */

@@ -55,11 +55,30 @@ static bool is_unwieldy(const struct poly *poly)
     return poly_is_invariant(poly) && strlen(poly_key(poly, true)) > LONGEST_KEY;
 }
 
+static bool is_known_in_row(const struct poly *poly)
+{
+    const atom_list atoms = poly_varying(poly);
+    EACH (atom, atoms)
+        if (atom->in_term != IS_ROW_INDEX)
+            return false;
+    return atoms.count;
+}
+
 /* Operators that polynomials cannot express still have limits, and are invariant if their operands are. */
 static struct value bounded(struct tracer *t, const char *symbol, struct value a, struct value b,
                             const struct type *type)
 {
     int64_t constant;
+    if (!equal(symbol, "/") && is_known_in_row(a.poly) && !a.assumptions && !b.assumptions &&
+        poly_is_constant(b.poly, &constant) && constant == (equal(symbol, "&") ? 1 : 2)) {
+        const bool has_sign = equal(symbol, "%") && type->is_signed;
+        struct atom *parity = add_atom(t->loop, ATOM_LOOSE, SPAN_REMAINDERS,
+                                       has_sign ? a.poly : poly_constant(0), poly_constant(2));
+        parity->parity_of = a.poly;
+        parity->has_sign = has_sign;
+        return (struct value){.poly = poly_atom(parity),
+                              .assumptions = has_sign ? unwrapped(a, type).assumptions : NULL};
+    }
     if (equal(symbol, "&") && !poly_is_constant(b.poly, &constant))
         b = a;
     if (equal(symbol, "&"))

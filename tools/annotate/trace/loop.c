@@ -146,9 +146,10 @@ static void trace_nest(struct tracer *t)
         t->set_per_row = t->changed.count;
         bind(t, header->index.variable, evaluate(t, header->start), true);
         trace_bounds(t, header);
-        bool regular = header->count && !t->has_stored && !poly_has(header->count, ATOM_LOOSE) &&
-                       !poly_has(header->first, ATOM_LOOSE) &&
-                       (innermost || (poly_is_invariant(header->count) && poly_is_invariant(header->first)));
+        const bool is_fixed = poly_is_invariant(header->count) && poly_is_invariant(header->first),
+                   is_affine = !poly_has(header->count, ATOM_LOOSE) && !poly_has(header->first, ATOM_LOOSE);
+        const bool regular = header->count && !t->has_stored &&
+                             (level < row_levels(loop) ? is_fixed : is_affine || colour_of(loop));
         if (!regular) {
             complain(loop->refusals, header->loop->first, NULL, "the inner loop's bounds are not affine");
             return;
@@ -285,7 +286,7 @@ static void trace_header(struct tracer *t)
 {
     struct loop *loop = t->loop;
     struct atom *counter = add_atom(loop, ATOM_PARALLEL, SPAN_TRIPS, NULL, NULL);
-    counter->in_term = loop->form == FORM_NEST ? IS_ROW_INDEX : IS_COLUMN;
+    counter->in_term = loop->headers.count > 1 ? IS_ROW_INDEX : IS_COLUMN;
     constant_trips(loop->headers.items[0], &counter->count);
     t->in_header = true;
     bind_temporaries(t);
