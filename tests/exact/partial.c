@@ -22,6 +22,18 @@ static bool in_pieces(redux_op op, unsigned flags, const double x[4], void *resu
            redux_partial_finish(&first, result, NULL) == REDUX_OK;
 }
 
+static bool empty_sum_is_zero(unsigned flags, redux_map map)
+{
+    redux_options options = REDUX_OPTIONS_INIT;
+    redux_partial partial;
+    double sum = -1;
+    options.flags = flags;
+    options.map = map;
+    return redux_partial_reduce(REDUX_SUM, REDUX_F64, NULL, 0, &partial, &options) == REDUX_OK &&
+           redux_partial_merge(&partial, &partial) == REDUX_OK &&
+           redux_partial_finish(&partial, &sum, &options) == REDUX_OK && sum == 0 && !signbit(sum);
+}
+
 int main(void)
 {
     double value = 0;
@@ -34,6 +46,11 @@ int main(void)
            "a mean keeps its count");
     tap_ok(in_pieces(REDUX_ARGMAX, REDUX_SKIP_NAN, (double[]){NAN, NAN, 1, 2}, &position) && position == 3,
            "positions count from the first piece");
+    tap_ok(empty_sum_is_zero(REDUX_EXACT, REDUX_MAP_NONE) &&
+               empty_sum_is_zero(REDUX_EXACT, REDUX_MAP_SQUARE) &&
+               empty_sum_is_zero(REDUX_EXACT | REDUX_SKIP_NAN, REDUX_MAP_NONE) &&
+               empty_sum_is_zero(REDUX_EXACT | REDUX_SKIP_NAN, REDUX_MAP_SQUARE),
+           "an exact sum of empty pieces is zero");
 
     redux_partial sum = piece(REDUX_SUM, 0, &value, 1);
     const redux_partial none = piece(REDUX_ARGMIN, 0, NULL, 0), junk = {{0}};

@@ -190,6 +190,17 @@ static void failures(void)
     expect(value == 7, "failures write nothing");
 }
 
+static void empty_exact_sum(void)
+{
+    redux_options options = REDUX_OPTIONS_INIT;
+    double sum = 7;
+    options.flags = REDUX_EXACT | REDUX_SKIP_NAN;
+    options.map = REDUX_MAP_SQUARE;
+    expect(redux_mpi_allreduce(REDUX_SUM, REDUX_F64, NULL, 0, &sum, &options, MPI_COMM_WORLD) == REDUX_OK &&
+               sum == 0,
+           "an exact sum with no terms on any rank is zero");
+}
+
 int main(int argc, char **argv)
 {
     const bool refused_early =
@@ -203,6 +214,7 @@ int main(int argc, char **argv)
     failures();
     every_operator();
     exact_sums();
+    empty_exact_sum();
     beyond_range();
     roots_and_communicators();
     MPI_Finalize();

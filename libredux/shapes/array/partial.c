@@ -65,7 +65,10 @@ static redux_status unpack(const redux_partial *partial, struct unpacked *p)
         rdx_recipe_make(&p->recipe, packed.op, packed.type, packed.map, packed.flags) != REDUX_OK)
         return rdx_fail(REDUX_ERROR_DATA, "the bytes are not a partial result of " PACKAGE_STRING);
     p->n = packed.n;
-    memcpy(p->states.after, packed.states, sizeof packed.states);
+    if (is_exact(p)) /* without terms, it is finished from the state */
+        p->recipe.fold->identity(&p->states.after[RDX_PASS_FIRST]);
+    else
+        memcpy(p->states.after, packed.states, sizeof packed.states);
     p->states.made = 0;
     for (enum rdx_pass pass = RDX_PASS_HUGE; pass < RDX_PASSES; pass++)
         p->states.made |= (unsigned)rdx_range_needs(&p->recipe, pass) << pass;
