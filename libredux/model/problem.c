@@ -39,8 +39,8 @@ redux_status rdx_problem_set_options(struct rdx_problem *problem, const redux_op
     return copy_options(&problem->options, options ? options : &defaults);
 }
 
-redux_status rdx_problem_init(struct rdx_problem *problem, redux_op op, redux_type type,
-                              const redux_options *options)
+static redux_status init(struct rdx_problem *problem, redux_op op, redux_type type,
+                         const redux_options *options, bool can_be_exact)
 {
     redux_options *own = &problem->options;
     const redux_status status = rdx_problem_set_options(problem, options);
@@ -50,8 +50,20 @@ redux_status rdx_problem_init(struct rdx_problem *problem, redux_op op, redux_ty
     own->variant = own->variant ? own->variant : env->variant;
     own->block = own->block ? own->block : env->block;
     own->unroll = own->unroll ? own->unroll : env->unroll;
-    own->flags |= env->exact && op == REDUX_SUM ? REDUX_EXACT : 0;
+    own->flags |= env->exact && can_be_exact ? REDUX_EXACT : 0;
     return rdx_recipe_make(&problem->recipe, op, type, own->map, own->flags);
+}
+
+redux_status rdx_problem_init(struct rdx_problem *problem, redux_op op, redux_type type,
+                              const redux_options *options)
+{
+    return init(problem, op, type, options, op == REDUX_SUM);
+}
+
+redux_status rdx_problem_init_inexact(struct rdx_problem *problem, redux_op op, redux_type type,
+                                      const redux_options *options)
+{
+    return init(problem, op, type, options, false);
 }
 
 static redux_status set_operand(struct rdx_operand *operand, const char *name, const void *at, size_t n,

@@ -30,6 +30,9 @@ redux_status rdx_problem_set_options(struct rdx_problem *problem, const redux_op
 /* The same; then fills in the environment's settings, and makes the recipe. */
 redux_status rdx_problem_init(struct rdx_problem *problem, redux_op op, redux_type type,
                               const redux_options *options);
+/* The same, for a call that has no exact form, and so ignores the variable REDUX_EXACT. */
+redux_status rdx_problem_init_inexact(struct rdx_problem *problem, redux_op op, redux_type type,
+                                      const redux_options *options);
 /* Checks and sets the input: n elements of x, and of the options' y, at the options' strides. */
 redux_status rdx_problem_set_input(struct rdx_problem *problem, const void *x, size_t n);
 /* Describes the memory of x, then of y if it is read. Returns how many arrays that is. */

@@ -29,7 +29,6 @@ bool rdx_prefixes_may_overflow(const struct rdx_recipe *recipe)
     return recipe->op == REDUX_SUM && !rdx_is_integer(recipe->term);
 }
 
-/* The variable REDUX_EXACT speaks only of the sums that can be exact. */
 static redux_status set_input(struct rdx_prefixes *p, redux_op op, redux_type type, const void *x, size_t n,
                               const redux_options *options)
 {
@@ -41,11 +40,10 @@ static redux_status set_input(struct rdx_prefixes *p, redux_op op, redux_type ty
     p->is_exclusive = own.flags & REDUX_EXCLUSIVE;
     own.flags &= ~(unsigned)REDUX_EXCLUSIVE;
     own.size = sizeof own;
-    if ((status = rdx_problem_init(problem, op, type, &own)) != REDUX_OK)
+    if ((status = rdx_problem_init_inexact(problem, op, type, &own)) != REDUX_OK ||
+        (status = rdx_prefixes_check(&problem->recipe)) != REDUX_OK)
         return status;
-    problem->recipe.flags &= own.flags | ~(unsigned)REDUX_EXACT;
-    return (status = rdx_prefixes_check(&problem->recipe)) != REDUX_OK ? status
-                                                                       : rdx_problem_set_input(problem, x, n);
+    return rdx_problem_set_input(problem, x, n);
 }
 
 /* An operand that the results replace, one for one, is not an array of its own. */

@@ -49,7 +49,7 @@ redux_status redux_reduce_partials(redux_op op, redux_type type, const void *x, 
 {
     struct rdx_problem problem;
     struct rdx_variant_shape launch;
-    redux_status status = rdx_problem_init(&problem, op, type, options);
+    redux_status status = rdx_problem_init_inexact(&problem, op, type, options);
     if (status != REDUX_OK || (status = rdx_problem_set_input(&problem, x, n)) != REDUX_OK ||
         (status = check(&problem, partials, blocks)) != REDUX_OK)
         return status;
