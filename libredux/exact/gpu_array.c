@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "array.h"
+#include "base/env.h"
 #include "cuda/grid.h"
 #include "cuda/tuner.h"
 #include "gpu.h"
@@ -101,7 +102,9 @@ static redux_status start(struct pass *pass, const struct rdx_array *arrays, uns
     const struct rdx_exact_kernel kind = {recipe, rdx_layout_of(recipe, pass->x, pass->y)};
     const bool over_bus = RDX_MIN(arrays[0].memory, arrays[inputs - 1].memory) <= RDX_MEMORY_PINNED;
     const unsigned deepest = deepest_unrolling(kind);
-    if (options->variant && strcmp(options->variant, "tile") != 0)
+    /* It is a mistake only if the call itself has asked for both. */
+    if (options->variant && options->variant != rdx_env()->variant && !rdx_env()->exact &&
+        strcmp(options->variant, "tile") != 0)
         return rdx_fail(REDUX_ERROR_ARGUMENT, "exact sums have no variant '%s'", options->variant);
     const redux_status status = rdx_exact_module(pass->queue, &family, &kind, &pass->module);
     const struct rdx_space space = {.values = {[RDX_VARIANT] = {1},

@@ -56,6 +56,8 @@ static void check_gpu(void)
     o.variant = redux_variant_name(0);
     tap_ok(gives(redux_reduce_partials(REDUX_SUM, REDUX_F64, (double[]){1, 2, 3}, 3, &s, 1, &o), &s, 6),
            "a variant's partials are exempt");
+    tap_ok(gives(redux_reduce(REDUX_SUM, REDUX_F64, x, 3, &s, &o), &s, 1e308),
+           "a call that names a variant is exact");
 }
 
 int main(void)

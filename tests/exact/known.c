@@ -192,6 +192,7 @@ static void test_large_cancellation(void)
 
 int main(void)
 {
+    setenv("REDUX_VARIANT", redux_variant_name(0), 1); /* which exact sums must ignore */
     have_gpu = gpu_start();
     for (size_t i = 0; i < RDX_COUNT(knowns); i++)
         test_known(&knowns[i]);
