@@ -17,9 +17,9 @@ _Thread_local struct rdx_ledger rdx_ledger;
 void rdx_ledger_open(bool may_use_clock)
 {
     rdx_copying = (struct rdx_copying){0};
-    rdx_ledger.saved_ns = 0;
-    rdx_ledger.is_timed = may_use_clock && !rdx_ledger.shuns_clocks;
-    rdx_ledger.has_given_up = false;
+    rdx_ledger = (struct rdx_ledger){.is_timed = may_use_clock && !rdx_ledger.shuns_clocks,
+                                     .is_warm = rdx_ledger.is_warm,
+                                     .shuns_clocks = rdx_ledger.shuns_clocks};
 }
 
 bool rdx_ledger_gives_up(const char *where)

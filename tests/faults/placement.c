@@ -3,6 +3,7 @@
 
 #include "child.h"
 #include "redux/loop.h"
+#include "run/ledger.h"
 #include "standin.h"
 #include "tap.h"
 
@@ -115,6 +116,15 @@ static int first_on_gpu(void)
     return right ? number : 0;
 }
 
+static bool region_starts_afresh(void)
+{
+    rdx_ledger =
+        (struct rdx_ledger){.saved_ns = 1, .last_unseen = "f", .has_given_up = true, .is_warm = true};
+    rdx_ledger_open(true);
+    return rdx_ledger.saved_ns == 0 && !rdx_ledger.last_unseen && !rdx_ledger.has_given_up &&
+           rdx_ledger.is_timed && rdx_ledger.is_warm;
+}
+
 int main(void)
 {
     setenv("REDUX_THREADS", "1", 1);
@@ -129,5 +139,6 @@ int main(void)
             tap_note("moved at call %d, not %d", got, story.moves_at);
         tap_ok(got == story.moves_at, "%s", story.name);
     }
+    tap_ok(region_starts_afresh(), "a region does not inherit the last one's ledger");
     return tap_done();
 }
