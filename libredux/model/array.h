@@ -63,7 +63,8 @@ static inline struct rdx_array rdx_output_array(const char *name, void *start, s
 /* An asynchronous call's status word; empty if it has none. */
 static inline struct rdx_array rdx_status_array(const redux_options *options)
 {
-    return rdx_output_array("options.status", options->status, options->status ? sizeof *options->status : 0);
+    void *word = options->flags & REDUX_ASYNC ? options->status : NULL;
+    return rdx_output_array("options.status", word, word ? sizeof *options->status : 0);
 }
 
 #endif

@@ -24,6 +24,8 @@ static redux_status copy_options(redux_options *to, const redux_options *from)
         return rdx_fail(REDUX_ERROR_ARGUMENT, "%d is not a device", (int)to->device);
     if (to->flags & REDUX_ASYNC && to->device == REDUX_DEVICE_CPU)
         return rdx_fail(REDUX_ERROR_ARGUMENT, "an asynchronous call cannot run on the CPU");
+    if (to->flags & REDUX_ASYNC && (uintptr_t)to->status % sizeof *to->status != 0)
+        return rdx_fail(REDUX_ERROR_ARGUMENT, "options.status is not aligned");
     if (to->block > 1024 || to->block & (to->block - 1))
         return rdx_fail(REDUX_ERROR_ARGUMENT, "options.block is %u, not a power of two up to 1024",
                         to->block);

@@ -26,6 +26,11 @@ struct rdx_recipe {
 redux_status rdx_recipe_make(struct rdx_recipe *recipe, redux_op op, redux_type type, redux_map map,
                              unsigned flags);
 
+static inline unsigned rdx_alignment(redux_type type)
+{
+    return rdx_types[rdx_types[type].part].size;
+}
+
 /* Bytes in one output. */
 static inline size_t rdx_result_size(const struct rdx_recipe *recipe)
 {

@@ -112,14 +112,12 @@ static redux_status reduce_async(struct rdx_problem *problem, const struct rdx_a
 {
     struct rdx_array arrays[4];
     const unsigned inputs = rdx_problem_arrays(problem, arrays);
-    const unsigned alignment = rdx_types[rdx_types[problem->recipe.result].part].size;
     if (problem->n == 0 && !problem->options.empty && !rdx_has_identity(&problem->recipe))
         return no_terms(&problem->recipe);
     arrays[inputs] = *result;
     arrays[inputs + 1] = rdx_status_array(&problem->options);
-    if (result->start % alignment != 0 || arrays[inputs + 1].start % sizeof(uint32_t) != 0)
-        return rdx_fail(REDUX_ERROR_ARGUMENT,
-                        "the result and status of an asynchronous call must be aligned");
+    if (result->start % rdx_alignment(problem->recipe.result) != 0)
+        return rdx_fail(REDUX_ERROR_ARGUMENT, "the result of an asynchronous call must be aligned");
     const struct rdx_work work = {NULL, problem, arrays, inputs + 2,
                                   .gpu = is_exact(problem) ? rdx_exact_array_gpu_async : rdx_array_gpu_async};
     return rdx_dispatch(&work, record);

@@ -107,17 +107,14 @@ static bool has_no_order(const struct rdx_recipe *recipe)
 static redux_status check_result(const struct rdx_axes *axes)
 {
     const struct rdx_recipe *recipe = &axes->problem.recipe;
-    const unsigned alignment = rdx_types[rdx_types[recipe->result].part].size;
     if (axes->outputs.count == 0)
         return REDUX_OK;
-    if (!axes->result)
-        return rdx_fail(REDUX_ERROR_ARGUMENT, "result is NULL");
-    if ((uintptr_t)axes->result % alignment != 0)
-        return rdx_fail(REDUX_ERROR_ARGUMENT, "result is not aligned to %u bytes", alignment);
-    if (axes->terms.count == 0 && !axes->problem.options.empty && !rdx_has_identity(recipe))
+    const redux_status status = rdx_check_array("result", axes->result, 1, rdx_alignment(recipe->result));
+    if (status == REDUX_OK && axes->terms.count == 0 && !axes->problem.options.empty &&
+        !rdx_has_identity(recipe))
         return rdx_fail(REDUX_ERROR_EMPTY, "%s has no value along an empty axis",
                         rdx_recipe_name(recipe).text);
-    return REDUX_OK;
+    return status;
 }
 
 redux_status rdx_axes_set_arrays(struct rdx_axes *axes, const struct rdx_axes_call *call)

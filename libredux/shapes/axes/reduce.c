@@ -69,8 +69,6 @@ redux_status redux_reduce_axes(redux_op op, redux_type type, const void *x, unsi
     const bool async = checked.problem.options.flags & REDUX_ASYNC;
     rdx_axes_arrays(&checked, arrays);
     arrays[RDX_STEPPED] = rdx_status_array(&checked.problem.options);
-    if (async && arrays[RDX_STEPPED].start % sizeof(uint32_t) != 0)
-        return rdx_fail(REDUX_ERROR_ARGUMENT, "options.status is not aligned");
     const struct rdx_work work = {.name = "axes",
                                   .problem = &checked.problem,
                                   .arrays = arrays,

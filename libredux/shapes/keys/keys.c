@@ -7,18 +7,6 @@
 
 #define MAX_BINS (UINT32_C(1) << 31)
 
-static redux_status check_array(const char *name, const void *at, size_t count, redux_type type)
-{
-    const unsigned alignment = rdx_types[rdx_types[type].part].size;
-    if (!at && count > 0)
-        return rdx_fail(REDUX_ERROR_ARGUMENT, "%s is NULL, but should hold %zu values", name, count);
-    if ((uintptr_t)at % alignment != 0)
-        return rdx_fail(REDUX_ERROR_ARGUMENT, "%s is not aligned to %u bytes", name, alignment);
-    if (count > PTRDIFF_MAX / 2 / RDX_MAX_RESULT_SIZE)
-        return rdx_fail(REDUX_ERROR_ARGUMENT, "%zu values of %s do not fit in memory", count, name);
-    return REDUX_OK;
-}
-
 static redux_status check(const struct rdx_keyed *keyed, redux_type key_type, size_t bins)
 {
     const struct rdx_problem *problem = &keyed->problem;
@@ -26,11 +14,10 @@ static redux_status check(const struct rdx_keyed *keyed, redux_type key_type, si
         return rdx_fail(REDUX_ERROR_ARGUMENT, "keys must be of an integer type");
     if (bins > MAX_BINS)
         return rdx_fail(REDUX_ERROR_ARGUMENT, "%zu bins are more than the limit of 2^31", bins);
-    if (problem->options.flags & REDUX_ASYNC && (uintptr_t)problem->options.status % sizeof(uint32_t) != 0)
-        return rdx_fail(REDUX_ERROR_ARGUMENT, "options.status is not aligned");
-    const redux_status status = check_array("keys", keyed->keys, problem->n, key_type);
-    return status != REDUX_OK ? status
-                              : check_array("the output", keyed->results, bins, problem->recipe.result);
+    const redux_status status = rdx_check_array("keys", keyed->keys, problem->n, rdx_alignment(key_type));
+    return status != REDUX_OK
+               ? status
+               : rdx_check_array("the output", keyed->results, bins, rdx_alignment(problem->recipe.result));
 }
 
 static redux_status on_cpu(const struct rdx_work *work, struct rdx_record *record)
@@ -55,12 +42,11 @@ static redux_status run(struct rdx_keyed *keyed, bool has_values, redux_type key
                             .start = (uintptr_t)keyed->keys,
                             .bytes = problem->n * key->size,
                             .access = REDUX_READS},
+        [RDX_KEYED_STATUS] = rdx_status_array(&problem->options),
         [RDX_KEYED_RESULTS] =
             rdx_output_array("the output", keyed->results, bins * rdx_result_size(&problem->recipe))};
     if (has_values)
         rdx_problem_arrays(problem, arrays);
-    if (problem->options.flags & REDUX_ASYNC)
-        arrays[RDX_KEYED_STATUS] = rdx_status_array(&problem->options);
     const struct rdx_work work = {.name = has_values ? "keys" : "histogram",
                                   .problem = &keyed->problem,
                                   .arrays = arrays,

@@ -70,18 +70,15 @@ static void find_nothing(struct rdx_prefixes *p)
 
 static redux_status run(struct rdx_prefixes *p)
 {
-    static const redux_options no_status = REDUX_OPTIONS_INIT;
     const struct rdx_problem *problem = &p->problem;
     const struct rdx_recipe *recipe = &problem->recipe;
-    const redux_options *reporting = problem->options.flags & REDUX_ASYNC ? &problem->options : &no_status;
-    redux_status status =
-        rdx_check_array("results", p->results, problem->n, rdx_types[rdx_types[recipe->result].part].size);
-    if (status != REDUX_OK ||
-        (status = rdx_check_array("options.status", reporting->status, 0, sizeof(uint32_t))) != REDUX_OK)
+    const redux_status status =
+        rdx_check_array("results", p->results, problem->n, rdx_alignment(recipe->result));
+    if (status != REDUX_OK)
         return status;
     struct rdx_array arrays[RDX_PREFIX_ARRAYS] = {
         [RDX_PREFIX_RESULTS] = rdx_output_array("results", p->results, problem->n * rdx_result_size(recipe)),
-        [RDX_PREFIX_STATUS] = rdx_status_array(reporting),
+        [RDX_PREFIX_STATUS] = rdx_status_array(&problem->options),
         [RDX_PREFIX_OFFSETS] = {.name = "offsets",
                                 .start = (uintptr_t)p->offsets.at,
                                 .bytes = p->offsets.total * p->offsets.width,

@@ -47,19 +47,16 @@ static redux_status run_exactly(const struct rdx_work *work)
 
 static redux_status run(struct rdx_segments *segments)
 {
-    static const redux_options no_status = REDUX_OPTIONS_INIT;
     const struct rdx_problem *problem = &segments->problem;
     const struct rdx_recipe *recipe = &problem->recipe;
-    const redux_options *reporting = problem->options.flags & REDUX_ASYNC ? &problem->options : &no_status;
-    redux_status status = rdx_check_array("results", segments->results, segments->count,
-                                          rdx_types[rdx_types[recipe->result].part].size);
-    if (status != REDUX_OK ||
-        (status = rdx_check_array("options.status", reporting->status, 0, sizeof(uint32_t))) != REDUX_OK)
+    const redux_status status =
+        rdx_check_array("results", segments->results, segments->count, rdx_alignment(recipe->result));
+    if (status != REDUX_OK)
         return status;
     struct rdx_array arrays[RDX_SEGMENTS_Y + 1] = {
         [RDX_SEGMENTS_RESULTS] =
             rdx_output_array("results", segments->results, segments->count * rdx_result_size(recipe)),
-        [RDX_SEGMENTS_STATUS] = rdx_status_array(reporting),
+        [RDX_SEGMENTS_STATUS] = rdx_status_array(&problem->options),
         [RDX_SEGMENTS_INDICES] = {.name = cut_names[segments->cut],
                                   .start = (uintptr_t)segments->indices.at,
                                   .bytes = segments->indices.total * segments->indices.width,

@@ -27,7 +27,6 @@ static redux_status run_on_gpu(const struct rdx_work *work, const struct rdx_que
 static redux_status check(const struct rdx_problem *problem, const void *partials, size_t blocks)
 {
     const redux_options *options = &problem->options;
-    const unsigned alignment = rdx_types[rdx_types[problem->recipe.result].part].size;
     if (problem->recipe.flags & REDUX_EXACT)
         return rdx_fail(REDUX_ERROR_UNSUPPORTED, "the variants have no exact partials");
     if (options->device == REDUX_DEVICE_CPU)
@@ -37,11 +36,7 @@ static redux_status check(const struct rdx_problem *problem, const void *partial
     if (options->grid && options->grid != blocks)
         return rdx_fail(REDUX_ERROR_ARGUMENT, "options.grid is %u, but there are %zu partials", options->grid,
                         blocks);
-    if (!partials || (uintptr_t)partials % alignment != 0)
-        return rdx_fail(REDUX_ERROR_ARGUMENT, "partials is NULL, or not aligned to %u bytes", alignment);
-    if (options->flags & REDUX_ASYNC && (uintptr_t)options->status % sizeof *options->status != 0)
-        return rdx_fail(REDUX_ERROR_ARGUMENT, "options.status is not aligned");
-    return REDUX_OK;
+    return rdx_check_array("partials", partials, blocks, rdx_alignment(problem->recipe.result));
 }
 
 redux_status redux_reduce_partials(redux_op op, redux_type type, const void *x, size_t n, void *partials,
@@ -61,8 +56,7 @@ redux_status redux_reduce_partials(redux_op op, redux_type type, const void *x, 
     struct rdx_array arrays[ARRAYS] = {
         [PARTIALS] = rdx_output_array("partials", partials, blocks * rdx_result_size(&problem.recipe))};
     rdx_problem_arrays(&problem, arrays);
-    if (problem.options.flags & REDUX_ASYNC)
-        arrays[STATUS] = rdx_status_array(&problem.options);
+    arrays[STATUS] = rdx_status_array(&problem.options);
     return rdx_run_shape(&(struct rdx_work){.name = "partials",
                                             .problem = &problem,
                                             .arrays = arrays,
