@@ -46,16 +46,6 @@ static inline struct rdx_indices rdx_groups_indices(const struct rdx_groups *gro
                                 groups->index_width};
 }
 
-static inline uint64_t rdx_index_at(struct rdx_indices indices, uint64_t i)
-{
-    switch (indices.width) {
-    case 1: return ((const uint8_t *)indices.at)[i];
-    case 2: return ((const uint16_t *)indices.at)[i];
-    case 4: return ((const uint32_t *)indices.at)[i];
-    default: return ((const uint64_t *)indices.at)[i];
-    }
-}
-
 /* Elements at the problem's strides, and dense results. */
 struct rdx_groups rdx_flat_groups(const struct rdx_problem *problem, enum rdx_grouping grouping,
                                   uint64_t outputs);

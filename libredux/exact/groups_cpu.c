@@ -29,7 +29,7 @@ struct job {
 static bool indices_are_valid(struct rdx_indices indices)
 {
     for (uint64_t i = 0, least = 0; i < indices.total; i++) {
-        const uint64_t index = rdx_index_at(indices, i);
+        const uint64_t index = rdx_index_at(&indices, i);
         if (index < least || index >= indices.bound)
             return false;
         least = index;
@@ -43,10 +43,10 @@ static uint64_t first_element(const struct job *job, uint64_t output)
     if (job->groups.grouping == RDX_GROUP_BY_LENGTH)
         return RDX_MIN(output * job->groups.length, high);
     if (job->groups.grouping == RDX_GROUP_BY_OFFSETS)
-        return rdx_index_at(job->indices, output);
+        return rdx_index_at(&job->indices, output);
     while (low < high) {
         const uint64_t middle = low + (high - low) / 2;
-        if (rdx_index_at(job->indices, middle) < output)
+        if (rdx_index_at(&job->indices, middle) < output)
             low = middle + 1;
         else
             high = middle;

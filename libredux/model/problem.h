@@ -18,6 +18,11 @@ struct rdx_indices {
     unsigned width;        /* in bytes; 0 if there are none */
 };
 
+static inline uint64_t rdx_index_at(const struct rdx_indices *indices, uint64_t i)
+{
+    return indices->width == 4 ? ((const uint32_t *)indices->at)[i] : ((const uint64_t *)indices->at)[i];
+}
+
 struct rdx_problem {
     struct rdx_recipe recipe;
     redux_options options;   /* complete, with the environment's settings filled in */

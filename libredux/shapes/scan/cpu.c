@@ -74,9 +74,7 @@ static bool mark_heads(const struct rdx_prefixes *p, uint32_t *heads)
 {
     const struct rdx_indices *offsets = &p->offsets;
     for (uint64_t i = 0, earlier = 0; i < offsets->total; i++) {
-        const uint64_t offset = offsets->width == 8   ? ((const uint64_t *)offsets->at)[i]
-                                : offsets->width == 4 ? ((const uint32_t *)offsets->at)[i]
-                                                      : i * p->length;
+        const uint64_t offset = offsets->width ? rdx_index_at(offsets, i) : i * p->length;
         if (offset < earlier || offset >= offsets->bound)
             return false;
         if (offset < p->problem.n)

@@ -9,11 +9,6 @@
 
 enum { CHECK_CHUNK = 1 << 15, NOTES_AT_ONCE = 256, READ_AHEAD = 4096 };
 
-static uint64_t index_at(const struct rdx_indices *indices, uint64_t i)
-{
-    return indices->width == 4 ? ((const uint32_t *)indices->at)[i] : ((const uint64_t *)indices->at)[i];
-}
-
 static const struct rdx_index_loops *kernels_for(const struct rdx_indices *indices)
 {
     return &RDX_ISA_PICK(rdx_index_table)->of_width[indices->width == 8];
@@ -23,13 +18,13 @@ static const struct rdx_index_loops *kernels_for(const struct rdx_indices *indic
 static uint64_t search_parents(const struct rdx_indices *parents, uint64_t low, uint64_t segment)
 {
     uint64_t high = low;
-    for (uint64_t leap = 16; high < parents->total && index_at(parents, high) < segment; leap *= 2) {
+    for (uint64_t leap = 16; high < parents->total && rdx_index_at(parents, high) < segment; leap *= 2) {
         low = high + 1;
         high = RDX_MIN(high + leap, parents->total);
     }
     while (low < high) {
         const uint64_t middle = low + (high - low) / 2;
-        if (index_at(parents, middle) < segment)
+        if (rdx_index_at(parents, middle) < segment)
             low = middle + 1;
         else
             high = middle;
@@ -40,7 +35,7 @@ static uint64_t search_parents(const struct rdx_indices *parents, uint64_t low, 
 uint64_t rdx_segment_begin(const struct rdx_segments *segments, uint64_t segment)
 {
     switch (segments->cut) {
-    case RDX_BY_OFFSETS: return index_at(&segments->indices, segment);
+    case RDX_BY_OFFSETS: return rdx_index_at(&segments->indices, segment);
     case RDX_BY_LENGTH: return RDX_MIN(segment * segments->length, segments->problem.n);
     default: return search_parents(&segments->indices, 0, segment);
     }
@@ -53,7 +48,7 @@ static bool begins_at_or_after(const struct rdx_segments *segments, uint64_t seg
         return true;
     const uint64_t element = mark - segment * RDX_SEGMENT_WEIGHT;
     if (segments->cut == RDX_BY_PARENTS)
-        return element <= segments->problem.n && index_at(&segments->indices, element - 1) < segment;
+        return element <= segments->problem.n && rdx_index_at(&segments->indices, element - 1) < segment;
     return rdx_segment_begin(segments, segment) >= element;
 }
 
@@ -85,7 +80,7 @@ static bool ends_from_notes(const struct rdx_indices *parents, const uint16_t *n
 {
     for (size_t s = 0; s < count; s++)
         bounds[s + 1] = bounds[s] + (uint16_t)(notes[first + s] - (s ? notes[first + s - 1] : bounds[0]));
-    return bounds[count] == parents->total || index_at(parents, bounds[count]) >= first + count;
+    return bounds[count] == parents->total || rdx_index_at(parents, bounds[count]) >= first + count;
 }
 
 void rdx_segment_ends(const struct rdx_segments *segments, const uint16_t *notes, uint64_t first,
@@ -117,9 +112,9 @@ static void note_ends(const struct check *check, uint64_t first, uint64_t last)
     struct rdx_indices parents = *check->indices;
     uint64_t bounds[NOTES_AT_ONCE + 1] = {first};
     uint16_t *notes = check->notes;
-    const uint64_t stop = index_at(&parents, last);
+    const uint64_t stop = rdx_index_at(&parents, last);
     parents.total = last + 1;
-    for (uint64_t segment = index_at(&parents, first), count; segment < stop;
+    for (uint64_t segment = rdx_index_at(&parents, first), count; segment < stop;
          segment += count, bounds[0] = bounds[count]) {
         count = RDX_MIN(stop - segment, NOTES_AT_ONCE);
         ends_of_parents(&parents, segment, (unsigned)count, (size_t)CHECK_CHUNK * parents.width, bounds);
@@ -138,7 +133,7 @@ static void check_chunk(void *context, uint64_t chunk, unsigned worker)
     if (atomic_load(&check->failed))
         return;
     if (!kernels_for(indices)->sorted(indices->at, first, last - first + 1) ||
-        index_at(indices, last) >= indices->bound)
+        rdx_index_at(indices, last) >= indices->bound)
         atomic_store(&check->failed, true);
     else if (check->notes)
         note_ends(check, first, last);
@@ -154,8 +149,9 @@ bool rdx_indices_valid(const struct rdx_indices *indices, uint16_t *notes, unsig
     if (atomic_load(&check.failed))
         return false;
     if (notes) { /* for the segments before the first parent, and from the last on */
-        memset(notes, 0, index_at(indices, 0) * sizeof *notes);
-        for (uint64_t segment = index_at(indices, indices->total - 1); segment < indices->bound; segment++)
+        memset(notes, 0, rdx_index_at(indices, 0) * sizeof *notes);
+        for (uint64_t segment = rdx_index_at(indices, indices->total - 1); segment < indices->bound;
+             segment++)
             notes[segment] = (uint16_t)indices->total;
     }
     return true;
