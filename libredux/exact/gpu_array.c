@@ -171,8 +171,8 @@ redux_status rdx_exact_array_gpu_async(const struct rdx_work *work, const struct
                         .x = rdx_gpu_operand(problem->x, &arrays[0]),
                         .y = rdx_gpu_operand(problem->y, &arrays[inputs - 1]),
                         .n = problem->n,
-                        .result = result->start + result->shift,
-                        .status = word->start + word->shift};
+                        .result = rdx_gpu_address(result),
+                        .status = rdx_gpu_address(word)};
     const redux_status status = start(&pass, arrays, inputs, record);
     if (status == REDUX_OK)
         rdx_lease_release(queue, pass.lease, RDX_LEASE_POSTING);

@@ -95,11 +95,6 @@ static redux_status queue_all(struct call *c, size_t ledger_bytes)
     return status ? status : launch(c, "report", 1);
 }
 
-static CUdeviceptr address_of(const struct rdx_array *array)
-{
-    return array->bytes > 0 ? array->start + array->shift : 0;
-}
-
 redux_status rdx_exact_groups_gpu(const struct rdx_work *work, const struct rdx_queue *queue,
                                   struct rdx_record *record)
 {
@@ -110,9 +105,9 @@ redux_status rdx_exact_groups_gpu(const struct rdx_work *work, const struct rdx_
                      .groups = *g,
                      .x = rdx_gpu_operand(problem->x, g->x),
                      .y = rdx_gpu_operand(problem->y, g->y),
-                     .indices = address_of(g->indices),
-                     .results = address_of(g->results),
-                     .status = queue->async && !g->shape ? address_of(g->status) : 0,
+                     .indices = rdx_gpu_address(g->indices),
+                     .results = rdx_gpu_address(g->results),
+                     .status = queue->async && !g->shape ? rdx_gpu_address(g->status) : 0,
                      .grouping = g->grouping,
                      .least_run = LEAST_RUN,
                      .mends = g->shape != NULL,

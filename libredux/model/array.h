@@ -40,6 +40,12 @@ static inline uintptr_t rdx_array_end(const struct rdx_array *array)
     return array->start + array->bytes;
 }
 
+/* Where kernels find a placed array; 0 if it is empty. */
+static inline uintptr_t rdx_gpu_address(const struct rdx_array *array)
+{
+    return array->bytes ? array->start + array->shift : 0;
+}
+
 static inline bool rdx_overlap(const struct rdx_array *a, const struct rdx_array *b)
 {
     return a->start < rdx_array_end(b) && b->start < rdx_array_end(a);

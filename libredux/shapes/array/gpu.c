@@ -139,8 +139,8 @@ redux_status rdx_array_gpu_async(const struct rdx_work *work, const struct rdx_q
     struct pass pass = {.x = rdx_gpu_operand(problem->x, &arrays[0]),
                         .y = rdx_gpu_operand(problem->y, &arrays[inputs - 1]),
                         .n = problem->n,
-                        .result = result->start + result->shift,
-                        .status = word->start + word->shift,
+                        .result = rdx_gpu_address(result),
+                        .status = rdx_gpu_address(word),
                         .empty = rdx_empty_value(&problem->recipe, problem->options.empty)};
     const redux_status status = start(queue, problem, &pass, crosses_bus(arrays, inputs), record);
     if (status == REDUX_OK)

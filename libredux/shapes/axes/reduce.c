@@ -19,11 +19,11 @@ static redux_status on_gpu(const struct rdx_work *work, const struct rdx_queue *
     const struct rdx_array *arrays = work->arrays, *word = &arrays[RDX_STEPPED];
     moved.problem.x = rdx_gpu_operand(moved.problem.x, &arrays[RDX_X]);
     moved.problem.y = rdx_gpu_operand(moved.problem.y, &arrays[RDX_Y]);
-    moved.result = rdx_pointer(arrays[RDX_OUT].start + arrays[RDX_OUT].shift);
+    moved.result = rdx_pointer(rdx_gpu_address(&arrays[RDX_OUT]));
     const redux_status status = rdx_axes_gpu(&moved, queue, record);
     if (status != REDUX_OK || !queue->async || word->bytes == 0)
         return status;
-    return rdx_cuda_check(rdx_cu.fill_32(word->start + word->shift, REDUX_OK, 1, queue->stream),
+    return rdx_cuda_check(rdx_cu.fill_32(rdx_gpu_address(word), REDUX_OK, 1, queue->stream),
                           "storing the status");
 }
 

@@ -242,11 +242,6 @@ static redux_status run(struct call *c, struct rdx_record *record)
     return status;
 }
 
-static CUdeviceptr address_of(const struct rdx_array *array)
-{
-    return array->start + array->shift;
-}
-
 redux_status rdx_keys_gpu(const struct rdx_work *work, const struct rdx_queue *queue,
                           struct rdx_record *record)
 {
@@ -254,9 +249,9 @@ redux_status rdx_keys_gpu(const struct rdx_work *work, const struct rdx_queue *q
     const struct rdx_array *arrays = work->arrays;
     struct call call = {.queue = queue,
                         .keyed = keyed,
-                        .keys = address_of(&arrays[RDX_KEYED_KEYS]),
-                        .results = address_of(&arrays[RDX_KEYED_RESULTS]),
-                        .status = address_of(&arrays[RDX_KEYED_STATUS]),
+                        .keys = rdx_gpu_address(&arrays[RDX_KEYED_KEYS]),
+                        .results = rdx_gpu_address(&arrays[RDX_KEYED_RESULTS]),
+                        .status = rdx_gpu_address(&arrays[RDX_KEYED_STATUS]),
                         .x = rdx_gpu_operand(keyed->problem.x, &arrays[RDX_KEYED_X]),
                         .y = rdx_gpu_operand(keyed->problem.y, &arrays[RDX_KEYED_Y]),
                         .n = keyed->problem.n,

@@ -60,16 +60,11 @@ redux_status rdx_prefixes_text(const struct rdx_recipe *recipe, unsigned form, c
     return status != REDUX_OK ? status : rdx_module_text(&source, text);
 }
 
-static CUdeviceptr on_gpu(const struct rdx_array *array)
-{
-    return array->bytes ? array->start + array->shift : 0;
-}
-
 static redux_status mark_heads(const struct rdx_queue *queue, const struct rdx_gpu_scan *scan)
 {
     const struct rdx_work *work = scan->context;
     struct rdx_prefixes *p = work->context;
-    CUdeviceptr offsets = on_gpu(&work->arrays[RDX_PREFIX_OFFSETS]);
+    CUdeviceptr offsets = rdx_gpu_address(&work->arrays[RDX_PREFIX_OFFSETS]);
     void *arguments[] = {&scan->lease->work, &offsets,          &p->offsets.width,
                          &p->length,         &p->offsets.total, &p->offsets.bound};
     const struct rdx_kernel *kernel;
@@ -108,7 +103,8 @@ redux_status rdx_prefixes_gpu(const struct rdx_work *work, const struct rdx_queu
     const struct rdx_recipe *recipe = &problem->recipe;
     const struct rdx_array *out = &work->arrays[RDX_PREFIX_RESULTS];
     struct rdx_operand x = moved(work, problem->x, RDX_PREFIX_X), y = moved(work, problem->y, RDX_PREFIX_Y);
-    CUdeviceptr results = on_gpu(out), status_word = on_gpu(&work->arrays[RDX_PREFIX_STATUS]);
+    CUdeviceptr results = rdx_gpu_address(out),
+                status_word = rdx_gpu_address(&work->arrays[RDX_PREFIX_STATUS]);
     struct rdx_empty_value empty = rdx_empty_value(recipe, p->nothing);
     struct rdx_state identity = {0};
     recipe->fold->identity(&identity);

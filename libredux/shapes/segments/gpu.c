@@ -205,18 +205,13 @@ static redux_status await_verdict(const struct job *job)
     return status == REDUX_OK && verdict != REDUX_OK ? rdx_segments_bad_data(&job->segments) : status;
 }
 
-static uintptr_t address_on_gpu(const struct rdx_array *array)
-{
-    return array->start + array->shift;
-}
-
 redux_status rdx_segments_gpu(const struct rdx_work *work, const struct rdx_queue *queue,
                               struct rdx_record *record)
 {
     const struct rdx_array *arrays = work->arrays;
     struct job job = {.queue = queue,
                       .segments = *(const struct rdx_segments *)work->context,
-                      .status = address_on_gpu(&arrays[RDX_SEGMENTS_STATUS])};
+                      .status = rdx_gpu_address(&arrays[RDX_SEGMENTS_STATUS])};
     struct rdx_problem *problem = &job.segments.problem;
     const char *variant = problem->options.variant;
     /* REDUX_VARIANT is meant for whole arrays, and must not stop a program that also has segments. */
@@ -226,8 +221,8 @@ redux_status rdx_segments_gpu(const struct rdx_work *work, const struct rdx_queu
         return rdx_fail(REDUX_ERROR_UNSUPPORTED, "there are too many elements and segments for the GPU");
     problem->x = rdx_gpu_operand(problem->x, &arrays[RDX_SEGMENTS_X]);
     problem->y = rdx_gpu_operand(problem->y, &arrays[work->count - 1]);
-    job.segments.indices.at = rdx_pointer(address_on_gpu(&arrays[RDX_SEGMENTS_INDICES]));
-    job.segments.results = rdx_pointer(address_on_gpu(&arrays[RDX_SEGMENTS_RESULTS]));
+    job.segments.indices.at = rdx_pointer(rdx_gpu_address(&arrays[RDX_SEGMENTS_INDICES]));
+    job.segments.results = rdx_pointer(rdx_gpu_address(&arrays[RDX_SEGMENTS_RESULTS]));
 
     const enum rdx_layout layout = rdx_layout_of(&problem->recipe, problem->x, problem->y);
     redux_status status = rdx_survey_module(queue, &job.survey);

@@ -15,12 +15,12 @@ static redux_status run_on_gpu(const struct rdx_work *work, const struct rdx_que
     const struct rdx_variant_pass pass = {.x = rdx_gpu_operand(problem->x, &arrays[X]),
                                           .y = rdx_gpu_operand(problem->y, &arrays[Y]),
                                           .n = problem->n,
-                                          .result = arrays[PARTIALS].start + arrays[PARTIALS].shift};
+                                          .result = rdx_gpu_address(&arrays[PARTIALS])};
     const struct rdx_variant_shape *launch = work->context;
     const redux_status status = rdx_variant_launch(queue, problem, *launch, pass, 0, record);
     if (status != REDUX_OK || !word->start)
         return status;
-    return rdx_cuda_check(rdx_cu.fill_32(word->start + word->shift, REDUX_OK, 1, queue->stream),
+    return rdx_cuda_check(rdx_cu.fill_32(rdx_gpu_address(word), REDUX_OK, 1, queue->stream),
                           "storing the status");
 }
 
