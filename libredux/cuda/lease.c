@@ -90,10 +90,10 @@ static redux_status zero_tickets(const struct rdx_queue *queue, struct rdx_lease
 {
     if (lease->zeroed)
         return REDUX_OK;
-    const CUresult result =
-        rdx_cu.fill_32(lease->tickets, 0, lease->capacity / RDX_WORK_PER_TICKET_BYTE / 4, queue->stream);
-    lease->zeroed = result == CUDA_SUCCESS && !queue->capturing;
-    return rdx_cuda_check(result, "clearing scratch");
+    const redux_status status =
+        rdx_queue_zero(queue, lease->tickets, lease->capacity / RDX_WORK_PER_TICKET_BYTE);
+    lease->zeroed = status == REDUX_OK && !queue->capturing;
+    return status;
 }
 
 redux_status rdx_lease_acquire(const struct rdx_queue *queue, size_t bytes, struct rdx_lease **acquired)

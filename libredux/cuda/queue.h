@@ -52,4 +52,11 @@ static inline redux_status rdx_queue_wait(const struct rdx_queue *queue)
     return rdx_cuda_check(rdx_cu.stream_wait(queue->stream), "waiting for the GPU");
 }
 
+/* Clears whole 32-bit words. */
+static inline redux_status rdx_queue_zero(const struct rdx_queue *queue, CUdeviceptr start, size_t bytes)
+{
+    return rdx_cuda_check(rdx_cu.fill_32(start, 0, bytes / sizeof(uint32_t), queue->stream),
+                          "clearing memory");
+}
+
 #endif

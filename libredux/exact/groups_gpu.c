@@ -68,16 +68,10 @@ static redux_status launch(struct call *c, const char *entry, uint64_t useful_th
                       arguments);
 }
 
-static redux_status clear(const struct call *c, size_t offset, size_t bytes)
-{
-    return rdx_cuda_check(rdx_cu.fill_32(c->lease->work + offset, 0, bytes / 4, c->queue->stream),
-                          "clearing scratch");
-}
-
 static redux_status queue_all(struct call *c, size_t ledger_bytes)
 {
     const struct rdx_groups *g = &c->groups;
-    redux_status status = clear(c, 0, FAULT_BYTES);
+    redux_status status = rdx_queue_zero(c->queue, c->lease->work, FAULT_BYTES);
     status = status ? status : launch(c, "survey", c->mends ? g->outputs : 0);
     status = status ? status : launch(c, "validate", g->index_count);
     if (c->mends && g->outputs >= MENDING_WARPS) {
@@ -88,7 +82,7 @@ static redux_status queue_all(struct call *c, size_t ledger_bytes)
         const uint64_t batch = RDX_MIN(g->outputs - c->end_output, LEDGER_BYTES / ledger_bytes);
         c->first_output = c->end_output;
         c->end_output += batch;
-        status = clear(c, FAULT_BYTES, batch * ledger_bytes);
+        status = rdx_queue_zero(c->queue, c->lease->work + FAULT_BYTES, batch * ledger_bytes);
         status = status ? status : launch(c, "scatter", rdx_divide_up(g->elements, LEAST_RUN));
         status = status ? status : launch(c, "finish", batch);
     }

@@ -95,8 +95,7 @@ redux_status rdx_gpu_undo_keep(const struct rdx_queue *queue, const struct rdx_r
     undo->misses = misses ? undo->lease->work : 0;
     undo->kept = kept ? undo->lease->work + misses : 0;
     if (misses)
-        status =
-            rdx_cuda_check(rdx_cu.fill_32(undo->misses, 0, misses / 4, queue->stream), "clearing memory");
+        status = rdx_queue_zero(queue, undo->misses, misses);
     if (status != REDUX_OK || (status = copy_on_gpu(queue, run, undo->kept, false)) != REDUX_OK)
         rdx_lease_release(queue, undo->lease, RDX_LEASE_QUEUED);
     return status;

@@ -21,10 +21,9 @@ static redux_status on_gpu(const struct rdx_work *work, const struct rdx_queue *
     moved.problem.y = rdx_gpu_operand(moved.problem.y, &arrays[RDX_Y]);
     moved.result = rdx_pointer(rdx_gpu_address(&arrays[RDX_OUT]));
     const redux_status status = rdx_axes_gpu(&moved, queue, record);
-    if (status != REDUX_OK || !queue->async || word->bytes == 0)
+    if (status != REDUX_OK || word->bytes == 0)
         return status;
-    return rdx_cuda_check(rdx_cu.fill_32(rdx_gpu_address(word), REDUX_OK, 1, queue->stream),
-                          "storing the status");
+    return rdx_queue_zero(queue, rdx_gpu_address(word), word->bytes); /* REDUX_OK */
 }
 
 static void append(struct rdx_walk *walk, const struct rdx_nest *nest, unsigned first, unsigned second)

@@ -136,10 +136,7 @@ static redux_status clear(struct call *c)
     if (c->columns.count == 0)
         return rdx_launch_over(c->queue, c->module, "clear", (uint64_t)c->bins * c->slices, arguments);
     const CUdeviceptr from = c->again ? c->table : c->fault;
-    return rdx_cuda_check(rdx_cu.fill_32(from, 0,
-                                         (c->table + c->columns.zeroed_bytes - from) / sizeof(uint32_t),
-                                         c->queue->stream),
-                          "clearing scratch");
+    return rdx_queue_zero(c->queue, from, c->table + c->columns.zeroed_bytes - from);
 }
 
 static redux_status finish(struct call *c)

@@ -70,8 +70,7 @@ static redux_status mark_heads(const struct rdx_queue *queue, const struct rdx_g
     const struct rdx_kernel *kernel;
     redux_status status = rdx_module_kernel(queue, scan->module, "mark", 0, &kernel);
     if (status == REDUX_OK)
-        status = rdx_cuda_check(rdx_cu.fill_32(scan->lease->work, 0, scan->work_bytes / 4, queue->stream),
-                                "clearing scratch");
+        status = rdx_queue_zero(queue, scan->lease->work, scan->work_bytes);
     return status != REDUX_OK
                ? status
                : rdx_launch(queue, kernel, p->offsets.total / MARK_BLOCK + 1, MARK_BLOCK, 0, arguments);

@@ -18,10 +18,9 @@ static redux_status run_on_gpu(const struct rdx_work *work, const struct rdx_que
                                           .result = rdx_gpu_address(&arrays[PARTIALS])};
     const struct rdx_variant_shape *launch = work->context;
     const redux_status status = rdx_variant_launch(queue, problem, *launch, pass, 0, record);
-    if (status != REDUX_OK || !word->start)
+    if (status != REDUX_OK || word->bytes == 0)
         return status;
-    return rdx_cuda_check(rdx_cu.fill_32(rdx_gpu_address(word), REDUX_OK, 1, queue->stream),
-                          "storing the status");
+    return rdx_queue_zero(queue, rdx_gpu_address(word), word->bytes); /* REDUX_OK */
 }
 
 static redux_status check(const struct rdx_problem *problem, const void *partials, size_t blocks)
