@@ -12,22 +12,10 @@
 
 enum { ALIGNMENT = 64 };
 
-static redux_status download(unsigned char *to, const struct rdx_array *array)
-{
-    struct rdx_queue queue;
-    redux_status status = rdx_queue_open(&queue, NULL, false, array, 1);
-    if (status != REDUX_OK)
-        return status;
-    status = rdx_cuda_check(rdx_cu.download(to, array->start, array->bytes, NULL), "copying from the GPU");
-    status = status != REDUX_OK ? status : rdx_queue_wait(&queue);
-    rdx_queue_close(&queue);
-    return status;
-}
-
 redux_status rdx_check_read(unsigned char *to, const struct rdx_array *array)
 {
     if (array->memory >= RDX_MEMORY_MANAGED)
-        return download(to, array);
+        return rdx_fetch_value(to, array);
     const redux_status status = rdx_region_before_host(array, 1);
     if (status != REDUX_OK)
         return status;

@@ -3,9 +3,9 @@
 #include "config.h"
 
 #include "cuda/pointer.h"
-#include "cuda/queue.h"
 #include "loop.h"
 #include "probe.h"
+#include "run/copy.h"
 #include "run/region.h"
 
 #include <errno.h>
@@ -19,17 +19,9 @@ static struct rdx_array describe(const void *start, unsigned size, unsigned acce
 
 static redux_status read_device(void *to, struct rdx_array *array)
 {
-    struct rdx_queue queue;
     memset(to, 0, array->bytes);
-    redux_status status = rdx_cuda_active() ? rdx_pointer_locate(array) : REDUX_OK;
-    if (status != REDUX_OK || array->memory < RDX_MEMORY_MANAGED ||
-        (status = rdx_queue_open(&queue, NULL, false, array, 1)) != REDUX_OK)
-        return status;
-    status =
-        rdx_cuda_check(rdx_cu.download(to, array->start, array->bytes, NULL), "reading a loop's variable");
-    status = status != REDUX_OK ? status : rdx_queue_wait(&queue);
-    rdx_queue_close(&queue);
-    return status;
+    const redux_status status = rdx_cuda_active() ? rdx_pointer_locate(array) : REDUX_OK;
+    return status != REDUX_OK || array->memory < RDX_MEMORY_MANAGED ? status : rdx_fetch_value(to, array);
 }
 
 void redux_loop_fetch(void *to, const void *from, unsigned size)

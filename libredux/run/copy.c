@@ -246,3 +246,15 @@ redux_status rdx_copy_value(CUstream stream, const struct rdx_array *to, const v
     rdx_queue_close(&queue);
     return status;
 }
+
+redux_status rdx_fetch_value(void *to, const struct rdx_array *array)
+{
+    struct rdx_queue queue;
+    redux_status status = rdx_queue_open(&queue, NULL, false, array, 1);
+    if (status != REDUX_OK)
+        return status;
+    status = rdx_cuda_check(rdx_cu.download(to, array->start, array->bytes, NULL), "copying from the GPU");
+    status = status != REDUX_OK ? status : rdx_queue_wait(&queue);
+    rdx_queue_close(&queue);
+    return status;
+}

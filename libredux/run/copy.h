@@ -62,5 +62,7 @@ static inline struct rdx_operand rdx_gpu_operand(struct rdx_operand operand, con
 
 /* Copies from the host into a placed array of device memory, and waits. */
 redux_status rdx_copy_value(CUstream stream, const struct rdx_array *to, const void *value);
+/* The other way, on the default stream. */
+redux_status rdx_fetch_value(void *to, const struct rdx_array *array);
 
 #endif
