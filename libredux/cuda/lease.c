@@ -175,3 +175,11 @@ void rdx_lease_release(const struct rdx_queue *queue, struct rdx_lease *lease, e
         rdx_cu.fill_32(lease->mailbox + sizeof(uint32_t), lease->sequence, 1, queue->stream);
     atomic_store(&lease->use, end == RDX_LEASE_FINISHED ? FREE : IN_FLIGHT);
 }
+
+redux_status rdx_lease_await_verdict(const struct rdx_queue *queue, struct rdx_lease *lease)
+{
+    uint64_t verdict;
+    const redux_status status = rdx_lease_receive(queue, lease, 1, &verdict);
+    rdx_lease_release(queue, lease, status == REDUX_OK ? RDX_LEASE_FINISHED : RDX_LEASE_POSTING);
+    return status == REDUX_OK && verdict != REDUX_OK ? REDUX_ERROR_DATA : status;
+}

@@ -46,4 +46,7 @@ enum rdx_lease_end {
 /* Accepts NULL. */
 void rdx_lease_release(const struct rdx_queue *queue, struct rdx_lease *lease, enum rdx_lease_end end);
 
+/* Waits for a kernel to post a status, and releases the lease. The caller explains a REDUX_ERROR_DATA. */
+redux_status rdx_lease_await_verdict(const struct rdx_queue *queue, struct rdx_lease *lease);
+
 #endif

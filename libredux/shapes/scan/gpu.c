@@ -85,15 +85,6 @@ static struct rdx_operand moved(const struct rdx_work *work, struct rdx_operand 
     return operand;
 }
 
-static redux_status await_verdict(const struct rdx_queue *queue, const struct rdx_prefixes *p,
-                                  struct rdx_lease *lease)
-{
-    uint64_t verdict;
-    const redux_status status = rdx_lease_receive(queue, lease, 1, &verdict);
-    rdx_lease_release(queue, lease, status == REDUX_OK ? RDX_LEASE_FINISHED : RDX_LEASE_POSTING);
-    return status == REDUX_OK && verdict != REDUX_OK ? rdx_prefixes_bad_data(p) : status;
-}
-
 redux_status rdx_prefixes_gpu(const struct rdx_work *work, const struct rdx_queue *queue,
                               struct rdx_record *record)
 {
@@ -127,7 +118,8 @@ redux_status rdx_prefixes_gpu(const struct rdx_work *work, const struct rdx_queu
         status = rdx_scan_on_gpu(queue, &scan, record);
     record->has_stored = scan.lease && out->access & REDUX_READS;
     if (status == REDUX_OK && !queue->async && p->offsets.width)
-        return await_verdict(queue, p, scan.lease);
-    rdx_lease_release(queue, scan.lease, RDX_LEASE_POSTING);
-    return status;
+        status = rdx_lease_await_verdict(queue, scan.lease);
+    else
+        rdx_lease_release(queue, scan.lease, RDX_LEASE_POSTING);
+    return status == REDUX_ERROR_DATA ? rdx_prefixes_bad_data(p) : status;
 }

@@ -197,14 +197,6 @@ static redux_status start(struct job *job, const struct rdx_array *x, struct rdx
     return rdx_tuned_launch(job->queue, &tunable, record);
 }
 
-static redux_status await_verdict(const struct job *job)
-{
-    uint64_t verdict;
-    const redux_status status = rdx_lease_receive(job->queue, job->lease, 1, &verdict);
-    rdx_lease_release(job->queue, job->lease, status == REDUX_OK ? RDX_LEASE_FINISHED : RDX_LEASE_POSTING);
-    return status == REDUX_OK && verdict != REDUX_OK ? rdx_segments_bad_data(&job->segments) : status;
-}
-
 redux_status rdx_segments_gpu(const struct rdx_work *work, const struct rdx_queue *queue,
                               struct rdx_record *record)
 {
@@ -230,5 +222,6 @@ redux_status rdx_segments_gpu(const struct rdx_work *work, const struct rdx_queu
         (status = rdx_segments_module(queue, &problem->recipe, layout, &job.reduce)) != REDUX_OK ||
         (status = start(&job, &arrays[RDX_SEGMENTS_X], record)) != REDUX_OK)
         return status;
-    return queue->async ? REDUX_OK : await_verdict(&job);
+    status = queue->async ? REDUX_OK : rdx_lease_await_verdict(queue, job.lease);
+    return status == REDUX_ERROR_DATA ? rdx_segments_bad_data(&job.segments) : status;
 }
