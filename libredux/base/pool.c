@@ -6,7 +6,7 @@
 #include "job.h"
 #include "numbers.h"
 #include "openmp.h"
-#include "program.h"
+#include "process.h"
 #include "workers.h"
 
 #include <errno.h>

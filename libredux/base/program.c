@@ -8,8 +8,6 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { SURVEYED = 1 << 30 };
@@ -165,51 +163,4 @@ bool rdx_may_jump_from_signal(bool only_faults)
             action.sa_handler != SIG_IGN && !in_system_library((uintptr_t)action.sa_handler))
             return true;
     return false;
-}
-
-void rdx_block_signals(sigset_t *saved)
-{
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
-    sigset_t blocked;
-    sigfillset(&blocked);
-    for (size_t i = 0; i < RDX_COUNT(faults); i++)
-        sigdelset(&blocked, faults[i]);
-    pthread_sigmask(SIG_BLOCK, &blocked, saved);
-}
-
-bool rdx_list_shared_memory(struct rdx_shared_memory *shared)
-{
-    FILE *maps = fopen("/proc/self/maps", "re");
-    char *line = NULL;
-    size_t capacity = 0;
-    bool complete = maps != NULL;
-    while (complete && getline(&line, &capacity, maps) > 0) {
-        char *at;
-        const uintptr_t start = strtoull(line, &at, 16), end = strtoull(at + 1, &at, 16);
-        if (at[1] != 'r' || at[4] != 's')
-            continue;
-        struct rdx_piece *more = realloc(shared->pieces, (shared->count + 1) * sizeof *more);
-        if ((complete = more != NULL)) {
-            shared->pieces = more;
-            more[shared->count++] = (struct rdx_piece){start, end};
-        }
-    }
-    free(line);
-    if (maps)
-        fclose(maps);
-    return complete;
-}
-
-bool rdx_at_thread_exit(void (*function)(void *))
-{
-#ifdef __GLIBC__
-    // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
-    extern int __cxa_thread_atexit_impl(void (*)(void *), void *, void *);
-    extern void *__dso_handle;
-    // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
-    return __cxa_thread_atexit_impl(function, NULL, &__dso_handle) == 0;
-#else
-    (void)function;
-    return false;
-#endif
 }

@@ -3,10 +3,7 @@
 #ifndef RDX_PROGRAM_H
 #define RDX_PROGRAM_H
 
-#include <signal.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "process.h"
 
 enum rdx_habit {
     RDX_TESTS_FP_FLAGS = 1, /* such as by fetestexcept */
@@ -30,17 +27,5 @@ void rdx_program_survey(void);
 bool rdx_program_has(unsigned any_of_habits);
 /* Whether the program uses longjmp, and has a handler of its own for a signal, or for one that is a fault. */
 bool rdx_may_jump_from_signal(bool only_faults);
-/* The memory that it shares with files or other processes. The caller frees the pieces, even on failure. */
-struct rdx_shared_memory {
-    size_t count;
-    struct rdx_piece {
-        uintptr_t start, end;
-    } * pieces;
-};
-bool rdx_list_shared_memory(struct rdx_shared_memory *shared);
-/* Before starting threads: blocks every signal that a program may be waiting for. Faults stay deliverable. */
-void rdx_block_signals(sigset_t *saved);
-/* Has the function called when this thread ends or calls exit, and then before the handlers of atexit. */
-bool rdx_at_thread_exit(void (*function)(void *));
 
 #endif

@@ -5,7 +5,7 @@
 #include "clock.h"
 #include "env.h"
 #include "numbers.h"
-#include "program.h"
+#include "process.h"
 #include "workers.h"
 
 #include <errno.h>

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/keep_errno.h"
 #include "base/linked.h"
-#include "base/program.h"
+#include "base/process.h"
 #include "driver.h"
 
 #include <dlfcn.h>

@@ -1,7 +1,7 @@
 #include "config.h"
 
 #include "base/clock.h"
-#include "base/program.h"
+#include "base/process.h"
 #include "base/ranks.h"
 #include "queue.h"
 

@@ -4,7 +4,7 @@
 
 #include "check.h"
 
-#include "base/program.h"
+#include "base/process.h"
 #include "base/status.h"
 #include "bins.h"
 
