@@ -5,15 +5,13 @@
 #include "env.h"
 #include "numbers.h"
 #include "openmp.h"
+#include "process.h"
 #include "program.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #define ENTRIES(X)                                                                                           \
     X(void, GOMP_parallel_start, (void (*)(void *), void *, unsigned))                                       \
@@ -47,15 +45,8 @@ static _Thread_local bool has_led_team;
  * it loaded the library. */
 static bool is_forked_copy(void)
 {
-    enum { FLAGS_FIELD = 9, FORKED = 0x40 }; /* the second field ends in the line's last parenthesis */
-    char line[512];
-    FILE *stat = fopen("/proc/self/stat", "re");
-    const char *at = stat && fgets(line, sizeof line, stat) ? strrchr(line, ')') : NULL;
-    for (int field = 2; at && field < FLAGS_FIELD; field++)
-        at = strchr(at + 1, ' ');
-    if (stat)
-        fclose(stat);
-    return at && strtoul(at, NULL, 10) & FORKED;
+    enum { FLAGS_FIELD = 9, FORKED = 0x40 };
+    return rdx_process_stat(FLAGS_FIELD) & FORKED;
 }
 
 /* Finds a runtime that a plugin has loaded in its private scope. The handle keeps it loaded. */

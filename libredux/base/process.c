@@ -53,3 +53,15 @@ bool rdx_at_thread_exit(void (*function)(void *))
     return false;
 #endif
 }
+
+uint64_t rdx_process_stat(unsigned field)
+{
+    char line[1024];
+    FILE *stat = fopen("/proc/self/stat", "re");
+    const char *at = stat && fgets(line, sizeof line, stat) ? strrchr(line, ')') : NULL;
+    for (unsigned passed = 2; at && passed < field; passed++) /* the second ends in that parenthesis */
+        at = strchr(at + 1, ' ');
+    if (stat)
+        fclose(stat);
+    return at ? strtoull(at, NULL, 10) : 0;
+}

@@ -20,4 +20,7 @@ void rdx_block_signals(sigset_t *saved);
 /* Has the function called when this thread ends or calls exit, and then before the handlers of atexit. */
 bool rdx_at_thread_exit(void (*function)(void *));
 
+/* A number in /proc/self/stat, whose fields count from 1; or 0. */
+uint64_t rdx_process_stat(unsigned field);
+
 #endif

@@ -3,6 +3,7 @@
  * may have protected some of those. */
 #include "config.h"
 
+#include "base/process.h"
 #include "base/program.h"
 #include "base/stack.h"
 #include "probe.h"
@@ -11,8 +12,6 @@
 #include <errno.h>
 #include <link.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/uio.h>
@@ -44,17 +43,10 @@ static int find_data(struct dl_phdr_info *object, size_t size, void *unused)
 
 static void survey_process(void)
 {
-    enum { START_BRK = 47 }; /* fields count from 1, and the second ends in the line's last parenthesis */
-    char line[1024];
+    enum { START_BRK = 47 };
     dl_iterate_phdr(find_data, NULL);
-    FILE *stat = fopen("/proc/self/stat", "re");
-    const char *at = stat && fgets(line, sizeof line, stat) ? strrchr(line, ')') : NULL;
-    for (int field = 2; at && field < START_BRK; field++)
-        at = strchr(at + 1, ' ');
-    const uintptr_t start = at ? (uintptr_t)strtoull(at, NULL, 10) : 0;
+    const uintptr_t start = (uintptr_t)rdx_process_stat(START_BRK);
     heap_start = start ? start : UINTPTR_MAX;
-    if (stat)
-        fclose(stat);
 }
 
 /* From this frame up; empty on a stack that the program has made for itself. */
