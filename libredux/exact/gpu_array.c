@@ -34,8 +34,7 @@ struct pass {
 static unsigned deepest_unrolling(struct rdx_exact_kernel kind)
 {
     const struct rdx_recipe *r = kind.recipe;
-    const bool modulus = rdx_parts(r->work) == 2 && (r->map == REDUX_MAP_ABS || r->map == REDUX_MAP_ABS_DIFF);
-    if (kind.layout == RDX_LAYOUT_UNALIGNED || modulus)
+    if (kind.layout == RDX_LAYOUT_UNALIGNED || rdx_takes_modulus(r))
         return 4;
     return 128 / (RDX_MAX(rdx_types[r->element].size, 4) * rdx_maps[r->map].arrays);
 }

@@ -42,6 +42,13 @@ static inline bool rdx_reads_y(const struct rdx_recipe *recipe)
     return rdx_maps[recipe->map].arrays == 2;
 }
 
+/* Whether each term is the modulus of a complex number, which is a long step. */
+static inline bool rdx_takes_modulus(const struct rdx_recipe *recipe)
+{
+    return rdx_parts(recipe->work) == 2 &&
+           (recipe->map == REDUX_MAP_ABS || recipe->map == REDUX_MAP_ABS_DIFF);
+}
+
 static inline bool rdx_gives_position(const struct rdx_recipe *recipe)
 {
     return recipe->op == REDUX_ARGMIN || recipe->op == REDUX_ARGMAX;

@@ -64,12 +64,11 @@ unsigned rdx_array_unrollings(struct rdx_array_kernel kind)
 {
     const struct rdx_recipe *r = kind.recipe;
     const bool long_product = r->op == REDUX_PROD && (rdx_parts(r->term) == 2 || r->flags & REDUX_SKIP_NAN);
-    const bool modulus = rdx_parts(r->work) == 2 && (r->map == REDUX_MAP_ABS || r->map == REDUX_MAP_ABS_DIFF);
     if (leaf_of(kind) >= PACKED)
         return PACKED_BLOCKS;
     if (is_plain_c32_product(kind))
         return 4 + 8;
-    if (kind.layout == RDX_LAYOUT_UNALIGNED || long_product || modulus)
+    if (kind.layout == RDX_LAYOUT_UNALIGNED || long_product || rdx_takes_modulus(r))
         return 2 + 4;
     return rdx_types[r->element].size * rdx_maps[r->map].arrays > 8 ? 4 + 8 + 16 : 8 + 16 + 32;
 }

@@ -14,7 +14,7 @@ static bool has_long_steps(const struct kernel_kind *kind)
 {
     const struct rdx_recipe *r = kind->recipe;
     return kind->layout == RDX_LAYOUT_UNALIGNED || (r->op == REDUX_PROD && !rdx_is_integer(r->term)) ||
-           (rdx_parts(r->work) == 2 && (r->map == REDUX_MAP_ABS || r->map == REDUX_MAP_ABS_DIFF));
+           rdx_takes_modulus(r);
 }
 
 static unsigned state_size(const struct rdx_fold *fold)
