@@ -61,6 +61,15 @@ struct rdx_fold {
     void (*combine)(struct rdx_state *a, const struct rdx_state *b);
 };
 
+/* Bytes in the words of one state. */
+static inline unsigned rdx_fold_size(const struct rdx_fold *fold)
+{
+    unsigned size = 0;
+    for (unsigned w = 0; w < fold->words; w++)
+        size += fold->word_size[w];
+    return size;
+}
+
 /* NULL if that kind does not take such terms. */
 const struct rdx_fold *rdx_fold_find(enum rdx_fold_kind kind, redux_type term);
 

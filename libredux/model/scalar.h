@@ -39,6 +39,14 @@ enum { FRACTION_F32 = 23, BIAS_F32 = 127, FRACTION_F64 = 52, BIAS_F64 = 1023 };
 #define TYPE F64
 #include "scalar_real_tmpl.h"
 
+RDX_INLINE void rdx_from_keys(bool single, const void *keys, size_t count, void *out)
+{
+    for (size_t i = 0; i < count && single; i++)
+        ((float *)out)[i] = from_key_F32(((const int32_t *)keys)[i]);
+    for (size_t i = 0; i < count && !single; i++)
+        ((double *)out)[i] = from_key_F64(((const int64_t *)keys)[i]);
+}
+
 /* Scaling by these moves any f64 to where its square neither overflows nor underflows. */
 #define RDX_SCALE_UP 0x1p600
 #define RDX_SCALE_DOWN 0x1p-600

@@ -3,14 +3,6 @@
 #include "bank.h"
 #include "model/two.h"
 
-size_t rdx_bank_state_size(const struct rdx_fold *fold)
-{
-    size_t size = 0;
-    for (unsigned w = 0; w < fold->words; w++)
-        size += fold->word_size[w];
-    return size;
-}
-
 struct rdx_bank rdx_bank_at(const struct rdx_fold *fold, char *memory, size_t capacity)
 {
     struct rdx_bank bank = {0};
@@ -54,14 +46,6 @@ static const char *finished_word(const struct rdx_recipe *r, const struct rdx_ba
     return plain && r->fold->words == 1 && r->fold->word_size[0] == rdx_result_size(r) ? bank->word[0] : NULL;
 }
 
-static void finish_real_extremes(bool single, const void *keys, size_t count, void *out)
-{
-    for (size_t i = 0; i < count && single; i++)
-        ((float *)out)[i] = from_key_F32(((const int32_t *)keys)[i]);
-    for (size_t i = 0; i < count && !single; i++)
-        ((double *)out)[i] = from_key_F64(((const int64_t *)keys)[i]);
-}
-
 static void finish_real_means(bool single, const void *sums, size_t count, double terms, void *out)
 {
     for (size_t i = 0; i < count && single; i++)
@@ -81,7 +65,7 @@ static bool finish_together(const struct rdx_recipe *r, const struct rdx_bank *b
     else if (rdx_is_plain_pair(r))
         RDX_ISA_PICK(rdx_bank_kernels)->store_pairs(bank, count, r->result == REDUX_F32, out);
     else if (real && (r->op == REDUX_MIN || r->op == REDUX_MAX))
-        finish_real_extremes(single, bank->word[0], count, out);
+        rdx_from_keys(single, bank->word[0], count, out);
     else if (real && (r->flags & ~(unsigned)REDUX_WIDE) == REDUX_MEAN)
         finish_real_means(single, bank->word[0], count, (double)terms, out);
     else

@@ -39,12 +39,8 @@ static void finish(const struct rdx_recipe *r, const struct rdx_scanner *scanner
 {
     if (is_own_state(r) && rdx_result_size(r) == scanner->size) {
         memcpy(out, states, count * scanner->size);
-    } else if (has_keys(r) && r->term == REDUX_F32) {
-        for (size_t i = 0; i < count; i++)
-            ((float *)out)[i] = from_key_F32(((const int32_t *)states)[i]);
     } else if (has_keys(r)) {
-        for (size_t i = 0; i < count; i++)
-            ((double *)out)[i] = from_key_F64(((const int64_t *)states)[i]);
+        rdx_from_keys(r->term == REDUX_F32, states, count, out);
     } else {
         for (size_t i = 0; i < count; i++) {
             struct rdx_state state;

@@ -17,21 +17,13 @@ static bool has_long_steps(const struct kernel_kind *kind)
            rdx_takes_modulus(r);
 }
 
-static unsigned state_size(const struct rdx_fold *fold)
-{
-    unsigned size = 0;
-    for (unsigned w = 0; w < fold->words; w++)
-        size += fold->word_size[w];
-    return size;
-}
-
 /* Without a tight limit, the rare pass of ptx/range.ptx would raise every warp's register count. */
 static unsigned registers(const struct kernel_kind *kind)
 {
     const struct rdx_recipe *r = kind->recipe;
-    if (has_long_steps(kind) || state_size(r->fold) > 12)
+    if (has_long_steps(kind) || rdx_fold_size(r->fold) > 12)
         return 96;
-    if (state_size(r->fold) > 4)
+    if (rdx_fold_size(r->fold) > 4)
         return 72;
     return rdx_range_needs(r, RDX_PASS_HUGE) && kind->layout == RDX_LAYOUT_DENSE ? 48 : 56;
 }
@@ -48,7 +40,7 @@ static void bind_reduce(struct rdx_variables *variables, const void *context)
     rdx_set(variables, "weight=%d", RDX_SEGMENT_WEIGHT);
     rdx_set(variables, "rows=%u", slow ? 2 : 16 / row_registers);
     rdx_set(variables, "steps=%u", slow ? 2 : 5);
-    rdx_set(variables, "quads=%d", !slow && state_size(r->fold) <= 12);
+    rdx_set(variables, "quads=%d", !slow && rdx_fold_size(r->fold) <= 12);
     rdx_set(variables, "registers=%u", registers(kind));
     rdx_set(variables, "stage.bytes=%d", RDX_STAGE_BYTES);
     rdx_set(variables, "stage.term_size=%u", term_size);
