@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "base/scratch.h"
 #include "column.h"
+#include "model/scalar.h"
 
 #include <limits.h>
 
@@ -108,11 +109,6 @@ static void make_room(struct rdx_column *column, struct rdx_cell *cell, int unit
     cell->high = 0;
 }
 
-static double term_at(struct rdx_addends a, size_t i)
-{
-    return a.single ? ((const float *)a.terms)[i] : ((const double *)a.terms)[i];
-}
-
 /* While there have only been zeros, infinities and NaN, any unit will do. */
 static int unit_for(struct rdx_column *column, struct rdx_addends a)
 {
@@ -121,7 +117,10 @@ static int unit_for(struct rdx_column *column, struct rdx_addends a)
     if (unit != NO_UNIT)
         return unit;
     for (size_t i = 0; i < a.count; i++)
-        most = isfinite(term_at(a, i)) && fabs(term_at(a, i)) > most ? fabs(term_at(a, i)) : most;
+        most =
+            isfinite(rdx_scalar_at(a.single, a.terms, i)) && fabs(rdx_scalar_at(a.single, a.terms, i)) > most
+                ? fabs(rdx_scalar_at(a.single, a.terms, i))
+                : most;
     if (most == 0)
         return 0;
     const int top = rdx_exact_unpack(most).exponent + FRACTION_F64 + 1 + HEADROOM;
@@ -135,13 +134,14 @@ static void add_one_by_one(struct rdx_column *column, struct rdx_cell *cells, st
     const struct rdx_splitter by = rdx_splitter_at(unit);
     for (size_t i = 0; i < a.count; i++) {
         struct rdx_cell *cell = &cells[a.index[i]], digits;
-        const uint64_t misfit = rdx_split_term(by, term_at(a, i), &digits.low, &digits.high);
+        const uint64_t misfit =
+            rdx_split_term(by, rdx_scalar_at(a.single, a.terms, i), &digits.low, &digits.high);
         if (misfit == 0) {
             cell->low = (cell->low + digits.low) | RDX_CELL_PLUS_ZERO;
             cell->high += digits.high;
             make_room(column, cell, unit);
         } else if (misfit != RDX_SPLIT_MINUS_ZERO) {
-            add_to_ledger(column, cell, term_at(a, i), 0);
+            add_to_ledger(column, cell, rdx_scalar_at(a.single, a.terms, i), 0);
         }
     }
 }
@@ -228,9 +228,7 @@ RDX_INLINE void round_batch(const struct rdx_column *column, size_t first, size_
             kernels->gather(&totals, column->cells + slice * column->pitch + copy * column->bins + first,
                             count, false);
     for (size_t i = 0; i < count; i++)
-        starts[i] = !onto || !totals.marks[i] ? 0
-                    : single                  ? ((const float *)elements)[i]
-                                              : ((const double *)elements)[i];
+        starts[i] = !onto || !totals.marks[i] ? 0 : rdx_scalar_at(single, elements, i);
     kernels->round[single](&totals, starts, count, scale_F64(1, unit == NO_UNIT ? 0 : unit), results);
     for (size_t i = 0; i < count; i++)
         if (onto && !totals.marks[i])

@@ -9,19 +9,15 @@
 
 enum { TASKS_PER_THREAD = 8, FACTORS = 2048 };
 
-static double scalar_at(bool wide, const void *scalars, size_t i)
-{
-    return wide ? ((const double *)scalars)[i] : ((const float *)scalars)[i];
-}
-
 /* Copies the terms that are not NaN, and returns their number. Both arrays may be the same. */
 static unsigned keep_numbers(redux_type type, const void *terms, unsigned count, void *kept)
 {
-    const bool wide = rdx_types[type].part == REDUX_F64;
+    const bool single = rdx_types[type].part == REDUX_F32;
     const size_t parts = rdx_parts(type), size = rdx_types[type].size;
     unsigned numbers = 0;
     for (size_t i = 0; i < count; i++)
-        if (!isunordered(scalar_at(wide, terms, i * parts), scalar_at(wide, terms, i * parts + parts - 1)))
+        if (!isunordered(rdx_scalar_at(single, terms, i * parts),
+                         rdx_scalar_at(single, terms, i * parts + parts - 1)))
             memmove((char *)kept + numbers++ * size, (const char *)terms + i * size, size);
     return numbers;
 }
@@ -49,7 +45,7 @@ static void spread(const struct rdx_source *source, struct rdx_operand operand, 
                    unsigned count, bool right, struct factors *f)
 {
     const size_t parts = rdx_parts(source->recipe->work);
-    const bool wide = rdx_types[source->recipe->work].part == REDUX_F64;
+    const bool single = rdx_types[source->recipe->work].part == REDUX_F32;
     alignas(64) double work[FACTORS];
     double *to = right ? f->b : f->a;
     source->widen(operand.at + (ptrdiff_t)first * operand.step, operand.step, count, work);
@@ -57,7 +53,7 @@ static void spread(const struct rdx_source *source, struct rdx_operand operand, 
         const unsigned part = right ? f->products[k].right : f->products[k].left;
         const double sign = right && f->products[k].negated ? -1 : 1;
         for (size_t i = 0; i < count; i++)
-            to[i * f->each + k] = sign * scalar_at(wide, work, i * parts + part);
+            to[i * f->each + k] = sign * rdx_scalar_at(single, work, i * parts + part);
     }
 }
 

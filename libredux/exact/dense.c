@@ -24,22 +24,17 @@ struct run {
     size_t count;
 };
 
-static double scalar_at(const struct run *run, size_t i)
-{
-    return run->wide ? ((const double *)run->at)[i] : ((const float *)run->at)[i];
-}
-
 static void add_one_by_one(const struct run *run, size_t first)
 {
     for (size_t i = first; i < run->count; i++)
-        rdx_exact_add(&run->sums[i & (run->parts - 1)], scalar_at(run, i));
+        rdx_exact_add(&run->sums[i & (run->parts - 1)], rdx_scalar_at(!run->wide, run->at, i));
 }
 
 static void note_zero_signs(const struct run *run)
 {
     for (unsigned p = 0; p < run->parts; p++)
         for (size_t i = p; i < run->count && !(run->sums[p].flags & RDX_EXACT_PLUS_ZERO); i += run->parts)
-            if (to_bits_F64(scalar_at(run, i)) != to_bits_F64(-0.0))
+            if (to_bits_F64(rdx_scalar_at(!run->wide, run->at, i)) != to_bits_F64(-0.0))
                 run->sums[p].flags |= RDX_EXACT_PLUS_ZERO;
 }
 

@@ -39,6 +39,11 @@ enum { FRACTION_F32 = 23, BIAS_F32 = 127, FRACTION_F64 = 52, BIAS_F64 = 1023 };
 #define TYPE F64
 #include "scalar_real_tmpl.h"
 
+RDX_INLINE double rdx_scalar_at(bool single, const void *scalars, size_t i)
+{
+    return single ? ((const float *)scalars)[i] : ((const double *)scalars)[i];
+}
+
 RDX_INLINE void rdx_from_keys(bool single, const void *keys, size_t count, void *out)
 {
     for (size_t i = 0; i < count && single; i++)

@@ -3,6 +3,7 @@
 #include "exact/split.h"
 #include "exact/terms.h"
 #include "model/range.h"
+#include "model/scalar.h"
 #include "sums.h"
 
 enum { BATCH = RDX_DIGIT_BATCH };
@@ -91,11 +92,6 @@ static void add_products(struct rdx_key_sums *sums, unsigned total, const struct
         add(sums, column + 1, batch, low, false);
 }
 
-static double scalar_at(bool single, const void *scalars, size_t i)
-{
-    return single ? ((const float *)scalars)[i] : ((const double *)scalars)[i];
-}
-
 static uint64_t position_of(const struct rdx_batch *batch, size_t i)
 {
     return batch->position + (batch->offsets ? batch->offsets[i] : i);
@@ -119,7 +115,7 @@ static void add_unrounded(struct rdx_key_sums *sums, const struct rdx_batch *bat
         for (unsigned o = 0; o < 2; o++) {
             source->widen(operands[o].at + (ptrdiff_t)position_of(batch, i) * operands[o].step, 0, 1, work);
             for (unsigned p = 0; p < rdx_parts(recipe->work); p++)
-                parts->of[2 * o + p][i] = scalar_at(rdx_types[recipe->work].part == REDUX_F32, work, p);
+                parts->of[2 * o + p][i] = rdx_scalar_at(rdx_types[recipe->work].part == REDUX_F32, work, p);
         }
         for (const struct rdx_exact_product *p = products; p < products + each; p++) {
             const double a = parts->of[p->left][i], b = parts->of[2 + p->right][i];
@@ -164,7 +160,7 @@ static void add_rounded(struct rdx_key_sums *sums, const struct rdx_batch *batch
     double *first = parts->of[0], *last = parts->of[count - 1];
     for (unsigned p = 0; p < count; p++)
         for (size_t i = 0; i < batch->count; i++)
-            parts->of[p][i] = scalar_at(single, batch->terms, i * count + p);
+            parts->of[p][i] = rdx_scalar_at(single, batch->terms, i * count + p);
     for (size_t i = 0; i < batch->count && (skips || binning->recomputes); i++) {
         const bool huge = !isfinite(first[i]) || !isfinite(last[i]);
         const bool taken = binning->recomputes && (huge || fabs(last[i]) < binning->tiny) &&
