@@ -11,6 +11,7 @@
  * All of them are free of branches, so that a loop over lanes vectorises. */
 #include "model/fold.h"
 #include "model/scalar.h"
+#include "model/two.h"
 
 #define F(name) RDX_PASTE(name, RDX_PASTE(KIND, TYPE))
 

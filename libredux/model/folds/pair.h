@@ -19,8 +19,8 @@ RDX_INLINE double F(add_exactly)(double a, double b)
 
 RDX_INLINE F(state) F(add)(F(state) s, double x)
 {
-    const double sum = s.w0 + x, taken = sum - s.w0;
-    return (F(state)){.w0 = sum, .w1 = F(add_exactly)(s.w1, (s.w0 - (sum - taken)) + (x - taken))};
+    const struct rdx_two total = rdx_add_two(s.w0, x);
+    return (F(state)){.w0 = total.sum, .w1 = F(add_exactly)(s.w1, total.lost)};
 }
 
 RDX_INLINE F(state) F(step)(F(state) s, T(term) t, uint64_t position)
