@@ -43,7 +43,9 @@ size_t rdx_exact_lease_bytes(struct rdx_exact_layout layout)
     return (words_of(layout) + 1) * sizeof(uint64_t) * RDX_WORK_PER_TICKET_BYTE;
 }
 
-void rdx_exact_bind(struct rdx_variables *v, struct rdx_exact_layout layout)
+/* Sets what ledger.ptx, window.ptx, total.ptx and round.ptx need, for ledgers in shared memory. A ledger is
+ * the GPU's long accumulator. */
+static void bind_ledgers(struct rdx_variables *v, struct rdx_exact_layout layout)
 {
     const struct format *f = &formats[layout.format];
     unsigned copies = MAX_COPIES;
@@ -87,7 +89,7 @@ struct rdx_exact_layout rdx_exact_layout_of(const struct rdx_recipe *r)
 void rdx_exact_bind_recipe(struct rdx_variables *v, const struct rdx_recipe *recipe, enum rdx_layout layout)
 {
     rdx_bind_recipe(v, recipe, layout);
-    rdx_exact_bind(v, rdx_exact_layout_of(recipe));
+    bind_ledgers(v, rdx_exact_layout_of(recipe));
     rdx_exact_bind_products(v, recipe);
 }
 

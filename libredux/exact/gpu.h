@@ -1,8 +1,8 @@
 /* The host's side of the parts in ptx/exact/, for any kernel that sums exactly.
  *
- * Bind the variables with rdx_exact_bind; lease rdx_exact_lease_bytes of scratch and pass the lease's work,
- * tickets, mailbox and sequence to the kernel; then collect the sums with rdx_exact_receive. The kernel posts
- * to slot 0 when it is done, so a trial or an asynchronous call ends with RDX_LEASE_POSTING.
+ * Bind the variables with rdx_exact_bind_recipe; lease rdx_exact_lease_bytes of scratch and pass the lease's
+ * work, tickets, mailbox and sequence to the kernel; then collect the sums with rdx_exact_receive. The kernel
+ * posts to slot 0 when it is done, so a trial or an asynchronous call ends with RDX_LEASE_POSTING.
  * ptx/exact/total.ptx has the outline of such a kernel. */
 #ifndef RDX_EXACT_GPU_H
 #define RDX_EXACT_GPU_H
@@ -20,19 +20,15 @@ enum rdx_exact_format {
     RDX_EXACT_DOUBLE_PRODUCT  /* pairs of f64 to be multiplied */
 };
 
-enum { RDX_EXACT_MAX_SUMS = 16 };
+enum { RDX_EXACT_MAX_SUMS = 2 }; /* the parts of a complex sum */
 
 struct rdx_exact_layout {
     enum rdx_exact_format format;
     unsigned sums; /* at most RDX_EXACT_MAX_SUMS */
 };
 
-/* Sets what ledger.ptx, window.ptx, total.ptx and round.ptx need, for ledgers in shared memory. A ledger is
- * the GPU's long accumulator. */
-void rdx_exact_bind(struct rdx_variables *variables, struct rdx_exact_layout layout);
-
 struct rdx_exact_layout rdx_exact_layout_of(const struct rdx_recipe *recipe);
-/* Sets all that and what addends.ptx needs, for an exact recipe. */
+/* Sets what the ledgers and addends.ptx need, for an exact recipe. */
 void rdx_exact_bind_recipe(struct rdx_variables *variables, const struct rdx_recipe *recipe,
                            enum rdx_layout layout);
 

@@ -3,11 +3,11 @@
  * may have protected some of those. */
 #include "config.h"
 
+#include "base/numbers.h"
 #include "base/process.h"
 #include "base/program.h"
 #include "base/stack.h"
 #include "probe.h"
-#include "run/place.h"
 
 #include <errno.h>
 #include <link.h>

@@ -110,22 +110,23 @@ static bool take_first(void *definition, void *first)
     return false;
 }
 
+/* Keeps the object that holds the address from being unloaded. */
+static void keep_loaded(const void *address)
+{
+    RDX_KEEP_ERRNO;
+    Dl_info info;
+    if (dladdr(address, &info) && !dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD))
+        dlerror();
+}
+
 void *rdx_find_anywhere(const char *symbol)
 {
     void *definition = rdx_find_next(symbol);
     if (!definition)
         rdx_find_each(symbol, take_first, &definition);
     if (definition)
-        rdx_keep_loaded(definition);
+        keep_loaded(definition);
     return definition;
-}
-
-void rdx_keep_loaded(const void *address)
-{
-    RDX_KEEP_ERRNO;
-    Dl_info info;
-    if (dladdr(address, &info) && !dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD))
-        dlerror();
 }
 
 static int read_loads(struct dl_phdr_info *info, size_t size, void *loads)

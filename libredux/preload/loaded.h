@@ -17,8 +17,6 @@ void *rdx_find_anywhere(const char *symbol);
 /* Calls `visit` with the definition that each object sees, until it returns false. */
 void rdx_find_each(const char *symbol, bool (*visit)(void *definition, void *context), void *context);
 
-/* Keeps the object that holds the address from being unloaded. */
-void rdx_keep_loaded(const void *address);
 bool rdx_same_object(const void *a, const void *b);
 
 /* Grows whenever an object is loaded. */

@@ -1,8 +1,8 @@
 /* Loops over offsets and parents. Compiled for each instruction set. */
 #include "config.h"
 
+#include "base/numbers.h"
 #include "kernels.h"
-#include "run/place.h"
 
 #include <string.h>
 
