@@ -1,14 +1,14 @@
 #include "config.h"
 
-#include "base/caller.h"
 #include "base/env.h"
+#include "base/fpenv.h"
 #include "base/program.h"
+#include "notices.h"
 #include "resident.h"
 
 #include <limits.h>
-#include <string.h>
 
-enum { MOST_MAPPINGS = 512, LEAST_FETCH = 4096, MISS_NS = 25 /* for an access outside its window */ };
+enum { MOST_MAPPINGS = 512 };
 
 int redux_loop_direct;
 unsigned redux_loop_usual_mode;
@@ -18,8 +18,6 @@ static _Thread_local struct {
     struct rdx_mapping *mappings;
     unsigned count;
     uint64_t clock;
-    bool has_windows;
-    struct redux_window windows[2 * REDUX_WINDOWS];
 } own;
 
 void rdx_update_direct(void)
@@ -56,9 +54,7 @@ struct rdx_mapping *rdx_resident_find(struct rdx_interval where)
 void rdx_resident_begin(void)
 {
     own.clock++;
-    if (own.has_windows)
-        memset(own.windows, 0, sizeof own.windows);
-    own.has_windows = false;
+    rdx_windows_close();
 }
 
 redux_status rdx_resident_evict(struct rdx_mapping *mapping)
@@ -95,7 +91,7 @@ static struct rdx_mapping *least_recent(void)
 /* Other loops will reach a little further, as into a halo. */
 static struct rdx_interval with_margins(struct rdx_interval where)
 {
-    const size_t margin = rdx_round_up((where.end - where.start) / 16, LEAST_FETCH);
+    const size_t margin = rdx_round_up((where.end - where.start) / 16, RDX_LEAST_FETCH);
     return where.start < margin || where.end + margin < margin
                ? where
                : (struct rdx_interval){where.start - margin, where.end + margin};
@@ -163,54 +159,4 @@ redux_status rdx_resident_invalidate(struct rdx_interval where)
          mapping = mapping->next)
         status = rdx_mapping_mark(mapping, where, RDX_HELD_BY_HOST);
     return status;
-}
-
-struct redux_window *redux_region_windows(void)
-{
-    return own.windows;
-}
-
-/* Plain code that touches one element will often go on to its neighbours, so each miss takes more. */
-static void take_over(struct rdx_mapping *mapping, struct rdx_interval where, bool writes, bool goes_on)
-{
-    const struct rdx_caller caller = rdx_caller_save();
-    if (mapping->gpu && goes_on) {
-        const size_t size = mapping->fetch_size = RDX_MAX(4 * mapping->fetch_size, LEAST_FETCH);
-        where = rdx_common(where, mapping->used);
-        where = (struct rdx_interval){where.start - where.start % size, rdx_round_up(where.end, size)};
-    }
-    redux_status status = rdx_mapping_fetch(mapping, where);
-    if (status == REDUX_OK && writes)
-        status = rdx_mapping_mark(mapping, where, RDX_HELD_BY_HOST);
-    rdx_caller_restore(caller);
-    redux_require(status, mapping->name);
-}
-
-void redux_region_touch(const volatile void *start, redux_u64 size, int writes, struct redux_window *window)
-{
-    const unsigned holders = writes ? RDX_VALID_ON_GPU : RDX_NEWER_ON_GPU;
-    const uintptr_t address = (uintptr_t)start;
-    const struct rdx_interval where = {address, address + RDX_MIN(size, UINTPTR_MAX - address)};
-    struct rdx_interval clear = {0, UINTPTR_MAX};
-    for (struct rdx_mapping *mapping = rdx_resident_first(); mapping; mapping = mapping->next) {
-        if (!rdx_is_empty(rdx_mapping_find(mapping, where, holders)))
-            take_over(mapping, where, writes, window != NULL);
-        clear = rdx_common(clear, rdx_mapping_gap(mapping, where, holders));
-    }
-    own.has_windows = true;
-    rdx_copying.modelled_ns += MISS_NS;
-    rdx_copying.measured_ns += MISS_NS;
-    if (window)
-        *window = (struct redux_window){clear.start, clear.end};
-}
-
-void redux_region_read_string(const volatile void *string)
-{
-    struct redux_window window = {0, (uintptr_t)string};
-    for (const char *at = rdx_pointer(window.redux_end); at; at = rdx_pointer(window.redux_end)) {
-        redux_region_touch(at, 1, false, &window);
-        const size_t clear = window.redux_end - (uintptr_t)at;
-        if (window.redux_end == UINTPTR_MAX || strnlen(at, clear) < clear)
-            return;
-    }
 }
