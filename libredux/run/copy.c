@@ -3,7 +3,7 @@
 #include "base/profile.h"
 #include "copy.h"
 #include "region.h"
-#include "staging.h"
+#include "relay.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -7,7 +7,7 @@
 #include "base/status.h"
 #include "copy.h"
 #include "mapping.h"
-#include "staging.h"
+#include "relay.h"
 
 #include <stdio.h>
 #include <stdlib.h>

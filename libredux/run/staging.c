@@ -8,10 +8,7 @@
 
 #include <string.h>
 
-enum { PIECE_BYTES = 8 << 20, TASK_BYTES = 64 << 10, COPY_BYTES_PER_NS = 8 };
-
-/* Shorter copies would take many calls to repay pinning the memory. */
-enum { LEAST_RELAYED = 4 * PIECE_BYTES };
+enum { TASK_BYTES = 64 << 10, COPY_BYTES_PER_NS = 8 };
 
 static size_t element_size(const struct rdx_staging *s)
 {
@@ -35,7 +32,7 @@ static char *buffer(const struct rdx_staging *s, unsigned operand, uint64_t piec
     return s->queue->gpu->staging + place * s->length * element_size(s);
 }
 
-static CUresult grow(struct rdx_gpu *gpu, size_t size)
+CUresult rdx_staging_grow(struct rdx_gpu *gpu, size_t size)
 {
     void *memory = NULL;
     if (gpu->staging_size >= size)
@@ -54,7 +51,7 @@ static redux_status reserve(struct rdx_staging *s, size_t size)
 {
     struct rdx_gpu *gpu = s->queue->gpu;
     CUdeviceptr mapped = 0;
-    CUresult result = grow(gpu, size);
+    CUresult result = rdx_staging_grow(gpu, size);
     result = result ? result : rdx_cu.host_device_pointer(&mapped, gpu->staging, 0);
     s->shift = mapped - (uintptr_t)gpu->staging;
     return rdx_cuda_check(result, "allocating pinned memory");
@@ -73,7 +70,7 @@ redux_status rdx_staging_open(struct rdx_staging *s, const struct rdx_queue *que
     if (status != REDUX_OK || !is_staging(s))
         return status;
     s->length =
-        RDX_MIN(PIECE_BYTES / element_size(s), UINT64_C(1) << rdx_log2_up(RDX_MAX(problem->n, RDX_TILE)));
+        RDX_MIN(RDX_PIECE_BYTES / element_size(s), UINT64_C(1) << rdx_log2_up(RDX_MAX(problem->n, RDX_TILE)));
     pthread_mutex_lock(&queue->gpu->staging_lock);
     if ((status = reserve(s, 2 * (size_t)(s->staged[0] + s->staged[1]) * s->length * element_size(s))) !=
         REDUX_OK)
@@ -152,58 +149,4 @@ uint64_t rdx_staging_piece(const struct rdx_staging *s, uint64_t piece, struct r
                                             (ptrdiff_t)element_size(s)};
     }
     return piece_length(s, piece);
-}
-
-/* Takes the pinned memory if that will be quicker than leaving the copy to the driver. */
-static bool begin_relay(struct rdx_gpu *gpu, const void *host, size_t bytes)
-{
-    if (bytes < LEAST_RELAYED || !rdx_on_host(host) || pthread_mutex_trylock(&gpu->staging_lock) != 0)
-        return false;
-    if (grow(gpu, 2 * (size_t)PIECE_BYTES) == CUDA_SUCCESS)
-        return true;
-    pthread_mutex_unlock(&gpu->staging_lock);
-    return false;
-}
-
-static CUresult end_relay(const struct rdx_queue *queue, CUresult result)
-{
-    const CUresult waited = rdx_cu.stream_wait(queue->stream);
-    pthread_mutex_unlock(&queue->gpu->staging_lock);
-    return result ? result : waited;
-}
-
-static char *relay_buffer(const struct rdx_queue *queue, size_t at)
-{
-    return queue->gpu->staging + at % (2 * (size_t)PIECE_BYTES);
-}
-
-CUresult rdx_upload(const struct rdx_queue *queue, CUdeviceptr to, const void *from, size_t bytes)
-{
-    CUresult result = CUDA_SUCCESS;
-    if (!begin_relay(queue->gpu, from, bytes))
-        return rdx_cu.upload(to, from, bytes, queue->stream);
-    for (size_t at = 0; at < bytes && result == CUDA_SUCCESS; at += PIECE_BYTES) {
-        const size_t size = RDX_MIN(bytes - at, PIECE_BYTES);
-        rdx_copy_on_threads(relay_buffer(queue, at), (const char *)from + at, size, 0);
-        result = rdx_cu.stream_wait(queue->stream); /* frees the other buffer for the next piece */
-        result = result ? result : rdx_cu.upload(to + at, relay_buffer(queue, at), size, queue->stream);
-    }
-    return end_relay(queue, result);
-}
-
-CUresult rdx_download(const struct rdx_queue *queue, void *to, CUdeviceptr from, size_t bytes)
-{
-    if (!begin_relay(queue->gpu, to, bytes))
-        return rdx_cu.download(to, from, bytes, queue->stream);
-    CUresult result = rdx_cu.download(relay_buffer(queue, 0), from, PIECE_BYTES, queue->stream);
-    for (size_t at = 0, next; at < bytes && result == CUDA_SUCCESS; at = next) {
-        next = RDX_MIN(at + PIECE_BYTES, bytes);
-        result = rdx_cu.stream_wait(queue->stream);
-        if (result == CUDA_SUCCESS && next < bytes)
-            result = rdx_cu.download(relay_buffer(queue, next), from + next,
-                                     RDX_MIN(bytes - next, PIECE_BYTES), queue->stream);
-        if (result == CUDA_SUCCESS)
-            rdx_copy_on_threads((char *)to + at, relay_buffer(queue, at), next - at, 0);
-    }
-    return end_relay(queue, result);
 }

@@ -6,6 +6,8 @@
 #include "cuda/queue.h"
 #include "model/problem.h"
 
+enum { RDX_PIECE_BYTES = 8 << 20 };
+
 struct rdx_staging {
     const struct rdx_queue *queue;
     const struct rdx_problem *problem;
@@ -25,10 +27,8 @@ uint64_t rdx_staging_piece(const struct rdx_staging *staging, uint64_t piece, st
                            struct rdx_operand *y);
 void rdx_staging_close(struct rdx_staging *staging);
 
-/* As the driver's asynchronous copies. It moves ordinary memory through a pinned buffer on one thread, at an
- * eighth of the bus's speed, so these relay a large array themselves, on all threads. */
-CUresult rdx_upload(const struct rdx_queue *queue, CUdeviceptr to, const void *from, size_t bytes);
-CUresult rdx_download(const struct rdx_queue *queue, void *to, CUdeviceptr from, size_t bytes);
+/* Sees to it that the pinned memory has so many bytes. The caller holds its lock. */
+CUresult rdx_staging_grow(struct rdx_gpu *gpu, size_t size);
 
 /* memcpy, on so many threads; 0 chooses by the size. */
 void rdx_copy_on_threads(void *to, const void *from, size_t bytes, unsigned threads);
