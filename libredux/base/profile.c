@@ -15,7 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BUCKETS = 256, PLACES = RDX_RAN_IN_PLACE + 1 };
+enum { BUCKETS = 256, PLACES = RDX_PROFILE_IN_PLACE + 1 };
 
 struct entry {
     struct entry *next;
@@ -72,9 +72,9 @@ void rdx_profile_end(struct rdx_profile_mark began, const struct rdx_profile_run
     loop->calls[run->place]++;
     loop->weight += ns;
     loop->copied += copied - began.copied;
-    if (run->place != RDX_RAN_IN_PLACE)
+    if (run->place != RDX_PROFILE_IN_PLACE)
         loop->best_mb_per_s = RDX_MAX(loop->best_mb_per_s, (uint64_t)(1e3 * (double)run->bytes / (double)ns));
-    if (run->place != RDX_RAN_ON_GPU && run->terms >= loop->most_terms) {
+    if (run->place != RDX_PROFILE_ON_GPU && run->terms >= loop->most_terms) {
         loop->most_terms = run->terms;
         loop->subject = entry_for(subjects, run->subject ? run->subject : "");
         loop->why_not_gpu = run->why_not_gpu;
@@ -126,8 +126,8 @@ static void print_reason(const struct entry *loop)
 
 static void print_loop(const struct entry *loop, int width)
 {
-    const uint64_t on_gpu = loop->calls[RDX_RAN_ON_GPU], timed = on_gpu + loop->calls[RDX_RAN_ON_CPU],
-                   calls = timed + loop->calls[RDX_RAN_IN_PLACE];
+    const uint64_t on_gpu = loop->calls[RDX_PROFILE_ON_GPU], timed = on_gpu + loop->calls[RDX_PROFILE_ON_CPU],
+                   calls = timed + loop->calls[RDX_PROFILE_IN_PLACE];
     char device[16];
     snprintf(device, sizeof device,
              !on_gpu           ? "cpu"

@@ -9,7 +9,7 @@
 /* One run of a loop. */
 struct rdx_profile_run {
     const char *where;
-    enum { RDX_RAN_ON_CPU, RDX_RAN_ON_GPU, RDX_RAN_IN_PLACE } place; /* the last is not timed */
+    enum { RDX_PROFILE_ON_CPU, RDX_PROFILE_ON_GPU, RDX_PROFILE_IN_PLACE } place; /* the last is not timed */
     uint64_t terms;                    /* the reason that is kept is that of the run with the most */
     uint64_t bytes;                    /* of its arrays */
     const char *why_not_gpu, *subject; /* a constant, and what its %s stands for */

@@ -62,12 +62,12 @@ void rdx_account_for(struct rdx_profile_mark began, const struct rdx_run *run)
 {
     struct rdx_profile_run ran = {.where = run->loop->redux_where,
                                   .terms = run->call->redux_rows * run->call->redux_length,
-                                  .place = run->is_declined     ? RDX_RAN_IN_PLACE
-                                           : run->record.on_gpu ? RDX_RAN_ON_GPU
-                                                                : RDX_RAN_ON_CPU};
+                                  .place = run->is_declined     ? RDX_PROFILE_IN_PLACE
+                                           : run->record.on_gpu ? RDX_PROFILE_ON_GPU
+                                                                : RDX_PROFILE_ON_CPU};
     for (const struct rdx_array *a = run->arrays; a < run->arrays + run->array_count; a++)
         ran.bytes += (a->access & REDUX_READS ? a->bytes : 0) + (a->access & REDUX_WRITES ? a->bytes : 0);
-    if (ran.place != RDX_RAN_ON_GPU && !(ran.why_not_gpu = why_as_written(run)) &&
+    if (ran.place != RDX_PROFILE_ON_GPU && !(ran.why_not_gpu = why_as_written(run)) &&
         !(ran.why_not_gpu = why_barred(run, &ran.subject)))
         ran.why_not_gpu = why_not_worth_it(run, &ran.subject);
     rdx_profile_end(began, &ran);
@@ -78,6 +78,6 @@ void rdx_account_for_unrewritten(const char *where)
     rdx_profile_end(rdx_profile_begin(),
                     &(struct rdx_profile_run){
                         .where = where,
-                        .place = RDX_RAN_IN_PLACE,
+                        .place = RDX_PROFILE_IN_PLACE,
                         .why_not_gpu = "it ran as written, on one thread; see the compiler's warnings"});
 }
