@@ -92,7 +92,7 @@ static bool sleep_until_woken(struct seat *seat, uint64_t edition)
     return true;
 }
 
-/* Does the worker's own share, and turns to the others' only after UNAIDED_NS, unless a new job comes. */
+/* Does the worker's own share, and turns to the others' only after RDX_UNAIDED_NS, unless a new job comes. */
 static void help(const struct rdx_job *job, uint64_t edition, unsigned self)
 {
     const uint64_t began = rdx_now_ns();

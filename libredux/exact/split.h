@@ -1,6 +1,6 @@
 /* The vector kernels of exact sums.
  *
- * * Here a bin is an f64 that holds one band of a sum's bits, and a window is a few adjacent bins. A bin
+ * Here a bin is an f64 that holds one band of a sum's bits, and a window is a few adjacent bins. A bin
  * starts at 1.5 * 2^52 units. Adding a term rounds it to whole units, and what the bin did not take is
  * exactly the term minus the bin's change; that goes on to a bin with units 2^46 times smaller. After 32
  * terms a bin is still between 2^52 and 2^53 units, where its bits count units, so it is drained by integer

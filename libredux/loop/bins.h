@@ -44,7 +44,7 @@ static inline bool rdx_cells_round(const struct redux_bins *bins)
     return bins->redux_merge && bins->redux_type >= REDUX_WORD_F32 && bins->redux_fold <= REDUX_FOLD_PROD;
 }
 
-/* Allocates, but does not clear, `count` copies on the host. They are scratch (cpu/scratch.h). */
+/* Allocates, but does not clear, `count` copies on the host. They are scratch (base/scratch.h). */
 redux_status rdx_cells_allocate(const struct redux_bins *bins, void *captures, unsigned count,
                                 struct rdx_cells_copies *copies);
 void rdx_cells_clear(const struct rdx_cells_copies *copies, unsigned copy);
