@@ -1,6 +1,6 @@
 /* How many threads are worth starting. */
-#ifndef RDX_CPU_COUNT_H
-#define RDX_CPU_COUNT_H
+#ifndef RDX_BASE_COUNT_H
+#define RDX_BASE_COUNT_H
 
 /* How many CPUs this thread may use, by its affinity mask, its control group's quota and the MPI ranks beside
  * it; at least 1. */

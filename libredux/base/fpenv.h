@@ -1,7 +1,7 @@
 /* A thread's whole floating-point environment, for code that must run in its caller's: fegetenv and fesetenv
  * take as long as a short loop. */
-#ifndef RDX_CPU_FPENV_H
-#define RDX_CPU_FPENV_H
+#ifndef RDX_BASE_FPENV_H
+#define RDX_BASE_FPENV_H
 
 #include "fpmode.h"
 

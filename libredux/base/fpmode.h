@@ -1,7 +1,7 @@
 /* Results must not depend on the caller's rounding mode, flush-to-zero setting or unmasked exceptions, so
  * floating-point work sits between rdx_fpmode_enter and rdx_fpmode_leave. */
-#ifndef RDX_CPU_FPMODE_H
-#define RDX_CPU_FPMODE_H
+#ifndef RDX_BASE_FPMODE_H
+#define RDX_BASE_FPMODE_H
 
 #include <stdint.h>
 

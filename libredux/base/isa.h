@@ -3,8 +3,8 @@
  * Files in ISA_SOURCES (see Makemodule.am) are compiled once for each set. Such a file defines one table,
  * RDX_ISA_NAME(table); its header declares all of them with RDX_ISA_DECLARE, and callers take the right one
  * with RDX_ISA_PICK. */
-#ifndef RDX_CPU_ISA_H
-#define RDX_CPU_ISA_H
+#ifndef RDX_BASE_ISA_H
+#define RDX_BASE_ISA_H
 
 #include "env.h"
 

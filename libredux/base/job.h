@@ -1,6 +1,6 @@
 /* One job of the thread pool, and how threads share its tasks. Only one job runs at a time. */
-#ifndef RDX_CPU_JOB_H
-#define RDX_CPU_JOB_H
+#ifndef RDX_BASE_JOB_H
+#define RDX_BASE_JOB_H
 
 #include "fpenv.h"
 #include "pool.h"

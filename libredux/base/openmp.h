@@ -1,7 +1,7 @@
 /* The process's OpenMP runtime, if it has one. Two sets of threads that each wait busily for work slow each
  * other several times over, so jobs then run on that runtime's. */
-#ifndef RDX_CPU_OPENMP_H
-#define RDX_CPU_OPENMP_H
+#ifndef RDX_BASE_OPENMP_H
+#define RDX_BASE_OPENMP_H
 
 #include <stdbool.h>
 

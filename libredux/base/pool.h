@@ -1,7 +1,7 @@
 /* The thread pool: an OpenMP runtime's threads if the process has one, and else the library's own. It starts
  * threads only when there is work for them, and survives fork, and longjmp from a signal's handler. */
-#ifndef RDX_CPU_POOL_H
-#define RDX_CPU_POOL_H
+#ifndef RDX_BASE_POOL_H
+#define RDX_BASE_POOL_H
 
 #include <stdatomic.h>
 #include <stdbool.h>

@@ -1,7 +1,7 @@
 /* MPI ranks that share a machine share its CPUs, whether or not they give the library a communicator. Their
  * launcher says in the environment how many they are. */
-#ifndef RDX_CPU_RANKS_H
-#define RDX_CPU_RANKS_H
+#ifndef RDX_BASE_RANKS_H
+#define RDX_BASE_RANKS_H
 
 /* How many ranks of this job are on this machine; 1 if no launcher says. */
 unsigned rdx_local_ranks(void);

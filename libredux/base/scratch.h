@@ -1,6 +1,6 @@
 /* Working memory on the host, kept from call to call so that a repeated call allocates nothing. */
-#ifndef RDX_CPU_SCRATCH_H
-#define RDX_CPU_SCRATCH_H
+#ifndef RDX_BASE_SCRATCH_H
+#define RDX_BASE_SCRATCH_H
 
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
 /* Room on the stack for the program's own code, on whichever thread runs it. */
-#ifndef RDX_CPU_STACK_H
-#define RDX_CPU_STACK_H
+#ifndef RDX_BASE_STACK_H
+#define RDX_BASE_STACK_H
 
 #include <stdbool.h>
 #include <stddef.h>

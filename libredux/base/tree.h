@@ -1,6 +1,6 @@
 /* The tree of adjacent pairs, over states of any size. */
-#ifndef RDX_CPU_TREE_H
-#define RDX_CPU_TREE_H
+#ifndef RDX_BASE_TREE_H
+#define RDX_BASE_TREE_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* The library's own threads, for a process that has no OpenMP runtime. */
-#ifndef RDX_CPU_WORKERS_H
-#define RDX_CPU_WORKERS_H
+#ifndef RDX_BASE_WORKERS_H
+#define RDX_BASE_WORKERS_H
 
 #include "job.h"
 

@@ -1,6 +1,6 @@
 /* Branch-free scalar helpers for each term type, named NAME_TYPE so that templates reach them as T(NAME). */
-#ifndef RDX_CPU_SCALAR_H
-#define RDX_CPU_SCALAR_H
+#ifndef RDX_MODEL_SCALAR_H
+#define RDX_MODEL_SCALAR_H
 
 #include <math.h>
 #include <stdbool.h>

@@ -2,8 +2,8 @@
  *
  * Arrays that overlap share one copy, so they still do. Copying never faults on a guarded extent, and copying
  * back changes only the bytes that the kernel changed. */
-#ifndef RDX_CUDA_COPY_H
-#define RDX_CUDA_COPY_H
+#ifndef RDX_RUN_COPY_H
+#define RDX_RUN_COPY_H
 
 #include "cuda/lease.h"
 #include "model/problem.h"

@@ -1,7 +1,7 @@
 /* Staging: operands in ordinary host memory reach the GPU in pieces of any number. The CPU's threads pack one
  * piece into pinned memory while a kernel reads the one before it across the bus. */
-#ifndef RDX_CUDA_STAGING_H
-#define RDX_CUDA_STAGING_H
+#ifndef RDX_RUN_STAGING_H
+#define RDX_RUN_STAGING_H
 
 #include "cuda/queue.h"
 #include "model/problem.h"

@@ -1,6 +1,6 @@
 /* Which parts of ptx/array.ptx suit a recipe and a layout, and what launching them takes. */
-#ifndef RDX_CUDA_ARRAY_KERNEL_H
-#define RDX_CUDA_ARRAY_KERNEL_H
+#ifndef RDX_ARRAY_ARRAY_KERNEL_H
+#define RDX_ARRAY_ARRAY_KERNEL_H
 
 #include "cuda/bind.h"
 #include "cuda/module.h"

@@ -1,6 +1,6 @@
 /* Whole arrays on the CPU. */
-#ifndef RDX_CPU_ARRAY_H
-#define RDX_CPU_ARRAY_H
+#ifndef RDX_ARRAY_CPU_H
+#define RDX_ARRAY_CPU_H
 
 #include "base/log.h"
 #include "cpu/source.h"

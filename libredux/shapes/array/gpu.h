@@ -1,6 +1,6 @@
 /* Whole arrays on the GPU. */
-#ifndef RDX_CUDA_ARRAY_H
-#define RDX_CUDA_ARRAY_H
+#ifndef RDX_ARRAY_GPU_H
+#define RDX_ARRAY_GPU_H
 
 #include "cuda/bind.h"
 #include "cuda/grid.h"

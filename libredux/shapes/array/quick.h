@@ -1,7 +1,7 @@
 /* A short cut for the commonest small calls, for which planning would take longer than the reduction. It
  * gives the usual result, and declines whatever is unusual, invalid or long enough to share among threads. */
-#ifndef RDX_CPU_QUICK_H
-#define RDX_CPU_QUICK_H
+#ifndef RDX_ARRAY_QUICK_H
+#define RDX_ARRAY_QUICK_H
 
 #include "base/callers_mode.h"
 #include "base/finite.h"
