@@ -90,10 +90,10 @@ static redux_status zero_tickets(const struct rdx_queue *queue, struct rdx_lease
 {
     if (lease->zeroed)
         return REDUX_OK;
-    const CUresult result =
-        rdx_cu.fill_32(lease->tickets, 0, lease->capacity / RDX_WORK_PER_TICKET_BYTE / 4, queue->stream);
-    lease->zeroed = result == CUDA_SUCCESS && !queue->capturing;
-    return rdx_cuda_check(result, "clearing scratch");
+    const redux_status status =
+        rdx_queue_zero(queue, lease->tickets, lease->capacity / RDX_WORK_PER_TICKET_BYTE);
+    lease->zeroed = status == REDUX_OK && !queue->capturing;
+    return status;
 }
 
 redux_status rdx_lease_acquire(const struct rdx_queue *queue, size_t bytes, struct rdx_lease **acquired)
@@ -174,4 +174,12 @@ void rdx_lease_release(const struct rdx_queue *queue, struct rdx_lease *lease, e
     if (end == RDX_LEASE_QUEUED)
         rdx_cu.fill_32(lease->mailbox + sizeof(uint32_t), lease->sequence, 1, queue->stream);
     atomic_store(&lease->use, end == RDX_LEASE_FINISHED ? FREE : IN_FLIGHT);
+}
+
+redux_status rdx_lease_await_verdict(const struct rdx_queue *queue, struct rdx_lease *lease)
+{
+    uint64_t verdict;
+    const redux_status status = rdx_lease_receive(queue, lease, 1, &verdict);
+    rdx_lease_release(queue, lease, status == REDUX_OK ? RDX_LEASE_FINISHED : RDX_LEASE_POSTING);
+    return status == REDUX_OK && verdict != REDUX_OK ? REDUX_ERROR_DATA : status;
 }

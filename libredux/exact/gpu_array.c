@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "array.h"
+#include "base/env.h"
 #include "cuda/grid.h"
 #include "cuda/tuner.h"
 #include "gpu.h"
@@ -33,8 +34,7 @@ struct pass {
 static unsigned deepest_unrolling(struct rdx_exact_kernel kind)
 {
     const struct rdx_recipe *r = kind.recipe;
-    const bool modulus = rdx_parts(r->work) == 2 && (r->map == REDUX_MAP_ABS || r->map == REDUX_MAP_ABS_DIFF);
-    if (kind.layout == RDX_LAYOUT_UNALIGNED || modulus)
+    if (kind.layout == RDX_LAYOUT_UNALIGNED || rdx_takes_modulus(r))
         return 4;
     return 128 / (RDX_MAX(rdx_types[r->element].size, 4) * rdx_maps[r->map].arrays);
 }
@@ -101,7 +101,9 @@ static redux_status start(struct pass *pass, const struct rdx_array *arrays, uns
     const struct rdx_exact_kernel kind = {recipe, rdx_layout_of(recipe, pass->x, pass->y)};
     const bool over_bus = RDX_MIN(arrays[0].memory, arrays[inputs - 1].memory) <= RDX_MEMORY_PINNED;
     const unsigned deepest = deepest_unrolling(kind);
-    if (options->variant && strcmp(options->variant, "tile") != 0)
+    /* It is a mistake only if the call itself has asked for both. */
+    if (options->variant && options->variant != rdx_env()->variant && !rdx_env()->exact &&
+        strcmp(options->variant, "tile") != 0)
         return rdx_fail(REDUX_ERROR_ARGUMENT, "exact sums have no variant '%s'", options->variant);
     const redux_status status = rdx_exact_module(pass->queue, &family, &kind, &pass->module);
     const struct rdx_space space = {.values = {[RDX_VARIANT] = {1},
@@ -168,8 +170,8 @@ redux_status rdx_exact_array_gpu_async(const struct rdx_work *work, const struct
                         .x = rdx_gpu_operand(problem->x, &arrays[0]),
                         .y = rdx_gpu_operand(problem->y, &arrays[inputs - 1]),
                         .n = problem->n,
-                        .result = result->start + result->shift,
-                        .status = word->start + word->shift};
+                        .result = rdx_gpu_address(result),
+                        .status = rdx_gpu_address(word)};
     const redux_status status = start(&pass, arrays, inputs, record);
     if (status == REDUX_OK)
         rdx_lease_release(queue, pass.lease, RDX_LEASE_POSTING);

@@ -40,6 +40,12 @@ static inline uintptr_t rdx_array_end(const struct rdx_array *array)
     return array->start + array->bytes;
 }
 
+/* Where kernels find a placed array; 0 if it is empty. */
+static inline uintptr_t rdx_gpu_address(const struct rdx_array *array)
+{
+    return array->bytes ? array->start + array->shift : 0;
+}
+
 static inline bool rdx_overlap(const struct rdx_array *a, const struct rdx_array *b)
 {
     return a->start < rdx_array_end(b) && b->start < rdx_array_end(a);
@@ -63,7 +69,8 @@ static inline struct rdx_array rdx_output_array(const char *name, void *start, s
 /* An asynchronous call's status word; empty if it has none. */
 static inline struct rdx_array rdx_status_array(const redux_options *options)
 {
-    return rdx_output_array("options.status", options->status, options->status ? sizeof *options->status : 0);
+    void *word = options->flags & REDUX_ASYNC ? options->status : NULL;
+    return rdx_output_array("options.status", word, word ? sizeof *options->status : 0);
 }
 
 #endif

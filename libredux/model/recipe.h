@@ -26,6 +26,11 @@ struct rdx_recipe {
 redux_status rdx_recipe_make(struct rdx_recipe *recipe, redux_op op, redux_type type, redux_map map,
                              unsigned flags);
 
+static inline unsigned rdx_alignment(redux_type type)
+{
+    return rdx_types[rdx_types[type].part].size;
+}
+
 /* Bytes in one output. */
 static inline size_t rdx_result_size(const struct rdx_recipe *recipe)
 {
@@ -35,6 +40,13 @@ static inline size_t rdx_result_size(const struct rdx_recipe *recipe)
 static inline bool rdx_reads_y(const struct rdx_recipe *recipe)
 {
     return rdx_maps[recipe->map].arrays == 2;
+}
+
+/* Whether each term is the modulus of a complex number, which is a long step. */
+static inline bool rdx_takes_modulus(const struct rdx_recipe *recipe)
+{
+    return rdx_parts(recipe->work) == 2 &&
+           (recipe->map == REDUX_MAP_ABS || recipe->map == REDUX_MAP_ABS_DIFF);
 }
 
 static inline bool rdx_gives_position(const struct rdx_recipe *recipe)

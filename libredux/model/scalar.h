@@ -1,6 +1,6 @@
 /* Branch-free scalar helpers for each term type, named NAME_TYPE so that templates reach them as T(NAME). */
-#ifndef RDX_CPU_SCALAR_H
-#define RDX_CPU_SCALAR_H
+#ifndef RDX_MODEL_SCALAR_H
+#define RDX_MODEL_SCALAR_H
 
 #include <math.h>
 #include <stdbool.h>
@@ -38,6 +38,19 @@ enum { FRACTION_F32 = 23, BIAS_F32 = 127, FRACTION_F64 = 52, BIAS_F64 = 1023 };
 #include "scalar_real_tmpl.h"
 #define TYPE F64
 #include "scalar_real_tmpl.h"
+
+RDX_INLINE double rdx_scalar_at(bool single, const void *scalars, size_t i)
+{
+    return single ? ((const float *)scalars)[i] : ((const double *)scalars)[i];
+}
+
+RDX_INLINE void rdx_from_keys(bool single, const void *keys, size_t count, void *out)
+{
+    for (size_t i = 0; i < count && single; i++)
+        ((float *)out)[i] = from_key_F32(((const int32_t *)keys)[i]);
+    for (size_t i = 0; i < count && !single; i++)
+        ((double *)out)[i] = from_key_F64(((const int64_t *)keys)[i]);
+}
 
 /* Scaling by these moves any f64 to where its square neither overflows nor underflows. */
 #define RDX_SCALE_UP 0x1p600

@@ -2,8 +2,8 @@
  *
  * Arrays that overlap share one copy, so they still do. Copying never faults on a guarded extent, and copying
  * back changes only the bytes that the kernel changed. */
-#ifndef RDX_CUDA_COPY_H
-#define RDX_CUDA_COPY_H
+#ifndef RDX_RUN_COPY_H
+#define RDX_RUN_COPY_H
 
 #include "cuda/lease.h"
 #include "model/problem.h"
@@ -62,5 +62,7 @@ static inline struct rdx_operand rdx_gpu_operand(struct rdx_operand operand, con
 
 /* Copies from the host into a placed array of device memory, and waits. */
 redux_status rdx_copy_value(CUstream stream, const struct rdx_array *to, const void *value);
+/* The other way, on the default stream. */
+redux_status rdx_fetch_value(void *to, const struct rdx_array *array);
 
 #endif

@@ -19,12 +19,11 @@ static redux_status on_gpu(const struct rdx_work *work, const struct rdx_queue *
     const struct rdx_array *arrays = work->arrays, *word = &arrays[RDX_STEPPED];
     moved.problem.x = rdx_gpu_operand(moved.problem.x, &arrays[RDX_X]);
     moved.problem.y = rdx_gpu_operand(moved.problem.y, &arrays[RDX_Y]);
-    moved.result = rdx_pointer(arrays[RDX_OUT].start + arrays[RDX_OUT].shift);
+    moved.result = rdx_pointer(rdx_gpu_address(&arrays[RDX_OUT]));
     const redux_status status = rdx_axes_gpu(&moved, queue, record);
-    if (status != REDUX_OK || !queue->async || word->bytes == 0)
+    if (status != REDUX_OK || word->bytes == 0)
         return status;
-    return rdx_cuda_check(rdx_cu.fill_32(word->start + word->shift, REDUX_OK, 1, queue->stream),
-                          "storing the status");
+    return rdx_queue_zero(queue, rdx_gpu_address(word), word->bytes); /* REDUX_OK */
 }
 
 static void append(struct rdx_walk *walk, const struct rdx_nest *nest, unsigned first, unsigned second)
@@ -69,8 +68,6 @@ redux_status redux_reduce_axes(redux_op op, redux_type type, const void *x, unsi
     const bool async = checked.problem.options.flags & REDUX_ASYNC;
     rdx_axes_arrays(&checked, arrays);
     arrays[RDX_STEPPED] = rdx_status_array(&checked.problem.options);
-    if (async && arrays[RDX_STEPPED].start % sizeof(uint32_t) != 0)
-        return rdx_fail(REDUX_ERROR_ARGUMENT, "options.status is not aligned");
     const struct rdx_work work = {.name = "axes",
                                   .problem = &checked.problem,
                                   .arrays = arrays,

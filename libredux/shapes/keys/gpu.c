@@ -136,10 +136,7 @@ static redux_status clear(struct call *c)
     if (c->columns.count == 0)
         return rdx_launch_over(c->queue, c->module, "clear", (uint64_t)c->bins * c->slices, arguments);
     const CUdeviceptr from = c->again ? c->table : c->fault;
-    return rdx_cuda_check(rdx_cu.fill_32(from, 0,
-                                         (c->table + c->columns.zeroed_bytes - from) / sizeof(uint32_t),
-                                         c->queue->stream),
-                          "clearing scratch");
+    return rdx_queue_zero(c->queue, from, c->table + c->columns.zeroed_bytes - from);
 }
 
 static redux_status finish(struct call *c)
@@ -242,11 +239,6 @@ static redux_status run(struct call *c, struct rdx_record *record)
     return status;
 }
 
-static CUdeviceptr address_of(const struct rdx_array *array)
-{
-    return array->start + array->shift;
-}
-
 redux_status rdx_keys_gpu(const struct rdx_work *work, const struct rdx_queue *queue,
                           struct rdx_record *record)
 {
@@ -254,9 +246,9 @@ redux_status rdx_keys_gpu(const struct rdx_work *work, const struct rdx_queue *q
     const struct rdx_array *arrays = work->arrays;
     struct call call = {.queue = queue,
                         .keyed = keyed,
-                        .keys = address_of(&arrays[RDX_KEYED_KEYS]),
-                        .results = address_of(&arrays[RDX_KEYED_RESULTS]),
-                        .status = address_of(&arrays[RDX_KEYED_STATUS]),
+                        .keys = rdx_gpu_address(&arrays[RDX_KEYED_KEYS]),
+                        .results = rdx_gpu_address(&arrays[RDX_KEYED_RESULTS]),
+                        .status = rdx_gpu_address(&arrays[RDX_KEYED_STATUS]),
                         .x = rdx_gpu_operand(keyed->problem.x, &arrays[RDX_KEYED_X]),
                         .y = rdx_gpu_operand(keyed->problem.y, &arrays[RDX_KEYED_Y]),
                         .n = keyed->problem.n,

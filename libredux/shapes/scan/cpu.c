@@ -39,12 +39,8 @@ static void finish(const struct rdx_recipe *r, const struct rdx_scanner *scanner
 {
     if (is_own_state(r) && rdx_result_size(r) == scanner->size) {
         memcpy(out, states, count * scanner->size);
-    } else if (has_keys(r) && r->term == REDUX_F32) {
-        for (size_t i = 0; i < count; i++)
-            ((float *)out)[i] = from_key_F32(((const int32_t *)states)[i]);
     } else if (has_keys(r)) {
-        for (size_t i = 0; i < count; i++)
-            ((double *)out)[i] = from_key_F64(((const int64_t *)states)[i]);
+        rdx_from_keys(r->term == REDUX_F32, states, count, out);
     } else {
         for (size_t i = 0; i < count; i++) {
             struct rdx_state state;
@@ -74,9 +70,7 @@ static bool mark_heads(const struct rdx_prefixes *p, uint32_t *heads)
 {
     const struct rdx_indices *offsets = &p->offsets;
     for (uint64_t i = 0, earlier = 0; i < offsets->total; i++) {
-        const uint64_t offset = offsets->width == 8   ? ((const uint64_t *)offsets->at)[i]
-                                : offsets->width == 4 ? ((const uint32_t *)offsets->at)[i]
-                                                      : i * p->length;
+        const uint64_t offset = offsets->width ? rdx_index_at(offsets, i) : i * p->length;
         if (offset < earlier || offset >= offsets->bound)
             return false;
         if (offset < p->problem.n)

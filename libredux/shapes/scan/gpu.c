@@ -60,23 +60,17 @@ redux_status rdx_prefixes_text(const struct rdx_recipe *recipe, unsigned form, c
     return status != REDUX_OK ? status : rdx_module_text(&source, text);
 }
 
-static CUdeviceptr on_gpu(const struct rdx_array *array)
-{
-    return array->bytes ? array->start + array->shift : 0;
-}
-
 static redux_status mark_heads(const struct rdx_queue *queue, const struct rdx_gpu_scan *scan)
 {
     const struct rdx_work *work = scan->context;
     struct rdx_prefixes *p = work->context;
-    CUdeviceptr offsets = on_gpu(&work->arrays[RDX_PREFIX_OFFSETS]);
+    CUdeviceptr offsets = rdx_gpu_address(&work->arrays[RDX_PREFIX_OFFSETS]);
     void *arguments[] = {&scan->lease->work, &offsets,          &p->offsets.width,
                          &p->length,         &p->offsets.total, &p->offsets.bound};
     const struct rdx_kernel *kernel;
     redux_status status = rdx_module_kernel(queue, scan->module, "mark", 0, &kernel);
     if (status == REDUX_OK)
-        status = rdx_cuda_check(rdx_cu.fill_32(scan->lease->work, 0, scan->work_bytes / 4, queue->stream),
-                                "clearing scratch");
+        status = rdx_queue_zero(queue, scan->lease->work, scan->work_bytes);
     return status != REDUX_OK
                ? status
                : rdx_launch(queue, kernel, p->offsets.total / MARK_BLOCK + 1, MARK_BLOCK, 0, arguments);
@@ -91,15 +85,6 @@ static struct rdx_operand moved(const struct rdx_work *work, struct rdx_operand 
     return operand;
 }
 
-static redux_status await_verdict(const struct rdx_queue *queue, const struct rdx_prefixes *p,
-                                  struct rdx_lease *lease)
-{
-    uint64_t verdict;
-    const redux_status status = rdx_lease_receive(queue, lease, 1, &verdict);
-    rdx_lease_release(queue, lease, status == REDUX_OK ? RDX_LEASE_FINISHED : RDX_LEASE_POSTING);
-    return status == REDUX_OK && verdict != REDUX_OK ? rdx_prefixes_bad_data(p) : status;
-}
-
 redux_status rdx_prefixes_gpu(const struct rdx_work *work, const struct rdx_queue *queue,
                               struct rdx_record *record)
 {
@@ -108,7 +93,8 @@ redux_status rdx_prefixes_gpu(const struct rdx_work *work, const struct rdx_queu
     const struct rdx_recipe *recipe = &problem->recipe;
     const struct rdx_array *out = &work->arrays[RDX_PREFIX_RESULTS];
     struct rdx_operand x = moved(work, problem->x, RDX_PREFIX_X), y = moved(work, problem->y, RDX_PREFIX_Y);
-    CUdeviceptr results = on_gpu(out), status_word = on_gpu(&work->arrays[RDX_PREFIX_STATUS]);
+    CUdeviceptr results = rdx_gpu_address(out),
+                status_word = rdx_gpu_address(&work->arrays[RDX_PREFIX_STATUS]);
     struct rdx_empty_value empty = rdx_empty_value(recipe, p->nothing);
     struct rdx_state identity = {0};
     recipe->fold->identity(&identity);
@@ -132,7 +118,8 @@ redux_status rdx_prefixes_gpu(const struct rdx_work *work, const struct rdx_queu
         status = rdx_scan_on_gpu(queue, &scan, record);
     record->has_stored = scan.lease && out->access & REDUX_READS;
     if (status == REDUX_OK && !queue->async && p->offsets.width)
-        return await_verdict(queue, p, scan.lease);
-    rdx_lease_release(queue, scan.lease, RDX_LEASE_POSTING);
-    return status;
+        status = rdx_lease_await_verdict(queue, scan.lease);
+    else
+        rdx_lease_release(queue, scan.lease, RDX_LEASE_POSTING);
+    return status == REDUX_ERROR_DATA ? rdx_prefixes_bad_data(p) : status;
 }

@@ -29,7 +29,6 @@ bool rdx_prefixes_may_overflow(const struct rdx_recipe *recipe)
     return recipe->op == REDUX_SUM && !rdx_is_integer(recipe->term);
 }
 
-/* The variable REDUX_EXACT speaks only of the sums that can be exact. */
 static redux_status set_input(struct rdx_prefixes *p, redux_op op, redux_type type, const void *x, size_t n,
                               const redux_options *options)
 {
@@ -41,11 +40,10 @@ static redux_status set_input(struct rdx_prefixes *p, redux_op op, redux_type ty
     p->is_exclusive = own.flags & REDUX_EXCLUSIVE;
     own.flags &= ~(unsigned)REDUX_EXCLUSIVE;
     own.size = sizeof own;
-    if ((status = rdx_problem_init(problem, op, type, &own)) != REDUX_OK)
+    if ((status = rdx_problem_init_inexact(problem, op, type, &own)) != REDUX_OK ||
+        (status = rdx_prefixes_check(&problem->recipe)) != REDUX_OK)
         return status;
-    problem->recipe.flags &= own.flags | ~(unsigned)REDUX_EXACT;
-    return (status = rdx_prefixes_check(&problem->recipe)) != REDUX_OK ? status
-                                                                       : rdx_problem_set_input(problem, x, n);
+    return rdx_problem_set_input(problem, x, n);
 }
 
 /* An operand that the results replace, one for one, is not an array of its own. */
@@ -72,18 +70,15 @@ static void find_nothing(struct rdx_prefixes *p)
 
 static redux_status run(struct rdx_prefixes *p)
 {
-    static const redux_options no_status = REDUX_OPTIONS_INIT;
     const struct rdx_problem *problem = &p->problem;
     const struct rdx_recipe *recipe = &problem->recipe;
-    const redux_options *reporting = problem->options.flags & REDUX_ASYNC ? &problem->options : &no_status;
-    redux_status status =
-        rdx_check_array("results", p->results, problem->n, rdx_types[rdx_types[recipe->result].part].size);
-    if (status != REDUX_OK ||
-        (status = rdx_check_array("options.status", reporting->status, 0, sizeof(uint32_t))) != REDUX_OK)
+    const redux_status status =
+        rdx_check_array("results", p->results, problem->n, rdx_alignment(recipe->result));
+    if (status != REDUX_OK)
         return status;
     struct rdx_array arrays[RDX_PREFIX_ARRAYS] = {
         [RDX_PREFIX_RESULTS] = rdx_output_array("results", p->results, problem->n * rdx_result_size(recipe)),
-        [RDX_PREFIX_STATUS] = rdx_status_array(reporting),
+        [RDX_PREFIX_STATUS] = rdx_status_array(&problem->options),
         [RDX_PREFIX_OFFSETS] = {.name = "offsets",
                                 .start = (uintptr_t)p->offsets.at,
                                 .bytes = p->offsets.total * p->offsets.width,

@@ -197,26 +197,13 @@ static redux_status start(struct job *job, const struct rdx_array *x, struct rdx
     return rdx_tuned_launch(job->queue, &tunable, record);
 }
 
-static redux_status await_verdict(const struct job *job)
-{
-    uint64_t verdict;
-    const redux_status status = rdx_lease_receive(job->queue, job->lease, 1, &verdict);
-    rdx_lease_release(job->queue, job->lease, status == REDUX_OK ? RDX_LEASE_FINISHED : RDX_LEASE_POSTING);
-    return status == REDUX_OK && verdict != REDUX_OK ? rdx_segments_bad_data(&job->segments) : status;
-}
-
-static uintptr_t address_on_gpu(const struct rdx_array *array)
-{
-    return array->start + array->shift;
-}
-
 redux_status rdx_segments_gpu(const struct rdx_work *work, const struct rdx_queue *queue,
                               struct rdx_record *record)
 {
     const struct rdx_array *arrays = work->arrays;
     struct job job = {.queue = queue,
                       .segments = *(const struct rdx_segments *)work->context,
-                      .status = address_on_gpu(&arrays[RDX_SEGMENTS_STATUS])};
+                      .status = rdx_gpu_address(&arrays[RDX_SEGMENTS_STATUS])};
     struct rdx_problem *problem = &job.segments.problem;
     const char *variant = problem->options.variant;
     /* REDUX_VARIANT is meant for whole arrays, and must not stop a program that also has segments. */
@@ -226,8 +213,8 @@ redux_status rdx_segments_gpu(const struct rdx_work *work, const struct rdx_queu
         return rdx_fail(REDUX_ERROR_UNSUPPORTED, "there are too many elements and segments for the GPU");
     problem->x = rdx_gpu_operand(problem->x, &arrays[RDX_SEGMENTS_X]);
     problem->y = rdx_gpu_operand(problem->y, &arrays[work->count - 1]);
-    job.segments.indices.at = rdx_pointer(address_on_gpu(&arrays[RDX_SEGMENTS_INDICES]));
-    job.segments.results = rdx_pointer(address_on_gpu(&arrays[RDX_SEGMENTS_RESULTS]));
+    job.segments.indices.at = rdx_pointer(rdx_gpu_address(&arrays[RDX_SEGMENTS_INDICES]));
+    job.segments.results = rdx_pointer(rdx_gpu_address(&arrays[RDX_SEGMENTS_RESULTS]));
 
     const enum rdx_layout layout = rdx_layout_of(&problem->recipe, problem->x, problem->y);
     redux_status status = rdx_survey_module(queue, &job.survey);
@@ -235,5 +222,6 @@ redux_status rdx_segments_gpu(const struct rdx_work *work, const struct rdx_queu
         (status = rdx_segments_module(queue, &problem->recipe, layout, &job.reduce)) != REDUX_OK ||
         (status = start(&job, &arrays[RDX_SEGMENTS_X], record)) != REDUX_OK)
         return status;
-    return queue->async ? REDUX_OK : await_verdict(&job);
+    status = queue->async ? REDUX_OK : rdx_lease_await_verdict(queue, job.lease);
+    return status == REDUX_ERROR_DATA ? rdx_segments_bad_data(&job.segments) : status;
 }
