@@ -176,12 +176,6 @@ static redux_status reserve(const struct rdx_queue *queue, size_t bytes, struct 
     return status;
 }
 
-static redux_status zero(const struct rdx_queue *queue, CUdeviceptr start, size_t bytes)
-{
-    return rdx_cuda_check(rdx_cu.fill_32(start, 0, bytes / sizeof(uint32_t), queue->stream),
-                          "clearing scratch");
-}
-
 /* Merges some cells of one accumulator into others, or clears them if there are no others. */
 static redux_status launch_cells(const struct rdx_queue *queue, const struct rdx_gpu_cells *binned,
                                  unsigned i, CUdeviceptr cells, CUdeviceptr into, size_t bytes)
@@ -243,7 +237,7 @@ static redux_status install(const struct rdx_queue *queue, char *captures, struc
     rdx_gpu_columns_place(columns, binned->start + FULL_BYTES, binned->start);
     memcpy(captures + columns_at(binned->loop), columns->column, columns->count * sizeof *columns->column);
     redux_status status =
-        columns->count ? zero(queue, binned->start, FULL_BYTES + columns->zeroed_bytes) : REDUX_OK;
+        columns->count ? rdx_queue_zero(queue, binned->start, FULL_BYTES + columns->zeroed_bytes) : REDUX_OK;
     status = status ? status : launch_columns(queue, binned, "survey");
     for (unsigned i = 0; i < binned->count && status == REDUX_OK; i++) {
         const struct redux_bins *bins = &binned->loop->redux_binned[i];
@@ -256,7 +250,7 @@ static redux_status install(const struct rdx_queue *queue, char *captures, struc
             is_spread(bins, binned->walk) ? (struct redux_runs){.redux_lanes = exact_copies(binned, i)}
                                           : binned->dense.each;
         status = bins->redux_merge ? start_copies(queue, binned, i)
-                                   : zero(queue, binned->copy[i], private_bytes(binned, i));
+                                   : rdx_queue_zero(queue, binned->copy[i], private_bytes(binned, i));
     }
     return status;
 }
