@@ -4,6 +4,7 @@
 
 #include "rewrite.h"
 
+#include "common/marks.h"
 #include "devices.h"
 #include "home.h"
 #include "paths.h"
@@ -141,10 +142,10 @@ bool rewrite_source(const struct command *command, struct word *source, const ch
     if (!run_rewriter(command, source, output, errors))
         return false;
     const struct text rewritten = contents_of(output);
-    if (!strstr(rewritten.bytes, "Written by redux-annotate"))
+    if (!strstr(rewritten.bytes, MARK_REWRITTEN))
         return true; /* every directive was left as it is */
     source->device_use = device_use(&rewritten);
-    source->is_flat = strstr(rewritten.bytes, "/* As preprocessed, for redux. */");
+    source->is_flat = strstr(rewritten.bytes, MARK_FLAT);
     const struct text pinned = pin_includes(&rewritten, folder, extra);
     source->rewritten = scratch_file(base_name(source->text), &pinned);
     PUSH(*extra, format("-ffile-prefix-map=%s=%s", folder_of(source->rewritten), as_mapped(command, folder)));

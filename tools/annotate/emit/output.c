@@ -1,13 +1,13 @@
 /* The rewritten file: the original with splices in it, between what its loops need before and after. */
 #include "config.h"
 
+#include "common/marks.h"
 #include "parts.h"
 #include "redux/loop.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static const char banner[] = "/* Written by redux-annotate. Edit the original instead. */\n";
 static const char byte_order_mark[] = "\xEF\xBB\xBF";
 
 /* Replaces the original from `start` up to `end`. */
@@ -24,7 +24,7 @@ static size_t mark_length(const struct text *text)
 
 bool is_rewritten(const struct text *text)
 {
-    return strncmp(text_string(text) + mark_length(text), banner, strlen(banner) - 1) == 0;
+    return starts_with(text_string(text) + mark_length(text), MARK_REWRITTEN);
 }
 
 const char *where_is(const struct directive *d)
@@ -118,7 +118,7 @@ struct text finish_output(struct output *output)
     struct text out = {0};
     if (!output->splices.count && !output->versions.length && !output->top.length)
         return source->original;
-    put(&out, "%s%s", mark_length(&source->original) ? byte_order_mark : "", banner);
+    put(&out, "%s%s\n", mark_length(&source->original) ? byte_order_mark : "", MARK_REWRITTEN);
     if (source->dialect.has_library)
         put(&out, "#define REDUX_WRITTEN_FOR %d\n%s#include <redux/inline.h>\n", REDUX_LOOP_VERSION,
             output->program->flags->counts_lines ? "#define REDUX_COUNTS_LINES\n" : "");

@@ -4,6 +4,7 @@
 
 #include "flatten.h"
 
+#include "common/marks.h"
 #include "directive.h"
 
 #include <string.h>
@@ -75,7 +76,7 @@ static struct text flat_text(const struct text *preprocessed, const struct token
     const struct token *last = NULL;
     bool is_system = false, may_declare = true;
     int depth = 0;
-    put(&out, "/* As preprocessed, for redux. */\n");
+    put(&out, "%s\n", MARK_FLAT);
     for (const struct token *at = start, *end; at->kind != TOKEN_END; at = end) {
         end = next_line(at);
         if (at->in_directive && (at[1].kind == TOKEN_NUMBER || token_is(at + 1, "line") ||
