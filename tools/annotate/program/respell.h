@@ -23,5 +23,7 @@ const char *changed_text(const struct map *changes, const struct token *first, c
 void inline_helpers(struct respelling *in, const struct node *loop);
 void respell_compensated_sums(struct respelling *in, const struct node *loop);
 void respell_positions(struct respelling *in, const struct node *loop);
+/* Adds a function for each type of each `declare reduction`, at the end of the file. Null on error. */
+struct program *with_declared_merges(struct program *program);
 
 #endif
