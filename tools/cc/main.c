@@ -84,8 +84,9 @@ static struct command keeping(const struct command *command, const char *flags)
     return fewer;
 }
 
-/* What builds without --openmp, --openacc or --whole-program must build with them. The messages about a
- * source that waits are left to its next rewriting. */
+/* --openmp, --openacc and --whole-program must not break a build. So if the rewriter fails under them, only
+ * redux's own directives are rewritten, with a note. A source whose loops call other files is rewritten again
+ * before the link, and its messages are shown then. */
 static bool rewrite(struct job *job, struct word *source)
 {
     const struct command *command = &job->command, bare = keeping(command, "--explain"),
@@ -306,7 +307,8 @@ static bool builds_quietly(const struct job *job, const char *errors)
     return compile(&quiet, errors) == 0;
 }
 
-/* A compiler says more of a flat file than of its original. */
+/* Whether the build gave warnings that the originals might not. A flat file has lost the macros and comments
+ * that keep a compiler quiet, such as those that mark a fall-through. */
 static bool has_doubtful_warnings(const struct job *job, const char *errors)
 {
     struct text messages;
@@ -319,8 +321,8 @@ static bool has_doubtful_warnings(const struct job *job, const char *errors)
     return has_flat && read_file(errors, &messages) && messages.length;
 }
 
-/* If the compiler rejects generated code, the original
- * has the same meaning, unless a directive gives it another. Returns whether there was such a file. */
+/* If the compiler rejects generated code, the original has the same meaning, unless a directive gives it
+ * another. Returns whether there was such a file. */
 static bool restore_originals(struct job *job)
 {
     bool restored = false;
