@@ -241,6 +241,16 @@ library_calls() {
   ./a.out
 }
 
+# The compiler gives each rewritten file a line that only the assembler objects to.
+assembler_errors() {
+  echo '__asm__(".error \"planted\"");' >planted.h
+  # shellcheck disable=SC2016
+  printf '#!/bin/sh\nfor word; do case $word in /*/total.c) set -- -include planted.h "$@" ;; esac; done\nexec %s "$@"\n' "$REDUX_CC" >faulty
+  chmod +x faulty
+  REDUX_CC=./faulty redux-cc -Iinclude -c src/total.c 2>messages
+  grep 'will run as written' messages
+}
+
 # The compiler signals redux-cc once the rewritten file exists, and then waits to be signalled itself.
 signals() {
   # shellcheck disable=SC2016
@@ -257,7 +267,8 @@ signals() {
 for REDUX_CC in "$CC" ${CLANG:+"$CLANG"}; do
   for test in several_sources separate_steps linker_flags shared_library preprocessing dependencies languages \
     standard_input response_files no_shell quoted_includes messages_and_debug_information errors plain_files hidden_directives \
-    slips forced_includes warnings_beside_headers foreign_directives flags_in_the_variable default_standard library_calls signals; do
+    slips forced_includes warnings_beside_headers foreign_directives flags_in_the_variable default_standard library_calls \
+    assembler_errors signals; do
     check "${test//_/ }, with $REDUX_CC" in_project "$test"
   done
 done

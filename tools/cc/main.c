@@ -277,7 +277,7 @@ static int compile(const struct job *job, const char *errors)
     return run_compiler(command, &line, errors);
 }
 
-/* Compiles one file, and keeps nothing but its messages. */
+/* Compiles one file, and assembles it if the build would. Keeps nothing but its messages. */
 static bool compiles(const struct job *job, const char *path, const char *errors)
 {
     string_list line = {0};
@@ -285,9 +285,10 @@ static bool compiles(const struct job *job, const char *path, const char *errors
     command_select(&job->command, ROLE_FLAG, &line);
     repeat_pragma_flag(job, &line);
     home_add_headers(&job->command, &line);
-    const string_list step = split_words("-Wno-unused-command-line-argument -S -xc -o");
+    PUSH(line, command_has_flag(&job->command, "-S -fsyntax-only -emit-llvm") ? "-S" : "-c");
+    const string_list step = split_words("-Wno-unused-command-line-argument -xc -o");
     list_append(&line, &step);
-    PUSH(line, scratch_path("trial.s"));
+    PUSH(line, scratch_path("trial.o"));
     PUSH(line, path);
     return run_compiler(&job->command, &line, errors) == 0;
 }
