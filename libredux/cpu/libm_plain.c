@@ -26,21 +26,31 @@ static inline bool rounds_to_nearest(void)
 #endif
 }
 
-#define ARGUMENTS(...) __VA_ARGS__
-#define PLAIN(name, suffix, bits, type, returns, parameters, arguments)                                      \
-    extern type library_##name##suffix parameters LIBRARY_NAME(name, bits, suffix);                          \
-    REDUX_LIBM_API type redux_libm_plain_##name##suffix parameters;                                          \
-    type redux_libm_plain_##name##suffix parameters                                                          \
+#define HEAD(name, suffix, bits, result, parameters)                                                         \
+    extern result library_##name##suffix parameters LIBRARY_NAME(name, bits, suffix);                        \
+    REDUX_LIBM_API result redux_libm_plain_##name##suffix parameters;                                        \
+    result redux_libm_plain_##name##suffix parameters
+
+#define CALL(name, ...)                                                                                      \
+    (rounds_to_nearest() ? redux_call_##name((unsigned[4]){0, REDUX_LIBM_SCALAR}, __VA_ARGS__)               \
+                         : library_##name(__VA_ARGS__))
+
+#define WITH_RESULT(name, suffix, bits, type, signature)                                                     \
+    HEAD(name, suffix, bits, type, (REDUX_PARAMETERS_##signature(type)))                                     \
     {                                                                                                        \
-        unsigned error[4] = {0, REDUX_LIBM_SCALAR};                                                          \
-        returns rounds_to_nearest() ? redux_call_##name##suffix(error, ARGUMENTS arguments)                  \
-                                    : library_##name##suffix arguments;                                      \
+        return CALL(name##suffix, REDUX_ARGUMENTS_##signature);                                              \
+    }
+#define PLAIN_1 WITH_RESULT
+#define PLAIN_2 WITH_RESULT
+#define PLAIN_COMPLEX WITH_RESULT
+#define PLAIN_PAIR(name, suffix, bits, type, signature)                                                      \
+    HEAD(name, suffix, bits, void, (REDUX_PARAMETERS_##signature(type)))                                     \
+    {                                                                                                        \
+        CALL(name##suffix, REDUX_ARGUMENTS_##signature);                                                     \
     }
 
 #define BOTH(name, signature)                                                                                \
-    WITH(PLAIN, name, , 64, REDUX_SIGNATURE_##signature(double))                                             \
-    WITH(PLAIN, name, f, 32, REDUX_SIGNATURE_##signature(float))
-#define WITH(macro, ...) macro(__VA_ARGS__)
+    PLAIN_##signature(name, , 64, double, signature) PLAIN_##signature(name, f, 32, float, signature)
 #define LISTED(name, count, traits) BOTH(name, count)
 REDUX_LIBM_FUNCTIONS(LISTED)
 REDUX_LIBM_DERIVED(BOTH)

@@ -69,6 +69,22 @@ defines_exp() {
 
 keeps_to_itself() { defines_exp -c && ! defines_exp -shared -fPIC && ! defines_exp -c -DREDUX_PLAIN_LIBM; }
 
+# Names that C leaves to the program, in the loop's file and in an archive.
+# shellcheck disable=SC2086
+leaves_own_names() {
+  one_loop redux 'cos(x[i]) + pow(x[i], x[i]) + atan2(x[i], 1) + cosf(i)'
+  cat >>"$work/one.c" <<'END'
+void sincos(double a, double *s, double *c) { *s = *c = a; }
+static volatile int carg = 3;
+int exp10(int), sincosf(void);
+int main(void) { return exp10(carg) + sincosf() != 1001; }
+END
+  echo 'int exp10(int n) { return n ? 10 * exp10(n - 1) : 1; } int sincosf(void) { return 1; }' >"$work/own.c"
+  $CC -w -c "$work/own.c" -o "$work/own.o" && ar rc "$work/own.a" "$work/own.o" &&
+    REDUX_CC=$1 redux-annotate "$work/one.c" -o "$work/out.c" -- -fno-builtin &&
+    $1 -fno-builtin "$work/out.c" "$work/own.a" -o "$work/one" "${redux_flags[@]}" && "$work/one"
+}
+
 # everywhere 'COMPILER|NAME OPTION...'. The GPU's code is the same whichever compiler builds the rest.
 everywhere() {
   local builder=${1%%|*} name=${1#*|} words
@@ -86,6 +102,7 @@ in_parallel everywhere "$CC|functions -O2" "$CC|functions -O2 -DFLOATS" "${CLANG
   "${CLANG:-}|paths -O2" "${CLANG:-}|paths -O2 -ffast-math"
 for compiler in ${CLANG:+"$CLANG"} "$CC"; do
   check "strict C89, under $compiler" suits_c89 "$compiler"
+  check "a program keeps its own sincos, under $compiler" leaves_own_names "$compiler"
   check "plain code gets the loop's bits, under $compiler" is_one_libm "$compiler" -O2
 done
 check "also with link-time optimisation" is_one_libm "$CC" -O2 -flto

@@ -33,7 +33,7 @@ enum {
     X(tanh, 1, 0)                                                                                            \
     X(erf, 1, 0)
 
-/* X(name, signature) for those that redux/libm/calls.h makes from the ones above. */
+/* X(name, signature) for those that redux/libm/calls.h makes from the ones above. A PAIR returns nothing. */
 #define REDUX_LIBM_DERIVED(X) X(exp10, 1) X(sincos, PAIR) X(cabs, COMPLEX) X(carg, COMPLEX)
 
 /* The ways in which a term can take them. Its `error` has the way in its second word, which is known when
@@ -48,8 +48,12 @@ enum {
 
 #define REDUX_PARAMETERS_1(type) type redux_x
 #define REDUX_PARAMETERS_2(type) type redux_x, type redux_y
+#define REDUX_PARAMETERS_COMPLEX(type) type _Complex redux_x
+#define REDUX_PARAMETERS_PAIR(type) type redux_x, type *redux_sine, type *redux_cosine
 #define REDUX_ARGUMENTS_1 redux_x
 #define REDUX_ARGUMENTS_2 redux_x, redux_y
+#define REDUX_ARGUMENTS_COMPLEX redux_x
+#define REDUX_ARGUMENTS_PAIR redux_x, redux_sine, redux_cosine
 
 /* Each function for one argument at a time, with the best instructions that the CPU has. They leave errno
  * alone, and need rounding to nearest. */

@@ -4,28 +4,27 @@
 #ifndef REDUX_LIBM_PLAIN_H
 #define REDUX_LIBM_PLAIN_H
 
-/* A function's result, the word that returns it, its parameters and its arguments. */
-#define REDUX_SIGNATURE_1(type) type, return, (type redux_x), (redux_x)
-#define REDUX_SIGNATURE_2(type) type, return, (type redux_x, type redux_y), (redux_x, redux_y)
-#define REDUX_SIGNATURE_COMPLEX(type) type, return, (type _Complex redux_x), (redux_x)
-#define REDUX_SIGNATURE_PAIR(type)                                                                           \
-    void, (void)0;                                                                                           \
-    , (type redux_x, type * redux_sine, type * redux_cosine), (redux_x, redux_sine, redux_cosine)
-
-#define REDUX_DEFINE_PLAIN(name, type, returns, parameters, arguments)                                       \
-    __extension__ REDUX_LIBM_API type redux_libm_plain_##name parameters;                                    \
-    __extension__ type redux_plain_##name parameters __asm__(#name)                                          \
+#define REDUX_PLAIN_HEAD(name, result, parameters)                                                           \
+    __extension__ REDUX_LIBM_API result redux_libm_plain_##name parameters;                                  \
+    __extension__ result redux_plain_##name parameters __asm__(#name)                                        \
         __attribute__((__weak__, __used__, __visibility__("hidden")));                                       \
-    __extension__ type redux_plain_##name parameters                                                         \
-    {                                                                                                        \
-        returns redux_libm_plain_##name arguments;                                                           \
-    }
-#define REDUX_EXPAND_PLAIN(name, signature) REDUX_DEFINE_PLAIN(name, signature)
+    __extension__ result redux_plain_##name parameters
 
+/* For a function that returns a value, and for one that does not. The signatures are those of list.h. */
 #ifdef REDUX_PLAIN_LIBM
 #define REDUX_SERVE(name, signature, type)
+#define REDUX_SERVE_VOID(name, signature, type)
 #else
-#define REDUX_SERVE(name, signature, type) REDUX_EXPAND_PLAIN(name, REDUX_SIGNATURE_##signature(type))
+#define REDUX_SERVE(name, signature, type)                                                                   \
+    REDUX_PLAIN_HEAD(name, type, (REDUX_PARAMETERS_##signature(type)))                                       \
+    {                                                                                                        \
+        return redux_libm_plain_##name(REDUX_ARGUMENTS_##signature);                                         \
+    }
+#define REDUX_SERVE_VOID(name, signature, type)                                                              \
+    REDUX_PLAIN_HEAD(name, void, (REDUX_PARAMETERS_##signature(type)))                                       \
+    {                                                                                                        \
+        redux_libm_plain_##name(REDUX_ARGUMENTS_##signature);                                                \
+    }
 #endif
 
 #endif

@@ -4,8 +4,7 @@
 
 #include "front/library.h"
 #include "parts.h"
-
-#include <string.h>
+#include "redux/libm/list.h"
 
 static const char *const libm_lines[] = {
 #include "tools/annotate/libm.inc"
@@ -102,34 +101,65 @@ void emit_noted_versions(struct text *out, const struct loop *loop)
             emit_noted_version(out, call->node, call->name);
 }
 
-/* Compilers turn a call of one function of a family into a call of another. */
-void note_own_functions(struct output *output, const struct loop *loop)
+/* Compilers turn a call of one function of a family into a call of another. A program may have an exp10 of
+ * its own in a library, so that is left alone under gcc's usual flags, where pow never becomes it. */
+static const char *family_of(const char *name, const struct dialect *dialect)
 {
     static const char *const families[] = {"sin cos sincos", "sinf cosf sincosf", "pow exp10",
                                            "powf exp10f",    "hypot cabs",        "hypotf cabsf",
                                            "atan2 carg",     "atan2f cargf"};
+    if (among(name, "pow powf") && !dialect->is_clang && !dialect->is_fast_math)
+        return name;
+    for (size_t i = 0; i < COUNT_OF(families); i++)
+        if (among(name, families[i]))
+            return families[i];
+    return name;
+}
+
+void note_own_functions(struct output *output, const struct loop *loop)
+{
     EACH (call, loop->calls) {
         if (!call->own || starts_with(call->own, "square"))
             continue;
-        const char *family = call->own;
-        for (size_t i = 0; i < sizeof families / sizeof *families; i++)
-            family = among(call->own, families[i]) ? families[i] : family;
-        const string_list names = split_words(family);
+        const string_list names = split_words(family_of(call->own, &loop->program->source.dialect));
         EACH (name, names)
             list_add_once(&output->own_functions, name);
     }
 }
 
+/* Whether it is a function or variable of the program's, in this file or another, and not the C library's. */
+static bool is_programs_own(const struct symbol *symbol)
+{
+    if (symbol->kind == SYMBOL_VARIABLE)
+        return is_global(symbol);
+    if (symbol->definition)
+        return !symbol->definition->first->system;
+    return !symbol->is_system && !is_reserved_name(symbol->name);
+}
+
+static bool has_own_meaning(const struct program *program, const char *name)
+{
+    EACH (declaration, program->declarations)
+        EACH_NODE (node, declaration)
+            if (node->symbol && equal(node->symbol->name, name) && is_programs_own(node->symbol))
+                return true;
+    return false;
+}
+
 const char *plain_definitions(const struct output *output)
 {
+#define DERIVED(name, signature) {#name, #signature, "double"}, {#name "f", #signature, "float"},
+#define LISTED(name, count, traits) DERIVED(name, count)
+    static const struct plain {
+        const char *name, *signature, *type;
+    } functions[] = {REDUX_LIBM_FUNCTIONS(LISTED) REDUX_LIBM_DERIVED(DERIVED)};
+#undef DERIVED
+#undef LISTED
     struct text out = {0};
-    EACH (name, output->own_functions)
-        put(&out, "REDUX_SERVE(%s, %s, %s)\n", name,
-            among(name, "pow powf hypot hypotf atan2 atan2f") ? "2"
-            : starts_with(name, "sincos")                     ? "PAIR"
-            : starts_with(name, "ca")                         ? "COMPLEX"
-                                                              : "1",
-            name[strlen(name) - 1] == 'f' && !equal(name, "erf") ? "float" : "double");
+    for (const struct plain *f = functions; f < functions + COUNT_OF(functions); f++)
+        if (list_has(&output->own_functions, f->name) && !has_own_meaning(output->program, f->name))
+            put(&out, "REDUX_SERVE%s(%s, %s, %s)\n", equal(f->signature, "PAIR") ? "_VOID" : "", f->name,
+                f->signature, f->type);
     return text_string(&out);
 }
 
