@@ -40,5 +40,16 @@ int main(void)
         sum = next;
     }
     printf("%.1f\n", sum + rest);
+
+    struct { float sum; int count; } all = {0, 0};
+    float error = 0;
+#pragma redux
+    for (int i = 0; i < N - 7; i++) {
+        const float term = x[i] - error, next = all.sum + term;
+        error = (next - all.sum) - term;
+        all.sum = next;
+        all.count++;
+    }
+    printf("%.1f %d\n", all.sum, all.count);
     return 0;
 }

@@ -3,6 +3,7 @@
 #include "config.h"
 
 #include "front/directive.h"
+#include "match/match.h"
 #include "model/model.h"
 #include "respell.h"
 
@@ -84,6 +85,8 @@ static bool match_neumaier(const struct step *steps, struct sum *sum)
     if (choice->kind != NODE_IF || choice->children.count != 3 || !sum->term || has_effects(sum->term) ||
         !is(steps[2].value, sum->next))
         return false;
+    if (sum->term->type->size > sum->total->type->size) /* the correction would get its further digits */
+        return false;
     const struct node *left = magnitude_of(operand(child(choice, 0), "> >=", 0)),
                       *right = magnitude_of(operand(child(choice, 0), "> >=", 1));
     for (int branch = 1; branch <= 2; branch++) {
@@ -105,7 +108,15 @@ static bool is_zero(const struct node *value)
     if (value->kind == NODE_CAST || is_operator(value, NODE_ASSIGN, "="))
         return is_zero(last_child(value));
     return value->kind == NODE_LITERAL && value->first->kind == TOKEN_NUMBER &&
-           strtod(value->first->text, NULL) == 0;
+           (value->is_constant ? !value->value : strtod(value->first->text, NULL) == 0);
+}
+
+/* `c = 0`, or `s = c = 0` */
+static bool sets_to_zero(const struct node *node, const struct symbol *variable)
+{
+    node = bare(node);
+    return is_operator(node, NODE_ASSIGN, "=") &&
+           (assigned_variable(node) == variable ? is_zero(node) : sets_to_zero(child(node, 1), variable));
 }
 
 static bool starts_as_zero(const struct symbol *variable, const struct node *loop)
@@ -123,7 +134,7 @@ static bool starts_as_zero(const struct symbol *variable, const struct node *loo
                 return !may_change_in(earlier, variable) && variable->initializer &&
                        is_zero(variable->initializer);
             if (may_change_in(earlier, variable))
-                return is_operator(earlier, NODE_ASSIGN, "=") && is_zero(earlier);
+                return sets_to_zero(earlier, variable);
         }
     return false;
 }
@@ -138,6 +149,65 @@ static bool stays_within(const struct symbol *variable, const struct sum *sum, c
     return equal(variable->type->name, sum->total->type->name);
 }
 
+/* Whether an lvalue is the same object throughout the loop. */
+static bool is_one_object(const struct node *object, const struct node *loop)
+{
+    object = bare(object);
+    if (named_variable(object))
+        return !declared_in(object->symbol, loop);
+    if (object->kind == NODE_SUBSCRIPT ? !is_fixed(loop, child(object, 1))
+                                       : object->kind != NODE_MEMBER && !is_operator(object, NODE_UNARY, "*"))
+        return false;
+    const struct node *base = bare(child(object, 0));
+    return base->type->kind == TYPE_POINTER && base->kind != NODE_MEMBER ? is_fixed(loop, base)
+                                                                         : is_one_object(base, loop);
+}
+
+/* Whether an expression is the total, or the whole of a struct or an array that holds it. */
+static bool holds_total(const struct node *node, const struct node *total)
+{
+    const struct node *above = node->parent;
+    while (above->is_implicit || above->kind == NODE_PARENS)
+        above = above->parent;
+    if ((above->kind == NODE_MEMBER || above->kind == NODE_SUBSCRIPT) && bare(child(above, 0)) == node)
+        return false;
+    for (total = bare(total); total->type->kind != TYPE_POINTER; total = bare(child(total, 0))) {
+        if (same_expression(node, total))
+            return true;
+        if (total->kind != NODE_MEMBER && total->kind != NODE_SUBSCRIPT)
+            break;
+    }
+    return false;
+}
+
+/* Whether some code, and what it calls, does nothing but add to the total, outside the sum's own steps. */
+static bool only_adds(const struct node *code, const struct sum *sum, const struct token *first,
+                      const struct token *last, struct map *seen)
+{
+    EACH_NODE (node, code) {
+        const struct symbol *callee = called_function(node);
+        if (callee && callee->definition && map_put(seen, callee, callee) &&
+            !only_adds(callee->definition, sum, first, last, seen))
+            return false;
+        if (node->kind > NODE_TYPEOF || node != bare(node) || (first <= node->first && node->first <= last) ||
+            !holds_total(node, sum->total))
+            continue;
+        const struct node *update = parent_past_parens(node);
+        if (!is_operator(update, NODE_ASSIGN, "+= -=") || assigned_by(update) != node ||
+            !is_discarded(update))
+            return false;
+    }
+    return true;
+}
+
+/* Only the loop's own accumulators become exact. Any other total would just lose its correction. */
+static bool is_accumulator(const struct sum *sum, const struct node *loop, const struct token *first,
+                           const struct token *last)
+{
+    return is_one_object(sum->total, loop) && !mentions(sum->total, sum->correction) &&
+           only_adds(loop, sum, first, last, &(struct map){.by_address = true});
+}
+
 static bool respell_sum(struct respelling *in, const struct node *loop, const struct sum *sum,
                         const struct step *steps, int count)
 {
@@ -148,7 +218,8 @@ static bool respell_sum(struct respelling *in, const struct node *loop, const st
         (steps[0].statement->kind == NODE_DECLARATIONS &&
          child(steps[0].statement, 0)->symbol != steps[0].variable) ||
         sum->correction == sum->next || sum->correction == sum->corrected || sum->next == sum->corrected ||
-        !stays_within(sum->correction, sum, loop, first, last) || !starts_as_zero(sum->correction, loop))
+        !stays_within(sum->correction, sum, loop, first, last) || !starts_as_zero(sum->correction, loop) ||
+        !is_accumulator(sum, loop, first, last))
         return false;
     for (int k = 0; k < 2; k++) {
         const struct symbol *temporary = k ? sum->corrected : sum->next;
