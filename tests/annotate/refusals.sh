@@ -23,7 +23,7 @@ static double grown(double a, double b) { return a + b > a ? a + b : a; }
 __attribute__((weak)) double source(double x) { return x; }
 #pragma weak sink
 double sink(double x) { return x; }
-double scale, modf(double, double *);
+double scale, modf(double, double *), fabs(double);
 double f(int n, double *x, double *y, int *k, struct bag *b, double (*g)(double)) {
     double s = 0, m = 0, t = 0, d[3];
     register struct bag held = *b;
@@ -50,6 +50,25 @@ refuses identity 'sum(s) identity(0)' "$each s += x[i];"
 refuses bump 'reduction(bump : s)' "$each s += x[i];"
 refuses nothing 'reduction(nothing : s)' "$each s += x[i];"
 GLOBAL='void add(double *a, const double *b) { *a += *b; }' refuses s 'reduction(add : s)' "$each y[i] = s += x[i];"
+
+# The correction is carried from term to term, unless the total is the loop's own accumulator.
+kahan() { echo "for (j = 0; j < n; j++) { double u = x[j] - t, v = $1 + u; t = (v - $1) - u; $1 = v; }"; }
+refuses t '' "$each { double own = 0; $(kahan own) y[i] = own; }"
+refuses t '' "$each { s = 0; $(kahan s) y[i] = s; }"
+refuses t '' "$each { scratch = held; $(kahan scratch.total) y[i] = scratch.total; }"
+refuses t '' "$each $(kahan 'y[i]')"
+LOCAL='float a = 0, c = 0;' refuses a '' \
+  "$each { float v = a + x[i]; if (fabs(a) >= fabs(x[i])) c += (a - v) + x[i]; else c += (x[i] - v) + a; a = v; }"
+
+# Functions and pointers that would mean something else if their objects were named outright.
+moving='static double *next; static void skip(void) { next++; }'
+GLOBAL="$moving static void add(double *p) { skip(); *p += 1; }" refuses next '' "$each add(next);"
+GLOBAL='__attribute__((weak)) void add(double *p) { *p += 1; }' refuses s 'sum(s)' "$each add(&s);"
+GLOBAL='enum { j = 3 }; static void add(double *p) { *p += j; { int j = 1; *p += j; } }' refuses s 'sum(s)' "$each add(&s);"
+GLOBAL='static void add(double *p, volatile int *v) { *p += *v; }' refuses s 'sum(s)' "$each add(&s, k);"
+refuses d 'sum(d[0])' "$each { enum { E }; double *p = &d[E]; { enum { E = 1 }; *p += x[i]; } }"
+LOCAL='struct odd { int a; struct { int b; }; int c; } o;' refuses o 'argmax(m, o.a, o.c)' \
+  "$each if (x[i] > m) { m = x[i]; o = (struct odd){i, 1}; }"
 
 # advises WORDS CLAUSES LOOP
 advises() {

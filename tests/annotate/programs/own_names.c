@@ -84,6 +84,45 @@ static long other_meanings(int n, const struct body *b)
 
 int mass(const struct body *b) { return b->mass; }
 
+/* An inlined function's names meet neither generated ones nor its caller's. */
+enum { step = 3 };
+static void bin(double *h, double t, int k) { h[k] = h[k] + 0.5 + t; }
+static void add_twice(long *s, int v) { const int k = 2; *s += k * v; }
+static void add_steps(long *s, float n) { *s += step * _Generic(n, float: 1, default: 2L) + (long)n; }
+
+static double inlined(int n)
+{
+    double h[4] = {0};
+    long s = 0;
+    const int k = 5;
+#pragma redux sum(h[0:4], s)
+    for (int i = 0; i < n; i++) {
+        bin(h, label[i], i % 4);
+        add_twice(&s, k + label[i]);
+        add_steps(&s, 1);
+    }
+    return h[1] + s;
+}
+
+struct place { int row, column; };
+static void keep_most(int *m, int *at, int v, int i) { if (v > *m) { *m = v; *at = i; } }
+static void keep_least(int *m, struct place *at, int v, int i) { if (v < *m) { *m = v; *at = (struct place){i / M, i % M}; } }
+static void note_large(int *any, int v) { if (v > 11) *any = 1; }
+
+/* These pointers are only stored through. */
+static int positions(int n)
+{
+    int most = -1, at = 0, least = 99, any = 0;
+    struct place where = {0, 0};
+#pragma redux argmax(most, at) argmin(least, where) or(any)
+    for (int i = 0; i < n; i++) {
+        keep_most(&most, &at, label[i], i);
+        keep_least(&least, &where, label[i] - i / 100, i);
+        note_large(&any, label[i]);
+    }
+    return (at * 1000 + where.row * M + where.column) * 2 + any;
+}
+
 int main(void)
 {
     const int index = 7, offset = 3, length = 5, c = 2;
@@ -93,6 +132,7 @@ int main(void)
         count = n;
         printf("%ld ", other_meanings(n, &(struct body){2, 5}));
         printf("%ld %.0f ", by_reference(&n, &index, &offset, &length, &c), similar(n, 2, 9));
+        printf("%.1f %d ", inlined(n), positions(n));
         printf("%.0f %ld %ld\n", members(), before_last(n), local_declarations(n, NULL));
     }
     return 0;

@@ -15,6 +15,8 @@ static string_list members_of(const struct program *program, const struct type *
             if (record->kind != NODE_TYPE || record->type->declared != type->declared || names.count)
                 continue;
             EACH (field, record->children) {
+                if (field->kind == NODE_TYPE) /* an anonymous member has no field */
+                    return (string_list){0};
                 if (field->kind != NODE_FIELD)
                     continue;
                 if (field->is_bit_field || !*field->text || !is_scalar(field->type))
@@ -42,8 +44,7 @@ static const char *member_assignments(const char *variable, const string_list *m
                 return NULL;
             at = among(at->text, "( [ {") ? closing_bracket(at) : at;
         }
-        put(&out, "%s%s.%s =%s", out.length ? ", " : "", variable, member,
-            changed_text(&(struct map){0}, first, at - 1));
+        put(&out, "%s%s.%s = %s", out.length ? ", " : "", variable, member, spell_tokens(first, at));
         at += at < close;
     }
     return at == close ? out.bytes : NULL;
@@ -68,6 +69,17 @@ static bool is_only_assigned(const struct symbol *variable, const struct node *l
     return !declared_in(variable, loop);
 }
 
+/* Whether an expression might read a variable that it does not name, and so find it half assigned. */
+static bool may_read_unnamed(const struct node *value, const struct symbol *variable)
+{
+    if (!variable->is_static && !address_is_taken(variable))
+        return false;
+    EACH_NODE (node, value)
+        if (node->kind == NODE_CALL || (is_load(node) && !named_variable(node) && !is_own_storage(node)))
+            return true;
+    return false;
+}
+
 void respell_positions(struct respelling *in, const struct node *loop)
 {
     EACH_NODE (node, child(loop, FOR_BODY)) {
@@ -78,7 +90,8 @@ void respell_positions(struct respelling *in, const struct node *loop)
         const struct node *value = bare(child(node, 1));
         const struct token *open =
             token_is(value->first, "(") ? closing_bracket(value->first) + 1 : value->first;
-        if (!token_is(open, "{") || closing_bracket(open) != value->last || has_effects(value))
+        if (!token_is(open, "{") || closing_bracket(open) != value->last || has_effects(value) ||
+            may_read_unnamed(value, at))
             continue;
         const string_list members = members_of(in->program, at->type);
         const char *text = member_assignments(at->name, &members, open);

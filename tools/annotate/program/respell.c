@@ -29,6 +29,13 @@ const char *changed_text(const struct map *changes, const struct token *first, c
     return text_string(&out);
 }
 
+bool has_changes(const struct map *changes, const struct token *first, const struct token *last)
+{
+    while (first <= last && !map_get(changes, first))
+        first++;
+    return first <= last;
+}
+
 /* Each token keeps its line. */
 static struct text apply_changes(const struct respelling *in)
 {
@@ -71,9 +78,9 @@ static void respell_condition(struct respelling *in, const struct node *loop)
                    enclosing(node, NODE_MEMBER) || is_operator(node->parent->parent, NODE_UNARY, "*"));
     EACH (pragma, in->program->source.pragmas)
         varies &= pragma->position != body->first;
-    if (!varies)
-        return;
     const struct token *close = closing_bracket(loop->first + 1), *end = end_of_statement(body);
+    if (!varies || has_changes(&in->changes, end, end)) /* an outer loop may end there too */
+        return;
     add_change(&in->changes, child(test, 0)->last + 1, test->last, "");
     add_change(&in->changes, close, close, format(") { if (!(%s)) break;", spell(child(test, 1))));
     add_change(&in->changes, end, end, format("%s }", end->text));
@@ -145,9 +152,9 @@ struct program *respell(struct program *program, const char *dialects)
         void (*respell)(struct respelling *, const struct node *);
         enum node_kind kind;
         bool is_for_any_dialect;
-    } steps[] = {{respell_while, NODE_WHILE, false},   {respell_condition, NODE_FOR, false},
-                 {respell_positions, NODE_FOR, false}, {respell_compensated_sums, NODE_FOR, false},
-                 {inline_helpers, NODE_FOR, true},     {respell_all_skips, NODE_FOR, true}};
+    } steps[] = {{respell_while, NODE_WHILE, false},          {respell_condition, NODE_FOR, false},
+                 {respell_compensated_sums, NODE_FOR, false}, {inline_helpers, NODE_FOR, true},
+                 {respell_positions, NODE_FOR, false},        {respell_all_skips, NODE_FOR, true}};
     for (size_t step = 0; step < COUNT_OF(steps) && program; step++) {
         struct respelling in = {program, {.by_address = true}, 0};
         EACH (pragma, program->source.pragmas) {

@@ -18,6 +18,7 @@ struct respelling {
 
 void add_change(struct map *changes, const struct token *first, const struct token *last, const char *text);
 const char *changed_text(const struct map *changes, const struct token *first, const struct token *last);
+bool has_changes(const struct map *changes, const struct token *first, const struct token *last);
 /* An accumulator may be updated through its address: by a small function, or by a pointer that the body
  * makes. */
 void inline_helpers(struct respelling *in, const struct node *loop);
