@@ -47,6 +47,46 @@ refuses_other_packing() {
     grep "packed.c:20:.* error: .*'force'" messages
 }
 
+minds_only_linker_options() {
+  local flag
+  "${cc[@]}" -Ic-wrappers -Wl,-rpath,/c-wrappers objects/{main,model}.o -o other && in_parallel_order other || return
+  for flag in -Wl,-O1,--wrap=spare '-Xlinker -wrap -Xlinker spare' '-z muldefs'; do
+    # shellcheck disable=SC2086
+    ! "${cc[@]}" $flag objects/{main,model}.o -o refused 2>messages && grep "error: .*'force'" messages || return
+  done
+}
+
+# with_callee EXPRESSION: a loop sums it as another file has it, where this one has some of the same names
+with_callee() {
+  cat >callee.c <<E_O_F
+static double table[3];
+enum { LENGTH = sizeof table / sizeof *table };
+static const int width = sizeof table, pair[2] = {1, 2};
+static const int scale = 2, *spare;
+static int second(const int *p) { return p[1]; }
+const int *usual(void) { return pair; }
+int term(const int *p) { return $1; }
+E_O_F
+  cat >caller.c <<'E_O_F'
+double table[5];
+int scale = 7, term(const int *);
+const int *usual(void);
+int main(void) {
+    const int *p = usual();
+    int s = 0;
+#pragma redux sum(s)
+    for (int i = 0; i < 100; i++) s += term(p);
+    return s / 100;
+}
+E_O_F
+  redux-cc --whole-program caller.c callee.c -o called 2>messages
+}
+
+keeps_static_names() {
+  with_callee 'LENGTH + width + second(pair)' && { ./called; (($? == 29)); } &&
+    ! with_callee 'p == pair' && grep "error: .*'term'" messages && ! with_callee scale && grep "error: .*'term'" messages
+}
+
 takes_odd_functions() {
   cat >odd.c <<'E_O_F'
 #include <stdio.h>
@@ -102,6 +142,8 @@ check "in an archive it runs as written, with a warning" from_an_archive
 check "so it does if its source has changed since" with_a_changed_source
 check "a callee that redux has not seen is refused" refuses_unknown_callee
 check "so is one whose structs could be laid out otherwise" refuses_other_packing
+check "only the linker's own options redirect calls" minds_only_linker_options
+check "a callee's static names keep their meaning" keeps_static_names
 check "another command's link gives a warning" warns_in_another_link
 check "position-independent files" builds_with -fPIC
 check "link-time optimisation" builds_with -flto

@@ -129,17 +129,37 @@ static const char *import_flag(const char *path)
     return format("--import=%s", absolute(path));
 }
 
+/* The words that go to the linker as they are. */
+static string_list linker_words(const struct command *command)
+{
+    string_list words = {0};
+    const char *before = "";
+    EACH (word, command->words) {
+        const char *text = word->text;
+        if (among(before, "-Xlinker --for-linker -z") || starts_with(text, "-z"))
+            PUSH(words, text);
+        else if (starts_with(text, "--for-linker="))
+            PUSH(words, strchr(text, '=') + 1);
+        else if (starts_with(text, "-Wl,"))
+            for (const char *comma = strchr(text, ','); comma; comma = strchr(comma + 1, ','))
+                PUSH(words, substring(comma + 1, strcspn(comma + 1, ",")));
+        before = text;
+    }
+    return words;
+}
+
 /* A link may choose among definitions, or put another function in the place of one; so may the dynamic
- * linker. */
+ * linker. A linker's option may have one dash or two, and its response file may hold anything. */
 static bool may_redirect_calls(const struct command *command)
 {
-    EACH (word, command->words)
-        if (word->role == ROLE_FLAG &&
-            (strstr(word->text, "-wrap") || strstr(word->text, "muldefs") || strstr(word->text, "-defsym") ||
-             strstr(word->text, "allow-multiple-definition") || strstr(word->text, ",@") ||
-             among(word->text, "-shared -r")))
+    const string_list words = linker_words(command);
+    EACH (word, words) {
+        const char *option = word + starts_with(word, "--");
+        if (word[0] == '@' || among(substring(option, strcspn(option, "=")),
+                                    "-wrap -defsym -allow-multiple-definition muldefs -zmuldefs"))
             return true;
-    return false;
+    }
+    return command_has_flag(command, "-shared -r");
 }
 
 string_list whole_imports(const struct command *command)

@@ -76,7 +76,8 @@ static bool is_known(const struct importer *importer, const struct item *item, c
     return is_declared || (item->kind == ITEM_TYPE && map_get(&importer->texts, text_of(&tokens)));
 }
 
-/* Renaming one type makes those that use it differ too. */
+/* Renaming one type makes those that use it differ too. The zero keeps the names apart from those of `emit`.
+ */
 static struct map find_renames(const struct importer *importer, const struct summary *summary, int number)
 {
     struct map renames = {0};
@@ -89,7 +90,7 @@ static struct map find_renames(const struct importer *importer, const struct sum
                         (!is_external(item) && map_get(&importer->shared, name)))
                         grew |= map_put(
                             &renames, name,
-                            format("redux_file%d_%s", number, starts_with(name, "tag ") ? name + 4 : name));
+                            format("redux_0file%d_%s", number, starts_with(name, "tag ") ? name + 4 : name));
     }
     return renames;
 }

@@ -3,6 +3,7 @@
 #include "config.h"
 
 #include "check/check.h"
+#include "front/library.h"
 #include "summary.h"
 
 static bool is_constant(const struct symbol *variable)
@@ -11,10 +12,61 @@ static bool is_constant(const struct symbol *variable)
     return type->is_const && !type->is_volatile && !type->holds_pointer;
 }
 
-static bool can_copy(const struct program *program, const struct node *code, struct map *seen);
+/* The automatic variable, or the parameter, that starts with an expression's value; or null. */
+static const struct symbol *receiver_of(const struct node *value)
+{
+    const struct node *above = value->parent;
+    const struct symbol *callee = called_function(above);
+    int position = 0;
+    if (callee && callee->definition)
+        EACH (parameter, callee->definition->children)
+            if (parameter->kind == NODE_VARIABLE && ++position == value->position)
+                return parameter->symbol;
+    return above->kind == NODE_VARIABLE && !above->symbol->is_static ? above->symbol : NULL;
+}
 
-/* Another file has only the bodies of this one's static functions, and not their addresses. */
-static bool can_name(const struct program *program, const struct node *use, struct map *seen)
+/* Whether an object, or a pointer to it, is only used to reach its contents, so that a copy would do. */
+static bool hides_address(const struct node *node, bool is_address, struct map *seen)
+{
+    const struct node *above = node->parent;
+    const struct symbol *callee = called_function(above), *receiver = receiver_of(node);
+    if (above->kind == NODE_PARENS)
+        return hides_address(above, is_address, seen);
+    if (above->kind == NODE_MEMBER || above->kind == NODE_SUBSCRIPT || is_operator(above, NODE_UNARY, "*"))
+        return hides_address(above, false, seen);
+    if (!is_address)
+        return !((above->is_implicit && node->type->kind == TYPE_ARRAY) ||
+                 is_operator(above, NODE_UNARY, "&")) ||
+               hides_address(above, true, seen);
+    if (above->kind == NODE_CAST || above->kind == NODE_CONDITIONAL || above->kind == NODE_POSTFIX ||
+        is_operator(above, NODE_BINARY, "+ -") || is_operator(above, NODE_UNARY, "++ --") ||
+        is_operator(above, NODE_ASSIGN, "+= -="))
+        return above->type->kind == TYPE_POINTER && hides_address(above, true, seen);
+    if (receiver && map_put(seen, receiver, receiver))
+        EACH (use, receiver->uses)
+            if (!hides_address(use, true, seen))
+                return false;
+    return receiver || is_discarded(node) ||
+           (callee && among(without_builtin(callee->name), "memcpy memcmp"));
+}
+
+/* A constant is private too, if it shares its declaration with a variable. */
+static bool is_private(const struct summary *summary, const struct symbol *variable)
+{
+    const item_list *items = variable->file_scope ? map_get(&summary->by_name, variable->name) : NULL;
+    if (items)
+        EACH (item, *items)
+            if (item->kind == ITEM_PRIVATE)
+                return true;
+    return !is_constant(variable);
+}
+
+static bool can_copy(const struct summary *summary, const struct program *program, const struct node *code,
+                     struct map *seen);
+
+/* Another file has only copies of this one's static functions and constants, and not their addresses. */
+static bool can_name(const struct summary *summary, const struct program *program, const struct node *use,
+                     struct map *seen)
 {
     const struct symbol *symbol = use->symbol;
     if (!symbol->is_static || starts_with(symbol->name, "__builtin_"))
@@ -22,13 +74,15 @@ static bool can_name(const struct program *program, const struct node *use, stru
     if (symbol->is_external)
         return symbol->file_scope && !symbol->is_weak;
     if (symbol->kind == SYMBOL_VARIABLE)
-        return is_constant(symbol);
+        return !is_private(summary, symbol) &&
+               (use->kind != NODE_NAME || hides_address(use, false, &(struct map){.by_address = true}));
     const struct node *call = enclosing(use, NODE_CALL);
     return use->kind == NODE_FUNCTION || (call && bare(child(call, 0)) == use && symbol->definition &&
-                                          can_copy(program, symbol->definition, seen));
+                                          can_copy(summary, program, symbol->definition, seen));
 }
 
-static bool can_copy(const struct program *program, const struct node *code, struct map *seen)
+static bool can_copy(const struct summary *summary, const struct program *program, const struct node *code,
+                     struct map *seen)
 {
     if (!map_put(seen, code, code))
         return true;
@@ -38,7 +92,7 @@ static bool can_copy(const struct program *program, const struct node *code, str
         if (is_inside(pragma, code) && !among(pragma->words.items->text, "GCC unroll nounroll ivdep"))
             return false;
     EACH_NODE (node, code)
-        if (node->symbol && (!can_name(program, node, seen) ||
+        if (node->symbol && (!can_name(summary, program, node, seen) ||
                              (node != code && node->kind != NODE_NAME && node->symbol->is_external)))
             return false;
     return true;
@@ -66,6 +120,25 @@ static void add_word(struct item *item, const char *word, const struct token *ne
     item->tokens.items[item->tokens.count - 1].kind = TOKEN_PUNCTUATOR;
 }
 
+/* The size of a variable is given as a number, since another file may have its own by that name. */
+static void add_declaration_tokens(struct item *item, const node_list *nodes, const struct token *first,
+                                   const struct token *last)
+{
+    struct map sizes = {.by_address = true};
+    EACH (declared, *nodes)
+        EACH_NODE (node, declared)
+            if (node->kind == NODE_SIZEOF && node->is_constant && find_kind(node, NODE_NAME))
+                map_put(&sizes, node->first, node);
+    for (const struct token *at = first; at <= last; at++) {
+        const struct node *size = map_get(&sizes, at);
+        if (size)
+            add_word(item, constant_text(size), at);
+        else
+            add_tokens(item, at, at);
+        at = size ? size->last : at;
+    }
+}
+
 static struct item *new_item(enum item_kind kind, const char *name)
 {
     struct item *item = NEW(struct item);
@@ -90,7 +163,7 @@ static void add_definition(struct summary *summary, const struct program *progra
     }
     add_item(summary, head);
     if (may_copy && is_own && function->definition == node && !equal(function->name, "main") &&
-        can_copy(program, node, &(struct map){.by_address = true})) {
+        can_copy(summary, program, node, &(struct map){.by_address = true})) {
         add_tokens(whole, node->first, node->last);
         add_item(summary, whole);
     }
@@ -140,13 +213,13 @@ static void add_declaration(struct summary *summary, const node_list *nodes, con
                                                       : ITEM_PRIVATE;
     }
     if (!objects->names.count) {
-        add_tokens(types, first, last);
+        add_declaration_tokens(types, nodes, first, last);
     } else if (objects->kind == ITEM_CONSTANT || objects->kind == ITEM_STATIC_FUNCTION) {
         list_append(&objects->names, &types->names);
         types->names.count = 0;
-        add_tokens(objects, first, last);
+        add_declaration_tokens(objects, nodes, first, last);
     } else if (type) {
-        add_tokens(types, type->first, with_attributes(type->last));
+        add_declaration_tokens(types, nodes, type->first, with_attributes(type->last));
         add_word(types, ";", last);
     }
     if (objects->kind == ITEM_EXTERN)
