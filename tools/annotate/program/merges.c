@@ -1,4 +1,5 @@
-/* OpenMP's `declare reduction` gives its combiner as an expression, which the analysis wants as a function. */
+/* OpenMP's `declare reduction` gives its combiner as an expression, which the analysis wants as a function.
+ */
 #include "config.h"
 
 #include "front/merge.h"
