@@ -1,7 +1,6 @@
 #include "config.h"
 
 #include "front/construct.h"
-#include "front/merge.h"
 #include "match/match.h"
 #include "respell.h"
 
@@ -28,6 +27,13 @@ const char *changed_text(const struct map *changes, const struct token *first, c
         at = change ? change->last : at;
     }
     return text_string(&out);
+}
+
+bool has_changes(const struct map *changes, const struct token *first, const struct token *last)
+{
+    while (first <= last && !map_get(changes, first))
+        first++;
+    return first <= last;
 }
 
 /* Each token keeps its line. */
@@ -72,9 +78,9 @@ static void respell_condition(struct respelling *in, const struct node *loop)
                    enclosing(node, NODE_MEMBER) || is_operator(node->parent->parent, NODE_UNARY, "*"));
     EACH (pragma, in->program->source.pragmas)
         varies &= pragma->position != body->first;
-    if (!varies)
-        return;
     const struct token *close = closing_bracket(loop->first + 1), *end = end_of_statement(body);
+    if (!varies || has_changes(&in->changes, end, end)) /* an outer loop may end there too */
+        return;
     add_change(&in->changes, child(test, 0)->last + 1, test->last, "");
     add_change(&in->changes, close, close, format(") { if (!(%s)) break;", spell(child(test, 1))));
     add_change(&in->changes, end, end, format("%s }", end->text));
@@ -139,31 +145,6 @@ static void respell_all_skips(struct respelling *in, const struct node *loop)
             respell_skips(in, inner);
 }
 
-/* A function for each type of each `declare reduction`, at the end of the file. */
-static struct program *with_declared_merges(struct program *program)
-{
-    struct text text = {0};
-    struct declaration parts;
-    for (int i = 0; i < program->source.pragmas.count; i++) {
-        const struct pragma *pragma = program->source.pragmas.items[i];
-        const struct node *function = function_around(program, pragma->position);
-        if (!split_declaration(pragma, &parts) ||
-            (function && function->first < pragma->position && find_kind(function, NODE_TYPE)))
-            continue;
-        if (!text.length)
-            text_append(&text, program->source.preprocessed.bytes, program->source.preprocessed.length);
-        for (int k = 0; k < parts.types.count; k++)
-            put(&text,
-                "\n# %d %s\nstatic void %s(__typeof__(%s) *redux_a, __typeof__(%s) *redux_b) { "
-                "__typeof__(%s) "
-                "omp_out = *redux_a, omp_in = *redux_b; %s; *redux_a = omp_out; }\n",
-                pragma->hash->line, quoted(pragma->hash->file), declared_merge_name(i, k),
-                parts.types.items[k], parts.types.items[k], parts.types.items[k],
-                spell_tokens(parts.combiner, parts.end));
-    }
-    return text.length ? parse_again(program, text) : program;
-}
-
 /* Each step sees what the one before has made. */
 struct program *respell(struct program *program, const char *dialects)
 {
@@ -171,9 +152,9 @@ struct program *respell(struct program *program, const char *dialects)
         void (*respell)(struct respelling *, const struct node *);
         enum node_kind kind;
         bool is_for_any_dialect;
-    } steps[] = {{respell_while, NODE_WHILE, false},   {respell_condition, NODE_FOR, false},
-                 {respell_positions, NODE_FOR, false}, {respell_compensated_sums, NODE_FOR, false},
-                 {inline_helpers, NODE_FOR, true},     {respell_all_skips, NODE_FOR, true}};
+    } steps[] = {{respell_while, NODE_WHILE, false},          {respell_condition, NODE_FOR, false},
+                 {respell_compensated_sums, NODE_FOR, false}, {inline_helpers, NODE_FOR, true},
+                 {respell_positions, NODE_FOR, false},        {respell_all_skips, NODE_FOR, true}};
     for (size_t step = 0; step < COUNT_OF(steps) && program; step++) {
         struct respelling in = {program, {.by_address = true}, 0};
         EACH (pragma, program->source.pragmas) {
