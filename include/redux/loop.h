@@ -331,7 +331,8 @@ enum {
     REDUX_CALL_IN_ORDER = 1, /* the pointers overlap: run as written */
     REDUX_CALL_IF_FALSE = 2, /* run as written, on the CPU if it can reach the data */
     REDUX_CALL_IN_PLACE = 4, /* the caller will run the original loop: only log it, and ready its data */
-    REDUX_CALL_SURVEY = 8    /* only find the totals of its scans, and store nothing */
+    REDUX_CALL_SURVEY = 8,   /* only find the totals of its scans, and store nothing */
+    REDUX_CALL_SHORT = 16    /* its rows have at most 32 terms in all: run as written, wherever the data is */
 };
 
 /* One execution of a loop. */

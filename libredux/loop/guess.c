@@ -7,7 +7,6 @@
 #include "run/region.h"
 #include "windows.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -84,12 +83,6 @@ static bool begin_guess(const struct search *s, unsigned i, bool recalls)
     return is_recalled && guess->windows.count > 0;
 }
 
-static bool is_in_program_data(struct rdx_interval window)
-{
-    Dl_info object;
-    return dladdr(rdx_pointer(window.start), &object) || dladdr(rdx_pointer(window.end - 1), &object);
-}
-
 /* A window takes in more than the loop's own arrays, so it may be unmapped by another thread, or be pinned in
  * part. A loaded pointer may lead to a scalar variable, which plain code reads without notice. */
 static struct rdx_array as_array(const struct rdx_array *given, struct rdx_interval window, bool exists)
@@ -102,7 +95,7 @@ static struct rdx_array as_array(const struct rdx_array *given, struct rdx_inter
         return (struct rdx_array){.name = given->name, .anchor = given->anchor};
     if (!exists || rdx_program_has(RDX_IS_CONCURRENT) || !rdx_on_host(rdx_pointer(window.start)))
         array.access |= REDUX_GUARDED;
-    if (array.access & REDUX_ANYWHERE && array.access & REDUX_WRITES && is_in_program_data(window))
+    if (array.access & REDUX_ANYWHERE && array.access & REDUX_WRITES && rdx_meets_program(window))
         array.access |= RDX_NEVER_KEPT;
     return array;
 }

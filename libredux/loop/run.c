@@ -32,7 +32,7 @@ static uint64_t iterations(const struct rdx_run *run)
 static enum rdx_loop_walk choose_walk(const struct rdx_run *run)
 {
     const bool short_rows = run->call->redux_length <= RDX_LANES;
-    if (run->call->redux_flags & (REDUX_CALL_IN_ORDER | REDUX_CALL_IF_FALSE) || iterations(run) == 0)
+    if (run->call->redux_flags & (REDUX_CALL_IN_ORDER | REDUX_CALL_IF_FALSE | REDUX_CALL_SHORT) || iterations(run) == 0)
         return RDX_WALK_SERIAL;
     if (run->loop->redux_scans)
         return run->call->redux_length <= REDUX_SHORT_SCAN && !rdx_loop_surveys(run) ? RDX_WALK_SERIAL
@@ -88,7 +88,7 @@ static redux_status choose_place(struct rdx_run *run, bool needs_cpu, enum rdx_p
     struct rdx_wish wish = {.prefer_gpu = loop->redux_prefer == REDUX_PREFER_GPU,
                             .avoid_gpu =
                                 needs_cpu || !loop->redux_gpu || loop->redux_prefer == REDUX_PREFER_CPU ||
-                                run->call->redux_flags & ~(unsigned)REDUX_CALL_SURVEY || iterations(run) == 0,
+                                run->call->redux_flags & ~(unsigned)(REDUX_CALL_SURVEY | REDUX_CALL_SHORT) || iterations(run) == 0,
                             .cpu_ns = rdx_loop_typical_ns(run),
                             .repays_copy = rdx_loop_repays_gpu,
                             .context = run};

@@ -4,6 +4,7 @@
 #include "run/resident.h"
 #include "windows.h"
 
+#include <link.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -51,6 +52,39 @@ struct rdx_interval rdx_unwatched(const struct rdx_fences *fences, struct rdx_in
     return outer;
 }
 
+struct images {
+    struct rdx_interval inner, outer;
+    bool meet_inner;
+};
+
+static int stop_at_image(struct dl_phdr_info *object, size_t size, void *context)
+{
+    struct images *images = context;
+    (void)size;
+    for (unsigned i = 0; i < object->dlpi_phnum; i++) {
+        const uintptr_t start = object->dlpi_addr + object->dlpi_phdr[i].p_vaddr;
+        const struct rdx_interval segment = {start, start + object->dlpi_phdr[i].p_memsz};
+        if (object->dlpi_phdr[i].p_type != PT_LOAD)
+            continue;
+        images->meet_inner |= rdx_meet(segment, images->inner);
+        images->outer = stop_at(segment, images->inner, images->outer);
+    }
+    return 0;
+}
+
+/* Narrows `outer` to lie between the program and the libraries on each side of `inner`. */
+static struct images among_images(struct rdx_interval inner, struct rdx_interval outer)
+{
+    struct images images = {inner, outer, false};
+    dl_iterate_phdr(stop_at_image, &images);
+    return images;
+}
+
+bool rdx_meets_program(struct rdx_interval bytes)
+{
+    return among_images(bytes, bytes).meet_inner;
+}
+
 /* How far memory goes on existing, from the edge of some that does towards a limit on either side. */
 static uintptr_t last_existing(uintptr_t edge, uintptr_t limit)
 {
@@ -85,7 +119,7 @@ static struct rdx_interval with_margins(const struct rdx_fences *fences, struct 
                         outer);
     for (const struct rdx_mapping *mapping = rdx_resident_first(); mapping; mapping = mapping->next)
         outer = stop_at(mapping->used, inner, outer);
-    return extend(fences, inner, outer);
+    return extend(fences, inner, among_images(inner, outer).outer);
 }
 
 static void drop(struct rdx_windows *windows, unsigned i)
@@ -113,12 +147,13 @@ static void insert(struct rdx_windows *windows, struct rdx_interval window)
 }
 
 /* Closes the narrowest gap that can be closed, if it is below a limit. */
-static bool close_gap(struct rdx_windows *windows, const struct rdx_fences *fences, size_t limit)
+static bool close_gap(struct rdx_windows *windows, const struct rdx_fences *fences, size_t limit, bool crosses_program)
 {
     unsigned best = windows->count;
     for (unsigned i = 0; i + 1 < windows->count; i++) {
         const struct rdx_interval gap = {windows->at[i].end, windows->at[i + 1].start};
-        if (size_of(gap) < limit && !rdx_is_watched(fences, gap) && rdx_exists(gap)) {
+        if (size_of(gap) < limit && !rdx_is_watched(fences, gap) && rdx_exists(gap) &&
+            (crosses_program || !rdx_meets_program(gap))) {
             best = i;
             limit = size_of(gap);
         }
@@ -138,7 +173,8 @@ bool rdx_windows_grow(struct rdx_windows *windows, unsigned most, struct rdx_int
             return false;
         insert(windows, extend(fences, ends[i], missed));
     }
-    while (close_gap(windows, fences, windows->count > most ? SIZE_MAX : SMALL_GAP))
+    while (close_gap(windows, fences, windows->count > most ? SIZE_MAX : SMALL_GAP, false) ||
+           (windows->count > most && close_gap(windows, fences, SIZE_MAX, true)))
         continue;
     if (windows->count > most)
         return false;

@@ -37,4 +37,8 @@ bool rdx_windows_grow(struct rdx_windows *windows, unsigned most, struct rdx_int
 bool rdx_windows_recall(uintptr_t key, struct rdx_windows *windows);
 void rdx_windows_remember(uintptr_t key, const struct rdx_windows *windows);
 
+/* Whether any of these bytes are among the code or the variables of the program or a library. A window keeps
+ * out of those if it can, since one that is stored to could then not stay on the GPU. */
+bool rdx_meets_program(struct rdx_interval bytes);
+
 #endif

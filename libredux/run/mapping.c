@@ -8,6 +8,7 @@
 #include "copy.h"
 #include "mapping.h"
 #include "relay.h"
+#include "staging.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -249,6 +250,41 @@ redux_status rdx_mapping_send(struct rdx_mapping *mapping, const struct rdx_arra
     return status;
 }
 
+static redux_status make_before(struct rdx_mapping *mapping)
+{
+    return mapping->before || (mapping->before = malloc(size_of(mapping->room))) ? REDUX_OK
+                                                                                 : rdx_out_of_memory();
+}
+
+static redux_status take_run(const struct rdx_queue *queue, struct rdx_mapping *into,
+                             const struct rdx_mapping *from, struct rdx_interval run, enum rdx_holder holder)
+{
+    redux_status status = rdx_cuda_check(
+        rdx_cu.copy_within(run.start + into->shift, run.start + from->shift, size_of(run), queue->stream),
+        "moving a data region's array");
+    if (status == REDUX_OK && holder == RDX_HELD_IN_PART && (status = make_before(into)) == REDUX_OK)
+        rdx_copy_on_threads(before_at(into, run.start), before_at(from, run.start), size_of(run), 0);
+    return status != REDUX_OK ? status : rdx_mapping_mark(into, run, holder);
+}
+
+bool rdx_mapping_absorb(struct rdx_mapping *into, const struct rdx_mapping *from)
+{
+    struct rdx_queue queue;
+    if (!into->gpu || into->gpu != from->gpu || open_queue(into, &queue) != REDUX_OK)
+        return false;
+    redux_status status = REDUX_OK;
+    EACH_RUN (run, from, from->used, RDX_VALID_ON_GPU) {
+        const enum rdx_holder holder = from->stretches[stretch_at(from, run.start)].holder;
+        if ((status = take_run(&queue, into, from, run, holder)) != REDUX_OK)
+            break;
+    }
+    status = status != REDUX_OK ? status : rdx_queue_wait(&queue);
+    rdx_queue_close(&queue);
+    into->has_only_reals &= from->has_only_reals;
+    rdx_integer_changes++;
+    return status == REDUX_OK;
+}
+
 /* The GPU's bytes are the ones to compare with later: the host's may be changing. */
 redux_status rdx_mapping_lend(struct rdx_mapping *mapping, const struct rdx_array *array)
 {
@@ -257,8 +293,8 @@ redux_status rdx_mapping_lend(struct rdx_mapping *mapping, const struct rdx_arra
     redux_status status = REDUX_OK;
     mapping->has_only_reals &= rdx_stores_reals(array);
     rdx_integer_changes += !rdx_stores_reals(array);
-    if (!whole && !mapping->before && !(mapping->before = malloc(size_of(mapping->room))))
-        return rdx_out_of_memory();
+    if (!whole && (status = make_before(mapping)) != REDUX_OK)
+        return status;
     EACH_RUN (run, mapping, where, RDX_HELD_BY_BOTH)
         if ((!whole && (status = copy(mapping, run, before_at(mapping, run.start), false)) != REDUX_OK) ||
             (status = rdx_mapping_mark(mapping, run, whole ? RDX_HELD_BY_GPU : RDX_HELD_IN_PART)) != REDUX_OK)

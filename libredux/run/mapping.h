@@ -89,6 +89,9 @@ struct rdx_interval rdx_mapping_gap(const struct rdx_mapping *mapping, struct rd
                                     unsigned holders);
 redux_status rdx_mapping_mark(struct rdx_mapping *mapping, struct rdx_interval where, enum rdx_holder holder);
 
+/* Takes all that the GPU has in a mapping within its room. If this fails, it may have taken a part. */
+bool rdx_mapping_absorb(struct rdx_mapping *into, const struct rdx_mapping *from);
+
 /* Makes these bytes current on the host. */
 redux_status rdx_mapping_fetch(struct rdx_mapping *mapping, struct rdx_interval where);
 /* Makes an array current on the GPU, if a kernel needs that. */

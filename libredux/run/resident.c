@@ -57,9 +57,8 @@ void rdx_resident_begin(void)
     rdx_windows_close();
 }
 
-redux_status rdx_resident_evict(struct rdx_mapping *mapping)
+static void drop(struct rdx_mapping *mapping)
 {
-    const redux_status status = rdx_mapping_fetch(mapping, mapping->used);
     struct rdx_mapping **link = &own.mappings;
     while (*link != mapping)
         link = &(*link)->next;
@@ -68,6 +67,12 @@ redux_status rdx_resident_evict(struct rdx_mapping *mapping)
     own.count--;
     if (atomic_fetch_sub(&rdx_mapping_count, 1) == 1)
         rdx_update_direct();
+}
+
+redux_status rdx_resident_evict(struct rdx_mapping *mapping)
+{
+    const redux_status status = rdx_mapping_fetch(mapping, mapping->used);
+    drop(mapping);
     return status;
 }
 
@@ -97,50 +102,61 @@ static struct rdx_interval with_margins(struct rdx_interval where)
                : (struct rdx_interval){where.start - margin, where.end + margin};
 }
 
-static redux_status add_mapping(const struct rdx_queue *queue, struct rdx_interval where, const char *name)
+/* Returns null for lack of room. */
+static struct rdx_mapping *add_mapping(const struct rdx_queue *queue, struct rdx_interval where, const char *name)
 {
-    struct rdx_mapping *mapping, *victim;
-    while (!(mapping = own.count < MOST_MAPPINGS ? rdx_mapping_create(queue, with_margins(where)) : NULL)) {
-        if (!(victim = least_recent()))
-            return REDUX_OK;
-        const redux_status status = rdx_resident_evict(victim);
-        if (status != REDUX_OK)
-            return status;
-    }
+    struct rdx_mapping *mapping =
+        own.count < MOST_MAPPINGS ? rdx_mapping_create(queue, with_margins(where)) : NULL;
+    if (!mapping)
+        return NULL;
     mapping->next = own.mappings;
     mapping->name = name;
-    mapping->used = where;
-    mapping->last_use = own.clock;
     own.mappings = mapping;
     own.count++;
     if (atomic_fetch_add(&rdx_mapping_count, 1) == 0)
         rdx_update_direct();
-    return REDUX_OK;
+    return mapping;
+}
+
+/* Its bytes stay on the GPU if they can. `into` may be null. */
+static redux_status give_way(struct rdx_mapping *mapping, struct rdx_mapping *into)
+{
+    if (into && rdx_mapping_absorb(into, mapping)) {
+        drop(mapping);
+        return REDUX_OK;
+    }
+    const redux_status unmarked = into ? rdx_mapping_mark(into, mapping->used, RDX_HELD_BY_HOST) : REDUX_OK,
+                       evicted = rdx_resident_evict(mapping);
+    return unmarked != REDUX_OK ? unmarked : evicted;
 }
 
 redux_status rdx_resident_reserve(const struct rdx_queue *queue, struct rdx_interval where, const char *name)
 {
     struct rdx_interval hull = where;
+    struct rdx_mapping *kept = NULL, *victim;
     for (const struct rdx_mapping *mapping = own.mappings; mapping; mapping = mapping->next)
         if (rdx_meet(mapping->used, where))
             hull = rdx_hull(hull, mapping->used);
-    struct rdx_mapping *kept = NULL;
-    redux_status status = REDUX_OK;
-    for (struct rdx_mapping *mapping = own.mappings, *next; mapping && status == REDUX_OK; mapping = next) {
-        next = mapping->next;
-        if (!rdx_meet(mapping->used, where))
-            continue;
-        if (!kept && rdx_within(hull, mapping->room) && mapping->gpu == (queue ? queue->gpu : NULL))
+    for (struct rdx_mapping *mapping = own.mappings; mapping && !kept; mapping = mapping->next)
+        if (rdx_meet(mapping->used, where) && rdx_within(hull, mapping->room) &&
+            mapping->gpu == (queue ? queue->gpu : NULL))
             kept = mapping;
-        else
-            status = rdx_resident_evict(mapping);
+    kept = kept ? kept : add_mapping(queue, hull, name);
+    redux_status status = REDUX_OK;
+    for (struct rdx_mapping *mapping = own.mappings, *next; mapping; mapping = next) {
+        next = mapping->next;
+        const redux_status one =
+            mapping != kept && rdx_meet(mapping->used, where) ? give_way(mapping, kept) : REDUX_OK;
+        status = status != REDUX_OK ? status : one;
     }
-    if (status != REDUX_OK || !kept)
-        return status != REDUX_OK ? status : add_mapping(queue, hull, name);
-    kept->used = hull;
-    kept->last_use = own.clock;
-    kept->fetch_size = 0;
-    return REDUX_OK;
+    while (!kept && status == REDUX_OK && !(kept = add_mapping(queue, hull, name)) && (victim = least_recent()))
+        status = rdx_resident_evict(victim);
+    if (kept) {
+        kept->used = hull;
+        kept->last_use = own.clock;
+        kept->fetch_size = 0;
+    }
+    return status;
 }
 
 redux_status rdx_resident_fetch(struct rdx_interval where)

@@ -117,17 +117,6 @@ static void find_busiest_row(struct loop *loop, const struct capture *array)
         busiest->is_prefetched = true;
 }
 
-/* A warp's loads of narrow elements are too few bytes to keep the memory busy. */
-static void find_narrow_stream(struct loop *loop, const struct capture *array)
-{
-    enum { WIDEST = 2 };
-    EACH (load, loop->accesses)
-        if (load->root == array && load->is_preloaded && load->size <= WIDEST && loop->form == FORM_LIGHT) {
-            load->prefetches_ahead = true;
-            return;
-        }
-}
-
 bool is_short_step(const struct poly *stride)
 {
     int64_t bytes;
@@ -161,6 +150,5 @@ void plan_loads(struct loop *loop)
             continue;
         find_preloads(loop, array);
         find_busiest_row(loop, array);
-        find_narrow_stream(loop, array);
     }
 }

@@ -144,7 +144,7 @@ static void emit_dispatch(struct text *out, const struct loop *loop)
                 "        if (%s && redux_level) {\n            redux_%d_serial(redux_c, "
                 "redux_words);\n            goto redux_done;\n        }\n",
                 loop->has_own_libm ? "1" : fusing_test(loop), n);
-        put(out, "%s    }\n", has_rows ? "        redux_flags = REDUX_CALL_IN_ORDER;\n" : "");
+        put(out, "%s    }\n", has_rows ? "        redux_flags = REDUX_CALL_SHORT;\n" : "");
     }
     if (!loop->needs_library)
         emit_direct_fallback(out, loop, give_up);

@@ -23,11 +23,6 @@ static void emit_prefetches(struct text *out, const struct loop *loop)
                     "    __asm__ volatile(\"prefetch.L2 [%%0];\" : : \"l\"((const char *)redux_c->%s + (%s) "
                     "+ %d));\n",
                     access->root->name, poly_text(access->offset), line);
-    put(out, "    redux_column += 1024;\n");
-    EACH (access, loop->accesses)
-        if (access->prefetches_ahead)
-            put(out, "    __asm__ volatile(\"prefetch.L2 [%%0];\" : : \"l\"((const char *)redux_c->%s + (%s)));\n",
-                access->root->name, poly_text(access->offset));
     put(out, "}\n\n");
 }
 
