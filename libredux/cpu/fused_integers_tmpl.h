@@ -32,6 +32,13 @@ static bool T(count)(const void *x, const void *y, unsigned count, struct rdx_st
     return true;
 }
 
+RDX_INLINE bool T(count_reaches)(unsigned least, const void *x, unsigned count, struct rdx_state *state)
+{
+    T(count)(x, NULL, count, state);
+    state->word[0].u64 = state->word[0].u64 >= least;
+    return count > 0;
+}
+
 RDX_INLINE ELEMENT T(best)(const ELEMENT *x, size_t count, bool greatest)
 {
     ELEMENT best = x[0];
@@ -64,6 +71,8 @@ RDX_INLINE bool T(extreme)(enum rdx_fold_kind kind, const ELEMENT *x, size_t cou
     return true;
 }
 
+KERNEL(T(all), T(count_reaches)(count, x, count, state))
+KERNEL(T(any), T(count_reaches)(1, x, count, state))
 KERNEL(T(MIN), T(extreme)(RDX_FOLD_MIN, x, count, state))
 KERNEL(T(MAX), T(extreme)(RDX_FOLD_MAX, x, count, state))
 KERNEL(T(ARGMIN), T(extreme)(RDX_FOLD_ARGMIN, x, count, state))

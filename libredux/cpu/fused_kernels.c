@@ -115,6 +115,7 @@ RDX_INLINE bool plain_squares_suffice(struct rdx_state *state)
 // clang-format off
 #define INTEGERS(element)                                                                                    \
     ANY_ORDER(SUM, NONE, element, sum) ANY_ORDER(SUM, NONZERO, element, count)                               \
+    ANY_ORDER(BITAND, NONZERO, element, all) ANY_ORDER(BITOR, NONZERO, element, any)                         \
     ANY_ORDER(MIN, NONE, element, MIN) ANY_ORDER(ARGMIN, NONE, element, ARGMIN)                              \
     ANY_ORDER(MAX, NONE, element, MAX) ANY_ORDER(ARGMAX, NONE, element, ARGMAX)
 // clang-format on
