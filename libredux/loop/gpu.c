@@ -11,6 +11,7 @@
 #include "scans.h"
 #include "undo.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 static void shape_grid(const struct rdx_run *run, enum rdx_loop_walk walk, uint64_t rows,
@@ -149,7 +150,15 @@ static redux_status reduce(const struct rdx_queue *queue, struct rdx_run *run, v
 
 /* A run whose terms take the same paths as those of one that has passed needs no undoing, and no waiting for.
  */
-static _Thread_local uint64_t passed_paths[509];
+static _Atomic uint64_t passed_paths[2039];
+
+/* Each thread counts its own changes. */
+static uint64_t thread_number(void)
+{
+    static _Atomic uint64_t last;
+    static _Thread_local uint64_t own;
+    return own ? own : (own = atomic_fetch_add(&last, 1) + 1);
+}
 
 /* Of all that decides the paths; 0 if that is not known. */
 static uint64_t fingerprint(const struct rdx_run *run, const void *captures)
@@ -160,8 +169,9 @@ static uint64_t fingerprint(const struct rdx_run *run, const void *captures)
     if (!(run->loop->redux_traits & REDUX_FIXED_PATHS) || run->call->redux_flags & REDUX_CALL_SURVEY)
         return 0;
     const uintptr_t number = (uintptr_t)__atomic_load_n(run->loop->redux_plan, __ATOMIC_RELAXED);
-    return rdx_hash(captures, run->loop->redux_captures_size) ^
-           (rdx_integer_changes << 24 ^ number) * UINT64_C(0x9e3779b97f4a7c15);
+    const uint64_t parts[] = {rdx_hash(captures, run->loop->redux_captures_size), number, thread_number(),
+                              rdx_integer_changes};
+    return rdx_hash(parts, sizeof parts);
 }
 
 static redux_status attempt(const struct rdx_queue *queue, struct rdx_run *run, void *captures,
@@ -171,7 +181,7 @@ static redux_status attempt(const struct rdx_queue *queue, struct rdx_run *run, 
     uint64_t *const tests = (uint64_t *)(void *)((char *)captures + run->loop->redux_tests);
     rdx_set_views(run, tests);
     const uint64_t paths = fingerprint(run, captures);
-    uint64_t *const passed = &passed_paths[paths % RDX_COUNT(passed_paths)];
+    _Atomic uint64_t *const passed = &passed_paths[paths % RDX_COUNT(passed_paths)];
     run->attempt->may_stop &= !paths || *passed != paths;
     redux_status status = rdx_gpu_undo_keep(queue, run, &undo);
     if (status != REDUX_OK)

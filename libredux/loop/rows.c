@@ -218,6 +218,21 @@ static void forget_verdicts(void *unused)
     kept = NULL;
 }
 
+/* How many of these pointers lie in a page that is known to exist; or 0 if any of those has changed. */
+__attribute__((no_sanitize("address", "thread"))) static size_t
+count_unchanged(const struct reader *reader, uintptr_t at, uintptr_t end, const uintptr_t *before)
+{
+    const uintptr_t *now = rdx_pointer(at);
+    const size_t count = (RDX_MIN(end, reader->good_page * PAGE) - at) / POINTER;
+    uintptr_t changed = 0;
+    if (at / PAGE + 1 != reader->good_page || at % POINTER != 0)
+        return 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        changed |= now[i] ^ before[i];
+    return changed ? 0 : count;
+}
+
 /* Reads the tables again, and returns whether they were as the verdict has them. It then has them as they
  * are. */
 static bool read_tables(struct verdict *verdict)
@@ -230,6 +245,9 @@ static bool read_tables(struct verdict *verdict)
             const uintptr_t now = read_pointer(&reader, at);
             changed |= now ^ *pointer;
             *pointer = now;
+            const size_t same = changed ? 0 : count_unchanged(&reader, at + POINTER, table->end, pointer + 1);
+            at += same * POINTER;
+            pointer += same;
         }
     return !changed;
 }

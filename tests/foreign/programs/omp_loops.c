@@ -97,7 +97,7 @@ static void originals(void)
     printf("%d %d %d %d\n", i, any, all, seen);
 }
 
-// No test ahead of the loop shows that these are independent, so OpenMP shares them out after all.
+// No test ahead of the second loop shows that its rows are independent, so OpenMP shares them out after all.
 static void red_black(int colour)
 {
     static int grid[SIDE][SIDE] = {{3, 1, 4}, {1, 5, 9}};
@@ -106,6 +106,9 @@ static void red_black(int colour)
     for (int i = 1; i < SIDE - 1; i++)
         for (j = 1 + (i + colour) % 2; j < SIDE - 1; j += 2)
             change += grid[i][j] = (grid[i - 1][j] + grid[i + 1][j] + grid[i][j - 1] + grid[i][j + 1] + i) % 100;
+#pragma omp parallel for private(j) reduction(+ : change)
+    for (int i = 1; i < SIDE - 1; i++)
+        for (j = 3 + (i + colour) % 3; j < SIDE - 1; j += 3) change += grid[i][j] = (grid[i - 1][j] + grid[i + 1][j]) % 100;
     printf("%d\n", change);
 }
 
