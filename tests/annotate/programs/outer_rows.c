@@ -55,6 +55,32 @@ static void run(int m, int n, int d, int layers) {
     putchar('\n');
 }
 
+// What comes before the inner loop is repeated for each of its trips, which must not show.
+static void preambles(int n) {
+#pragma redux
+    for (int i = 0; i < n; i++) {
+        const double own = a[i], *scale = &own;
+        for (int j = 0; j < n; j++) {
+            const double *w = scale;
+            double s = 0;
+            for (int k = 0; k < n; k++) s += *w * b[k * n + j];
+            c[i * n + j] = s;
+        }
+    }
+#pragma redux
+    for (int i = 0; i < n; i++) {
+        const double *pair = (double[]){a[i], b[i]};
+        for (int j = 0; j < n; j++) {
+            const double *w = pair + j % 2;
+            double s = 0;
+            for (int k = 0; k < n; k++) s += *w * b[k * n + j];
+            c[i * n + j] += s;
+        }
+    }
+    show();
+    putchar('\n');
+}
+
 int main(void) {
     for (int i = 0; i < MOST * MOST; i++) a[i] = i % 17 / 9.0, b[i] = i % 23 / 31.0;
     run(MOST, MOST, MOST, 3);
@@ -62,4 +88,5 @@ int main(void) {
     run(39, 2, 7, 1);
     run(7, 0, 4, 1);
     run(3, 16, 0, 2);
+    preambles(MOST);
 }

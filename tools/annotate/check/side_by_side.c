@@ -75,9 +75,8 @@ static void note_strides(struct finder *f, const struct counted *counted)
         const atom_list atoms = poly_varying(offset);
         f->plan.has_strides |= !offset;
         EACH (atom, atoms)
-            f->plan.has_strides |=
-                atom->in_term == IS_COLUMN && poly_has(offset, ATOM_INNER) &&
-                !is_short_step(poly_coefficient(offset, atom));
+            f->plan.has_strides |= atom->in_term == IS_COLUMN && poly_has(offset, ATOM_INNER) &&
+                                   !is_short_step(poly_coefficient(offset, atom));
     }
 }
 
@@ -85,7 +84,8 @@ static void note_strides(struct finder *f, const struct counted *counted)
 static bool hides_induction(const struct loop *loop, const struct symbol *variable)
 {
     if (loop->headers.count > 1 && declared_in(variable, loop->body) &&
-        has_identifier(spell_tokens(child(loop->statement, FOR_BODY)->first, loop->body->first), variable->name))
+        has_identifier(spell_tokens(child(loop->statement, FOR_BODY)->first, loop->body->first),
+                       variable->name))
         return true;
     EACH (induction, loop->inductions)
         if (equal(induction->variable->name, variable->name))
@@ -143,6 +143,17 @@ static bool asserts(const struct loop *loop)
     return false;
 }
 
+/* Such an object would not last from one stretch to the next. */
+static bool preamble_lends_address(const struct loop *loop)
+{
+    EACH (header, loop->headers)
+        EACH (statement, header->preamble)
+            EACH_NODE (node, statement)
+                if (node->kind == NODE_VARIABLE && address_is_taken(node->symbol))
+                    return true;
+    return false;
+}
+
 /* errno, or a false assertion's message, would be left by another call than in the plain loop. */
 static bool may_interleave(const struct loop *loop)
 {
@@ -151,7 +162,7 @@ static bool may_interleave(const struct loop *loop)
            !asserts(loop) && !loop->has_own_libm && loop->inlines_term &&
            !(loop->error && loop->error->is_for_gpu) && !loop->program->flags->counts_lines &&
            !find_kind(loop->body, NODE_LABEL) && !find_kind(loop->body, NODE_TYPE) &&
-           !addressed_literal(loop->body);
+           !addressed_literal(child(loop->statement, FOR_BODY)) && !preamble_lends_address(loop);
 }
 
 void plan_side_by_side(struct loop *loop)
