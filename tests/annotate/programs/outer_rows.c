@@ -81,6 +81,18 @@ static void preambles(int n) {
     putchar('\n');
 }
 
+// Blocks of one matrix, as in a step of its factorisation.
+static void update(int n, int d, double *out, const double *left, const double *above) {
+#pragma redux
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < n; j++) {
+            double s = 0;
+            for (int k = 0; k < d; k++) s += left[i * MOST + k] * above[k * MOST + j];
+            out[i * MOST + j] -= s / 1e4;
+        }
+    show();
+}
+
 int main(void) {
     for (int i = 0; i < MOST * MOST; i++) a[i] = i % 17 / 9.0, b[i] = i % 23 / 31.0;
     run(MOST, MOST, MOST, 3);
@@ -89,4 +101,6 @@ int main(void) {
     run(7, 0, 4, 1);
     run(3, 16, 0, 2);
     preambles(MOST);
+    for (int d = 8; d < 10; d++) update(MOST - 8, d, c + 9 * MOST + 8, c + 9 * MOST, c + 8); // then they meet
+    putchar('\n');
 }

@@ -46,6 +46,13 @@ static bool must_be_apart(const struct loop *loop, const struct hazard *hazard)
     return loop->may_rerun;
 }
 
+/* As for a product of two blocks of one matrix into a third, which shares its rows with the first. */
+static bool may_share_rows(const struct loop *loop, const struct hazard *hazard, const struct atom *atom)
+{
+    return loop->form == FORM_HEAVY && atom->in_term == IS_COLUMN &&
+           !poly_coefficient(hazard->other->offset, atom)->terms.count;
+}
+
 void plan_hazards(struct loop *loop)
 {
     EACH (hazard, loop->hazards) {
@@ -54,10 +61,12 @@ void plan_hazards(struct loop *loop)
             add_lockstep(loop, hazard, false, NULL);
             add_lockstep(loop, hazard, true, NULL);
         }
-        if (hazard->is_between_terms && store->root == other->root && store->offset && other->offset &&
-            !poly_equal(store->offset, other->offset))
-            EACH (atom, loop->atoms)
-                if (atom->kind == ATOM_PARALLEL)
-                    add_lockstep(loop, hazard, false, atom);
+        if (!hazard->is_between_terms || !store->offset || !other->offset)
+            continue;
+        EACH (atom, loop->atoms)
+            if (atom->kind == ATOM_PARALLEL &&
+                (store->root == other->root ? !poly_equal(store->offset, other->offset)
+                                            : may_share_rows(loop, hazard, atom)))
+                add_lockstep(loop, hazard, false, atom);
     }
 }
