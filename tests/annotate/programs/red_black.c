@@ -35,6 +35,13 @@ static void flat(int n, int width, int colour) {
 #pragma redux
     for (int i = 1; i < n - 1; i++)
         for (int j = 1 + (i + colour) % 2; j < n - 1; j += 2) u[i * width + j] += u[(i - 1) * width + j - 1] / 8;
+#pragma redux
+    for (int i = 0; i < n; i++)
+        for (int j = i % 2; j < n - 1; j += 2) f[i * (n - 1) + j] = u[i * width + j] = u[i * width + j + 1] / 2;
+#pragma redux
+    for (int i = 0; i < n; i++)
+        for (int j = i % 2; j < n - 1; j += 2)
+            for (int half = 0; half < 2; half++) u[i * width + j + half] += f[j] + half;
     show();
 }
 

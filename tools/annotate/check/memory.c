@@ -105,7 +105,7 @@ static bool stores_to_rows(const struct loop *loop)
     return false;
 }
 
-static void check_pair(struct loop *loop, struct map *known, const struct access *store, struct access *other)
+static void check_pair(struct loop *loop, struct map *known, struct access *store, struct access *other)
 {
     if (keep_to_claims(store, other) || keep_to_colours(loop, store, other))
         return;
@@ -229,7 +229,7 @@ void check_memory(struct loop *loop)
         check_lent(loop, access);
     }
     for (int i = 0, pairs = 0; i < accesses.count; i++) {
-        const struct access *store = accesses.items[i];
+        struct access *store = accesses.items[i];
         if (!store->writes || !check_store(loop, store))
             continue;
         for (int j = 0; j < accesses.count; j++) {

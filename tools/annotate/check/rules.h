@@ -75,8 +75,9 @@ void plan_libm(struct loop *loop);
 bool watch(struct loop *loop, const struct access *store, struct access *load);
 
 /* colours.c */
-/* Settles two accesses to one array in a red-black sweep, if need be by a refusal. Returns false for others. */
-bool keep_to_colours(struct loop *loop, const struct access *store, const struct access *other);
+/* Settles two accesses to one array in a red-black sweep, if need be by a refusal. Returns false for others.
+ */
+bool keep_to_colours(struct loop *loop, struct access *store, const struct access *other);
 
 /* rows.c */
 /* The way to an access, through any row pointers. Null unless every step is known. */

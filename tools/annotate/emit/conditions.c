@@ -16,9 +16,9 @@ static const char *block_of(const struct access *access, const struct poly *rest
 
 static const char *limits_of(const struct atom *atom, bool has_margin)
 {
-    const int margin = has_margin ? atom->margin : 0;
-    return margin ? format("{%1$s.redux_low - %2$d, %1$s.redux_high + %2$d}", span_name(atom), margin)
-                  : format("{%1$s.redux_low, %1$s.redux_high}", span_name(atom));
+    return has_margin ? format("{%1$s.redux_low - %2$d, %1$s.redux_high + %3$d}", span_name(atom),
+                               atom->margin[0], atom->margin[1])
+                      : format("{%1$s.redux_low, %1$s.redux_high}", span_name(atom));
 }
 
 static const char *lockstep_test(const struct hazard *hazard, const struct lockstep *lockstep)
@@ -27,7 +27,8 @@ static const char *lockstep_test(const struct hazard *hazard, const struct locks
     EACH (axis, lockstep->axes) {
         if (!poly_equal(axis->stride, axis->other_stride))
             put(&alike, "%s == %s && ", poly_text(axis->stride), poly_text(axis->other_stride));
-        put(&axes, "%s{%s, %s}", axes.length ? ", " : "", poly_text(axis->stride), limits_of(axis->atom, true));
+        put(&axes, "%s{%s, %s}", axes.length ? ", " : "", poly_text(axis->stride),
+            limits_of(axis->atom, hazard->store == hazard->other && hazard->store->has_margin));
     }
     if (lockstep->needs_apart)
         put(&alike, "redux_apart(%s,\n              %s) &&\n          ",
@@ -63,7 +64,7 @@ static void emit_path(struct text *out, const struct loop *loop, const struct in
     const bool has_column = loop->column && path->owning >= 0;
     struct text walk = {0}, steps = {0};
     EACH (atom, path->walked) {
-        put(&walk, "%s, ", limits_of(atom, path->access->writes));
+        put(&walk, "%s, ", limits_of(atom, path->access->has_margin));
         rest = poly_without(rest, atom);
     }
     for (int level = 0; level <= last; level++) {
@@ -74,9 +75,9 @@ static void emit_path(struct text *out, const struct loop *loop, const struct in
         put(&steps, "}, ");
     }
     const char *all = poly_span(rest), *one = has_column ? poly_span(poly_without(rest, loop->column)) : all;
-    if (has_column && loop->column->margin)
-        all = format("redux_sweep(%1$s, redux_range(-%2$d, %2$d), %3$s)", all, loop->column->margin,
-                     poly_text(poly_coefficient(rest, loop->column)));
+    if (has_column && path->access->has_margin)
+        all = format("redux_sweep(%s, redux_range(-%d, %d), %s)", all, loop->column->margin[0],
+                     loop->column->margin[1], poly_text(poly_coefficient(rest, loop->column)));
     put(out,
         "            {(redux_i64)(__UINTPTR_TYPE__)redux_c->%s, %d, %d, %d, %d, %lld, %s,\n"
         "             {%s.redux_low, %s.redux_high},\n             {%s.redux_low, %s.redux_high},\n          "

@@ -80,6 +80,7 @@ struct access {
     bool is_certain;    /* the loop is sure to reach these bytes, here or elsewhere */
     bool is_preloaded;  /* a GPU lane makes this load ahead of earlier terms' stores, and of its own term's */
     bool is_prefetched; /* and sends for its row of a stencil at the start */
+    bool has_margin;    /* it stores to one colour, and the loop loads the other */
     bool is_guessed;    /* its extent is unknown, so GPU code tests its address */
     LIST(int) watches;  /* which of the loop's watched stores the CPU's code tests its address against */
 };

@@ -44,7 +44,7 @@ struct atom {
     /* If it is that modulo 2, of which a row knows the value; with the sign of a, as C's remainder has it. */
     const struct poly *parity_of;
     bool has_sign;
-    int margin;     /* see check/colours.c */
+    int margin[2];  /* below and above its span; see check/colours.c */
     int number;     /* of a varying one: they count up as the trace meets them */
     int64_t count;  /* if it runs from 0 to a constant, one more than that; else 0 */
     bool skips;     /* it takes only some of the values in its span, and which ones varies */
