@@ -210,9 +210,11 @@ enum { REDUX_EDOM = 33, REDUX_ERANGE = 34, REDUX_ERROR_BITS = 8 };
 #ifdef __NVPTX__
 #define REDUX_ON_GPU 1
 #define REDUX_SET_ERRNO(number) (void)0
+#define REDUX_SWAP_ERRNO(number) 0
 #else
 #define REDUX_ON_GPU 0
 #define REDUX_SET_ERRNO(number) (void)(!(number) || redux_loop_swap_errno(number))
+#define REDUX_SWAP_ERRNO(number) redux_loop_swap_errno(number)
 
 /* Whether the floating-point mode lets a rewritten file run a small loop without the library. */
 REDUX_INLINE int redux_mode_is_usual(void)

@@ -77,8 +77,14 @@ static void preambles(int n) {
             c[i * n + j] += s;
         }
     }
+    errno = 0;
+#pragma redux
+    for (int i = 0; i < n; i++) {
+        const double root = sqrt(a[i] - 9);
+        for (int j = 0; j < n; j++) c[i * n + j] += isnan(root) + isinf(exp(j == 3 ? 1000 : b[j]));
+    }
     show();
-    putchar('\n');
+    printf(" %d\n", errno);
 }
 
 // Blocks of one matrix, as in a step of its factorisation.

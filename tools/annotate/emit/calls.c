@@ -173,6 +173,40 @@ const char *error_locals(const struct loop *loop)
     return passes_errors(loop) ? "    unsigned redux_error[4] = {0, redux_row->redux_libm};\n" : "";
 }
 
+static bool may_hide_later_error(const struct loop *loop, const node_list *preamble)
+{
+    int fallible = 0;
+    bool is_called = false;
+    EACH (call, loop->calls) {
+        fallible += call->sets_errno;
+        EACH (statement, *preamble)
+            is_called |= call->sets_errno && (call->caller->function ? find_kind(statement, NODE_CALL) != NULL
+                                                                     : contains(statement, call->node));
+    }
+    return is_called && fallible > 1 && loop->error->is_for_gpu;
+}
+
+/* Every term repeats a preamble, but only the first may leave an error there. A speculative one is taken
+ * again if it has any. */
+struct error_guard guard_errors(const struct loop *loop, int level)
+{
+    if (!may_hide_later_error(loop, &loop->headers.items[level - 1]->preamble))
+        return (struct error_guard){"", ""};
+    const bool has_ways = loop->libm_way >= LIBM_LANES;
+    const char *repeats = "redux_column";
+    for (int inner = level; inner + 1 < loop->headers.count; inner++)
+        repeats = format("%s || redux_row->redux_at[%d]", repeats, inner);
+    const char *is_noted = has_ways ? "REDUX_ON_GPU || redux_error[1] >= REDUX_LIBM_LANES" : "REDUX_ON_GPU";
+    if (has_ways)
+        repeats = format("(%s) && redux_error[1] < REDUX_LIBM_SPECULATIVE", repeats);
+    return (struct error_guard){
+        format("    const int redux_held%d = !(%s) || %s ? (int)*redux_error : REDUX_SWAP_ERRNO(0);\n", level,
+               repeats, is_noted),
+        format("    if (%2$s)\n        (void)(%3$s ? (int)(*redux_error = redux_held%1$d) : "
+               "REDUX_SWAP_ERRNO(redux_held%1$d));\n",
+               level, repeats, is_noted)};
+}
+
 /* On the CPU, a loop that calls more than roots has errno set by the call or by the tile. */
 void emit_error_note(struct text *out, const struct loop *loop)
 {

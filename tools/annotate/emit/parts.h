@@ -161,6 +161,11 @@ const char *plain_definitions(const struct output *output);
 bool passes_errors(const struct loop *loop);
 /* What comes before and after the body of each term. */
 const char *error_locals(const struct loop *loop);
+/* What goes around the preamble of the inner header at that level. */
+struct error_guard {
+    const char *before, *after;
+};
+struct error_guard guard_errors(const struct loop *loop, int level);
 void emit_error_note(struct text *out, const struct loop *loop);
 
 /* stops.c */

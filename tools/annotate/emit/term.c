@@ -197,9 +197,11 @@ static void print_inner_header(struct printer *p, int level)
     const struct header *header = p->loop->headers.items[level];
     const struct symbol *index = header->index.variable;
     bool innermost = level == p->loop->headers.count - 1;
-    put(&p->out, "    {\n");
+    const struct error_guard guard = guard_errors(p->loop, level);
+    put(&p->out, "    {\n%s", guard.before);
     EACH (statement, p->loop->headers.items[level - 1]->preamble)
         print_statement(p, statement, "", "");
+    put(&p->out, "%s", guard.after);
     put(&p->out, "%s    {\n    const %s redux_first%d = ", count_line(p->loop->program, header->loop->first),
         index->type->name, level);
     print_tokens(p, header->start->first, header->start->last);
@@ -238,8 +240,9 @@ static void emit_find_row(struct text *out, const struct loop *loop)
             "redux_c->redux_trips%d;\n",
             level, level, level);
     put(out, "    redux_row->redux_at[0] = redux_number;\n    redux_row->redux_first = %s;\n",
-        loop->form != FORM_HEAVY ? "0"
-                                 : format("redux_row->redux_at[%d] * %d", last, loop->run_length > 1 ? loop->run_length : 1));
+        loop->form != FORM_HEAVY
+            ? "0"
+            : format("redux_row->redux_at[%d] * %d", last, loop->run_length > 1 ? loop->run_length : 1));
     const char *length = loop->form == FORM_LIGHT ? "redux_c->redux_trips" : "1";
     if (loop->form == FORM_NEST) {
         int64_t step;
