@@ -62,9 +62,11 @@ static int stop_at_image(struct dl_phdr_info *object, size_t size, void *context
     struct images *images = context;
     (void)size;
     for (unsigned i = 0; i < object->dlpi_phnum; i++) {
-        const uintptr_t start = object->dlpi_addr + object->dlpi_phdr[i].p_vaddr;
+        const bool is_threads_own = object->dlpi_phdr[i].p_type == PT_TLS && object->dlpi_tls_data;
+        const uintptr_t start = is_threads_own ? (uintptr_t)object->dlpi_tls_data
+                                               : object->dlpi_addr + object->dlpi_phdr[i].p_vaddr;
         const struct rdx_interval segment = {start, start + object->dlpi_phdr[i].p_memsz};
-        if (object->dlpi_phdr[i].p_type != PT_LOAD)
+        if (object->dlpi_phdr[i].p_type != PT_LOAD && !is_threads_own)
             continue;
         images->meet_inner |= rdx_meet(segment, images->inner);
         images->outer = stop_at(segment, images->inner, images->outer);
@@ -147,7 +149,8 @@ static void insert(struct rdx_windows *windows, struct rdx_interval window)
 }
 
 /* Closes the narrowest gap that can be closed, if it is below a limit. */
-static bool close_gap(struct rdx_windows *windows, const struct rdx_fences *fences, size_t limit, bool crosses_program)
+static bool close_gap(struct rdx_windows *windows, const struct rdx_fences *fences, size_t limit,
+                      bool crosses_program)
 {
     unsigned best = windows->count;
     for (unsigned i = 0; i + 1 < windows->count; i++) {

@@ -5,6 +5,7 @@
 #   tests/regions/generate 517                  prints one of them
 #
 # A fixed program's first lines may give `cflags:`, `simulated MiB:`, and the most `copies:` to and from the GPU that it may make.
+# With every loop on the GPU, a line `forbid: WORDS` on its standard error rules out copies whose log has those words, until the next.
 # shellcheck source=tests/tap.sh
 . "${top_srcdir:?}/tests/tap.sh"
 # shellcheck source=tests/corpus/runner.sh
@@ -14,7 +15,7 @@ export REDUX_TUNE=off REDUX_CC=$CC
 
 # builds FILE COMPILER OPTION...
 builds() {
-  $CC -w "${@:3}" -I"$here" "$1" "$here"/{kernels,plain}.c -o "$work/plain" -lm && "$work/plain" >"$work/want" &&
+  $CC -w "${@:3}" -I"$here" "$1" "$here"/{kernels,plain}.c -o "$work/plain" -lm && "$work/plain" >"$work/want" 2>"$work/log" &&
     REDUX_CC=$2 redux-annotate "$1" -o "$work/out.c" -- "${@:3}" -I"$here" 2>"$work/messages" &&
     ! grep 'no effect' "$work/messages" && grep -q redux_region_open "$work/out.c" &&
     $2 "${@:3}" -I"$here" "$work/out.c" "$objects"/{kernels,plain}.o -o "$work/fast" "${redux_flags[@]}"
@@ -28,6 +29,11 @@ stays_resident() {
     { [[ $1 == any ]] || ((copies <= $1)) || ! grep ' copied ' "$work/log"; }
 }
 
+copies_nothing_forbidden() {
+  matches REDUX_DEVICE=gpu &&
+    awk '/^forbid: / { words = substr($0, 9) } words && / copied / && index($0, words) { print; failed = 1 } END { exit failed }' "$work/log"
+}
+
 on_gpu() { if [[ $gpu ]]; then check "$@"; else skip "$1" "no GPU"; fi; }
 
 test_fixed() {
@@ -39,9 +45,10 @@ test_fixed() {
     lacks_openmp "$1" "$compiler" && continue
     check "$name builds with ${compiler##*/}, without a warning" builds "$1" "$compiler" -O2 "${strict[@]}" "${options[@]}"
     check "$name on the CPU, by ${compiler##*/}" matches REDUX_DEVICE=cpu
+    [[ $(header "$1" copies) ]] || continue
     on_gpu "$name on the GPU, by ${compiler##*/}" stays_resident "$(header "$1" copies)"
   done
-  on_gpu "$name with every loop on the GPU" matches REDUX_DEVICE=gpu
+  on_gpu "$name with every loop on the GPU" copies_nothing_forbidden
 }
 
 random_matches() {
