@@ -96,10 +96,44 @@ static void atomics(int bins)
     free(heap);
 }
 
+/* The tests of overlap fail for these, which a new team must not then share out. */
+static void overlapping(int *a, int n, int stride)
+{
+    enum { MOST = 300 };
+    int own[MOST], sums[MOST] = {0};
+    long h = 0;
+#pragma omp parallel
+    {
+        int *heap = malloc(MOST * sizeof *heap);
+#pragma omp for
+        for (int i = 0; i < n; i++) {
+            for (int j = 0; j < n; j++) heap[i * stride + j] = a[i * n + j] + i;
+            for (int j = 0; j < n; j++) if (j) a[i * n + j] = heap[i * stride + n - 1 - j];
+        }
+        free(heap);
+    }
+#pragma omp parallel for private(own)
+    for (int i = 0; i < n; i++) {
+        for (int j = 0; j < n; j++) own[i * stride + j] = a[i * n + j] + j;
+        for (int j = 0; j < n; j++) if (j) a[i * n + j] = own[i * stride + n - 1 - j];
+    }
+#pragma omp parallel for
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < n; j++)
+            if (j) {
+#pragma omp atomic
+                sums[i * stride + j] += a[i * n + j];
+            }
+    for (int j = 0; j < n; j++) h = (h * 31 + sums[j]) % 1000003;
+    printf("%ld\n", h);
+}
+
 int main(void)
 {
     solver();
     merges(5);
     atomics(7);
+    static int square[300 * 300];
+    for (int round = 0; round < 20; round++) overlapping(square, 300, 0);
     return 0;
 }

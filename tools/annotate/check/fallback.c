@@ -2,7 +2,7 @@
  * OpenMP would have shared such a loop out, it still does when that happens. */
 #include "config.h"
 
-#include "front/construct.h"
+#include "constructs.h"
 #include "rules.h"
 
 /* Whether a few steps of the indices make up the gap, from the atom at that position on. */
@@ -59,6 +59,43 @@ static bool has_whole_team(const struct construct *loop)
     return teams == 1;
 }
 
+/* Whether the variable is, or may lead to, memory that each of the construct's threads stores to by itself.
+ */
+static bool is_own_memory(const struct loop *loop, const struct construct *c, const struct symbol *variable)
+{
+    const struct node *statement = c->directive->statement;
+    const bool is_declared = !variable->is_static && declared_in(variable, statement);
+    EACH (temporary, loop->temporaries)
+        if (temporary->variable == variable)
+            return false;
+    if (!is_declared && !(sharing_of(c, variable->name) & (IS_PRIVATE | IS_FIRSTPRIVATE)))
+        return false;
+    return variable->type->holds_pointer
+               ? is_declared || may_change_in(statement, variable)
+               : !is_scalar(variable->type) && may_change_in(loop->statement, variable);
+}
+
+/* The new team has neither the old one's own memory, nor its `atomic` and `critical`. */
+static bool needs_old_team(const struct loop *loop)
+{
+    const struct construct *own = loop->directive->construct;
+    EACH_CONSTRUCT (c, own)
+        if (c->traits & EXCLUDES)
+            return true;
+    EACH_NODE (node, loop->body) {
+        const struct symbol *variable = node->kind == NODE_NAME ? named_variable(node) : NULL;
+        if (!variable || declared_in(variable, loop->statement))
+            continue;
+        EACH_CONSTRUCT (c, own)
+            if (c->directive->statement && is_own_memory(loop, c, variable))
+                return true;
+        for (const struct construct *c = own; c->outer && !is_named(c, "parallel"); c = c->outer)
+            if (is_own_memory(loop, c->outer, variable))
+                return true;
+    }
+    return false;
+}
+
 void plan_fallback(struct loop *loop)
 {
     const struct construct *c = loop->directive->construct;
@@ -66,7 +103,8 @@ void plan_fallback(struct loop *loop)
     if (!c || !c->is_enabled || c->directive->dialect != DIALECT_OPENMP || !is_named(c, "for") ||
         !has_whole_team(c) || loop->has_own_copy || loop->inductions.count > 1 || loop->keeps_last ||
         c->has_chunks || is_read_after(loop->inductions.items[0]->variable, loop->statement) ||
-        !source_macro(&loop->program->source, "_OPENMP", loop->statement->first) || !has_coarse_test(loop))
+        !source_macro(&loop->program->source, "_OPENMP", loop->statement->first) || !has_coarse_test(loop) ||
+        needs_old_team(loop))
         return;
     EACH (a, loop->accumulators) {
         if (a->is_hidden)
