@@ -11,7 +11,7 @@ static double twice(double v) { return 2 * v; }
 int main(void)
 {
     double *x = malloc(N * sizeof *x), y[N], s = 0, t = 7, lost = 1;
-    int device = 0;
+    int device = 0, found = 0, row = -1, column = -1;
     for (int i = 0; i < N; i++) x[i] = i % 7, y[i] = 0;
 #pragma omp target enter data map(to : x[0:N])
 #pragma omp target data map(tofrom : y)
@@ -33,8 +33,13 @@ int main(void)
         x[5] += y[5];
 #pragma omp target update to(x[5:1])
     }
+#pragma omp target teams distribute parallel for shared(found)
+    for (int i = 0; i < N; i++) if (i == 77) found = 1;
+#pragma omp target teams distribute parallel for simd collapse(2)
+    for (row = 0; row < N / 8; row++)
+        for (column = 0; column < 8; column++) y[row * 8 + column] += 1;
 #pragma omp target exit data map(delete : x[0:N])
-    printf("%.0f %.0f\n", y[0], y[N - 1]);
+    printf("%.0f %.0f %d %d %d\n", y[0], y[N - 1], found, row, column);
     free(x);
     return device;
 }

@@ -18,12 +18,10 @@ static const struct node *inner_loop(const struct node *loop)
     return find_kind(body, NODE_FOR);
 }
 
-/* `simd`, and OpenMP's `loop`, leave their indices as the plain loop does. */
-static bool has_own_index(const struct construct *c, const struct symbol *variable)
+static bool is_index(const struct construct *c, const struct symbol *variable)
 {
     const struct node *loop = c->directive->statement;
-    if (!(c->traits & TAKES_LOOP) || c->is_implied || equal(c->name, "kernels") ||
-        (c->directive->dialect == DIALECT_OPENMP && is_named(c, "simd loop")))
+    if (!(c->traits & TAKES_LOOP))
         return false;
     for (int level = 0; loop && loop->kind == NODE_FOR && (!level || level < c->directive->collapse);
          level++) {
@@ -32,6 +30,17 @@ static bool has_own_index(const struct construct *c, const struct symbol *variab
         loop = inner_loop(loop);
     }
     return false;
+}
+
+/* `simd`, and OpenMP's `loop`, leave their indices as the plain loop does. */
+static bool leaves_indices(const struct construct *c)
+{
+    return c->directive->dialect == DIALECT_OPENMP && is_named(c, "simd loop");
+}
+
+static bool has_own_index(const struct construct *c, const struct symbol *variable)
+{
+    return !c->is_implied && !equal(c->name, "kernels") && !leaves_indices(c) && is_index(c, variable);
 }
 
 bool is_private_to(const struct construct *c, const struct symbol *variable)
@@ -71,7 +80,10 @@ static bool is_firstprivate_unasked(const struct program *program, const struct 
     const struct type *type = variable->type;
     const bool is_only_simd = c->directive->dialect == DIALECT_OPENMP &&
                               !source_macro(&program->source, "_OPENMP", c->directive->pragma->position);
-    if (sharing_of(c, variable->name) || is_only_simd)
+    /* In a combined construct, `shared` has the team share the copy that `target` has made. */
+    const unsigned ignored = c->traits & OFFLOADS ? IS_SHARED : 0;
+    if (sharing_of(c, variable->name) & ~ignored || is_only_simd ||
+        (leaves_indices(c) && is_index(c, variable)))
         return false;
     if (is_named(c, "taskloop") && !(c->traits & STARTS_TEAM))
         return !c->shares_all && !is_shared_by_team(c, variable);
@@ -80,9 +92,7 @@ static bool is_firstprivate_unasked(const struct program *program, const struct 
         return false;
     if (c->directive->dialect == DIALECT_OPENACC)
         return !is_present(c, variable->name);
-    return !(type->kind == TYPE_POINTER ? c->maps_pointers : c->maps_scalars) &&
-           !(c->traits & TAKES_LOOP && is_named(c, "simd loop") &&
-             assigns(child(c->directive->statement, FOR_INIT), variable));
+    return !(type->kind == TYPE_POINTER ? c->maps_pointers : c->maps_scalars);
 }
 
 /* Whether each mention is within an inner construct that has the variable to itself. Those are dropped with
