@@ -35,7 +35,8 @@ static void step(int k)
 
 static void count(const int *row)
 {
-#pragma omp parallel for // runs
+    const int chunk = 50; /* which only a clause uses */
+#pragma omp parallel for schedule(dynamic, chunk) // runs
     for (int i = 0; i < N; i++) {
 #pragma omp atomic
         everything += row[i];

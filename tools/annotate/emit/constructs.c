@@ -78,6 +78,45 @@ static void replace_construct(struct output *output, const struct construct *c)
         replace_range(output, &d->range, pragma_line(d->pragma, c));
 }
 
+static bool is_only_set(const struct symbol *variable)
+{
+    EACH (use, variable->uses)
+        if (!may_change(use) || takes_address(use))
+            return false;
+    return true;
+}
+
+/* Where an attribute can follow the variable's declarator, in the text as written; or null. */
+static const struct token *after_declarator(const struct source *source, const struct symbol *variable)
+{
+    const struct token *at =
+        token_is(variable->at, variable->name) ? source_find_token(source, variable->at) : NULL;
+    if (!at || at->in_directive)
+        return NULL;
+    for (at++; token_is(at, "[") || (token_is(at, ")") && token_is(at + 1, "["));)
+        at = token_is(at, "[") && token_is(closing_bracket(at), "]") ? closing_bracket(at) + 1 : at + 1;
+    return among(at->text, ", ; =") || (token_is(at, ")") && token_is(at + 1, "{")) ? at : NULL;
+}
+
+/* The compiler would warn of a variable that only the clauses used. */
+static void excuse_variables(struct output *output, const struct construct *c, struct map *seen)
+{
+    const struct program *program = output->program;
+    const struct pragma *pragma = c->directive->pragma;
+    int depth = 0;
+    for (const struct token *at = pragma->words.items; at->kind != TOKEN_END; at++) {
+        depth += token_is(at, "(") - token_is(at, ")");
+        const struct symbol *variable =
+            depth && at->kind == TOKEN_NAME ? look_up(program, pragma->position, at->text) : NULL;
+        if (!variable || variable->kind != SYMBOL_VARIABLE || variable->is_external ||
+            !is_only_set(variable) || !map_put(seen, variable, variable))
+            continue;
+        const struct token *end = after_declarator(&program->source, variable);
+        if (end)
+            replace_range(output, &(struct range){end, end, true}, " __attribute__((__unused__))");
+    }
+}
+
 /* redux/constructs.h says what the macros mean. */
 void emit_constructs(struct output *output, const construct_list *constructs, bool openmp, bool openacc)
 {
@@ -85,6 +124,7 @@ void emit_constructs(struct output *output, const construct_list *constructs, bo
     const struct program *program = output->program;
     const string_list routines = routines_in(program, openmp, openacc);
     string_list macros = {0};
+    struct map excused = {.by_address = true};
     bool has_any = false;
     if (!program->source.dialect.has_library)
         return;
@@ -100,6 +140,8 @@ void emit_constructs(struct output *output, const construct_list *constructs, bo
         if (c->traits & (OFFLOADS | MAPS_DATA) || dialect == DIALECT_OPENACC)
             list_add_once(&macros, format("OFFLOADS_%s", dialects[dialect]));
         replace_construct(output, c);
+        if (c->is_enabled && (c->outcome == OUTCOME_DROPPED || c->outcome == OUTCOME_REGION))
+            excuse_variables(output, c, &excused);
     }
     EACH (name, routines) {
         const char *dialect = dialects[starts_with(name, "omp_") ? DIALECT_OPENMP : DIALECT_OPENACC];
