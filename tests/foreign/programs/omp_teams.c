@@ -2,12 +2,15 @@
 #include <omp.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { N = 3000 };
 static int x[N], y[N], own;
 #pragma omp threadprivate(own) // left: threadprivate
 static _Thread_local int local;
 static int size(void) { return omp_get_num_threads(); }
+static int weighings;
+static int weight(void) { weighings++; return 2; }
 
 #define SUM_INTO(v) for (int i = 0; i < N; i++) v += x[i]
 
@@ -68,7 +71,23 @@ static void counted(void)
 #pragma omp teams num_teams(2) reduction(+ : s) // left: count the threads
 #pragma omp parallel for reduction(+ : s) // left
     SUM_INTO(s);
-    printf("%ld %ld %d\n", s, t, threads);
+#pragma omp parallel num_threads(4) // left: more than merge
+    {
+        long mine[2] = {0};
+#pragma omp for // left
+        for (int i = 0; i < N; i++) mine[i % 2]++;
+#pragma omp critical // left
+        for (int k = 0; k < 2; k++, t++) s += mine[k];
+    }
+#pragma omp parallel num_threads(4) // left: more than merge
+    {
+        long mine = 0;
+#pragma omp for // left
+        SUM_INTO(mine);
+#pragma omp critical // left
+        s += mine * weight();
+    }
+    printf("%ld %ld %d %d\n", s, t, threads, weighings);
 }
 
 static void per_thread(void)
@@ -133,7 +152,34 @@ static void shares(void)
 #pragma omp master // left
         seen += share;
     }
+#pragma omp parallel num_threads(4) // left: each thread
+    {
+        struct { int *count; } mine = {calloc(1, sizeof(int))};
+#pragma omp for schedule(static) // left
+        for (int i = 0; i < N; i++) *mine.count += 1;
+#pragma omp master // left
+        seen += *mine.count;
+        free(mine.count);
+    }
     printf("%ld %d %d\n", wide, y[N - 1], seen);
+}
+
+static int shadowed(int i)
+{
+    int t = i;
+#pragma omp simd private(t) // left
+    for (int j = 0; j < 1; j++) y[i] = t = j + 2;
+    return t;
+}
+
+static void copies(void)
+{
+    double last = 3;
+#pragma omp parallel for // left: its own copy
+    for (int i = 0; i < N; i++) x[i] += shadowed(i);
+#pragma omp parallel for firstprivate(last) lastprivate(last) num_threads(4) schedule(static) // left: carries its own
+    for (int i = 0; i < N; i++) if (i == 5) last = 9;
+    printf("%d %g\n", x[N - 1], last);
 }
 
 static void unasked(void)
@@ -156,5 +202,6 @@ int main(void)
     per_thread();
     shares();
     unasked();
+    copies();
     return 0;
 }

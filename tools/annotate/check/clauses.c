@@ -311,7 +311,8 @@ static const struct diagnostic *check_carried(const struct loop *loop, const str
             private_scope(c, induction->variable, &starts_set))
             carried = induction->variable->name;
     EACH (a, loop->accumulators)
-        if (a->variable && a->updates.count && sharing_of(c, a->variable->name) & IS_LASTPRIVATE)
+        if (a->variable && sharing_of(c, a->variable->name) & IS_LASTPRIVATE &&
+            (a->updates.count || sharing_of(c, a->variable->name) & IS_FIRSTPRIVATE))
             carried = a->variable->name;
     return carried && c->is_enabled && is_worksharing(c)
                ? because(directive_token(c->directive),
@@ -358,10 +359,35 @@ static const struct diagnostic *check_sides(const struct loop *loop, const struc
                : because(a->at, "the loop uses '%s' on the wrong side of its 'scan' directive", a->text);
 }
 
+/* The construct may not have been decided yet. */
+static bool needs_copies(const struct program *program, const struct construct *c)
+{
+    const int before = program->copies->count;
+    struct construct trial = *c;
+    const bool needs = c->copies.count || make_copies(program, &trial) || trial.copies.count;
+    drop_copies(program, before);
+    return needs;
+}
+
+/* A term has the text of the functions that it calls, without their directives. */
+static const struct diagnostic *check_callees(const construct_list *all, const struct loop *loop)
+{
+    EACH (instance, loop->instances)
+        EACH (c, *all)
+            if (instance->function && c->is_enabled && c->directive->statement &&
+                contains(instance->function->definition, c->directive->statement) &&
+                needs_copies(loop->program, c))
+                return because(directive_token(c->directive),
+                               "it calls '%s', where a directive has its own copy of a variable",
+                               instance->function->name);
+    return NULL;
+}
+
 const struct diagnostic *check_clauses(const construct_list *all, const struct loop *loop)
 {
     const struct construct *c = loop->directive->construct;
     const struct diagnostic *cause = check_carried(loop, c);
+    cause = cause ? cause : check_callees(all, loop);
     EACH (a, loop->scans)
         cause = cause ? cause : check_sides(loop, c, a);
     for (int binned = 0; binned < 2; binned++)

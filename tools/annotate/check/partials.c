@@ -119,10 +119,32 @@ static bool add_partial(struct search *search, const struct construct *c, const 
 
 static bool stores_through(const struct node *statement, const struct symbol *pointer)
 {
-    EACH_NODE (node, statement)
-        if (assigned_by(node) && base_variable(assigned_by(node)) == pointer)
+    EACH_NODE (node, statement) {
+        const struct node *name = assigned_by(node) ? find_kind(assigned_by(node), NODE_NAME) : NULL;
+        if (name && name->symbol == pointer)
+            return true;
+    }
+    return false;
+}
+
+static bool allocates(const struct node *value)
+{
+    EACH_NODE (node, value)
+        if (called_function(node) &&
+            among(without_builtin(called_function(node)->name), "malloc calloc realloc aligned_alloc alloca"))
             return true;
     return false;
+}
+
+/* Whether the variable, or a member of it, is given new memory. */
+static bool holds_allocation(const struct symbol *variable)
+{
+    EACH (use, variable->uses) {
+        const struct node *assignment = enclosing(use, NODE_ASSIGN);
+        if (assignment && base_variable(child(assignment, 0)) == variable && allocates(child(assignment, 1)))
+            return true;
+    }
+    return allocates(variable->initializer);
 }
 
 static bool is_within(const struct search *search, const struct node *node, unsigned traits)
@@ -206,7 +228,8 @@ static const struct diagnostic *find_partials(struct search *search, const struc
         if (!variable || !map_put(&seen, variable, variable) || declared_in(variable, statement) ||
             sharing_of(c, variable->name) & ~(unsigned)IS_SHARED || is_private_to(c, variable) ||
             !(may_change_in(statement, variable) ||
-              (whole_section(variable, statement) && stores_through(statement, variable))))
+              (stores_through(statement, variable) &&
+               (whole_section(variable, statement) || holds_allocation(variable)))))
             continue;
         const struct node *scope = private_scope(search, c, variable);
         if (scope && is_seen_by_thread(search, variable, scope, statement) &&
@@ -263,6 +286,19 @@ static bool takes_partials(const struct search *search, const struct accumulator
     return mentions_partial(search, statement);
 }
 
+/* Whether a part of a `for` leaves the partials alone, and changes only the thread's own variables. */
+static bool only_steers(const struct search *search, const struct node *part)
+{
+    const struct construct *c = construct_around(search->all, part);
+    EACH_NODE (node, part) {
+        const struct symbol *variable = assigned_variable(node);
+        if (assigned_by(node) && !(variable && (declared_in(variable, c->directive->statement) ||
+                                                private_scope(search, c, variable))))
+            return false;
+    }
+    return !mentions_partial(search, part);
+}
+
 /* `clause` is the reduction that the statement must be an update for, or null. */
 static bool is_merge(struct search *search, struct node *statement, const struct reduction *clause)
 {
@@ -270,7 +306,7 @@ static bool is_merge(struct search *search, struct node *statement, const struct
         bool is_all = true;
         EACH (part, statement->children)
             is_all &= statement->kind == NODE_FOR && part->position != FOR_BODY
-                          ? !mentions_partial(search, part)
+                          ? only_steers(search, part)
                           : is_merge(search, part, clause);
         return is_all;
     }
@@ -286,6 +322,21 @@ static bool is_merge(struct search *search, struct node *statement, const struct
         updates -= assigned_by(node) != NULL;
     PUSH(search->merges, statement);
     return statement->kind == NODE_EMPTY || (accumulators.count && updates >= 0);
+}
+
+/* Whether a function that the code calls changes more than its own variables. */
+static bool calls_for_effect(const struct node *code, struct map *seen)
+{
+    EACH_NODE (node, code) {
+        const struct symbol *callee = called_function(node);
+        if (code->kind == NODE_FUNCTION && assigned_by(node) && !is_own_storage(assigned_by(node)))
+            return true;
+        if (callee && (callee->definition && !callee->is_system
+                           ? map_put(seen, callee, callee) && calls_for_effect(callee->definition, seen)
+                           : stores_through_arguments(callee->name)))
+            return true;
+    }
+    return false;
 }
 
 static struct node *statement_around(struct node *node)
@@ -413,7 +464,8 @@ const struct diagnostic *check_partials(const struct program *program, const con
             cause = check_lent(&search, c);
     EACH (c, own) {
         if (!cause && c->traits & EXCLUDES && repeats_within(c, callers) &&
-            !is_merge(&search, c->directive->statement, NULL))
+            (!is_merge(&search, c->directive->statement, NULL) ||
+             calls_for_effect(c->directive->statement, &(struct map){.by_address = true})))
             cause = because(directive_token(c->directive),
                             "each thread runs this '%s', which does more than merge its own totals", c->name);
         EACH (reduction, c->directive->reductions)
