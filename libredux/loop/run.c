@@ -16,6 +16,7 @@
 #include "run/region.h"
 #include "scans.h"
 #include "warm_up.h"
+#include "windows.h"
 #include "worth.h"
 
 #include <math.h>
@@ -148,7 +149,7 @@ static redux_status on_gpu(const struct rdx_work *work, const struct rdx_queue *
 }
 
 /* The back ends find the record in the run. */
-static redux_status run_placed(struct rdx_run *run, enum rdx_place place)
+static redux_status dispatch(struct rdx_run *run, enum rdx_place place)
 {
     const struct rdx_work work = {
         .arrays = run->arrays, .count = run->array_count, .cpu = on_cpu, .gpu = on_gpu, .context = run};
@@ -160,6 +161,25 @@ static redux_status run_placed(struct rdx_run *run, enum rdx_place place)
     }
     status = rdx_dispatch_placed(&work, place, &run->record);
     return status == REDUX_OK && run->is_declined ? yield_to_caller(run) : status;
+}
+
+/* Plain code reads a scalar variable without notice, and a store that the loop may skip can be to one, however
+ * long its extent is. */
+static redux_status fetch_scalars(const struct rdx_run *run)
+{
+    redux_status status = REDUX_OK;
+    for (const struct rdx_array *a = run->arrays; a < run->arrays + run->array_count && !status; a++)
+        if (a->access & REDUX_WRITES && a->access & (REDUX_GUARDED | REDUX_GUESSED) &&
+            !(a->access & REDUX_ANYWHERE) && rdx_meets_program((struct rdx_interval){a->anchor - 1, a->anchor + 1}))
+            status = rdx_resident_fetch(
+                (struct rdx_interval){a->anchor - RDX_LARGEST_SCALAR, a->anchor + RDX_LARGEST_SCALAR});
+    return status;
+}
+
+static redux_status run_placed(struct rdx_run *run, enum rdx_place place)
+{
+    const redux_status status = dispatch(run, place);
+    return status == REDUX_OK && run->record.on_gpu && rdx_any_resident() ? fetch_scalars(run) : status;
 }
 
 static redux_status execute(struct rdx_run *run)

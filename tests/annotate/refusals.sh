@@ -5,7 +5,8 @@
 # shellcheck source=tests/corpus/runner.sh
 . "$top_srcdir/tests/corpus/runner.sh"
 
-# refuses WORD CLAUSES LOOP; GLOBAL and LOCAL may hold a line for before the function, and before the directive
+# refuses WORD CLAUSES LOOP; GLOBAL and LOCAL may hold a line for before the function, and before the directive, and
+# FLAGS one for the compiler
 refuses() {
   cat >"$work/loop.c" <<END
 ${GLOBAL:-}
@@ -232,6 +233,8 @@ check "a function of numbers may be pure" grep 'note: .*((pure))' "$work/message
 GLOBAL='double next(int *);' refuses next 'sum(s)' "$each { int seed = i; s += next(&seed); }"
 check "one that may write is not called pure" grep "note: .*each other, add 'independent'" "$work/messages"
 LOCAL='struct { int a, b; } p = {0, 0};' refuses p 'argmax(m, p)' "$each if (x[i] > m) { m = x[i]; p = (__typeof__(p)){i, p.a}; }"
+GLOBAL='static double hinted(double v) { double t = v; _Pragma("omp simd private(t)") for (int q = 0; q < 2; q++) t = q; return t; }' \
+  FLAGS=-fopenmp refuses t 'sum(s)' "$each s += hinted(x[i]);"
 for function in popcount expect absf y1; do
   refuses "$function" 'sum(s)' "$each s += $function(k[i]);"
 done

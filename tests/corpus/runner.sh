@@ -83,11 +83,11 @@ assembles() {
 
 has_no_kernel() { [[ $(count_kernels "$1") == 0 ]]; }
 
-# is_refused FILE WORD
+# is_refused FILE WORD; FLAGS may hold an option for the compiler
 is_refused() {
   local status=0
   rm -f "$work/out.c"
-  redux-annotate "$1" -o "$work/out.c" 2>"$work/messages" || status=$?
+  redux-annotate "$1" -o "$work/out.c" ${FLAGS:+-- "$FLAGS"} 2>"$work/messages" || status=$?
   cat "$work/messages"
   [[ $status == 1 && ! -e $work/out.c ]] && sed -nE 's/^.*:[0-9]+:[0-9]+: error: //p' "$work/messages" | grep -qw -- "$2"
 }

@@ -40,7 +40,8 @@ static void run(int m, int n, int d, int layers) {
     for (int y = 0; y < m; y++)
         for (int x = 0; x < n; x++) {
             int y_steps = 0;
-            for (double v = a[y] + b[x] + 1; v < 100; v *= 2) y_steps++;
+            double v = a[y] + b[x] + 1;
+            while (v < 100) v *= 2, y_steps++;
             total += y_steps;
         }
     printf(" %a", total);
@@ -82,6 +83,13 @@ static void preambles(int n) {
     for (int i = 0; i < n; i++) {
         const double root = sqrt(a[i] - 9);
         for (int j = 0; j < n; j++) c[i * n + j] += isnan(root) + isinf(exp(j == 3 ? 1000 : b[j]));
+    }
+    printf(" %d", errno);
+    errno = 0;
+#pragma redux
+    for (int i = 0; i < n; i++) {
+        const double w = log(i);
+        for (int j = 0; j < i; j++) c[i * n + j] += w > 1;
     }
     show();
     printf(" %d\n", errno);

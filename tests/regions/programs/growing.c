@@ -17,6 +17,15 @@ static void bump_some(double *x, int from, int to) {
         if (i % 3 == 0) x[i] += 2;
 }
 
+static double lone;
+
+// The extent of `first` seems as long as the loop.
+static void keep_first(double *first, const double *x, int count) {
+#pragma redux
+    for (int i = 0; i < PART; i++)
+        if (x[i] < 100 && i < count) first[i] = x[i] + 7;
+}
+
 int main(void) {
     double *x = calloc(PARTS * PART, sizeof *x);
 #pragma redux data
@@ -30,6 +39,8 @@ int main(void) {
         for (int round = 0; round < 2; round++) { /* a small part is read where it lies */
             x[5] += 3;
             printf("%g\n", total(x + 4, 2));
+            keep_first(&lone, x + 5, 1);
+            printf("%g\n", lone);
         }
     }
     printf("%u\n", digest(x, PARTS * PART * sizeof *x));

@@ -30,13 +30,14 @@ static bool is_listed(const struct pragma *pragma, const char *clauses, const st
 }
 
 /* A hint is dropped, and with it the copies that keep its loop's variables from the code around it. */
-static void check_hint(const struct program *program, struct directive *d, const struct pragma *hint)
+static void check_hint(const struct program *program, struct directive *d, const struct node *code,
+                       const struct pragma *hint)
 {
     const struct node *inner = statement_after(program, hint);
     const bool has_loop = inner && inner->kind == NODE_FOR && has_clause(hint, "for simd loop distribute");
     const struct header *header = has_loop ? match_header(inner, NULL) : NULL;
     struct map seen = {.by_address = true};
-    EACH_NODE (node, inner ? d->statement : NULL) {
+    EACH_NODE (node, inner ? code : NULL) {
         const struct symbol *variable = node->kind == NODE_NAME ? node->symbol : NULL;
         if (!variable || declared_in(variable, inner) || is_listed(hint, "lastprivate linear", variable))
             continue;
@@ -63,7 +64,7 @@ static void check_neighbour(const struct program *program, struct directive *d, 
         if (!is_inner_hint(other) && (own || !is_foreign(other)))
             complain(&d->refusals, other->hash, NULL, "the loop holds '#pragma %s'", name);
         else if (is_foreign(other) && is_enabled(program, other))
-            check_hint(program, d, other);
+            check_hint(program, d, d->statement, other);
         return;
     }
     if (own && other->position == d->statement->first && has_clause(other, "for simd loop distribute"))
@@ -121,6 +122,10 @@ void check_inner_directives(struct loop *loop)
     const struct program *program = loop->program;
     struct directive *d = loop->directive;
     EACH (pragma, program->source.pragmas) {
+        EACH (instance, loop->instances)
+            if (!d->construct && !d->refusals.count && instance->function && is_foreign(pragma) &&
+                is_inside(pragma, last_child(instance->function->definition)) && is_enabled(program, pragma))
+                check_hint(program, d, instance->function->definition, pragma);
         if (!token_is(pragma->words.items, "redux") || pragma->hash->included || !is_reached(loop, pragma))
             continue;
         const struct directive *inner = parse_directive(program, pragma);

@@ -137,18 +137,21 @@ static void trace_location(struct tracer *t, struct accumulator *accumulator)
 static void trace_nest(struct tracer *t)
 {
     struct loop *loop = t->loop;
+    bool may_set_errno = false; /* in a preamble, which a row without terms would not run */
     for (int level = 1; level < loop->headers.count; level++) {
         struct header *header = loop->headers.items[level];
         bool innermost = level == loop->headers.count - 1;
-        int accesses = loop->accesses.count;
+        int accesses = loop->accesses.count, calls = loop->calls.count;
         EACH (statement, loop->headers.items[level - 1]->preamble)
             trace(t, statement);
+        for (; calls < loop->calls.count; calls++)
+            may_set_errno |= loop->calls.items[calls]->sets_errno;
         t->set_per_row = t->changed.count;
         bind(t, header->index.variable, evaluate(t, header->start), true);
         trace_bounds(t, header);
         const bool is_fixed = poly_is_invariant(header->count) && poly_is_invariant(header->first),
                    is_affine = !poly_has(header->count, ATOM_LOOSE) && !poly_has(header->first, ATOM_LOOSE);
-        const bool regular = header->count && !t->has_stored &&
+        const bool regular = header->count && !t->has_stored && (!may_set_errno || poly_is_invariant(header->count)) &&
                              (level < row_levels(loop) ? is_fixed : is_affine || colour_of(loop));
         if (!regular) {
             complain(loop->refusals, header->loop->first, NULL, "the inner loop's bounds are not affine");
