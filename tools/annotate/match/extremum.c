@@ -135,6 +135,10 @@ static bool add_alias(struct choice *choice, const struct symbol *name, struct n
     struct aliases *aliases = &choice->aliases;
     if (!value || aliases->count == 2)
         return false;
+    /* A term could read the accumulator by the other's name. */
+    if (aliases->count && is_designator(choice->accumulator, aliases->values[0]) &&
+        mentions(value, aliases->names[0]))
+        return false;
     bool same_as_accumulator = equal(name->type->name, choice->accumulator->type->name);
     bool exact = holds_all(name->type, bare(value)->type);
     if (!exact && (!same_as_accumulator || is_designator(choice->accumulator, value)))
