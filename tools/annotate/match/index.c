@@ -10,6 +10,48 @@ struct lookup {
     const struct symbol *position, *best;
 };
 
+static bool is_in_subscript(const struct node *node)
+{
+    while (node->kind == NODE_PARENS || node->is_implicit || is_operator(node, NODE_BINARY, "+ - *"))
+        node = node->parent;
+    return node->kind == NODE_SUBSCRIPT || is_operator(node, NODE_UNARY, "*");
+}
+
+/* The position and the index may differ in type, and unsigned arithmetic wraps where other does not. */
+static bool computes_alike(const struct node *term, const struct node *incumbent)
+{
+    const bool compares = is_operator(term, NODE_BINARY, "< <= > >= == !=");
+    const struct type *a = (compares ? child(term, 0) : term)->type,
+                      *b = (compares ? child(incumbent, 0) : incumbent)->type;
+    if (a->kind == TYPE_POINTER && b->kind == TYPE_POINTER)
+        return a->element->size == b->element->size;
+    if (equal(type_name(a), type_name(b)))
+        return true;
+    if (!is_integer(a) || !is_integer(b))
+        return false;
+    if ((a->is_signed && b->is_signed) || (is_operator(term, NODE_BINARY, "+ - *") && is_in_subscript(term)))
+        return true;
+    const struct type *wrapping = !a->is_signed && (b->is_signed || a->size < b->size) ? a : b;
+    EACH (operand, term->children)
+        if (operand->is_constant && bare(operand)->value >= 0)
+            return compares || is_operator(term, NODE_BINARY, "/ % & >>") ||
+                   (is_operator(term, NODE_BINARY, "+ *") && wrapping->size >= a->size &&
+                    wrapping->size >= b->size);
+    return false;
+}
+
+static void check_arithmetic(struct loop *loop, const struct node *term, const struct node *incumbent)
+{
+    term = bare(term);
+    incumbent = bare(incumbent);
+    if (term->children.count && !computes_alike(term, incumbent))
+        leave_loop(loop, term->first,
+                   format("'%s' and '%s' are worked out in different types", spell(term), spell(incumbent)),
+                   "give the index the type of the position");
+    for (int i = 0; i < term->children.count; i++)
+        check_arithmetic(loop, child(term, i), child(incumbent, i));
+}
+
 /* Whether `incumbent` is `term` with the best index for the position, and otherwise the same throughout. */
 static bool is_same_at_best(const struct lookup *lookup, const struct node *term,
                             const struct node *incumbent)
@@ -98,6 +140,7 @@ bool match_lone_index(struct loop *loop, struct accumulator *index)
                    seeks_maximum(index) ? '>' : '<'),
             "'%s' names only '%s', which is not updated as the index of the %s term", name, index->text,
             seeks_maximum(index) ? "largest" : "smallest");
+    check_arithmetic(loop, update->term, update->incumbent);
     index->leader = add_accumulator(loop, index->operation, spell(update->incumbent), update->compared);
     index->leader->at = index->at;
     PUSH(index->leader->updates, update);
