@@ -124,6 +124,18 @@ static bool callee_hands_on(const struct node *call, const struct node *argument
     return true;
 }
 
+/* As strtol does through its second argument, and strtok for its next call. */
+static bool library_hands_on(const struct node *call)
+{
+    EACH (argument, call->children) {
+        const struct type *type = bare(argument)->type;
+        if (argument->position && !type->name && type->element->kind == TYPE_POINTER)
+            return true;
+    }
+    return call->type->kind == TYPE_POINTER &&
+           (!is_discarded(call) || equal(called_function(call)->name, "strtok"));
+}
+
 /* Whether this use of a pointer may leave its value, or one that is based on it, anywhere else. */
 static bool hands_on(const struct node *use, int depth)
 {
@@ -138,7 +150,7 @@ static bool hands_on(const struct node *use, int depth)
     if (called_function(above) && called_function(above)->definition)
         return callee_hands_on(above, use, depth);
     if (called_function(above) && called_function(above)->is_system)
-        return above->type->kind == TYPE_POINTER && !is_discarded(above);
+        return library_hands_on(above);
     return !is_discarded(use) && above->kind != NODE_IF && above->kind != NODE_SIZEOF &&
            !is_operator(above, NODE_UNARY, "!") && !is_operator(above, NODE_BINARY, "< <= > >= == != && ||");
 }
