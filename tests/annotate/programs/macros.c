@@ -14,6 +14,11 @@ static unsigned mix(unsigned k) { k *= 2654435761u; return (k ^ k >> 15) * 22468
 #define ADD(total, term) do { (total) += (term); } while (0)
 #define TOTAL(x, n) _Pragma("redux sum(t)") EACH(k, n) t += (x)[k]
 #define SUM s
+#define PAIR 3, 4
+#define FIRST_OF(a, b) a
+#define FIRST(pair) FIRST_OF(pair)
+#define JOIN(a, b) a##b
+#define IN_PLACE(op) JOIN(op, =)
 enum { N = 1500 };
 static double x[N];
 
@@ -32,6 +37,9 @@ int main(void) {
         size += cabs(3 + 4 * I) + abs(i - 5);
         bits += __builtin_popcount(mix(i)) + (signbit(-x[i]) != 0);
         finite = finite && isfinite(x[i]);
+#ifdef __has_builtin
+        bits IN_PLACE(+) FIRST(PAIR);
+#endif
         if (i & 1) goto next;
         bits++;
     next:;

@@ -107,6 +107,14 @@ static bool is_compilers(const struct source *source, const struct token *name)
                  : name->text[0] == '_' && (name->text[1] == '_' || isupper((unsigned char)name->text[1]));
 }
 
+/* The preprocessor works these out itself, and lists no definition of them. */
+static bool is_computed(const struct token *name)
+{
+    return starts_with(name->text, "__has_") || starts_with(name->text, "__is_") ||
+           among(name->text, "__LINE__ __FILE__ __FILE_NAME__ __BASE_FILE__ __COUNTER__ __INCLUDE_LEVEL__ "
+                             "__DATE__ __TIME__ __TIMESTAMP__ __building_module _Pragma");
+}
+
 /* A condition, with the values that the compiler's own macros had. Null if it cannot stand at the file's end.
  */
 static const char *as_it_was(const struct source *source, const struct token *first, const struct token *end,
@@ -117,7 +125,7 @@ static const char *as_it_was(const struct source *source, const struct token *fi
         const bool tests = token_is(at, "defined"), bracketed = tests && token_is(at + 1, "(");
         const struct token *name = at + tests + bracketed;
         const struct macro *macro = source_macro(source, name->text, source->code.items + source->code.count);
-        if (name->kind == TOKEN_NAME && token_is(name + 1, "(") && !tests && !macro)
+        if (name->kind == TOKEN_NAME && !macro && (is_computed(name) || (token_is(name + 1, "(") && !tests)))
             return NULL;
         if (name->kind != TOKEN_NAME || !is_compilers(source, name) || (!tests && token_is(name + 1, "(")))
             put(&out, " %s", spell_tokens(at, name + 1 + bracketed));
@@ -176,6 +184,38 @@ static void search_lines(struct macro_search *search, const struct token *first,
         use_condition(search, hash, last);
 }
 
+static int count_commas(const struct token *open, const struct token *end)
+{
+    int commas = 0, depth = 0;
+    for (const struct token *at = open; at < end && (depth || at == open); at++) {
+        depth += token_is(at, "(") - token_is(at, ")");
+        commas += depth == 1 && token_is(at, ",");
+    }
+    return commas;
+}
+
+/* Whether the macros that one uses can take its parameters' names for arguments. They may need an argument
+ * that pastes to a token, or that expands to several; and they must not lead back to it. */
+static bool takes_any_arguments(const struct source *source, const struct macro *outer,
+                                const struct macro *macro, const struct token *position, struct map *seen)
+{
+    for (const struct token *at = macro->body; at < macro->end; at++) {
+        const struct macro *inner = at->kind == TOKEN_NAME ? source_macro(source, at->text, position) : NULL;
+        if (among(at->text, "## __COUNTER__ _Pragma") || inner == outer ||
+            (inner && has_identifier(spell_tokens(outer->parameters, outer->body), at->text)))
+            return false;
+        if (inner && inner->parameters &&
+            (at + 1 == macro->end || !token_is(at + 1, "(") ||
+             count_commas(at + 1, macro->end) + token_is(inner->body - 2, "...") <
+                 count_commas(inner->parameters, inner->body)))
+            return false;
+        if (inner && map_put(seen, inner->name, inner) &&
+            !takes_any_arguments(source, outer, inner, position, seen))
+            return false;
+    }
+    return true;
+}
+
 /* Comparing expansions, rather than definitions, lets the compiler do the expanding. */
 static void guard_expansion(struct text *out, const struct macro *macro)
 {
@@ -213,7 +253,8 @@ static void guard_found(struct text *out, const struct macro_search *search, con
                 condition);
     EACH (name, search->used) {
         const struct macro *macro = source_macro(source, name, here);
-        if (macro && !macro->system && (!at_site || macro != source_macro(source, name, end)))
+        if (macro && !macro->system && (!at_site || macro != source_macro(source, name, end)) &&
+            (!macro->parameters || takes_any_arguments(source, macro, macro, here, &(struct map){0})))
             guard_expansion(out, macro);
     }
 }
