@@ -120,6 +120,15 @@ static void parse_mapped(struct parser *p, unsigned unused)
     }
 }
 
+/* OpenMP's sets each thread's copy, which later regions see even if this one does not name it. */
+static void parse_copyin(struct parser *p, unsigned unused)
+{
+    if (p->directive->dialect == DIALECT_OPENMP && p->construct->is_enabled)
+        reject(p, p->name, NULL, "it needs its team, for 'copyin'");
+    else
+        parse_mapped(p, unused);
+}
+
 static void parse_foreign_reduction(struct parser *p, unsigned unused)
 {
     const int before = p->directive->reductions.count;
@@ -232,7 +241,8 @@ static const struct clause clauses[] = {
     {"schedule dist_schedule", parse_schedule, 0},
     {"is_device_ptr deviceptr", parse_variables, 1},
     {"seq independent bind", parse_word, 0},
-    {"map has_device_addr copy copyin copyout create no_create present pcopy pcopyin pcopyout pcreate "
+    {"copyin", parse_copyin, 0},
+    {"map has_device_addr copy copyout create no_create present pcopy pcopyin pcopyout pcreate "
      "present_or_copy present_or_copyin present_or_copyout present_or_create",
      parse_mapped, 0},
     {"device device_num default_async self num_teams thread_limit grainsize num_tasks priority final async "
