@@ -308,6 +308,37 @@ static void decide(struct planner *p, struct construct *c, bool orphans)
         decide(p, c->inner.items[i], orphans);
 }
 
+/* What a data directive names is not copied for the constructs within, and satisfies their `default(none)`.
+ */
+static bool relies_on(const struct program *program, const struct construct *c, const struct construct *data)
+{
+    const struct node *statement = c->directive->statement;
+    EACH (listed, data->listed) {
+        const struct symbol *variable = look_up(program, statement->first, listed->operand->name);
+        if (variable && variable->type->kind != TYPE_ARRAY && mentions(statement, variable) &&
+            (may_change_in(statement, variable) || variable->is_static || address_is_taken(variable)))
+            return true;
+    }
+    return has_clause(c->directive->pragma, "none");
+}
+
+/* The compiler must still see the data directives that give a construct that is left its meaning. */
+static void restore_data(struct planner *p, const struct construct *c)
+{
+    for (struct construct *data = c->outer; data; data = data->outer) {
+        if (!is_named(data, "data") || data->cause || !relies_on(p->program, c, data))
+            continue;
+        data->outcome = OUTCOME_LEFT;
+        data->cause = because(directive_token(data->directive), "the '%s' on line %d, which is left, needs it",
+                              c->name, c->directive->pragma->hash->line);
+        const directive_list regions = p->data;
+        p->data = (directive_list){0};
+        EACH (region, regions)
+            if (region->construct != data)
+                PUSH(p->data, region);
+    }
+}
+
 static struct planner plan(const struct program *program, bool wants_openmp, bool wants_openacc)
 {
     struct planner p = {program, parse_constructs(program, wants_openmp, wants_openacc), {0}, {0}};
@@ -321,6 +352,10 @@ static struct planner plan(const struct program *program, bool wants_openmp, boo
             !(c->outer && c->outer->has_loop))
             c->cause =
                 because(directive_token(c->directive), "its team is that of whoever calls its function");
+    EACH (c, p.all)
+        if (c->outcome == OUTCOME_LEFT && c->is_enabled && c->traits & OFFLOADS && c->directive->statement &&
+            c->directive->dialect == DIALECT_OPENACC)
+            restore_data(&p, c);
     return p;
 }
 
