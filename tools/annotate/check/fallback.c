@@ -50,10 +50,12 @@ static bool has_coarse_test(const struct loop *loop)
  * any other. */
 static bool has_whole_team(const struct construct *loop)
 {
+    /* The loop tests one condition, which is the team's only if it can be no other part's. */
+    const bool tests_condition = loop->directive->condition && !is_named(loop, "simd");
     int teams = 0;
     for (const struct construct *c = loop; c; c = c->outer) {
         teams += is_named(c, "parallel");
-        if (has_clause(c->directive->pragma, c == loop ? "num_threads" : "num_threads if"))
+        if (has_clause(c->directive->pragma, c == loop && tests_condition ? "num_threads" : "num_threads if"))
             return false;
     }
     return teams == 1;
