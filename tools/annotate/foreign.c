@@ -73,7 +73,8 @@ static const struct diagnostic *try_directive(struct planner *p, struct directiv
     return cause;
 }
 
-/* The loop as written keeps what guards it from other threads, and runs if there may be any. */
+/* The loop as written keeps what guards it from other threads, and runs if there may be any. An orphan's may
+ * be run by a team, for which its inner loops keep their own variables too. */
 static void absorb(struct construct *c)
 {
     EACH_CONSTRUCT (inner, c) {
@@ -84,6 +85,8 @@ static void absorb(struct construct *c)
                          : can_replace(inner)        ? OUTCOME_DROPPED
                                                      : OUTCOME_LEFT;
         c->guard = inner->outcome == OUTCOME_KEPT ? GUARD_ONLY_THREAD : c->guard;
+        if (binds_to_caller(c) && inner->is_enabled && equal(inner->name, "simd"))
+            inner->outcome = OUTCOME_KEPT;
     }
 }
 

@@ -181,6 +181,8 @@ static const struct diagnostic *copy_if_needed(const struct program *program, st
     if (is_initialised && variable->type->kind == TYPE_ARRAY)
         return because(directive_token(c->directive), "it may store to its own copy of the array '%s'",
                        variable->name);
+    if (is_initialised && is_named(c, "for") && binds_to_caller(c)) /* its directive stays, within the copy */
+        return because(directive_token(c->directive), "its caller's team must share '%s'", variable->name);
     if (!declares_in_for(program))
         return because(directive_token(c->directive), "C89 has no way to give it its own '%s'",
                        variable->name);
