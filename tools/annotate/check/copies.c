@@ -163,6 +163,19 @@ static bool may_change_unseen(const struct node *statement, const struct symbol 
     return false;
 }
 
+/* The clauses mean the original, but are evaluated within the copy. */
+static bool is_in_own_clause(const struct directive *d, const char *name)
+{
+    struct text all = {0};
+    put(&all, "%s %s", d->condition ? d->condition : "", d->threads ? d->threads : "");
+    EACH (reduction, d->reductions)
+        for (int i = 0; i < reduction->target->section.count; i++)
+            put(&all, " %s %s", reduction->target->section.items[i].low,
+                reduction->target->section.items[i].length);
+    const string_list names = identifiers_in(text_string(&all));
+    return list_has(&names, name);
+}
+
 static const struct diagnostic *copy_if_needed(const struct program *program, struct construct *c,
                                                struct symbol *variable)
 {
@@ -186,7 +199,9 @@ static const struct diagnostic *copy_if_needed(const struct program *program, st
     if (!declares_in_for(program))
         return because(directive_token(c->directive), "C89 has no way to give it its own '%s'",
                        variable->name);
-    add_copy(program, c, variable, is_initialised && !is_only_inner_ones(c, variable));
+    add_copy(program, c, variable,
+             (is_initialised && !is_only_inner_ones(c, variable)) ||
+                 (is_scalar(variable->type) && is_in_own_clause(c->directive, variable->name)));
     return NULL;
 }
 
