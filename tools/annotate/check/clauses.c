@@ -364,7 +364,8 @@ static bool needs_copies(const struct program *program, const struct construct *
 {
     const int before = program->copies->count;
     struct construct trial = *c;
-    const bool needs = c->copies.count || make_copies(program, &trial) || trial.copies.count;
+    const bool needs = 
+        c->copies.count || make_copies(program, &trial) || trial.copies.count || trial.masks.count;
     drop_copies(program, before);
     return needs;
 }

@@ -213,12 +213,38 @@ static bool is_scalar_variable(const struct program *program, const struct const
            (variable->type->kind == TYPE_INTEGER || variable->type->kind == TYPE_FLOAT);
 }
 
+/* As by `if (x[i] < 0) f = 1`, where only OpenMP's merge keeps the bits that f had. */
+static bool sets_mask(const struct program *program, const struct construct *c,
+                      const struct reduction *reduction)
+{
+    const struct node *statement = c->directive->statement;
+    if (!c->is_enabled || c->directive->dialect != DIALECT_OPENMP || reduction->merge ||
+        (reduction->operation != OP_BITOR && reduction->operation != OP_BITAND) ||
+        !is_scalar_variable(program, c, reduction->target))
+        return false;
+    EACH_NODE (node, statement) {
+        const struct symbol *variable = assigned_variable(node);
+        if (variable && equal(variable->name, reduction->target->name) && !declared_in(variable, statement) &&
+            equal(node->text, "=") && !mentions(child(node, 1), variable))
+            return true;
+    }
+    return false;
+}
+
 const struct diagnostic *make_copies(const struct program *program, struct construct *c)
 {
     const struct node *statement = c->directive->statement;
     struct map seen = {0};
     c->copies = (copy_list){0};
     c->flags = (string_list){0};
+    c->masks.count = 0;
+    EACH (reduction, c->directive->reductions) {
+        if (!sets_mask(program, c, reduction))
+            continue;
+        if (!declares_in_for(program) || binds_to_caller(c))
+            return because(reduction->target->at, "it sets its own copy of '%s'", reduction->target->name);
+        PUSH(c->masks, reduction);
+    }
     EACH (reduction, c->directive->reductions)
         if (c->is_enabled && operators[reduction->operation].family == FAMILY_LOGICAL &&
             declares_in_for(program) && is_scalar_variable(program, c, reduction->target))

@@ -470,7 +470,7 @@ const struct diagnostic *check_partials(const struct program *program, const con
                             "each thread runs this '%s', which does more than merge its own totals", c->name);
         EACH (reduction, c->directive->reductions)
             if (!cause && c->traits & STARTS_TEAM &&
-                repeats_within(c, callers) > repeats_within(c->outer, callers))
+                (!(c->traits & TAKES_LOOP) || repeats_within(c, callers) > repeats_within(c->outer, callers)))
                 cause = check_reduced(&search, c, reduction);
     }
     EACH (partial, search.partials)

@@ -7,7 +7,7 @@
 /* `for` declares a variable for a statement, and needs no closing text. No jump may leave a construct. */
 const char *construct_prefix(const struct construct *c)
 {
-    if (!c || (!c->copies.count && !c->flags.count && !c->needs_own_team))
+    if (!c || (!c->copies.count && !c->flags.count && !c->masks.count && !c->needs_own_team))
         return "";
     const char *once = format("redux_once%d", (int)c->directive->pragma->hash->offset),
                *rest = format("; %s; %s = 0)\n", once, once);
@@ -24,6 +24,12 @@ const char *construct_prefix(const struct construct *c)
             put(&out, "for (__typeof__(%s) redux_first = %s%s", name, name, rest);
         put(&out, "for (__typeof__(%s) %s%s%s", name, name, copy->is_initialised ? " = redux_first" : "",
             rest);
+    }
+    EACH (mask, c->masks) {
+        const char *name = mask->target->name;
+        const bool is_or = mask->operation == OP_BITOR;
+        put(&out, "for (__typeof__(%s) redux_first = %s; %s && (%s = %s, 1); %s %s= redux_first, %s = 0)\n", name,
+            name, once, name, is_or ? "0" : "-1", name, is_or ? "|" : "&", once);
     }
     struct text flags = {0};
     EACH (flag, c->flags)
