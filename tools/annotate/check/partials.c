@@ -157,9 +157,14 @@ static bool is_within(const struct search *search, const struct node *node, unsi
 
 static bool adds_to(const struct node *statement, const struct symbol *array)
 {
-    EACH_NODE (node, statement)
-        if (assigned_by(node) && base_variable(assigned_by(node)) == array && !equal(node->text, "="))
+    EACH_NODE (node, statement) {
+        if (!assigned_by(node) || base_variable(assigned_by(node)) != array)
+            continue;
+        const struct node *test = enclosing(node, NODE_IF);
+        if (!equal(node->text, "=") || mentions(child(node, 1), array) ||
+            (test && contains(statement, test) && mentions(child(test, 0), array)))
             return true;
+    }
     return false;
 }
 
@@ -203,6 +208,12 @@ static bool stores_by_pointer(const struct search *search, const struct construc
     return false;
 }
 
+/* As in `long mine = 0, *p = &mine`, ahead of the loops. */
+static bool lends_scalar(const struct search *search, const struct node *use)
+{
+    return is_scalar(use->type) && !enclosing(use, NODE_CALL) && !is_within(search, use, TAKES_LOOP);
+}
+
 /* Shared-out work may reach a thread's own variable through a pointer. What one thread does must then neither
  * show that variable, nor be such work. */
 static const struct diagnostic *check_lent(const struct search *search, const struct construct *c)
@@ -212,7 +223,8 @@ static const struct diagnostic *check_lent(const struct search *search, const st
         const struct symbol *variable = use->kind == NODE_NAME ? named_variable(use) : NULL;
         if (variable && takes_address(use) && may_change(use) && repeats_at(search, use) &&
             !is_only_cleared(use) && private_scope(search, c, variable) &&
-            (stores || mentions(c->directive->statement, variable)))
+            (c->traits & RUNS_ONCE ? stores || mentions(c->directive->statement, variable)
+                                   : stores && lends_scalar(search, use)))
             return because(use->first, "what each thread has in '%s' may depend on its share of the work",
                            variable->name);
     }
@@ -264,6 +276,39 @@ static bool is_linear(const struct search *search, const struct node *node, cons
            is_linear(search, left, total) && !mentions_partial(search, right);
 }
 
+/* Whether the extreme of what a merge makes of each partial is what it makes of their extreme. */
+static bool keeps_order(const struct node *part)
+{
+    for (; part->parent->kind <= NODE_TYPEOF && part->parent->kind != NODE_ASSIGN; part = part->parent) {
+        const struct node *above = part->parent;
+        const struct symbol *callee = called_function(above);
+        if (is_operator(above, NODE_BINARY, "< > <= >= == !="))
+            return true;
+        if (is_operator(above, NODE_UNARY, "- ~ !") || is_operator(above, NODE_BINARY, "* / % ^ & |") ||
+            (is_operator(above, NODE_BINARY, "-") && part->position) ||
+            (callee && above->children.count == 2 && !among(without_builtin(callee->name), "sqrt sqrtf")))
+            return false;
+    }
+    return true;
+}
+
+/* Likewise for a flag, which is negated only in `if (!mine) all = 0`. */
+static bool keeps_sense(const struct node *part, enum operation operation)
+{
+    bool is_negated = false;
+    for (; part->parent->kind <= NODE_TYPEOF && part->parent->kind != NODE_ASSIGN; part = part->parent) {
+        const struct node *above = part->parent;
+        int64_t other;
+        if (is_operator(above, NODE_BINARY, "== !=")) {
+            if (!constant_value(child(above, !part->position), &other))
+                return false;
+            is_negated ^= equal(above->text, "==") == !other;
+        }
+        is_negated ^= is_operator(above, NODE_UNARY, "! ~");
+    }
+    return is_negated == (operation == OP_BITAND && part->parent->kind == NODE_IF);
+}
+
 static bool takes_partials(const struct search *search, const struct accumulator *a,
                            const struct node *statement)
 {
@@ -279,8 +324,12 @@ static bool takes_partials(const struct search *search, const struct accumulator
     }
     EACH_NODE (node, statement) {
         const struct partial *partial = node->kind == NODE_NAME ? partial_of(search, node) : NULL;
-        if (partial &&
-            (partial->operation != operation || (counts_repeats(operation) && !is_within_any(&terms, node))))
+        if (!partial)
+            continue;
+        const bool is_flag = operation == OP_BITOR || operation == OP_BITAND;
+        if (partial->operation != operation || !(counts_repeats(operation) ? is_within_any(&terms, node)
+                                                 : is_flag                 ? keeps_sense(node, operation)
+                                                                           : keeps_order(node)))
             return false;
     }
     return mentions_partial(search, statement);
@@ -460,7 +509,7 @@ const struct diagnostic *check_partials(const struct program *program, const con
         if (!cause && repeats_within(c->outer, callers) > repeats_within(c, callers))
             cause = find_partials(&search, c);
     EACH (c, own)
-        if (!cause && c->traits & RUNS_ONCE)
+        if (!cause && c->traits & (RUNS_ONCE | TAKES_LOOP))
             cause = check_lent(&search, c);
     EACH (c, own) {
         if (!cause && c->traits & EXCLUDES && repeats_within(c, callers) &&
