@@ -332,8 +332,9 @@ static void restore_data(struct planner *p, const struct construct *c)
         if (!is_named(data, "data") || data->cause || !relies_on(p->program, c, data))
             continue;
         data->outcome = OUTCOME_LEFT;
-        data->cause = because(directive_token(data->directive), "the '%s' on line %d, which is left, needs it",
-                              c->name, c->directive->pragma->hash->line);
+        data->cause =
+            because(directive_token(data->directive), "the '%s' on line %d, which is left, needs it", c->name,
+                    c->directive->pragma->hash->line);
         const directive_list regions = p->data;
         p->data = (directive_list){0};
         EACH (region, regions)

@@ -364,7 +364,7 @@ static bool needs_copies(const struct program *program, const struct construct *
 {
     const int before = program->copies->count;
     struct construct trial = *c;
-    const bool needs = 
+    const bool needs =
         c->copies.count || make_copies(program, &trial) || trial.copies.count || trial.masks.count;
     drop_copies(program, before);
     return needs;
@@ -384,11 +384,29 @@ static const struct diagnostic *check_callees(const construct_list *all, const s
     return NULL;
 }
 
+/* Nor has it the directives within the loop. */
+static const struct diagnostic *check_masks(const struct program *program, const struct construct *c)
+{
+    EACH_CONSTRUCT (inner, c) {
+        const int before = program->copies->count;
+        struct construct trial = *inner;
+        if (inner == c || !inner->directive->reductions.count || !inner->directive->statement)
+            continue;
+        make_copies(program, &trial);
+        drop_copies(program, before);
+        if (trial.masks.count)
+            return because(directive_token(inner->directive), "this directive sets its own copy of '%s'",
+                           trial.masks.items[0]->target->name);
+    }
+    return NULL;
+}
+
 const struct diagnostic *check_clauses(const construct_list *all, const struct loop *loop)
 {
     const struct construct *c = loop->directive->construct;
     const struct diagnostic *cause = check_carried(loop, c);
     cause = cause ? cause : check_callees(all, loop);
+    cause = cause ? cause : check_masks(loop->program, c);
     EACH (a, loop->scans)
         cause = cause ? cause : check_sides(loop, c, a);
     for (int binned = 0; binned < 2; binned++)

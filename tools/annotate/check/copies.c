@@ -213,6 +213,21 @@ static bool is_scalar_variable(const struct program *program, const struct const
            (variable->type->kind == TYPE_INTEGER || variable->type->kind == TYPE_FLOAT);
 }
 
+static bool is_bit(const struct node *node)
+{
+    int64_t value;
+    return constant_value(node, &value) && (value == 0 || value == 1);
+}
+
+static bool holds_only_bit(const struct symbol *variable)
+{
+    EACH (use, variable->uses)
+        if (may_change(use) && !(is_operator(use->parent, NODE_ASSIGN, "=") && is_bit(child(use->parent, 1))))
+            return false;
+    return !variable->is_external && !variable->is_parameter && !variable->has_hidden_uses &&
+           (!variable->initializer || is_bit(variable->initializer));
+}
+
 /* As by `if (x[i] < 0) f = 1`, where only OpenMP's merge keeps the bits that f had. */
 static bool sets_mask(const struct program *program, const struct construct *c,
                       const struct reduction *reduction)
@@ -226,7 +241,7 @@ static bool sets_mask(const struct program *program, const struct construct *c,
         const struct symbol *variable = assigned_variable(node);
         if (variable && equal(variable->name, reduction->target->name) && !declared_in(variable, statement) &&
             equal(node->text, "=") && !mentions(child(node, 1), variable))
-            return true;
+            return !holds_only_bit(variable);
     }
     return false;
 }
@@ -241,9 +256,9 @@ const struct diagnostic *make_copies(const struct program *program, struct const
     EACH (reduction, c->directive->reductions) {
         if (!sets_mask(program, c, reduction))
             continue;
+        PUSH(c->masks, reduction);
         if (!declares_in_for(program) || binds_to_caller(c))
             return because(reduction->target->at, "it sets its own copy of '%s'", reduction->target->name);
-        PUSH(c->masks, reduction);
     }
     EACH (reduction, c->directive->reductions)
         if (c->is_enabled && operators[reduction->operation].family == FAMILY_LOGICAL &&

@@ -28,8 +28,8 @@ const char *construct_prefix(const struct construct *c)
     EACH (mask, c->masks) {
         const char *name = mask->target->name;
         const bool is_or = mask->operation == OP_BITOR;
-        put(&out, "for (__typeof__(%s) redux_first = %s; %s && (%s = %s, 1); %s %s= redux_first, %s = 0)\n", name,
-            name, once, name, is_or ? "0" : "-1", name, is_or ? "|" : "&", once);
+        put(&out, "for (__typeof__(%s) redux_first = %s; %s && (%s = %s, 1); %s %s= redux_first, %s = 0)\n",
+            name, name, once, name, is_or ? "0" : "-1", name, is_or ? "|" : "&", once);
     }
     struct text flags = {0};
     EACH (flag, c->flags)
