@@ -5,6 +5,19 @@
 
 enum { N = 20000 };
 
+static void keeps_data(double *x)
+{
+    int s = 1, w[4] = {0};
+#pragma acc data copy(s) // left: needs it
+    {
+#pragma acc parallel num_gangs(1) firstprivate(w) // left: copy of the array
+        { w[0] = 3; s = w[0] + 4; }
+#pragma acc parallel loop // runs on the CPU
+        for (int i = 0; i < N; i++) x[i] += s;
+    }
+    printf("%d %.0f %d\n", s, x[5], acc_is_present(x, 0));
+}
+
 int main(void)
 {
     const size_t bytes = N * sizeof(double);
@@ -25,6 +38,7 @@ int main(void)
     acc_memcpy_from_device(back, on_device, bytes);
     acc_update_self(x, bytes);
     printf("%.0f %.0f %.0f %d\n", x[N - 1], back[N - 2], w[0], acc_async_test_all());
+    keeps_data(x);
     acc_delete(x, bytes);
     acc_free(on_device);
     free(x);

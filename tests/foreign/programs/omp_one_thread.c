@@ -30,6 +30,9 @@ __attribute__((noinline)) void sweeps(double *u, int n, int c)
 #pragma omp for
     SWEEP;
     show();
+#pragma omp target parallel for if (c > 5) map(u[:n * n])
+    SWEEP;
+    show();
 }
 
 int main(void)

@@ -43,6 +43,19 @@ static void count(const int *row)
     }
 }
 
+static int column, scratch = 3;
+
+static void by_rows(void)
+{
+#pragma omp for
+    for (int k = 0; k <= TEAM; k++) {
+#pragma omp simd
+        for (column = 0; column < N; column++) x[k][column] += column % 3;
+    }
+#pragma omp for firstprivate(scratch) // left: must share
+    for (int i = 0; i < N; i++) { scratch = i % 5; x[0][i] += scratch; }
+}
+
 static void unreached(void)
 {
 #pragma omp single // left: whoever calls
@@ -59,6 +72,8 @@ int main(void)
         const int me = omp_get_thread_num();
         step(me);
         for (int round = 0; round < 50; round++) count(x[me]);
+#pragma omp barrier // left
+        by_rows();
         fill(x[TEAM], 5);
         add_up(x[TEAM], &totals[TEAM]);
         unreached();

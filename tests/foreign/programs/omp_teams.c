@@ -164,6 +164,58 @@ static void shares(void)
     printf("%ld %d %d\n", wide, y[N - 1], seen);
 }
 
+static void shown(void)
+{
+    int least = -N, none = 0, owns = 0, total = 10;
+    own = 7;
+#pragma omp parallel for copyin(own) // left: copyin
+    for (int i = 0; i < N; i++) y[i] = i;
+#pragma omp parallel reduction(+ : owns) // left: its own 'own'
+    owns += own;
+#ifdef __clang__ /* which copies in only what the region names */
+    owns = 7 * omp_get_max_threads();
+#endif
+#pragma omp parallel // left: more than merge
+    {
+        int mine = 0;
+#pragma omp for schedule(static) // left
+        for (int i = 0; i < N; i++) if (i > mine) mine = i;
+#pragma omp critical // left
+        if (-mine > least) least = -mine;
+    }
+#pragma omp parallel // left: more than merge
+    {
+        int mine = 0;
+#pragma omp for schedule(static) // left
+        for (int i = 0; i < N; i++) mine |= i == 5;
+#pragma omp atomic // left
+        none |= !mine;
+    }
+#pragma omp parallel // left: share of the work
+    {
+        int bins[2] = {0};
+#pragma omp for schedule(static) // left
+        for (int i = 0; i < N; i++) bins[i % 2] = bins[i % 2] + 1;
+#pragma omp for schedule(static) // left
+        for (int i = 0; i < N; i++) y[i] = bins[0];
+    }
+#pragma omp parallel // left: share of the work
+    {
+        int mine = 0, *lent = &mine;
+#pragma omp for schedule(static) // left
+        for (int i = 0; i < N; i++) *lent += 1;
+#pragma omp for schedule(static) // left
+        for (int i = 0; i < N; i++) y[i] += mine;
+    }
+#pragma omp parallel master reduction(+ : total) // left: its own copy
+    {
+        total = 1;
+#pragma omp taskloop // left
+        for (int i = 0; i < N; i++) y[i]++;
+    }
+    printf("%d %d %d %d %d\n", owns, least, none, y[5], total);
+}
+
 static int shadowed(int i)
 {
     int t = i;
@@ -179,7 +231,22 @@ static void copies(void)
     for (int i = 0; i < N; i++) x[i] += shadowed(i);
 #pragma omp parallel for firstprivate(last) lastprivate(last) num_threads(4) schedule(static) // left: carries its own
     for (int i = 0; i < N; i++) if (i == 5) last = 9;
-    printf("%d %g\n", x[N - 1], last);
+    int any = 4, all = 6, n = 4, bins[4] = {0};
+#pragma omp parallel for reduction(| : any) reduction(& : all) // runs
+    for (int i = 0; i < N; i++) {
+        if (x[i] == 7) any = 1;
+        if (x[i] == 7) all = 0;
+    }
+#pragma omp parallel for reduction(+ : bins[:n]) private(n) // runs
+    for (int i = 0; i < N; i++) { n = x[i] & 3; bins[n]++; }
+#pragma omp parallel for // left: sets its own copy
+    for (int i = 0; i < N; i++) {
+        int bits = 4;
+#pragma omp simd reduction(| : bits) // left
+        for (int j = 0; j < 4; j++) if (y[j] >= 0) bits = 1;
+        x[i] += bits;
+    }
+    printf("%d %g %d %d %d %d\n", x[N - 1], last, any, all, bins[3], n);
 }
 
 static void unasked(void)
@@ -201,6 +268,7 @@ int main(void)
     counted();
     per_thread();
     shares();
+    shown();
     unasked();
     copies();
     return 0;
