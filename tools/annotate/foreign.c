@@ -73,7 +73,8 @@ static const struct diagnostic *try_directive(struct planner *p, struct directiv
     return cause;
 }
 
-/* The loop as written keeps what guards it from other threads, and runs if there may be any. */
+/* The loop as written keeps what guards it from other threads, and runs if there may be any. An orphan's may
+ * be run by a team, for which its inner loops keep their own variables too. */
 static void absorb(struct construct *c)
 {
     EACH_CONSTRUCT (inner, c) {
@@ -84,6 +85,8 @@ static void absorb(struct construct *c)
                          : can_replace(inner)        ? OUTCOME_DROPPED
                                                      : OUTCOME_LEFT;
         c->guard = inner->outcome == OUTCOME_KEPT ? GUARD_ONLY_THREAD : c->guard;
+        if (binds_to_caller(c) && inner->is_enabled && equal(inner->name, "simd"))
+            inner->outcome = OUTCOME_KEPT;
     }
 }
 
@@ -181,7 +184,7 @@ static void leave(struct construct *c, const struct diagnostic *cause)
                                          : because(directive_token(part->directive),
                                                    "it is within the '%s' on line %d, which is left", c->name,
                                                    c->directive->pragma->hash->line);
-        part->copies.count = part->flags.count = 0;
+        part->copies.count = part->flags.count = part->masks.count = 0;
         part->guard = GUARD_NONE;
         part->has_loop = part->needs_own_team = false;
     }
@@ -308,6 +311,38 @@ static void decide(struct planner *p, struct construct *c, bool orphans)
         decide(p, c->inner.items[i], orphans);
 }
 
+/* What a data directive names is not copied for the constructs within, and satisfies their `default(none)`.
+ */
+static bool relies_on(const struct program *program, const struct construct *c, const struct construct *data)
+{
+    const struct node *statement = c->directive->statement;
+    EACH (listed, data->listed) {
+        const struct symbol *variable = look_up(program, statement->first, listed->operand->name);
+        if (variable && variable->type->kind != TYPE_ARRAY && mentions(statement, variable) &&
+            (may_change_in(statement, variable) || variable->is_static || address_is_taken(variable)))
+            return true;
+    }
+    return has_clause(c->directive->pragma, "none");
+}
+
+/* The compiler must still see the data directives that give a construct that is left its meaning. */
+static void restore_data(struct planner *p, const struct construct *c)
+{
+    for (struct construct *data = c->outer; data; data = data->outer) {
+        if (!is_named(data, "data") || data->cause || !relies_on(p->program, c, data))
+            continue;
+        data->outcome = OUTCOME_LEFT;
+        data->cause =
+            because(directive_token(data->directive), "the '%s' on line %d, which is left, needs it", c->name,
+                    c->directive->pragma->hash->line);
+        const directive_list regions = p->data;
+        p->data = (directive_list){0};
+        EACH (region, regions)
+            if (region->construct != data)
+                PUSH(p->data, region);
+    }
+}
+
 static struct planner plan(const struct program *program, bool wants_openmp, bool wants_openacc)
 {
     struct planner p = {program, parse_constructs(program, wants_openmp, wants_openacc), {0}, {0}};
@@ -321,6 +356,10 @@ static struct planner plan(const struct program *program, bool wants_openmp, boo
             !(c->outer && c->outer->has_loop))
             c->cause =
                 because(directive_token(c->directive), "its team is that of whoever calls its function");
+    EACH (c, p.all)
+        if (c->outcome == OUTCOME_LEFT && c->is_enabled && c->traits & OFFLOADS && c->directive->statement &&
+            c->directive->dialect == DIALECT_OPENACC)
+            restore_data(&p, c);
     return p;
 }
 

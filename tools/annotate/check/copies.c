@@ -163,6 +163,19 @@ static bool may_change_unseen(const struct node *statement, const struct symbol 
     return false;
 }
 
+/* The clauses mean the original, but are evaluated within the copy. */
+static bool is_in_own_clause(const struct directive *d, const char *name)
+{
+    struct text all = {0};
+    put(&all, "%s %s", d->condition ? d->condition : "", d->threads ? d->threads : "");
+    EACH (reduction, d->reductions)
+        for (int i = 0; i < reduction->target->section.count; i++)
+            put(&all, " %s %s", reduction->target->section.items[i].low,
+                reduction->target->section.items[i].length);
+    const string_list names = identifiers_in(text_string(&all));
+    return list_has(&names, name);
+}
+
 static const struct diagnostic *copy_if_needed(const struct program *program, struct construct *c,
                                                struct symbol *variable)
 {
@@ -181,10 +194,14 @@ static const struct diagnostic *copy_if_needed(const struct program *program, st
     if (is_initialised && variable->type->kind == TYPE_ARRAY)
         return because(directive_token(c->directive), "it may store to its own copy of the array '%s'",
                        variable->name);
+    if (is_initialised && is_named(c, "for") && binds_to_caller(c)) /* its directive stays, within the copy */
+        return because(directive_token(c->directive), "its caller's team must share '%s'", variable->name);
     if (!declares_in_for(program))
         return because(directive_token(c->directive), "C89 has no way to give it its own '%s'",
                        variable->name);
-    add_copy(program, c, variable, is_initialised && !is_only_inner_ones(c, variable));
+    add_copy(program, c, variable,
+             (is_initialised && !is_only_inner_ones(c, variable)) ||
+                 (is_scalar(variable->type) && is_in_own_clause(c->directive, variable->name)));
     return NULL;
 }
 
@@ -196,12 +213,53 @@ static bool is_scalar_variable(const struct program *program, const struct const
            (variable->type->kind == TYPE_INTEGER || variable->type->kind == TYPE_FLOAT);
 }
 
+static bool is_bit(const struct node *node)
+{
+    int64_t value;
+    return constant_value(node, &value) && (value == 0 || value == 1);
+}
+
+static bool holds_only_bit(const struct symbol *variable)
+{
+    EACH (use, variable->uses)
+        if (may_change(use) && !(is_operator(use->parent, NODE_ASSIGN, "=") && is_bit(child(use->parent, 1))))
+            return false;
+    return !variable->is_external && !variable->is_parameter && !variable->has_hidden_uses &&
+           (!variable->initializer || is_bit(variable->initializer));
+}
+
+/* As by `if (x[i] < 0) f = 1`, where only OpenMP's merge keeps the bits that f had. */
+static bool sets_mask(const struct program *program, const struct construct *c,
+                      const struct reduction *reduction)
+{
+    const struct node *statement = c->directive->statement;
+    if (!c->is_enabled || c->directive->dialect != DIALECT_OPENMP || reduction->merge ||
+        (reduction->operation != OP_BITOR && reduction->operation != OP_BITAND) ||
+        !is_scalar_variable(program, c, reduction->target))
+        return false;
+    EACH_NODE (node, statement) {
+        const struct symbol *variable = assigned_variable(node);
+        if (variable && equal(variable->name, reduction->target->name) && !declared_in(variable, statement) &&
+            equal(node->text, "=") && !mentions(child(node, 1), variable))
+            return !holds_only_bit(variable);
+    }
+    return false;
+}
+
 const struct diagnostic *make_copies(const struct program *program, struct construct *c)
 {
     const struct node *statement = c->directive->statement;
     struct map seen = {0};
     c->copies = (copy_list){0};
     c->flags = (string_list){0};
+    c->masks.count = 0;
+    EACH (reduction, c->directive->reductions) {
+        if (!sets_mask(program, c, reduction))
+            continue;
+        PUSH(c->masks, reduction);
+        if (!declares_in_for(program) || binds_to_caller(c))
+            return because(reduction->target->at, "it sets its own copy of '%s'", reduction->target->name);
+    }
     EACH (reduction, c->directive->reductions)
         if (c->is_enabled && operators[reduction->operation].family == FAMILY_LOGICAL &&
             declares_in_for(program) && is_scalar_variable(program, c, reduction->target))
