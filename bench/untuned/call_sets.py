@@ -128,7 +128,8 @@ def more_groups(r: Redux, xp: Any, t: Any, d: Any, f: Any) -> Iterator[Case]:
     octets, ordered = (f * 255).astype("uint8"), xp.arange(n) // 100
     yield ("counts of bytes", r.histogram(octets, 256), (octets,), lambda k: xp.bincount(k, minlength=256),
            lambda k: k.bincount())
-    for name, keys, bins in (("200 keys", (d[::-1] * 200).astype("int64"), 200), ("sorted keys", ordered, n // 100 + 1)):
+    mixed = (d[::-1] * 200).astype("int64")
+    for name, keys, bins in (("200 keys", mixed, 200), ("sorted keys", ordered, n // 100 + 1)):
         yield (f"f32 sum by {name}", r.keys("sum", f, keys, bins), (f, keys),
                lambda x, k, b=bins: xp.bincount(k, x, b), lambda x, k, b=bins: x.new_zeros(b).index_add_(0, k, x))
         yield (f"min by {name}", r.keys("min", d, keys, bins), (d, keys), None,

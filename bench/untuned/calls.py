@@ -73,8 +73,9 @@ def main() -> None:
         print(f"\n## A set of calls on the {given.device.upper()}, 2^{power}: us, and speed over the best peer's")
         d = xp.random.default_rng(power).random(1 << power)
         f = d.astype("float32")
-        speeds = [compare(case, xp, torch, d.size) for name, cases in SETS.items() for case in cases(redux, xp, torch, d, f)
-                  if given.part == name or (given.part not in SETS and given.part in case[0])]
+        speeds = [compare(case, xp, torch, d.size) for title, cases in SETS.items()
+                  for case in cases(redux, xp, torch, d, f)
+                  if given.part == title or (given.part not in SETS and given.part in case[0])]
         print(f"geometric mean {statistics.geometric_mean(s for s in speeds if not math.isnan(s)):.2f}")
 
 

@@ -58,8 +58,10 @@ redux_own_dense_run(const struct redux_own_captures *redux_given, redux_u64 redu
                                               : (redux_c.redux_trips - 1) / 32 + 1;
     redux_end = redux_end - redux_at < redux_runs.redux_rows ? redux_end : redux_at + redux_runs.redux_rows;
     redux_own_begin(&redux_c, &redux_a);
-    /* Only a light loop's last row may be short. With no test among the others, their cells stay in registers. */
-    redux_whole_end = redux_end - (REDUX_FORM == 0 && redux_end * redux_runs.redux_lanes > redux_c.redux_trips);
+    /* Only a light loop's last row may be short. With no test among the others, their cells stay in
+     * registers. */
+    redux_whole_end =
+        redux_end - (REDUX_FORM == 0 && redux_end * redux_runs.redux_lanes > redux_c.redux_trips);
     REDUX_ROLLED for (; redux_at + REDUX_DENSE_BATCH <= redux_whole_end; redux_at += REDUX_DENSE_BATCH)
     {
         struct redux_row redux_row[REDUX_DENSE_BATCH];

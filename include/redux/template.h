@@ -381,8 +381,10 @@ static const struct redux_loop redux_own_loop = {REDUX_LOOP_VERSION,
 
 #if REDUX_FORM != 1 && !defined REDUX_DENSE_SECTIONS
 /* The tree over a run of a light loop's tiles, or of a nest's rows of one tile each. */
-REDUX_STATIC __attribute__((__noinline__)) void redux_own_subtree(const struct redux_own_captures *redux_c, int redux_level,
-                                    unsigned redux_first, unsigned redux_count, union redux_word *redux_words)
+REDUX_STATIC __attribute__((__noinline__)) void redux_own_subtree(const struct redux_own_captures *redux_c,
+                                                                  int redux_level, unsigned redux_first,
+                                                                  unsigned redux_count,
+                                                                  union redux_word *redux_words)
 {
     union redux_word redux_right[REDUX_WORDS];
     unsigned redux_half = REDUX_FORM == 0 ? 1024 : 1;

@@ -160,7 +160,7 @@ static size_t private_bytes(const struct rdx_gpu_cells *binned, unsigned i)
     const size_t bytes = binned->real[i].redux_bytes;
     if (binned->walk == RDX_WALK_SERIAL || bins->redux_terms)
         return 0;
-    return rdx_round_up(binned->dense.copies ? binned->dense.copies * REDUX_COPY_STRIDE(bytes)
+    return rdx_round_up(binned->dense.copies            ? binned->dense.copies * REDUX_COPY_STRIDE(bytes)
                         : is_spread(bins, binned->walk) ? exact_copies(binned, i) * bytes
                                                         : bytes,
                         FULL_BYTES);
@@ -324,9 +324,8 @@ redux_status rdx_gpu_cells_merge(const struct rdx_queue *queue, struct rdx_gpu_c
     redux_status status = launch_columns(queue, binned, "finish");
     for (unsigned i = 0; i < binned->count && status == REDUX_OK; i++)
         if (binned->copy[i])
-            status = binned->loop->redux_binned[i].redux_merge
-                         ? merge_copies(queue, binned, i)
-                         : merge_exact(queue, binned, i);
+            status = binned->loop->redux_binned[i].redux_merge ? merge_copies(queue, binned, i)
+                                                               : merge_exact(queue, binned, i);
     return status;
 }
 

@@ -34,8 +34,8 @@ struct rdx_run {
     bool is_declined;         /* the caller is to run the original loop */
     struct rdx_caller caller; /* with what the terms have changed */
     struct rdx_record record;
-    int tally_sign; /* see warm_up.h */
-    double measured_ns; /* on all threads, if a lazy region knows that */
+    int tally_sign;                   /* see warm_up.h */
+    double measured_ns;               /* on all threads, if a lazy region knows that */
     struct rdx_loop_history *history; /* if its time on the CPU is of interest */
 };
 

@@ -33,7 +33,8 @@ static uint64_t iterations(const struct rdx_run *run)
 static enum rdx_loop_walk choose_walk(const struct rdx_run *run)
 {
     const bool short_rows = run->call->redux_length <= RDX_LANES;
-    if (run->call->redux_flags & (REDUX_CALL_IN_ORDER | REDUX_CALL_IF_FALSE | REDUX_CALL_SHORT) || iterations(run) == 0)
+    if (run->call->redux_flags & (REDUX_CALL_IN_ORDER | REDUX_CALL_IF_FALSE | REDUX_CALL_SHORT) ||
+        iterations(run) == 0)
         return RDX_WALK_SERIAL;
     if (run->loop->redux_scans)
         return run->call->redux_length <= REDUX_SHORT_SCAN && !rdx_loop_surveys(run) ? RDX_WALK_SERIAL
@@ -89,7 +90,8 @@ static redux_status choose_place(struct rdx_run *run, bool needs_cpu, enum rdx_p
     struct rdx_wish wish = {.prefer_gpu = loop->redux_prefer == REDUX_PREFER_GPU,
                             .avoid_gpu =
                                 needs_cpu || !loop->redux_gpu || loop->redux_prefer == REDUX_PREFER_CPU ||
-                                run->call->redux_flags & ~(unsigned)(REDUX_CALL_SURVEY | REDUX_CALL_SHORT) || iterations(run) == 0,
+                                run->call->redux_flags & ~(unsigned)(REDUX_CALL_SURVEY | REDUX_CALL_SHORT) ||
+                                iterations(run) == 0,
                             .cpu_ns = rdx_loop_typical_ns(run),
                             .repays_copy = rdx_loop_repays_gpu,
                             .context = run};
@@ -163,14 +165,15 @@ static redux_status dispatch(struct rdx_run *run, enum rdx_place place)
     return status == REDUX_OK && run->is_declined ? yield_to_caller(run) : status;
 }
 
-/* Plain code reads a scalar variable without notice, and a store that the loop may skip can be to one, however
- * long its extent is. */
+/* Plain code reads a scalar variable without notice, and a store that the loop may skip can be to one,
+ * however long its extent is. */
 static redux_status fetch_scalars(const struct rdx_run *run)
 {
     redux_status status = REDUX_OK;
     for (const struct rdx_array *a = run->arrays; a < run->arrays + run->array_count && !status; a++)
         if (a->access & REDUX_WRITES && a->access & (REDUX_GUARDED | REDUX_GUESSED) &&
-            !(a->access & REDUX_ANYWHERE) && rdx_meets_program((struct rdx_interval){a->anchor - 1, a->anchor + 1}))
+            !(a->access & REDUX_ANYWHERE) &&
+            rdx_meets_program((struct rdx_interval){a->anchor - 1, a->anchor + 1}))
             status = rdx_resident_fetch(
                 (struct rdx_interval){a->anchor - RDX_LARGEST_SCALAR, a->anchor + RDX_LARGEST_SCALAR});
     return status;

@@ -1,7 +1,7 @@
 /* A lazy region runs its loops on the CPU, and tallies the time of those that the GPU could take. So a small
  * problem never starts CUDA. Loops with too few independent iterations for it count against that, since they
- * would have the arrays copied back and forth. Once the tally is large, a helper thread starts CUDA and compiles the loops that
- * go on running, and the region moves when that thread has ended.
+ * would have the arrays copied back and forth. Once the tally is large, a helper thread starts CUDA and
+ * compiles the loops that go on running, and the region moves when that thread has ended.
  *
  * A loop whose bits depend on the device must go the same way in every run of the program. From the first
  * such loop on, the thread starts afresh, tallies estimates, and moves at a fixed tally. */

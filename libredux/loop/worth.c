@@ -71,7 +71,10 @@ static double lanes(const struct rdx_run *run)
 /* A region places its loops alike on every machine. */
 double rdx_loop_typical_ns(const struct rdx_run *run)
 {
-    enum { TYPICAL_CORES = 16, WAITING = 32 /* a row that does not load ahead needs so many more beside it */ };
+    enum {
+        TYPICAL_CORES = 16,
+        WAITING = 32 /* a row that does not load ahead needs so many more beside it */
+    };
     const double ns = run->ns / TYPICAL_CORES;
     const bool has_groups =
         run->walk == RDX_WALK_ROWS && run->loop->redux_gpu && run->loop->redux_gpu->redux_group;

@@ -57,7 +57,8 @@ static bool may_keep(const struct redux_region *region, struct rdx_interval wher
                                           !rdx_stack_holds(where.start) && !rdx_stack_holds(where.end - 1));
 }
 
-/* Plain code does give notice when it sets a scalar. A copy of one would keep any array around it from staying.
+/* Plain code does give notice when it sets a scalar. A copy of one would keep any array around it from
+ * staying.
  */
 static bool may_read_in_mapping(const struct rdx_array *array, struct rdx_interval where)
 {
@@ -69,7 +70,8 @@ static bool is_kept(const struct rdx_array *array)
 {
     const struct rdx_interval where = rdx_interval_of(array);
     return array->memory == RDX_MEMORY_HOST && !array->context &&
-           !(array->access & (REDUX_UNBOUNDED | RDX_NEVER_KEPT)) && (may_keep(current, where) || may_read_in_mapping(array, where));
+           !(array->access & (REDUX_UNBOUNDED | RDX_NEVER_KEPT)) &&
+           (may_keep(current, where) || may_read_in_mapping(array, where));
 }
 
 /* The CPU would need all of that for a loop of unknown extent. */

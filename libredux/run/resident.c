@@ -103,7 +103,8 @@ static struct rdx_interval with_margins(struct rdx_interval where)
 }
 
 /* Returns null for lack of room. */
-static struct rdx_mapping *add_mapping(const struct rdx_queue *queue, struct rdx_interval where, const char *name)
+static struct rdx_mapping *add_mapping(const struct rdx_queue *queue, struct rdx_interval where,
+                                       const char *name)
 {
     struct rdx_mapping *mapping =
         own.count < MOST_MAPPINGS ? rdx_mapping_create(queue, with_margins(where)) : NULL;
@@ -149,7 +150,8 @@ redux_status rdx_resident_reserve(const struct rdx_queue *queue, struct rdx_inte
             mapping != kept && rdx_meet(mapping->used, where) ? give_way(mapping, kept) : REDUX_OK;
         status = status != REDUX_OK ? status : one;
     }
-    while (!kept && status == REDUX_OK && !(kept = add_mapping(queue, hull, name)) && (victim = least_recent()))
+    while (!kept && status == REDUX_OK && !(kept = add_mapping(queue, hull, name)) &&
+           (victim = least_recent()))
         status = rdx_resident_evict(victim);
     if (kept) {
         kept->used = hull;

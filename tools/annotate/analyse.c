@@ -28,7 +28,8 @@ static struct loop *with_most_rows(const struct program *program, struct directi
 {
     bool has_tried = false;
     for (int levels = d->collapse > 1 ? d->collapse : MAX_NEST; levels > 1; levels--) {
-        struct loop *wider = levels <= MAX_NEST ? attempt(program, d, loop->number, FORM_HEAVY, levels) : NULL;
+        struct loop *wider =
+            levels <= MAX_NEST ? attempt(program, d, loop->number, FORM_HEAVY, levels) : NULL;
         if (wider && !d->refusals.count && spreads_well(wider))
             return wider;
         has_tried |= wider != NULL;

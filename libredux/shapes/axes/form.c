@@ -90,8 +90,8 @@ unsigned rdx_form_least_unroll(const struct rdx_form *form)
     const struct rdx_recipe *r = form->recipe;
     const bool float_product = r->op == REDUX_PROD && !rdx_is_integer(r->term);
     const unsigned bytes = RDX_MAX(rdx_types[r->element].size, 4) * rdx_maps[r->map].arrays;
-    if (form->layout == RDX_LAYOUT_UNALIGNED || form->outer_loops > 2 || float_product || rdx_takes_modulus(r) ||
-        bytes > 8)
+    if (form->layout == RDX_LAYOUT_UNALIGNED || form->outer_loops > 2 || float_product ||
+        rdx_takes_modulus(r) || bytes > 8)
         return 4;
     return bytes > 4 || form->outer_loops > 0 || r->fold->words > 2 ? 8 : 16;
 }

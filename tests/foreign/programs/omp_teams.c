@@ -216,6 +216,24 @@ static void shown(void)
     printf("%d %d %d %d %d\n", owns, least, none, y[5], total);
 }
 
+static void originals(void)
+{
+    int w[64], *alias = w, seen[2] = {4, 4};
+    for (int i = 0; i < 64; i++) w[i] = i;
+#pragma omp target firstprivate(w) map(alias[0 : 64]) // left: its own copy of the array
+    for (int i = 0; i < 64; i++) alias[i] = w[63 - i];
+#pragma omp parallel for reduction(| : seen[0 : 2]) // left: sets its own copy
+    for (int i = 0; i < N; i++) seen[i % 2] = 1;
+#pragma omp parallel for // left: into 0 or 1
+    for (int i = 0; i < N; i++) {
+        int found = 4;
+#pragma omp simd reduction(|| : found) // left
+        for (int j = 0; j < 40; j++) if (j > N + i) found = 1;
+        y[i] = found;
+    }
+    printf("%d %d %d\n", w[63], seen[1], y[7]);
+}
+
 static int shadowed(int i)
 {
     int t = i;
@@ -269,6 +287,7 @@ int main(void)
     per_thread();
     shares();
     shown();
+    originals();
     unasked();
     copies();
     return 0;

@@ -397,6 +397,11 @@ static const struct diagnostic *check_masks(const struct program *program, const
         if (trial.masks.count)
             return because(directive_token(inner->directive), "this directive sets its own copy of '%s'",
                            trial.masks.items[0]->target->name);
+        EACH (name, trial.flags)
+            if (!clause_for(c, name) &&
+                !holds_only_bit(look_up(program, inner->directive->statement->first, name)))
+                return because(directive_token(inner->directive), "this directive turns '%s' into 0 or 1",
+                               name);
     }
     return NULL;
 }

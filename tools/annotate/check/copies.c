@@ -151,13 +151,14 @@ void drop_copies(const struct program *program, int count)
 static bool may_change_unseen(const struct node *statement, const struct symbol *variable)
 {
     const bool is_exposed = address_is_taken(variable);
-    EACH_NODE (node, variable->type->is_const || variable->type->kind == TYPE_ARRAY ? NULL : statement) {
+    const struct type *type = innermost_element(variable->type);
+    EACH_NODE (node, type->is_const ? NULL : statement) {
         const struct node *target = assigned_by(node);
         const struct symbol *callee = called_function(node);
         if (node->kind == NODE_CALL
                 ? (is_exposed || variable->is_static) && !(callee && find_library_function(callee->name))
                 : is_exposed && target && !named_variable(target) &&
-                      (!is_scalar(variable->type) || target->type->kind == variable->type->kind))
+                      (!is_scalar(type) || target->type->kind == type->kind))
             return true;
     }
     return false;
@@ -216,32 +217,33 @@ static bool is_scalar_variable(const struct program *program, const struct const
 static bool is_bit(const struct node *node)
 {
     int64_t value;
-    return constant_value(node, &value) && (value == 0 || value == 1);
+    return constant_value(node, &value) ? value == 0 || value == 1
+                                        : is_operator(bare(node), NODE_BINARY, "&& || < <= > >= == !=") ||
+                                              is_operator(bare(node), NODE_UNARY, "!");
 }
 
-static bool holds_only_bit(const struct symbol *variable)
+bool holds_only_bit(const struct symbol *variable)
 {
     EACH (use, variable->uses)
-        if (may_change(use) && !(is_operator(use->parent, NODE_ASSIGN, "=") && is_bit(child(use->parent, 1))))
+        if (may_change(use) &&
+            !(is_operator(use->parent, NODE_ASSIGN, "= |= &=") && is_bit(child(use->parent, 1))))
             return false;
     return !variable->is_external && !variable->is_parameter && !variable->has_hidden_uses &&
            (!variable->initializer || is_bit(variable->initializer));
 }
 
 /* As by `if (x[i] < 0) f = 1`, where only OpenMP's merge keeps the bits that f had. */
-static bool sets_mask(const struct program *program, const struct construct *c,
-                      const struct reduction *reduction)
+static bool sets_mask(const struct construct *c, const struct reduction *reduction)
 {
     const struct node *statement = c->directive->statement;
     if (!c->is_enabled || c->directive->dialect != DIALECT_OPENMP || reduction->merge ||
-        (reduction->operation != OP_BITOR && reduction->operation != OP_BITAND) ||
-        !is_scalar_variable(program, c, reduction->target))
+        (reduction->operation != OP_BITOR && reduction->operation != OP_BITAND))
         return false;
     EACH_NODE (node, statement) {
-        const struct symbol *variable = assigned_variable(node);
+        const struct symbol *variable = assigned_by(node) ? base_variable(assigned_by(node)) : NULL;
         if (variable && equal(variable->name, reduction->target->name) && !declared_in(variable, statement) &&
             equal(node->text, "=") && !mentions(child(node, 1), variable))
-            return !holds_only_bit(variable);
+            return !assigned_variable(node) || !holds_only_bit(variable);
     }
     return false;
 }
@@ -254,10 +256,11 @@ const struct diagnostic *make_copies(const struct program *program, struct const
     c->flags = (string_list){0};
     c->masks.count = 0;
     EACH (reduction, c->directive->reductions) {
-        if (!sets_mask(program, c, reduction))
+        if (!sets_mask(c, reduction))
             continue;
         PUSH(c->masks, reduction);
-        if (!declares_in_for(program) || binds_to_caller(c))
+        if (!declares_in_for(program) || binds_to_caller(c) ||
+            !is_scalar_variable(program, c, reduction->target))
             return because(reduction->target->at, "it sets its own copy of '%s'", reduction->target->name);
     }
     EACH (reduction, c->directive->reductions)

@@ -26,7 +26,8 @@ static bool may_meet_in_row(const struct inspected *store, const struct access *
     return may_meet;
 }
 
-/* A test that fails when the loop runs leaves it on one thread, though its outer loop alone might have passed.
+/* A test that fails when the loop runs leaves it on one thread, though its outer loop alone might have
+ * passed.
  */
 bool spreads_well(const struct loop *loop)
 {

@@ -177,5 +177,6 @@ void emit_side_by_side(struct text *out, struct printer *p)
         "REDUX_INLINE void redux_%d_side_by_side(const struct redux_%d_captures *redux_c,\n"
         "    struct redux_%d_state *__restrict redux_states, const struct redux_row *redux_row, redux_u64 "
         "redux_base)\n{\n%s%s}\n\n",
-        w.plan->rows, loop->headers.count > 1 ? format("%d", loop->headers.count - 1) : "", loop->number, loop->number, loop->number, define_types(loop, code, false), code);
+        w.plan->rows, loop->headers.count > 1 ? format("%d", loop->headers.count - 1) : "", loop->number,
+        loop->number, loop->number, define_types(loop, code, false), code);
 }

@@ -109,7 +109,7 @@ static void emit_copy_of_last(struct text *out, const struct loop *loop, const s
         loop->form == FORM_NEST ? "redux_row->redux_number + 1 == redux_c->redux_rows && redux_column + 1 == "
                                   "redux_row->redux_length"
         : loop->headers.count > 1 ? "redux_position + 1 == redux_c->redux_rows"
-                                : "redux_position + 1 == redux_c->redux_trips",
+                                  : "redux_position + 1 == redux_c->redux_trips",
         temporary->original->name, name, name);
 }
 

@@ -151,7 +151,8 @@ static void trace_nest(struct tracer *t)
         trace_bounds(t, header);
         const bool is_fixed = poly_is_invariant(header->count) && poly_is_invariant(header->first),
                    is_affine = !poly_has(header->count, ATOM_LOOSE) && !poly_has(header->first, ATOM_LOOSE);
-        const bool regular = header->count && !t->has_stored && (!may_set_errno || poly_is_invariant(header->count)) &&
+        const bool regular = header->count && !t->has_stored &&
+                             (!may_set_errno || poly_is_invariant(header->count)) &&
                              (level < row_levels(loop) ? is_fixed : is_affine || colour_of(loop));
         if (!regular) {
             complain(loop->refusals, header->loop->first, NULL, "the inner loop's bounds are not affine");
