@@ -169,9 +169,11 @@ static uint64_t fingerprint(const struct rdx_run *run, const void *captures)
     if (!(run->loop->redux_traits & REDUX_FIXED_PATHS) || run->call->redux_flags & REDUX_CALL_SURVEY)
         return 0;
     const uintptr_t number = (uintptr_t)__atomic_load_n(run->loop->redux_plan, __ATOMIC_RELAXED);
-    const uint64_t parts[] = {rdx_hash(captures, run->loop->redux_captures_size), number, thread_number(),
-                              rdx_integer_changes};
-    return rdx_hash(parts, sizeof parts);
+    const uint64_t parts[] = {number, thread_number(), rdx_integer_changes};
+    uint64_t mixed = rdx_hash(captures, run->loop->redux_captures_size);
+    for (size_t i = 0; i < RDX_COUNT(parts); i++)
+        mixed = (mixed ^ mixed >> 32 ^ parts[i]) * UINT64_C(0x9e3779b97f4a7c15);
+    return mixed;
 }
 
 static redux_status attempt(const struct rdx_queue *queue, struct rdx_run *run, void *captures,
