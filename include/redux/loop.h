@@ -193,7 +193,8 @@ struct redux_cpu_code {
      * end sooner, or before `first`. */
     void (*redux_tile)(const void *, redux_u64 /* row */, redux_u64 /* first */, unsigned /* count */,
                        union redux_word *);
-    /* Heavy, and nests whose length is at most 32: `count` whole rows, 1 to 32, from row `first`. */
+    /* Heavy, and nests whose length is at most 32: `count` whole rows from row `first`; 1 to 32, or under
+     * REDUX_LONG_TILES to 1024. */
     void (*redux_rows)(const void *, redux_u64 /* first */, unsigned /* count */, union redux_word *);
 };
 

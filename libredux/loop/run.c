@@ -144,7 +144,8 @@ static redux_status on_gpu(const struct rdx_work *work, const struct rdx_queue *
     (void)record;
     const uint64_t began = run->measured_ns > 0 ? rdx_now_ns() : 0;
     const redux_status status = rdx_loop_gpu(queue, run, run->state);
-    if (began)
+    const bool seeks_extents = run->attempt && (run->attempt->misses || run->attempt->stopped);
+    if (began && !seeks_extents)
         rdx_warm_up_charge(run, rdx_now_ns() - began);
     return status == REDUX_OK && rdx_env()->profile ? rdx_queue_wait(queue)
                                                     : status; /* so that its time is its own */
