@@ -23,6 +23,7 @@
  *                      if defined, see redux/dense.h
  *   REDUX_LANE_BY_LANE if defined, the terms cannot fill vectors, and need not be taken in order
  *   REDUX_TAIL         GPU: how far to unroll the loop over a lane's last few terms
+ *   REDUX_HAS_BATCHES  GPU: 0 if a lane takes all its terms as it does those
  *   REDUX_(begin)      sets a state to the identity
  *   REDUX_(start)      sets it to the starting values
  *   REDUX_(term)       applies one term to a state
@@ -502,7 +503,7 @@ REDUX_INLINE redux_u64 redux_own_row_number(void)
         unsigned redux_note = 0;                                                                             \
         redux_row.redux_notes = &redux_note;                                                                 \
         redux_row.redux_libm = REDUX_BATCHES_WAY;                                                            \
-        _Pragma("nounroll") for (; redux_count >= (unroll);                                                  \
+        _Pragma("nounroll") for (; REDUX_HAS_BATCHES && redux_count >= (unroll);                             \
                                  redux_count -= (unroll), redux_first += 32 * (unroll))                      \
         {                                                                                                    \
             const struct redux_own_state redux_before = redux_a;                                             \

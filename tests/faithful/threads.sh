@@ -19,14 +19,15 @@ check "OMP_NUM_THREADS counts without one" uses 3 3 alone '' OMP_NUM_THREADS=3,2
 check "so does num_threads" uses 2 2 alone two OMP_NUM_THREADS=3
 check "REDUX_THREADS comes first" uses 4 4 alone '' OMP_NUM_THREADS=3 REDUX_THREADS=4
 
-# A costly loop, and then a cheap one over its array, at first and a hundred runs later.
+# A costly loop, and then a cheap one over its array, at first and a hundred runs later. That has two tiles, and is
+# too short to be timed, so the clock has no say.
 follows_costly_loop() {
-  printf '%s\n' 'double x[1 << 14];' 'int main(void) { double s = 0;' '#pragma redux' \
-    'for (int i = 0; i < 1 << 14; i++) for (int k = 0; k < 999; k++) x[i] = x[i] / 2 + k;' \
-    'for (int run = 0; run < 100; run++)' '#pragma redux' 'for (int i = 0; i < 1 << 14; i++) s += x[i];' \
+  printf '%s\n' 'double x[1 << 11];' 'int main(void) { double s = 0;' '#pragma redux' \
+    'for (int i = 0; i < 1 << 11; i++) for (int k = 0; k < 999; k++) x[i] = x[i] / 2 + k;' \
+    'for (int run = 0; run < 100; run++)' '#pragma redux' 'for (int i = 0; i < 1 << 11; i++) s += x[i];' \
     'return s < 1; }' >"$work/follow.c"
   redux-cc -O2 "$work/follow.c" -o "$work/follow" && REDUX_THREADS=8 "$work/follow" 2>"$work/log" &&
-    sed -n 2p "$work/log" | grep 'threads=8' && tail -n 1 "$work/log" | grep -E 'threads=[1-3]\b'
+    sed -n 2p "$work/log" | grep 'threads=2' && tail -n 1 "$work/log" | grep -E 'threads=1\b'
 }
 check "a cheap loop keeps the threads that hold its array, for a while" follows_costly_loop
 

@@ -170,6 +170,16 @@ static bool can_skip_tests(const struct loop *loop)
     return false;
 }
 
+/* Each takes some ninety lines of PTX, with branches that keep a batch's loads apart all the same. */
+static bool translates_many(const struct loop *loop)
+{
+    enum { FEW = 4 };
+    int count = 0;
+    EACH (access, loop->accesses)
+        count += access->is_guessed && !access->root;
+    return count > FEW;
+}
+
 static void put_lines(struct text *out, const char *const *lines)
 {
     for (; *lines; lines++)
@@ -192,8 +202,8 @@ struct gpu_source gpu_source(struct loop *loop)
             complex_product);
     emit_receive(&out, loop);
     emit_template_macros(&out, loop);
-    put(&out, "#define REDUX_TAIL %d\n#define REDUX_HAS_GROUPS %d\n", loop->cost < CHEAP ? 4 : 1,
-        loop->has_groups);
+    put(&out, "#define REDUX_TAIL %d\n#define REDUX_HAS_BATCHES %d\n#define REDUX_HAS_GROUPS %d\n",
+        loop->cost < CHEAP && !translates_many(loop) ? 4 : 1, !translates_many(loop), loop->has_groups);
     put(&out, "#define REDUX_HAS_PASSED %s\n",
         can_skip_tests(loop) ? "(REDUX_WORD(redux_tests[0], 0) == REDUX_NO_MISSES)" : "0");
     put_lines(&out, template_lines);
