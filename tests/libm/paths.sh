@@ -85,6 +85,18 @@ END
     $1 -fno-builtin "$work/out.c" "$work/own.a" -o "$work/one" "${redux_flags[@]}" && "$work/one"
 }
 
+# A library from before C99 has its own cabs and carg, which the loop's file knows nothing of.
+# shellcheck disable=SC2086
+leaves_own_complex() {
+  one_loop redux 'hypot(x[i], i) + atan2(x[i], 1) + hypotf(i, 2) + atan2f(i, 2)'
+  echo 'int cabs(void), carg(void), cabsf(void), cargf(void);
+    int main(void) { return cabs() != 11 || carg() != 12 || cabsf() != 13 || cargf() != 14; }' >"$work/main.c"
+  printf 'int %s(void) { return %d; }\n' cabs 11 carg 12 cabsf 13 cargf 14 >"$work/old.c"
+  $CC -fno-builtin -c "$work/old.c" -o "$work/old.o" && ar rc "$work/old.a" "$work/old.o" &&
+    REDUX_CC=$1 redux-annotate "$work/one.c" -o "$work/out.c" &&
+    $1 -fno-builtin "$work/out.c" "$work/main.c" "$work/old.a" -o "$work/one" "${redux_flags[@]}" && "$work/one"
+}
+
 # everywhere 'COMPILER|NAME OPTION...'. The GPU's code is the same whichever compiler builds the rest.
 everywhere() {
   local builder=${1%%|*} name=${1#*|} words
@@ -103,6 +115,7 @@ in_parallel everywhere "$CC|functions -O2" "$CC|functions -O2 -DFLOATS" "${CLANG
 for compiler in ${CLANG:+"$CLANG"} "$CC"; do
   check "strict C89, under $compiler" suits_c89 "$compiler"
   check "a program keeps its own sincos, under $compiler" leaves_own_names "$compiler"
+  check "and the cabs and carg in its library, under $compiler" leaves_own_complex "$compiler"
   check "plain code gets the loop's bits, under $compiler" is_one_libm "$compiler" -O2
 done
 check "also with link-time optimisation" is_one_libm "$CC" -O2 -flto

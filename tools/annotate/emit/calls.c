@@ -101,14 +101,16 @@ void emit_noted_versions(struct text *out, const struct loop *loop)
             emit_noted_version(out, call->node, call->name);
 }
 
-/* Compilers turn a call of one function of a family into a call of another. A program may have an exp10 of
- * its own in a library, so that is left alone under gcc's usual flags, where pow never becomes it. */
+/* Compilers turn a call of one function of a family into a call of another. A program may have a function of
+ * such a name in a library, so one that the call cannot become is left alone: hypot never becomes cabs, nor
+ * atan2 carg, nor pow exp10 under gcc's usual flags. */
 static const char *family_of(const char *name, const struct dialect *dialect)
 {
     static const char *const families[] = {"sin cos sincos", "sinf cosf sincosf", "pow exp10",
                                            "powf exp10f",    "hypot cabs",        "hypotf cabsf",
                                            "atan2 carg",     "atan2f cargf"};
-    if (among(name, "pow powf") && !dialect->is_clang && !dialect->is_fast_math)
+    if (among(name, "hypot hypotf atan2 atan2f") ||
+        (among(name, "pow powf") && !dialect->is_clang && !dialect->is_fast_math))
         return name;
     for (size_t i = 0; i < COUNT_OF(families); i++)
         if (among(name, families[i]))
