@@ -174,7 +174,7 @@ bool rdx_windows_grow(struct rdx_windows *windows, unsigned most, struct rdx_int
     for (size_t i = 0; i < RDX_COUNT(ends); i++) {
         if (rdx_is_watched(fences, ends[i]) || !rdx_exists(ends[i]))
             return false;
-        insert(windows, extend(fences, ends[i], missed));
+        insert(windows, extend(fences, ends[i], most > 1 ? among_images(ends[i], missed).outer : missed));
     }
     while (close_gap(windows, fences, windows->count > most ? SIZE_MAX : SMALL_GAP, false) ||
            (windows->count > most && close_gap(windows, fences, SIZE_MAX, true)))

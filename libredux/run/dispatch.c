@@ -45,10 +45,22 @@ static redux_status use_region(const struct rdx_work *work, const struct rdx_que
     return rdx_region_before_gpu(work->arrays, work->count);
 }
 
+/* A region must notice what it can never keep, or it would go on copying that for each loop. */
+static void charge_unkept(const struct rdx_work *work)
+{
+    enum { PASSES = 4 }; /* there and back, and on the host before and after */
+    for (const struct rdx_array *array = work->arrays; array < work->arrays + work->count; array++) {
+        const double ns = array->access & RDX_NEVER_KEPT ? PASSES * rdx_copy_ns(array->bytes) : 0;
+        rdx_copying.modelled_ns += ns;
+        rdx_copying.measured_ns += ns;
+    }
+}
+
 static redux_status run_with_copies(const struct rdx_work *work, const struct rdx_queue *queue,
                                     struct rdx_record *record)
 {
     struct rdx_copies copies;
+    charge_unkept(work);
     redux_status status = rdx_copy_in(queue, work->arrays, work->count, &copies);
     if (status == REDUX_OK && (status = work->gpu(work, queue, record)) == REDUX_OK && !record->needs_cpu)
         status = rdx_copy_out(queue, work->arrays, work->count, &copies, !work->problem);
