@@ -6,7 +6,8 @@
  * A loop's work is `rows` rows of at most `length` terms, in one of three forms:
  *   light   One row, whose terms are the iterations. Up to 32 terms run as written; more in tile order.
  *   heavy   Each iteration, of one loop or several, is a row of one term, its own total, and the totals
- * combine as a tree of adjacent pairs. With a merged accumulator a row may instead have up to 32 iterations.
+ *           combine as a tree of adjacent pairs. With a merged accumulator a row may instead have up to 32
+ *           iterations.
  *   nest    The innermost loop's iterations are the terms of a row. Each row is reduced in tile order, or
  *           left to right if it has at most 32 terms, and the rows combine as a tree of adjacent pairs.
  *

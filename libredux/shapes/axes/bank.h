@@ -30,11 +30,6 @@ struct rdx_bank_kernels {
 };
 RDX_ISA_DECLARE(struct rdx_bank_kernels, rdx_bank_kernels);
 
-static inline size_t rdx_bank_state_size(const struct rdx_fold *fold)
-{
-    return rdx_fold_size(fold);
-}
-
 /* A bank of `capacity` states, a multiple of 16, at memory that is aligned to 64. */
 struct rdx_bank rdx_bank_at(const struct rdx_fold *fold, char *memory, size_t capacity);
 

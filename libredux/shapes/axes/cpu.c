@@ -139,7 +139,7 @@ redux_status rdx_axes_cpu(const struct rdx_axes *axes, struct rdx_record *record
     const double ns = 2 * rdx_source_ns(&job.walk.source, problem->n) + (double)axes->outputs.count;
     const unsigned threads = rdx_pool_threads(ns, problem->options.threads);
     const size_t states = divide_work(&job, threads, ns);
-    char *memory = rdx_scratch_take(states * rdx_bank_state_size(job.fold));
+    char *memory = rdx_scratch_take(states * rdx_fold_size(job.fold));
     if (!memory)
         return rdx_out_of_memory();
     job.scratch = rdx_bank_at(job.fold, memory, states);

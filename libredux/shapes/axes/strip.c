@@ -165,7 +165,7 @@ static void across_outputs(const struct rdx_strip_walk *walk, const struct rdx_s
 static size_t width_across(const struct rdx_axes *axes)
 {
     if (axes->terms.count > RDX_LANES)
-        return LANES_BYTES / RDX_LANES >> rdx_log2_up(rdx_bank_state_size(axes->problem.recipe.fold));
+        return LANES_BYTES / RDX_LANES >> rdx_log2_up(rdx_fold_size(axes->problem.recipe.fold));
     /* A strided strip comes back to the same lines for each term. */
     return rdx_outputs_are_closer(axes) ? RDX_TILE : GATHERED_BYTES / LINE;
 }
