@@ -2,8 +2,8 @@
  * never unloaded, that object's link shows, without a lock, whether anything else is loaded now. */
 #include "config.h"
 
+#include "dynamic.h"
 #include "linked.h"
-#include "numbers.h"
 
 #include <link.h>
 #include <string.h>
@@ -19,28 +19,12 @@ static const char *file_of(const struct link_map *object)
     return slash ? slash + 1 : object->l_name;
 }
 
-static uintptr_t distance(uintptr_t a, uintptr_t b)
-{
-    return a > b ? a - b : b - a;
-}
-
-/* The linker relocates a dynamic section only if it is writable, and an object may be loaded above or below
- * the address that it was linked for. Of the two readings, the right one is nearer to that section. */
-static uintptr_t address_in(const struct link_map *object, uintptr_t given)
-{
-    const uintptr_t section = (uintptr_t)object->l_ld, moved = given + object->l_addr;
-    return distance(moved, section) < distance(given, section) ? moved : given;
-}
-
 /* Whether the object's dynamic section has such an entry. */
 static bool has_entry(const struct link_map *object, long tag, const char *name)
 {
-    uintptr_t strings = 0;
-    for (const ElfW(Dyn) *entry = object->l_ld; entry && entry->d_tag != DT_NULL; entry++)
-        if (entry->d_tag == DT_STRTAB)
-            strings = address_in(object, entry->d_un.d_ptr);
+    const char *strings = rdx_dynamic_address((struct rdx_dynamic){object->l_ld, object->l_addr}, DT_STRTAB);
     for (const ElfW(Dyn) *entry = object->l_ld; strings && entry->d_tag != DT_NULL; entry++)
-        if (entry->d_tag == tag && strcmp(rdx_pointer(strings + entry->d_un.d_val), name) == 0)
+        if (entry->d_tag == tag && strcmp(strings + entry->d_un.d_val, name) == 0)
             return true;
     return false;
 }

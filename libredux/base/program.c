@@ -2,6 +2,7 @@
  * count in any library but the system's, since a loop may call into it. */
 #include "config.h"
 
+#include "dynamic.h"
 #include "numbers.h"
 #include "program.h"
 
@@ -65,28 +66,11 @@ struct names {
     size_t size;
 };
 
-static const ElfW(Phdr) * find_segment(const struct dl_phdr_info *object, unsigned type)
-{
-    for (unsigned i = 0; i < object->dlpi_phnum; i++)
-        if (object->dlpi_phdr[i].p_type == type)
-            return &object->dlpi_phdr[i];
-    return NULL;
-}
-
-/* The names of the symbols and libraries that an object links to. The linker may or may not have relocated
- * their address. */
+/* The names of the symbols and libraries that an object links to. */
 static struct names names_in(const struct dl_phdr_info *object)
 {
-    const ElfW(Phdr) *dynamic = find_segment(object, PT_DYNAMIC);
-    uintptr_t start = 0;
-    size_t size = 0;
-    for (const ElfW(Dyn) *entry = dynamic ? rdx_pointer(object->dlpi_addr + dynamic->p_vaddr) : NULL;
-         entry && entry->d_tag != DT_NULL; entry++) {
-        start = entry->d_tag == DT_STRTAB ? entry->d_un.d_ptr : start;
-        size = entry->d_tag == DT_STRSZ ? entry->d_un.d_val : size;
-    }
-    return (struct names){
-        size ? rdx_pointer(start < object->dlpi_addr ? start + object->dlpi_addr : start) : "", size};
+    const struct rdx_dynamic section = rdx_dynamic_of(object);
+    return (struct names){rdx_dynamic_address(section, DT_STRTAB), rdx_dynamic_value(section, DT_STRSZ)};
 }
 
 static bool holds(struct names names, const char *name, bool at_end)
@@ -116,7 +100,7 @@ static int survey_object(struct dl_phdr_info *object, size_t size, void *context
     survey->loads = object->dlpi_adds;
     if (survey->loads == atomic_load(&loads_surveyed) && atomic_load(&habits))
         return 1;
-    if (is_executable && !find_segment(object, PT_INTERP)) /* a static one has no list of names */
+    if (is_executable && !rdx_find_segment(object, PT_INTERP)) /* a static one has no list of names */
         survey->habits |=
             RDX_PROTECTS_PAGES | RDX_JUMPS | RDX_READS_SIGNGAM | RDX_IS_CONCURRENT | RDX_MAPS_MEMORY;
     if (!is_executable && strstr(object->dlpi_name, "/libredux"))
@@ -125,7 +109,7 @@ static int survey_object(struct dl_phdr_info *object, size_t size, void *context
     const bool is_own = is_executable || holds(names, "libredux.so", false);
     if (!is_own && is_system_library(object->dlpi_name))
         return 0;
-    unsigned found = find_segment(object, PT_TLS) ? RDX_HAS_THREAD_LOCALS : 0;
+    unsigned found = rdx_find_segment(object, PT_TLS) ? RDX_HAS_THREAD_LOCALS : 0;
     for (size_t i = 0; i < RDX_COUNT(signs); i++)
         found |= holds(names, signs[i].name, signs[i].habit == RDX_FORKS) ? signs[i].habit : 0;
     survey->habits |= is_own ? found : found & (RDX_HAS_THREAD_LOCALS | RDX_JUMPS | RDX_FORKS);

@@ -2,11 +2,14 @@
  * redux/libm/plain.h. */
 #include "config.h"
 
+#include "base/dynamic.h"
 #include "base/fpmode.h"
+#include "base/keep_errno.h"
 
 #define REDUX_WRITTEN_FOR REDUX_LOOP_VERSION
 #include "redux/libm.h"
 
+#include <dlfcn.h>
 #include <fenv.h>
 #include <stdbool.h>
 
@@ -54,3 +57,15 @@ static inline bool rounds_to_nearest(void)
 #define LISTED(name, count, traits) BOTH(name, count)
 REDUX_LIBM_FUNCTIONS(LISTED)
 REDUX_LIBM_DERIVED(BOTH)
+
+/* A function of that name is the C library's if it is in the same file as one that only that has. */
+void redux_libm_redirect(const char *name, void (*stand_in)(void))
+{
+    RDX_KEEP_ERRNO;
+    Dl_info found, library;
+    if (dladdr(dlsym(RTLD_DEFAULT, name), &found) && dladdr(dlsym(RTLD_DEFAULT, "fesetenv"), &library) &&
+        found.dli_fbase == library.dli_fbase)
+        rdx_redirect_import(name, stand_in);
+    else
+        (void)dlerror();
+}

@@ -85,16 +85,20 @@ END
     $1 -fno-builtin "$work/out.c" "$work/own.a" -o "$work/one" "${redux_flags[@]}" && "$work/one"
 }
 
-# A library from before C99 has its own cabs and carg, which the loop's file knows nothing of.
+# leaves_own_library COMPILER LIBRARY: the loop's file knows nothing of its functions, whose names C89 left free.
 # shellcheck disable=SC2086
-leaves_own_complex() {
-  one_loop redux 'hypot(x[i], i) + atan2(x[i], 1) + hypotf(i, 2) + atan2f(i, 2)'
-  echo 'int cabs(void), carg(void), cabsf(void), cargf(void);
-    int main(void) { return cabs() != 11 || carg() != 12 || cabsf() != 13 || cargf() != 14; }' >"$work/main.c"
-  printf 'int %s(void) { return %d; }\n' cabs 11 carg 12 cabsf 13 cargf 14 >"$work/old.c"
-  $CC -fno-builtin -c "$work/old.c" -o "$work/old.o" && ar rc "$work/old.a" "$work/old.o" &&
+leaves_own_library() {
+  local names=(cabs carg cabsf cargf sincos sincosf exp10 exp10f) name link=(ar rc "$work/$2" "$work/old.o")
+  one_loop redux 'hypot(x[i], i) + atan2(x[i], 1) + hypotf(i, 2) + atan2f(i, 2) + sin(x[i]) + cosf(i) + pow(2.5, i) + powf(3, i)'
+  for name in "${names[@]}"; do echo "int $name(void) { return 11; }"; done >"$work/old.c"
+  {
+    printf 'int %s(void);\n' "${names[@]}"
+    echo "int main(void) { return $(printf '%s() != 11 || ' "${names[@]}") 0; }"
+  } >"$work/main.c"
+  [[ $2 == *.a ]] || link=($CC -shared "$work/old.o" -o "$work/$2")
+  $CC -fno-builtin -fPIC -c "$work/old.c" -o "$work/old.o" && "${link[@]}" &&
     REDUX_CC=$1 redux-annotate "$work/one.c" -o "$work/out.c" &&
-    $1 -fno-builtin "$work/out.c" "$work/main.c" "$work/old.a" -o "$work/one" "${redux_flags[@]}" && "$work/one"
+    $1 -fno-builtin "$work/out.c" "$work/main.c" "$work/$2" -o "$work/one" "${redux_flags[@]}" && "$work/one"
 }
 
 # everywhere 'COMPILER|NAME OPTION...'. The GPU's code is the same whichever compiler builds the rest.
@@ -115,10 +119,12 @@ in_parallel everywhere "$CC|functions -O2" "$CC|functions -O2 -DFLOATS" "${CLANG
 for compiler in ${CLANG:+"$CLANG"} "$CC"; do
   check "strict C89, under $compiler" suits_c89 "$compiler"
   check "a program keeps its own sincos, under $compiler" leaves_own_names "$compiler"
-  check "and the cabs and carg in its library, under $compiler" leaves_own_complex "$compiler"
+  check "and those in its archive, under $compiler" leaves_own_library "$compiler" old.a
+  check "or shared library, under $compiler" leaves_own_library "$compiler" old.so
   check "plain code gets the loop's bits, under $compiler" is_one_libm "$compiler" -O2
 done
 check "also with link-time optimisation" is_one_libm "$CC" -O2 -flto
+check "and where the imports are read-only" is_one_libm "$CC" -O2 -fno-plt -Wl,-z,now,-z,relro
 check "but not outside a shared library, nor under REDUX_PLAIN_LIBM" keeps_to_itself
 check "a file that calls none of them does not include them" costs_nothing
 check "a function whose bits would differ keeps its loop on the CPU" placed CPU redux 'erfc(x[i])'

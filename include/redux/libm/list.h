@@ -66,4 +66,8 @@ REDUX_LIBM_FUNCTIONS(REDUX_DECLARE)
 /* Sets errno, and raises the exception, for one of the four errors. */
 REDUX_LIBM_API void redux_libm_fail(unsigned);
 
+/* If the C library's function of that name is what the stand-in's executable or library imports, its calls
+ * go to the stand-in from now on. */
+REDUX_LIBM_API void redux_libm_redirect(const char *, void (*)(void));
+
 #endif

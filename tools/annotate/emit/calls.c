@@ -101,32 +101,26 @@ void emit_noted_versions(struct text *out, const struct loop *loop)
             emit_noted_version(out, call->node, call->name);
 }
 
-/* Compilers turn a call of one function of a family into a call of another. A program may have a function of
- * such a name in a library, so one that the call cannot become is left alone: hypot never becomes cabs, nor
- * atan2 carg, nor pow exp10 under gcc's usual flags. */
-static const char *family_of(const char *name, const struct dialect *dialect)
-{
-    static const char *const families[] = {"sin cos sincos", "sinf cosf sincosf", "pow exp10",
-                                           "powf exp10f",    "hypot cabs",        "hypotf cabsf",
-                                           "atan2 carg",     "atan2f cargf"};
-    if (among(name, "hypot hypotf atan2 atan2f") ||
-        (among(name, "pow powf") && !dialect->is_clang && !dialect->is_fast_math))
-        return name;
-    for (size_t i = 0; i < COUNT_OF(families); i++)
-        if (among(name, families[i]))
-            return families[i];
-    return name;
-}
-
 void note_own_functions(struct output *output, const struct loop *loop)
 {
-    EACH (call, loop->calls) {
-        if (!call->own || starts_with(call->own, "square"))
-            continue;
-        const string_list names = split_words(family_of(call->own, &loop->program->source.dialect));
-        EACH (name, names)
-            list_add_once(&output->own_functions, name);
-    }
+    EACH (call, loop->calls)
+        if (call->own && !starts_with(call->own, "square"))
+            list_add_once(&output->own_functions, call->own);
+}
+
+/* Whether a compiler may turn a call of a function that the loops use into one of this. */
+static bool is_made_from_own(const struct output *output, const char *name)
+{
+    static const struct {
+        const char *made, *from;
+    } changes[] = {{"sin", "cos sincos"}, {"cos", "sin sincos"}, {"sincos", "sin cos"}, {"exp10", "pow"},
+                   {"pow", "exp10"},      {"hypot", "cabs"},     {"atan2", "carg"}};
+    EACH (own, output->own_functions)
+        for (size_t i = 0; i < COUNT_OF(changes); i++)
+            if (equal(stem_of(name), changes[i].made) && among(stem_of(own), changes[i].from) &&
+                equal(stem_of(name), name) == equal(stem_of(own), own))
+                return true;
+    return false;
 }
 
 /* Whether it is a function or variable of the program's, in this file or another, and not the C library's. */
@@ -158,10 +152,12 @@ const char *plain_definitions(const struct output *output)
 #undef DERIVED
 #undef LISTED
     struct text out = {0};
-    for (const struct plain *f = functions; f < functions + COUNT_OF(functions); f++)
-        if (list_has(&output->own_functions, f->name) && !has_own_meaning(output->program, f->name))
-            put(&out, "REDUX_SERVE%s(%s, %s, %s)\n", equal(f->signature, "PAIR") ? "_VOID" : "", f->name,
-                f->signature, f->type);
+    for (const struct plain *f = functions; f < functions + COUNT_OF(functions); f++) {
+        const bool is_called = list_has(&output->own_functions, f->name);
+        if ((is_called || is_made_from_own(output, f->name)) && !has_own_meaning(output->program, f->name))
+            put(&out, "REDUX_%s(%s, %s, %s)\n", is_called || is_reserved_name(f->name) ? "SERVE" : "REDIRECT",
+                f->name, f->signature, f->type);
+    }
     return text_string(&out);
 }
 

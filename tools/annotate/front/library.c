@@ -39,7 +39,7 @@ const char *without_builtin(const char *name)
     return starts_with(name, "__builtin_") ? name + strlen("__builtin_") : name;
 }
 
-static const char *stem_of(const char *name)
+const char *stem_of(const char *name)
 {
     size_t length = strlen(name);
     return length && strchr("fl", name[length - 1]) ? substring(name, length - 1) : name;

@@ -57,5 +57,7 @@ const char *library_reach(const char *name);
 bool is_device_routine(const char *name);
 
 const char *without_builtin(const char *name);
+/* A name without its last letter, if that is f or l. */
+const char *stem_of(const char *name);
 
 #endif
