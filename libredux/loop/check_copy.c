@@ -4,6 +4,7 @@
 #include "check.h"
 
 #include "base/status.h"
+#include "run/bytes.h"
 #include "run/copy.h"
 #include "run/region.h"
 

@@ -4,8 +4,7 @@
 #include "base/scratch.h"
 #include "guess.h"
 #include "probe.h"
-#include "run/copy.h"
-#include "run/staging.h"
+#include "run/bytes.h"
 #include "undo.h"
 
 enum { ALIGNMENT = 256 };

@@ -1,15 +1,13 @@
 #include "config.h"
 
 #include "base/profile.h"
+#include "base/scratch.h"
+#include "bytes.h"
 #include "copy.h"
 #include "region.h"
 #include "relay.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/uio.h>
-#include <unistd.h>
 
 enum { ALIGNMENT = 256, LARGEST_LEASED = 32 << 20 };
 
@@ -80,23 +78,6 @@ static redux_status allocate(const struct rdx_queue *queue, struct rdx_copies *c
     return status;
 }
 
-/* The kernel does this copy, and reports a missing page instead of raising a signal. */
-redux_status rdx_read_what_exists(unsigned char *to, const struct rdx_array *span)
-{
-    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    for (size_t done = 0; done < span->bytes;) {
-        const struct iovec local = {to + done, span->bytes - done},
-                           remote = {rdx_pointer(span->start + done), local.iov_len};
-        const ssize_t copied = process_vm_readv(getpid(), &local, 1, &remote, 1, 0);
-        if (copied < 0 && errno != EFAULT)
-            return rdx_fail(REDUX_ERROR_UNSUPPORTED,
-                            "cannot copy %s, parts of which may not exist: process_vm_readv: %s", span->name,
-                            strerror(errno));
-        done += copied > 0 ? (size_t)copied : page - (span->start + done) % page;
-    }
-    return REDUX_OK;
-}
-
 static redux_status upload(const struct rdx_queue *queue, struct rdx_span *span)
 {
     const struct rdx_array *array = &span->array;
@@ -105,10 +86,10 @@ static redux_status upload(const struct rdx_queue *queue, struct rdx_span *span)
     if (status != REDUX_OK || (writes_all && !(array->access & REDUX_READS)))
         return status;
     if (!writes_all && (guarded || array->access & REDUX_WRITES)) {
-        if (!(span->before = calloc(array->bytes, 1)))
+        if (!(span->before = rdx_scratch_take(array->bytes)))
             return rdx_out_of_memory();
         if (!guarded)
-            memcpy(span->before, rdx_pointer(array->start), array->bytes);
+            rdx_copy_on_threads(span->before, rdx_pointer(array->start), array->bytes, 0);
         else if ((status = rdx_read_what_exists(span->before, array)) != REDUX_OK)
             return status;
     }
@@ -139,41 +120,11 @@ redux_status rdx_copy_in(const struct rdx_queue *queue, struct rdx_array *arrays
     return status;
 }
 
-/* Returns whether every word differs. */
-static bool all_differ(const unsigned char *before, const unsigned char *after, size_t size)
-{
-    unsigned same = 0;
-    for (size_t i = 0; i < size; i += 4)
-        same |= memcmp(before + i, after + i, 4) == 0;
-    return !same;
-}
-
-void rdx_store_changes(unsigned char *to, const unsigned char *before, const unsigned char *after,
-                       size_t size, bool by_words)
-{
-    enum { STRETCH = 256 };
-    by_words &= ((uintptr_t)to | size) % 4 == 0;
-    for (size_t start = 0; start < size; start += STRETCH) {
-        const size_t length = RDX_MIN(STRETCH, size - start);
-        if (memcmp(before + start, after + start, length) == 0)
-            continue;
-        if (by_words && length == STRETCH && all_differ(before + start, after + start, STRETCH)) {
-            memcpy(to + start, after + start, STRETCH);
-            continue;
-        }
-        for (size_t i = start; i < start + length && by_words; i += 4)
-            if (memcmp(before + i, after + i, 4) != 0)
-                memcpy(to + i, after + i, 4);
-        for (size_t i = start; i < start + length && !by_words; i++)
-            if (before[i] != after[i])
-                to[i] = after[i];
-    }
-}
-
 static redux_status download(const struct rdx_queue *queue, const struct rdx_span *span)
 {
     const struct rdx_array *array = &span->array;
-    unsigned char *home = rdx_pointer(array->start), *after = span->before ? malloc(array->bytes) : home;
+    unsigned char *home = rdx_pointer(array->start),
+                  *after = span->before ? rdx_scratch_take(array->bytes) : home;
     if (!after)
         return rdx_out_of_memory();
     rdx_profile_copy(array->name, array->bytes, false);
@@ -182,7 +133,7 @@ static redux_status download(const struct rdx_queue *queue, const struct rdx_spa
     if (status == REDUX_OK && (status = rdx_queue_wait(queue)) == REDUX_OK && span->before)
         rdx_store_changes(home, span->before, after, array->bytes, rdx_stores_reals(array));
     if (span->before)
-        free(after);
+        rdx_scratch_give(after);
     return status != REDUX_OK ? status : rdx_region_after_host(array, 1);
 }
 
@@ -215,7 +166,7 @@ void rdx_copies_free(const struct rdx_queue *queue, struct rdx_copies *copies)
         return;
     rdx_cu.stream_wait(queue->stream);
     for (unsigned i = 0; i < copies->count; i++)
-        free(copies->spans[i].before);
+        rdx_scratch_give(copies->spans[i].before);
     rdx_lease_release(queue, copies->lease, RDX_LEASE_FINISHED);
     if (copies->allocation)
         rdx_cu.mem_free(copies->allocation);

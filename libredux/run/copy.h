@@ -42,14 +42,6 @@ static inline bool rdx_stores_reals(const struct rdx_array *array)
     return array->access & REDUX_STORES_REALS && array->anchor % 4 == 0;
 }
 
-/* Stores the bytes that differ; `by_words` if a change to one byte of an aligned four means a store to all.
- */
-void rdx_store_changes(unsigned char *to, const unsigned char *before, const unsigned char *after,
-                       size_t size, bool by_words);
-
-/* Copies a host array, leaving out any pages of it that do not exist. */
-redux_status rdx_read_what_exists(unsigned char *to, const struct rdx_array *span);
-
 /* Sets the shift of the pinned arrays, so that kernels use them where they are. Needs an open queue. */
 redux_status rdx_map_pinned(struct rdx_array *arrays, unsigned count);
 

@@ -5,16 +5,16 @@
 #include "base/profile.h"
 #include "base/scratch.h"
 #include "base/status.h"
+#include "bytes.h"
 #include "copy.h"
 #include "mapping.h"
 #include "relay.h"
-#include "staging.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_AT_ONCE = 16 << 20 /* bytes that pass through a buffer on the host */ };
+enum { MOST_AT_ONCE = 64 << 20 /* bytes that pass through a buffer on the host */ };
 
 /* Runs a statement for each run of bytes that one of the holders has. */
 #define EACH_RUN(run, mapping, where, holders)                                                               \
@@ -44,7 +44,7 @@ struct rdx_mapping *rdx_mapping_create(const struct rdx_queue *queue, struct rdx
     *mapping = (struct rdx_mapping){.room = room, .count = 1, .capacity = 1, .has_only_reals = true};
     if (!(mapping->stretches = malloc(sizeof *mapping->stretches)) ||
         (queue ? rdx_cu.mem_alloc(&mapping->allocation, padding + size_of(room)) != CUDA_SUCCESS
-               : !(mapping->before = malloc(size_of(room))))) {
+               : !(mapping->before = rdx_scratch_take(size_of(room))))) {
         rdx_mapping_free(mapping);
         return NULL;
     }
@@ -77,7 +77,7 @@ void rdx_mapping_free(struct rdx_mapping *mapping)
         rdx_queue_close(&queue);
     }
     free(mapping->stretches);
-    free(mapping->before);
+    rdx_scratch_give(mapping->before);
     free(mapping);
 }
 
@@ -230,7 +230,6 @@ static redux_status send_what_exists(const struct rdx_mapping *mapping, struct r
                                      void *buffer)
 {
     const struct rdx_array span = {.name = mapping->name, .start = part.start, .bytes = size_of(part)};
-    memset(buffer, 0, size_of(part));
     const redux_status status = rdx_read_what_exists(buffer, &span);
     return status != REDUX_OK ? status : copy(mapping, part, buffer, true);
 }
@@ -252,8 +251,9 @@ redux_status rdx_mapping_send(struct rdx_mapping *mapping, const struct rdx_arra
 
 static redux_status make_before(struct rdx_mapping *mapping)
 {
-    return mapping->before || (mapping->before = malloc(size_of(mapping->room))) ? REDUX_OK
-                                                                                 : rdx_out_of_memory();
+    return mapping->before || (mapping->before = rdx_scratch_take(size_of(mapping->room)))
+               ? REDUX_OK
+               : rdx_out_of_memory();
 }
 
 static redux_status take_run(const struct rdx_queue *queue, struct rdx_mapping *into,

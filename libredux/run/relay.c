@@ -1,18 +1,19 @@
 #include "config.h"
 
+#include "bytes.h"
 #include "place.h"
 #include "relay.h"
 #include "staging.h"
 
-/* Shorter copies would take many calls to repay pinning the memory. */
-enum { LEAST_RELAYED = 4 * RDX_PIECE_BYTES };
+/* A copy must be long to repay pinning the memory, and less so once that is done. */
+enum { LEAST_TO_PIN = 4 * RDX_PIECE_BYTES, LEAST_RELAYED = RDX_PIECE_BYTES / 4, ROOM = 2 * RDX_PIECE_BYTES };
 
 /* Takes the pinned memory if that will be quicker than leaving the copy to the driver. */
 static bool begin_relay(struct rdx_gpu *gpu, const void *host, size_t bytes)
 {
     if (bytes < LEAST_RELAYED || !rdx_on_host(host) || pthread_mutex_trylock(&gpu->staging_lock) != 0)
         return false;
-    if (rdx_staging_grow(gpu, 2 * (size_t)RDX_PIECE_BYTES) == CUDA_SUCCESS)
+    if ((bytes >= LEAST_TO_PIN || gpu->staging_size >= ROOM) && rdx_staging_grow(gpu, ROOM) == CUDA_SUCCESS)
         return true;
     pthread_mutex_unlock(&gpu->staging_lock);
     return false;
@@ -27,7 +28,7 @@ static CUresult end_relay(const struct rdx_queue *queue, CUresult result)
 
 static char *relay_buffer(const struct rdx_queue *queue, size_t at)
 {
-    return queue->gpu->staging + at % (2 * (size_t)RDX_PIECE_BYTES);
+    return queue->gpu->staging + at % ROOM;
 }
 
 CUresult rdx_upload(const struct rdx_queue *queue, CUdeviceptr to, const void *from, size_t bytes)
@@ -48,7 +49,8 @@ CUresult rdx_download(const struct rdx_queue *queue, void *to, CUdeviceptr from,
 {
     if (!begin_relay(queue->gpu, to, bytes))
         return rdx_cu.download(to, from, bytes, queue->stream);
-    CUresult result = rdx_cu.download(relay_buffer(queue, 0), from, RDX_PIECE_BYTES, queue->stream);
+    CUresult result =
+        rdx_cu.download(relay_buffer(queue, 0), from, RDX_MIN(bytes, RDX_PIECE_BYTES), queue->stream);
     for (size_t at = 0, next; at < bytes && result == CUDA_SUCCESS; at = next) {
         next = RDX_MIN(at + RDX_PIECE_BYTES, bytes);
         result = rdx_cu.stream_wait(queue->stream);

@@ -1,14 +1,10 @@
 #include "config.h"
 
-#include "base/pool.h"
+#include "bytes.h"
 #include "copy.h"
 #include "place.h"
 #include "region.h"
 #include "staging.h"
-
-#include <string.h>
-
-enum { TASK_BYTES = 64 << 10, COPY_BYTES_PER_NS = 8 };
 
 static size_t element_size(const struct rdx_staging *s)
 {
@@ -84,43 +80,6 @@ void rdx_staging_close(struct rdx_staging *s)
         pthread_mutex_unlock(&s->queue->gpu->staging_lock);
 }
 
-struct packing {
-    struct rdx_operand from;
-    char *to;
-    size_t size, count;
-    size_t each; /* elements for a task */
-};
-
-static void pack(void *context, uint64_t task, unsigned worker)
-{
-    const struct packing *p = context;
-    const size_t first = task * p->each, count = RDX_MIN(p->each, p->count - first);
-    const char *from = p->from.at + (ptrdiff_t)first * p->from.step;
-    char *to = p->to + first * p->size;
-    (void)worker;
-    if (p->from.step == (ptrdiff_t)p->size)
-        memcpy(to, from, count * p->size);
-    else
-        for (size_t i = 0; i < count; i++)
-            memcpy(to + i * p->size, from + (ptrdiff_t)i * p->from.step, p->size);
-}
-
-static void pack_on_threads(struct packing packing, unsigned threads)
-{
-    packing.each = RDX_MIN(TASK_BYTES / packing.size, packing.count / threads + 1);
-    rdx_pool_run(threads, rdx_divide_up(packing.count, packing.each), pack, &packing);
-}
-
-static unsigned threads_for(size_t bytes, unsigned limit)
-{
-    return rdx_pool_threads((double)bytes / COPY_BYTES_PER_NS, limit);
-}
-
-void rdx_copy_on_threads(void *to, const void *from, size_t bytes, unsigned threads)
-{
-    pack_on_threads((struct packing){{from, 1}, to, 1, bytes, 0}, threads ? threads : threads_for(bytes, 0));
-}
-
 static struct rdx_operand advanced(const struct rdx_staging *s, unsigned i, uint64_t piece)
 {
     const struct rdx_operand whole = s->operand[i];
@@ -133,9 +92,8 @@ void rdx_staging_fill(const struct rdx_staging *s, uint64_t piece)
     const size_t count = piece_length(s, piece);
     for (unsigned i = 0; i < 2 && count > 0; i++)
         if (s->staged[i])
-            pack_on_threads(
-                (struct packing){advanced(s, i, piece), buffer(s, i, piece), element_size(s), count, 0},
-                threads_for(count * element_size(s), s->problem->options.threads));
+            rdx_pack(buffer(s, i, piece), advanced(s, i, piece), element_size(s), count,
+                     s->problem->options.threads);
 }
 
 uint64_t rdx_staging_piece(const struct rdx_staging *s, uint64_t piece, struct rdx_operand *x,

@@ -30,7 +30,4 @@ void rdx_staging_close(struct rdx_staging *staging);
 /* Sees to it that the pinned memory has so many bytes. The caller holds its lock. */
 CUresult rdx_staging_grow(struct rdx_gpu *gpu, size_t size);
 
-/* memcpy, on so many threads; 0 chooses by the size. */
-void rdx_copy_on_threads(void *to, const void *from, size_t bytes, unsigned threads);
-
 #endif
