@@ -175,8 +175,15 @@ struct redux_window {
  * - `watched`: a start and an end for each store that no load of unknown extent may meet. The rewritten file
  * sets these, and the CPU tests them. The library keeps them out of the GPU's views.
  * - `views`, on the GPU: a start, an end and a shift. Each guessed extent has one, in the GPU's addresses,
- * and a slot. REDUX_ANYWHERE has several, in the host's, and a slot for each granule of addresses. */
-enum { REDUX_NO_MISSES = 1, REDUX_VIEWS = 6, REDUX_GRANULE_BITS = 24, REDUX_GRANULES = 256 };
+ * and a slot. REDUX_ANYWHERE has several, in the host's and in order, and a slot for each granule of
+ * addresses. */
+enum {
+    REDUX_NO_MISSES = 1,
+    REDUX_VIEWS = 6,
+    REDUX_FEW_VIEWS = 3,
+    REDUX_GRANULE_BITS = 24,
+    REDUX_GRANULES = 256
+};
 enum { REDUX_STOP_ADDRESS = 1, REDUX_STOP_ASSERTION = 2 };
 
 /* The memory that a loop reaches through one captured pointer: the bytes from pointer + low up to, but not

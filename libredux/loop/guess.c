@@ -51,8 +51,8 @@ void rdx_set_views(const struct rdx_run *run, uint64_t *tests)
         const uintptr_t shift = run->arrays[i].shift, moved = flags_of(run, i) & REDUX_ANYWHERE ? 0 : shift;
         if (!(flags_of(run, i) & REDUX_GUESSED))
             continue;
-        *view++ = rdx_is_empty(host) ? UINT64_MAX : host.start + moved;
-        *view++ = rdx_is_empty(host) ? UINT64_MAX / 2 : host.end + moved;
+        *view++ = rdx_is_empty(host) ? INT64_MAX : host.start + moved;
+        *view++ = rdx_is_empty(host) ? INT64_MAX : host.end + moved;
         *view++ = shift;
     }
 }

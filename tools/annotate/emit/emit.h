@@ -67,6 +67,8 @@ const char *libm_text(void);
 const char *emit_for_gpu(const struct loop *loop);
 /* The length of the array redux_tests among the captures. */
 int test_words(const struct loop *loop);
+/* For a GPU: the condition under which a run may do without its tests. */
+const char *has_passed(const struct loop *loop);
 void emit_running_macros(struct text *out, const struct loop *loop);
 void emit_template_macros(struct text *out, const struct loop *loop);
 

@@ -2,15 +2,21 @@
 #include "config.h"
 
 #include "parts.h"
+#include "redux/loop.h"
 
 static const char *watched_words(int k)
 {
     return format("redux_c->redux_tests + %d", 1 + 2 * k);
 }
 
+static int word_of_view(const struct loop *loop, int view)
+{
+    return 1 + 2 * loop->watched.count + 3 * view;
+}
+
 int test_words(const struct loop *loop)
 {
-    return loop->stopped ? 1 + 2 * loop->watched.count + 3 * loop->views : 0;
+    return loop->stopped ? word_of_view(loop, loop->views) : 0;
 }
 
 bool can_stop(const struct loop *loop, bool for_gpu)
@@ -18,15 +24,36 @@ bool can_stop(const struct loop *loop, bool for_gpu)
     return loop->stopped && (for_gpu || !loop->stopped->is_for_gpu);
 }
 
-static const char *gpu_test(const struct loop *loop, const struct access *access)
+static int view_of(const struct loop *loop, const struct capture *root)
 {
     int view = 0;
     EACH (extent, loop->extents)
-        view = extent->root == access->root ? extent->view : view;
-    return format("%s, sizeof *redux_p, redux_c->redux_tests + %d, redux_stopped, %d)",
-                  access->root ? "redux_c->redux_passed || redux_in_view(redux_p"
-                               : "redux_translate((void **)&redux_p",
-                  1 + 2 * loop->watched.count + 3 * view, view);
+        view = extent->root == root ? extent->view : view;
+    return view;
+}
+
+static const char *gpu_test(const struct loop *loop, const struct access *access)
+{
+    const int view = view_of(loop, access->root);
+    return format(access->root ? "redux_c->redux_passed || redux_in_view(redux_p, sizeof *redux_p, "
+                                 "redux_c->redux_tests + %d, redux_stopped, %d)"
+                               : "REDUX_TRANSLATE(%d, %d)",
+                  word_of_view(loop, view), view);
+}
+
+/* Code without tests can choose among a few views only. */
+const char *has_passed(const struct loop *loop)
+{
+    bool guesses = false, translates = false;
+    EACH (access, loop->accesses) {
+        guesses |= access->is_guessed;
+        translates |= access->is_guessed && !access->root;
+    }
+    if (!guesses || !(loop->traits & REDUX_FIXED_PATHS))
+        return "0";
+    const int spare = word_of_view(loop, view_of(loop, NULL) + REDUX_FEW_VIEWS);
+    return format("(REDUX_WORD(redux_tests[0], 0) == REDUX_NO_MISSES%s)",
+                  translates ? format(" && REDUX_WORD(redux_tests[%d], 0) == __INT64_MAX__", spare) : "");
 }
 
 static const char *cpu_test(const struct access *access)

@@ -90,9 +90,9 @@ static void emit_receive(struct text *out, const struct loop *loop)
     put(out,
         "#define REDUX_WORD(member, k) ({ redux_u64 w; __asm__(\"ld.param.b64 %%0, [redux_captures+%%1];\" : "
         "\"=l\"(w) : \\\n"
-        "    \"n\"((__builtin_offsetof(struct redux_%d_captures, member) & ~7) + 8 * (k))); w; })\n"
+        "    \"n\"((__builtin_offsetof(REDUX_CAPTURES, member) & ~7) + 8 * (k))); w; })\n"
         "#define REDUX_VALUE(member) { redux_u64 w[2] = {REDUX_WORD(member, 0), REDUX_WORD(member, 1)}; \\\n"
-        "    __builtin_memcpy(&redux_c->member, (char *)w + __builtin_offsetof(struct redux_%d_captures, "
+        "    __builtin_memcpy(&redux_c->member, (char *)w + __builtin_offsetof(REDUX_CAPTURES, "
         "member) %% 8, sizeof redux_c->member); }\n"
         "#define REDUX_POINTER(member) redux_c->member = (void *)(__attribute__((address_space(1))) void "
         "*)REDUX_WORD(member, 0);\n"
@@ -103,7 +103,7 @@ static void emit_receive(struct text *out, const struct loop *loop)
         "REDUX_INLINE void redux_%d_receive(struct redux_%d_captures *redux_c)\n{\n"
         "    REDUX_VALUE(redux_trips) REDUX_VALUE(redux_rows) REDUX_VALUE(redux_length)\n    "
         "redux_c->redux_group = redux_c->redux_passed = 0;\n",
-        n, n, n, n);
+        n, n);
     for (int level = 1; level < row_levels(loop); level++)
         put(out, "    REDUX_VALUE(redux_trips%d)\n", level);
     for (int word = 0; word < test_words(loop); word++)
@@ -162,15 +162,7 @@ static void emit_lanes(struct text *out, const struct loop *loop)
         put(out, "REDUX_LANE(%u, 0)\n", unroll == 32 ? 8 : unroll / 2);
 }
 
-static bool can_skip_tests(const struct loop *loop)
-{
-    EACH (access, loop->accesses)
-        if (access->is_guessed && access->root)
-            return loop->traits & REDUX_FIXED_PATHS;
-    return false;
-}
-
-/* Each takes some ninety lines of PTX, with branches that keep a batch's loads apart all the same. */
+/* Each takes some fifty lines of PTX, and a batch's stores keep its terms' loads apart all the same. */
 static bool translates_many(const struct loop *loop)
 {
     enum { FEW = 4 };
@@ -192,6 +184,7 @@ struct gpu_source gpu_source(struct loop *loop)
     struct text out = {0};
     bool calls_libdevice = false;
     put(&out, "#define REDUX_WRITTEN_FOR %d\n", REDUX_LOOP_VERSION);
+    put(&out, "#define REDUX_CAPTURES struct redux_%d_captures\n", loop->number);
     put_lines(&out, support_lines);
     put(&out, "%s", loop->has_own_libm ? libm_text() : "");
     EACH (name, loop->library_calls)
@@ -204,8 +197,7 @@ struct gpu_source gpu_source(struct loop *loop)
     emit_template_macros(&out, loop);
     put(&out, "#define REDUX_TAIL %d\n#define REDUX_HAS_BATCHES %d\n#define REDUX_HAS_GROUPS %d\n",
         loop->cost < CHEAP && !translates_many(loop) ? 4 : 1, !translates_many(loop), loop->has_groups);
-    put(&out, "#define REDUX_HAS_PASSED %s\n",
-        can_skip_tests(loop) ? "(REDUX_WORD(redux_tests[0], 0) == REDUX_NO_MISSES)" : "0");
+    put(&out, "#define REDUX_HAS_PASSED %s\n", has_passed(loop));
     put_lines(&out, template_lines);
     if (has_dense_sections(loop)) {
         put(&out, "#define REDUX_DENSE_BATCH %u\n", most_unrolling(loop) > 16 ? 16 : most_unrolling(loop));
