@@ -126,11 +126,20 @@ static redux_status try_walk(const struct rdx_queue *queue, struct rdx_run *run,
     return status;
 }
 
+/* Terms that only store have no order to keep, however few they are. */
+static bool is_map(const struct rdx_run *run)
+{
+    const struct redux_call *call = run->call;
+    return run->loop->redux_traits & REDUX_ONLY_STORES &&
+           (run->walk != RDX_WALK_SERIAL ||
+            (!(call->redux_flags & ~(unsigned)REDUX_CALL_SHORT) && call->redux_rows && call->redux_length));
+}
+
 /* A loop that could not be run again, here or on the CPU, starts with a ledger in reserve for every bin. */
 static redux_status reduce(const struct rdx_queue *queue, struct rdx_run *run, void *captures,
                            union redux_word *state)
 {
-    if (run->loop->redux_traits & REDUX_ONLY_STORES && run->walk != RDX_WALK_SERIAL)
+    if (is_map(run))
         return rdx_map_on_gpu(queue, run, captures, run->attempt && run->attempt->may_stop, state);
     const enum rdx_loop_walk walk = rdx_bins_need_order(run) ? RDX_WALK_SERIAL
                                     : rdx_is_dense(run->loop) && run->walk != RDX_WALK_SERIAL ? RDX_WALK_ROWS
