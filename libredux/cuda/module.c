@@ -112,8 +112,10 @@ static redux_status load(struct rdx_gpu *gpu, const struct rdx_module_source *so
     module->part = source->part;
     module->key = source->key;
     pthread_mutex_init(&module->tuning_lock, NULL);
+    *loaded = module;
     module->next = atomic_load(&gpu->modules);
-    atomic_store(&gpu->modules, *loaded = module);
+    while (!atomic_compare_exchange_weak(&gpu->modules, &module->next, module))
+        continue;
     return REDUX_OK;
 }
 
@@ -131,10 +133,12 @@ redux_status rdx_module_get_tuned_as(const struct rdx_queue *queue, const struct
     struct rdx_gpu *gpu = queue->gpu;
     if ((*module = find_module(gpu, source)))
         return REDUX_OK;
-    pthread_mutex_lock(&gpu->module_lock);
+    pthread_mutex_t *const lock =
+        &gpu->load_locks[rdx_hash(&source->key, sizeof source->key) % RDX_COUNT(gpu->load_locks)];
+    pthread_mutex_lock(lock);
     const redux_status status =
         (*module = find_module(gpu, source)) ? REDUX_OK : load(gpu, source, tuned_as, module);
-    pthread_mutex_unlock(&gpu->module_lock);
+    pthread_mutex_unlock(lock);
     return status;
 }
 
@@ -183,10 +187,10 @@ redux_status rdx_module_kernel(const struct rdx_queue *queue, struct rdx_module 
 {
     if ((*kernel = find_kernel(module, stem, number)))
         return REDUX_OK;
-    pthread_mutex_lock(&queue->gpu->module_lock);
+    pthread_mutex_lock(&queue->gpu->kernel_lock);
     const redux_status status =
         (*kernel = find_kernel(module, stem, number)) ? REDUX_OK : add_kernel(module, stem, number, kernel);
-    pthread_mutex_unlock(&queue->gpu->module_lock);
+    pthread_mutex_unlock(&queue->gpu->kernel_lock);
     return status;
 }
 

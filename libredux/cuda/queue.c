@@ -56,7 +56,9 @@ static redux_status add_gpu(unsigned long long id, struct rdx_gpu **added)
     gpu->id = id;
     gpu->device = device;
     pthread_mutex_init(&gpu->lease_lock, NULL);
-    pthread_mutex_init(&gpu->module_lock, NULL);
+    pthread_mutex_init(&gpu->kernel_lock, NULL);
+    for (size_t i = 0; i < RDX_COUNT(gpu->load_locks); i++)
+        pthread_mutex_init(&gpu->load_locks[i], NULL);
     pthread_mutex_init(&gpu->staging_lock, NULL);
     gpu->next = atomic_load(&gpus);
     atomic_store(&gpus, gpu);

@@ -20,7 +20,8 @@ struct rdx_gpu {
     struct rdx_gpu *next;
     unsigned long long id;
     struct rdx_device device;
-    pthread_mutex_t lease_lock, module_lock, staging_lock;
+    pthread_mutex_t lease_lock, kernel_lock, staging_lock;
+    pthread_mutex_t load_locks[61]; /* by a module's key, so that several can compile at once */
     struct rdx_lease *leases;
     struct rdx_module *_Atomic modules;
     char *staging; /* pinned memory that host arrays pass through */

@@ -7,6 +7,7 @@
  * such loop on, the thread starts afresh, tallies estimates, and moves at a fixed tally. */
 #include "config.h"
 
+#include "base/pool.h"
 #include "base/program.h"
 #include "frames.h"
 #include "run/ledger.h"
@@ -22,7 +23,7 @@
 #include <unistd.h>
 
 #define BEGIN_NS (RDX_START_NS / 4) /* the tally at which the helper starts */
-enum { MOST_LOOPS = 256 };
+enum { MOST_LOOPS = 256, MOST_COMPILERS = 8 };
 
 static _Thread_local double tally_ns;
 
@@ -69,16 +70,35 @@ static void join(void *unused)
 }
 
 /* Failures are left for the loops to meet. */
+static void *compile_seen(void *next)
+{
+    struct rdx_queue queue;
+    struct rdx_module *module;
+    if (is_unwanted || rdx_queue_open(&queue, NULL, false, NULL, 0) != REDUX_OK)
+        return NULL;
+    for (unsigned i; !is_unwanted && (i = atomic_fetch_add((atomic_uint *)next, 1)) < seen_count;)
+        if (seen[i].loop_stays)
+            rdx_loop_module(&queue, seen[i].loop, seen[i].walk, 0, &module);
+    rdx_queue_close(&queue);
+    return NULL;
+}
+
+/* Opening a queue makes the context, which takes long enough for most loops to be seen. */
 static void *prepare(void *unused)
 {
     struct rdx_queue queue;
     if (rdx_cuda_start() == REDUX_OK && !is_unwanted &&
         rdx_queue_open(&queue, NULL, false, NULL, 0) == REDUX_OK) {
-        struct rdx_module *module;
-        for (unsigned i = 0; i < seen_count && !is_unwanted; i++)
-            if (seen[i].loop_stays)
-                rdx_loop_module(&queue, seen[i].loop, seen[i].walk, 0, &module);
+        pthread_t others[MOST_COMPILERS];
+        atomic_uint next = 0;
+        unsigned count = 0;
         rdx_queue_close(&queue);
+        while (count + 1 < RDX_MIN(RDX_MIN(seen_count, MOST_COMPILERS), rdx_pool_size()) &&
+               pthread_create(&others[count], NULL, compile_seen, &next) == 0)
+            count++;
+        compile_seen(&next);
+        while (count > 0)
+            pthread_join(others[--count], NULL);
     }
     has_ended = true;
     return unused;
