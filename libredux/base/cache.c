@@ -196,7 +196,7 @@ static int lock_folder(const char *path)
     return -1;
 }
 
-bool rdx_cache_save(const char *path, const struct rdx_cache_entry *entry)
+bool rdx_cache_save(const char *path, const struct rdx_cache_entry *entries, size_t count)
 {
     char resolved[PATH_MAX];
     struct rdx_cache cache = {0};
@@ -204,7 +204,8 @@ bool rdx_cache_save(const char *path, const struct rdx_cache_entry *entry)
         path = resolved;
     const int folder = lock_folder(path);
     rdx_cache_read(&cache, path);
-    rdx_cache_put(&cache, entry);
+    for (size_t i = 0; i < count; i++)
+        rdx_cache_put(&cache, &entries[i]);
     const bool written = !cache.foreign && fits_size_limit(&cache) && replace_file(&cache, path, folder >= 0);
     rdx_cache_free(&cache);
     if (folder >= 0) {

@@ -48,7 +48,7 @@ const struct rdx_cache_entry *rdx_cache_find(const struct rdx_cache *cache,
 void rdx_cache_put(struct rdx_cache *cache, const struct rdx_cache_entry *entry);
 void rdx_cache_free(struct rdx_cache *cache);
 
-/* Merges one entry into the file, which other processes may be doing too. Returns whether it was written. */
-bool rdx_cache_save(const char *path, const struct rdx_cache_entry *entry);
+/* Merges entries into the file, which other processes may be doing too. Returns whether it was written. */
+bool rdx_cache_save(const char *path, const struct rdx_cache_entry *entries, size_t count);
 
 #endif

@@ -17,6 +17,7 @@ enum {
 
 /* What this process knows: the file as it first was, and what it has learnt since. */
 static struct rdx_cache known;
+static struct rdx_cache unsaved;
 static pthread_mutex_t known_lock = PTHREAD_MUTEX_INITIALIZER;
 
 struct search {
@@ -89,13 +90,33 @@ static bool recall(const struct rdx_queue *queue, const struct rdx_tunable *tuna
     return usable;
 }
 
+/* The caller holds the lock, and this lets go of it. */
+static void save_and_unlock(void)
+{
+    struct rdx_cache taken = unsaved;
+    unsaved = (struct rdx_cache){0};
+    pthread_mutex_unlock(&known_lock);
+    if (taken.count > 0 && rdx_env()->cache)
+        rdx_cache_save(rdx_env()->cache, taken.entries, taken.count);
+    rdx_cache_free(&taken);
+}
+
+/* Writing the file takes milliseconds, so unfinished searches wait for one to end, or for the process to. */
 static void remember(const struct rdx_cache_entry *entry)
 {
     pthread_mutex_lock(&known_lock);
     rdx_cache_put(&known, entry);
-    pthread_mutex_unlock(&known_lock);
-    if (rdx_env()->cache)
-        rdx_cache_save(rdx_env()->cache, entry);
+    rdx_cache_put(&unsaved, entry);
+    if (entry->step == RDX_SEARCH_DONE)
+        save_and_unlock();
+    else
+        pthread_mutex_unlock(&known_lock);
+}
+
+__attribute__((destructor)) static void save_at_exit(void)
+{
+    if (rdx_cuda_active() && pthread_mutex_trylock(&known_lock) == 0)
+        save_and_unlock();
 }
 
 /* After the warm-up, the steps go through every value of one axis after another. Quick launches tend to have

@@ -102,7 +102,7 @@ static void plant_entry_outside_space(void)
                                     .driver = (unsigned)standin.driver_version,
                                     .best = {{1, 16, 4096, 1}},
                                     .step = RDX_SEARCH_DONE};
-    if (!rdx_cache_save(cache, &entry))
+    if (!rdx_cache_save(cache, &entry, 1))
         abort();
 }
 

@@ -32,7 +32,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct rdx_cache before = {0}, after = {0};
     write_sealed(data, size);
     rdx_cache_read(&before, path);
-    insist(rdx_cache_save(path, &added) == !before.foreign);
+    insist(rdx_cache_save(path, &added, 1) == !before.foreign);
     rdx_cache_read(&after, path);
     insist(after.count == before.count + !before.foreign);
     for (size_t i = 0; i < before.count; i++) {

@@ -39,7 +39,7 @@ static struct rdx_cache_entry entry(unsigned size_class)
 static bool save(const char *path, unsigned size_class)
 {
     const struct rdx_cache_entry e = entry(size_class);
-    return rdx_cache_save(path, &e);
+    return rdx_cache_save(path, &e, 1);
 }
 
 /* How many entries the file has, or -1 if any of them is not as entry() makes it. */
@@ -198,7 +198,7 @@ static bool oldest_make_way(void)
     FILE *file = fopen(FILE_NAME, "w");
     for (int i = 0; file && i < RDX_CACHE_MAX_ENTRIES; i++)
         fputs(strstr(released, "Some"), file);
-    if (!file || fclose(file) != 0 || !rdx_cache_save(FILE_NAME, &newest))
+    if (!file || fclose(file) != 0 || !rdx_cache_save(FILE_NAME, &newest, 1))
         return false;
     rdx_cache_read(&cache, FILE_NAME);
     const bool passed = cache.count == RDX_CACHE_MAX_ENTRIES && rdx_cache_find(&cache, &old) &&

@@ -27,7 +27,7 @@ static bool write_files(redux_exact *sum)
     redux_require(redux_exact_save(sum, bytes, sizeof bytes), "saving");
     FILE *file = fopen("accumulator", "wbx");
     const bool written = file && fwrite(bytes, sizeof bytes, 1, file) == 1;
-    return file && fclose(file) == 0 && written && rdx_cache_save("cache", &entry);
+    return file && fclose(file) == 0 && written && rdx_cache_save("cache", &entry, 1);
 }
 
 /* Taking away the larger imaginary parts shows that the least bit was kept. */
