@@ -14,6 +14,8 @@ enum {
     LEAST_POOL_BYTES = 4 << 20,
     POOL_BYTES_PER_BIN = 16,
     HEADROOM = 20, /* bits of a bin's words above the greatest of the first terms */
+    DIGIT_BITS = 34,
+    DIGIT_HEADROOM = 2,
     SPARE_NEAR_WORDS = 7,
     TAGGED_COPIES = 4,
     ALIGNMENT = 256
@@ -21,7 +23,8 @@ enum {
 
 /* Starts as zeros. */
 struct header {
-    uint32_t unit; /* counted from the column's bottom, plus one */
+    uint32_t
+        unit; /* counted from the column's bottom, plus one; its high half has the digits', without the one */
     uint32_t used, signs_zeros;
 };
 
@@ -63,6 +66,8 @@ static void plan_far(struct rdx_gpu_columns *all, unsigned i)
     c->header = allot(&all->bytes, sizeof(struct header));
     c->marks = allot(&all->bytes, bins * sizeof(uint32_t));
     c->cells = allot(&all->bytes, bins * c->words * sizeof(uint64_t));
+    if (!by_word && (kind.addend == RDX_ADD_SINGLES || kind.addend == RDX_ADD_DOUBLES))
+        c->digits = allot(&all->bytes, bins * 2 * sizeof(uint64_t));
 }
 
 static uint64_t least_near_bytes(const struct rdx_gpu_columns *all, unsigned i)
@@ -131,6 +136,7 @@ void rdx_gpu_columns_place(struct rdx_gpu_columns *all, CUdeviceptr memory, CUde
         c->header += memory;
         c->marks += memory;
         c->cells += memory;
+        c->digits += c->digits ? memory : 0;
         c->pool += memory;
         c->full = full;
     }
@@ -145,13 +151,14 @@ static void bind_layout(struct rdx_variables *v)
     static const struct {
         const char *name;
         size_t offset;
-    } members[] = {MEMBER(cells),     MEMBER(far_pitch),  MEMBER(bin_pitch),    MEMBER(words),
-                   MEMBER(marks),     MEMBER(pool),       MEMBER(header),       MEMBER(full),
-                   MEMBER(capacity),  MEMBER(bottom),     MEMBER(ledger_words), MEMBER(near),
-                   MEMBER(tags),      MEMBER(lines),      MEMBER(line_pitch),   MEMBER(word_pitch),
-                   MEMBER(positions), MEMBER(near_words), MEMBER(base),         MEMBER(base_of_units),
-                   MEMBER(base_lift), MEMBER(most_base),  MEMBER(unit),         MEMBER(unit_lift),
-                   MEMBER(most_unit), MEMBER(top),        MEMBER(claims)};
+    } members[] = {MEMBER(cells),      MEMBER(far_pitch),   MEMBER(bin_pitch),    MEMBER(words),
+                   MEMBER(marks),      MEMBER(pool),        MEMBER(header),       MEMBER(full),
+                   MEMBER(capacity),   MEMBER(bottom),      MEMBER(ledger_words), MEMBER(near),
+                   MEMBER(tags),       MEMBER(lines),       MEMBER(line_pitch),   MEMBER(word_pitch),
+                   MEMBER(positions),  MEMBER(near_words),  MEMBER(base),         MEMBER(base_of_units),
+                   MEMBER(base_lift),  MEMBER(most_base),   MEMBER(unit),         MEMBER(unit_lift),
+                   MEMBER(most_unit),  MEMBER(top),         MEMBER(claims),       MEMBER(digits),
+                   MEMBER(digit_unit), MEMBER(digits_taken)};
 #undef MEMBER
     for (size_t i = 0; i < RDX_COUNT(members); i++)
         rdx_set(v, "of.%s=%zu", members[i].name, members[i].offset);
@@ -163,6 +170,10 @@ static void bind_layout(struct rdx_variables *v)
     rdx_set(v, "mark.spare=%d", RDX_MARK_SPARE);
     rdx_set(v, "mark.claimed=%d", MARK_CLAIMED);
     rdx_set(v, "mark.ledger_shift=%d", LEDGER_SHIFT);
+    rdx_set(v, "digit_bits=%d", DIGIT_BITS);
+    rdx_set(v, "digit_lift=%d", DIGIT_HEADROOM - 2 * DIGIT_BITS);
+    rdx_set(v, "digit_mask=%" PRIu64, (UINT64_C(1) << DIGIT_BITS) - 1);
+    rdx_set(v, "most_in_digits=%d", 1 << (63 - DIGIT_BITS));
     rdx_set(v, "no_base=%d", NO_BASE);
     rdx_set(v, "least_product=0d%016" PRIX64, to_bits_F64(RDX_SQUARES_FLOOR));
 }

@@ -1,8 +1,8 @@
 /* Exact sums into bins on the GPU: the host's side of ptx/bins/. A column has one real sum for each bin.
  *
  * A term goes to the first of three places that has room for its bits: a line of its block's table in shared
- * memory (near.ptx), the bin's few words in global memory, or the bin's ledger (both in far.ptx). The first
- * terms to arrive decide where the first two lie among the exponents, which affects only speed. */
+ * memory (near.ptx), the bin's digits or words in global memory, or the bin's ledger (both in far.ptx). The
+ * first terms to arrive decide where the first two lie among the exponents, which affects only speed. */
 #ifndef RDX_BINS_GPU_H
 #define RDX_BINS_GPU_H
 
@@ -35,6 +35,9 @@ struct rdx_gpu_column {
     uint64_t far_pitch; /* bytes from one of a bin's words to the next */
     uint32_t bin_pitch, words;
     uint64_t marks, pool, header, full;
+    uint64_t digits;    /* two for each bin, or 0 */
+    int32_t digit_unit; /* the exponent of the lower */
+    uint32_t digits_taken;
     uint32_t ledger_words, capacity;
     int32_t bottom;
     /* The block's table: offsets and pitches in bytes. There are no tags if that offset is 0. */
