@@ -1,4 +1,4 @@
-/* A loop whose sections are dense. redux/template.h includes this in place of the tiles and rows, given:
+/* A loop whose sections are dense. redux/cpu.h includes this in place of the tiles and rows, given:
  *
  *   REDUX_DENSE_SECTIONS(F)  F(member) for the storage of each section among the captures
  *   REDUX_DENSE_BATCH        GPU: how many rows a column takes at a time

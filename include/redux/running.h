@@ -1,5 +1,5 @@
 /* A loop's code for its scans, and for the accumulators that the program's own function merges.
- * redux/template.h includes this. Each group of macros is defined only if the loop has such accumulators:
+ * redux/cpu.h includes this. Each group of macros is defined only if the loop has such accumulators:
  *
  *   REDUX_SCANNED(F)     F(type, name, number) for each scan; REDUX_SCAN_COUNT is how many there are
  *   REDUX_SCANS_EXACTLY, REDUX_BATCH   the members of struct redux_scans with those names

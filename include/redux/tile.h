@@ -1,4 +1,4 @@
-/* One tile of a loop's terms, for each instruction set of the CPU. redux/template.h includes this.
+/* One tile of a loop's terms, for each instruction set of the CPU. redux/cpu.h includes this.
  *
  * The terms are the user's scalar C, so the loops over lanes are shaped for the compiler's vectoriser. */
 

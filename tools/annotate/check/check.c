@@ -35,6 +35,7 @@ void check_plan(struct loop *loop)
     plan_hazards(loop);
     plan_inspection(loop);
     plan_extents(loop);
+    plan_fours(loop);
     plan_short_runs(loop);
     plan_fallback(loop);
     plan_scans(loop);

@@ -152,3 +152,21 @@ void plan_loads(struct loop *loop)
         find_busiest_row(loop, array);
     }
 }
+
+/* A warp's load of 32 bytes takes as long as one of 128. */
+void plan_fours(struct loop *loop)
+{
+    enum { MOST_COST = 32, MOST_LOADS = 4, WIDEST_STEP = 3 };
+    string_list loads = {0};
+    if (!loop->groups_freely || loop->cost > MOST_COST || has_stores(loop) || loop->error || loop->stopped ||
+        loop->first_exit || loop->scans.count || loop->has_own_libm || has_dense_sections(loop))
+        return;
+    EACH (access, loop->accesses) {
+        const int64_t step = access->kind == ACCESS_ELEMENT ? step_along_row(access) : 0;
+        if (llabs(step) > WIDEST_STEP || (access->is_preloaded && (step <= 0 || !is_integer(access->type))))
+            return;
+        if (access->is_preloaded)
+            list_add_once(&loads, address_key(access));
+    }
+    loop->takes_fours = loads.count > 0 && loads.count <= MOST_LOADS;
+}

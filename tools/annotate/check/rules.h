@@ -26,6 +26,7 @@ void check_inner_directives(struct loop *loop);
 void check_names(struct loop *loop);
 void plan_gpu(struct loop *loop);
 void plan_loads(struct loop *loop);
+void plan_fours(struct loop *loop);
 void plan_side_by_side(struct loop *loop);
 void plan_free_tiles(struct loop *loop);
 void plan_groups(struct loop *loop);

@@ -5,59 +5,6 @@
 
 #include <stdlib.h>
 
-enum { CACHE_LINE = 128 };
-
-/* Most of a stencil's loads hit the cache, so its batches would keep too few misses in flight. Instead each
- * lane sends for 32 terms' worth of one row at the start; the other rows are other warps' to send for. */
-static void emit_prefetches(struct text *out, const struct loop *loop)
-{
-    put(out,
-        "REDUX_INLINE void redux_%d_prefetch(const struct redux_%d_captures *redux_c, const struct redux_row "
-        "*redux_row,\n"
-        "    redux_i64 redux_column)\n{\n",
-        loop->number, loop->number);
-    EACH (access, loop->accesses)
-        if (access->is_prefetched)
-            for (int line = 0; line < 32 * access->size; line += CACHE_LINE)
-                put(out,
-                    "    __asm__ volatile(\"prefetch.L2 [%%0];\" : : \"l\"((const char *)redux_c->%s + (%s) "
-                    "+ %d));\n",
-                    access->root->name, poly_text(access->offset), line);
-    put(out, "}\n\n");
-}
-
-/* Defines the loads that a GPU lane makes ahead, and edits the body to use them. */
-static void emit_loads(struct text *out, struct edits *body, const struct loop *loop)
-{
-    struct text members = {0}, loads = {0};
-    int count = 0, n = loop->number;
-    EACH (access, loop->accesses) {
-        if (!access->is_preloaded)
-            continue;
-        const struct node *node = access->node, *above = node->parent;
-        const char *type = node->type->name, *loaded = format("redux_loads->redux_%d", count);
-        put(&members, "    %s redux_%d;\n", type, count++);
-        put(&loads, "    %s = *(const %s *)((const char *)redux_c->%s + (%s));\n", loaded, type,
-            access->root->name, poly_text(access->offset));
-        if (above->is_implicit) {
-            add_edit(body, node, format("((%s)(redux_loads ? %s : @))", type, loaded));
-            continue;
-        }
-        const char *store = format("*(%s *)((char *)redux_c->%s + (%s))", type, access->root->name,
-                                   poly_text(access->offset));
-        const char *symbol = substring(above->text, above->text[2] ? 2 : 1);
-        add_edit(body, above, format("(redux_loads ? (%s = %s %s ($)) : (@))", store, loaded, symbol))
-            ->other = child(above, 1);
-    }
-    put(out, "struct redux_%d_loads {\n%s};\n\n", n, text_string(&members));
-    put(out,
-        "REDUX_INLINE void redux_%d_load(const struct redux_%d_captures *redux_c, const struct redux_row "
-        "*redux_row,\n"
-        "    redux_u64 redux_base, int redux_offset, struct redux_%d_loads *redux_loads)\n{\n"
-        "    const redux_i64 redux_column = (redux_i64)redux_base + redux_offset;\n%s}\n\n",
-        n, n, n, text_string(&loads));
-}
-
 static void flatten_subscripts(struct edits *body, const struct loop *loop)
 {
     EACH (row, loop->variable_rows) {
@@ -269,7 +216,6 @@ static struct edits *edit_term(struct text *out, const struct loop *loop, bool f
     edit_library_calls(instances, loop, for_gpu);
     if (for_gpu) {
         flatten_subscripts(body, loop);
-        emit_prefetches(out, loop);
         emit_loads(out, body, loop);
         if (loop->has_groups)
             edit_for_groups(instances, loop);

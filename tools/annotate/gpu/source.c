@@ -157,6 +157,10 @@ static void emit_lanes(struct text *out, const struct loop *loop)
         put(out, "REDUX_LANE(%u, 0)\n", unroll > 4 && bytes_loaded(loop) < 8 ? 8 : 4);
         return;
     }
+    if (loop->takes_fours) {
+        put(out, "REDUX_LANE(8, 0)\n");
+        return;
+    }
     put(out, "REDUX_LANE(%u, %d)\n", unroll, unroll > 4);
     if (unroll > 4)
         put(out, "REDUX_LANE(%u, 0)\n", unroll == 32 ? 8 : unroll / 2);
@@ -197,6 +201,7 @@ struct gpu_source gpu_source(struct loop *loop)
     emit_template_macros(&out, loop);
     put(&out, "#define REDUX_TAIL %d\n#define REDUX_HAS_BATCHES %d\n#define REDUX_HAS_GROUPS %d\n",
         loop->cost < CHEAP && !translates_many(loop) ? 4 : 1, !translates_many(loop), loop->has_groups);
+    put(&out, "#define REDUX_TAKES_FOURS %d\n", loop->takes_fours);
     put(&out, "#define REDUX_HAS_PASSED %s\n", has_passed(loop));
     put_lines(&out, template_lines);
     if (has_dense_sections(loop)) {

@@ -80,3 +80,13 @@ bool is_set_at_site(const struct capture *capture)
         return !is_global(capture->variable);
     return capture->kind != CAPTURE_LOAD;
 }
+
+int64_t step_along_row(const struct access *access)
+{
+    int64_t step = 0;
+    const atom_list atoms = poly_varying(access->offset);
+    EACH (atom, atoms)
+        if (atom->in_term == IS_COLUMN && !poly_is_constant(poly_coefficient(access->offset, atom), &step))
+            return INT64_MAX;
+    return step;
+}

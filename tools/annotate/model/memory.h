@@ -154,4 +154,7 @@ bool takes_given_extent(const struct access *access);
 /* Whether the site, rather than the run function, sets a capture. */
 bool is_set_at_site(const struct capture *capture);
 
+/* The bytes by which it moves from one column to the next; INT64_MAX if that is not a constant. */
+int64_t step_along_row(const struct access *access);
+
 #endif

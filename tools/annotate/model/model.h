@@ -188,6 +188,7 @@ struct loop {
     bool has_device_pointers;
     bool needs_library;       /* even if it is short */
     bool has_groups;          /* some instance has a shared loop */
+    bool takes_fours;         /* a GPU's lane takes four neighbouring terms, whose loads it makes by words */
     bool may_undo;            /* the library must keep what it stores over, in case a term stops */
     bool runs_directly;       /* the file may run it without the library, in the usual floating-point mode */
     bool runs_small;          /* and does, in tile order, if there is little work */
