@@ -155,7 +155,7 @@ enum {
     REDUX_UNBOUNDED = 16,     /* the extent is not known: the loop cannot take a copy */
     REDUX_DEVICE_PTR = 32,    /* the host must not touch it */
     REDUX_STREAMED = 64,      /* the terms go through it once, evenly, from low to high */
-    REDUX_STORES_REALS = 128, /* all that is stored is floating, at multiples of 4 from the pointer */
+    REDUX_STORES_REALS = 128, /* all that is stored is floating, and aligned to 4 if the pointer is */
     REDUX_GUESSED = 256,      /* it is unbounded, but GPU code tests each such access against a view */
     REDUX_ANYWHERE = 512      /* the last extent may be that of the pointers which terms load */
 };

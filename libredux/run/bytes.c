@@ -125,12 +125,17 @@ static void store_changes(struct pass *p, size_t first, size_t count)
 void rdx_store_changes(unsigned char *to, const unsigned char *before, const unsigned char *after,
                        size_t size, bool by_words)
 {
-    run_pass(&(struct pass){store_changes,
-                            to,
-                            {(const char *)after, 1},
-                            1,
-                            size,
-                            .before = before,
-                            .by_words = by_words && ((uintptr_t)to | size) % 4 == 0},
-             threads_for(size, 0));
+    const size_t head = by_words ? RDX_MIN(-(uintptr_t)to % 4, size) : size;
+    const size_t edges[] = {0, head, size - (size - head) % 4, size};
+    for (int part = 0; part < 3; part++) {
+        const size_t at = edges[part], count = edges[part + 1] - at;
+        run_pass(&(struct pass){store_changes,
+                                to + at,
+                                {(const char *)after + at, 1},
+                                1,
+                                count,
+                                .before = before + at,
+                                .by_words = part == 1},
+                 threads_for(count, 0));
+    }
 }

@@ -81,7 +81,8 @@ static void add_extent(struct loop *loop, const struct capture *root)
                          (!access->is_certain && variable_size(root) <= 0 ? REDUX_GUARDED : 0) |
                          (is_bounded(access) ? 0 : REDUX_UNBOUNDED);
         stores_reals &= !access->writes || (access->type && access->type->kind == TYPE_FLOAT &&
-                                            access->offset && poly_is_multiple(access->offset, 4));
+                                            (access->offset ? poly_is_multiple(access->offset, 4)
+                                                            : has_own_address(access) && access->size >= 4));
         if (is_bounded(access))
             PUSH(extent->bounded, access);
         if (access->speculative && access->offset && !access->is_certain && root && !root->on_device)
