@@ -4,6 +4,7 @@
 #include "config.h"
 
 #include "base/numbers.h"
+#include "base/pool.h"
 #include "base/process.h"
 #include "base/program.h"
 #include "base/stack.h"
@@ -16,6 +17,8 @@
 #include <sys/mman.h>
 #include <sys/uio.h>
 #include <unistd.h>
+
+enum { PART_BYTES = 8 << 20 };
 
 struct range {
     uintptr_t low, high;
@@ -117,16 +120,38 @@ static bool reads_each_page(uintptr_t at, uintptr_t end, uintptr_t page)
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 __attribute__((weak)) void *__asan_region_is_poisoned(void *, size_t);
 
+struct census {
+    uintptr_t first, end, page;
+    atomic_bool lacks;
+};
+
+static void count_part(void *context, uint64_t part, unsigned worker)
+{
+    struct census *census = context;
+    const uintptr_t at = census->first + part * PART_BYTES, size = RDX_MIN(census->end - at, PART_BYTES);
+    (void)worker;
+#ifdef MADV_POPULATE_READ
+    if (census->lacks || madvise(rdx_pointer(at), size, MADV_POPULATE_READ) == 0)
+        return;
+#endif
+    if (!reads_each_page(at, at + size, census->page))
+        census->lacks = true;
+}
+
+/* The kernel looks at each page, so threads share out a long range, a round at a time. */
 bool rdx_host_has(uintptr_t start, size_t size)
 {
+    enum { ROUND_PARTS = 256 };
     if (__asan_region_is_poisoned && __asan_region_is_poisoned(rdx_pointer(start), size))
         return false; /* the program's sanitizer would stop a read of them */
-    const uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE), first = start - start % page;
     if (size <= sizeof(long double) && is_known(start, (unsigned)size))
         return true;
-#ifdef MADV_POPULATE_READ
-    if (madvise(rdx_pointer(first), start + size - first, MADV_POPULATE_READ) == 0)
-        return true;
-#endif
-    return reads_each_page(first, start + size, page);
+    const uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE);
+    struct census census = {start - start % page, start + size, page, false};
+    for (uint64_t left = rdx_divide_up(census.end - census.first, PART_BYTES), parts; left && !census.lacks;
+         left -= parts, census.first += parts * PART_BYTES) {
+        parts = RDX_MIN(left, ROUND_PARTS);
+        rdx_pool_run(parts > 1 ? rdx_pool_size() : 1, parts, count_part, &census);
+    }
+    return !census.lacks;
 }
