@@ -30,6 +30,7 @@ struct rdx_mapping {
     CUcontext context;
     CUdeviceptr allocation;
     uintptr_t shift;       /* from the host's addresses to the GPU's */
+    uintptr_t anchor;      /* of the last array that used it */
     unsigned char *before; /* what the GPU had, where it holds the bytes in part */
     struct rdx_stretch {
         uintptr_t end;

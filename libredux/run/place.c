@@ -19,7 +19,7 @@ static redux_status locate(struct rdx_array *arrays, unsigned count)
     for (unsigned i = 0; i < count; i++) {
         struct rdx_array *array = &arrays[i];
         const bool touched = array->bytes > 0 || array->access & REDUX_UNBOUNDED;
-        if (!cuda || !touched)
+        if (!cuda || !touched || rdx_region_holds(array))
             continue;
         const redux_status status = rdx_pointer_locate(array);
         if (status != REDUX_OK)

@@ -74,6 +74,15 @@ static bool is_kept(const struct rdx_array *array)
            (may_keep(current, where) || may_read_in_mapping(array, where));
 }
 
+/* Any call that could change the kind of its memory is unseen, and leaves nothing valid on the GPU. */
+bool rdx_region_holds(const struct rdx_array *array)
+{
+    const struct rdx_interval where = rdx_interval_of(array);
+    const struct rdx_mapping *mapping = current && !current->is_independent ? rdx_resident_find(where) : NULL;
+    return mapping && array->anchor && mapping->anchor == array->anchor &&
+           !rdx_is_empty(rdx_mapping_find(mapping, where, RDX_VALID_ON_GPU));
+}
+
 /* The CPU would need all of that for a loop of unknown extent. */
 static bool is_any_newer_on_gpu(void)
 {
@@ -164,10 +173,11 @@ redux_status rdx_region_admit(const struct rdx_queue *queue, struct rdx_array *a
     for (unsigned i = 0; i < count && status == REDUX_OK; i++)
         status = is_kept(&arrays[i]) ? reserve(queue, &arrays[i]) : REDUX_OK;
     for (struct rdx_array *array = arrays; array < arrays + count && status == REDUX_OK; array++) {
-        const struct rdx_mapping *mapping = is_kept(array) ? rdx_resident_find(rdx_interval_of(array)) : NULL;
+        struct rdx_mapping *mapping = is_kept(array) ? rdx_resident_find(rdx_interval_of(array)) : NULL;
         if (mapping) {
             array->memory = RDX_MEMORY_REGION;
             array->shift = mapping->shift;
+            mapping->anchor = array->anchor;
         }
     }
     return status;

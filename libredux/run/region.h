@@ -12,6 +12,8 @@ enum { RDX_LARGEST_SCALAR = 32 }; /* plain code does not say when it reads a var
 
 /* The listed array, or else the mapping, that holds an address; empty if there is none. */
 struct rdx_interval rdx_region_around(uintptr_t address);
+/* Whether a loop's array is known to be in ordinary memory, without asking the driver again. */
+bool rdx_region_holds(const struct rdx_array *array);
 
 #define RDX_LAUNCH_NS 1e4 /* shorter work is not worth sending to the GPU */
 enum rdx_advice { RDX_NO_ADVICE, RDX_USE_CPU, RDX_USE_GPU };
