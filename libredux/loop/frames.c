@@ -147,6 +147,8 @@ redux_status rdx_loop_module(const struct rdx_queue *queue, const struct redux_l
     static const char reducing[] = "loop:module", storing[] = "loop-map:module",
                       scanning[] = "scan/loop:module";
     const uintptr_t number = (uintptr_t)__atomic_load_n(loop->redux_plan, __ATOMIC_RELAXED);
+    if (walk != RDX_WALK_SERIAL && loop->redux_traits & REDUX_ONLY_STORES) /* one module serves either walk */
+        walk = loop->redux_form == REDUX_FORM_HEAVY ? RDX_WALK_ROWS : RDX_WALK_TILES;
     const struct rdx_module_source source = {walk == RDX_WALK_SERIAL                  ? reducing
                                              : loop->redux_scans                      ? scanning
                                              : loop->redux_traits & REDUX_ONLY_STORES ? storing

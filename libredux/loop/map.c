@@ -112,8 +112,7 @@ redux_status rdx_map_on_gpu(const struct rdx_queue *queue, struct rdx_run *run, 
 {
     struct launch l = {queue, run, .captures = captures};
     struct rdx_lease *lease = NULL;
-    redux_status status =
-        rdx_loop_module(queue, run->loop, is_heavy(run) ? RDX_WALK_ROWS : RDX_WALK_TILES, 0, &l.module);
+    redux_status status = rdx_loop_module(queue, run->loop, RDX_WALK_TILES, 0, &l.module);
     if (status != REDUX_OK || (may_stop && (status = rdx_lease_acquire(queue, 0, &lease)) != REDUX_OK))
         return status;
     l.mailbox = lease ? lease->mailbox : 0;

@@ -166,14 +166,24 @@ static void emit_lanes(struct text *out, const struct loop *loop)
         put(out, "REDUX_LANE(%u, 0)\n", unroll == 32 ? 8 : unroll / 2);
 }
 
-/* Each takes some fifty lines of PTX, and a batch's stores keep its terms' loads apart all the same. */
-static bool translates_many(const struct loop *loop)
+static int count_translations(const struct loop *loop)
 {
-    enum { FEW = 4 };
     int count = 0;
     EACH (access, loop->accesses)
         count += access->is_guessed && !access->root;
-    return count > FEW;
+    return count;
+}
+
+/* A tested translation takes some fifty lines of PTX, with branches that keep a batch's loads apart. */
+static void emit_batching(struct text *out, const struct loop *loop)
+{
+    enum { CHEAP = 48, FEW = 4 };
+    const int translations = count_translations(loop);
+    put(out, "#define REDUX_TAIL %d\n#define REDUX_HAS_BATCHES %s\n",
+        loop->cost < CHEAP && translations <= FEW ? 4 : 1,
+        translations > FEW ? "0"
+        : translations     ? "redux_passed"
+                           : "1");
 }
 
 static void put_lines(struct text *out, const char *const *lines)
@@ -184,7 +194,6 @@ static void put_lines(struct text *out, const char *const *lines)
 
 struct gpu_source gpu_source(struct loop *loop)
 {
-    enum { CHEAP = 48 };
     struct text out = {0};
     bool calls_libdevice = false;
     put(&out, "#define REDUX_WRITTEN_FOR %d\n", REDUX_LOOP_VERSION);
@@ -199,9 +208,9 @@ struct gpu_source gpu_source(struct loop *loop)
             complex_product);
     emit_receive(&out, loop);
     emit_template_macros(&out, loop);
-    put(&out, "#define REDUX_TAIL %d\n#define REDUX_HAS_BATCHES %d\n#define REDUX_HAS_GROUPS %d\n",
-        loop->cost < CHEAP && !translates_many(loop) ? 4 : 1, !translates_many(loop), loop->has_groups);
-    put(&out, "#define REDUX_TAKES_FOURS %d\n", loop->takes_fours);
+    emit_batching(&out, loop);
+    put(&out, "#define REDUX_HAS_GROUPS %d\n#define REDUX_TAKES_FOURS %d\n", loop->has_groups,
+        loop->takes_fours);
     put(&out, "#define REDUX_HAS_PASSED %s\n", has_passed(loop));
     put_lines(&out, template_lines);
     if (has_dense_sections(loop)) {
