@@ -66,8 +66,20 @@ REDUX_STATIC int redux_direct_level(void)
     (__builtin_constant_p(name) ? (void)0 : (void)(name = (__typeof__(name))redux_aside_##name))
 #endif
 
-/* Up to these numbers of terms, a loop whose order does not matter is quicker in place. No compiler
- * vectorises a float min or max there, and at -O2 only clang vectorises integers. */
+/* A remainder that wraps an index around, as in (i + 1) % n, seldom needs the division. */
+#define REDUX_WRAPPING(name, type, natural)                                                                  \
+    REDUX_INLINE type name(type redux_i, type redux_n)                                                       \
+    {                                                                                                        \
+        if (redux_n > 0 && (natural)redux_i < (natural)redux_n)                                              \
+            return redux_i;                                                                                  \
+        return redux_n > 0 && redux_i >= redux_n && redux_i - redux_n < redux_n ? redux_i - redux_n          \
+                                                                                : redux_i % redux_n;         \
+    }
+REDUX_WRAPPING(redux_wrap_i32, int, unsigned)
+REDUX_WRAPPING(redux_wrap_u32, unsigned, unsigned)
+REDUX_WRAPPING(redux_wrap_i64, redux_i64, redux_u64)
+REDUX_WRAPPING(redux_wrap_u64, redux_u64, redux_u64)
+
 /* A scan's prefix before the term at redux_position, or after it. */
 #ifdef __NVPTX__
 #define REDUX_PREFIX(type, k, after) (*(const __typeof__((type)0 + 0) *)&redux_c->redux_around[after][k])
@@ -76,6 +88,8 @@ REDUX_STATIC int redux_direct_level(void)
     (((const __typeof__((type)0 + 0) *)redux_c->redux_prefixes[k])[redux_position + (after)])
 #endif
 
+/* Up to these numbers of terms, a loop whose order does not matter is quicker in place. No compiler
+ * vectorises a float min or max there, and at -O2 only clang vectorises integers. */
 #define REDUX_SHORT_FLOATS 112
 #define REDUX_SHORT_NEST 2048
 #ifdef __clang__

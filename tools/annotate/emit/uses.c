@@ -73,9 +73,21 @@ static void edit_implied(struct edits *body, const struct accumulator *value)
     add_edit(body, update->assignment, format("(redux_a->%s = ($), @)", value->name))->other = update->term;
 }
 
+static void edit_remainders(struct edits *edits, const struct node *code)
+{
+    EACH_NODE (node, code)
+        if (is_operator(node, NODE_BINARY, "%") && is_operator(bare(child(node, 0)), NODE_BINARY, "+ -") &&
+            !child(node, 1)->is_constant && node->type->kind == TYPE_INTEGER &&
+            (node->type->size == 4 || node->type->size == 8))
+            edit_pair(edits, node,
+                      format("((%s)redux_wrap_%c%d(($), (#)))", node->type->name, node->type->is_signed ? 'i' : 'u',
+                             (int)node->type->size * 8));
+}
+
 void edit_uses(struct edits *edits, const struct loop *loop, const struct instance *instance)
 {
     edit_syntax(edits, code_of(loop, instance));
+    edit_remainders(edits, code_of(loop, instance));
     EACH (use, instance->uses)
         edit_use(edits, use);
     EACH (a, loop->accumulators)
