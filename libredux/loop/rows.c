@@ -1,12 +1,13 @@
 /* Shows that a loop which stores through row pointers has independent iterations, by sorting the rows that it
- * reaches. The verdict is kept with the pointers that it rests on, so that a later run only compares those.
- */
+ * reaches. The verdict is kept with the pointers that it rests on, so that a later run only compares those;
+ * and not even that, while a data region would have seen them change. */
 #include "config.h"
 
 #include "base/numbers.h"
 #include "base/program.h"
 #include "probe.h"
 #include "redux/loop.h"
+#include "run/region.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -201,6 +202,7 @@ struct verdict {
     size_t bytes, tables;
     unsigned count;
     bool has_columns, is_apart;
+    uint64_t guarded_at; /* rdx_region_changes, when a region last guarded its tables */
     struct redux_path paths[];
 };
 
@@ -252,6 +254,18 @@ static bool read_tables(struct verdict *verdict)
     return !changed;
 }
 
+static bool still_holds(struct verdict *verdict)
+{
+    const struct piece *tables = (const struct piece *)(verdict->paths + verdict->count);
+    const uint64_t changes = rdx_region_changes();
+    if (changes && changes == verdict->guarded_at)
+        return true;
+    verdict->guarded_at = changes;
+    for (const struct piece *table = tables; table < tables + verdict->tables && verdict->guarded_at; table++)
+        verdict->guarded_at *= rdx_region_guards((struct rdx_interval){table->start, table->end});
+    return read_tables(verdict);
+}
+
 /* Joins the pieces that overlap. Returns the bytes in them all. */
 static size_t join_tables(struct pieces *tables)
 {
@@ -281,8 +295,8 @@ static struct verdict *judge(const struct redux_path *paths, unsigned count, boo
                  bytes = sizeof(struct verdict) + own + survey.tables.count * sizeof(struct piece) + pointers;
     struct verdict *verdict = calloc(1, bytes);
     if (verdict) {
-        *verdict = (struct verdict){bytes, survey.tables.count, count, has_columns,
-                                    is_whole && are_apart(&survey, has_columns)};
+        *verdict = (struct verdict){
+            bytes, survey.tables.count, count, has_columns, is_whole && are_apart(&survey, has_columns), 0};
         memcpy(verdict->paths, paths, own);
         if (survey.tables.count)
             memcpy(verdict->paths + count, survey.tables.items, survey.tables.count * sizeof(struct piece));
@@ -324,7 +338,7 @@ static bool rows_are_apart(const struct redux_path *paths, unsigned count, bool 
     while (way + 1 < WAYS && !answers(set[way], paths, count, has_columns))
         way++;
     struct verdict *verdict = set[way];
-    if (!answers(verdict, paths, count, has_columns) || !read_tables(verdict)) {
+    if (!answers(verdict, paths, count, has_columns) || !still_holds(verdict)) {
         kept->bytes -= verdict ? verdict->bytes : 0;
         free(verdict);
         verdict = judge(paths, count, has_columns);

@@ -22,7 +22,7 @@ enum { MOST_AT_ONCE = 64 << 20 /* bytes that pass through a buffer on the host *
              run = rdx_mapping_find(mapping, (struct rdx_interval){run.end, (where).end}, holders));)
 
 _Thread_local struct rdx_copying rdx_copying;
-_Thread_local uint64_t rdx_integer_changes;
+_Thread_local uint64_t rdx_integer_changes, rdx_host_takes;
 
 double rdx_copy_ns(size_t bytes)
 {
@@ -76,6 +76,7 @@ void rdx_mapping_free(struct rdx_mapping *mapping)
         rdx_cu.mem_free(mapping->allocation);
         rdx_queue_close(&queue);
     }
+    rdx_host_takes++;
     free(mapping->stretches);
     rdx_scratch_give(mapping->before);
     free(mapping);
@@ -132,6 +133,8 @@ redux_status rdx_mapping_mark(struct rdx_mapping *mapping, struct rdx_interval w
     where = rdx_common(where, mapping->room);
     if (rdx_is_empty(where))
         return REDUX_OK;
+    rdx_host_takes +=
+        holder == RDX_HELD_BY_HOST && !rdx_is_empty(rdx_mapping_find(mapping, where, RDX_VALID_ON_GPU));
     if (mapping->count + 2 > mapping->capacity) {
         const size_t capacity = 2 * mapping->count + 2;
         struct rdx_stretch *more = realloc(mapping->stretches, capacity * sizeof *more);

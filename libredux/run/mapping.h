@@ -50,6 +50,8 @@ extern _Thread_local struct rdx_copying {
 double rdx_copy_ns(size_t bytes);
 /* Rises whenever anything but floating values may change in this thread's copies on the GPU. */
 extern _Thread_local uint64_t rdx_integer_changes;
+/* Rises whenever bytes that were valid in those copies are left to the host. */
+extern _Thread_local uint64_t rdx_host_takes;
 
 static inline struct rdx_interval rdx_common(struct rdx_interval a, struct rdx_interval b)
 {

@@ -74,6 +74,18 @@ static bool is_kept(const struct rdx_array *array)
            (may_keep(current, where) || may_read_in_mapping(array, where));
 }
 
+uint64_t rdx_region_changes(void)
+{
+    return current && !current->is_independent ? 1 + rdx_integer_changes + rdx_host_takes : 0;
+}
+
+bool rdx_region_guards(struct rdx_interval where)
+{
+    const struct rdx_mapping *mapping = rdx_resident_find(where);
+    const unsigned unsafe = RDX_HELD_BY_HOST | (mapping && mapping->has_only_reals ? 0 : RDX_NEWER_ON_GPU);
+    return mapping && mapping->gpu && rdx_is_empty(rdx_mapping_find(mapping, where, unsafe));
+}
+
 /* Any call that could change the kind of its memory is unseen, and leaves nothing valid on the GPU. */
 bool rdx_region_holds(const struct rdx_array *array)
 {

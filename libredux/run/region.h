@@ -12,6 +12,10 @@ enum { RDX_LARGEST_SCALAR = 32 }; /* plain code does not say when it reads a var
 
 /* The listed array, or else the mapping, that holds an address; empty if there is none. */
 struct rdx_interval rdx_region_around(uintptr_t address);
+/* Whether no integer or pointer in these bytes can change, until rdx_region_changes does. That is 0 outside a
+ * coherent region. */
+bool rdx_region_guards(struct rdx_interval where);
+uint64_t rdx_region_changes(void);
 /* Whether a loop's array is known to be in ordinary memory, without asking the driver again. */
 bool rdx_region_holds(const struct rdx_array *array);
 
