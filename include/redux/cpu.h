@@ -234,7 +234,10 @@ static const struct redux_loop redux_own_loop = {REDUX_LOOP_VERSION,
                                                  &redux_own_plan,
                                                  REDUX_BINNED,
                                                  REDUX_TESTS,
-                                                 REDUX_SCANS};
+                                                 REDUX_SCANS,
+                                                 {redux_loops_start, redux_loops_end}};
+static const struct redux_loop *const REDUX_(listed)
+    __attribute__((__used__, __section__(REDUX_LOOPS_SECTION))) = &redux_own_loop;
 
 #if REDUX_FORM != 1 && !defined REDUX_DENSE_SECTIONS
 /* The tree over a run of a light loop's tiles, or of a nest's rows of one tile each. */

@@ -333,6 +333,8 @@ struct redux_loop {
     const struct redux_bins *redux_binned;
     unsigned redux_tests, redux_watched_count; /* the first is that array's offset in the captures */
     const struct redux_scans *redux_scans;     /* NULL if it has none */
+    const struct redux_loop *const
+        *redux_listed[2]; /* the start and end of all in its executable or library */
 };
 
 /* Bits of redux_call.redux_flags. */

@@ -65,6 +65,13 @@
 #define redux_own_unpack REDUX_(unpack)
 #define redux_own_whole_row REDUX_(whole_row)
 
+/* The linker gathers the loops, so that they can be compiled for a GPU before they run. */
+#define REDUX_LOOPS_SECTION "redux_loops" REDUX_EXPANSION(REDUX_WRITTEN_FOR)
+extern const struct redux_loop *const redux_loops_start[] __asm__("__start_" REDUX_LOOPS_SECTION)
+    __attribute__((__weak__, __visibility__("hidden")));
+extern const struct redux_loop *const redux_loops_end[] __asm__("__stop_" REDUX_LOOPS_SECTION)
+    __attribute__((__weak__, __visibility__("hidden")));
+
 #define REDUX_FOR_AVX2 __attribute__((__target__("avx2,fma,bmi2")))
 #ifdef __clang__
 #define REDUX_FOR_AVX512                                                                                     \

@@ -221,7 +221,7 @@ static struct rdx_module_source section_source(bool single, struct rdx_recipe *r
 {
     static const char part[] = "bins/section:module";
     rdx_recipe_make(recipe, REDUX_SUM, single ? REDUX_F32 : REDUX_F64, REDUX_MAP_NONE, 0);
-    return (struct rdx_module_source){part, single, bind_section, recipe};
+    return (struct rdx_module_source){part, single, bind_section, .context = recipe};
 }
 
 redux_status rdx_section_text(const struct rdx_recipe *recipe, unsigned unused, char **text)

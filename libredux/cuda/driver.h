@@ -8,7 +8,7 @@
 
 typedef int CUresult, CUdevice;
 typedef uint64_t CUdeviceptr;
-typedef void *CUcontext, *CUmodule, *CUfunction, *CUstream, *CUevent, *CUgraph, *CUuserObject;
+typedef void *CUcontext, *CUmodule, *CUfunction, *CUstream, *CUevent, *CUgraph, *CUuserObject, *CUlinkState;
 
 typedef struct {
     int id;

@@ -60,11 +60,30 @@ static char *with_prefix(const char *text, const char *prefix)
     return named;
 }
 
+/* The driver compiles the PTX of one module at a time, but its linker that of any number. */
+static CUresult link_and_load(CUmodule *handle, const char *text)
+{
+    enum { INPUT_PTX = 1 };
+    CUlinkState linker;
+    void *image;
+    size_t size;
+    CUresult result = rdx_cu.link_create(0, NULL, NULL, &linker);
+    if (result != CUDA_SUCCESS)
+        return result;
+    result = rdx_cu.link_add(linker, INPUT_PTX, text, strlen(text) + 1, "redux", 0, NULL, NULL);
+    result = result ? result : rdx_cu.link_complete(linker, &image, &size);
+    result = result ? result : rdx_cu.module_load(handle, image);
+    rdx_cu.link_destroy(linker);
+    return result;
+}
+
 /* Only a failure is worth compiling again for the assembler's log. */
-static redux_status compile(struct rdx_module *module, const char *text)
+static redux_status compile(struct rdx_module *module, const char *text, bool has_company)
 {
     enum { ERROR_LOG = 5, ERROR_LOG_SIZE = 6 };
-    const redux_status status = rdx_cuda_check(rdx_cu.module_load(&module->handle, text), "loading a kernel");
+    const redux_status status = rdx_cuda_check(has_company ? link_and_load(&module->handle, text)
+                                                           : rdx_cu.module_load(&module->handle, text),
+                                               "loading a kernel");
     if (status == REDUX_OK)
         return REDUX_OK;
     char log[600] = "";
@@ -99,7 +118,7 @@ static redux_status load(struct rdx_gpu *gpu, const struct rdx_module_source *so
         make_prefix(module);
         char *named = with_prefix(text, module->prefix);
         const int mode = rdx_capture_relax();
-        status = named ? compile(module, named) : (redux_status)rdx_out_of_memory();
+        status = named ? compile(module, named, source->has_company) : (redux_status)rdx_out_of_memory();
         rdx_capture_restore(mode);
         free(named);
     }

@@ -16,6 +16,7 @@ struct rdx_module_source {
     /* Sets the variables, `name` among them: a label for the cache file and for messages. */
     void (*bind)(struct rdx_variables *variables, const void *context);
     const void *context;
+    bool has_company; /* other threads may be compiling, so this must not make them wait */
 };
 
 struct rdx_kernel {

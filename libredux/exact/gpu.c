@@ -110,8 +110,9 @@ void rdx_exact_bind_products(struct rdx_variables *v, const struct rdx_recipe *r
 static struct rdx_module_source module_source(const struct rdx_exact_family *family,
                                               const struct rdx_exact_kernel *kind)
 {
-    return (struct rdx_module_source){
-        family->part, (uint64_t)kind->layout << 32 | rdx_recipe_key(kind->recipe), family->bind, kind};
+    return (struct rdx_module_source){family->part,
+                                      (uint64_t)kind->layout << 32 | rdx_recipe_key(kind->recipe),
+                                      family->bind, .context = kind};
 }
 
 redux_status rdx_exact_module(const struct rdx_queue *queue, const struct rdx_exact_family *family,

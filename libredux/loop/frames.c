@@ -154,7 +154,8 @@ redux_status rdx_loop_module(const struct rdx_queue *queue, const struct redux_l
                                              : loop->redux_traits & REDUX_ONLY_STORES ? storing
                                                                                       : reducing,
                                              (number << 2 | walk) << RDX_MAX_NEAR_SECTIONS | near, bind,
-                                             &(struct loop_module){loop, walk, near}};
+                                             &(struct loop_module){loop, walk, near},
+                                             .has_company = loop->redux_binned_count == 0};
     return rdx_module_get(queue, &source, module);
 }
 

@@ -39,6 +39,9 @@ struct rdx_run {
     struct rdx_loop_history *history; /* if its time on the CPU is of interest */
 };
 
+/* Gives a loop its number, unless it has one. */
+void rdx_loop_enrol(const struct redux_loop *loop);
+
 /* A time for the loop on one core, from timing a few of its tiles or rows. The loop must store nothing, and
  * have no bins. */
 enum { RDX_LOOP_SAMPLES = 4 };

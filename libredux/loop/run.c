@@ -223,10 +223,12 @@ void redux_loop_join(unsigned threads, void (*on_failure)(int, const char *))
 
 /* A descriptor's address could be reused after dlclose, so each loop draws a number on its first run. It may
  * have come with a new library. */
-static void enrol(const struct redux_loop *loop)
+void rdx_loop_enrol(const struct redux_loop *loop)
 {
     static atomic_uintptr_t last;
     void *none = NULL;
+    if (__atomic_load_n(loop->redux_plan, __ATOMIC_RELAXED))
+        return;
     rdx_program_survey();
     rdx_update_direct();
     __atomic_compare_exchange_n(loop->redux_plan, &none, rdx_pointer(atomic_fetch_add(&last, 1) + 1), false,
@@ -273,8 +275,7 @@ int redux_loop_run(const struct redux_loop *loop, const struct redux_call *call,
                           .words = rdx_loop_words(loop),
                           .threads = rdx_membership.threads,
                           .caller = rdx_caller_save()};
-    if (!__atomic_load_n(loop->redux_plan, __ATOMIC_RELAXED))
-        enrol(loop);
+    rdx_loop_enrol(loop);
     struct execution execution = {&run, REDUX_OK};
     rdx_with_loop_resources(&run, check_and_execute, &execution);
     rdx_caller_restore(run.caller);

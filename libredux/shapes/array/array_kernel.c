@@ -164,7 +164,7 @@ struct rdx_module_source rdx_array_module(const struct rdx_array_kernel *kind)
 {
     static const char part[] = "array:module";
     const uint64_t form = kind->layout << 1 | kind->revises;
-    return (struct rdx_module_source){part, form << 32 | rdx_recipe_key(kind->recipe), bind, kind};
+    return (struct rdx_module_source){part, form << 32 | rdx_recipe_key(kind->recipe), bind, .context = kind};
 }
 
 static redux_status text_of(struct rdx_array_kernel kind, char **text)

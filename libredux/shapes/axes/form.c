@@ -170,7 +170,7 @@ struct rdx_module_source rdx_form_module(const struct rdx_form *form)
     static const char part[] = "axes/kernel:module";
     const uint64_t key = form->rows << 16 | form->outer_loops << 12 | form->team << 8 | form->layout << 4 |
                          (unsigned)form->packed << 1 | form->tiled;
-    return (struct rdx_module_source){part, key << 32 | rdx_recipe_key(form->recipe), bind, form};
+    return (struct rdx_module_source){part, key << 32 | rdx_recipe_key(form->recipe), bind, .context = form};
 }
 
 redux_status rdx_axes_text(const struct rdx_recipe *recipe, unsigned sample, char **text)

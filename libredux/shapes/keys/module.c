@@ -112,7 +112,8 @@ struct rdx_module_source rdx_keys_module(const struct rdx_keys_kernels *kernels)
     static const char part[] = "keys/bins:module";
     const struct rdx_binning *b = kernels->binning;
     const uint64_t kind = b->key_size << 4 | kernels->layout << 2 | (unsigned)b->counted << 1 | b->has_values;
-    return (struct rdx_module_source){part, kind << 32 | rdx_recipe_key(&b->recipe), bind, kernels};
+    return (struct rdx_module_source){part, kind << 32 | rdx_recipe_key(&b->recipe), bind,
+                                      .context = kernels};
 }
 
 static redux_status text_of(struct rdx_binning binning, char **text)

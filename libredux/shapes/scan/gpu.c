@@ -49,7 +49,7 @@ static struct rdx_module_source module_for(const struct kind *kind)
 {
     static const char part[] = "scan/array:module";
     return (struct rdx_module_source){part, (uint64_t)kind->form << 32 | rdx_recipe_key(kind->recipe), bind,
-                                      kind};
+                                      .context = kind};
 }
 
 redux_status rdx_prefixes_text(const struct rdx_recipe *recipe, unsigned form, char **text)

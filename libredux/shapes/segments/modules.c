@@ -64,7 +64,7 @@ static struct rdx_module_source reduce_source(const struct kernel_kind *kind)
 {
     static const char part[] = "segments/reduce:module";
     return (struct rdx_module_source){part, (uint64_t)kind->layout << 32 | rdx_recipe_key(kind->recipe),
-                                      bind_reduce, kind};
+                                      bind_reduce, .context = kind};
 }
 
 redux_status rdx_segments_module(const struct rdx_queue *queue, const struct rdx_recipe *recipe,

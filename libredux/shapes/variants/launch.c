@@ -49,7 +49,8 @@ static struct rdx_module_source module_source(const struct kernel_kind *kind)
 {
     static const char part[] = "variants/frame:module";
     const uint64_t number = kind->index << 2 | kind->layout;
-    return (struct rdx_module_source){part, number << 32 | rdx_recipe_key(kind->recipe), bind, kind};
+    return (struct rdx_module_source){part, number << 32 | rdx_recipe_key(kind->recipe), bind,
+                                      .context = kind};
 }
 
 redux_status rdx_variant_text(const struct rdx_recipe *recipe, unsigned index, char **text)

@@ -174,6 +174,7 @@ struct launch_shape {
 };
 
 int load_module(struct program **module, const char *text, unsigned count, const int *options, void **values);
+int link_text(char **linker, int type, const char *text, size_t size);
 int unload_module(struct program *module);
 void unload_modules_of(const struct context *context);
 int find_kernel(struct function **kernel, struct program *module, const char *name);

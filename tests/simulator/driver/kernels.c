@@ -75,6 +75,16 @@ int load_module(struct program **module, const char *text, unsigned count, const
     return SUCCESS;
 }
 
+/* The linker takes one text, and its image is a copy of that. */
+int link_text(char **linker, int type, const char *text, size_t size)
+{
+    enum { INPUT_PTX = 1 };
+    if (*linker || type != INPUT_PTX || size != strlen(text) + 1)
+        return INVALID_VALUE;
+    *linker = must(strdup(text));
+    return SUCCESS;
+}
+
 static size_t index_of(const struct program *module)
 {
     size_t i = module_count;
