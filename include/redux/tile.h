@@ -28,9 +28,16 @@
 #define REDUX_GET_LANE(type, name, op) redux_a->name = redux_lanes->name[redux_lane];
 #define REDUX_SET_LANE(type, name, op) redux_lanes->name[redux_lane] = redux_a->name;
 
+/* No pragma can keep clang's linker from warning of each loop that fails to take the width. */
+#ifdef REDUX_OPTIMISES_IN_LINK
+#define REDUX_WIDTH(width)
+#else
+#define REDUX_WIDTH(width) vectorize_width(width)
+#endif
+
 /* A loop that was unrolled would not be vectorised. */
 #ifdef __clang__
-#define REDUX_AS_VECTOR(width) _Pragma(REDUX_SPELLING(clang loop vectorize_width(width) unroll(disable)))
+#define REDUX_AS_VECTOR(width) _Pragma(REDUX_EXPANSION(clang loop REDUX_WIDTH(width) unroll(disable)))
 #else
 #define REDUX_AS_VECTOR(width) _Pragma("GCC unroll 1")
 #endif
@@ -62,8 +69,7 @@
 #if !REDUX_VECTORISE
 #define REDUX_INDEPENDENT(width)
 #elif defined __clang__ /* its assume_safety would also make guarded loads unconditional */
-#define REDUX_INDEPENDENT(width)                                                                             \
-    _Pragma(REDUX_SPELLING(clang loop vectorize_width(width) interleave_count(1)))
+#define REDUX_INDEPENDENT(width) _Pragma(REDUX_EXPANSION(clang loop REDUX_WIDTH(width) interleave_count(1)))
 #else
 #define REDUX_INDEPENDENT(width) _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
 #endif

@@ -12,6 +12,7 @@
 #include <dlfcn.h>
 #include <fenv.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 /* In a static link the usual names would lead back here. glibc has a second name for each function. */
 #ifdef __GLIBC__
@@ -58,14 +59,17 @@ static inline bool rounds_to_nearest(void)
 REDUX_LIBM_FUNCTIONS(LISTED)
 REDUX_LIBM_DERIVED(BOTH)
 
-/* A function of that name is the C library's if it is in the same file as one that only that has. */
+/* A function of that name is the C library's if it is in the same file as one that only that has, or is a
+ * sanitizer's wrapper for it. */
 void redux_libm_redirect(const char *name, void (*stand_in)(void))
 {
     RDX_KEEP_ERRNO;
     Dl_info found, library;
-    if (dladdr(dlsym(RTLD_DEFAULT, name), &found) && dladdr(dlsym(RTLD_DEFAULT, "fesetenv"), &library) &&
-        found.dli_fbase == library.dli_fbase)
+    char wrapper[64];
+    const void *const function = dlsym(RTLD_DEFAULT, name);
+    snprintf(wrapper, sizeof wrapper, "__interceptor_%s", name);
+    if (dladdr(function, &found) && dladdr(dlsym(RTLD_DEFAULT, "fesetenv"), &library) &&
+        (found.dli_fbase == library.dli_fbase || function == dlsym(RTLD_DEFAULT, wrapper)))
         rdx_redirect_import(name, stand_in);
-    else
-        (void)dlerror();
+    (void)dlerror();
 }

@@ -27,6 +27,12 @@ linker_flags() {
   runs ./a.out 999000
 }
 
+quiet_optimising_link() {
+  printf '%s\n' 'void f(float *y, const float *x, const int *k, int n) {' '#pragma redux' \
+    'for (int i = 0; i < n; i++) if (k[i] >= 0) y[i] = x[k[i]]; }' >gather.c
+  redux-cc -O2 -flto -fPIC -shared -Iinclude gather.c src/total.c -Wl,--fatal-warnings -o libtotal.so
+}
+
 shared_library() {
   redux-cc -Iinclude -fPIC -shared src/total.c -o libtotal.so
   $REDUX_CC -Iinclude main.c -L. -ltotal -Wl,-rpath,"$PWD"
@@ -265,8 +271,8 @@ signals() {
 }
 
 for REDUX_CC in "$CC" ${CLANG:+"$CLANG"}; do
-  for test in several_sources separate_steps linker_flags shared_library preprocessing dependencies languages \
-    standard_input response_files no_shell quoted_includes messages_and_debug_information errors plain_files hidden_directives \
+  for test in several_sources separate_steps linker_flags quiet_optimising_link shared_library preprocessing dependencies \
+    languages standard_input response_files no_shell quoted_includes messages_and_debug_information errors plain_files hidden_directives \
     slips forced_includes warnings_beside_headers foreign_directives flags_in_the_variable default_standard library_calls \
     assembler_errors signals; do
     check "${test//_/ }, with $REDUX_CC" in_project "$test"

@@ -125,6 +125,7 @@ for compiler in ${CLANG:+"$CLANG"} "$CC"; do
 done
 check "also with link-time optimisation" is_one_libm "$CC" -O2 -flto
 check "and where the imports are read-only" is_one_libm "$CC" -O2 -fno-plt -Wl,-z,now,-z,relro
+check "and under AddressSanitizer" is_one_libm "$CC" -O2 -fsanitize=address
 check "but not outside a shared library, nor under REDUX_PLAIN_LIBM" keeps_to_itself
 check "a file that calls none of them does not include them" costs_nothing
 check "a function whose bits would differ keeps its loop on the CPU" placed CPU redux 'erfc(x[i])'

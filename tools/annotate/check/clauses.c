@@ -1,8 +1,8 @@
-/* From a construct to the directive that its loop is analysed by. The programmer's word that the iterations
- * are independent is not taken, unless it is the word `independent`, so a race cannot change a result. */
+/* From a construct to the directive that its loop is analysed by, and whether the loop then does as the
+ * clauses say. */
 #include "config.h"
 
-#include "constructs.h"
+#include "clauses.h"
 #include "front/library.h"
 #include "match/match.h"
 
@@ -31,8 +31,7 @@ bool guards_shared_memory(const struct construct *c)
     return reads_shared && !updates;
 }
 
-/* Whether a clause of this construct is about the variable that the loop knows by that name. */
-static bool speaks_of(const struct construct *c, const struct symbol *variable)
+bool speaks_of(const struct construct *c, const struct symbol *variable)
 {
     return c->directive->statement && !declared_in(variable, c->directive->statement);
 }
@@ -64,8 +63,8 @@ static bool holds_at(const struct program *program, const struct construct *oute
     return statement == loop || !strpbrk(text, "[>");
 }
 
-static bool section_holds_at(const struct program *program, const struct construct *outer,
-                             const struct node *loop, const struct operand *operand)
+bool section_holds_at(const struct program *program, const struct construct *outer, const struct node *loop,
+                      const struct operand *operand)
 {
     for (int i = 0; i < operand->section.count; i++)
         if (!holds_at(program, outer, loop, operand->section.items[i].low) ||
@@ -74,7 +73,7 @@ static bool section_holds_at(const struct program *program, const struct constru
     return true;
 }
 
-static bool names(const struct directive *d, const char *key)
+bool names_reduction(const struct directive *d, const char *key)
 {
     EACH (reduction, d->reductions)
         if (equal(reduction->target->key, key))
@@ -88,7 +87,7 @@ static void inherit(const struct program *program, struct directive *d, const st
     EACH (reduction, clauses->reductions) {
         const struct operand *target = reduction->target;
         const struct symbol *variable = look_up(program, d->statement->first, target->name);
-        if (variable && speaks_of(from, variable) && !names(d, target->key) &&
+        if (variable && speaks_of(from, variable) && !names_reduction(d, target->key) &&
             (reduction->merge || is_updated(d->statement, target)) &&
             section_holds_at(program, from, d->statement, target))
             PUSH(d->reductions, reduction);
@@ -99,20 +98,18 @@ static void inherit(const struct program *program, struct directive *d, const st
         d->threads = clauses->threads;
 }
 
-static bool is_exclusive(const construct_list *all, const struct node *node)
+bool is_exclusive(const construct_list *all, const struct node *node)
 {
     const struct construct *c = construct_around(all, node);
     return c && c->traits & EXCLUDES;
 }
 
-static bool is_worksharing(const struct construct *c)
+bool is_worksharing(const struct construct *c)
 {
     return c->directive->dialect == DIALECT_OPENMP && is_named(c, "for distribute loop");
 }
 
-/* The statement within which each thread that shares out the loop has the variable to itself; or null. */
-static const struct node *private_scope(const struct construct *c, const struct symbol *variable,
-                                        bool *starts_set)
+const struct node *private_scope(const struct construct *c, const struct symbol *variable, bool *starts_set)
 {
     const struct node *function = enclosing(c->directive->statement, NODE_FUNCTION);
     for (const struct construct *outer = c; outer; outer = outer->outer) {
@@ -128,91 +125,6 @@ static const struct node *private_scope(const struct construct *c, const struct 
     }
     *starts_set = variable->initializer || variable->is_parameter;
     return variable->is_static ? NULL : function;
-}
-
-static bool is_private_around(const construct_list *all, const struct node *use)
-{
-    for (const struct construct *c = construct_around(all, use); c; c = c->outer)
-        if (sharing_of(c, use->symbol->name) & IS_PRIVATE)
-            return true;
-    return false;
-}
-
-static bool is_scratch_of_other_loop(const construct_list *all, const struct node *use)
-{
-    for (const struct construct *c = construct_around(all, use); c; c = c->outer)
-        if (c->traits & TAKES_LOOP && may_change_in(c->directive->statement, use->symbol))
-            return true;
-    return false;
-}
-
-static bool is_private_within(const struct construct *c, const struct node *use)
-{
-    EACH_CONSTRUCT (inner, c)
-        if (inner != c && sharing_of(inner, use->symbol->name) & IS_PRIVATE &&
-            contains(inner->directive->statement, use))
-            return true;
-    return false;
-}
-
-/* A private variable that nothing else sets has no value for a thread's first iteration, and any iteration
- * may be that one. Returns null for other variables. */
-static struct operand *as_scratch(const construct_list *all, const struct construct *c,
-                                  const struct symbol *variable)
-{
-    const struct node *loop = c->directive->statement;
-    bool starts_set = false, is_inner = true;
-    const struct node *scope = private_scope(c, variable, &starts_set);
-    EACH (use, variable->uses)
-        is_inner &= !contains(loop, use) || is_private_within(c, use);
-    if (is_inner)
-        scope = loop;
-    else if (!scope || starts_set || c->has_chunks)
-        return NULL;
-    struct operand *operand = NEW(struct operand);
-    *operand = (struct operand){variable->name, variable->name, variable->name, directive_token(c->directive),
-                                .is_dead = !variable->is_external};
-    EACH (use, variable->uses) {
-        if (contains(scope, use) && !contains(loop, use) && !is_scratch_of_other_loop(all, use))
-            return NULL;
-        operand->is_dead &= contains(scope, use) || is_private_around(all, use);
-    }
-    return operand;
-}
-
-/* A data clause may say how long the array is that a pointer leads to. */
-static struct operand *as_section(const struct program *program, const struct construct *c,
-                                  const struct symbol *variable)
-{
-    const struct node *loop = c->directive->statement;
-    struct operand *whole = whole_section(variable, loop);
-    for (; c && !whole; c = c->outer)
-        EACH (array, c->directive->arrays)
-            if (equal(array->key, variable->name) && array->section.count == 1 && speaks_of(c, variable) &&
-                !among(array->section.items->length, "0 1") && section_holds_at(program, c, loop, array))
-                whole = array;
-    return whole;
-}
-
-static void take_word(const struct program *program, const construct_list *all, struct directive *d)
-{
-    const struct construct *c = d->construct;
-    struct map sections = {.by_address = true}, others = {.by_address = true};
-    EACH_NODE (node, d->statement) {
-        const struct node *target = assigned_by(node);
-        const struct symbol *variable = target ? base_variable(target) : NULL;
-        bool starts_set;
-        if (variable && variable != named_variable(target) && !declared_in(variable, d->statement) &&
-            !names(d, variable->name) && !as_scratch(all, c, variable) &&
-            (is_exclusive(all, node) || private_scope(c, variable, &starts_set)) &&
-            map_put(&sections, variable, variable) && as_section(program, c, variable))
-            PUSH(d->sections, as_section(program, c, variable));
-        variable = node->kind == NODE_NAME ? named_variable(node) : NULL;
-        if (variable && !declared_in(variable, d->statement) && may_change(node) &&
-            map_put(&others, variable, variable) && as_scratch(all, c, variable))
-            PUSH(d->privates, as_scratch(all, c, variable));
-    }
-    d->independent = c->directive->independent;
 }
 
 struct directive *loop_directive(const struct program *program, const construct_list *all,
@@ -231,7 +143,7 @@ struct directive *loop_directive(const struct program *program, const construct_
     for (const struct construct *from = c; from; from = from->outer)
         inherit(program, d, from);
     if (takes_word)
-        take_word(program, all, d);
+        take_programmers_word(program, all, d);
     return !takes_word || d->sections.count || d->privates.count || d->independent ? d : NULL;
 }
 
@@ -274,8 +186,12 @@ static const struct diagnostic *check_reduction(const struct loop *loop, const s
     const struct operand *target = reduction->target;
     const struct symbol *variable = look_up(loop->program, loop->statement->first, target->name);
     const struct accumulator *a = accumulator_of(loop, target->name);
-    if (!from->is_enabled || !variable || !speaks_of(from, variable) || names(loop->directive, target->key) ||
-        !mentions(loop->statement, variable) || (a && a->operation == reduction->operation))
+    for (int i = 0; a && from->is_enabled && i < a->updates.count; i++)
+        if (a->updates.items[i]->forced && !a->updates.items[i]->unset)
+            return because(target->at, "the loop restarts its own copy of '%s'", target->text);
+    if (!from->is_enabled || !variable || !speaks_of(from, variable) ||
+        names_reduction(loop->directive, target->key) || !mentions(loop->statement, variable) ||
+        (a && a->operation == reduction->operation))
         return NULL;
     return because(target->at, "the loop uses '%s' other than as its clause says", target->text);
 }
@@ -411,6 +327,7 @@ const struct diagnostic *check_clauses(const construct_list *all, const struct l
     const struct construct *c = loop->directive->construct;
     const struct diagnostic *cause = check_carried(loop, c);
     cause = cause ? cause : check_callees(all, loop);
+    cause = cause ? cause : check_independent(all, loop);
     cause = cause ? cause : check_masks(loop->program, c);
     EACH (a, loop->scans)
         cause = cause ? cause : check_sides(loop, c, a);

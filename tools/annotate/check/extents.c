@@ -69,7 +69,8 @@ static void add_extent(struct loop *loop, const struct capture *root)
 {
     struct extent *extent = NEW(struct extent);
     extent->root = root;
-    bool stores_reals = !loop->program->aliases_freely && !loop->program->source.has_packing;
+    bool stores_reals =
+        !loop->program->aliases_freely && !loop->program->puns_reals && !loop->program->source.has_packing;
     EACH (access, loop->accesses) {
         if (access->root != root || access->kind != ACCESS_ELEMENT)
             continue;

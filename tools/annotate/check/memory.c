@@ -105,6 +105,13 @@ static bool stores_to_rows(const struct loop *loop)
     return false;
 }
 
+/* `independent` is not about the cells of a section. */
+static bool vouches_for(const struct loop *loop, const struct access *a, const struct access *b)
+{
+    return is_vouched_for(loop) && !(loop->binned.count && a->root == b->root &&
+                                     (a->kind == ACCESS_RESULT) != (b->kind == ACCESS_RESULT));
+}
+
 static void check_pair(struct loop *loop, struct map *known, struct access *store, struct access *other)
 {
     if (keep_to_claims(store, other) || keep_to_colours(loop, store, other))
@@ -113,7 +120,7 @@ static void check_pair(struct loop *loop, struct map *known, struct access *stor
         return;
     if (is_bounded(store) && is_bounded(other)) {
         add_hazard(loop, known, store, other);
-    } else if (!is_vouched_for(loop) && !(stores_to_rows(loop) && inspect(loop, store, other)) &&
+    } else if (!vouches_for(loop, store, other) && !(stores_to_rows(loop) && inspect(loop, store, other)) &&
                !watch(loop, store, other)) {
         const struct access *vague = is_bounded(store) ? other : store,
                             *sure = vague == store ? other : store;

@@ -82,9 +82,10 @@ static bool shows_real(const struct node *node)
     if ((record && record->is_union) ||
         (is_load(node) && node->kind != NODE_NAME && is_integer(node->type) && node->type->size == 1))
         return true;
-    if (!is_real(node->type) || node->kind > NODE_STATEMENT_EXPRESSION || above->kind == NODE_OTHER ||
-        above->kind == NODE_RETURN)
+    if (!is_real(node->type) || node->kind > NODE_STATEMENT_EXPRESSION || above->kind == NODE_RETURN)
         return false;
+    if (above->kind == NODE_OTHER) /* as GNU's x ?: y is; but not a list of initialisers */
+        return !token_is(above->last, "}");
     if (above->kind > NODE_STATEMENT_EXPRESSION)
         return above->kind != NODE_VARIABLE && !is_discarded(node);
     return above->kind == NODE_CONDITIONAL                                ? node->position == 0
@@ -101,7 +102,7 @@ static bool has_fixed_paths(const struct loop *loop)
         EACH_NODE (node, code_of(loop, instance))
             if (node->parent && shows_real(node))
                 return false;
-    return !loop->program->aliases_freely;
+    return !loop->program->aliases_freely && !loop->program->puns_reals;
 }
 
 void check_stops(struct loop *loop)

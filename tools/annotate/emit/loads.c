@@ -29,8 +29,10 @@ static int64_t distance_from(const struct access *first, const struct access *lo
 {
     enum { NEAR = 8 };
     int64_t bytes;
-    return first->is_preloaded && load->is_preloaded && first->root == load->root && first->size == load->size &&
-                   poly_is_constant(poly_subtract(load->offset, first->offset), &bytes) && bytes >= 0 && bytes < NEAR
+    return first->is_preloaded && load->is_preloaded && first->root == load->root &&
+                   first->size == load->size &&
+                   poly_is_constant(poly_subtract(load->offset, first->offset), &bytes) && bytes >= 0 &&
+                   bytes < NEAR
                ? bytes
                : -1;
 }
@@ -55,7 +57,8 @@ static void emit_load_four(struct text *out, const struct loop *loop)
             end = distance_from(first, other) > end ? distance_from(first, other) : end;
         for (int k = 0; k < 4; k++)
             put(out,
-                "    redux_loads[%d].redux_%d = (%s)(unsigned %s)REDUX_ELEMENT_AT((const char *)redux_c->%s + (%s), "
+                "    redux_loads[%d].redux_%d = (%s)(unsigned %s)REDUX_ELEMENT_AT((const char *)redux_c->%s "
+                "+ (%s), "
                 "redux_offset * %d, %d, %d);\n",
                 k, count, load->type->name, load->size == 1 ? "char" : "short", load->root->name,
                 poly_text(first->offset), (int)step, (int)(distance_from(first, load) + k * step),

@@ -120,8 +120,9 @@ struct text finish_output(struct output *output)
         return source->original;
     put(&out, "%s%s\n", mark_length(&source->original) ? byte_order_mark : "", MARK_REWRITTEN);
     if (source->dialect.has_library)
-        put(&out, "#define REDUX_WRITTEN_FOR %d\n%s#include <redux/inline.h>\n", REDUX_LOOP_VERSION,
-            output->program->flags->counts_lines ? "#define REDUX_COUNTS_LINES\n" : "");
+        put(&out, "#define REDUX_WRITTEN_FOR %d\n%s%s#include <redux/inline.h>\n", REDUX_LOOP_VERSION,
+            output->program->flags->counts_lines ? "#define REDUX_COUNTS_LINES\n" : "",
+            output->program->flags->optimises_in_link ? "#define REDUX_OPTIMISES_IN_LINK\n" : "");
     put(&out, "%s%s#line 1 %s\n", text_string(&output->top), packed_ptx(output), quoted(source->path));
     apply_splices(&out, output);
     put(&out, "%s", text_string(&output->versions));

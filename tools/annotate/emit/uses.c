@@ -80,8 +80,8 @@ static void edit_remainders(struct edits *edits, const struct node *code)
             !child(node, 1)->is_constant && node->type->kind == TYPE_INTEGER &&
             (node->type->size == 4 || node->type->size == 8))
             edit_pair(edits, node,
-                      format("((%s)redux_wrap_%c%d(($), (#)))", node->type->name, node->type->is_signed ? 'i' : 'u',
-                             (int)node->type->size * 8));
+                      format("((%s)redux_wrap_%c%d(($), (#)))", node->type->name,
+                             node->type->is_signed ? 'i' : 'u', (int)node->type->size * 8));
 }
 
 void edit_uses(struct edits *edits, const struct loop *loop, const struct instance *instance)

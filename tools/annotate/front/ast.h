@@ -136,6 +136,7 @@ struct program {
     const char *imports;                 /* the declarations that other files' functions need, or null */
     const struct diagnostic **unclear;   /* for each token of the code, why it is so: see unclear.h */
     const struct pragma *unknown_pragma; /* the first that may change what later code means */
+    bool puns_reals;                     /* it casts between pointers to floating values and to integers */
     bool aliases_freely;                 /* by a flag, or by an attribute */
     bool tests_fp_flags;
     bool may_rename;        /* by an attribute, a pragma or assembly, so that two names may mean one thing */

@@ -86,6 +86,25 @@ static void check_attributes(struct program *program, const struct token *first,
     }
 }
 
+static bool points_to(const struct type *type, enum type_kind kind)
+{
+    return type->kind == TYPE_POINTER && innermost_element(type->element)->kind == kind &&
+           innermost_element(type->element)->size > 1;
+}
+
+/* C does not allow what such a cast is for, but compilers mostly do. */
+static void find_puns(struct program *program)
+{
+    EACH (declaration, program->declarations)
+        EACH_NODE (node, declaration) {
+            const struct type *from =
+                node->kind == NODE_CAST && !node->is_implicit ? last_child(node)->type : NULL;
+            program->puns_reals |=
+                from && ((points_to(from, TYPE_FLOAT) && points_to(node->type, TYPE_INTEGER)) ||
+                         (points_to(from, TYPE_INTEGER) && points_to(node->type, TYPE_FLOAT)));
+        }
+}
+
 /* System headers are full of attributes, but only these bear on what a loop reads. */
 static bool changes_layout(const struct token *first, const struct token *end)
 {
@@ -257,6 +276,7 @@ void find_unclear_code(struct program *program, const struct token_note *notes)
 {
     const token_list *code = &program->source.code;
     find_unknown_attributes(program);
+    find_puns(program);
     find_unknown_pragma(program);
     for (const struct token *at = code->items; at->kind != TOKEN_END; at++)
         program->may_rename |=

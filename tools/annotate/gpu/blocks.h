@@ -41,8 +41,9 @@ REDUX_INLINE redux_u64 redux_own_row_number(void)
 
 /* Narrow elements are loaded as whole words, which may reach a little beyond a tile. So this leaves a row's
  * first and last tiles, and returns whether it has taken the lane's share of this one. */
-REDUX_INLINE int redux_own_take_fours(const struct redux_own_captures *redux_c, struct redux_own_state *redux_a,
-                                      const struct redux_row *redux_row, redux_u64 redux_tile, unsigned redux_lane)
+REDUX_INLINE int redux_own_take_fours(const struct redux_own_captures *redux_c,
+                                      struct redux_own_state *redux_a, const struct redux_row *redux_row,
+                                      redux_u64 redux_tile, unsigned redux_lane)
 {
 #if REDUX_TAKES_FOURS
     struct redux_own_loads redux_loads[8][4];
@@ -50,11 +51,12 @@ REDUX_INLINE int redux_own_take_fours(const struct redux_own_captures *redux_c, 
         return 0;
 #pragma unroll
     for (int redux_k = 0; redux_k < 8; redux_k++)
-        redux_own_load_four(redux_c, redux_row, redux_tile + 4 * redux_lane, 128 * redux_k, redux_loads[redux_k]);
+        redux_own_load_four(redux_c, redux_row, redux_tile + 4 * redux_lane, 128 * redux_k,
+                            redux_loads[redux_k]);
 #pragma unroll
     for (int redux_k = 0; redux_k < 32; redux_k++)
-        redux_own_term(redux_c, redux_a, redux_row, redux_tile + 4 * redux_lane, redux_k / 4 * 128 + redux_k % 4, 0,
-                       &redux_loads[redux_k / 4][redux_k % 4]);
+        redux_own_term(redux_c, redux_a, redux_row, redux_tile + 4 * redux_lane,
+                       redux_k / 4 * 128 + redux_k % 4, 0, &redux_loads[redux_k / 4][redux_k % 4]);
 #endif
     return REDUX_TAKES_FOURS;
 }
@@ -77,8 +79,8 @@ REDUX_INLINE int redux_own_take_fours(const struct redux_own_captures *redux_c, 
         unsigned redux_note = 0;                                                                             \
         redux_row.redux_notes = &redux_note;                                                                 \
         redux_row.redux_libm = REDUX_BATCHES_WAY;                                                            \
-        if (redux_own_take_fours(&redux_c, &redux_a, &redux_row, redux_first - redux_lane, redux_lane)) \
-            redux_count = 0; \
+        if (redux_own_take_fours(&redux_c, &redux_a, &redux_row, redux_first - redux_lane, redux_lane))      \
+            redux_count = 0;                                                                                 \
         _Pragma("nounroll") for (; REDUX_HAS_BATCHES && redux_count >= (unroll);                             \
                                  redux_count -= (unroll), redux_first += 32 * (unroll))                      \
         {                                                                                                    \
