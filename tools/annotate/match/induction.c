@@ -65,14 +65,28 @@ static bool runs_regularly(const struct node *statement, struct induction *induc
     return true;
 }
 
-static bool is_only_change(const struct node *statement, const struct induction *induction)
+static bool add_step(const struct node *statement, struct induction *induction, struct node *update)
+{
+    struct induction other;
+    int64_t sum, step;
+    if (!match_step(update, &other) || !runs_regularly(statement, &other) || other.repeats.count ||
+        induction->repeats.count || !constant_step(&other, &step) || !constant_step(induction, &sum) ||
+        (step < 0) != (sum < 0) || llabs(sum + step) > INT32_MAX)
+        return false;
+    induction->further += step;
+    return true;
+}
+
+/* Returns whether all its other changes are steps too. */
+static bool add_other_steps(const struct node *statement, struct induction *induction)
 {
     EACH (use, induction->variable->uses) {
         if (!contains(statement, use) || contains(child(statement, FOR_INIT), use))
             continue;
-        const struct node *above = parent_past_parens(use);
-        if (takes_address(use) || (assigned_by(above) == use && above != induction->update) ||
-            contains(child(statement, FOR_CONDITION), use))
+        struct node *above = parent_past_parens(use);
+        if (takes_address(use) || contains(child(statement, FOR_CONDITION), use) ||
+            (assigned_by(above) == use && above != induction->update &&
+             !add_step(statement, induction, above)))
             return false;
     }
     return true;
@@ -96,21 +110,10 @@ struct induction *match_induction(const struct node *statement, struct node *upd
     struct induction *induction = NEW(struct induction);
     return match_step(update, induction) && !declared_in(induction->variable, child(statement, FOR_BODY)) &&
                    (!is_global(induction->variable) || !find_kind(statement, NODE_CALL)) &&
-                   runs_regularly(statement, induction) && is_only_change(statement, induction) &&
+                   runs_regularly(statement, induction) && add_other_steps(statement, induction) &&
                    has_fixed_amount(statement, induction)
                ? induction
                : NULL;
-}
-
-static bool add_step(const struct node *statement, struct induction *index, struct node *update)
-{
-    struct induction other;
-    int64_t sum, step;
-    if (!match_step(update, &other) || !runs_regularly(statement, &other) || !constant_step(&other, &step) ||
-        !constant_step(index, &sum) || (step < 0) != (sum < 0) || llabs(sum + step) > INT32_MAX)
-        return false;
-    index->further += step;
-    return true;
 }
 
 bool match_index_steps(const struct node *statement, struct induction *index)
@@ -130,7 +133,8 @@ static bool add_induction(struct loop *loop, struct node *update)
     struct induction *induction = match_induction(loop->statement, update);
     if (!induction || accumulator_at(loop, assigned_by(update)))
         return false;
-    PUSH(loop->inductions, induction);
+    if (!is_induction(loop, induction->variable))
+        PUSH(loop->inductions, induction);
     return true;
 }
 

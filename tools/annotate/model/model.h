@@ -20,7 +20,7 @@ struct induction {
     struct node *update;
     struct node *amount; /* null for 1 */
     bool subtracts;
-    int64_t further;               /* what its other updates add, if it is the index */
+    int64_t further;               /* what its other updates add */
     LIST(struct header *) repeats; /* the inner loops that hold the update */
     struct capture *first, *step;  /* for the annotated loop's; `step` is null if it is constant */
 };
