@@ -3,11 +3,13 @@
 #include "base/tree.h"
 #include "grid.h"
 #include "model/tables.h"
+#include "thin.h"
 
 #include <string.h>
 
 enum { MAX_RUN = 32, MAX_BLOCKS = 1 << 18, USUAL_BLOCK = 512, USUAL_BLOCKS = 16384, MAX_POSTS = 128 };
-enum { USUAL_SHARED = 48 << 10, LARGE_BLOCK = 1024, LARGE_BLOCKS = 256 };
+enum { FINER = 2 }; /* a variant */
+enum { USUAL_SHARED = 48 << 10, LARGE_BLOCK = 1024, LARGE_BLOCKS = 256, BUSY_WARPS = 2048 };
 
 struct launch {
     const struct rdx_queue *queue;
@@ -19,6 +21,13 @@ static uint64_t blocks_for(uint64_t units, unsigned block, unsigned run)
     return RDX_MAX(rdx_divide_up(units, rdx_divide_up(block, RDX_LANES) * run), 1);
 }
 
+static uint64_t units_for(const struct rdx_grid *grid, unsigned variant)
+{
+    return variant == FINER        ? grid->finer_units
+           : rdx_thinning(variant) ? rdx_divide_up(grid->rows, RDX_LANES >> rdx_thinning(variant))
+                                   : grid->units;
+}
+
 static redux_status launch(void *context, struct rdx_params *params, bool trial)
 {
     const struct rdx_queue *queue = ((struct launch *)context)->queue;
@@ -26,8 +35,10 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
     const struct rdx_kernel *kernel;
     struct rdx_lease *lease;
     unsigned *block = &params->value[RDX_BLOCK], *run = &params->value[RDX_RUN];
-    const bool is_finer = params->value[RDX_VARIANT] == 2;
-    uint64_t units = is_finer ? grid->finer_units : grid->units;
+    const bool is_finer = params->value[RDX_VARIANT] == FINER;
+    uint64_t units = units_for(grid, params->value[RDX_VARIANT]);
+    if (grid->rows)
+        *grid->thinning = rdx_thinning(params->value[RDX_VARIANT]);
     redux_status status = rdx_module_kernel(queue, grid->module, is_finer ? grid->finer_kernel : grid->kernel,
                                             grid->unrollings ? params->value[RDX_UNROLL] : 0, &kernel);
     if (status == REDUX_OK && grid->most_shared)
@@ -70,18 +81,18 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
 
 /* A few leaves share one block, which then needs no ticket. More get enough blocks to reach every
  * multiprocessor, and to even out the tail; but one group is quicker than two, which need more tickets. */
-static struct rdx_params default_params(const struct rdx_grid *grid)
+static struct rdx_params default_params(const struct rdx_grid *grid, unsigned variant)
 {
-    const uint64_t units = grid->prefers_finer ? grid->finer_units : grid->units;
+    const uint64_t units = units_for(grid, variant);
     if (grid->shared_per_block && blocks_for(units, LARGE_BLOCK, 1) >= LARGE_BLOCKS / 2)
         return (struct rdx_params){
-            {[RDX_VARIANT] = 1 + grid->prefers_finer,
+            {[RDX_VARIANT] = variant,
              [RDX_UNROLL] = RDX_MAX(grid->default_unroll, 1),
              [RDX_BLOCK] = LARGE_BLOCK,
              [RDX_RUN] = 1U << rdx_log2_up(RDX_MIN(blocks_for(units, LARGE_BLOCK, LARGE_BLOCKS), MAX_RUN))}};
     const bool two_groups = blocks_for(units, USUAL_BLOCK, USUAL_BLOCK) == 2;
     const uint64_t per_warp = two_groups ? 2 : blocks_for(units, USUAL_BLOCK, USUAL_BLOCKS);
-    return (struct rdx_params){{[RDX_VARIANT] = 1 + grid->prefers_finer,
+    return (struct rdx_params){{[RDX_VARIANT] = variant,
                                 [RDX_UNROLL] = RDX_MAX(grid->default_unroll, 1),
                                 [RDX_BLOCK] = units <= 16    ? (unsigned)RDX_LANES << rdx_log2_up(units)
                                               : units <= 512 ? USUAL_BLOCK / 2
@@ -96,18 +107,22 @@ redux_status rdx_grid_start(const struct rdx_queue *queue, struct rdx_grid *grid
         *record = (struct rdx_record){.on_gpu = true, .variant = grid->kernel, .block = 1, .unroll = 1};
         return launch(&context, &(struct rdx_params){{1, 1, 1, MAX_RUN}}, false);
     }
-    struct rdx_space space = {.values = {[RDX_VARIANT] = {1, grid->finer_kernel ? 2 : 0},
+    struct rdx_space space = {.values = {[RDX_VARIANT] = {1, grid->finer_kernel ? FINER : 0},
                                          [RDX_UNROLL] = {1},
                                          [RDX_BLOCK] = {32, 64, 128, 256, 512, 1024},
                                          [RDX_RUN] = {1, 2, 4, 8, 16, 32}},
                               .variant_names = {grid->kernel, grid->finer_kernel}};
     for (unsigned rest = grid->unrollings, i = 0; rest != 0; rest &= rest - 1)
         space.values[RDX_UNROLL][i++] = rest & -rest;
+    /* A row may take long, and so would the trial of a run that leaves most of the GPU idle. */
+    for (unsigned *run = space.values[RDX_RUN] + 1; grid->rows && *run; run++)
+        *run = RDX_MAX(grid->units, grid->finer_units) / *run < BUSY_WARPS ? 0 : *run;
+    const unsigned thin = grid->rows ? rdx_add_thin_variants(&space, grid->rows) : 1;
     const struct rdx_tunable tunable = {.module = grid->module,
                                         .size_class =
                                             grid->class_offset + RDX_MIN(rdx_log2_up(grid->units), 63),
                                         .space = &space,
-                                        .defaults = default_params(grid),
+                                        .defaults = default_params(grid, grid->prefers_finer ? FINER : thin),
                                         .forced = {{[RDX_UNROLL] = grid->forced_unroll,
                                                     [RDX_BLOCK] = grid->forced_block,
                                                     [RDX_RUN] = grid->forced_run}},

@@ -22,6 +22,8 @@ struct rdx_grid {
     const char *finer_kernel;
     uint64_t finer_units;
     bool prefers_finer;
+    uint64_t rows;       /* if not 0, a leaf has 32 of them, or fewer in a thin warp */
+    uint32_t *thinning;  /* the argument that says so; see thin.h */
     unsigned unrollings; /* the module's, powers of two ORed together; 0 for one unnumbered entry */
     unsigned default_unroll;
     bool serial; /* the entry is for one thread, and there is nothing to tune */

@@ -23,6 +23,7 @@ static void shape_grid(const struct rdx_run *run, enum rdx_loop_walk walk, uint6
     grid->units = grid->serial            ? 1
                   : walk == RDX_WALK_ROWS ? rdx_divide_up(rows, RDX_LANES)
                                           : ((rows - 1) << run->row_shift) + run->row_tiles;
+    grid->rows = walk == RDX_WALK_ROWS && !rdx_has_bins(run) ? rows : 0;
     if (walk == RDX_WALK_ROWS && rdx_can_use_groups(run)) {
         grid->finer_kernel = "groups";
         grid->finer_units = rdx_divide_up(rows, RDX_LANES / rdx_group_size(run->loop));
@@ -45,7 +46,9 @@ static redux_status launch(const struct rdx_queue *queue, struct rdx_run *run, v
         return rdx_loop_scan_on_gpu(queue, run, captures, state, launched);
     uint64_t rows = binned->dense.runs ? binned->dense.runs * binned->dense.width : run->call->redux_rows,
              length = run->call->redux_length;
+    uint32_t row_shift = binned->walk == RDX_WALK_TILES ? run->row_shift : 0;
     struct rdx_grid grid = {.default_unroll = 16,
+                            .thinning = &row_shift,
                             .words = run->words,
                             .module = binned->module,
                             .shared_per_block = binned->shared_bytes,
@@ -56,7 +59,7 @@ static redux_status launch(const struct rdx_queue *queue, struct rdx_run *run, v
                             .is_untypical = run->attempt && run->attempt->misses,
                             .forced_block = rdx_env()->block,
                             .forced_unroll = rdx_env()->unroll,
-                            .arguments = {&rows, &length, &run->row_shift, captures}};
+                            .arguments = {&rows, &length, &row_shift, captures}};
     shape_grid(run, binned->walk, rows, &grid);
     redux_status status = rdx_grid_start(queue, &grid, &run->record);
     if (status == REDUX_OK)

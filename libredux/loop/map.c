@@ -3,7 +3,7 @@
 
 #include "base/env.h"
 #include "cuda/lease.h"
-#include "cuda/tuner.h"
+#include "cuda/thin.h"
 #include "frames.h"
 #include "guess.h"
 
@@ -55,6 +55,7 @@ static redux_status launch(void *context, struct rdx_params *params, bool trial)
     *block = RDX_MIN(*block, kernel->max_block);
     uint64_t rows = l->run->call->redux_rows, length = l->run->call->redux_length,
              lanes = params->value[RDX_VARIANT] == BY_GROUP ? rdx_group_size(l->run->loop)
+                     : is_heavy(l->run)                     ? 1U << rdx_thinning(params->value[RDX_VARIANT])
                                                             : RDX_MIN(length, RDX_LANES),
              pieces = rdx_divide_up(length, (uint64_t)RDX_LANES * *run);
     unsigned stack = rows >= STACKED_ROWS && length > RDX_LANES ? STACK_BITS : 0;
@@ -83,8 +84,7 @@ static redux_status tune_and_launch(struct launch *l)
 {
     struct rdx_run *run = l->run;
     const uint64_t terms = run->call->redux_rows * run->call->redux_length;
-    const unsigned unroll = unroll_of(run), variant = rdx_prefers_groups(run) ? BY_GROUP : BY_THREAD;
-    const uint64_t threads = variant == BY_GROUP ? terms * rdx_group_size(run->loop) : terms;
+    const unsigned unroll = unroll_of(run);
     struct rdx_space space = {.values = {[RDX_VARIANT] = {BY_THREAD, rdx_can_use_groups(run) ? BY_GROUP : 0},
                                          [RDX_UNROLL] = {unroll},
                                          [RDX_BLOCK] = {64, 128, 256, 512},
@@ -92,6 +92,10 @@ static redux_status tune_and_launch(struct launch *l)
                               .variant_names = {entry_for(run, BY_THREAD), entry_for(run, BY_GROUP)}};
     for (unsigned i = 1; i < 4 && run->walk == RDX_WALK_TILES; i++)
         space.values[RDX_RUN][i] = unroll << (i - 1);
+    const unsigned thin = is_heavy(run) ? rdx_add_thin_variants(&space, terms) : BY_THREAD,
+                   variant = rdx_prefers_groups(run) ? BY_GROUP : thin;
+    const uint64_t threads =
+        variant == BY_GROUP ? terms * rdx_group_size(run->loop) : terms << rdx_thinning(variant);
     const struct rdx_tunable tunable = {
         .module = l->module,
         .size_class = rdx_row_class(run) + rdx_log2_up(terms),

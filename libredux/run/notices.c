@@ -6,11 +6,17 @@
 
 #include <string.h>
 
-enum { MISS_NS = 25 }; /* for an access outside its window */
+enum { MISS_NS = 5, SEARCH_NS = 80 }; /* for an access outside its window, and outside the recent ones too */
+enum { RECENT = 16 };
 
 static _Thread_local struct {
     bool has_windows;
     struct redux_window windows[2 * REDUX_WINDOWS];
+    /* For reads, and for writes. Places in the code may share a window, or go from array to array. */
+    struct recent {
+        struct rdx_interval clear[RECENT];
+        unsigned count;
+    } recent[2];
 } own;
 
 void rdx_windows_close(void)
@@ -18,6 +24,7 @@ void rdx_windows_close(void)
     if (own.has_windows)
         memset(own.windows, 0, sizeof own.windows);
     own.has_windows = false;
+    own.recent[0].count = own.recent[1].count = 0;
 }
 
 struct redux_window *redux_region_windows(void)
@@ -41,20 +48,42 @@ static void take_over(struct rdx_mapping *mapping, struct rdx_interval where, bo
     redux_require(status, mapping->name);
 }
 
-void redux_region_touch(const volatile void *start, redux_u64 size, int writes, struct redux_window *window)
+static void charge(double ns)
+{
+    rdx_copying.modelled_ns += ns;
+    rdx_copying.measured_ns += ns;
+}
+
+/* Returns the widest interval around these bytes that the host may now touch in the same way. */
+static struct rdx_interval make_clear(struct rdx_interval where, bool writes, bool goes_on)
 {
     const unsigned holders = writes ? RDX_VALID_ON_GPU : RDX_NEWER_ON_GPU;
-    const uintptr_t address = (uintptr_t)start;
-    const struct rdx_interval where = {address, address + RDX_MIN(size, UINTPTR_MAX - address)};
+    struct recent *recent = &own.recent[writes];
+    if (rdx_is_empty(where))
+        return where;
+    for (unsigned i = 0; i < RDX_MIN(recent->count, RECENT); i++)
+        if (rdx_within(where, recent->clear[i]))
+            return recent->clear[i];
     struct rdx_interval clear = {0, UINTPTR_MAX};
     for (struct rdx_mapping *mapping = rdx_resident_first(); mapping; mapping = mapping->next) {
-        if (!rdx_is_empty(rdx_mapping_find(mapping, where, holders)))
-            take_over(mapping, where, writes, window != NULL);
+        if (!rdx_is_empty(rdx_mapping_find(mapping, where, holders))) {
+            take_over(mapping, where, writes, goes_on);
+            own.recent[0].count = own.recent[1].count = 0; /* some could now be wider */
+        }
         clear = rdx_common(clear, rdx_mapping_gap(mapping, where, holders));
     }
+    charge(SEARCH_NS);
+    return recent->clear[recent->count++ % RECENT] = clear;
+}
+
+void redux_region_touch(const volatile void *start, redux_u64 size, int writes, struct redux_window *window)
+{
+    const uintptr_t address = (uintptr_t)start;
+    const struct rdx_interval clear =
+        make_clear((struct rdx_interval){address, address + RDX_MIN(size, UINTPTR_MAX - address)}, writes,
+                   window != NULL);
     own.has_windows = true;
-    rdx_copying.modelled_ns += MISS_NS;
-    rdx_copying.measured_ns += MISS_NS;
+    charge(MISS_NS);
     if (window)
         *window = (struct redux_window){clear.start, clear.end};
 }

@@ -25,6 +25,12 @@ never_fuses() {
 
 on_gpu() { builds "$CC" "$1" -O2 && REDUX_DEVICE=$2 "$work/fast"; }
 
+with_any_rows_in_warp() {
+  on_gpu variants cpu >"$work/want" &&
+    REDUX_DEVICE=gpu REDUX_TUNE=force REDUX_LOG=1 "$work/fast" 2>"$work/log" | diff "$work/want" - &&
+    (($(grep -o 'c:[0-9]* .*variant=rows[0-9]*' "$work/log" | sort -u | wc -l) == 12))
+}
+
 for compiler in "$CC" ${CLANG:+"$CLANG"}; do
   check "the fixed order under $compiler -O0" keeps_order "$compiler" bits -O0
   check "the fixed order under $compiler -O2" keeps_order "$compiler" bits -O2
@@ -35,10 +41,12 @@ done
 if [[ $gpu && ${CLANG:-} ]]; then
   check "the fixed order on the GPU" on_gpu bits gpu
   check "float products on the GPU" on_gpu products gpu
+  check "any number of rows in a warp" with_any_rows_in_warp
   check "device pointers" on_gpu device auto
 else
   skip "the fixed order on the GPU" "no GPU"
   skip "float products on the GPU" "no GPU"
+  skip "any number of rows in a warp" "no GPU"
   skip "device pointers" "no GPU"
 fi
 done_testing
