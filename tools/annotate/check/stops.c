@@ -3,10 +3,11 @@
 #include "config.h"
 
 #include "front/library.h"
+#include "match/match.h"
 #include "redux/loop.h"
 #include "rules.h"
 
-enum { MOST_WATCHED = 16 };
+enum { MOST_WATCHED = 16, LARGEST_WHOLE = 128 };
 
 static bool has_same_bytes(const struct access *a, const struct access *b)
 {
@@ -51,6 +52,40 @@ static bool lacks_extent(const struct access *access)
            !(access->root && access->root->on_device);
 }
 
+/* The compiler will unroll such a loop, and then know the index. */
+static bool counts_short_loop(const struct node *index)
+{
+    for (const struct node *above = index; above && named_variable(index); above = above->parent) {
+        const struct header *header = above->kind == NODE_FOR ? match_header(above, NULL) : NULL;
+        if (header && header->index.variable == named_variable(index))
+            return !holds_long_loop(above, 0);
+    }
+    return false;
+}
+
+static void find_whole(struct access *access)
+{
+    for (const struct node *node = bare(access->node); !has_effects(node);) {
+        const struct node *base = node->children.count ? bare(child(node, 0)) : NULL;
+        int64_t k;
+        if (!base || base->type->size <= 0 || base->type->size > LARGEST_WHOLE || base->kind == NODE_NAME)
+            return;
+        if (node->kind == NODE_SUBSCRIPT && base->type->kind == TYPE_ARRAY) {
+            const bool is_constant = constant_value(child(node, 1), &k);
+            if (is_constant ? k < 0 || k >= base->type->length
+                            : access->whole_index || !counts_short_loop(child(node, 1)))
+                return;
+            if (!is_constant) {
+                access->whole_index = child(node, 1);
+                access->whole_length = base->type->length;
+            }
+        } else if (node->kind != NODE_MEMBER || base->type->kind != TYPE_RECORD) {
+            return;
+        }
+        access->whole = node = base;
+    }
+}
+
 /* Without a root, an access has no other way to the GPU. Returns whether any is guessed. */
 static bool guess_extents(struct loop *loop)
 {
@@ -64,8 +99,11 @@ static bool guess_extents(struct loop *loop)
                 format("'%s' goes through a pointer that differs from term to term, in a loop that has "
                        "bit-fields, packed members or library calls at unknown addresses",
                        spell(access->node)));
-    EACH (access, loop->accesses)
+    EACH (access, loop->accesses) {
         any |= access->is_guessed = all && !loop->cpu_only && lacks_extent(access);
+        if (access->is_guessed && access->root)
+            find_whole(access);
+    }
     return any;
 }
 

@@ -35,10 +35,17 @@ static int view_of(const struct loop *loop, const struct capture *root)
 static const char *gpu_test(const struct loop *loop, const struct access *access)
 {
     const int view = view_of(loop, access->root);
-    return format(access->root ? "redux_c->redux_passed || redux_in_view(redux_p, sizeof *redux_p, "
-                                 "redux_c->redux_tests + %d, redux_stopped, %d)"
-                               : "REDUX_TRANSLATE(%d, %d)",
-                  word_of_view(loop, view), view);
+    const char *own = "(const void *)redux_p", *object = format("%s, sizeof *redux_p", own);
+    const char *inside = format("(redux_u64)(#) < %d", (int)access->whole_length);
+    if (access->whole_index)
+        object = format("%s ? (const void *)&($) : %s, %s ? %d : sizeof *redux_p", inside, own, inside,
+                        (int)access->whole->type->size);
+    else if (access->whole)
+        object = format("(const void *)&($), %d", (int)access->whole->type->size);
+    return access->root ? format("redux_c->redux_passed || redux_in_view(%s, redux_c->redux_tests + %d, "
+                                 "redux_stopped, %d)",
+                                 object, word_of_view(loop, view), view)
+                        : format("REDUX_TRANSLATE(%d, %d)", word_of_view(loop, view), view);
 }
 
 /* Code without tests can choose among a few views only. */
@@ -70,12 +77,17 @@ void edit_stops(struct edits *instances, const struct loop *loop, bool for_gpu)
     struct map done = {0};
     EACH (access, loop->accesses) {
         const char *test = !for_gpu ? cpu_test(access) : access->is_guessed ? gpu_test(loop, access) : NULL;
-        if (test &&
-            map_put(&done, format("%p %p", (const void *)access->instance, (const void *)access->node), test))
+        if (!test ||
+            !map_put(&done, format("%p %p", (const void *)access->instance, (const void *)access->node),
+                     test))
+            continue;
+        struct edit *edit =
             add_edit(&instances[access->instance->number], access->node,
                      format("(*__extension__({ __auto_type redux_p = &(@); if (!REDUX_LIKELY(%s)) "
                             "REDUX_STOP(REDUX_STOP_ADDRESS) redux_p; }))",
                             test));
+        edit->other = access->whole;
+        edit->second = access->whole_index;
     }
     EACH (instance, loop->instances) {
         struct edits *edits = &instances[instance->number];
@@ -109,8 +121,11 @@ void emit_stop_label(struct text *out, const struct loop *loop, bool for_gpu)
 {
     if (!can_stop(loop, for_gpu))
         return;
-    put(out, "    return;\nredux_stop:\n    redux_a->%s |= redux_stopped->redux_reason;\n",
-        loop->stopped->name);
+    put(out, "    return;\nredux_stop:\n");
+    /* The totals will be thrown away. Were they kept, each test would have to move them to this place. */
+    if (for_gpu && loop->form == FORM_HEAVY && !loop->binned.count)
+        put(out, "    redux_%d_begin(redux_c, redux_a);\n", loop->number);
+    put(out, "    redux_a->%s |= redux_stopped->redux_reason;\n", loop->stopped->name);
     if (for_gpu && loop->views)
         put(out, "    redux_note_miss(redux_c->redux_tests[0], redux_stopped);\n");
 }

@@ -37,6 +37,10 @@ static string_list command_for(const struct job *job)
     add_words(&command,
               "--target=nvptx64-nvidia-cuda -march=sm_60 -Xclang -target-feature -Xclang +ptx63 -nostdinc "
               "-w -O2 -ffp-contract=off -fno-math-errno -fno-strict-aliasing -fno-verbose-asm -S -o - -xc -");
+    /* With them, each jump out of a test of an address would go through a switch at the end of every block.
+     */
+    if (job->loop->stopped)
+        add_words(&command, "-Xclang -disable-lifetime-markers");
     PUSH(command, strstr(dialect->standard, "2x") ? "-std=gnu2x" : "-std=gnu11");
     list_append(&command, &dialect->flags);
     if (job->source.libdevice) {

@@ -82,7 +82,11 @@ struct access {
     bool is_prefetched; /* and sends for its row of a stencil at the start */
     bool has_margin;    /* it stores to one colour, and the loop loads the other */
     bool is_guessed;    /* its extent is unknown, so GPU code tests its address */
-    LIST(int) watches;  /* which of the loop's watched stores the CPU's code tests its address against */
+    /* A small struct or array around it, which a GPU tests in its place, so that neighbours share one test.
+     * That holds only if `whole_index`, where there is one, is below `whole_length`. */
+    const struct node *whole, *whole_index;
+    int64_t whole_length;
+    LIST(int) watches; /* which of the loop's watched stores the CPU's code tests its address against */
 };
 
 typedef LIST(struct access *) access_list;
