@@ -481,7 +481,7 @@ REDUX_LOOP_API void redux_region_resume(struct redux_region *const *);
 
 /* This thread's windows for plain code: so many for reading, and as many after them for writing. A kernel's
  * launch empties them all. */
-enum { REDUX_WINDOWS = 96 };
+enum { REDUX_WINDOWS = 256 };
 REDUX_LOOP_API struct redux_window *redux_region_windows(void) __attribute__((__const__));
 /* Before plain code reads or writes these bytes. If there is a window, their neighbours move too, and it
  * is set to lie around them. */

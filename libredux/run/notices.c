@@ -16,6 +16,7 @@ static _Thread_local struct {
     struct recent {
         struct rdx_interval clear[RECENT];
         unsigned count;
+        uint64_t hits; /* that the region has yet to pay for */
     } recent[2];
 } own;
 
@@ -48,23 +49,15 @@ static void take_over(struct rdx_mapping *mapping, struct rdx_interval where, bo
     redux_require(status, mapping->name);
 }
 
-static void charge(double ns)
-{
-    rdx_copying.modelled_ns += ns;
-    rdx_copying.measured_ns += ns;
-}
-
 /* Returns the widest interval around these bytes that the host may now touch in the same way. */
-static struct rdx_interval make_clear(struct rdx_interval where, bool writes, bool goes_on)
+__attribute__((noinline)) static struct rdx_interval make_clear(struct rdx_interval where, bool writes,
+                                                                bool goes_on)
 {
     const unsigned holders = writes ? RDX_VALID_ON_GPU : RDX_NEWER_ON_GPU;
-    struct recent *recent = &own.recent[writes];
+    struct rdx_interval clear = {0, UINTPTR_MAX};
+    own.has_windows = true;
     if (rdx_is_empty(where))
         return where;
-    for (unsigned i = 0; i < RDX_MIN(recent->count, RECENT); i++)
-        if (rdx_within(where, recent->clear[i]))
-            return recent->clear[i];
-    struct rdx_interval clear = {0, UINTPTR_MAX};
     for (struct rdx_mapping *mapping = rdx_resident_first(); mapping; mapping = mapping->next) {
         if (!rdx_is_empty(rdx_mapping_find(mapping, where, holders))) {
             take_over(mapping, where, writes, goes_on);
@@ -72,18 +65,23 @@ static struct rdx_interval make_clear(struct rdx_interval where, bool writes, bo
         }
         clear = rdx_common(clear, rdx_mapping_gap(mapping, where, holders));
     }
-    charge(SEARCH_NS);
-    return recent->clear[recent->count++ % RECENT] = clear;
+    const double ns = SEARCH_NS + MISS_NS * (double)(own.recent[0].hits + own.recent[1].hits);
+    own.recent[0].hits = own.recent[1].hits = 0;
+    rdx_copying.modelled_ns += ns;
+    rdx_copying.measured_ns += ns;
+    return own.recent[writes].clear[own.recent[writes].count++ % RECENT] = clear;
 }
 
 void redux_region_touch(const volatile void *start, redux_u64 size, int writes, struct redux_window *window)
 {
     const uintptr_t address = (uintptr_t)start;
-    const struct rdx_interval clear =
-        make_clear((struct rdx_interval){address, address + RDX_MIN(size, UINTPTR_MAX - address)}, writes,
-                   window != NULL);
-    own.has_windows = true;
-    charge(MISS_NS);
+    const struct rdx_interval where = {address, address + RDX_MIN(size, UINTPTR_MAX - address)};
+    struct recent *const recent = &own.recent[writes != 0];
+    const struct rdx_interval *at = recent->clear, *const end = at + RDX_MIN(recent->count, RECENT);
+    while (at < end && !rdx_within(where, *at))
+        at++;
+    recent->hits += at < end;
+    const struct rdx_interval clear = at < end ? *at : make_clear(where, writes, window != NULL);
     if (window)
         *window = (struct redux_window){clear.start, clear.end};
 }
