@@ -136,6 +136,9 @@ REDUX_INLINE int redux_apart(struct redux_span redux_a, struct redux_span redux_
     return redux_a.redux_high < redux_b.redux_low || redux_b.redux_high < redux_a.redux_low;
 }
 
+/* Before a loop over a table of tests. */
+#define REDUX_AS_LOOP _Pragma("GCC unroll 1")
+
 /* One index that moves an access. */
 struct redux_axis {
     redux_i64 redux_stride; /* in bytes */

@@ -179,30 +179,60 @@ static int by_constant(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-/* One access for all of a group that differ by constants, if they are many and leave no gaps. Else null. */
-static struct access *as_block(access_list *group)
+/* The bytes that a term may have to itself around an access: its least constant stride, or else a guess. */
+static int64_t room_around(const struct access *access)
 {
-    enum { FEW = 8 };
-    if (group->count <= FEW)
-        return NULL;
-    qsort(group->items, (size_t)group->count, sizeof(struct access *), by_constant);
+    enum { USUAL_RECORD = 256 };
+    int64_t room = INT64_MAX, stride;
+    const atom_list atoms = poly_varying(access->offset);
+    EACH (atom, atoms)
+        if (atom->kind == ATOM_PARALLEL && poly_is_constant(poly_coefficient(access->offset, atom), &stride))
+            room = llabs(stride) < room ? llabs(stride) : room;
+    return room == INT64_MAX ? USUAL_RECORD : room;
+}
+
+static struct access *as_block(const struct access *first, int64_t size)
+{
     struct access *block = NEW(struct access);
-    *block = *group->items[0];
-    EACH (access, *group) {
-        const int64_t start = poly_constant_part(access->offset) - poly_constant_part(block->offset);
-        if (start > block->size)
-            return NULL;
-        block->size = start + access->size;
-    }
     struct type *bytes = NEW(struct type);
-    *bytes = (struct type){TYPE_ARRAY, .size = block->size, .element = block->type};
+    *bytes = (struct type){TYPE_ARRAY, .size = size, .element = first->type};
+    *block = *first;
+    block->size = size;
     block->type = bytes;
     return block;
+}
+
+/* Adds a group of accesses that differ by constants. Of many, each run without gaps becomes one; and if the
+ * pairs would be too many, so does each run that fits in a term's own room. */
+static void add_blocks(access_list *accesses, access_list *group, bool is_crowded)
+{
+    enum { FEW = 8 };
+    if (group->count <= (is_crowded ? 1 : FEW)) {
+        EACH (access, *group)
+            PUSH(*accesses, access);
+        return;
+    }
+    qsort(group->items, (size_t)group->count, sizeof(struct access *), by_constant);
+    const int64_t room = is_crowded ? room_around(group->items[0]) : 0;
+    for (int i = 0; i < group->count;) {
+        struct access *first = group->items[i];
+        int64_t size = first->size;
+        while (++i < group->count) {
+            const int64_t start =
+                poly_constant_part(group->items[i]->offset) - poly_constant_part(first->offset);
+            if (start + first->size > room && (start > size || group->count <= FEW))
+                break;
+            size = start + first->size;
+        }
+        PUSH(*accesses, size > first->size ? as_block(first, size) : first);
+    }
 }
 
 /* The accesses, with each long run of neighbours as one, so that there are fewer pairs. */
 static access_list with_blocks(const struct loop *loop)
 {
+    enum { MANY_PAIRS = 256 };
+    int64_t stores = 0;
     struct map groups = {0};
     LIST(access_list *) ordered = {0};
     access_list accesses = {0};
@@ -218,12 +248,10 @@ static access_list with_blocks(const struct loop *loop)
             PUSH(ordered, group);
         }
         PUSH(*group, access);
+        stores += access->writes;
     }
-    EACH (group, ordered) {
-        struct access *block = as_block(group);
-        for (int i = 0; i < (block ? 1 : group->count); i++)
-            PUSH(accesses, block ? block : group->items[i]);
-    }
+    EACH (group, ordered)
+        add_blocks(&accesses, group, stores * loop->accesses.count > MANY_PAIRS);
     return accesses;
 }
 

@@ -57,6 +57,76 @@ static void emit_hazard(struct text *out, const struct hazard *hazard)
     emit_test(out, format("!(%s)", safe.length ? safe.bytes : "0"), hazard->is_between_terms);
 }
 
+static const struct poly *with_constant_as(const struct poly *offset, const char *local)
+{
+    struct atom *atom = NEW(struct atom);
+    *atom = (struct atom){ATOM_INVARIANT, VALUE_LOCAL, .key = local};
+    return poly_add(poly_subtract(offset, poly_constant(poly_constant_part(offset))), poly_atom(atom));
+}
+
+/* Its test, with the constant parts of the two offsets taken from a table. */
+static const char *general_test(const struct hazard *given)
+{
+    const char *first = "redux_parts[redux_k][0]", *second = "redux_parts[redux_k][1]";
+    struct access store = *given->store, other = *given->other;
+    struct hazard hazard = *given;
+    struct text out = {0};
+    store.offset = with_constant_as(store.offset, first);
+    other.offset = with_constant_as(other.offset, second);
+    hazard.store = &store;
+    hazard.other = given->other == given->store ? &store : &other;
+    hazard.locksteps = (struct hazard){0}.locksteps;
+    EACH (one, given->locksteps) {
+        struct lockstep *lockstep = NEW(struct lockstep);
+        *lockstep = (struct lockstep){one->axes, with_constant_as(one->rest, first),
+                                      with_constant_as(one->other_rest, second), one->needs_apart};
+        PUSH(hazard.locksteps, lockstep);
+    }
+    emit_hazard(&out, &hazard);
+    return out.bytes;
+}
+
+/* Hazards are pairs, so there may be thousands. Those that differ only by constants share their code. */
+static void emit_hazards(struct text *out, const struct loop *loop)
+{
+    enum { FEW = 3 };
+    struct family {
+        const char *test;
+        LIST(const struct hazard *) members;
+    };
+    LIST(struct family *) families = {0};
+    struct map by_test = {0};
+    EACH (hazard, loop->hazards) {
+        if (!hazard->store->offset || !hazard->other->offset) {
+            emit_hazard(out, hazard);
+            continue;
+        }
+        const char *test = general_test(hazard);
+        struct family *family = (struct family *)map_get(&by_test, test);
+        if (!family) {
+            map_put(&by_test, test, family = NEW(struct family));
+            PUSH(families, family);
+        }
+        family->test = test;
+        PUSH(family->members, hazard);
+    }
+    EACH (family, families) {
+        if (family->members.count <= FEW) {
+            EACH (hazard, family->members)
+                emit_hazard(out, hazard);
+            continue;
+        }
+        put(out, "    {\n    static const redux_i64 redux_parts[][2] = {\n");
+        EACH (hazard, family->members)
+            put(out, "        {%lld, %lld},\n", (long long)poly_constant_part(hazard->store->offset),
+                (long long)poly_constant_part(hazard->other->offset));
+        put(out,
+            "    };\n    int redux_k;\n    REDUX_AS_LOOP for (redux_k = 0; redux_k < %d; redux_k++)\n%s    "
+            "}\n",
+            family->members.count, family->test);
+    }
+}
+
 static void emit_path(struct text *out, const struct loop *loop, const struct inspected *path)
 {
     const int last = path->offsets.count - 1;
@@ -133,8 +203,7 @@ void emit_conditions(struct text *out, const struct loop *loop)
                   false);
     if (loop->fallback_clauses)
         put(out, "    const unsigned redux_earlier = redux_flags;\n");
-    EACH (hazard, loop->hazards)
-        emit_hazard(out, hazard);
+    emit_hazards(out, loop);
     emit_inspection(out, loop);
     if (loop->fallback_clauses)
         put(out, "    if (redux_flags && !redux_earlier) {\n        redux_flags = REDUX_CALL_IN_PLACE;\n"

@@ -15,6 +15,8 @@ static const char *value_of(const struct atom *atom)
     if (atom->kind != ATOM_INVARIANT)
         return atom->in_term == IS_COLUMN ? "redux_column"
                                           : format("(redux_i64)redux_row->redux_at[%d]", atom->level);
+    if (atom->formula == VALUE_LOCAL)
+        return atom->key;
     if (atom->formula == VALUE_CAPTURED)
         return format("(redux_i64)redux_c->%s", atom->key);
     return format("redux_%s(%s, %s)", atom->formula == VALUE_QUOTIENT ? "quotient" : "remainder",

@@ -18,6 +18,7 @@ enum atom_kind {
 /* What an invariant atom's value is, or a varying atom's span, in terms of its operands a and b. */
 enum formula {
     VALUE_CAPTURED,  /* the capture that its key names */
+    VALUE_LOCAL,     /* what its key says, in generated code */
     VALUE_QUOTIENT,  /* a / b */
     VALUE_REMAINDER, /* a % b */
     SPAN_TRIPS,      /* from 0 up to the annotated loop's trips */
