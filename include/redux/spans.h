@@ -151,21 +151,25 @@ REDUX_INLINE redux_i64 redux_magnitude(redux_i64 redux_a)
 }
 
 /* Whether a block of bytes, moved along some axes, never covers a byte twice: each stride must clear
- * everything that the smaller ones reach. */
+ * everything that the smaller ones reach. The last few axes are within a term, so one of those need not if no
+ * other axis has a smaller stride. */
 REDUX_INLINE int redux_never_twice(struct redux_span redux_block, const struct redux_axis *redux_axes,
-                                   int redux_count)
+                                   int redux_count, int redux_inner)
 {
     int redux_i, redux_j;
     for (redux_i = 0; redux_i < redux_count; redux_i++) {
         redux_i64 redux_stride = redux_magnitude(redux_axes[redux_i].redux_stride);
         redux_i64 redux_reach = redux_block.redux_high - redux_block.redux_low;
+        int redux_matters = 0;
         for (redux_j = 0; redux_j < redux_count; redux_j++) {
             const struct redux_axis *redux_other = &redux_axes[redux_j];
+            redux_matters |= redux_j < redux_count - redux_inner &&
+                             redux_magnitude(redux_other->redux_stride) <= redux_stride;
             if (redux_j != redux_i && redux_magnitude(redux_other->redux_stride) <= redux_stride)
                 redux_reach += redux_magnitude(redux_other->redux_stride) *
                                (redux_other->redux_span.redux_high - redux_other->redux_span.redux_low);
         }
-        if (redux_stride <= redux_reach &&
+        if (redux_matters && redux_stride <= redux_reach &&
             redux_axes[redux_i].redux_span.redux_high > redux_axes[redux_i].redux_span.redux_low)
             return 0;
     }

@@ -45,7 +45,8 @@ struct loop *find_form(const struct program *program, struct directive *d, int n
     hide_exits(d);
     match_reductions(program, d);
     struct loop *loop = attempt(program, d, number, FORM_NEST, 1);
-    if (loop->form == FORM_NEST && (d->refusals.count || (loop->in_order && d->independent)))
+    if (loop->form == FORM_NEST &&
+        (d->refusals.count || loop->inner_level_carries || (loop->in_order && d->independent)))
         loop = attempt(program, d, number, FORM_LIGHT, 1);
     if (loop->needs_rows && !d->refusals.count)
         loop = attempt(program, d, number, FORM_HEAVY, 1);

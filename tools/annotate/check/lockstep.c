@@ -13,7 +13,7 @@ static void add_lockstep(const struct loop *loop, struct hazard *hazard, bool in
     bool has_inner = false;
     EACH (atom, loop->atoms) {
         struct axis axis = {atom, poly_coefficient(lockstep->rest, atom),
-                            poly_coefficient(lockstep->other_rest, atom)};
+                            poly_coefficient(lockstep->other_rest, atom), NULL, NULL};
         const bool shared =
             atom->kind == ATOM_INNER && axis.stride->terms.count && axis.other_stride->terms.count;
         int64_t difference;
@@ -29,6 +29,67 @@ static void add_lockstep(const struct loop *loop, struct hazard *hazard, bool in
         lockstep->other_rest = poly_without(lockstep->other_rest, atom);
     }
     if (has_inner == inner_axes && lockstep->axes.count)
+        PUSH(hazard->locksteps, lockstep);
+}
+
+/* The whole number of strides that comes nearest to a gap, by the stride's leading term. */
+static int64_t strides_in(const struct poly *gap, const struct poly *stride)
+{
+    const struct monomial *leading = stride->terms.items;
+    for (int i = 1; i < stride->terms.count; i++)
+        leading = stride->terms.items[i].degree > leading->degree ? &stride->terms.items[i] : leading;
+    for (int i = 0; i < gap->terms.count; i++) {
+        const struct monomial *term = &gap->terms.items[i];
+        bool is_alike = term->degree == leading->degree;
+        for (int k = 0; k < term->degree && is_alike; k++)
+            is_alike = equal(term->atoms[k]->key, leading->atoms[k]->key);
+        if (is_alike)
+            return term->factor / leading->factor + term->factor % leading->factor * 2 / leading->factor;
+    }
+    return 0;
+}
+
+/* Moves an offset's inner atoms to axes, one for each stride, and returns what is left. */
+static const struct poly *take_inner_axes(struct lockstep *lockstep, const struct poly *offset, bool is_other)
+{
+    const atom_list atoms = poly_varying(offset);
+    EACH (atom, atoms) {
+        const struct poly *stride = poly_coefficient(offset, atom), *backwards = poly_scale(stride, -1);
+        int k = lockstep->axes.count - lockstep->inner_axes;
+        while (k < lockstep->axes.count && !poly_equal(lockstep->axes.items[k]->stride, stride) &&
+               !poly_equal(lockstep->axes.items[k]->stride, backwards))
+            k++;
+        if (k == lockstep->axes.count) {
+            struct axis *axis = NEW(struct axis);
+            *axis = (struct axis){atom, stride, stride, poly_constant(0), poly_constant(0)};
+            PUSH(lockstep->axes, axis);
+            lockstep->inner_axes++;
+        }
+        struct axis *axis = lockstep->axes.items[k];
+        const struct poly **at = is_other ? &axis->other_at : &axis->at;
+        *at = poly_add(*at, poly_scale(poly_atom(atom), poly_equal(axis->stride, stride) ? 1 : -1));
+        offset = poly_without(offset, atom);
+    }
+    return offset;
+}
+
+/* A term may own a column, and use any of its elements, as in a[i][j] += a[i - 1][j] within a loop over j. */
+static void add_lockstep_of_columns(struct hazard *hazard, const struct lockstep *of_rows)
+{
+    struct lockstep *lockstep = NEW(struct lockstep);
+    EACH (axis, of_rows->axes)
+        PUSH(lockstep->axes, axis);
+    lockstep->rest = take_inner_axes(lockstep, of_rows->rest, false);
+    lockstep->other_rest = take_inner_axes(lockstep, of_rows->other_rest, true);
+    for (int k = of_rows->axes.count; k < lockstep->axes.count; k++) {
+        struct axis *axis = lockstep->axes.items[k];
+        const int64_t shift = strides_in(poly_subtract(lockstep->other_rest, lockstep->rest), axis->stride);
+        axis->other_at = poly_add(axis->other_at, poly_constant(shift));
+        lockstep->other_rest = poly_subtract(lockstep->other_rest, poly_scale(axis->stride, shift));
+        if (!axis->at || !axis->other_at || !lockstep->other_rest)
+            return;
+    }
+    if (lockstep->inner_axes)
         PUSH(hazard->locksteps, lockstep);
 }
 
@@ -59,7 +120,10 @@ void plan_hazards(struct loop *loop)
         const struct access *store = hazard->store, *other = hazard->other;
         if (!must_be_apart(loop, hazard)) {
             add_lockstep(loop, hazard, false, NULL);
-            add_lockstep(loop, hazard, true, NULL);
+            if (store->root == other->root && store != other && hazard->locksteps.count)
+                add_lockstep_of_columns(hazard, hazard->locksteps.items[0]);
+            else
+                add_lockstep(loop, hazard, true, NULL);
         }
         if (!hazard->is_between_terms || !store->offset || !other->offset)
             continue;

@@ -11,11 +11,10 @@ static const char *name_of(const struct access *access)
     return access->root ? access->root->text : spell(access->node);
 }
 
-/* Whether `other` is where `store` is a few terms earlier or later. */
-static bool is_neighbour(const struct access *store, const struct access *other)
+/* Whether a store moves by so much in a few terms, forwards or back. */
+static bool is_neighbour(const struct access *store, const struct poly *gap, bool on_inner_level)
 {
     enum { NEAR = 8 };
-    const struct poly *gap = poly_subtract(other->offset, store->offset);
     atom_list atoms = poly_varying(store->offset);
     int64_t bytes, stride;
     /* An index that skips, as in a red-black sweep, may never reach its neighbour's place. */
@@ -24,7 +23,7 @@ static bool is_neighbour(const struct access *store, const struct access *other)
             return false;
     EACH (atom, atoms) {
         const struct poly *step = poly_coefficient(store->offset, atom);
-        if (atom->kind != ATOM_PARALLEL)
+        if (atom->kind != ATOM_PARALLEL || (on_inner_level && atom->formula == SPAN_TRIPS))
             continue;
         if (atom->count && poly_is_constant(gap, &bytes) && poly_is_constant(step, &stride) && bytes) {
             if (bytes % stride == 0 && bytes / stride < atom->count && -bytes / stride < atom->count)
@@ -36,6 +35,14 @@ static bool is_neighbour(const struct access *store, const struct access *other)
                 return true;
     }
     return false;
+}
+
+static const struct poly *at_first_trips(const struct poly *offset)
+{
+    const atom_list atoms = poly_varying(offset);
+    EACH (atom, atoms)
+        offset = atom->kind == ATOM_INNER ? poly_without(offset, atom) : offset;
+    return offset;
 }
 
 static bool tells_terms_apart(const struct loop *loop, const struct access *store)
@@ -64,7 +71,10 @@ static bool check_same_array(struct loop *loop, const struct access *store, cons
                      spell(result->node));
         return false;
     }
-    if (other->kind == ACCESS_ELEMENT && is_neighbour(store, other) &&
+    const struct poly *distance =
+        other->kind == ACCESS_ELEMENT ? poly_subtract(other->offset, store->offset) : NULL;
+    loop->inner_level_carries |= distance && !vouched && is_neighbour(store, at_first_trips(distance), true);
+    if (distance && is_neighbour(store, distance, false) &&
         !(vouched && (store->conditional || other->conditional)))
         return complain(loop->refusals, other->node->first,
                         "iterations must not depend on each other; store to another array",

@@ -31,8 +31,10 @@ static bool may_meet_in_row(const struct inspected *store, const struct access *
  */
 bool spreads_well(const struct loop *loop)
 {
-    if (loop->in_order || is_vouched_for(loop))
-        return !loop->in_order;
+    if (loop->in_order || loop->inner_level_carries)
+        return false;
+    if (is_vouched_for(loop))
+        return true;
     EACH (store, loop->accesses) {
         const struct inspected *path = store->writes && store->kind == ACCESS_ELEMENT ? path_of(store) : NULL;
         EACH (access, loop->accesses)

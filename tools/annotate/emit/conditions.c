@@ -27,16 +27,20 @@ static const char *lockstep_test(const struct hazard *hazard, const struct locks
     EACH (axis, lockstep->axes) {
         if (!poly_equal(axis->stride, axis->other_stride))
             put(&alike, "%s == %s && ", poly_text(axis->stride), poly_text(axis->other_stride));
+        const char *span =
+            axis->at ? format("redux_hull(%s, %s)", poly_span(axis->at), poly_span(axis->other_at)) : NULL;
         put(&axes, "%s{%s, %s}", axes.length ? ", " : "", poly_text(axis->stride),
-            limits_of(axis->atom, hazard->store == hazard->other && hazard->store->has_margin));
+            span ? format("{%1$s.redux_low, %1$s.redux_high}", span)
+                 : limits_of(axis->atom, hazard->store == hazard->other && hazard->store->has_margin));
     }
     if (lockstep->needs_apart)
         put(&alike, "redux_apart(%s,\n              %s) &&\n          ",
             block_of(hazard->store, lockstep->rest), block_of(hazard->other, lockstep->other_rest));
     return format("(%sredux_never_twice(redux_hull(%s,\n              %s),\n              (const struct "
-                  "redux_axis[]){%s}, %d))",
+                  "redux_axis[]){%s}, %d, %d))",
                   text_string(&alike), block_of(hazard->store, lockstep->rest),
-                  block_of(hazard->other, lockstep->other_rest), axes.bytes, lockstep->axes.count);
+                  block_of(hazard->other, lockstep->other_rest), axes.bytes, lockstep->axes.count,
+                  lockstep->inner_axes);
 }
 
 static void emit_test(struct text *out, const char *failure, bool in_order)
@@ -57,11 +61,13 @@ static void emit_hazard(struct text *out, const struct hazard *hazard)
     emit_test(out, format("!(%s)", safe.length ? safe.bytes : "0"), hazard->is_between_terms);
 }
 
-static const struct poly *with_constant_as(const struct poly *offset, const char *local)
+static const struct poly *with_constant_as(const struct poly *offset, const struct access *access,
+                                           const char *local)
 {
     struct atom *atom = NEW(struct atom);
     *atom = (struct atom){ATOM_INVARIANT, VALUE_LOCAL, .key = local};
-    return poly_add(poly_subtract(offset, poly_constant(poly_constant_part(offset))), poly_atom(atom));
+    return poly_add(poly_subtract(offset, poly_constant(poly_constant_part(access->offset))),
+                    poly_atom(atom));
 }
 
 /* Its test, with the constant parts of the two offsets taken from a table. */
@@ -71,15 +77,16 @@ static const char *general_test(const struct hazard *given)
     struct access store = *given->store, other = *given->other;
     struct hazard hazard = *given;
     struct text out = {0};
-    store.offset = with_constant_as(store.offset, first);
-    other.offset = with_constant_as(other.offset, second);
+    store.offset = with_constant_as(store.offset, given->store, first);
+    other.offset = with_constant_as(other.offset, given->other, second);
     hazard.store = &store;
     hazard.other = given->other == given->store ? &store : &other;
     hazard.locksteps = (struct hazard){0}.locksteps;
     EACH (one, given->locksteps) {
         struct lockstep *lockstep = NEW(struct lockstep);
-        *lockstep = (struct lockstep){one->axes, with_constant_as(one->rest, first),
-                                      with_constant_as(one->other_rest, second), one->needs_apart};
+        *lockstep = *one;
+        lockstep->rest = with_constant_as(one->rest, given->store, first);
+        lockstep->other_rest = with_constant_as(one->other_rest, given->other, second);
         PUSH(hazard.locksteps, lockstep);
     }
     emit_hazard(&out, &hazard);

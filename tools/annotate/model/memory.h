@@ -103,12 +103,15 @@ struct assumption {
 struct axis {
     const struct atom *atom;
     const struct poly *stride, *other_stride;
+    /* Where each is along it, unless that is the atom for both. They may differ only on an inner axis. */
+    const struct poly *at, *other_at;
 };
 
 /* Two accesses that move alike along every axis meet only within a term, if the block that the rest of their
  * offsets span never covers a byte twice. */
 struct lockstep {
     LIST(struct axis *) axes;
+    int inner_axes; /* the last so many, along which the two may meet */
     const struct poly *rest, *other_rest;
     bool needs_apart; /* the rests hold more than one term, so they must not meet at all */
 };

@@ -171,7 +171,9 @@ struct loop {
     const struct poly *variable_frame; /* those of its variable-length temporaries, or null */
     unsigned traits;                   /* as in struct redux_loop */
     bool needs_rows;                   /* it would be safe in the heavy form */
-    bool repeatable;                   /* running it again gives the same results */
+    bool
+        inner_level_carries; /* it seems to, so its tests would fail where those of fewer levels might pass */
+    bool repeatable;         /* running it again gives the same results */
     bool uses_complex;
     bool has_own_libm; /* some call has an `own` function */
     bool gpu_differs;  /* and some other has different last places on a GPU */
