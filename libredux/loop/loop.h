@@ -36,6 +36,7 @@ struct rdx_run {
     struct rdx_record record;
     int tally_sign;                   /* see warm_up.h */
     double measured_ns;               /* on all threads, if a lazy region knows that */
+    bool is_charged;                  /* its region goes by the clock */
     struct rdx_loop_history *history; /* if its time on the CPU is of interest */
 };
 

@@ -96,6 +96,7 @@ static redux_status choose_place(struct rdx_run *run, bool needs_cpu, enum rdx_p
                             .repays_copy = rdx_loop_repays_gpu,
                             .context = run};
     redux_status status = wish.avoid_gpu ? REDUX_OK : rdx_warm_up(run, &wish.cpu_ns);
+    wish.measured_ns = run->measured_ns;
     if (status == REDUX_OK)
         status = rdx_place(&wish, run->arrays, run->array_count, place);
     if (status == REDUX_OK && *place != RDX_ON_CPU && !loop->redux_gpu)
@@ -142,7 +143,7 @@ static redux_status on_gpu(const struct rdx_work *work, const struct rdx_queue *
 {
     struct rdx_run *run = work->context;
     (void)record;
-    const uint64_t began = run->measured_ns > 0 ? rdx_now_ns() : 0;
+    const uint64_t began = run->is_charged ? rdx_now_ns() : 0;
     const redux_status status = rdx_loop_gpu(queue, run, run->state);
     const bool seeks_extents = run->attempt && (run->attempt->misses || run->attempt->stopped);
     if (began && !seeks_extents)

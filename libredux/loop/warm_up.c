@@ -56,13 +56,13 @@ redux_status rdx_warm_up(struct rdx_run *run, double *cpu_ns)
         !ledger->shuns_clocks && rdx_bits_depend_on_device(run->loop) ? shun_clocks() : REDUX_OK;
     if (*cpu_ns < 0 && ledger->is_timed && !ledger->is_warm)
         run->tally_sign = -1;
+    const double measured_ns = run->measured_ns = ledger->is_timed ? rdx_loop_measured_ns(run) : 0;
+    run->is_charged = ledger->is_timed;
     if (status != REDUX_OK || *cpu_ns < 0)
         return status;
     if (ledger->has_given_up) /* plain code is quickest when nothing is resident */
         return rdx_resident_evict_all();
-    const double measured_ns = ledger->is_timed ? rdx_loop_measured_ns(run) : 0;
     *cpu_ns = measured_ns > 0 ? measured_ns : *cpu_ns;
-    run->measured_ns = measured_ns;
     if (ledger->is_warm)
         return REDUX_OK;
     const double ns = rdx_region_cost_ns(run->arrays, run->array_count,
@@ -79,9 +79,12 @@ void rdx_warm_up_tally(const struct rdx_run *run, uint64_t ns)
     tally_ns = RDX_MAX(tally_ns + ((double)ns > RDX_LAUNCH_NS ? run->tally_sign * (double)ns : 0), 0);
 }
 
-/* Compiling and tuning can make any one run slow, so that counts only so far. */
+/* A launch may wait for earlier ones, which were not charged for. But compiling and tuning can make any one
+ * run slow, so that counts only so far. */
 void rdx_warm_up_charge(const struct rdx_run *run, uint64_t ns)
 {
-    enum { MOST_SLOWER = 4 };
-    rdx_ledger.saved_ns -= RDX_MIN((double)ns, MOST_SLOWER * run->measured_ns);
+    enum { MOST_SLOWER = 4, LONGEST_WAIT_NS = 20000000 };
+    const double most_ns =
+        MOST_SLOWER * run->measured_ns + (run->record.choice == RDX_CHOICE_TUNED ? 0 : LONGEST_WAIT_NS);
+    rdx_ledger.saved_ns -= RDX_MIN((double)ns, most_ns);
 }

@@ -9,7 +9,7 @@
 redux_status rdx_warm_up(struct rdx_run *run, double *cpu_ns);
 /* For a run that has a sign: the CPU has just done it in this much time. */
 void rdx_warm_up_tally(const struct rdx_run *run, uint64_t ns);
-/* For a run that has a `measured_ns`: the host has just waited so long for the GPU to do it. A region whose
+/* For a run that `is_charged`: the host has just waited so long for the GPU to do it. A region whose
  * kernels are slower than the CPU then gives up. */
 void rdx_warm_up_charge(const struct rdx_run *run, uint64_t ns);
 

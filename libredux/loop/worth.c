@@ -10,6 +10,7 @@
 #include "base/pool.h"
 #include "base/status.h"
 #include "bins.h"
+#include "helper.h"
 #include "run/region.h"
 #include "worth.h"
 
@@ -146,9 +147,10 @@ double rdx_loop_measured_ns(struct rdx_run *run)
     return run->history ? run->ns * run->history->scale / threads(run) : 0;
 }
 
-/* A busy machine or fresh pages can stall one run, so the scale rises by at most a doubling. */
+/* A busy machine or fresh pages can stall one run, so the scale rises by at most a doubling; and not at all
+ * beside the helper, whose threads take cores from the loop. */
 void rdx_loop_took(const struct rdx_run *run, uint64_t ns)
 {
     const double before = run->history->scale, now = (double)ns * RDX_MAX(run->record.threads, 1) / run->ns;
-    run->history->scale = before > 0 ? fmin(now, 2 * before) : now;
+    run->history->scale = before > 0 ? fmin(now, rdx_helper_has_begun() ? before : 2 * before) : now;
 }

@@ -58,7 +58,7 @@ redux_device rdx_default_device(void)
 
 static bool gains(const struct rdx_wish *wish, const struct rdx_array *arrays, unsigned count)
 {
-    const enum rdx_advice advice = rdx_region_advice(arrays, count, wish->cpu_ns);
+    const enum rdx_advice advice = rdx_region_advice(arrays, count, wish->cpu_ns, wish->measured_ns);
     return advice == RDX_NO_ADVICE ? wish->repays_copy && wish->repays_copy(wish->context)
                                    : advice == RDX_USE_GPU;
 }

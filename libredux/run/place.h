@@ -10,7 +10,7 @@ struct rdx_wish {
     bool prefer_gpu; /* if there is one */
     bool avoid_gpu;  /* unless the host cannot reach the data */
     bool async;
-    double cpu_ns; /* see rdx_region_advice */
+    double cpu_ns, measured_ns; /* see rdx_region_advice */
     /* If set, it is asked whether work on host data, which is free to move, would be quicker on the GPU. */
     bool (*repays_copy)(void *context);
     void *context;

@@ -13,10 +13,12 @@
 
 #include <dlfcn.h>
 #include <malloc.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #define CPU_NS_PER_BYTE 0.008 /* on all cores */
+#define MOST_MEMORY_BOUND 64  /* a loop down a column spans far more bytes than it touches */
 
 struct redux_region {
     const char *where;
@@ -117,10 +119,12 @@ double rdx_region_cost_ns(const struct rdx_array *arrays, unsigned count, double
     double bytes = 0;
     for (const struct rdx_array *array = arrays; array < arrays + count; array++)
         bytes += is_kept(array) ? (double)array->bytes : 0;
-    return cpu_ns < 0 ? 0 : RDX_MAX(cpu_ns, bytes * CPU_NS_PER_BYTE);
+    const double most_ns = cpu_ns > 0 ? MOST_MEMORY_BOUND * cpu_ns : HUGE_VAL;
+    return cpu_ns < 0 ? 0 : RDX_MAX(cpu_ns, RDX_MIN(bytes * CPU_NS_PER_BYTE, most_ns));
 }
 
-enum rdx_advice rdx_region_advice(const struct rdx_array *arrays, unsigned count, double cpu_ns)
+enum rdx_advice rdx_region_advice(const struct rdx_array *arrays, unsigned count, double cpu_ns,
+                                  double measured_ns)
 {
     if (!current || is_audited(current) || rdx_ledger_gives_up(current->where))
         return RDX_NO_ADVICE;
@@ -142,7 +146,7 @@ enum rdx_advice rdx_region_advice(const struct rdx_array *arrays, unsigned count
         return RDX_NO_ADVICE;
     const double ns = rdx_region_cost_ns(arrays, count, cpu_ns);
     wants |= ns > RDX_LAUNCH_NS && (!current->is_lazy || rdx_ledger.is_warm);
-    rdx_ledger.saved_ns += wants ? ns : 0;
+    rdx_ledger.saved_ns += !wants ? 0 : measured_ns > 0 ? measured_ns : ns;
     return wants ? RDX_USE_GPU : RDX_USE_CPU;
 }
 

@@ -23,7 +23,8 @@ bool rdx_region_holds(const struct rdx_array *array);
 enum rdx_advice { RDX_NO_ADVICE, RDX_USE_CPU, RDX_USE_GPU };
 /* Where this thread's region would have work on these arrays go. `cpu_ns` is a rough time for the work's
  * arithmetic on all cores, or negative if the work has too few independent parts for a GPU. */
-enum rdx_advice rdx_region_advice(const struct rdx_array *arrays, unsigned count, double cpu_ns);
+enum rdx_advice rdx_region_advice(const struct rdx_array *arrays, unsigned count, double cpu_ns,
+                                  double measured_ns /* or 0 */);
 /* The CPU's time for that work, with its memory's too; 0 if it does not suit a GPU. */
 double rdx_region_cost_ns(const struct rdx_array *arrays, unsigned count, double cpu_ns);
 

@@ -4,8 +4,9 @@
 enum { N = 90 };
 static double a[N][N], r[N][8][40][2];
 
-int main(void)
+int main(int argc, char **argv)
 {
+    int above = argc + !argv, below = above + 2;
     for (int i = 0; i < N * N; i++) a[i / N][i % N] = i % 7;
 #pragma omp parallel for // runs
     for (int j = 0; j < N; j++) {
@@ -18,6 +19,9 @@ int main(void)
             for (int k = 38; k >= 0; k--)
                 for (int x = 0; x < 2; x++)
                     for (int y = 0; y < 2; y++) r[i][j][k][x] += a[i][k + y] - r[i][j][k + 1][y] / 4;
-    printf("%a %a\n", a[3][N - 1], r[N - 1][7][0][1]);
+#pragma omp parallel for // runs
+    for (int k = 0; k < 40; k++)
+        for (int i = 0; i < N; i++) r[i][above][k][1] -= r[i][below][k][1] / 2;
+    printf("%a %a %a\n", a[3][N - 1], r[N - 1][7][0][1], r[5][above][9][1]);
     return 0;
 }

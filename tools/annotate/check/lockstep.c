@@ -49,28 +49,50 @@ static int64_t strides_in(const struct poly *gap, const struct poly *stride)
     return 0;
 }
 
-/* Moves an offset's inner atoms to axes, one for each stride, and returns what is left. */
-static const struct poly *take_inner_axes(struct lockstep *lockstep, const struct poly *offset, bool is_other)
+/* Moves an atom from an offset to the axis that has its stride, and returns what is left. */
+static const struct poly *take_to_axis(struct lockstep *lockstep, const struct poly *offset, bool is_other,
+                                       const struct atom *atom, const struct poly *stride)
+{
+    const struct poly *backwards = poly_scale(stride, -1);
+    int k = lockstep->axes.count - lockstep->inner_axes;
+    while (k < lockstep->axes.count && !poly_equal(lockstep->axes.items[k]->stride, stride) &&
+           !poly_equal(lockstep->axes.items[k]->stride, backwards))
+        k++;
+    if (k == lockstep->axes.count) {
+        struct axis *axis = NEW(struct axis);
+        *axis = (struct axis){atom, stride, stride, poly_constant(0), poly_constant(0)};
+        PUSH(lockstep->axes, axis);
+        lockstep->inner_axes++;
+    }
+    struct axis *axis = lockstep->axes.items[k];
+    const struct poly **at = is_other ? &axis->other_at : &axis->at;
+    *at = poly_add(*at, poly_scale(poly_atom(atom), poly_equal(axis->stride, stride) ? 1 : -1));
+    return poly_subtract(offset, poly_multiply(poly_atom(atom), stride));
+}
+
+/* An offset's inner atoms, and the fixed indices that the other lacks, as in a[above][j] and a[below][j].
+ * Those of rows with a variable length stay, since they cannot be told from that length. */
+static const struct poly *take_inner_axes(struct lockstep *lockstep, const struct poly *offset,
+                                          const struct poly *other, bool is_other)
 {
     const atom_list atoms = poly_varying(offset);
-    EACH (atom, atoms) {
-        const struct poly *stride = poly_coefficient(offset, atom), *backwards = poly_scale(stride, -1);
-        int k = lockstep->axes.count - lockstep->inner_axes;
-        while (k < lockstep->axes.count && !poly_equal(lockstep->axes.items[k]->stride, stride) &&
-               !poly_equal(lockstep->axes.items[k]->stride, backwards))
-            k++;
-        if (k == lockstep->axes.count) {
-            struct axis *axis = NEW(struct axis);
-            *axis = (struct axis){atom, stride, stride, poly_constant(0), poly_constant(0)};
-            PUSH(lockstep->axes, axis);
-            lockstep->inner_axes++;
-        }
-        struct axis *axis = lockstep->axes.items[k];
-        const struct poly **at = is_other ? &axis->other_at : &axis->at;
-        *at = poly_add(*at, poly_scale(poly_atom(atom), poly_equal(axis->stride, stride) ? 1 : -1));
-        offset = poly_without(offset, atom);
+    const struct poly *rest = offset;
+    bool has_constant_strides = true;
+    int64_t stride;
+    EACH (atom, atoms)
+        rest = take_to_axis(lockstep, rest, is_other, atom, poly_coefficient(offset, atom));
+    EACH (axis, lockstep->axes)
+        has_constant_strides &= poly_is_constant(axis->stride, &stride);
+    for (int i = 0; i < offset->terms.count && has_constant_strides; i++) {
+        const struct monomial *term = &offset->terms.items[i];
+        if (term->degree != 1 || term->atoms[0]->kind != ATOM_INVARIANT)
+            continue;
+        const struct poly *factor = poly_constant(term->factor),
+                          *less = poly_subtract(other, poly_scale(poly_atom(term->atoms[0]), term->factor));
+        if (less && less->terms.count > other->terms.count)
+            rest = take_to_axis(lockstep, rest, is_other, term->atoms[0], factor);
     }
-    return offset;
+    return rest;
 }
 
 /* A term may own a column, and use any of its elements, as in a[i][j] += a[i - 1][j] within a loop over j. */
@@ -79,8 +101,10 @@ static void add_lockstep_of_columns(struct hazard *hazard, const struct lockstep
     struct lockstep *lockstep = NEW(struct lockstep);
     EACH (axis, of_rows->axes)
         PUSH(lockstep->axes, axis);
-    lockstep->rest = take_inner_axes(lockstep, of_rows->rest, false);
-    lockstep->other_rest = take_inner_axes(lockstep, of_rows->other_rest, true);
+    lockstep->rest = take_inner_axes(lockstep, of_rows->rest, of_rows->other_rest, false);
+    lockstep->other_rest = take_inner_axes(lockstep, of_rows->other_rest, of_rows->rest, true);
+    if (!lockstep->rest || !lockstep->other_rest)
+        return;
     for (int k = of_rows->axes.count; k < lockstep->axes.count; k++) {
         struct axis *axis = lockstep->axes.items[k];
         const int64_t shift = strides_in(poly_subtract(lockstep->other_rest, lockstep->rest), axis->stride);
