@@ -105,9 +105,18 @@ static void work_in_team(void *context)
         rdx_job_do_other_shares(&job, self);
 }
 
+static atomic_uint outsiders;
+
+void rdx_pool_count_outsider(int change)
+{
+    atomic_fetch_add(&outsiders, (unsigned)change);
+}
+
+/* A team waits for all its members, so one that has no core holds it up for a whole time slice. */
 static unsigned run_in_team(struct call *call, unsigned size)
 {
-    rdx_openmp_begin(size, work_in_team, &call->job);
+    const unsigned busy = atomic_load_explicit(&outsiders, memory_order_relaxed);
+    rdx_openmp_begin(size - RDX_MIN(busy, size / 2), work_in_team, &call->job);
     call->has_team = true;
     const unsigned members = rdx_openmp_members();
     work_in_team(&call->job);

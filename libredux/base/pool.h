@@ -21,6 +21,8 @@ extern _Thread_local struct rdx_pool_request rdx_pool_request;
 
 /* The most threads that a job can have, counting the caller. */
 unsigned rdx_pool_size(void);
+/* Counts threads of the library that keep a core busy outside the pool. `change` is 1 or -1. */
+void rdx_pool_count_outsider(int change);
 
 /* How many threads repay work that would take one of them about work_ns. A `limit` of 0 is none. */
 unsigned rdx_pool_threads(double work_ns, unsigned limit);

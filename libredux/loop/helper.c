@@ -12,7 +12,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { MOST_SEEN = 256, MOST_COMPILERS = 8 };
+enum { MOST_SEEN = 256, MOST_COMPILERS = 7 };
 
 static struct seen {
     const struct redux_loop *loop;
@@ -71,11 +71,13 @@ static void compile_seen(unsigned i)
 
 static void *compile_all(void *unused)
 {
+    rdx_pool_count_outsider(1);
     for (unsigned i; (i = atomic_fetch_add(&next_seen, 1)) < seen_count;)
         compile_seen(i);
     const struct redux_loop *const *first = listed, *const *end = first ? (*first)->redux_listed[1] : NULL;
     for (size_t i; first && (i = atomic_fetch_add(&next_listed, 1)) < (size_t)(end - first);)
         compile(first[i], first[i]->redux_form == REDUX_FORM_HEAVY ? RDX_WALK_ROWS : RDX_WALK_TILES);
+    rdx_pool_count_outsider(-1);
     return unused;
 }
 
@@ -85,6 +87,7 @@ static void *prepare(void *unused)
     struct rdx_queue queue;
     pthread_t compilers[MOST_COMPILERS];
     unsigned count = 0;
+    rdx_pool_count_outsider(1);
     if (rdx_cuda_start() == REDUX_OK && !is_unwanted &&
         rdx_queue_open(&queue, NULL, false, NULL, 0) == REDUX_OK) {
         rdx_queue_close(&queue);
@@ -94,6 +97,7 @@ static void *prepare(void *unused)
         for (unsigned i = 0; i < seen_count; i++)
             compile_seen(i);
     }
+    rdx_pool_count_outsider(-1);
     is_ready = true;
     while (count > 0)
         pthread_join(compilers[--count], NULL);
