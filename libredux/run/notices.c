@@ -1,9 +1,12 @@
 #include "config.h"
 
 #include "base/caller.h"
+#include "base/process.h"
+#include "base/status.h"
 #include "notices.h"
 #include "resident.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MISS_NS = 5, SEARCH_NS = 80 }; /* for an access outside its window, and outside the recent ones too */
@@ -11,7 +14,7 @@ enum { RECENT = 16 };
 
 static _Thread_local struct {
     bool has_windows;
-    struct redux_window windows[2 * REDUX_WINDOWS];
+    struct redux_window *windows; /* not here, since thread-local memory comes out of every thread's stack */
     /* For reads, and for writes. Places in the code may share a window, or go from array to array. */
     struct recent {
         struct rdx_interval clear[RECENT];
@@ -22,15 +25,33 @@ static _Thread_local struct {
 
 void rdx_windows_close(void)
 {
-    if (own.has_windows)
-        memset(own.windows, 0, sizeof own.windows);
+    if (own.has_windows && own.windows)
+        memset(own.windows, 0, (size_t)2 * REDUX_WINDOWS * sizeof *own.windows);
     own.has_windows = false;
     own.recent[0].count = own.recent[1].count = 0;
 }
 
+static void free_windows(void *unused)
+{
+    (void)unused;
+    free(own.windows);
+    own.windows = NULL;
+}
+
+__attribute__((noinline)) static struct redux_window *make_windows(void)
+{
+    const struct rdx_caller caller = rdx_caller_save();
+    own.windows = calloc((size_t)2 * REDUX_WINDOWS, sizeof *own.windows);
+    const redux_status status = own.windows ? REDUX_OK : rdx_out_of_memory();
+    (void)rdx_at_thread_exit(free_windows);
+    rdx_caller_restore(caller);
+    redux_require(status, "a data region");
+    return own.windows;
+}
+
 struct redux_window *redux_region_windows(void)
 {
-    return own.windows;
+    return own.windows ? own.windows : make_windows();
 }
 
 /* Plain code that touches one element will often go on to its neighbours, so each miss takes more. */

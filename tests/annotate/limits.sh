@@ -23,7 +23,8 @@ sums() { loop "$(each "$1" 'sum(a@)')" "s += x[i]; $(each "$1" 'a@ += x[i];')" "
 products() { loop "$(each "$1" 'prod(a@)')" "s += x[i]; $(each "$1" 'a@ *= x[i];')" "$(each "$1" 'static double a@;')"; }
 arrays() { loop '' "$(each "$1" 's += a@[i];')" "$(each "$1" 'double *a@;')"; }
 statements() { loop '' "$(each "$1" 's += x[i];')"; }
-stores() { loop '' "s += x[i]; $(each "$1" "y[2 * $1 * i + 2 * ~] = 0;")"; }
+stores() { loop '' "s += x[i]; $(each "$1" "y[i + 100000 * ~] = 0;")"; }
+fields() { loop '' "s += x[i]; $(each "$1" "y[2 * $1 * i + 2 * ~] = 0;")"; }
 branches() { loop '' "$(each "$1" 'if (x[i] < @) s += @; else ') s += x[i];"; }
 nests() { loop '' "$(each "$1" 'for (int j@ = 0; j@ < n; j@++) ') s += x[i];"; }
 calls() { loop '' "s += g$1(x[i]);" "double g0(double v) { return v; } $(each "$1" 'double g@(double v) { return g~(v); }')"; }
@@ -57,6 +58,7 @@ END
 check "a chain of quotients does not double at each step" is_taken quotients 100
 check "a stencil of 1500 reads is taken" is_taken stencil 1500
 check "1500 neighbouring stores are taken" is_taken row 1500
+check "so are 200 with gaps, in an iteration's own record" is_taken fields 200
 check "a function of 2000 loops is taken" is_taken function_ 2000
 check "operators: 4000 are taken" is_taken operators 4000
 check "operators: 10000 leave the loop as written" is_left operators 10000 4096

@@ -22,8 +22,10 @@ static void sweep(double *p, int rows, int columns, int stride) {
 
 static void reach(int rows, int columns, int aside) {
 #pragma redux
-    for (int j = 0; j < columns; j++)
+    for (int j = 0; j < columns; j++) {
         for (int i = 1; i < rows; i++) a[i][j] += a[i - 1][j + aside] / 2;
+        b[0][j] = a[rows - 1][j];
+    }
     show();
 }
 

@@ -32,21 +32,30 @@ static void add_lockstep(const struct loop *loop, struct hazard *hazard, bool in
         PUSH(hazard->locksteps, lockstep);
 }
 
-/* The whole number of strides that comes nearest to a gap, by the stride's leading term. */
-static int64_t strides_in(const struct poly *gap, const struct poly *stride)
+/* The nearest quotient of two terms, or 0 if the first lacks an atom of the second. */
+static const struct poly *quotient_of(const struct monomial *term, const struct monomial *by)
+{
+    const struct poly *quotient =
+        poly_constant(term->factor / by->factor + term->factor % by->factor * 2 / by->factor);
+    int matched = 0;
+    for (int k = 0; k < term->degree; k++)
+        if (matched < by->degree && equal(term->atoms[k]->key, by->atoms[matched]->key))
+            matched++;
+        else
+            quotient = poly_multiply(quotient, poly_atom(term->atoms[k]));
+    return matched == by->degree && (by->degree || !term->degree) ? quotient : poly_constant(0);
+}
+
+/* About how many strides make up a gap, by the stride's leading term. */
+static const struct poly *strides_in(const struct poly *gap, const struct poly *stride)
 {
     const struct monomial *leading = stride->terms.items;
+    const struct poly *count = poly_constant(0);
     for (int i = 1; i < stride->terms.count; i++)
         leading = stride->terms.items[i].degree > leading->degree ? &stride->terms.items[i] : leading;
-    for (int i = 0; i < gap->terms.count; i++) {
-        const struct monomial *term = &gap->terms.items[i];
-        bool is_alike = term->degree == leading->degree;
-        for (int k = 0; k < term->degree && is_alike; k++)
-            is_alike = equal(term->atoms[k]->key, leading->atoms[k]->key);
-        if (is_alike)
-            return term->factor / leading->factor + term->factor % leading->factor * 2 / leading->factor;
-    }
-    return 0;
+    for (int i = 0; gap && i < gap->terms.count; i++)
+        count = poly_add(count, quotient_of(&gap->terms.items[i], leading));
+    return count;
 }
 
 /* Moves an atom from an offset to the axis that has its stride, and returns what is left. */
@@ -107,9 +116,10 @@ static void add_lockstep_of_columns(struct hazard *hazard, const struct lockstep
         return;
     for (int k = of_rows->axes.count; k < lockstep->axes.count; k++) {
         struct axis *axis = lockstep->axes.items[k];
-        const int64_t shift = strides_in(poly_subtract(lockstep->other_rest, lockstep->rest), axis->stride);
-        axis->other_at = poly_add(axis->other_at, poly_constant(shift));
-        lockstep->other_rest = poly_subtract(lockstep->other_rest, poly_scale(axis->stride, shift));
+        const struct poly *shift =
+            strides_in(poly_subtract(lockstep->other_rest, lockstep->rest), axis->stride);
+        axis->other_at = poly_add(axis->other_at, shift);
+        lockstep->other_rest = poly_subtract(lockstep->other_rest, poly_multiply(axis->stride, shift));
         if (!axis->at || !axis->other_at || !lockstep->other_rest)
             return;
     }
