@@ -23,7 +23,7 @@ static const char *file_of(const struct link_map *object)
 static bool has_entry(const struct link_map *object, long tag, const char *name)
 {
     const char *strings = rdx_dynamic_address((struct rdx_dynamic){object->l_ld, object->l_addr}, DT_STRTAB);
-    for (const ElfW(Dyn) *entry = object->l_ld; strings && entry->d_tag != DT_NULL; entry++)
+    for (const ElfW(Dyn) *entry = object->l_ld; entry && strings && entry->d_tag != DT_NULL; entry++)
         if (entry->d_tag == tag && strcmp(strings + entry->d_un.d_val, name) == 0)
             return true;
     return false;

@@ -86,7 +86,7 @@ END
 }
 
 # leaves_own_library COMPILER LIBRARY: the loop's file knows nothing of its functions, whose names C89 left free.
-# shellcheck disable=SC2086
+# shellcheck disable=SC2086,SC2206
 leaves_own_library() {
   local names=(cabs carg cabsf cargf sincos sincosf exp10 exp10f) name link=(ar rc "$work/$2" "$work/old.o")
   one_loop redux 'hypot(x[i], i) + atan2(x[i], 1) + hypotf(i, 2) + atan2f(i, 2) + sin(x[i]) + cosf(i) + pow(2.5, i) + powf(3, i)'
