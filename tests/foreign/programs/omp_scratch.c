@@ -18,6 +18,20 @@ int main(void)
             y[i] = w[0] + w[1 + i % 7];
         }
     }
+#pragma omp parallel // left: 'w'
+    {
+        int w[2];
+#pragma omp for schedule(static) // left
+        for (int i = 0; i < N; i++) {
+            w[1] = 3;
+            y[i] += w[1];
+        }
+#pragma omp for schedule(static) // left
+        for (int i = 0; i < N; i++) {
+            w[0] = i;
+            y[i] += w[0] + w[1];
+        }
+    }
     int least = 4;
 #pragma omp parallel for reduction(min : least) // left: restarts
     for (int i = 0; i < N; i++)

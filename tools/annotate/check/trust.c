@@ -50,6 +50,32 @@ static bool is_read_first(const struct node *loop, const struct symbol *variable
     return false;
 }
 
+/* Whether the loop stores only to fixed elements of an array, and may use others. */
+static bool uses_more_than_it_fills(const struct node *loop, const struct symbol *array)
+{
+    struct map filled = {0};
+    bool uses_more = false;
+    for (int pass = 0; pass < 2; pass++)
+        EACH (use, array->uses) {
+            const struct node *element = use->parent;
+            int64_t index;
+            while (element->is_implicit || element->kind == NODE_PARENS)
+                element = element->parent;
+            const bool is_fixed =
+                element->kind == NODE_SUBSCRIPT && constant_value(child(element, 1), &index);
+            const char *key = is_fixed ? format("%lld", (long long)index) : NULL;
+            if (!contains(loop, use) || is_in_constant_sizeof(use) || (pass == 0 && !may_change(use)))
+                continue;
+            if (pass == 1)
+                uses_more |= !key || !map_get(&filled, key);
+            else if (key)
+                map_put(&filled, key, use);
+            else
+                return false;
+        }
+    return uses_more;
+}
+
 /* Where the compiler ignores the directive, the loop sees what the program has put in the original. */
 static bool may_hold_value(const construct_list *all, const struct node *loop, const struct symbol *variable)
 {
@@ -77,11 +103,13 @@ static struct operand *as_scratch(const construct_list *all, const struct constr
         scope = loop;
     else if (!scope || starts_set || c->has_chunks)
         return NULL;
+    const bool may_inherit = variable->type->kind == TYPE_ARRAY && uses_more_than_it_fills(loop, variable);
     struct operand *operand = NEW(struct operand);
     *operand = (struct operand){variable->name, variable->name, variable->name, directive_token(c->directive),
                                 .is_dead = !variable->is_external};
     EACH (use, variable->uses) {
-        if (contains(scope, use) && !contains(loop, use) && !is_scratch_of_other_loop(all, use))
+        if (contains(scope, use) && !contains(loop, use) &&
+            (may_inherit || !is_scratch_of_other_loop(all, use)))
             return NULL;
         operand->is_dead &= contains(scope, use) || is_private_around(all, use);
     }
