@@ -1,5 +1,6 @@
 // A thread's array is scratch only if nothing before the loop has filled it, and a reduction's copy is the thread's own.
 #include <stdio.h>
+#include <string.h>
 
 enum { N = 3000 };
 static int y[N];
@@ -30,6 +31,66 @@ int main(void)
         for (int i = 0; i < N; i++) {
             w[0] = i;
             y[i] += w[0] + w[1];
+        }
+    }
+#pragma omp parallel // left: 'w'
+    {
+        int w[8];
+#pragma omp for schedule(static) // left
+        for (int i = 0; i < N; i++) {
+            for (int k = 0; k < 8; k++) w[k] = k;
+            y[i] += w[i % 8];
+        }
+#pragma omp for schedule(static) // left
+        for (int i = 0; i < N; i++) {
+            for (int k = 0; k < 4; k++) w[k] = i;
+            for (int k = 0; k < 4; k++) y[i] += w[k + 2];
+        }
+    }
+#pragma omp parallel // left: 't'
+    {
+        int t;
+#pragma omp for schedule(static) // left
+        for (int i = 0; i < N; i++) y[i] += t = 5;
+#pragma omp for schedule(static) // left
+        for (int i = 0; i < N; i++) {
+            if (y[i] < 0) t = 5;
+            y[i] += t;
+        }
+    }
+#pragma omp parallel // left: 'kept'
+    {
+        int kept[2];
+        for (int step = 0; step < 2; step++) {
+#pragma omp for schedule(static) // left
+            for (int i = 0; i < N; i++) {
+                if (step == 0) kept[1] = 11;
+                kept[0] = i;
+                y[i] += kept[0] + kept[1];
+            }
+        }
+    }
+    const int width = 5 + (y[0] & 1);
+#pragma omp parallel
+    {
+        int w[8], square[3][3];
+        struct { int a, b; } pair;
+        for (int step = 0; step < 2; step++) {
+#pragma omp for // runs
+            for (int i = 0; i < N; i++) {
+                for (int k = 0; k < width; k++) w[k] = i + k;
+                for (int m = 1; m < width - 1; m++) y[i] += w[m + 1] * w[m - 1] % 7;
+                pair.a = i;
+                y[i] += pair.a % 3;
+            }
+#pragma omp for // runs
+            for (int i = 0; i < N; i++) {
+                memset(w, 0, sizeof w);
+                w[i % 8] = 1;
+                for (int j = 0; j < 3; j++)
+                    for (int k = 0; k <= 2; k++) square[j][k] = w[j + k];
+                y[i] += square[i % 3][1];
+            }
         }
     }
     int least = 4;

@@ -14,6 +14,8 @@ bool is_worksharing(const struct construct *c);
 /* The statement within which each thread that shares out the loop has the variable to itself; or null. */
 const struct node *private_scope(const struct construct *c, const struct symbol *variable, bool *starts_set);
 
+bool fills_before_reading(const struct node *body, const struct symbol *variable);
+
 /* Gives a loop's directive what its construct says and the analysis cannot show. */
 void take_programmers_word(const struct program *program, const construct_list *all, struct directive *d);
 /* Why the construct's `independent` does not cover all that the loop stores; or null. */

@@ -50,30 +50,12 @@ static bool is_read_first(const struct node *loop, const struct symbol *variable
     return false;
 }
 
-/* Whether the loop stores only to fixed elements of an array, and may use others. */
-static bool uses_more_than_it_fills(const struct node *loop, const struct symbol *array)
+static bool may_repeat_in(const struct node *scope, const struct node *loop)
 {
-    struct map filled = {0};
-    bool uses_more = false;
-    for (int pass = 0; pass < 2; pass++)
-        EACH (use, array->uses) {
-            const struct node *element = use->parent;
-            int64_t index;
-            while (element->is_implicit || element->kind == NODE_PARENS)
-                element = element->parent;
-            const bool is_fixed =
-                element->kind == NODE_SUBSCRIPT && constant_value(child(element, 1), &index);
-            const char *key = is_fixed ? format("%lld", (long long)index) : NULL;
-            if (!contains(loop, use) || is_in_constant_sizeof(use) || (pass == 0 && !may_change(use)))
-                continue;
-            if (pass == 1)
-                uses_more |= !key || !map_get(&filled, key);
-            else if (key)
-                map_put(&filled, key, use);
-            else
-                return false;
-        }
-    return uses_more;
+    for (const struct node *at = loop; at != scope; at = at->parent)
+        if (at != loop && is_loop(at) && !runs_once(at))
+            return true;
+    return scope != loop && ((is_loop(scope) && !runs_once(scope)) || find_kind(scope, NODE_GOTO));
 }
 
 /* Where the compiler ignores the directive, the loop sees what the program has put in the original. */
@@ -87,7 +69,8 @@ static bool may_hold_value(const construct_list *all, const struct node *loop, c
 }
 
 /* A private variable that nothing else sets has no value for a thread's first iteration, and any iteration
- * may be that one. Returns null for other variables. */
+ * may be that one. If the thread's earlier loops can have set it, the iteration must be seen to do so itself.
+ * Returns null for other variables. */
 static struct operand *as_scratch(const construct_list *all, const struct construct *c,
                                   const struct symbol *variable)
 {
@@ -103,7 +86,9 @@ static struct operand *as_scratch(const construct_list *all, const struct constr
         scope = loop;
     else if (!scope || starts_set || c->has_chunks)
         return NULL;
-    const bool may_inherit = variable->type->kind == TYPE_ARRAY && uses_more_than_it_fills(loop, variable);
+    const bool may_inherit = !fills_before_reading(child(loop, FOR_BODY), variable);
+    if (may_inherit && may_repeat_in(scope, loop))
+        return NULL;
     struct operand *operand = NEW(struct operand);
     *operand = (struct operand){variable->name, variable->name, variable->name, directive_token(c->directive),
                                 .is_dead = !variable->is_external};
