@@ -4,6 +4,10 @@
  *   REDUX_OFFLOADS_OPENMP, _OPENACC         redux carries out its directives for a device
  *   REDUX_OFFLOADS_ROUTINES                 it calls redux's versions of a device's routines
  *   REDUX_SHOWS_ADDRESSES_OPENMP, _OPENACC  it deals in addresses in the device's memory */
+
+/* For a loop that a macro starts, compilers do not warn of the indentation of what follows. */
+#define REDUX_FOR for
+
 #ifdef _OPENMP
 int redux_team_size(void) __asm__("omp_get_num_threads");
 int redux_in_parallel(void) __asm__("omp_in_parallel");

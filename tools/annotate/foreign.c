@@ -184,7 +184,7 @@ static void leave(struct construct *c, const struct diagnostic *cause)
                                          : because(directive_token(part->directive),
                                                    "it is within the '%s' on line %d, which is left", c->name,
                                                    c->directive->pragma->hash->line);
-        part->copies.count = part->flags.count = part->masks.count = 0;
+        part->copies.count = part->flags.count = part->merged.count = 0;
         part->guard = GUARD_NONE;
         part->has_loop = part->needs_own_team = false;
     }

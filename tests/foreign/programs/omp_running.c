@@ -1,14 +1,18 @@
 // Declared reductions, and scans.
 #include <stdio.h>
+#include <stdlib.h>
 
 #define LARGER(a, b) ((a) > (b) ? (a) : (b))
 enum { N = 34000 };
 struct best { double value; int at; };
 typedef struct { long x, y; } point;
 static void clear(point *p) { p->x = p->y = 0; }
+static void shift(point *p, const point *from) { p->x = 0, p->y = from->y + 1; }
 #pragma omp declare reduction(top : struct best : omp_out = omp_in.value > omp_out.value ? omp_in : omp_out) initializer(omp_priv = omp_orig)
 #pragma omp declare reduction(+ : point : omp_out.x += omp_in.x, omp_out.y += omp_in.y) initializer(clear(&omp_priv))
 #pragma omp declare reduction(top : int, long : omp_out = omp_in > omp_out ? omp_in : omp_out) initializer(omp_priv = -1000)
+#pragma omp declare reduction(size : long : omp_out = LARGER(labs(omp_out), labs(omp_in)))
+#pragma omp declare reduction(shifted : point : omp_out.x += omp_in.x) initializer(shift(&omp_priv, &omp_orig))
 static long x[N], y[N];
 
 static long hash(void)
@@ -27,6 +31,33 @@ static void orphan(void)
 #pragma omp scan inclusive(s) // left: within
         y[i] = s;
     }
+}
+
+static long largest;
+
+static void widen(int n)
+{
+#pragma omp for reduction(size : largest)
+    for (int i = 0; i < n; i++) largest = LARGER(largest, labs(x[i]));
+}
+
+// Only the combiner looks at the original, however short the loop.
+static void combine(int n)
+{
+    long size = -50;
+    point p = {1, 2};
+#pragma omp parallel for reduction(size : size) reduction(shifted : p)
+    for (int i = 0; i < n; i++) {
+        size = LARGER(size, labs(x[i]));
+        p.x += p.y;
+    }
+    largest = -60;
+    widen(n);
+    printf("%ld %ld %ld %ld", size, p.x, p.y, largest);
+    largest = -70;
+#pragma omp parallel
+    widen(n);
+    printf(" %ld\n", largest);
 }
 
 int main(void)
@@ -62,6 +93,11 @@ int main(void)
         most = LARGER(most, x[i]);
     }
     printf("%ld %ld\n", most, hash());
+#ifdef _OPENMP
+    for (int n = 2; n < N; n *= 8) combine(n);
+#else
+    (void)combine, (void)shift;
+#endif
     orphan();
     printf("%ld\n", hash());
     return 0;

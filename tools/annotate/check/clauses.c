@@ -281,7 +281,7 @@ static bool needs_copies(const struct program *program, const struct construct *
     const int before = program->copies->count;
     struct construct trial = *c;
     const bool needs =
-        c->copies.count || make_copies(program, &trial) || trial.copies.count || trial.masks.count;
+        c->copies.count || make_copies(program, &trial) || trial.copies.count || trial.merged.count;
     drop_copies(program, before);
     return needs;
 }
@@ -301,7 +301,8 @@ static const struct diagnostic *check_callees(const construct_list *all, const s
 }
 
 /* Nor has it the directives within the loop. */
-static const struct diagnostic *check_masks(const struct program *program, const struct construct *c)
+static const struct diagnostic *check_inner_reductions(const struct program *program,
+                                                       const struct construct *c)
 {
     EACH_CONSTRUCT (inner, c) {
         const int before = program->copies->count;
@@ -310,9 +311,10 @@ static const struct diagnostic *check_masks(const struct program *program, const
             continue;
         make_copies(program, &trial);
         drop_copies(program, before);
-        if (trial.masks.count)
-            return because(directive_token(inner->directive), "this directive sets its own copy of '%s'",
-                           trial.masks.items[0]->target->name);
+        EACH (reduction, trial.merged)
+            if (!reduction->combiner || !clause_for(c, reduction->target->name))
+                return because(directive_token(inner->directive), "this directive sets its own copy of '%s'",
+                               reduction->target->name);
         EACH (name, trial.flags)
             if (!clause_for(c, name) &&
                 !holds_only_bit(look_up(program, inner->directive->statement->first, name)))
@@ -328,7 +330,7 @@ const struct diagnostic *check_clauses(const construct_list *all, const struct l
     const struct diagnostic *cause = check_carried(loop, c);
     cause = cause ? cause : check_callees(all, loop);
     cause = cause ? cause : check_independent(all, loop);
-    cause = cause ? cause : check_masks(loop->program, c);
+    cause = cause ? cause : check_inner_reductions(loop->program, c);
     EACH (a, loop->scans)
         cause = cause ? cause : check_sides(loop, c, a);
     for (int binned = 0; binned < 2; binned++)

@@ -236,7 +236,7 @@ bool holds_only_bit(const struct symbol *variable)
 static bool sets_mask(const struct construct *c, const struct reduction *reduction)
 {
     const struct node *statement = c->directive->statement;
-    if (!c->is_enabled || c->directive->dialect != DIALECT_OPENMP || reduction->merge ||
+    if (c->directive->dialect != DIALECT_OPENMP ||
         (reduction->operation != OP_BITOR && reduction->operation != OP_BITAND))
         return false;
     EACH_NODE (node, statement) {
@@ -254,13 +254,15 @@ const struct diagnostic *make_copies(const struct program *program, struct const
     struct map seen = {0};
     c->copies = (copy_list){0};
     c->flags = (string_list){0};
-    c->masks.count = 0;
+    c->merged.count = 0;
     EACH (reduction, c->directive->reductions) {
-        if (!sets_mask(c, reduction))
+        if (!c->is_enabled || !(reduction->combiner || sets_mask(c, reduction)))
             continue;
-        PUSH(c->masks, reduction);
-        if (!declares_in_for(program) || binds_to_caller(c) ||
-            !is_scalar_variable(program, c, reduction->target))
+        PUSH(c->merged, reduction);
+        if (!declares_in_for(program) ||
+            !(reduction->combiner ? equal(reduction->target->key, reduction->target->name) &&
+                                        !reduction->target->section.count
+                                  : is_scalar_variable(program, c, reduction->target)))
             return because(reduction->target->at, "it sets its own copy of '%s'", reduction->target->name);
     }
     EACH (reduction, c->directive->reductions)

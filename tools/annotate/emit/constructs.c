@@ -2,12 +2,33 @@
 #include "config.h"
 
 #include "front/library.h"
+#include "front/merge.h"
 #include "parts.h"
+
+/* The variable starts as the identity, and is then merged into what it was. A team does that for itself. */
+static void emit_own_copy(struct text *out, const struct construct *c, const struct reduction *reduction,
+                          const char *once)
+{
+    const char *name = reduction->target->name, *original = original_of(name),
+               *is_ours = guard_test(c) ? guard_test(c) : "1",
+               *identity = reduction->identity                 ? reduction->identity
+                           : reduction->operation == OP_BITAND ? "-1"
+                                                               : format("(__typeof__(%s)){0}", name),
+               *combiner = reduction->combiner                 ? reduction->combiner
+                           : reduction->operation == OP_BITAND ? "omp_out &= omp_in"
+                                                               : "omp_out |= omp_in";
+    put(out,
+        "for (__typeof__(%s) %s; __extension__({ if (%s && %s) { %s = %s; %s = %s; } %s; }); "
+        "__extension__({\n"
+        "    if (%s) { __typeof__(%s) omp_out = %s, omp_in = %s; %s; %s = omp_out; } %s = 0; }))\n",
+        name, original, once, is_ours, original, name, name, identity, once, is_ours, name, original, name,
+        combiner, name, once);
+}
 
 /* `for` declares a variable for a statement, and needs no closing text. No jump may leave a construct. */
 const char *construct_prefix(const struct construct *c)
 {
-    if (!c || (!c->copies.count && !c->flags.count && !c->masks.count && !c->needs_own_team))
+    if (!c || (!c->copies.count && !c->flags.count && !c->merged.count && !c->needs_own_team))
         return "";
     const char *once = format("redux_once%d", (int)c->directive->pragma->hash->offset),
                *rest = format("; %s; %s = 0)\n", once, once);
@@ -25,18 +46,14 @@ const char *construct_prefix(const struct construct *c)
         put(&out, "for (__typeof__(%s) %s%s%s", name, name, copy->is_initialised ? " = redux_first" : "",
             rest);
     }
-    EACH (mask, c->masks) {
-        const char *name = mask->target->name;
-        const bool is_or = mask->operation == OP_BITOR;
-        put(&out, "for (__typeof__(%s) redux_first = %s; %s && (%s = %s, 1); %s %s= redux_first, %s = 0)\n",
-            name, name, once, name, is_or ? "0" : "-1", name, is_or ? "|" : "&", once);
-    }
+    EACH (reduction, c->merged)
+        emit_own_copy(&out, c, reduction, once);
     struct text flags = {0};
     EACH (flag, c->flags)
         put(&flags, "if (%s != 0 && %s != 1) %s = 1; ", flag, flag, flag);
     if (flags.length)
         put(&out, "for (; __extension__({ %s%s; }); %s = 0)\n", flags.bytes, once, once);
-    put(&out, "for (; __extension__({\n#pragma GCC diagnostic pop\n%s; }); %s = 0)\n", once, once);
+    put(&out, "REDUX_FOR (; __extension__({\n#pragma GCC diagnostic pop\n%s; }); %s = 0)\n", once, once);
     return out.bytes;
 }
 

@@ -66,10 +66,10 @@ struct construct {
 
     /* check */
     enum outcome outcome;
-    const struct diagnostic *cause; /* why redux does not do all that it says */
-    copy_list copies;               /* that its statement needs, once it is dropped */
-    string_list flags;              /* of its && and || reductions, which start and end as 0 or 1 */
-    LIST(struct reduction *) masks; /* its & and | reductions that it sets, whose originals it merges with */
+    const struct diagnostic *cause;  /* why redux does not do all that it says */
+    copy_list copies;                /* that its statement needs, once it is dropped */
+    string_list flags;               /* of its && and || reductions, which start and end as 0 or 1 */
+    LIST(struct reduction *) merged; /* that would not come out the same if it worked on their originals */
     enum guard guard;
     bool has_loop;       /* that redux has taken */
     bool needs_own_team; /* it calls functions whose constructs would otherwise bind to an outer team */

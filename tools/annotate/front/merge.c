@@ -54,13 +54,18 @@ const char *declared_merge_name(int pragma, int type)
     return format("redux_declared_%d_%d", pragma, type);
 }
 
+const char *original_of(const char *variable)
+{
+    return format("redux_original_%s", variable);
+}
+
 /* An initializer either sets omp_priv or passes its address. */
-static const char *identity_from(const char *initializer, const char *variable)
+static const char *identity_from(const char *initializer, const char *original)
 {
     const bool sets = starts_with(initializer, "omp_priv");
     return format(
         "__extension__({ __typeof__(%s) omp_orig __attribute__((__unused__)) = %s, %s%s; omp_priv; })",
-        variable, variable, sets ? "" : "omp_priv = omp_orig; ", initializer);
+        original, original, sets ? "" : "omp_priv = omp_orig; ", initializer);
 }
 
 static bool is_in_scope(const struct parser *p, const struct pragma *pragma)
@@ -81,6 +86,8 @@ static void find_declared(struct parser *p, const char *name, struct reduction *
 {
     const struct symbol *variable =
         look_up(p->program, p->directive->pragma->position, reduction->target->name);
+    const char *original =
+        p->construct->is_enabled ? original_of(reduction->target->name) : reduction->target->name;
     struct declaration parts;
     for (int i = 0; variable && i < p->program->source.pragmas.count; i++) {
         const struct pragma *pragma = p->program->source.pragmas.items[i];
@@ -92,7 +99,8 @@ static void find_declared(struct parser *p, const char *name, struct reduction *
                 continue;
             reduction->operation = OP_MERGE;
             reduction->merge = function;
-            reduction->identity = parts.initializer ? identity_from(parts.initializer, variable->name) : NULL;
+            reduction->combiner = spell_tokens(parts.combiner, parts.end);
+            reduction->identity = parts.initializer ? identity_from(parts.initializer, original) : NULL;
         }
     }
 }

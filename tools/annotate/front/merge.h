@@ -16,6 +16,8 @@ struct declaration {
 bool split_declaration(const struct pragma *pragma, struct declaration *parts);
 /* Of the function for one of its types, by the positions of both in their lists. */
 const char *declared_merge_name(int pragma, int type);
+/* The name under which a variable's value is kept, while a construct works on a copy that it will merge. */
+const char *original_of(const char *variable);
 bool merges_type(const struct symbol *function, const struct type *type);
 
 /* The variables of `reduction(name : ...)`. `builtin` is the operator of that name, or else OP_MERGE. */
