@@ -101,12 +101,14 @@ REDUX_INLINE int redux_own_speculative_row(const struct redux_own_captures *redu
 }
 
 REDUX_INLINE void redux_own_pair_rows(const void *redux_captures, redux_u64 redux_first, unsigned redux_count,
-                                      union redux_word *redux_words, unsigned redux_libm, int redux_is_wide)
+                                      union redux_word *redux_words, unsigned redux_libm,
+                                      int redux_is_wide REDUX_READ_ONLY(REDUX_READ_ONLY_PARAMETER))
 {
-    const struct redux_own_captures redux_c = *(const struct redux_own_captures *)redux_captures;
+    struct redux_own_captures redux_c = *(const struct redux_own_captures *)redux_captures;
     struct redux_own_state redux_waiting[6], redux_a, redux_b;
     unsigned redux_k = 0, redux_depth = 0;
     int redux_met_unusual = 0;
+    REDUX_READ_ONLY(REDUX_TAKE_READ_ONLY)
     redux_own_begin(&redux_c, &redux_a);
 /* Bins must get their updates in the order of the rows. */
 #if (REDUX_FORM == 2 ? REDUX_COST <= 12 : REDUX_RUN > 1 && REDUX_COST <= 64) && !REDUX_ORDER_FREE &&         \
@@ -275,9 +277,6 @@ REDUX_INLINE void redux_own_run_small(const struct redux_own_captures *redux_c, 
                                                              redux_words);
     else
         redux_own_subtree(redux_c, redux_level, 0, (unsigned)redux_c->redux_trips, redux_words);
-#elif defined REDUX_ROWS_AT_ONCE
-    redux_own_loop.redux_cpu[redux_level - 1].redux_rows(redux_c, 0, (unsigned)redux_c->redux_rows,
-                                                         redux_words);
 #else
 #if REDUX_FORM == 2
     if (REDUX_TRAITS & REDUX_ROWS_IN_TILES)
@@ -287,13 +286,16 @@ REDUX_INLINE void redux_own_run_small(const struct redux_own_captures *redux_c, 
         redux_own_subtree(redux_c, redux_level, 0, (unsigned)redux_c->redux_rows, redux_words);
     else
 #endif
-        redux_own_pair_rows(redux_c, 0, (unsigned)redux_c->redux_rows, redux_words, 0, 0);
+        redux_own_loop.redux_cpu[redux_level - 1].redux_rows(redux_c, 0, (unsigned)redux_c->redux_rows,
+                                                             redux_words);
 #endif
     if (redux_own_finish(redux_c, redux_words))
         redux_own_serial(redux_c, redux_words);
 }
 
 #undef REDUX_ROWS
+#undef REDUX_READ_ONLY
+#undef REDUX_BYTE_LOADS
 #undef REDUX_LANE_BY_LANE
 #undef REDUX_DENSE_SECTIONS
 #undef REDUX_AVX2_ROWS

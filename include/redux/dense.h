@@ -62,6 +62,26 @@ redux_own_dense_run(const struct redux_own_captures *redux_given, redux_u64 redu
      * registers. */
     redux_whole_end =
         redux_end - (REDUX_FORM == 0 && redux_end * redux_runs.redux_lanes > redux_c.redux_trips);
+#if REDUX_FORM == 0 && !defined __NVPTX__
+    /* Column by column, a copy stays in registers. Beyond the caches that order would defeat prefetching. */
+    while (redux_c.redux_trips <= 32768 && redux_at < redux_whole_end) {
+        const redux_u64 redux_next = redux_whole_end - redux_at < 32 ? redux_whole_end : redux_at + 32;
+        struct redux_row redux_row;
+        redux_u64 redux_u;
+        redux_own_find_row(&redux_c, 0, &redux_row);
+        for (redux_k = 0; redux_k < (int)redux_count; redux_k++) {
+            REDUX_DENSE_SECTIONS(REDUX_MOVE_TO_COPY)
+            REDUX_ROLLED
+            for (redux_u = redux_at; redux_u < redux_next; redux_u++) {
+                redux_own_term(&redux_c, &redux_a, &redux_row,
+                               redux_column + redux_u * redux_runs.redux_lanes, redux_k, 0, 0);
+                __asm__(
+                    ""); /* or a compiler would fill vectors down the column, and add them up one by one */
+            }
+        }
+        redux_at = redux_next;
+    }
+#endif
     REDUX_ROLLED for (; redux_at + REDUX_DENSE_BATCH <= redux_whole_end; redux_at += REDUX_DENSE_BATCH)
     {
         struct redux_row redux_row[REDUX_DENSE_BATCH];

@@ -337,6 +337,8 @@ typedef void *redux_any_pointer;
 #endif
 #define REDUX_ROWS_UNROLLED _Pragma("GCC unroll 16")
 
+enum { REDUX_BYTES_AT_ONCE = 512 }; /* terms whose bytes a tile copies into shorts */
+
 /* One row of a nest, or of a heavy loop. */
 struct redux_row {
     redux_u64 redux_number, redux_length;

@@ -21,7 +21,9 @@
  *                      REDUX_LAST_TRIPS
  *   REDUX_DENSE_SECTIONS
  *                      if defined, see redux/dense.h
- *   REDUX_LANE_BY_LANE if defined, the terms cannot fill vectors, and need not be taken in order
+ *   REDUX_READ_ONLY(F) CPU: F(member) for each captured pointer to memory that no term stores to
+ *   REDUX_BYTE_LOADS      if defined, how many bytes a term loads that REDUX_(widen) can copy ahead into
+ * shorts REDUX_LANE_BY_LANE if defined, the terms cannot fill vectors, and need not be taken in order
  *   REDUX_(begin)      sets a state to the identity
  *   REDUX_(start)      sets it to the starting values
  *   REDUX_(term)       applies one term to a state
@@ -81,11 +83,17 @@ extern const struct redux_loop *const redux_loops_end[] __asm__("__stop_" REDUX_
     __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2,prefer-vector-width=512")))
 #endif
 
+/* Compilers heed `restrict` only on parameters. */
+#define REDUX_READ_ONLY_ARGUMENT(member) , ((const struct redux_own_captures *)redux_captures)->member
+#define REDUX_READ_ONLY_PARAMETER(member) , void *__restrict redux_read_only_##member
+#define REDUX_TAKE_READ_ONLY(member) redux_c.member = redux_read_only_##member;
+
 #define REDUX_ROWS_FOR(name, libm, is_wide, attributes)                                                      \
     REDUX_STATIC attributes void REDUX_(name)(const void *redux_captures, redux_u64 redux_first,             \
                                               unsigned redux_count, union redux_word *redux_words)           \
     {                                                                                                        \
-        redux_own_pair_rows(redux_captures, redux_first, redux_count, redux_words, libm, is_wide);           \
+        redux_own_pair_rows(redux_captures, redux_first, redux_count, redux_words, libm,                     \
+                            is_wide REDUX_READ_ONLY(REDUX_READ_ONLY_ARGUMENT));                              \
     }
 
 /* redux/tile.h or redux/dense.h defines REDUX_TAKE_TILE. */

@@ -89,7 +89,7 @@ REDUX_INLINE void redux_own_set(struct redux_own_lanes *redux_lanes, int redux_l
 REDUX_INLINE
     void redux_own_sweep(const struct redux_own_captures *redux_c,
                          struct redux_own_lanes *__restrict redux_lanes, const struct redux_row *redux_row,
-                         redux_u64 redux_first, int redux_width, int redux_masked)
+                         redux_u64 redux_first, int redux_width, int redux_masked, const short *redux_widened)
 {
     const int redux_end = redux_masked ? 32 : redux_width;
     int redux_lane;
@@ -102,7 +102,7 @@ REDUX_INLINE
         struct redux_own_state redux_a;
         redux_own_get(redux_lanes, redux_lane, &redux_a);
         if (redux_lane < redux_width)
-            redux_own_term(redux_c, &redux_a, redux_row, redux_first, redux_lane, 0, 0);
+            redux_own_term(redux_c, &redux_a, redux_row, redux_first, redux_lane, 0, redux_widened);
         redux_own_set(redux_lanes, redux_lane, &redux_a);
     }
 }
@@ -127,12 +127,24 @@ REDUX_INLINE void redux_own_sweep_rows(const struct redux_own_captures *redux_c,
         redux_own_set(redux_lanes, redux_lane, &redux_a);
         redux_own_set(redux_lanes, redux_lane + 1, &redux_b);
     }
+#elif defined REDUX_BYTE_LOADS && !defined __clang__
+    /* 32 bytes do not fill the widest vectors, so gcc would use narrower ones or none. */
+    short redux_widened[REDUX_BYTE_LOADS * REDUX_BYTES_AT_ONCE] __attribute__((__aligned__(64)));
+    while (redux_rows) {
+        const int redux_count =
+            32 * redux_rows < REDUX_BYTES_AT_ONCE ? (int)(32 * redux_rows) : REDUX_BYTES_AT_ONCE;
+        int redux_at;
+        for (redux_at = 0; redux_at < redux_count; redux_at++)
+            REDUX_(widen)(redux_c, redux_row, (redux_i64)redux_first + redux_at, redux_widened + redux_at);
+        for (redux_at = 0; redux_at < redux_count; redux_at += 32, redux_rows--, redux_first += 32)
+            redux_own_sweep(redux_c, redux_lanes, redux_row, redux_first, 32, 0, redux_widened + redux_at);
+    }
 #else
 #ifdef __clang__
 #pragma nounroll
 #endif
     for (; redux_rows; redux_rows--, redux_first += 32)
-        redux_own_sweep(redux_c, redux_lanes, redux_row, redux_first, 32, 0);
+        redux_own_sweep(redux_c, redux_lanes, redux_row, redux_first, 32, 0, 0);
 #endif
 }
 
@@ -171,7 +183,7 @@ REDUX_INLINE void redux_own_all_lanes(const struct redux_own_captures *redux_c,
         redux_own_sweep_rows(redux_c, redux_lanes, redux_row, redux_first, redux_count / 32);
         if (redux_count % 32)
             redux_own_sweep(redux_c, redux_lanes, redux_row, redux_first + (redux_count & ~31u),
-                            (int)(redux_count % 32), redux_masked);
+                            (int)(redux_count % 32), redux_masked, 0);
     } while (redux_own_next_row(redux_c, redux_row, &redux_left));
     for (redux_lane = 0; redux_lane < 32; redux_lane++) {
         redux_own_get(redux_lanes, redux_lane, &redux_a);
@@ -277,11 +289,13 @@ REDUX_INLINE void redux_own_reduce_lanes(const struct redux_own_captures *redux_
 
 REDUX_INLINE void redux_own_tile(const void *redux_captures, redux_u64 redux_number, redux_u64 redux_first,
                                  unsigned redux_count, union redux_word *redux_words, int redux_masked,
-                                 unsigned redux_libm, unsigned *redux_notes)
+                                 unsigned redux_libm,
+                                 unsigned *redux_notes REDUX_READ_ONLY(REDUX_READ_ONLY_PARAMETER))
 {
-    const struct redux_own_captures redux_c = *(const struct redux_own_captures *)redux_captures;
+    struct redux_own_captures redux_c = *(const struct redux_own_captures *)redux_captures;
     struct redux_own_state redux_a;
     struct redux_row redux_row;
+    REDUX_READ_ONLY(REDUX_TAKE_READ_ONLY)
     redux_own_begin(&redux_c, &redux_a); /* lanes lack the members that only a GPU changes */
     redux_own_find_row(&redux_c, redux_number, &redux_row);
     redux_row.redux_libm = redux_libm;

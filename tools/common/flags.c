@@ -203,6 +203,7 @@ static void note_instruments(struct flags *flags, const char *flag)
         flags->optimises = !among(flag, "-O0 -Og");
     flags->debugs |=
         matches(flag, "-g -g1 -g2 -g3 -ggdb* -gdwarf* -gline-* -glldb -gsplit-dwarf -fsanitize=*");
+    flags->sanitizes |= starts_with(flag, "-fsanitize=");
     flags->optimises_in_link |= matches(flag, "-flto*");
     flags->counts_lines |= among(flag, "--coverage -coverage -ftest-coverage");
 }

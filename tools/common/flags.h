@@ -19,6 +19,7 @@ struct flags {
     bool splits_sections; /* so that the link can drop functions */
     bool optimises;       /* beyond what suits a debugger */
     bool debugs;          /* the program will name lines: to a debugger, or in a sanitizer's reports */
+    bool sanitizes;
     bool optimises_in_link;
     bool counts_lines;  /* for coverage */
     bool binds_locally; /* calls reach this file's own functions, even in a shared library */

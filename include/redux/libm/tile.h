@@ -19,7 +19,7 @@ REDUX_INLINE unsigned redux_own_noted_tile(const void *redux_captures, redux_u64
     __asm__("" : "+m"(redux_notes));
 #endif
     redux_own_tile(redux_captures, redux_number, redux_first, redux_count, redux_words, redux_masked,
-                   redux_way, redux_notes);
+                   redux_way, redux_notes REDUX_READ_ONLY(REDUX_READ_ONLY_ARGUMENT));
     for (redux_lane = 0; redux_lane < 32; redux_lane++)
         redux_last = redux_notes[redux_lane] > redux_last ? redux_notes[redux_lane] : redux_last;
     return redux_last;
@@ -52,5 +52,6 @@ REDUX_INLINE void redux_own_libm_tile(const void *redux_captures, redux_u64 redu
     }
 #undef REDUX_TAKE
 #endif
-    redux_own_tile(redux_captures, redux_number, redux_first, redux_count, redux_words, redux_masked, 0, 0);
+    redux_own_tile(redux_captures, redux_number, redux_first, redux_count, redux_words, redux_masked, 0,
+                   0 REDUX_READ_ONLY(REDUX_READ_ONLY_ARGUMENT));
 }

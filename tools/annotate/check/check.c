@@ -40,9 +40,9 @@ void check_plan(struct loop *loop)
     plan_fallback(loop);
     plan_scans(loop);
     plan_merges(loop);
+    plan_free_tiles(loop);
     plan_compiler(loop);
     plan_side_by_side(loop);
-    plan_free_tiles(loop);
     plan_debugging(loop);
     plan_captures(loop);
     check_state_size(loop);

@@ -44,19 +44,15 @@ static bool is_in_packed_record(const struct node *node)
 static bool is_plain_load(const struct loop *loop, const struct access *access)
 {
     const struct node *node = access->node;
-    if (access->kind != ACCESS_ELEMENT || access->writes || !access->is_certain || is_in_callee(access) ||
+    if (!is_placed_by_term(access) || access->writes || !access->is_certain || is_in_callee(access) ||
         access->type != node->type || !is_scalar(node->type) || node->type->kind == TYPE_POINTER ||
         node->is_bit_field || has_effects(node) || is_in_packed_record(node) ||
         node->first < loop->body->first || node->last > loop->body->last)
         return false;
     if (!poly_is_multiple(access->offset, access->size)) /* the GPU faults on a load that is not aligned */
         return false;
-    atom_list atoms = poly_varying(access->offset);
-    EACH (atom, atoms)
-        if (!atom->in_term)
-            return false;
     const struct node *above = node->parent;
-    return (above->is_implicit || (above->kind == NODE_ASSIGN && child(above, 0) == node)) && atoms.count;
+    return above->is_implicit || (above->kind == NODE_ASSIGN && child(above, 0) == node);
 }
 
 static void find_preloads(struct loop *loop, const struct capture *array)

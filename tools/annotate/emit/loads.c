@@ -1,4 +1,4 @@
-/* The loads that a GPU's lane makes ahead of its terms. */
+/* The loads that lanes make ahead of their terms. */
 #include "config.h"
 
 #include "parts.h"
@@ -100,4 +100,30 @@ void emit_loads(struct text *out, struct edits *body, const struct loop *loop)
         n, n, n, text_string(&loads));
     if (loop->takes_fours)
         emit_load_four(out, loop);
+}
+
+/* Where a byte would be converted anyway, its own type is best left out. */
+void emit_widened_loads(struct text *out, struct edits *body, const struct loop *loop)
+{
+    struct text loads = {0};
+    int count = 0;
+    EACH (access, loop->accesses) {
+        if (!access->is_widened)
+            continue;
+        const struct node *user = parent_past_parens(access->node->parent);
+        const char *type = access->type->name;
+        put(&loads, "    redux_to[%d * REDUX_BYTES_AT_ONCE] = *((const %s *)redux_c->%s + (%s));\n", count,
+            type, access->root->name, poly_text(access->offset));
+        add_edit(body, access->node,
+                 format("((%s)(redux_loads ? ((const short *)redux_loads)[%d * REDUX_BYTES_AT_ONCE + "
+                        "redux_offset] : @))",
+                        user->kind == NODE_CAST || user->kind == NODE_IF ? "int" : type, count++));
+    }
+    if (count)
+        put(out,
+            "#define REDUX_BYTE_LOADS %d\n"
+            "REDUX_INLINE void redux_%d_widen(const struct redux_%d_captures *redux_c, const struct "
+            "redux_row "
+            "*redux_row,\n    redux_i64 redux_column, short *redux_to)\n{\n%s}\n\n",
+            count, loop->number, loop->number, loads.bytes);
 }

@@ -76,6 +76,11 @@ void emit_loop(struct output *output, const struct loop *loop)
         loop->stopped ? format("__builtin_offsetof(struct redux_%d_captures, redux_tests)", loop->number)
                       : "0",
         loop->watched.count);
+    put(end, "#define REDUX_READ_ONLY(F)");
+    EACH (root, loop->captures)
+        if (root->is_read_only && root->is_needed)
+            put(end, " F(%s)", root->name);
+    put(end, "\n");
     emit_template_macros(end, loop);
     put(end,
         "#define REDUX_WHERE %s\n#define REDUX_PREFER REDUX_PREFER_%s\n#define REDUX_COST %u\n"

@@ -191,6 +191,7 @@ void emit_side_by_side(struct text *out, struct printer *p);
 
 /* groups.c */
 /* Defines the loads that a GPU's lane makes ahead, and edits the body to use them. */
+void emit_widened_loads(struct text *out, struct edits *body, const struct loop *loop);
 void emit_loads(struct text *out, struct edits *body, const struct loop *loop);
 void edit_for_groups(struct edits *instances, const struct loop *loop);
 

@@ -56,7 +56,10 @@ static bool may_widen(const struct node *use)
     if (!part->is_implicit)
         return false;
     while (part->parent->kind == NODE_PARENS ||
-           (is_operator(part->parent, NODE_BINARY, "+ - *") && part->type->is_signed &&
+           (part->parent->kind == NODE_CAST && is_integer(part->parent->type) &&
+            part->parent->type->size == 8) ||
+           (is_operator(part->parent, NODE_BINARY, "+ - *") &&
+            (part->type->is_signed || part->type->size == 8) &&
             equal(part->parent->type->name, part->type->name)))
         part = part->parent;
     part = part->parent;
@@ -75,6 +78,16 @@ static void widen_subscripts(struct edits *body, const struct loop *loop)
     EACH (use, index->uses)
         if (contains(loop->body, use) && may_widen(use))
             add_edit(body, use, "redux_index");
+}
+
+static void spell_out_offsets(struct edits *body, const struct loop *loop)
+{
+    struct map seen = {.by_address = true};
+    EACH (access, loop->accesses)
+        if (access->is_spelled_out && map_put(&seen, access->node, access))
+            edit_pair(body, access->node,
+                      format("(*(%s *)(redux_in_order ? (char *)($ + (#)) : (char *)redux_c->%s + (%s)))",
+                             access->type->name, access->root->name, poly_text(access->offset)));
 }
 
 static const char *wide_index(const struct induction *index, const char *first)
@@ -221,6 +234,8 @@ static struct edits *edit_term(struct text *out, const struct loop *loop, bool f
             edit_for_groups(instances, loop);
     } else {
         widen_subscripts(body, loop);
+        spell_out_offsets(body, loop);
+        emit_widened_loads(out, body, loop);
     }
     keep_operands(body, loop);
     edit_scans(body, loop, is_slice);

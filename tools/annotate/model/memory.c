@@ -36,6 +36,15 @@ bool is_bounded(const struct access *access)
     return access->root && (access->offset || access->root->given_low || variable_size(access->root) > 0);
 }
 
+bool is_placed_by_term(const struct access *access)
+{
+    const atom_list atoms = poly_varying(access->offset);
+    EACH (atom, atoms)
+        if (!atom->in_term)
+            return false;
+    return access->kind == ACCESS_ELEMENT && atoms.count;
+}
+
 bool is_in_callee(const struct access *access)
 {
     return access->instance && access->instance->function;

@@ -38,7 +38,8 @@ struct capture {
     const char *label;                      /* for messages, if the text will not do */
     bool on_device;
     /* check */
-    bool is_needed; /* by generated code */
+    bool is_needed;    /* by generated code */
+    bool is_read_only; /* a root whose memory, once the tests have passed, no term stores to */
     /* For a load: what shows that its bytes can be read. */
     enum { EXISTS_UNKNOWN, EXISTS_SURELY, EXISTS_IF_ENTERED, EXISTS_IF_NEAR } exists;
     int64_t near; /* the offset of bytes that surely exist, and may share its page */
@@ -76,12 +77,16 @@ struct access {
     bool lent;         /* each term gives this same address to a function without a body, which may store */
     bool once_per_row; /* made by the preamble of a nest */
     bool speculative;  /* a lane may make it where an accumulator's value keeps the loop from it */
+    bool trusts_guard; /* to keep its subscript from wrapping below zero */
     /* check */
     bool is_certain;    /* the loop is sure to reach these bytes, here or elsewhere */
     bool is_preloaded;  /* a GPU lane makes this load ahead of earlier terms' stores, and of its own term's */
     bool is_prefetched; /* and sends for its row of a stencil at the start */
-    bool has_margin;    /* it stores to one colour, and the loop loads the other */
-    bool is_guessed;    /* its extent is unknown, so GPU code tests its address */
+    bool is_widened;    /* it loads a byte, which the CPU's lanes get from a copy in wider integers */
+    bool is_spelled_out; /* the CPU's terms use its offset, since a compiler must allow for its subscript's
+                            wrapping */
+    bool has_margin;     /* it stores to one colour, and the loop loads the other */
+    bool is_guessed;     /* its extent is unknown, so GPU code tests its address */
     /* A small struct or array around it, which a GPU tests in its place, so that neighbours share one test.
      * That holds only if `whole_index`, where there is one, is below `whole_length`. */
     const struct node *whole, *whole_index;
@@ -154,6 +159,8 @@ const char *length_name(const struct symbol *sized_like, int rank);
 int64_t variable_size(const struct capture *root);
 bool is_bounded(const struct access *access);
 bool is_in_callee(const struct access *access);
+/* Whether its address varies, and follows from a term's position alone. */
+bool is_placed_by_term(const struct access *access);
 /* Whether code can take the address of what it reaches, and go on through that pointer. */
 bool has_own_address(const struct access *access);
 /* Whether a data clause's bounds say more than the offset does. */

@@ -136,7 +136,7 @@ struct access *record_access(struct tracer *t, const struct node *node, struct v
     if (!access->offset)
         may_fail(t, node);
     note_event(t, location, writes);
-    rely_on(t, &location, access->guarded);
+    access->trusts_guard = !rely_on(t, &location, access->guarded);
     t->has_stored |= writes;
     PUSH(t->loop->accesses, access);
     return access;

@@ -101,15 +101,18 @@ struct value settle(struct value value, const struct type *type)
 
 /* A guard such as `i > 0` is what keeps an unsigned `i - 1` from wrapping, so guarded code is given the
  * benefit of the doubt just below zero. A fixed value is not: it is fetched, or stored, by its polynomial. */
-void rely_on(struct tracer *t, const struct value *value, bool guarded)
+bool rely_on(struct tracer *t, const struct value *value, bool guarded)
 {
     enum { MARGIN = 1 << 24 };
+    bool is_sure = true;
     for (const struct assumption *given = value->assumptions; given && value->poly; given = given->next) {
         struct assumption *needed = NEW(struct assumption);
-        const bool needs_rerun = guarded && !given->low && !given->firm && !poly_is_invariant(given->value);
-        *needed = (struct assumption){given->value, needs_rerun ? -MARGIN : given->low, .high = given->high};
+        const bool has_margin = guarded && !given->low && !given->firm && !poly_is_invariant(given->value);
+        *needed = (struct assumption){given->value, has_margin ? -MARGIN : given->low, .high = given->high};
         PUSH(t->loop->assumptions, needed);
+        is_sure &= !has_margin;
     }
+    return is_sure;
 }
 
 void cpu_only(struct tracer *t, const struct node *node, const char *reason)

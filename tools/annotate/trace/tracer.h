@@ -95,7 +95,8 @@ struct value assume(struct value value, int64_t low, int64_t high);
 /* Even where a guard might see to that. */
 struct value assume_not_negative(struct value value);
 const struct assumption *join_assumptions(const struct assumption *a, const struct assumption *b);
-void rely_on(struct tracer *t, const struct value *value, bool guarded);
+/* Returns false if the value may be below its limits, where a guard should keep it from being used. */
+bool rely_on(struct tracer *t, const struct value *value, bool guarded);
 void cpu_only(struct tracer *t, const struct node *node, const char *reason);
 
 /* order.c */
