@@ -4,8 +4,8 @@
 #ifndef RDX_LOOP_BINS_H
 #define RDX_LOOP_BINS_H
 
-#include "bins/column.h"
 #include "bins/gpu.h"
+#include "bins/piles.h"
 #include "dense.h"
 #include "exact/sum.h"
 #include "loop.h"
@@ -68,6 +68,7 @@ struct rdx_section_sums {
     char *elements;
     size_t count;
     struct rdx_column column;
+    struct rdx_piles *piles; /* if the threads share one slice */
     bool is_cleared[RDX_MAX_THREADS], failed;
     size_t listed, list_room; /* terms that have not reached the column; see bins_sums.c */
     uint32_t *listed_index, *named;
@@ -76,7 +77,7 @@ struct rdx_section_sums {
 
 /* Whatever the result, the caller ends with rdx_section_sums_close. */
 bool rdx_section_sums_open(struct rdx_section_sums *sums, const struct redux_bins *bins,
-                           struct redux_storage real, unsigned threads);
+                           struct redux_storage real, unsigned threads, bool is_shared);
 /* Once the queues are drained. Returns false if memory has run out. */
 bool rdx_section_sums_settle(struct rdx_section_sums *sums);
 /* After that, adds the totals to the elements. */

@@ -1,6 +1,6 @@
 /* A loop with bins on the CPU. Its leaves, which are rows or the tiles of padded rows, are cut into aligned
  * runs of a power of two. Each run is a subtree for the loop's other accumulators, and has its own copy of
- * each accumulator's cells, except that float sums have a slice for each thread. */
+ * each accumulator's cells, except that float sums have a slice for each thread, or share one. */
 #include "config.h"
 
 #include "base/pool.h"
@@ -190,19 +190,39 @@ static double work_of(const struct rdx_run *run)
            (double)(call->redux_cost ? call->redux_cost : run->loop->redux_cost);
 }
 
+static bool has_rounding_cells(const struct redux_loop *loop)
+{
+    for (unsigned i = 0; i < loop->redux_binned_count; i++)
+        if (rdx_cells_round(&loop->redux_binned[i]))
+            return true;
+    return false;
+}
+
+/* Whether so many float sums would repay slices for at most half the threads, yet have enough terms for one.
+ */
+static bool shares_slice(const struct rdx_run *run, double sums, unsigned threads)
+{
+    enum { LEAST_SUMS = 1 << 15 };
+    const double slices =
+        RDX_MIN(work_of(run) / (WORK_PER_BYTE * BYTES_PER_SUM), MAX_COPIED_BYTES / sizeof(struct rdx_cell));
+    return sums >= LEAST_SUMS && work_of(run) >= sums && slices / sums < threads / 2 + 1 &&
+           !has_rounding_cells(run->loop);
+}
+
 /* Each copy must have enough terms to repay clearing and merging it. Threads have a say only if the bits
  * cannot depend on the answer. */
 static uint64_t most_runs(const struct rdx_run *run, void *captures, unsigned threads)
 {
     double bytes = 1, cleared = 1;
-    bool rounds = false;
+    const bool rounds = has_rounding_cells(run->loop);
     for (unsigned i = 0; i < run->loop->redux_binned_count; i++) {
         const struct redux_bins *bins = &run->loop->redux_binned[i];
         const struct redux_storage real = *rdx_storage_of(bins, captures);
         const double sums = bins->redux_terms ? (double)rdx_sums_count(bins, real) : 0;
+        if (shares_slice(run, sums, threads))
+            continue;
         bytes += bins->redux_terms ? sums * sizeof(struct rdx_cell) : (double)real.redux_bytes;
         cleared += bins->redux_terms ? sums * BYTES_PER_SUM : (double)real.redux_bytes;
-        rounds |= rdx_cells_round(bins);
     }
     const double repaid =
         work_of(run) / (WORK_PER_BYTE * cleared + (rounds ? 2 * REDUX_FEW_UPDATES : WORK_PER_RUN));
@@ -259,7 +279,9 @@ static redux_status prepare(struct job *job, void *captures, unsigned threads)
         const unsigned copies = serial || bins->redux_terms ? 0 : job->runs - bins->redux_direct;
         status = rdx_cells_allocate(bins, captures, copies, &job->copies[i]);
         if (bins->redux_terms &&
-            !rdx_section_sums_open(&job->sums[i], bins, job->copies[i].real, job->threads))
+            !rdx_section_sums_open(
+                &job->sums[i], bins, job->copies[i].real, job->threads,
+                shares_slice(run, (double)rdx_sums_count(bins, job->copies[i].real), threads)))
             status = rdx_out_of_memory();
     }
     return status;

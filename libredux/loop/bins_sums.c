@@ -1,5 +1,6 @@
 /* A section of float sums on the CPU. Its terms come through queues into a column of bins/column.h, with a
- * slice for each thread, and each element then takes its bin's total with one rounding.
+ * slice for each thread or one that they share, and each element then takes its bin's total with one
+ * rounding.
  *
  * Clearing and reading a column would swamp a loop with far fewer terms than elements. So on one thread the
  * terms are only listed at first, and if the list never fills, only the bins that it names get cells. */
@@ -42,10 +43,13 @@ static void add(struct rdx_section_sums *s, unsigned slice, const uint32_t *inde
 }
 
 bool rdx_section_sums_open(struct rdx_section_sums *s, const struct redux_bins *bins,
-                           struct redux_storage real, unsigned threads)
+                           struct redux_storage real, unsigned threads, bool is_shared)
 {
     *s = (struct rdx_section_sums){.bins = bins, .elements = real.redux_cells};
     s->count = real.redux_bytes / element_size(s);
+    if (threads > 1 && is_shared)
+        return open_column(s, s->count, 1) &&
+               (s->piles = rdx_piles_open(&s->column, term_size(s) == sizeof(float), threads));
     if (threads > 1 || s->count < LEAST_LISTED_BINS)
         return open_column(s, s->count, threads);
     s->list_room = s->count / BINS_PER_LISTED_TERM;
@@ -60,6 +64,7 @@ void rdx_section_sums_close(struct rdx_section_sums *s)
     rdx_column_close(&s->column);
     rdx_scratch_give(s->listed_terms);
     rdx_scratch_give(s->named);
+    rdx_scratch_give(s->piles);
 }
 
 static struct rdx_fpenv usual_mode(void)
@@ -69,6 +74,10 @@ static struct rdx_fpenv usual_mode(void)
 
 static void take(struct rdx_section_sums *s, const struct redux_queue *queue, size_t count)
 {
+    if (s->piles) {
+        rdx_piles_add(s->piles, queue->redux_slice, queue->redux_index, &queue->redux_terms, count);
+        return;
+    }
     if (s->listed + count <= s->list_room) {
         memcpy(s->listed_index + s->listed, queue->redux_index, count * sizeof *s->listed_index);
         memcpy(s->listed_terms + s->listed * term_size(s), &queue->redux_terms, count * term_size(s));
@@ -117,19 +126,27 @@ bool rdx_section_sums_settle(struct rdx_section_sums *s)
     const struct rdx_fpenv own = usual_mode();
     if (s->list_room > 0)
         take_list(s);
-    for (unsigned slice = 0; slice < s->column.slices && !s->failed; slice++)
+    if (s->piles)
+        rdx_piles_flush(s->piles);
+    for (unsigned slice = 0; slice < s->column.slices && !s->failed && !s->piles; slice++)
         add(s, slice, NULL, NULL, 0);
     rdx_fpenv_set(own);
     return !s->failed && !s->column.failed;
 }
 
+static size_t bins_per_task(const struct rdx_section_sums *s)
+{
+    return s->piles ? (size_t)1 << s->piles->shift : FINISH_BINS;
+}
+
 static void finish_bins(void *context, uint64_t task, unsigned worker)
 {
     const struct rdx_section_sums *s = context;
-    const size_t first = task * FINISH_BINS, count = RDX_MIN(s->column.bins - 1 - first, FINISH_BINS);
+    const size_t first = task * bins_per_task(s),
+                 count = RDX_MIN(s->column.bins - 1 - first, bins_per_task(s));
     const bool single = element_size(s) == sizeof(float);
     (void)worker;
-    if (!s->named)
+    if (s->piles ? s->piles->ranges[task].is_used : !s->named)
         rdx_column_round(&s->column, first, count, single, true, s->elements + first * element_size(s));
     for (size_t place = first; place < first + count && s->named; place++)
         if (s->named[place] != 0 && s->named[place] <= s->count)
@@ -143,6 +160,6 @@ void rdx_section_sums_finish(struct rdx_section_sums *s, unsigned limit)
     const size_t bins = s->column.bins - 1;
     const struct rdx_fpenv own = usual_mode();
     rdx_pool_run(rdx_pool_threads((double)(bins * (NS_PER_BIN + NS_PER_CELL * s->column.slices)), limit),
-                 rdx_divide_up(bins, FINISH_BINS), finish_bins, s);
+                 rdx_divide_up(bins, bins_per_task(s)), finish_bins, s);
     rdx_fpenv_set(own);
 }

@@ -14,7 +14,7 @@ quietly() { "$@" 2>"$work/messages" && ! grep . "$work/messages" || ! cat "$work
 
 is_exact() { builds "$1" exact "${@:2}" && REDUX_THREADS=1 "$work/exact" && REDUX_THREADS=3 "$work/exact"; }
 
-is_summed() { builds "$1" summed "${@:2}" && REDUX_THREADS=1 "$work/summed" && REDUX_THREADS=3 "$work/summed"; }
+is_summed() { builds "$1" summed "${@:2}" && REDUX_THREADS=1 "$work/summed" && REDUX_THREADS=5 "$work/summed" large; }
 
 is_dense() {
   builds "$1" dense "${@:2}" && REDUX_THREADS=1 "$work/dense" && REDUX_THREADS=3 "$work/dense" &&

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { N = 48000, MOST = 20000 };
+enum { N = 48000, MANY = 20000, MOST = 40001 };
 
 /* After the terms come the starting values, each under its own key. */
 static double x[N + MOST], moved[N], h[MOST], want[MOST];
@@ -36,12 +36,12 @@ static void restart(void)
     memcpy(g, f + n, (size_t)bins * sizeof *g);
 }
 
-static void fill(int span)
+static void fill(int span, int used)
 {
     for (unsigned i = 0; i < (unsigned)(n + bins); i++) {
         const double size = (mix(i) - 7e6) / 3e6;
         const int exponent = (int)(mix(~i) % (unsigned)span) - span / 2;
-        key[i] = i < (unsigned)n ? (int)(mix(3 * i + 1) % (unsigned)bins) : (int)i - n;
+        key[i] = i < (unsigned)n ? bins - 1 - (int)(mix(3 * i + 1) % (unsigned)used) : (int)i - n;
         x[i] = ldexp(size, exponent);
         f[i] = (float)ldexp(size, exponent / 8);
     }
@@ -179,24 +179,33 @@ static void zeros(void)
     expect("the lesser zero", least, results, sizeof *least);
 }
 
-int main(void)
+static void try_scene(int terms, int elements, int span, int used, int all_shapes)
+{
+    n = terms, bins = elements, data = span > 9 ? "wide" : "ordinary";
+    fill(span, used);
+    plain();
+    moving();
+    if (!all_shapes)
+        return;
+    by_cases();
+    by_rows(8);
+    by_rows(48);
+    ragged();
+    as_complex();
+}
+
+/* With an argument, it also tries sections so large that the threads share their bins. */
+int main(int argc, char **argv)
 {
     static const struct {
         int n, bins, span;
-    } scenes[] = {{48, 3, 9},         {240, MOST, 9},   {240, MOST, 1900}, {12000, 1, 9},
-                  {12000, 300, 1900}, {12000, 7000, 9}, {N, MOST, 1900}};
-    for (size_t s = 0; s < sizeof scenes / sizeof *scenes; s++) {
-        n = scenes[s].n, bins = scenes[s].bins, data = scenes[s].span > 9 ? "wide" : "ordinary";
-        fill(scenes[s].span);
-        plain();
-        moving();
-        if (n == N)
-            continue;
-        by_cases();
-        by_rows(8);
-        by_rows(48);
-        ragged();
-        as_complex();
+    } scenes[] = {{48, 3, 9},         {240, MANY, 9},   {240, MANY, 1900}, {12000, 1, 9},
+                  {12000, 300, 1900}, {12000, 7000, 9}, {N, MANY, 1900}};
+    for (size_t s = 0; s < sizeof scenes / sizeof *scenes; s++)
+        try_scene(scenes[s].n, scenes[s].bins, scenes[s].span, scenes[s].bins, scenes[s].n < N);
+    for (int used = MOST; used > 0 && argc > 1 && *argv[1]; used /= 30) {
+        try_scene(N, MOST, 9, used, 1);
+        try_scene(N, MOST, 1900, used, 0);
     }
     stopping();
     zeros();
