@@ -16,6 +16,8 @@ static void multiply(matrix *into, const matrix *next)
         for (int c = 0; c < 2; c++) into->a[r][c] = left.a[r][0] * next->a[0][c] + left.a[r][1] * next->a[1][c];
 }
 
+static void add_whole(double *into, const double *next) { *into = (double)(int)*into + (double)(int)*next; }
+
 static void join(struct runs *into, const struct runs *next)
 {
     if (!next->length) return;
@@ -73,6 +75,11 @@ static void run(int n)
         gcd(&divisor, &term);
     }
     printf("%ld\n", divisor);
+
+    double whole = 0;
+#pragma redux reduction(add_whole : whole)
+    for (int i = 0; i < n; i++) whole += x[i];
+    printf("%.0f\n", whole);
 }
 
 int main(void)

@@ -122,8 +122,11 @@ void trace_merges(struct tracer *t)
         if (function->definition)
             evaluate(t, a->merger->call);
         bool is_closed = function->definition && loop->accesses.count == accesses && !loop->unseen_call;
-        for (int i = instances; i < loop->instances.count; i++)
+        for (int i = instances; i < loop->instances.count; i++) {
             is_closed &= !loop->instances.items[i]->assertions.count;
+            EACH (use, loop->instances.items[i]->uses)
+                is_closed &= use->kind != USE_CAPTURE;
+        }
         if (!is_closed)
             leave_loop(
                 loop, a->at,
