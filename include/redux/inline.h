@@ -163,7 +163,7 @@ REDUX_WRAPPING(redux_wrap_u64, redux_u64, redux_u64)
 #endif
 
 /* Without trapping-math, gcc takes (double)(int)x for trunc(x), which may be -0. Adding a zero that it cannot
- * see through prevents that. */
+ * see through prevents that. It also keeps `x & 1` from becoming a _Bool, which gcc could not vectorise. */
 #ifdef __clang__
 #define REDUX_WHOLE(integer, zero) (integer)
 #else

@@ -27,6 +27,7 @@ static void masks(int from, int n)
         own += 200;
         wrapped += own;
         if (flag[i]) s += x[i] * small[n - 1 - i];
+        if (!(byte[i] & 1) && small[i] % 2 == -1) s += 3, wrapped++;
         if (byte[i] > 130 && x[i] > most) most = x[i], at = i;
     }
     printf("%.17g %.17g %ld %ld\n", s, most, at, wrapped);

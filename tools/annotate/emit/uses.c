@@ -94,8 +94,10 @@ void edit_uses(struct edits *edits, const struct loop *loop, const struct instan
         if (is_implied(a) && !instance->function)
             edit_implied(edits, a);
     EACH_NODE (node, loop->zero ? code_of(loop, instance) : NULL)
-        if (node->kind == NODE_CAST && node->type->kind == TYPE_FLOAT &&
-            last_child(node)->type->kind == TYPE_INTEGER && !last_child(node)->is_constant &&
-            !is_in_static_initializer(node))
+        if (is_one_bit(loop, node))
+            add_edit(edits, node, format("REDUX_WHOLE((@), redux_c->%s)", loop->zero->name));
+        else if (node->kind == NODE_CAST && node->type->kind == TYPE_FLOAT &&
+                 last_child(node)->type->kind == TYPE_INTEGER && !last_child(node)->is_constant &&
+                 !is_in_static_initializer(node))
             add_edit(edits, last_child(node), format("REDUX_WHOLE((@), redux_c->%s)", loop->zero->name));
 }

@@ -141,7 +141,7 @@ struct loop {
     const struct node *unseen_call;   /* the first to one that is not `const` */
     node_list tested_divisors;        /* of a search: a term that meets 0 or -1 counts as an exit */
     struct capture *threads;          /* that the directive asks for */
-    struct capture *zero;             /* if it truncates floats: see REDUX_WHOLE */
+    struct capture *zero;             /* if it truncates floats, or has values of one bit: see REDUX_WHOLE */
     bool guards_floats;               /* see REDUX_GUARDS_FLOATS */
     bool sets_errno_ahead;            /* where an accumulator's value would keep the loop from it */
     const struct poly *inner_trips;   /* of a heavy term, roughly; null if unknown */
@@ -273,6 +273,8 @@ bool is_read_by_clause(const struct program *program, const struct symbol *varia
 /* values.c */
 /* Whether a floating expression is sure to be neither below zero nor -0. */
 bool is_never_negative(const struct node *expression);
+/* Whether gcc would give an expression a type of one bit, with which it cannot fill vectors. */
+bool is_one_bit(const struct loop *loop, const struct node *node);
 /* Whether an integer expression is safe to evaluate where the program would not. */
 bool cannot_fail(const struct node *expression);
 

@@ -71,3 +71,21 @@ bool cannot_fail(const struct node *expression)
     }
     return true;
 }
+
+bool is_one_bit(const struct loop *loop, const struct node *node)
+{
+    int64_t constant;
+    if (node->kind != NODE_BINARY || node->is_constant || loop->form == FORM_HEAVY ||
+        !is_integer(node->type) || (contains(loop->statement, node) && !contains(loop->body, node)))
+        return false;
+    const struct node *user = parent_past_parens(node);
+    const bool becomes_flag = user->kind == NODE_CAST && user->type->kind == TYPE_BOOL;
+    if (among(node->text, "&& ||"))
+        return becomes_flag && is_operator(user->parent, NODE_ASSIGN, "=") &&
+               !accumulator_at(loop, child(user->parent, 0)) && !assigned_variable(user->parent);
+    return constant_value(child(node, 1), &constant) && !loop->needs_no_lanes &&
+           !is_induction(loop, named_variable(child(node, 0))) &&
+           (equal(node->text, "&") ? constant == 1 : equal(node->text, "%") && constant == 2) &&
+           (becomes_flag || user->kind == NODE_IF || user->kind == NODE_CONDITIONAL ||
+            is_operator(user, NODE_UNARY, "!") || is_operator(user, NODE_BINARY, "&& || == !="));
+}

@@ -320,6 +320,14 @@ static bool truncates(const struct node *code)
     return false;
 }
 
+static bool has_one_bit_values(const struct loop *loop, const struct node *code)
+{
+    EACH_NODE (node, code)
+        if (is_one_bit(loop, node))
+            return true;
+    return false;
+}
+
 /* Returns false if it must be run again, because it has found another temporary. */
 static bool trace_once(struct loop *loop)
 {
@@ -353,7 +361,8 @@ static bool trace_once(struct loop *loop)
         loop->threads->text = format("(%s)", loop->directive->threads);
     }
     EACH (instance, loop->instances)
-        if (!loop->zero && truncates(code_of(loop, instance)))
+        if (!loop->zero &&
+            (truncates(code_of(loop, instance)) || has_one_bit_values(loop, code_of(loop, instance))))
             loop->zero = add_capture(loop, CAPTURE_ZERO, "redux zero", &zero_type);
     return true;
 }
