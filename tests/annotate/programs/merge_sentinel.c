@@ -1,4 +1,5 @@
 // warns: values
+// gpu: none
 // A merge that names a variable, if only for its address, is not a function of its two values alone.
 #include <stdio.h>
 
@@ -6,7 +7,7 @@ enum { N = 5000 };
 struct found { const double *at; };
 static double none, x[N];
 
-static void later(struct found *into, const struct found *next)
+void later(struct found *into, const struct found *next)
 {
     if (next->at != &none) into->at = next->at;
 }
