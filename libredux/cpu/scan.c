@@ -134,8 +134,7 @@ static void carry_along(const struct rounds *r, struct rdx_scan *scan)
 unsigned rdx_scan_threads(uint64_t n, double fold_ns, unsigned limit)
 {
     enum { PASSES = 3, ENOUGH = 4 };
-    const unsigned threads =
-        (unsigned)RDX_MIN(rdx_pool_threads(PASSES * fold_ns, limit), n / RDX_SPAN);
+    const unsigned threads = (unsigned)RDX_MIN(rdx_pool_threads(PASSES * fold_ns, limit), n / RDX_SPAN);
     return threads < RDX_MIN(ENOUGH, rdx_pool_size()) ? 1 : RDX_MAX(threads, 1);
 }
 

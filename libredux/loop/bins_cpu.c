@@ -203,9 +203,9 @@ static bool has_rounding_cells(const struct redux_loop *loop)
 static bool shares_slice(const struct rdx_run *run, double sums, unsigned threads)
 {
     enum { LEAST_SUMS = 1 << 15 };
-    const double slices =
-        RDX_MIN(work_of(run) / (WORK_PER_BYTE * BYTES_PER_SUM), MAX_COPIED_BYTES / sizeof(struct rdx_cell));
-    return sums >= LEAST_SUMS && work_of(run) >= sums && slices / sums < threads / 2 + 1 &&
+    const double affordable = RDX_MIN(work_of(run) / (WORK_PER_BYTE * BYTES_PER_SUM),
+                                      (double)MAX_COPIED_BYTES / sizeof(struct rdx_cell));
+    return sums >= LEAST_SUMS && work_of(run) >= sums && affordable / sums < 0.5 * threads + 1 &&
            !has_rounding_cells(run->loop);
 }
 
