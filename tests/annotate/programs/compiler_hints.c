@@ -77,6 +77,13 @@ static void scale_rows(double *to, const double *by, int rows, int w)
     }
 }
 
+// These places in each group are the same ones, though their offsets differ.
+static void same_places(double *v, int n, int by)
+{
+#pragma redux
+    for (int i = 0; i < n; i++) v[3 * i + 1] += v[3 * (n - 1 - i) + 4] + v[3 * i + by];
+}
+
 int main(void)
 {
     for (int i = 0; i < N; i++) {
@@ -102,6 +109,8 @@ int main(void)
     scale_rows(y, x, N / W, W);
     scale_rows(y, y, 1, N);
     scale_rows(y, y, N / W, W);
+    printf("%.17g\n", hash(y));
+    same_places(y, N / 3 - 2, 2);
     printf("%.17g\n", hash(y));
     return 0;
 }

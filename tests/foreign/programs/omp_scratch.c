@@ -5,6 +5,8 @@
 enum { N = 3000 };
 static int y[N];
 
+static int sum_of_two(int *v) { return v[0] + v[1]; }
+
 int main(void)
 {
     long s = 0;
@@ -70,6 +72,35 @@ int main(void)
             }
         }
     }
+#pragma omp parallel // left: 'w'
+    {
+        int w[2];
+#pragma omp for schedule(static) // left
+        for (int i = 0; i < N; i++) y[i] += (w[0] = 2) + (w[1] = 3);
+#pragma omp for schedule(static) // left
+        for (int i = 0; i < N; i++) y[i] += sum_of_two(w);
+    }
+#pragma omp parallel // left: 'w'
+    {
+        int w[2];
+#pragma omp for schedule(static) // left
+        for (int i = 0; i < N; i++) y[i] += (w[0] = 2) + (w[1] = 3);
+#pragma omp for schedule(static) // left
+        for (int i = 0; i < N; i++) {
+            w[0] = i;
+            y[i] += sum_of_two(&w[0]);
+        }
+    }
+#pragma omp parallel
+    for (int step = 0; step < 2; step++) {
+        int w[4];
+#pragma omp for // runs
+        for (int i = 0; i < N; i++) {
+            w[0] = 0;
+            for (int k = 1; k < 4; k++) w[k] = w[k - 1] + i % 5;
+            y[i] += w[3];
+        }
+    }
     const int width = 5 + (y[0] & 1);
 #pragma omp parallel
     {
@@ -88,7 +119,7 @@ int main(void)
                 memset(w, 0, sizeof w);
                 w[i % 8] = 1;
                 for (int j = 0; j < 3; j++)
-                    for (int k = 0; k <= 2; k++) square[j][k] = w[j + k];
+                    for (int k = 2; k >= 0; k--) square[j][k] = w[j + k];
                 y[i] += square[i % 3][1];
             }
         }

@@ -4,6 +4,7 @@
 
 #include "constructs.h"
 #include "front/library.h"
+#include "front/merge.h"
 
 #include <string.h>
 
@@ -248,6 +249,37 @@ static bool sets_mask(const struct construct *c, const struct reduction *reducti
     return false;
 }
 
+static bool may_use_statics(const struct symbol *symbol, int depth)
+{
+    enum { DEEPEST = 8 };
+    if (symbol->kind == SYMBOL_VARIABLE)
+        return symbol->is_static && !is_scalar(symbol->type)
+                   ? !innermost_element(symbol->type)->is_const
+                   : symbol->is_static && symbol->type->holds_pointer;
+    if (!symbol->definition || depth == DEEPEST)
+        return !find_library_function(symbol->name) && !among(without_builtin(symbol->name), "memset memcpy");
+    EACH_NODE (node, symbol->definition)
+        if (node->kind == NODE_NAME && may_use_statics(node->symbol, depth + 1))
+            return true;
+    return false;
+}
+
+/* A data region would have no notice of that. */
+static bool initializer_may_read_arrays(const struct program *program, const struct construct *c,
+                                        const struct reduction *reduction)
+{
+    const struct token *position = c->directive->statement->first;
+    const string_list names = identifiers_in(reduction->initializer ? reduction->initializer : "");
+    EACH (name, names) {
+        const struct symbol *symbol = function_named(program, name);
+        symbol = symbol ? symbol : look_up(program, position, name);
+        if (equal(name, "omp_orig") ? look_up(program, position, reduction->target->name)->type->holds_pointer
+                                    : symbol && may_use_statics(symbol, 0))
+            return true;
+    }
+    return false;
+}
+
 const struct diagnostic *make_copies(const struct program *program, struct construct *c)
 {
     const struct node *statement = c->directive->statement;
@@ -259,6 +291,9 @@ const struct diagnostic *make_copies(const struct program *program, struct const
         if (!c->is_enabled || !(reduction->combiner || sets_mask(c, reduction)))
             continue;
         PUSH(c->merged, reduction);
+        if (initializer_may_read_arrays(program, c, reduction))
+            return because(reduction->target->at, "the initializer of '%s' may read the program's arrays",
+                           reduction->target->name);
         if (!declares_in_for(program) ||
             !(reduction->combiner ? equal(reduction->target->key, reduction->target->name) &&
                                         !reduction->target->section.count

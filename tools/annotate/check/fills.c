@@ -42,7 +42,7 @@ static bool is_steady(const struct node *common, const struct node *expression)
     return true;
 }
 
-/* The loop, between a use and the common node, that counts up by one with this index; or null. */
+/* The loop, between a use and the common node, that counts by one with this index; or null. */
 static const struct header *counting(const struct node *common, const struct node *index)
 {
     const struct symbol *variable = index ? named_variable(index) : NULL;
@@ -50,7 +50,8 @@ static const struct header *counting(const struct node *common, const struct nod
         const struct header *header = at->kind == NODE_FOR ? match_header(at, NULL) : NULL;
         int64_t step;
         if (header && header->index.variable == variable && header->start && !header->rest &&
-            header->relation[0] == '<' && constant_step(&header->index, &step) && step == 1 &&
+            !header->counts_down_first && constant_step(&header->index, &step) &&
+            step == (header->relation[0] == '<') - (header->relation[0] == '>') && step != 0 &&
             is_integer(header->bound->type) && !may_change_in(child(at, FOR_BODY), variable) &&
             is_steady(common, header->start) && is_steady(common, header->bound))
             return header;
@@ -63,11 +64,14 @@ static bool find_interval(const struct node *common, const struct node *subscrip
     const struct limit index = limit_of(child(subscript, 1), 0);
     const struct header *header = counting(common, index.base);
     *found = (struct interval){index, index};
-    if (header)
-        *found = (struct interval){
-            limit_of(header->start, index.offset),
-            limit_of(header->bound, index.offset - header->offset - equal(header->relation, "<"))};
-    return header || is_steady(common, index.base);
+    if (!header)
+        return is_steady(common, index.base);
+    const struct limit first = limit_of(header->start, index.offset),
+                       last = limit_of(header->bound, index.offset - header->offset -
+                                                          equal(header->relation, "<") +
+                                                          equal(header->relation, ">"));
+    *found = header->relation[0] == '<' ? (struct interval){first, last} : (struct interval){last, first};
+    return true;
 }
 
 /* The element or member that is selected from an object, or null. */
@@ -151,6 +155,7 @@ static bool covers(const struct node *stored, const struct node *read)
         common = common->parent;
     if (!is_sure_to_run(common, stored, store))
         return false;
+    read = takes_address(read) ? NULL : read; /* a pointer may lead to any other part */
     while ((stored = part_of(stored))) {
         read = read ? part_of(read) : NULL;
         if (!covers_step(common, stored, read))

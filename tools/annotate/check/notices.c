@@ -232,6 +232,14 @@ static void note_call(struct versioner *v, struct version *version, const struct
 
 static void search(struct versioner *v, struct version *version, const struct node *node);
 
+static bool is_accumulated(const struct loop *loop, const struct symbol *variable)
+{
+    EACH (a, loop->accumulators)
+        if (a->variable == variable)
+            return true;
+    return false;
+}
+
 static void note_loop(struct versioner *v, struct version *version, const struct loop *loop)
 {
     struct notice *notice = add_notice(version, NOTICE_LOOP, loop->statement);
@@ -240,9 +248,11 @@ static void note_loop(struct versioner *v, struct version *version, const struct
     find_site_reading(v, notice);
     struct map seen = {.by_address = true};
     EACH_NODE (node, loop->statement) {
-        const struct symbol *variable = assigned_variable(node);
-        if (variable && is_scalar(variable->type) && !declared_in(variable, loop->statement) &&
-            may_be_kept(v, assigned_by(node), true) && map_put(&seen, variable, variable))
+        const struct node *name = assigned_by(node) ? assigned_by(node) : node;
+        const struct symbol *variable = named_variable(name);
+        if (variable && (is_scalar(variable->type) ? name != node : is_accumulated(loop, variable)) &&
+            !declared_in(variable, loop->statement) && may_be_kept(v, name, true) &&
+            map_put(&seen, variable, variable))
             PUSH(notice->assigned, variable);
     }
     const node_list candidates = notice->evaluated_ahead;

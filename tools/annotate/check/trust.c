@@ -13,12 +13,19 @@ static bool is_private_around(const construct_list *all, const struct node *use)
     return false;
 }
 
-static bool is_scratch_of_other_loop(const construct_list *all, const struct node *use)
+/* The worksharing loop around a use, if that may change the variable; or null. */
+static const struct node *changing_loop(const construct_list *all, const struct node *use)
 {
     for (const struct construct *c = construct_around(all, use); c; c = c->outer)
         if (is_worksharing(c) && may_change_in(c->directive->statement, use->symbol))
-            return true;
-    return false;
+            return c->directive->statement;
+    return NULL;
+}
+
+static bool is_scratch_of_other_loop(const construct_list *all, const struct node *use)
+{
+    const struct node *loop = changing_loop(all, use);
+    return loop && loop->kind == NODE_FOR && fills_before_reading(loop, use->symbol);
 }
 
 static bool is_private_within(const struct construct *c, const struct node *use)
@@ -58,12 +65,24 @@ static bool may_repeat_in(const struct node *scope, const struct node *loop)
     return scope != loop && ((is_loop(scope) && !runs_once(scope)) || find_kind(scope, NODE_GOTO));
 }
 
+/* Only then can a loop that is repeated know that its thread has been there before. */
+static bool can_tell_turns_apart(const struct node *scope, const struct node *loop)
+{
+    EACH_NODE (node, may_repeat_in(scope, loop) ? scope : NULL) {
+        const struct symbol *variable = assigned_variable(node);
+        if (variable && is_integer(variable->type) && !contains(loop, node) && mentions(loop, variable) &&
+            !fills_before_reading(loop, variable))
+            return true;
+    }
+    return false;
+}
+
 /* Where the compiler ignores the directive, the loop sees what the program has put in the original. */
 static bool may_hold_value(const construct_list *all, const struct node *loop, const struct symbol *variable)
 {
     EACH (use, variable->uses)
         if (!contains(loop, use) && may_change(use) && !is_private_around(all, use) &&
-            !is_scratch_of_other_loop(all, use))
+            !changing_loop(all, use))
             return true;
     return is_scalar(variable->type) || variable->initializer || variable->is_parameter;
 }
@@ -87,7 +106,7 @@ static struct operand *as_scratch(const construct_list *all, const struct constr
     else if (!scope || starts_set || c->has_chunks)
         return NULL;
     const bool may_inherit = !fills_before_reading(child(loop, FOR_BODY), variable);
-    if (may_inherit && may_repeat_in(scope, loop))
+    if (may_inherit && can_tell_turns_apart(scope, loop))
         return NULL;
     struct operand *operand = NEW(struct operand);
     *operand = (struct operand){variable->name, variable->name, variable->name, directive_token(c->directive),

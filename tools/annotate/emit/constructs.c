@@ -5,12 +5,13 @@
 #include "front/merge.h"
 #include "parts.h"
 
-/* The variable starts as the identity, and is then merged into what it was. A team does that for itself. */
+/* The variable starts as the identity, and is then merged into what it was. A directive that is kept does
+ * that for its team. */
 static void emit_own_copy(struct text *out, const struct construct *c, const struct reduction *reduction,
                           const char *once)
 {
     const char *name = reduction->target->name, *original = original_of(name),
-               *is_ours = guard_test(c) ? guard_test(c) : "1",
+               *is_ours = c->guard && c->outcome == OUTCOME_KEPT ? guard_test(c) : "1",
                *identity = reduction->identity                 ? reduction->identity
                            : reduction->operation == OP_BITAND ? "-1"
                                                                : format("(__typeof__(%s)){0}", name),

@@ -55,6 +55,11 @@ static const char *touch(struct editor *e, const char *start, const char *size, 
                   first_window(e->output) + e->output->touches++);
 }
 
+static const char *touch_variable(struct editor *e, const struct symbol *variable, bool writes)
+{
+    return touch(e, format("&%s", variable->name), format("sizeof %s", variable->name), writes);
+}
+
 /* The members are selected outside the wrapper, where the compiler still knows if they are packed. */
 static void edit_access(struct editor *e, const struct notice *notice)
 {
@@ -225,6 +230,8 @@ static void edit_loop(struct editor *e, const struct notice *notice)
     put(&ahead, "%s",
         notice->reading == RUNS_UNSEEN_CODE ? suspension(fresh_name(e), suspend_call(notice->node, false))
                                             : fetch_for(notice->loop->directive, notice->reading));
+    EACH (variable, notice->assigned) /* a kernel may have stored to any but a scalar */
+        put(&ahead, "%s", is_scalar(variable->type) ? "" : touch_variable(e, variable, true));
     EACH (expression, notice->evaluated_ahead) {
         put(&ahead, "(void)(%s); ", edited(e, expression));
         replace(e, expression, spell(expression));
@@ -235,8 +242,7 @@ static void edit_loop(struct editor *e, const struct notice *notice)
     if (!notice->assigned.count)
         return;
     EACH (variable, notice->assigned)
-        insert_after(e->printer.edits, end_of_statement(notice->node),
-                     touch(e, format("&%s", variable->name), format("sizeof %s", variable->name), true));
+        insert_after(e->printer.edits, end_of_statement(notice->node), touch_variable(e, variable, true));
     enclose(e, notice->node, "");
 }
 
@@ -269,6 +275,28 @@ static void edit_plain_loop(struct editor *e, const struct node *loop)
                    text_of(&original, loop->first, end_of_statement(loop))));
 }
 
+/* The prefix reads the originals of a construct's own variables, and merges into some. */
+static void edit_prefix(struct editor *e, const struct construct *c, const char *line)
+{
+    const struct node *statement = c->directive->statement;
+    struct text reads = {0}, writes = {0};
+    insert_before(e->printer.edits, c->directive->pragma->position,
+                  format("%s%s", construct_prefix(c), line));
+    EACH (copy, c->copies)
+        if (copy->is_initialised && !is_scalar(copy->original->type) && !copy->original->is_register)
+            put(&reads, "%s", touch_variable(e, copy->original, false));
+    EACH (reduction, c->merged) {
+        const struct symbol *variable =
+            look_up(e->output->program, statement->first, reduction->target->name);
+        if (!variable->is_register && (variable->is_static || !is_scalar(variable->type)))
+            put(&writes, "%s", touch_variable(e, variable, true));
+    }
+    if (!reads.length && !writes.length)
+        return;
+    insert_after(e->printer.edits, end_of_statement(statement), text_string(&writes));
+    enclose(e, statement, format("%s%s\n", text_string(&reads), text_string(&writes)));
+}
+
 static void edit_construct(struct editor *e, const struct repeated *repeated)
 {
     const struct construct *c = repeated->construct;
@@ -289,7 +317,7 @@ static void edit_construct(struct editor *e, const struct repeated *repeated)
             repeated->is_printed && !(c->outer && c->outer->is_enabled && c->outer->outcome == OUTCOME_LEFT))
             enclose(e, statement, suspension(fresh_name(e), suspend_call(statement, false)));
     if (*construct_prefix(c))
-        insert_before(e->printer.edits, pragma->position, format("%s%s", construct_prefix(c), line));
+        edit_prefix(e, c, line);
 }
 
 /* Of the pragmas before one statement, the last comes first here. */

@@ -31,7 +31,7 @@ struct reduction {
     bool is_scanned;            /* without a clause for its operator, that is OP_LAST until the match */
     struct symbol *merge;       /* the function, for OP_MERGE */
     const char *identity;       /* likewise; null for zero */
-    const char *combiner;       /* of a `declare reduction` */
+    const char *combiner, *initializer; /* of a `declare reduction`; the second may be null */
 };
 
 enum directive_kind { DIRECTIVE_LOOP, DIRECTIVE_DATA, DIRECTIVE_UPDATE };

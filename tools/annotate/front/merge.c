@@ -6,7 +6,7 @@
 #include "construct.h"
 #include "merge.h"
 
-static struct symbol *function_named(const struct program *program, const char *name)
+struct symbol *function_named(const struct program *program, const char *name)
 {
     EACH (node, program->declarations)
         if (node->symbol && node->symbol->kind == SYMBOL_FUNCTION && equal(node->symbol->name, name))
@@ -99,6 +99,7 @@ static void find_declared(struct parser *p, const char *name, struct reduction *
                 continue;
             reduction->operation = OP_MERGE;
             reduction->merge = function;
+            reduction->initializer = parts.initializer;
             reduction->combiner = spell_tokens(parts.combiner, parts.end);
             reduction->identity = parts.initializer ? identity_from(parts.initializer, original) : NULL;
         }
@@ -121,7 +122,10 @@ void parse_merged(struct parser *p, const char *name, enum operation builtin)
             reject(
                 p, p->name,
                 "write reduction(OP:variable), where OP is one of + - * min max && || & | ^, or a function",
-                format("unknown reduction operator '%s'", name));
+                p->construct ? format("redux takes a declared reduction such as '%s' only on a loop, and "
+                                      "only of a whole variable whose type is declared at file scope",
+                                      name)
+                             : format("unknown reduction operator '%s'", name));
             return;
         }
     }

@@ -18,6 +18,7 @@ bool split_declaration(const struct pragma *pragma, struct declaration *parts);
 const char *declared_merge_name(int pragma, int type);
 /* The name under which a variable's value is kept, while a construct works on a copy that it will merge. */
 const char *original_of(const char *variable);
+struct symbol *function_named(const struct program *program, const char *name);
 bool merges_type(const struct symbol *function, const struct type *type);
 
 /* The variables of `reduction(name : ...)`. `builtin` is the operator of that name, or else OP_MERGE. */

@@ -32,6 +32,10 @@ static bool is_taken(const struct search *search, const struct node *target)
             (reduction->merge && base_variable(target) &&
              equal(base_variable(target)->name, reduction->target->name)))
             return true;
+    EACH (operand, search->directive->privates)
+        if (base_variable(target) && !named_variable(target) && is_own_storage(target) &&
+            equal(operand->key, base_variable(target)->name))
+            return true;
     return !search->directive->construct && is_listed(&search->directive->privates, target);
 }
 

@@ -34,7 +34,7 @@ struct notice {
     const struct loop *loop; /* and what its site reads: */
     node_list evaluated_ahead;
     enum reading reading;
-    LIST(const struct symbol *) assigned; /* the scalars that the site sets, and that a mapping may cover */
+    LIST(const struct symbol *) assigned; /* the variables that the site sets, and that a mapping may cover */
 };
 
 /* A directive or a foreign pragma that a version repeats. */

@@ -131,9 +131,8 @@ void trace_merges(struct tracer *t)
             leave_loop(
                 loop, a->at,
                 function->definition
-                    ? format(
-                          "'%s' uses more than its two values, or the loop calls a function without a body",
-                          function->name)
+                    ? format("%s uses more than its two values, or the loop calls a function without a body",
+                             a->merger->clause->combiner ? "its combiner" : format("'%s'", function->name))
                     : format("'%s' has no body in this file", function->name),
                 NULL);
     }
