@@ -34,6 +34,20 @@ calls_other_file() {
 }
 check "a routine may be in another file" calls_other_file
 
+# The last call's arrays overlap, so its loop runs as written, and calls the routine's own.
+calls_vector_routine() {
+  printf '%s\n' '#pragma acc routine vector' 'void add(double *row, int n) {' '#pragma acc loop vector' \
+    'for (int j = 0; j < n; j++) row[j] += j; }' >row.c
+  printf '%s\n' '#pragma acc routine vector' 'void add(double *, int); double a[9000], b[30];' \
+    'void rows(double *x, double *last) {' '#pragma acc parallel loop gang' \
+    'for (int i = 0; i < 30; i++) { add(x + 300 * i, 300); last[i] = x[300 * i + 299]; } }' \
+    'int main(void) { for (int k = 0; k < 4; k++) rows(a, b); rows(a, a); return b[29] != 4 * 299 || a[29] != 5 * 299; }' >rows.c
+  redux-cc --openacc -O2 rows.c row.c -o rows && REDUX_DEVICE=$1 REDUX_LOG=1 ./rows 2>log &&
+    (($(grep "rows.c:4 n=30 on=$1" log | grep -vc in-order) == 4))
+}
+check "so may one with a loop of its own" calls_vector_routine cpu
+if have_gpu; then check "also on the GPU" calls_vector_routine gpu; else skip "also on the GPU" "no GPU"; fi
+
 has_routines() {
   printf '%s\n' '#include <openacc.h>' 'int main(void) { int x; acc_init(acc_device_default);' \
     'return acc_copyin(&x, sizeof x) != &x || !acc_is_present(&x, sizeof x); }' >routines.c

@@ -74,12 +74,35 @@ static void scatters(int *count, int bins, const int *pick)
     printf("%d %.0f %.0f\n", count[2], b[14], a[21]);
 }
 
+// Each iteration is seen to fill the array, so it does not matter whose that is.
+static void reversals(void)
+{
+    double w[10];
+#pragma acc parallel private(w)
+    {
+#pragma acc loop gang // runs
+        for (int t = 0; t < N / 10; t++) {
+            for (int i = 0; i < 10; i++) w[i] = a[10 * t + i];
+            for (int i = 0; i < 10; i++) b[10 * t + i] = w[9 - i];
+        }
+#pragma acc loop gang // runs
+        for (int t = 0; t < N / 10; t++) {
+#pragma acc loop vector
+            for (int i = 0; i < 10; i++) w[i] = b[10 * t + i] + t;
+#pragma acc loop vector
+            for (int i = 0; i < 10; i++) a[10 * t + i] = w[(i + 3) % 10];
+        }
+    }
+    printf("%.0f %.0f\n", b[14], a[21]);
+}
+
 int main(void)
 {
     int *count = calloc(5, sizeof *count), *pick = malloc(N * sizeof *pick);
     for (int i = 0; i < N; i++) pick[i] = i * 7 % N;
     constructs();
     scatters(count, 5, pick);
+    reversals();
     free(count);
     free(pick);
     return 0;

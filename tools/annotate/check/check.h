@@ -42,4 +42,7 @@ bool needs_redux(const struct directive *d);
 bool may_spread(const struct loop *loop);
 bool spreads_well(const struct loop *loop);
 
+/* Whether a pragma is OpenMP's or OpenACC's, and its function means the same without it. */
+bool only_steers_loop(const struct program *program, const struct pragma *pragma);
+
 #endif

@@ -2,6 +2,7 @@
  * it gets variables of the same names around it. */
 #include "config.h"
 
+#include "check.h"
 #include "constructs.h"
 #include "front/library.h"
 #include "front/merge.h"
@@ -314,4 +315,26 @@ const struct diagnostic *make_copies(const struct program *program, struct const
             return cause;
     }
     return NULL;
+}
+
+bool only_steers_loop(const struct program *program, const struct pragma *pragma)
+{
+    if (!among(pragma->words.items->text, "omp acc") || !has_clause(pragma, "loop simd"))
+        return false;
+    const struct construct *c = parse_construct(program, pragma, NULL);
+    const struct node *loop = c->directive->statement;
+    if (!equal(c->name, c->directive->dialect == DIALECT_OPENACC ? "loop" : "simd") ||
+        c->directive->obstacle || !loop)
+        return false;
+    EACH (reduction, c->directive->reductions)
+        if (reduction->operation != OP_SUM && reduction->operation != OP_PROD &&
+            operators[reduction->operation].family != FAMILY_EXTREME)
+            return false;
+    EACH_NODE (node, loop) {
+        const struct symbol *variable = node->kind == NODE_NAME ? named_variable(node) : NULL;
+        if (variable && !declared_in(variable, loop) && is_private_to(c, variable) &&
+            (variable->is_static || is_read_after(variable, loop)))
+            return false;
+    }
+    return true;
 }

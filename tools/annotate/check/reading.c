@@ -2,6 +2,7 @@
  * to its accumulators, and the expressions in its clauses. */
 #include "config.h"
 
+#include "front/construct.h"
 #include "front/library.h"
 #include "versions.h"
 
@@ -168,7 +169,8 @@ static bool calls_annotated_loop(const struct versioner *v, const struct loop *l
 {
     EACH (instance, loop->instances)
         EACH_NODE (node, instance->function ? instance->function->definition : NULL)
-            if (map_get(&v->loops, node))
+            if (map_get(&v->loops, node) ||
+                (node->kind == NODE_SIZEOF && equal(node->last->text, HAD_DIRECTIVES)))
                 return true;
     return false;
 }
@@ -185,6 +187,14 @@ static bool exits_by_call(const struct loop *loop)
     return false;
 }
 
+/* Whether the loop runs in place only as its own statement, with no directive before it. */
+static bool falls_back_plainly(const struct loop *loop)
+{
+    const struct construct *c = loop->directive->construct;
+    return !loop->has_own_copy && !loop->fallback_clauses && !(c && c->outcome == OUTCOME_KEPT) &&
+           (loop->short_limit == NEVER_SHORT || !loop->can_fence);
+}
+
 void find_site_reading(const struct versioner *v, struct notice *notice)
 {
     const struct loop *loop = notice->loop;
@@ -194,9 +204,11 @@ void find_site_reading(const struct versioner *v, struct notice *notice)
     if (header->start && contains(init, header->start) && is_unconditional(header->start, init))
         try_ahead(v, notice, header->start);
     try_ahead(v, notice, header->bound);
-    notice->reading = loop->calls_unseen || exits_by_call(loop) || calls_annotated_loop(v, loop)
-                          ? RUNS_UNSEEN_CODE
-                          : clauses_reading(v->program, loop->directive);
+    notice->calls_loops = calls_annotated_loop(v, loop);
+    notice->reading =
+        loop->calls_unseen || exits_by_call(loop) || (notice->calls_loops && !falls_back_plainly(loop))
+            ? RUNS_UNSEEN_CODE
+            : clauses_reading(v->program, loop->directive);
     raise_to(&notice->reading, reading_of(v, init, ahead));
     raise_to(&notice->reading, reading_of(v, header->bound, ahead));
     raise_to(&notice->reading, reading_of(v, header->second ? header->second->bound : NULL, ahead));

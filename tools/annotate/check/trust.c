@@ -13,19 +13,24 @@ static bool is_private_around(const construct_list *all, const struct node *use)
     return false;
 }
 
-/* The worksharing loop around a use, if that may change the variable; or null. */
-static const struct node *changing_loop(const construct_list *all, const struct node *use)
+static bool is_changed_by_other_loop(const construct_list *all, const struct node *use)
 {
     for (const struct construct *c = construct_around(all, use); c; c = c->outer)
         if (is_worksharing(c) && may_change_in(c->directive->statement, use->symbol))
-            return c->directive->statement;
-    return NULL;
+            return true;
+    return false;
 }
 
-static bool is_scratch_of_other_loop(const construct_list *all, const struct node *use)
+/* Whether a use outside a loop is in another, whose iterations each set what they read. */
+static bool is_scratch_of_other_loop(const construct_list *all, const struct node *loop,
+                                     const struct node *use)
 {
-    const struct node *loop = changing_loop(all, use);
-    return loop && loop->kind == NODE_FOR && fills_before_reading(loop, use->symbol);
+    for (const struct construct *c = construct_around(all, use); c; c = c->outer) {
+        const struct node *other = c->directive->statement;
+        if (c->traits & TAKES_LOOP && !contains(other, loop) && fills_before_reading(other, use->symbol))
+            return true;
+    }
+    return false;
 }
 
 static bool is_private_within(const struct construct *c, const struct node *use)
@@ -82,7 +87,7 @@ static bool may_hold_value(const construct_list *all, const struct node *loop, c
 {
     EACH (use, variable->uses)
         if (!contains(loop, use) && may_change(use) && !is_private_around(all, use) &&
-            !changing_loop(all, use))
+            !is_changed_by_other_loop(all, use))
             return true;
     return is_scalar(variable->type) || variable->initializer || variable->is_parameter;
 }
@@ -101,11 +106,13 @@ static struct operand *as_scratch(const construct_list *all, const struct constr
     if (is_read_first(child(loop, FOR_BODY), variable) ||
         (!c->is_enabled && may_hold_value(all, loop, variable)))
         return NULL;
+    const bool may_inherit = !fills_before_reading(child(loop, FOR_BODY), variable);
     if (is_inner)
         scope = loop;
+    else if (!scope && !may_inherit && !variable->is_static && !variable->has_hidden_uses)
+        scope = enclosing(loop, NODE_FUNCTION); /* it need not be private at all */
     else if (!scope || starts_set || c->has_chunks)
         return NULL;
-    const bool may_inherit = !fills_before_reading(child(loop, FOR_BODY), variable);
     if (may_inherit && can_tell_turns_apart(scope, loop))
         return NULL;
     struct operand *operand = NEW(struct operand);
@@ -113,7 +120,7 @@ static struct operand *as_scratch(const construct_list *all, const struct constr
                                 .is_dead = !variable->is_external};
     EACH (use, variable->uses) {
         if (contains(scope, use) && !contains(loop, use) &&
-            (may_inherit || !is_scratch_of_other_loop(all, use)))
+            (may_inherit || !is_scratch_of_other_loop(all, loop, use)))
             return NULL;
         operand->is_dead &= contains(scope, use) || is_private_around(all, use);
     }

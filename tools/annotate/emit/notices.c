@@ -236,6 +236,8 @@ static void edit_loop(struct editor *e, const struct notice *notice)
         put(&ahead, "(void)(%s); ", edited(e, expression));
         replace(e, expression, spell(expression));
     }
+    if (notice->calls_loops && notice->reading != RUNS_UNSEEN_CODE)
+        enclose(e, notice->node, suspension(fresh_name(e), suspend_call(notice->node, false)));
     enclose(e, notice->node,
             format("%s\n%s%s\n%s", text_string(&ahead), pin_at(e->output->program, notice->node->first),
                    emit_site(notice->loop, (struct guards){"", ""}), line_directive(notice->node->first)));

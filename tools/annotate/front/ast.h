@@ -145,6 +145,9 @@ struct program {
     bool chooses_instructions; /* some function may have more than the flags give it */
 };
 
+/* Starts the body of another file's function, if that has directives which its copy lacks. */
+#define HAD_DIRECTIVES "\"redux: it had directives\""
+
 /* The extract pass, the only one that knows libclang. Both report their own errors. */
 bool extract_program(struct program *program, const struct flags *flags);
 /* The program that some other preprocessed text makes, or null. */

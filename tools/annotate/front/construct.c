@@ -279,8 +279,8 @@ static bool encloses(const struct construct *outer, const struct pragma *pragma)
     return statement && (statement->first == pragma->position || is_inside(pragma, statement));
 }
 
-static struct construct *parse_construct(const struct program *program, const struct pragma *pragma,
-                                         struct construct *earlier)
+struct construct *parse_construct(const struct program *program, const struct pragma *pragma,
+                                  struct construct *earlier)
 {
     struct parser p = start_directive(program, pragma);
     struct directive *d = p.directive;

@@ -77,6 +77,9 @@ struct construct {
     bool is_reached;     /* it is kept, and a region that is taken calls it */
 };
 
+/* `earlier` is the file's construct before it, or null to take it by itself. */
+struct construct *parse_construct(const struct program *program, const struct pragma *pragma,
+                                  struct construct *earlier);
 /* All of the file's, in order. One that the compiler ignores is there only if its dialect is wanted. */
 construct_list parse_constructs(const struct program *program, bool wants_openmp, bool wants_openacc);
 /* For a `for` within `kernels`. Returns null if the file does not spell it out. */

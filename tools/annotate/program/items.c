@@ -89,7 +89,8 @@ static bool can_copy(const struct summary *summary, const struct program *progra
     if (first_unclear(program, code->first, code->last) || token_is(last_child(code)->first - 1, ";"))
         return false;
     EACH (pragma, program->source.pragmas)
-        if (is_inside(pragma, code) && !among(pragma->words.items->text, "GCC unroll nounroll ivdep"))
+        if (is_inside(pragma, code) && !among(pragma->words.items->text, "GCC unroll nounroll ivdep") &&
+            !only_steers_loop(program, pragma))
             return false;
     EACH_NODE (node, code)
         if (node->symbol && (!can_name(summary, program, node, seen) ||
@@ -164,7 +165,13 @@ static void add_definition(struct summary *summary, const struct program *progra
     add_item(summary, head);
     if (may_copy && is_own && function->definition == node && !equal(function->name, "main") &&
         can_copy(summary, program, node, &(struct map){.by_address = true})) {
-        add_tokens(whole, node->first, node->last);
+        bool has_directives = false;
+        EACH (pragma, program->source.pragmas)
+            has_directives |= is_inside(pragma, node) && among(pragma->words.items->text, "omp acc");
+        add_tokens(whole, node->first, body);
+        if (has_directives)
+            add_word(whole, "(void)sizeof " HAD_DIRECTIVES ";", body);
+        add_tokens(whole, body + 1, node->last);
         add_item(summary, whole);
     }
 }
