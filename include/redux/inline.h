@@ -170,6 +170,14 @@ REDUX_WRAPPING(redux_wrap_u64, redux_u64, redux_u64)
 #define REDUX_WHOLE(integer, zero) ((integer) + (zero))
 #endif
 
+/* If a quotient under a condition leads to consecutive addresses, clang takes them all from the first
+ * lane, which may not have divided. It does not look through an exclusive or. */
+#ifdef __clang__
+#define REDUX_HIDING_ZERO ((int)(redux_c->redux_rows >> 63))
+#else
+#define REDUX_HIDING_ZERO 0
+#endif
+
 /* Versions of libm's functions that compilers vectorise. They do not set errno. */
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wfloat-equal"

@@ -40,7 +40,7 @@ const char *merging(const struct loop *loop, const struct accumulator *a, const 
                   a->type->name, next, loop->number, a->name, into);
 }
 
-/* Without the instances, it only declares them. Of the captures, they can use only the unknown zero. */
+/* Without the instances, it only declares them. Of the captures, they can use only zeros. */
 void emit_mergers(struct text *out, const struct loop *loop, struct edits *instances, bool for_gpu)
 {
     const char *zero = loop->zero && !for_gpu
@@ -58,7 +58,7 @@ void emit_mergers(struct text *out, const struct loop *loop, struct edits *insta
         struct printer p = {loop, instances, instances, out, .flat = for_gpu};
         print_tokens(&p, a->merger->call->first, a->merger->call->last);
         put(out,
-            "%s%s\n{\n    struct redux_%d_captures redux_c[1];\n    const struct redux_row "
+            "%s%s\n{\n    struct redux_%d_captures redux_c[1] = {{0}};\n    const struct redux_row "
             "redux_row[1] = {{0}};\n%s%s%s    %s;\n%s}\n\n",
             pin_at(loop->program, loop->directive->pragma->hash), head, loop->number, error_locals(loop),
             stop_locals(loop, for_gpu), zero, p.out.bytes, can_stop(loop, for_gpu) ? "redux_stop:;\n" : "");

@@ -80,14 +80,29 @@ static void widen_subscripts(struct edits *body, const struct loop *loop)
             add_edit(body, use, "redux_index");
 }
 
+/* The subscript is still evaluated, for whatever a call in it does. */
 static void spell_out_offsets(struct edits *body, const struct loop *loop)
 {
     struct map seen = {.by_address = true};
     EACH (access, loop->accesses)
         if (access->is_spelled_out && map_put(&seen, access->node, access))
             edit_pair(body, access->node,
-                      format("(*(%s *)(redux_in_order ? (char *)($ + (#)) : (char *)redux_c->%s + (%s)))",
+                      format("(*(%s *)(redux_in_order ? (char *)($ + (#)) : ((void)($), (void)(#), (char "
+                             "*)redux_c->%s + (%s))))",
                              access->type->name, access->root->name, poly_text(access->offset)));
+}
+
+static void hide_quotients(struct edits *edits, const struct node *code)
+{
+    EACH_NODE (node, code) {
+        if (!(is_operator(node, NODE_BINARY, "/ %") ||
+              (is_operator(node, NODE_ASSIGN, "/= %=") && assigned_variable(node))) ||
+            node->type->kind != TYPE_INTEGER || !is_integer(child(node, 1)->type) ||
+            child(node, 1)->is_constant)
+            continue;
+        edit_pair(edits, node,
+                  node->kind == NODE_BINARY ? "((@) ^ REDUX_HIDING_ZERO)" : "(@, $ ^= REDUX_HIDING_ZERO)");
+    }
 }
 
 static const char *wide_index(const struct induction *index, const char *first)
@@ -233,6 +248,8 @@ static struct edits *edit_term(struct text *out, const struct loop *loop, bool f
         if (loop->has_groups)
             edit_for_groups(instances, loop);
     } else {
+        EACH (instance, loop->instances)
+            hide_quotients(&instances[instance->number], code_of(loop, instance));
         widen_subscripts(body, loop);
         spell_out_offsets(body, loop);
         emit_widened_loads(out, body, loop);

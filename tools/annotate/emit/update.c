@@ -97,7 +97,13 @@ void edit_updates(struct edits *body, const struct loop *loop)
         EACH (target, find_temporary(loop, a->variable)->assignments) {
             while (!assigned_by(target))
                 target = target->parent;
-            add_edit(body, target, format("(redux_a->redux_%s_rank = redux_position + 1, @)", a->name));
+            /* A dense loop takes some terms out of their order. */
+            add_edit(body, target,
+                     format(has_dense_sections(loop)
+                                ? "(redux_a->redux_%1$s_rank = redux_a->redux_%1$s_rank > redux_position ? "
+                                  "redux_a->redux_%1$s_rank : redux_position + 1, @)"
+                                : "(redux_a->redux_%1$s_rank = redux_position + 1, @)",
+                            a->name));
         }
     }
 }
