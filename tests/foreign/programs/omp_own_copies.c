@@ -35,6 +35,26 @@ static void beside_thread(void)
     printf("%u %d\n", flags, total);
 }
 
+// The merge makes each element 0 or 1, also those that no iteration meets, and none outside the section.
+static void truths(int n)
+{
+    static int all[N], any[2][2] = {{5, 0}, {0, 6}};
+    int one[3] = {5, 6, 7}, *some = one;
+#pragma omp target teams distribute parallel for // runs
+    for (int i = 0; i < N; i++) all[i] = i % 5;
+#pragma omp parallel for reduction(&& : all[2 : n]) // runs
+    for (int i = 0; i < N; i++) all[2 + i % 2] = all[2 + i % 2] && key[i];
+#pragma omp target teams distribute parallel for // runs
+    for (int i = 0; i < N; i++) a[i] = all[i];
+#pragma omp parallel for reduction(|| : any) reduction(&& : some[1])
+    for (int i = 0; i < N; i++) {
+        any[0][i % 2] = any[0][i % 2] || key[i] > 0;
+        if (key[i] > 0) some[1] = 0;
+    }
+    for (int k = 0; k < 10; k++) printf("%ld ", a[k]);
+    printf("%d %d %d %d %d %d\n", any[0][0], any[0][1], any[1][1], one[0], one[1], one[2]);
+}
+
 int main(void)
 {
     long best = -1000000;
@@ -54,6 +74,7 @@ int main(void)
     for (int i = 0; i < N; i++)
         if (key[i] > best) best = key[i];
     printf("%ld %ld %ld\n", h.c[0], a[5], best);
+    truths(6);
     beside_thread();
     return 0;
 }

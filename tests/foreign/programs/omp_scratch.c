@@ -101,6 +101,24 @@ int main(void)
             y[i] += w[3];
         }
     }
+    static int lengths[N];
+#pragma omp parallel // left: 'w'
+    {
+        int w[8];
+#pragma omp for schedule(static) // left
+        for (int i = 0; i < N; i++) {
+            for (int k = 0; k < 8; k++) w[k] = k;
+            y[i] += w[i % 8];
+        }
+#pragma omp for schedule(static) // left
+        for (int i = 0; i < N; i++) {
+            int *length = lengths + i;
+            length[0] = 4;
+            for (int k = 0; k < length[0]; k++) w[k] = i;
+            length[0] = 8;
+            for (int k = 0; k < length[0]; k++) y[i] += w[k];
+        }
+    }
     const int width = 5 + (y[0] & 1);
 #pragma omp parallel
     {

@@ -315,11 +315,10 @@ static const struct diagnostic *check_inner_reductions(const struct program *pro
             if (!reduction->combiner || !clause_for(c, reduction->target->name))
                 return because(directive_token(inner->directive), "this directive sets its own copy of '%s'",
                                reduction->target->name);
-        EACH (name, trial.flags)
-            if (!clause_for(c, name) &&
-                !holds_only_bit(look_up(program, inner->directive->statement->first, name)))
+        EACH (flag, trial.flags)
+            if (!clause_for(c, flag->target->name))
                 return because(directive_token(inner->directive), "this directive turns '%s' into 0 or 1",
-                               name);
+                               flag->target->text);
     }
     return NULL;
 }

@@ -1,4 +1,4 @@
-/* What clauses.c and trust.c share. */
+/* What the checks of a construct's clauses share. */
 #ifndef ANNOTATE_CLAUSES_H
 #define ANNOTATE_CLAUSES_H
 
@@ -14,6 +14,8 @@ bool is_worksharing(const struct construct *c);
 /* The statement within which each thread that shares out the loop has the variable to itself; or null. */
 const struct node *private_scope(const struct construct *c, const struct symbol *variable, bool *starts_set);
 
+/* Whether the statement could change an lvalue in some other way than by its variable's name. */
+bool may_change_unseen(const struct node *statement, const struct node *object);
 bool fills_before_reading(const struct node *body, const struct symbol *variable);
 
 /* Gives a loop's directive what its construct says and the analysis cannot show. */

@@ -13,8 +13,6 @@
 const struct diagnostic *make_copies(const struct program *program, struct construct *c);
 /* Undoes that, for the constructs that have been given copies since there were `count`. */
 void drop_copies(const struct program *program, int count);
-/* Whether a variable is never anything but 0 or 1. */
-bool holds_only_bit(const struct symbol *variable);
 /* What a construct needs around it is declared in a `for`, which C89 does not allow. */
 bool declares_in_for(const struct program *program);
 /* Whether a construct's name for a variable is one of its own, whose value it leaves to nobody. */

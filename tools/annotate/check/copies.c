@@ -3,9 +3,10 @@
 #include "config.h"
 
 #include "check.h"
-#include "constructs.h"
+#include "clauses.h"
 #include "front/library.h"
 #include "front/merge.h"
+#include "versions.h"
 
 #include <string.h>
 
@@ -149,18 +150,34 @@ void drop_copies(const struct program *program, int count)
     }
 }
 
-/* Whether the statement could change the original in some other way than by its name. */
-static bool may_change_unseen(const struct node *statement, const struct symbol *variable)
+/* The variable that an lvalue is, or is a part of; or null if a pointer leads to it. */
+static const struct symbol *holder_of(const struct node *object)
 {
-    const bool is_exposed = address_is_taken(variable);
-    const struct type *type = innermost_element(variable->type);
-    EACH_NODE (node, type->is_const ? NULL : statement) {
+    while ((object->kind == NODE_MEMBER || object->kind == NODE_SUBSCRIPT) &&
+           bare(child(object, 0))->type->kind != TYPE_POINTER)
+        object = bare(child(object, 0));
+    return named_variable(object);
+}
+
+static bool may_be_pointed_to(const struct symbol *holder)
+{
+    return !holder || address_is_taken(holder);
+}
+
+bool may_change_unseen(const struct node *statement, const struct node *object)
+{
+    const struct symbol *holder = holder_of(bare(object));
+    const struct type *type = innermost_element(object->type);
+    const bool is_exposed = may_be_pointed_to(holder);
+    EACH_NODE (node, holder && innermost_element(holder->type)->is_const ? NULL : statement) {
         const struct node *target = assigned_by(node);
-        const struct symbol *callee = called_function(node);
-        if (node->kind == NODE_CALL
-                ? (is_exposed || variable->is_static) && !(callee && find_library_function(callee->name))
-                : is_exposed && target && !named_variable(target) &&
-                      (!is_scalar(type) || target->type->kind == type->kind))
+        const struct symbol *callee = called_function(node), *other = target ? holder_of(bare(target)) : NULL;
+        if (node->kind == NODE_CALL && (is_exposed || holder->is_static) &&
+            !(callee && find_library_function(callee->name) && !stores_through_arguments(callee->name)))
+            return true;
+        if (target && is_exposed && !(holder && other) && may_be_pointed_to(other) &&
+            (!is_scalar(type) || !is_scalar(target->type) || target->type->kind == type->kind ||
+             target->type->size == 1))
             return true;
     }
     return false;
@@ -180,15 +197,16 @@ static bool is_in_own_clause(const struct directive *d, const char *name)
 }
 
 static const struct diagnostic *copy_if_needed(const struct program *program, struct construct *c,
-                                               struct symbol *variable)
+                                               const struct node *use)
 {
     const struct node *statement = c->directive->statement;
+    struct symbol *variable = use->symbol;
     const bool is_own = c->is_enabled && is_private_to(c, variable),
                is_initialised = is_own ? sharing_of(c, variable->name) & IS_FIRSTPRIVATE
                                        : c->is_enabled && is_firstprivate_unasked(program, c, variable);
     if (!(is_own || is_initialised || (c->traits & TAKES_LOOP && is_only_inner_ones(c, variable))) ||
         !(may_change_in(statement, variable) ||
-          (is_initialised && declares_in_for(program) && may_change_unseen(statement, variable))))
+          (is_initialised && declares_in_for(program) && may_change_unseen(statement, use))))
         return NULL;
     const bool is_seen =
         variable->is_static || is_read_after(variable, statement) || is_read_by_clause(program, variable);
@@ -224,7 +242,7 @@ static bool is_bit(const struct node *node)
                                               is_operator(bare(node), NODE_UNARY, "!");
 }
 
-bool holds_only_bit(const struct symbol *variable)
+static bool holds_only_bit(const struct symbol *variable)
 {
     EACH (use, variable->uses)
         if (may_change(use) &&
@@ -281,12 +299,31 @@ static bool initializer_may_read_arrays(const struct program *program, const str
     return false;
 }
 
+static const struct diagnostic *add_flag(const struct program *program, struct construct *c,
+                                         const struct operand *target)
+{
+    const struct symbol *variable = look_up(program, c->directive->statement->first, target->name);
+    const bool is_scalar = is_scalar_variable(program, c, target);
+    if (!variable || base_of(variable->type)->kind == TYPE_BOOL || (is_scalar && holds_only_bit(variable)))
+        return NULL;
+    if (!declares_in_for(program) || base_of(variable->type)->kind == TYPE_RECORD ||
+        (!variable->type->name && variable->type->element->holds_pointer) ||
+        (!is_scalar && clauses_reading(program, c->directive) == RUNS_UNSEEN_CODE))
+        return because(target->at, "it turns '%s' into 0 or 1", target->text);
+    struct flag *flag = NEW(struct flag);
+    *flag = (struct flag){target, variable};
+    PUSH(c->flags, flag);
+    if (!is_scalar)
+        c->directive->reading = clauses_reading(program, c->directive);
+    return NULL;
+}
+
 const struct diagnostic *make_copies(const struct program *program, struct construct *c)
 {
     const struct node *statement = c->directive->statement;
     struct map seen = {0};
     c->copies = (copy_list){0};
-    c->flags = (string_list){0};
+    c->flags = (flag_list){0};
     c->merged.count = 0;
     EACH (reduction, c->directive->reductions) {
         if (!c->is_enabled || !(reduction->combiner || sets_mask(c, reduction)))
@@ -301,15 +338,19 @@ const struct diagnostic *make_copies(const struct program *program, struct const
                                   : is_scalar_variable(program, c, reduction->target)))
             return because(reduction->target->at, "it sets its own copy of '%s'", reduction->target->name);
     }
-    EACH (reduction, c->directive->reductions)
-        if (c->is_enabled && operators[reduction->operation].family == FAMILY_LOGICAL &&
-            declares_in_for(program) && is_scalar_variable(program, c, reduction->target))
-            PUSH(c->flags, reduction->target->text);
+    EACH (reduction, c->directive->reductions) {
+        const struct diagnostic *cause =
+            c->is_enabled && operators[reduction->operation].family == FAMILY_LOGICAL
+                ? add_flag(program, c, reduction->target)
+                : NULL;
+        if (cause)
+            return cause;
+    }
     EACH_NODE (node, statement) {
         struct symbol *variable = node->kind == NODE_NAME ? named_variable(node) : NULL;
         const struct diagnostic *cause =
             variable && !declared_in(variable, statement) && map_put(&seen, variable->name, variable)
-                ? copy_if_needed(program, c, variable)
+                ? copy_if_needed(program, c, node)
                 : NULL;
         if (cause)
             return cause;

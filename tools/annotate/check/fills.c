@@ -32,12 +32,19 @@ static bool is_at_most(struct limit a, struct limit b)
     return (a.base && b.base ? same_expression(a.base, b.base) : a.base == b.base) && a.offset <= b.offset;
 }
 
+/* A loop whose iterations all store to one static variable is refused for that. */
+static bool may_change_by_pointer(const struct node *code, const struct node *load)
+{
+    return !(named_variable(load) && named_variable(load)->is_static) && may_change_unseen(code, load);
+}
+
 /* Whether it has one value from the store to the read. */
 static bool is_steady(const struct node *common, const struct node *expression)
 {
     EACH_NODE (node, expression)
         if (node->kind == NODE_CALL || assigned_by(node) ||
-            (node->kind == NODE_NAME && may_change_in(common, node->symbol)))
+            (node->kind == NODE_NAME && may_change_in(common, node->symbol)) ||
+            (is_load(node) && may_change_by_pointer(common, node)))
             return false;
     return true;
 }
@@ -53,7 +60,8 @@ static const struct header *counting(const struct node *common, const struct nod
             !header->counts_down_first && constant_step(&header->index, &step) &&
             step == (header->relation[0] == '<') - (header->relation[0] == '>') && step != 0 &&
             is_integer(header->bound->type) && !may_change_in(child(at, FOR_BODY), variable) &&
-            is_steady(common, header->start) && is_steady(common, header->bound))
+            !may_change_by_pointer(child(at, FOR_BODY), index) && is_steady(common, header->start) &&
+            is_steady(common, header->bound))
             return header;
     }
     return NULL;

@@ -164,17 +164,6 @@ static enum reading way_to(const struct versioner *v, const struct accumulator *
     return reading;
 }
 
-/* Where the loop runs as written, so would an annotated one that it calls. */
-static bool calls_annotated_loop(const struct versioner *v, const struct loop *loop)
-{
-    EACH (instance, loop->instances)
-        EACH_NODE (node, instance->function ? instance->function->definition : NULL)
-            if (map_get(&v->loops, node) ||
-                (node->kind == NODE_SIZEOF && equal(node->last->text, HAD_DIRECTIVES)))
-                return true;
-    return false;
-}
-
 /* Such a function has no notices, and may reach an annotated loop. */
 static bool exits_by_call(const struct loop *loop)
 {
@@ -187,28 +176,20 @@ static bool exits_by_call(const struct loop *loop)
     return false;
 }
 
-/* Whether the loop runs in place only as its own statement, with no directive before it. */
-static bool falls_back_plainly(const struct loop *loop)
-{
-    const struct construct *c = loop->directive->construct;
-    return !loop->has_own_copy && !loop->fallback_clauses && !(c && c->outcome == OUTCOME_KEPT) &&
-           (loop->short_limit == NEVER_SHORT || !loop->can_fence);
-}
-
 void find_site_reading(const struct versioner *v, struct notice *notice)
 {
     const struct loop *loop = notice->loop;
     const struct header *header = loop->headers.items[0];
     const struct node *init = child(loop->statement, FOR_INIT);
+    const struct construct *c = loop->directive->construct;
     const node_list *ahead = &notice->evaluated_ahead;
     if (header->start && contains(init, header->start) && is_unconditional(header->start, init))
         try_ahead(v, notice, header->start);
     try_ahead(v, notice, header->bound);
-    notice->calls_loops = calls_annotated_loop(v, loop);
-    notice->reading =
-        loop->calls_unseen || exits_by_call(loop) || (notice->calls_loops && !falls_back_plainly(loop))
-            ? RUNS_UNSEEN_CODE
-            : clauses_reading(v->program, loop->directive);
+    notice->always_suspends = loop->calls_loops && (!loop->has_own_copy || (c && c->outcome == OUTCOME_KEPT));
+    notice->reading = loop->calls_unseen || exits_by_call(loop) || notice->always_suspends
+                          ? RUNS_UNSEEN_CODE
+                          : clauses_reading(v->program, loop->directive);
     raise_to(&notice->reading, reading_of(v, init, ahead));
     raise_to(&notice->reading, reading_of(v, header->bound, ahead));
     raise_to(&notice->reading, reading_of(v, header->second ? header->second->bound : NULL, ahead));

@@ -121,17 +121,35 @@ static bool has_packing_within(const struct loop *loop)
                   "#pragma pack");
 }
 
+/* A term has the text of the functions that it calls, without their directives. The loop as written does not.
+ */
+static bool has_annotated_loop(const struct program *program, const struct node *definition)
+{
+    EACH (pragma, program->source.pragmas)
+        if (is_inside(pragma, definition) &&
+            (token_is(pragma->words.items, "acc") || (among(pragma->words.items->text, "redux omp") &&
+                                                      among(pragma->position->text, "for while do"))))
+            return true;
+    EACH_NODE (node, find_kind(definition, NODE_SIZEOF) ? definition : NULL)
+        if (node->kind == NODE_SIZEOF && equal(node->last->text, HAD_DIRECTIVES))
+            return true;
+    return false;
+}
+
 void plan_short_runs(struct loop *loop)
 {
     const bool stays_on_cpu =
         !loop->needs_library && !loop->may_undo && loop->directive->device != REDUX_PREFER_GPU;
     const unsigned watched = REDUX_USES_FLOATS | REDUX_FLAGS_TESTED;
-    EACH (instance, loop->instances)
+    EACH (instance, loop->instances) {
         loop->may_fuse |= multiplies_floats(code_of(loop, instance));
+        loop->calls_loops |=
+            instance->function && has_annotated_loop(loop->program, instance->function->definition);
+    }
     loop->can_fence = loop->may_fuse && find_fences(loop);
     loop->short_limit = find_limit(loop);
     loop->has_own_copy = loop->binned.count || loop->directive->comm ||
-                         (loop->first_exit && !loop->in_order) ||
+                         (loop->first_exit ? !loop->in_order : loop->calls_loops) ||
                          !may_run_twice(child(loop->statement, FOR_INIT));
     if (loop->has_own_copy && has_packing_within(loop))
         complain(loop->refusals, loop->statement->first, "define the struct outside the loop",

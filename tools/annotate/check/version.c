@@ -196,6 +196,11 @@ static bool is_an_edit(const struct notice *notice)
     }
 }
 
+static bool has_notices(const struct construct *c)
+{
+    return c->guard || c->copies.count || c->flags.count || c->merged.count;
+}
+
 /* Returns whether it has learnt anything. */
 static bool learn_from_callees(struct version *version)
 {
@@ -208,7 +213,7 @@ static bool learn_from_callees(struct version *version)
     }
     EACH (repeated, version->pragmas)
         version->differs |= (repeated->directive && repeated->directive->kind == DIRECTIVE_DATA) ||
-                            (repeated->construct && repeated->construct->guard);
+                            (repeated->construct && has_notices(repeated->construct));
     return version->launches != launched || version->differs != differed;
 }
 

@@ -195,6 +195,7 @@ static void emit_copy(struct text *out, const struct loop *loop)
     EACH_NODE (node, statement)
         if (node->kind == NODE_LABEL)
             put(out, "        __label__ %s;\n", node->text);
+    put(out, "%s", suspension_in_place(loop));
     EACH (a, loop->binned)
         if (a->bins->is_summed && loop->directive->exact)
             declare_long_cells(out, a);

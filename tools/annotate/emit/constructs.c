@@ -26,8 +26,40 @@ static void emit_own_copy(struct text *out, const struct construct *c, const str
         combiner, name, once);
 }
 
+/* The test of a `for` that runs once is evaluated before its statement and after it. The elements of a
+ * reduction's section are contiguous. */
+static void emit_flag(struct text *out, const struct flag *flag, const char *once, int window)
+{
+    const struct operand *target = flag->target;
+    const char *first = format("(%s)", target->text), *last = first, *cell = target->name, *filled = "1";
+    if (flag->variable->type->name) {
+        put(out, "for (; __extension__({ if (%s != 0 && %s != 1) %s = 1; %s; }); %s = 0)\n", first, first,
+            first, once, once);
+        return;
+    }
+    for (const struct type *type = flag->variable->type; !type->name; type = type->element)
+        cell = format("%s[0]", cell);
+    for (int i = 0; i < target->section.count; i++) {
+        const struct dimension *side = &target->section.items[i];
+        first = format("%s[%s]", first, side->low);
+        last = format("%s[(%s) + (%s) - 1]", last, side->low, side->length);
+        filled = format("%s && (%s) > 0", filled, side->length);
+    }
+    const char *touch = window == NO_WINDOW
+                            ? ""
+                            : format("redux_touch((__UINTPTR_TYPE__)redux_low, (redux_u64)(redux_high - "
+                                     "redux_low) * sizeof *redux_low, 1, %d); ",
+                                     window);
+    put(out,
+        "for (__typeof__(%s) *redux_low = %s ? (__typeof__(redux_low))&%s : 0,\n"
+        "    *redux_high = redux_low ? (__typeof__(redux_low))(&%s + 1) : 0, *redux_at; __extension__({\n"
+        "    %sfor (redux_at = redux_low; redux_at != redux_high; redux_at++)\n"
+        "        if (*redux_at != 0 && *redux_at != 1) *redux_at = 1;\n    %s; }); %s = 0)\n",
+        cell, filled, first, last, touch, once, once);
+}
+
 /* `for` declares a variable for a statement, and needs no closing text. No jump may leave a construct. */
-const char *construct_prefix(const struct construct *c)
+const char *construct_prefix(const struct construct *c, int window)
 {
     if (!c || (!c->copies.count && !c->flags.count && !c->merged.count && !c->needs_own_team))
         return "";
@@ -49,11 +81,8 @@ const char *construct_prefix(const struct construct *c)
     }
     EACH (reduction, c->merged)
         emit_own_copy(&out, c, reduction, once);
-    struct text flags = {0};
     EACH (flag, c->flags)
-        put(&flags, "if (%s != 0 && %s != 1) %s = 1; ", flag, flag, flag);
-    if (flags.length)
-        put(&out, "for (; __extension__({ %s%s; }); %s = 0)\n", flags.bytes, once, once);
+        emit_flag(&out, flag, once, window);
     put(&out, "REDUX_FOR (; __extension__({\n#pragma GCC diagnostic pop\n%s; }); %s = 0)\n", once, once);
     return out.bytes;
 }
@@ -96,7 +125,7 @@ static void replace_construct(struct output *output, const struct construct *c)
     const struct directive *d = c->directive;
     const bool ends_block = c->is_enabled && !d->statement && token_is(d->pragma->position, "}");
     if (c->outcome == OUTCOME_DROPPED && !c->has_loop && !c->is_implied)
-        replace_range(output, &d->range, ends_block ? ";" : construct_prefix(c));
+        replace_range(output, &d->range, ends_block ? ";" : construct_prefix(c, NO_WINDOW));
     else if (c->outcome == OUTCOME_LEFT && c->is_enabled && d->dialect == DIALECT_OPENMP &&
              is_named(c, "target") && has_clause(d->pragma, "device") && can_replace(c))
         replace_range(output, &d->range, pragma_line(d->pragma, c));

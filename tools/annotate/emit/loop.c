@@ -96,7 +96,7 @@ void emit_loop(struct output *output, const struct loop *loop)
     put(&output->guards, "%s", at_end.macros);
     replace_range(output, &d->range,
                   format("%s%s%s", pin_at(loop->program, loop->statement->first),
-                         construct_prefix(d->construct),
+                         construct_prefix(d->construct, NO_WINDOW),
                          emit_site(loop, emit_guards(loop, code.bytes, true))));
 }
 

@@ -148,8 +148,9 @@ static const char *suspend_call(const struct node *node, bool always)
 
 static const char *suspension(const char *name, const char *value)
 {
-    return format("struct redux_region *const %s __attribute__((__cleanup__(redux_region_resume))) = %s; ",
-                  name, value);
+    return format(
+        "struct redux_region *const %s __attribute__((__cleanup__(redux_region_resume), __unused__)) = %s; ",
+        name, value);
 }
 
 /* The region goes on while an argument is worked out. Returns the declaration that suspends it. */
@@ -164,6 +165,11 @@ static const char *suspend_around(struct editor *e, const struct notice *notice,
                                  name, value, edited(e, argument), name, suspends, value)));
         }
     return suspension(name, unless ? format("%s ? 0 : %s", unless, suspends) : suspends);
+}
+
+const char *suspension_in_place(const struct loop *loop)
+{
+    return loop->calls_loops ? suspension("redux_suspended", suspend_call(loop->statement, true)) : "";
 }
 
 static void edit_unseen(struct editor *e, const struct notice *notice)
@@ -228,16 +234,15 @@ static void edit_loop(struct editor *e, const struct notice *notice)
 {
     struct text ahead = {0};
     put(&ahead, "%s",
-        notice->reading == RUNS_UNSEEN_CODE ? suspension(fresh_name(e), suspend_call(notice->node, false))
-                                            : fetch_for(notice->loop->directive, notice->reading));
+        notice->reading == RUNS_UNSEEN_CODE
+            ? suspension(fresh_name(e), suspend_call(notice->node, notice->always_suspends))
+            : fetch_for(notice->loop->directive, notice->reading));
     EACH (variable, notice->assigned) /* a kernel may have stored to any but a scalar */
         put(&ahead, "%s", is_scalar(variable->type) ? "" : touch_variable(e, variable, true));
     EACH (expression, notice->evaluated_ahead) {
         put(&ahead, "(void)(%s); ", edited(e, expression));
         replace(e, expression, spell(expression));
     }
-    if (notice->calls_loops && notice->reading != RUNS_UNSEEN_CODE)
-        enclose(e, notice->node, suspension(fresh_name(e), suspend_call(notice->node, false)));
     enclose(e, notice->node,
             format("%s\n%s%s\n%s", text_string(&ahead), pin_at(e->output->program, notice->node->first),
                    emit_site(notice->loop, (struct guards){"", ""}), line_directive(notice->node->first)));
@@ -283,7 +288,8 @@ static void edit_prefix(struct editor *e, const struct construct *c, const char 
     const struct node *statement = c->directive->statement;
     struct text reads = {0}, writes = {0};
     insert_before(e->printer.edits, c->directive->pragma->position,
-                  format("%s%s", construct_prefix(c), line));
+                  format("%s%s", construct_prefix(c, first_window(e->output) + e->output->touches++), line));
+    put(&reads, "%s", c->flags.count ? fetch_for(c->directive, c->directive->reading) : "");
     EACH (copy, c->copies)
         if (copy->is_initialised && !is_scalar(copy->original->type) && !copy->original->is_register)
             put(&reads, "%s", touch_variable(e, copy->original, false));
@@ -318,7 +324,7 @@ static void edit_construct(struct editor *e, const struct repeated *repeated)
         if (statement && notice->kind == NOTICE_CONSTRUCT && notice->node == statement &&
             repeated->is_printed && !(c->outer && c->outer->is_enabled && c->outer->outcome == OUTCOME_LEFT))
             enclose(e, statement, suspension(fresh_name(e), suspend_call(statement, false)));
-    if (*construct_prefix(c))
+    if (*construct_prefix(c, NO_WINDOW))
         edit_prefix(e, c, line);
 }
 

@@ -119,10 +119,13 @@ const char *declare_export(struct output *output, const char *function);
 const char *print_version(struct output *output, const struct version *version);
 /* A statement to go ahead of a site that reads so much. */
 const char *fetch_for(const struct directive *d, enum reading reading);
+/* A declaration for the block in which the site runs its own copy of the loop, or nothing. */
+const char *suspension_in_place(const struct loop *loop);
 
 /* constructs.c. Each takes null for no construct. */
 /* What goes before its statement, for its private variables and its team. */
-const char *construct_prefix(const struct construct *c);
+const char *construct_prefix(const struct construct *c, int window);
+enum { NO_WINDOW = -1 }; /* outside a version, where nothing is touched */
 /* Null if it has no guard. */
 const char *guard_test(const struct construct *c);
 /* A pragma that stays, on a line of its own. */

@@ -40,6 +40,7 @@ static void emit_in_place(struct text *out, const struct loop *loop, bool counts
             add_edit(p.edits, node, quoted(enclosing(statement, NODE_FUNCTION)->symbol->name))->is_literal =
                 true;
     }
+    put(out, "%s", suspension_in_place(loop));
     print_node(&p, body);
     const char *test = spell(child(statement, FOR_CONDITION)),
                *stepping = step->kind == NODE_EMPTY ? "(void)0" : spell(step);

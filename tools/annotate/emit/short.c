@@ -84,7 +84,8 @@ void emit_short_copy(struct text *out, const struct loop *loop)
 {
     if (loop->short_limit != NEVER_SHORT && loop->can_fence)
         put(out,
-            "#if %s\n        if (!redux_done && %s) {\n            %s\n            redux_done = 1;\n        "
+            "#if %s\n        if (!redux_done && %s) {\n            %s%s\n            redux_done = 1;\n       "
+            " "
             "}\n#endif\n",
-            fusing_test(loop), is_short(loop), fenced_copy(loop));
+            fusing_test(loop), is_short(loop), suspension_in_place(loop), fenced_copy(loop));
 }

@@ -45,6 +45,13 @@ enum outcome {
 /* What must hold at run time for a loop to go to redux, or for kept code to need no other thread. */
 enum guard { GUARD_NONE, GUARD_TEAM_OF_ONE, GUARD_ONLY_THREAD };
 
+/* The target of an && or || reduction, whose values start and end as 0 or 1. */
+struct flag {
+    const struct operand *target;
+    const struct symbol *variable; /* that it starts from */
+};
+
+typedef LIST(struct flag *) flag_list;
 typedef LIST(struct construct *) construct_list;
 
 struct construct {
@@ -66,9 +73,9 @@ struct construct {
 
     /* check */
     enum outcome outcome;
-    const struct diagnostic *cause;  /* why redux does not do all that it says */
-    copy_list copies;                /* that its statement needs, once it is dropped */
-    string_list flags;               /* of its && and || reductions, which start and end as 0 or 1 */
+    const struct diagnostic *cause; /* why redux does not do all that it says */
+    copy_list copies;               /* that its statement needs, once it is dropped */
+    flag_list flags;
     LIST(struct reduction *) merged; /* that would not come out the same if it worked on their originals */
     enum guard guard;
     bool has_loop;       /* that redux has taken */

@@ -209,6 +209,7 @@ struct loop {
     bool wants_typed_aliasing; /* its row pointers would be loaded again after each store */
     bool copies_types;         /* the outlined code defines a struct again, which is then another type */
     bool keeps_last;           /* something is left with the value that the last term gives it */
+    bool calls_loops;          /* annotated ones, which must leave nothing on the GPU when it runs in place */
     bool has_own_copy; /* the site holds a copy for running in place, and never reaches the original */
     bool may_fuse;     /* a compiler might fuse one of its products into a sum */
     bool can_fence;    /* a copy at the site can keep `fenced` from that, and those are all */

@@ -34,7 +34,6 @@ struct notice {
     const struct loop *loop; /* and what its site reads: */
     node_list evaluated_ahead;
     enum reading reading;
-    bool calls_loops; /* annotated ones, so the region is suspended if the loop runs in place */
     LIST(const struct symbol *) assigned; /* the variables that the site sets, and that a mapping may cover */
 };
 
