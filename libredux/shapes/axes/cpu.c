@@ -2,6 +2,7 @@
  * tiles, which are subtrees, and a second pass joins those. */
 #include "config.h"
 
+#include "band.h"
 #include "base/pool.h"
 #include "base/scratch.h"
 #include "base/status.h"
@@ -19,6 +20,8 @@ struct job {
     size_t slot, worker_states;       /* the states set aside for one strip, and for one thread */
     struct rdx_bank scratch; /* each thread's states, then a slot for each item if there are pieces */
     size_t first_partial;
+    struct rdx_band_plan bands;
+    char *band_memory; /* for each thread in turn */
 };
 
 static struct rdx_strip strip_at(const struct job *job, uint64_t index)
@@ -42,15 +45,28 @@ static void combine_slots(const struct job *job, size_t first, uint64_t left, ui
 }
 
 /* The slots from state `first` on are a stack: one subtree for each set bit of the number of tiles seen. */
-static void reduce_piece(const struct job *job, const struct rdx_strip *strip, uint64_t piece, size_t first)
+static void reduce_piece(const struct job *job, const struct rdx_strip *strip, uint64_t piece,
+                         unsigned worker)
 {
-    const uint64_t terms = job->walk.axes->terms.count;
+    const size_t first = worker * job->worker_states;
+    const uint64_t terms = job->walk.axes->terms.count, skipped = piece * job->run * RDX_TILE;
     const uint64_t tiles = RDX_MIN(job->run, job->tiles - piece * job->run);
     unsigned depth = 0;
+    struct rdx_band band;
+    if (job->bands.bytes)
+        rdx_band_init(&band, &job->bands, &strip->first, skipped, RDX_MIN(tiles * RDX_TILE, terms - skipped),
+                      job->band_memory + worker * job->bands.bytes);
     for (uint64_t t = 0; t < tiles; t++) {
-        const uint64_t start = (piece * job->run + t) * RDX_TILE;
+        const uint64_t start = skipped + t * RDX_TILE;
+        const unsigned count = (unsigned)RDX_MIN(terms - start, RDX_TILE);
         const struct rdx_bank top = slot_at(job, first, depth++);
-        job->walk.tile(&job->walk, strip, start, (unsigned)RDX_MIN(terms - start, RDX_TILE), &top);
+        if (job->bands.bytes) {
+            struct rdx_state state;
+            rdx_band_tile(&band, start, count, &state);
+            rdx_bank_put(job->fold, &top, 0, &state);
+        } else {
+            job->walk.tile(&job->walk, strip, start, count, &top);
+        }
         for (uint64_t carry = t + 1 < tiles ? t : UINT64_MAX; carry & 1 && depth > 1; carry >>= 1, depth--)
             combine_slots(job, first, depth - 2, depth - 1, strip->count);
     }
@@ -81,7 +97,7 @@ static void reduce_items(void *context, uint64_t task, unsigned worker)
     for (uint64_t item = task * job->items_per_task; item < end; item++) {
         const struct rdx_strip strip = strip_at(job, item / job->pieces);
         prefetch_results(job->walk.axes, &strip);
-        reduce_piece(job, &strip, item % job->pieces, worker * job->worker_states);
+        reduce_piece(job, &strip, item % job->pieces, worker);
         if (job->pieces == 1) {
             finish(job, &strip, &states);
         } else {
@@ -120,6 +136,10 @@ static size_t divide_work(struct job *job, unsigned threads, double ns)
             break;
     }
     job->run = UINT64_C(1) << rdx_log2_up(rdx_divide_up(job->tiles, rdx_divide_up(tasks, job->strips)));
+    if (job->bands.bytes) /* a piece reads whole lines, unless threads would be idle */
+        while (job->run * RDX_TILE < job->bands.rows * job->bands.row_length &&
+               job->strips * job->tiles >= 2 * job->run * threads)
+            job->run *= 2;
     job->pieces = rdx_divide_up(job->tiles, job->run);
     job->items_per_task = RDX_MAX(job->strips * job->pieces / tasks, 1);
     job->slot = rdx_round_up(job->walk.width, STATES_PER_LINE);
@@ -138,11 +158,14 @@ redux_status rdx_axes_cpu(const struct rdx_axes *axes, struct rdx_record *record
     rdx_strip_walk_init(&job.walk, axes);
     const double ns = 2 * rdx_source_ns(&job.walk.source, problem->n) + (double)axes->outputs.count;
     const unsigned threads = rdx_pool_threads(ns, problem->options.threads);
+    if (job.walk.width == 1)
+        job.bands = rdx_band_plan(axes, threads);
     const size_t states = divide_work(&job, threads, ns);
-    char *memory = rdx_scratch_take(states * rdx_fold_size(job.fold));
+    char *memory = rdx_scratch_take(threads * job.bands.bytes + states * rdx_fold_size(job.fold));
     if (!memory)
         return rdx_out_of_memory();
-    job.scratch = rdx_bank_at(job.fold, memory, states);
+    job.scratch = rdx_bank_at(job.fold, memory + threads * job.bands.bytes, states);
+    job.band_memory = memory;
     record->threads =
         rdx_pool_run(threads, rdx_divide_up(job.strips * job.pieces, job.items_per_task), reduce_items, &job);
     if (job.pieces > 1)
