@@ -230,6 +230,7 @@ static void take_part(struct planner *p, struct construct *c, struct causes *cau
         if (c->traits & TAKES_LOOP)
             try_loop(p, c);
         c->outcome = c->has_loop ? OUTCOME_DROPPED : c->outcome;
+        fault = !c->has_loop && c->directive->dialect == DIALECT_OPENACC ? overwritten_reduction(c) : NULL;
     }
     causes->fault = causes->fault ? causes->fault : fault;
     if (c->cause && !fault && c->is_enabled && c->directive->dialect == DIALECT_OPENMP &&

@@ -57,7 +57,7 @@ static bool holds_at(const struct program *program, const struct construct *oute
         const struct symbol *variable = look_up(program, loop->first, name);
         if (statement != loop && variable &&
             (declared_in(variable, statement) || is_private_to(outer, variable) ||
-             may_change_in(statement, variable)))
+             may_change_in(statement, variable) || may_change_unseen(statement, variable)))
             return false;
     }
     return statement == loop || !strpbrk(text, "[>");
@@ -66,6 +66,10 @@ static bool holds_at(const struct program *program, const struct construct *oute
 bool section_holds_at(const struct program *program, const struct construct *outer, const struct node *loop,
                       const struct operand *operand)
 {
+    const struct symbol *variable = look_up(program, loop->first, operand->name);
+    if (operand->section.count && variable && variable->type->kind == TYPE_POINTER &&
+        !holds_at(program, outer, loop, operand->name))
+        return false;
     for (int i = 0; i < operand->section.count; i++)
         if (!holds_at(program, outer, loop, operand->section.items[i].low) ||
             !holds_at(program, outer, loop, operand->section.items[i].length))
@@ -216,21 +220,31 @@ static const struct diagnostic *check_linear(const struct construct *c, const st
     return because(listed->operand->at, "the loop does not itself step '%s' as 'linear' says", name);
 }
 
+static bool is_copy(const struct construct *c, const struct symbol *variable)
+{
+    EACH (copy, c->copies)
+        if (copy->variable == variable)
+            return true;
+    return false;
+}
+
 /* What a thread's own variable carries from one iteration to the next depends on the thread's share. */
 static const struct diagnostic *check_carried(const struct loop *loop, const struct construct *c)
 {
+    const bool is_task = is_named(c, "taskloop");
     const char *carried = NULL;
     bool starts_set;
     EACH (induction, loop->inductions)
         if (induction != loop->inductions.items[0] &&
             !(sharing_of(c, induction->variable->name) & IS_LINEAR) &&
-            private_scope(c, induction->variable, &starts_set))
+            (private_scope(c, induction->variable, &starts_set) ||
+             (is_task && is_copy(c, induction->variable))))
             carried = induction->variable->name;
     EACH (a, loop->accumulators)
         if (a->variable && sharing_of(c, a->variable->name) & IS_LASTPRIVATE &&
             (a->updates.count || sharing_of(c, a->variable->name) & IS_FIRSTPRIVATE))
             carried = a->variable->name;
-    return carried && c->is_enabled && is_worksharing(c)
+    return carried && c->is_enabled && (is_task || is_worksharing(c))
                ? because(directive_token(c->directive),
                          "each thread carries its own '%s' from one iteration to the next", carried)
                : NULL;
@@ -280,8 +294,8 @@ static bool needs_copies(const struct program *program, const struct construct *
 {
     const int before = program->copies->count;
     struct construct trial = *c;
-    const bool needs =
-        c->copies.count || make_copies(program, &trial) || trial.copies.count || trial.merged.count;
+    const bool needs = c->copies.count || make_copies(program, &trial) || trial.copies.count ||
+                       trial.merged.count || trial.flags.count || overwritten_reduction(c);
     drop_copies(program, before);
     return needs;
 }
@@ -315,6 +329,8 @@ static const struct diagnostic *check_inner_reductions(const struct program *pro
             if (!reduction->combiner || !clause_for(c, reduction->target->name))
                 return because(directive_token(inner->directive), "this directive sets its own copy of '%s'",
                                reduction->target->name);
+        if (overwritten_reduction(inner))
+            return overwritten_reduction(inner);
         EACH (flag, trial.flags)
             if (!clause_for(c, flag->target->name))
                 return because(directive_token(inner->directive), "this directive turns '%s' into 0 or 1",

@@ -14,8 +14,10 @@ bool is_worksharing(const struct construct *c);
 /* The statement within which each thread that shares out the loop has the variable to itself; or null. */
 const struct node *private_scope(const struct construct *c, const struct symbol *variable, bool *starts_set);
 
-/* Whether the statement could change an lvalue in some other way than by its variable's name. */
-bool may_change_unseen(const struct node *statement, const struct node *object);
+/* Whether the code could change it through a pointer, or by a call. */
+bool may_change_unseen(const struct node *code, const struct symbol *variable);
+bool load_may_change_unseen(const struct node *code, const struct node *load);
+
 bool fills_before_reading(const struct node *body, const struct symbol *variable);
 
 /* Gives a loop's directive what its construct says and the analysis cannot show. */

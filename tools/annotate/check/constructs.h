@@ -13,6 +13,9 @@
 const struct diagnostic *make_copies(const struct program *program, struct construct *c);
 /* Undoes that, for the constructs that have been given copies since there were `count`. */
 void drop_copies(const struct program *program, int count);
+/* Why its statement does not leave in the original what merging a copy would, as after `if (x[i]) last = i`
+ * under `max`; or null. */
+const struct diagnostic *overwritten_reduction(const struct construct *c);
 /* What a construct needs around it is declared in a `for`, which C89 does not allow. */
 bool declares_in_for(const struct program *program);
 /* Whether a construct's name for a variable is one of its own, whose value it leaves to nobody. */

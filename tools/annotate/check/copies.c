@@ -138,6 +138,8 @@ static void add_copy(const struct program *program, struct construct *c, struct 
     *copy->variable = (struct symbol){SYMBOL_VARIABLE, original->name, original->type, statement->first - 1,
                                       .has_hidden_uses = is_initialised && original->type->holds_pointer};
     move_uses(original, copy->variable, statement);
+    if (is_initialised)
+        PUSH(original->copied_for, (struct node *)statement);
     PUSH(*program->copies, copy);
     PUSH(c->copies, copy);
 }
@@ -147,40 +149,14 @@ void drop_copies(const struct program *program, int count)
     while (program->copies->count > count) {
         const struct copy *copy = program->copies->items[--program->copies->count];
         move_uses(copy->variable, copy->original, copy->statement);
+        copy->original->copied_for.count -= copy->is_initialised;
     }
 }
 
-/* The variable that an lvalue is, or is a part of; or null if a pointer leads to it. */
-static const struct symbol *holder_of(const struct node *object)
+static void put_bounds(struct text *out, const struct operand *operand)
 {
-    while ((object->kind == NODE_MEMBER || object->kind == NODE_SUBSCRIPT) &&
-           bare(child(object, 0))->type->kind != TYPE_POINTER)
-        object = bare(child(object, 0));
-    return named_variable(object);
-}
-
-static bool may_be_pointed_to(const struct symbol *holder)
-{
-    return !holder || address_is_taken(holder);
-}
-
-bool may_change_unseen(const struct node *statement, const struct node *object)
-{
-    const struct symbol *holder = holder_of(bare(object));
-    const struct type *type = innermost_element(object->type);
-    const bool is_exposed = may_be_pointed_to(holder);
-    EACH_NODE (node, holder && innermost_element(holder->type)->is_const ? NULL : statement) {
-        const struct node *target = assigned_by(node);
-        const struct symbol *callee = called_function(node), *other = target ? holder_of(bare(target)) : NULL;
-        if (node->kind == NODE_CALL && (is_exposed || holder->is_static) &&
-            !(callee && find_library_function(callee->name) && !stores_through_arguments(callee->name)))
-            return true;
-        if (target && is_exposed && !(holder && other) && may_be_pointed_to(other) &&
-            (!is_scalar(type) || !is_scalar(target->type) || target->type->kind == type->kind ||
-             target->type->size == 1))
-            return true;
-    }
-    return false;
+    for (int i = 0; i < operand->section.count; i++)
+        put(out, " %s %s", operand->section.items[i].low, operand->section.items[i].length);
 }
 
 /* The clauses mean the original, but are evaluated within the copy. */
@@ -189,24 +165,23 @@ static bool is_in_own_clause(const struct directive *d, const char *name)
     struct text all = {0};
     put(&all, "%s %s", d->condition ? d->condition : "", d->threads ? d->threads : "");
     EACH (reduction, d->reductions)
-        for (int i = 0; i < reduction->target->section.count; i++)
-            put(&all, " %s %s", reduction->target->section.items[i].low,
-                reduction->target->section.items[i].length);
+        put_bounds(&all, reduction->target);
+    EACH (array, d->arrays)
+        put_bounds(&all, array);
     const string_list names = identifiers_in(text_string(&all));
     return list_has(&names, name);
 }
 
 static const struct diagnostic *copy_if_needed(const struct program *program, struct construct *c,
-                                               const struct node *use)
+                                               struct symbol *variable)
 {
     const struct node *statement = c->directive->statement;
-    struct symbol *variable = use->symbol;
     const bool is_own = c->is_enabled && is_private_to(c, variable),
                is_initialised = is_own ? sharing_of(c, variable->name) & IS_FIRSTPRIVATE
                                        : c->is_enabled && is_firstprivate_unasked(program, c, variable);
     if (!(is_own || is_initialised || (c->traits & TAKES_LOOP && is_only_inner_ones(c, variable))) ||
         !(may_change_in(statement, variable) ||
-          (is_initialised && declares_in_for(program) && may_change_unseen(statement, use))))
+          (is_initialised && declares_in_for(program) && may_change_unseen(statement, variable))))
         return NULL;
     const bool is_seen =
         variable->is_static || is_read_after(variable, statement) || is_read_by_clause(program, variable);
@@ -266,6 +241,45 @@ static bool sets_mask(const struct construct *c, const struct reduction *reducti
             return !assigned_variable(node) || !holds_only_bit(variable);
     }
     return false;
+}
+
+/* Whether the old value has a say in an assignment, which no `||` can take from it. */
+static bool is_read_ahead(const struct node *statement, const struct node *assignment,
+                          const struct symbol *variable)
+{
+    bool is_read = false;
+    EACH (use, variable->uses) {
+        if (!contains(statement, use) || use->first > assignment->last || may_change(use))
+            continue;
+        is_read = true;
+        for (const struct node *at = use; at != statement; at = at->parent)
+            if (is_operator(at->parent, NODE_BINARY, "||") &&
+                !mentions(child(at->parent, !at->position), variable))
+                return false;
+    }
+    return is_read;
+}
+
+static bool is_numeric(const struct reduction *reduction)
+{
+    return reduction->operation == OP_SUM || reduction->operation == OP_PROD ||
+           operators[reduction->operation].family == FAMILY_EXTREME;
+}
+
+const struct diagnostic *overwritten_reduction(const struct construct *c)
+{
+    const struct node *statement = c->directive->statement;
+    EACH (reduction, c->directive->reductions) {
+        EACH_NODE (node, c->is_enabled && is_numeric(reduction) ? statement : NULL) {
+            const struct symbol *variable = assigned_by(node) ? base_variable(assigned_by(node)) : NULL;
+            if (variable && equal(variable->name, reduction->target->name) &&
+                !declared_in(variable, statement) && equal(node->text, "=") &&
+                !is_read_ahead(statement, node, variable))
+                return because(reduction->target->at, "this directive sets its own copy of '%s'",
+                               variable->name);
+        }
+    }
+    return NULL;
 }
 
 static bool may_use_statics(const struct symbol *symbol, int depth)
@@ -350,7 +364,7 @@ const struct diagnostic *make_copies(const struct program *program, struct const
         struct symbol *variable = node->kind == NODE_NAME ? named_variable(node) : NULL;
         const struct diagnostic *cause =
             variable && !declared_in(variable, statement) && map_put(&seen, variable->name, variable)
-                ? copy_if_needed(program, c, node)
+                ? copy_if_needed(program, c, variable)
                 : NULL;
         if (cause)
             return cause;
@@ -365,11 +379,10 @@ bool only_steers_loop(const struct program *program, const struct pragma *pragma
     const struct construct *c = parse_construct(program, pragma, NULL);
     const struct node *loop = c->directive->statement;
     if (!equal(c->name, c->directive->dialect == DIALECT_OPENACC ? "loop" : "simd") ||
-        c->directive->obstacle || !loop)
+        c->directive->obstacle || !loop || overwritten_reduction(c))
         return false;
     EACH (reduction, c->directive->reductions)
-        if (reduction->operation != OP_SUM && reduction->operation != OP_PROD &&
-            operators[reduction->operation].family != FAMILY_EXTREME)
+        if (!is_numeric(reduction))
             return false;
     EACH_NODE (node, loop) {
         const struct symbol *variable = node->kind == NODE_NAME ? named_variable(node) : NULL;

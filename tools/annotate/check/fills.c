@@ -35,7 +35,7 @@ static bool is_at_most(struct limit a, struct limit b)
 /* A loop whose iterations all store to one static variable is refused for that. */
 static bool may_change_by_pointer(const struct node *code, const struct node *load)
 {
-    return !(named_variable(load) && named_variable(load)->is_static) && may_change_unseen(code, load);
+    return !(named_variable(load) && named_variable(load)->is_static) && load_may_change_unseen(code, load);
 }
 
 /* Whether it has one value from the store to the read. */

@@ -92,6 +92,13 @@ static bool may_hold_value(const construct_list *all, const struct node *loop, c
     return is_scalar(variable->type) || variable->initializer || variable->is_parameter;
 }
 
+/* Whether an iteration can know which one its thread ran before it. */
+static bool has_known_order(const struct construct *c)
+{
+    return c && (c->has_chunks || is_named(c, "serial") || equal(c->directive->threads, "1") ||
+                 equal(c->directive->condition, "0") || has_known_order(c->outer));
+}
+
 /* A private variable that nothing else sets has no value for a thread's first iteration, and any iteration
  * may be that one. If the thread's earlier loops can have set it, the iteration must be seen to do so itself.
  * Returns null for other variables. */
@@ -111,13 +118,16 @@ static struct operand *as_scratch(const construct_list *all, const struct constr
         scope = loop;
     else if (!scope && !may_inherit && !variable->is_static && !variable->has_hidden_uses)
         scope = enclosing(loop, NODE_FUNCTION); /* it need not be private at all */
-    else if (!scope || starts_set || c->has_chunks)
+    else if (!scope || starts_set || (may_inherit && has_known_order(c)))
         return NULL;
     if (may_inherit && can_tell_turns_apart(scope, loop))
         return NULL;
     struct operand *operand = NEW(struct operand);
     *operand = (struct operand){variable->name, variable->name, variable->name, directive_token(c->directive),
-                                .is_dead = !variable->is_external};
+                                .is_dead = !variable->is_external && !variable->copied_for.count};
+    EACH (statement, variable->copied_for)
+        if (contains(scope, statement))
+            return NULL;
     EACH (use, variable->uses) {
         if (contains(scope, use) && !contains(loop, use) &&
             (may_inherit || !is_scratch_of_other_loop(all, loop, use)))
@@ -127,13 +137,18 @@ static struct operand *as_scratch(const construct_list *all, const struct constr
     return operand;
 }
 
-/* A data clause may say how long the array is that a pointer leads to. */
+static bool is_offloaded(const struct construct *c)
+{
+    return c && (c->traits & OFFLOADS || is_offloaded(c->outer));
+}
+
+/* For a device's code, a data clause may say how long the array is that a pointer leads to. */
 static struct operand *as_section(const struct program *program, const struct construct *c,
                                   const struct symbol *variable)
 {
     const struct node *loop = c->directive->statement;
     struct operand *whole = whole_section(variable, loop);
-    for (; c && !whole; c = c->outer)
+    for (c = is_offloaded(c) ? c : NULL; c && !whole; c = c->outer)
         EACH (array, c->directive->arrays)
             if (equal(array->key, variable->name) && array->section.count == 1 && speaks_of(c, variable) &&
                 !among(array->section.items->length, "0 1") && section_holds_at(program, c, loop, array))

@@ -50,6 +50,7 @@ struct symbol {
     bool lacks_type;      /* declared `auto` alone, in a dialect that takes that for int */
     bool is_pure, is_const, is_weak, has_cleanup, has_section; /* attributes */
     LIST(struct node *) uses;
+    LIST(struct node *) copied_for; /* statements that start by reading it into a copy of their own */
 };
 
 enum node_kind {

@@ -191,7 +191,9 @@ static void parse_schedule(struct parser *p, unsigned unused)
 {
     take_modifiers(p);
     parse_hint(p, unused);
-    p->construct->has_chunks |= p->first && token_is(p->first, "static") && token_is(p->first + 1, ",");
+    p->construct->has_chunks |=
+        p->first && token_is(p->first + 1, ",") &&
+        (token_is(p->first, "static") || !token_is(p->first + 2, "1") || p->first + 3 != p->end);
 }
 
 static void parse_default(struct parser *p, unsigned is_for_maps)

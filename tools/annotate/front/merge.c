@@ -81,6 +81,35 @@ static bool is_in_scope(const struct parser *p, const struct pragma *pragma)
     return pragma->hash < p->directive->pragma->hash && here <= block->last;
 }
 
+static bool declares_enumerator(const struct token *first, const struct token *end, const char *name)
+{
+    const struct token *list_end = first;
+    for (const struct token *at = first + 1; at < end; at++) {
+        if (token_is(at, "{") && (token_is(at - 1, "enum") || token_is(at - 2, "enum")))
+            list_end = closing_bracket(at);
+        if (at < list_end && token_is(at, name) && among(at[-1].text, "{ ,"))
+            return true;
+    }
+    return false;
+}
+
+/* The text of a declaration is repeated at the loop. Returns a name that means something else there, or null.
+ */
+static const char *hidden_name(const struct parser *p, const struct pragma *declared,
+                               const struct declaration *parts)
+{
+    const struct token *here = p->directive->pragma->position;
+    const struct node *function = function_around(p->program, here);
+    const struct token *since =
+        function && function->first > declared->position ? function->first : declared->position;
+    for (const struct token *at = parts->combiner; at < declared->words.items + declared->words.count; at++)
+        if (at->kind == TOKEN_NAME && !among(at[-1].text, ". ->") &&
+            (look_up(p->program, declared->position, at->text) != look_up(p->program, here, at->text) ||
+             declares_enumerator(since, here, at->text)))
+            return at->text;
+    return NULL;
+}
+
 /* The last declaration in scope with this name, for the variable's type. */
 static void find_declared(struct parser *p, const char *name, struct reduction *reduction)
 {
@@ -97,6 +126,10 @@ static void find_declared(struct parser *p, const char *name, struct reduction *
             struct symbol *function = function_named(p->program, declared_merge_name(i, k));
             if (!function || !function->definition || !merges_type(function, variable->type))
                 continue;
+            if (hidden_name(p, pragma, &parts))
+                reject(p, p->name, NULL,
+                       format("another '%s' hides the one that the declaration of '%s' uses",
+                              hidden_name(p, pragma, &parts), name));
             reduction->operation = OP_MERGE;
             reduction->merge = function;
             reduction->initializer = parts.initializer;

@@ -52,22 +52,22 @@ static bool may_run_loop(const struct node *code, const struct symbol *variable)
 }
 
 /* Whether every path from the loop to this use passes an assignment. */
-static bool is_shielded(const struct node *use, const struct node *loop)
+static bool is_shielded(const struct node *use, const struct symbol *variable, const struct node *loop)
 {
     for (const struct node *part = use; part->parent && !contains(part, loop); part = part->parent) {
         const struct node *above = part->parent;
-        if (find_kind(part, NODE_LABEL) || may_run_loop(part, use->symbol))
+        if (find_kind(part, NODE_LABEL) || may_run_loop(part, variable))
             return false;
         if (may_be_entered(part)) /* from its switch, whatever comes before it there */
             continue;
         if (above->kind == NODE_FOR && part != child(above, FOR_INIT) && !contains(above, loop) &&
-            overwrites(child(above, FOR_INIT), use->symbol))
-            return !may_be_entered(above) && !may_run_loop(above, use->symbol);
+            overwrites(child(above, FOR_INIT), variable))
+            return !may_be_entered(above) && !may_run_loop(above, variable);
         for (int i = above->kind == NODE_BLOCK ? part->position - 1 : -1; i >= 0; i--) {
             const struct node *earlier = child(above, i);
-            if (contains(earlier, loop) || may_be_entered(earlier) || may_run_loop(earlier, use->symbol))
+            if (contains(earlier, loop) || may_be_entered(earlier) || may_run_loop(earlier, variable))
                 return false;
-            if (overwrites(earlier, use->symbol))
+            if (overwrites(earlier, variable))
                 return true;
         }
     }
@@ -96,6 +96,10 @@ bool is_read_after(const struct symbol *variable, const struct node *loop)
 {
     if (variable->is_external || variable->has_hidden_uses)
         return true;
+    EACH (statement, variable->copied_for)
+        if (!contains(loop, statement) && (variable->is_static || may_follow(statement, loop)) &&
+            !is_shielded(statement, variable, loop))
+            return true;
     EACH (use, variable->uses) {
         if (enclosing(use, NODE_EXIT) && !is_overwritten(use))
             return true;
@@ -103,7 +107,8 @@ bool is_read_after(const struct symbol *variable, const struct node *loop)
         const bool within = contains(loop, use) && !contains(child(loop, FOR_INIT), use);
         if (within || is_overwritten(use) || is_in_constant_sizeof(use))
             continue;
-        if (takes_address(use) || ((variable->is_static || may_follow(use, loop)) && !is_shielded(use, loop)))
+        if (takes_address(use) ||
+            ((variable->is_static || may_follow(use, loop)) && !is_shielded(use, variable, loop)))
             return true;
     }
     return false;
@@ -111,7 +116,8 @@ bool is_read_after(const struct symbol *variable, const struct node *loop)
 
 bool is_read_by_clause(const struct program *program, const struct symbol *variable)
 {
-    static const char reading[] = "if comm firstprivate num_threads num_teams thread_limit schedule";
+    static const char reading[] =
+        "if comm filter firstprivate linear num_threads num_teams thread_limit schedule";
     EACH (pragma, program->source.pragmas) {
         const struct token *end = pragma->words.items;
         for (const struct token *at = pragma->words.items + 1; at < pragma->words.items + pragma->words.count;
