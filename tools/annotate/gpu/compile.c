@@ -3,6 +3,7 @@
 
 #include "common/process.h"
 #include "front/preprocess.h"
+#include "mend.h"
 #include "source.h"
 
 #include <string.h>
@@ -117,6 +118,7 @@ static const char *cut_ptx(struct gpu_code *gpu, const char *ptx)
 {
     struct text shared = {0};
     string_list lines = tidy_lines(ptx);
+    mend_ptx(&lines);
     for (int at = 0; at < lines.count; at++) {
         const char *line = lines.items[at];
         int block = block_defined_by(line);

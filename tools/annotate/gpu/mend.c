@@ -1,0 +1,50 @@
+/* Corrects what older versions of clang, 14 and 16 among them, get wrong in PTX. The lines are tidy. */
+#include "config.h"
+
+#include "mend.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What follows an instruction's name, or none if the line is another instruction. */
+static string_list operands_of(const char *line, const char *instruction)
+{
+    string_list operands = {0};
+    if (!starts_with(line, instruction) || line[strlen(instruction)] != ' ')
+        return operands;
+    for (const char *at = line + strlen(instruction); *at == ' '; at += strcspn(at, ",;") + 1)
+        PUSH(operands, substring(at + 1, strcspn(at + 1, ",;")));
+    return operands;
+}
+
+/* A field that reaches past the top stands for a signed shift and a mask. An unsigned one needs no mask. */
+static void mend_field(const char **line)
+{
+    const string_list operands = operands_of(*line, "bfe.u64");
+    if (operands.count != 4)
+        return;
+    const char *const *o = operands.items;
+    const long first = strtol(o[2], NULL, 10), length = strtol(o[3], NULL, 10);
+    if (first + length > 64 && length < 64)
+        *line = format("shr.s64 %s, %s, %ld;\nand.b64 %s, %s, %llu;", o[0], o[1], first, o[0], o[0],
+                       (1ULL << length) - 1);
+}
+
+/* A rotation takes its count modulo 64, which the two shifts that it is made of do not. */
+static void mend_rotation(const char **shift, const char **subtraction)
+{
+    const string_list operands = operands_of(*subtraction, "sub.u32");
+    if (operands.count != 3 || !equal(operands.items[0], "%amt2") || !equal(operands.items[1], "64"))
+        return;
+    *shift = format("and.b32 %%amt2, %s, 63;\n%.*s %%amt2;", operands.items[2],
+                    (int)(strrchr(*shift, ' ') - *shift), *shift);
+    *subtraction = "sub.u32 %amt2, 64, %amt2;";
+}
+
+void mend_ptx(string_list *lines)
+{
+    for (int at = 1; at < lines->count; at++) {
+        mend_field(&lines->items[at]);
+        mend_rotation(&lines->items[at - 1], &lines->items[at]);
+    }
+}
