@@ -177,6 +177,11 @@ hidden_directives() {
   echo '#define SUM _Pragma("redux sum(s)")' >>src/weight.h
   redux-cc -Iinclude main.c src/total.c
   runs ./a.out 999000
+  printf '%s\n' '#define EACH(i, n) _Pragma("redux") for (int i = 0; i < n; i++)' \
+    'int main(void) { long s = 0; EACH(i, 9000) s += i; return s != 40495500; }' >each.c
+  redux-cc each.c
+  REDUX_LOG=1 ./a.out 2>&1 | grep 'each.c:2 n=9000'
+  ./a.out
 }
 
 slips() {

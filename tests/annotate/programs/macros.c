@@ -12,7 +12,7 @@ static unsigned mix(unsigned k) { k *= 2654435761u; return (k ^ k >> 15) * 22468
 
 #define EACH(i, n) for (int i = 0; i < (n); i++)
 #define ADD(total, term) do { (total) += (term); } while (0)
-#define TOTAL(x, n) _Pragma("redux sum(t)") EACH(k, n) t += (x)[k]
+#define TOTAL(x, n) EACH(k, n) t += (x)[k]
 #define SUM s
 #define PAIR 3, 4
 #define FIRST_OF(a, b) a
@@ -30,6 +30,7 @@ int main(void) {
     EACH(i, N) x[i] = mix(i) % 400 * 0.25;
 #pragma redux sum(SUM)
     EACH(i, N) ADD(SUM, isnan(x[i]) ? 0 : round(x[i]) + floor(x[i]) + lround(x[i]));
+#pragma redux sum(t)
     TOTAL(x, N);
 #pragma redux sum(z, size, bits) and(finite)
     EACH(i, N) {

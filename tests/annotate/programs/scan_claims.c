@@ -46,6 +46,19 @@ static void append(struct list *list, int n)
     }
 }
 
+static int claim_by_pointer(struct pair *items, int n)
+{
+    int k = 0;
+#pragma redux scan(k)
+    for (int i = 0; i < n; i++)
+        if (x[i] % 3 == 0) {
+            struct pair *const item = &items[k++];
+            item->index = -i;
+            item->value = x[i];
+        }
+    return k;
+}
+
 static unsigned repeat(short *out, int n)
 {
     unsigned k = 0;
@@ -101,6 +114,7 @@ int main(void)
         struct list list = {(struct pair *)end - thirds - 2, 2};
         append(&list, n);
         show("append", list.items + 2, sizeof *list.items * (list.count - 2));
+        show("by pointer", list.items + 2, sizeof *list.items * claim_by_pointer(list.items + 2, n));
         short *shorts = (short *)end - repeats;
         show("repeat", shorts, sizeof *shorts * repeat(shorts, n));
     }

@@ -16,11 +16,26 @@ static int copy_until(int stop)
     return i;
 }
 
+static void count_until(int *bins, int stop)
+{
+#pragma redux sum(bins[0:7])
+    for (int i = 0; i < N; i++) {
+        if (x[i] == stop) break;
+        bins[x[i] % 7]++;
+    }
+#pragma redux sum(bins[0:7])
+    for (int i = starts++; i < N; i++) {
+        if (x[i] == stop) return;
+        bins[x[i] % 5]++;
+    }
+}
+
 int main(void)
 {
     long total = 0;
     for (int i = 0; i < N; i++) x[i] = i;
     for (int stop = -1; stop < N; stop += 3001) printf("%d ", copy_until(stop));
+    count_until(y, 4000);
     for (int i = 0; i < N; i++) total += y[i];
     printf("%ld %d\n", total, starts);
     return 0;

@@ -12,6 +12,8 @@ static void run(int n, const struct list *list, size_t m, int width) {
     int i, j;
 #pragma redux sum(s)
     for (i = 0; i < n && i + 1 < list->n; i += 3) s += x[i];
+#pragma redux sum(s)
+    for (int k = 0; k < n && k < list->n; k += width) s += x[k] + 1;
 #pragma redux sum(t)
     for (j = n - 1; j >= 0 && (int)m < j; j--) t += x[j];
 #pragma redux sum(u)

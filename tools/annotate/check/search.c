@@ -7,8 +7,12 @@ void check_search(struct loop *loop)
 {
     if (!loop->directive->exits.count)
         return;
+    EACH (a, loop->binned)
+        run_in_order(loop, a->references.count ? a->references.items[0] : loop->statement,
+                     format("it may end early, and stores to '%s'", a->text),
+                     "find the end with one loop, and store with another");
     EACH (access, loop->accesses)
-        if (access->writes && (access->kind == ACCESS_ELEMENT || loop->binned.count))
+        if (access->writes && access->kind == ACCESS_ELEMENT)
             run_in_order(loop, access->node,
                          format("it may end early, and stores to '%s'", spell(access->node)),
                          "find the end with one loop, and store with another");

@@ -148,9 +148,10 @@ void plan_short_runs(struct loop *loop)
     }
     loop->can_fence = loop->may_fuse && find_fences(loop);
     loop->short_limit = find_limit(loop);
-    loop->has_own_copy = loop->binned.count || loop->directive->comm ||
-                         (loop->first_exit ? !loop->in_order : loop->calls_loops) ||
-                         !may_run_twice(child(loop->statement, FOR_INIT));
+    loop->has_own_copy =
+        (loop->first_exit ? !loop->in_order
+                          : loop->binned.count || loop->directive->comm || loop->calls_loops) ||
+        !may_run_twice(child(loop->statement, FOR_INIT));
     if (loop->has_own_copy && has_packing_within(loop))
         complain(loop->refusals, loop->statement->first, "define the struct outside the loop",
                  "the loop must be copied, and its '#pragma pack' cannot go with it");

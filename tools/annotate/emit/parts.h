@@ -268,6 +268,8 @@ void edit_exits(struct edits *body, const struct loop *loop);
 /* `trips` declares redux_trips and redux_is_regular, for all that remain; and `call` runs redux_some of them.
  */
 void emit_search(struct text *out, const struct loop *loop, const char *trips, const char *call);
+/* The site's own copy, from the start to the end. */
+void emit_whole_search(struct text *out, const struct loop *loop);
 
 /* short.c */
 /* Whether the loop runs in place for being short, or null if it never does. */

@@ -20,7 +20,7 @@ static void print_omission(struct printer *p, const struct edit *edit)
         print_tokens(p, update->first, update->last);
         put(&p->out, ", ");
     }
-    put(&p->out, "0)");
+    put(&p->out, node->type->kind == TYPE_POINTER ? "(void *)0)" : "0)");
 }
 
 static const char *is_odd(const char *value)

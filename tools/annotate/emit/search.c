@@ -52,6 +52,13 @@ static void emit_in_place(struct text *out, const struct loop *loop, bool counts
         pin_at(loop->program, statement->first));
 }
 
+void emit_whole_search(struct text *out, const struct loop *loop)
+{
+    put(out, "    redux_done = 1;\n#pragma GCC diagnostic push\n#include <redux/quiet.h>\n");
+    emit_in_place(out, loop, false, true);
+    put(out, "#pragma GCC diagnostic pop\n");
+}
+
 static bool has_static_variable(const struct node *code)
 {
     EACH_NODE (node, code)

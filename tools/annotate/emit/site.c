@@ -210,7 +210,9 @@ static void emit_trips(struct text *out, const struct loop *loop, const struct h
     type = bound_type(second);
     put(out, "        const %s redux_bound2 = %s %s redux_bound ? (%s)(%s) : (%s)%s;\n", type,
         tested(header, index), header->relation, type, spell(second->bound), type, index);
-    put(out, "        const redux_u64 redux_trips2 = %s;\n", count_trips(loop, second, "redux_bound2"));
+    struct header bounded = *second;
+    bounded.index = header->index; /* whose step has been traced */
+    put(out, "        const redux_u64 redux_trips2 = %s;\n", count_trips(loop, &bounded, "redux_bound2"));
     put(out,
         "        const redux_u64 redux_trips = redux_trips1 < redux_trips2 ? redux_trips1 : redux_trips2;\n");
 }
@@ -219,9 +221,11 @@ static void emit_search_site(struct text *out, const struct loop *loop)
 {
     const struct header *header = loop->headers.items[0];
     struct text trips = {0}, call = {0};
-    if (!loop->has_own_copy) { /* it always runs as written */
+    if (loop->in_order) { /* it always runs as written */
         put(out, "    (void)redux_%d_run;\n    if (!REDUX_DIRECT())\n        redux_loop_as_written(%s);\n",
             loop->number, where_is(loop->directive));
+        if (loop->has_own_copy)
+            emit_whole_search(out, loop);
         return;
     }
     emit_trips(&trips, loop, header);

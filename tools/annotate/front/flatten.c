@@ -19,7 +19,7 @@ static bool is_out_of_place(const struct source *source, const struct pragma *pr
          token_is(words + 1, "kernels") && at <= closing_bracket(pragma->position); at++)
         if (token_is(at, "for") && !source_find_token(source, at))
             return true;
-    return range.has_more && !is_loop_directive(pragma);
+    return range.has_more;
 }
 
 /* The macros that would change the code if they were still defined. */
