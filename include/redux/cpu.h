@@ -201,7 +201,17 @@ REDUX_ROWS_FOR(avx512_rows, 0, 1, REDUX_FOR_AVX512)
 #elif defined __x86_64__ && defined __OPTIMIZE__
 REDUX_TILE_FOR(generic, 0, 0, )
 REDUX_TILE_FOR(avx2, REDUX_VECTORISE, 1, REDUX_FOR_AVX2)
+#ifdef REDUX_COUNTS_BITS /* only later processors can do that in vectors */
+REDUX_TILE_FOR(counting, REDUX_VECTORISE, 1, REDUX_FOR_AVX512_WITH(",avx512vpopcntdq"))
+REDUX_STATIC void REDUX_(avx512)(const void *redux_captures, redux_u64 redux_number, redux_u64 redux_first,
+                                 unsigned redux_count, union redux_word *redux_words)
+{
+    (__builtin_cpu_supports("avx512vpopcntdq") ? REDUX_(counting) : REDUX_(avx2))(
+        redux_captures, redux_number, redux_first, redux_count, redux_words);
+}
+#else
 REDUX_TILE_FOR(avx512, REDUX_VECTORISE, 1, REDUX_FOR_AVX512)
+#endif
 #define REDUX_TILE(level) REDUX_(level)
 #elif defined __aarch64__ && defined __OPTIMIZE__
 REDUX_TILE_FOR(generic, 0, redux_mode_is_usual(), )
@@ -296,6 +306,7 @@ REDUX_INLINE void redux_own_run_small(const struct redux_own_captures *redux_c, 
 #undef REDUX_ROWS
 #undef REDUX_READ_ONLY
 #undef REDUX_BYTE_LOADS
+#undef REDUX_COUNTS_BITS
 #undef REDUX_LANE_BY_LANE
 #undef REDUX_DENSE_SECTIONS
 #undef REDUX_AVX2_ROWS

@@ -22,8 +22,9 @@
  *   REDUX_DENSE_SECTIONS
  *                      if defined, see redux/dense.h
  *   REDUX_READ_ONLY(F) CPU: F(member) for each captured pointer to memory that no term stores to
- *   REDUX_BYTE_LOADS      if defined, how many bytes a term loads that REDUX_(widen) can copy ahead into
- * shorts REDUX_LANE_BY_LANE if defined, the terms cannot fill vectors, and need not be taken in order
+ *   REDUX_BYTE_LOADS   if defined, how many of a term's bytes REDUX_(widen) can copy ahead into shorts
+ *   REDUX_COUNTS_BITS  if defined, a term calls __builtin_popcount or its kin
+ *   REDUX_LANE_BY_LANE if defined, the terms cannot fill vectors, and need not be taken in order
  *   REDUX_(begin)      sets a state to the identity
  *   REDUX_(start)      sets it to the starting values
  *   REDUX_(term)       applies one term to a state
@@ -76,12 +77,13 @@ extern const struct redux_loop *const redux_loops_end[] __asm__("__stop_" REDUX_
 
 #define REDUX_FOR_AVX2 __attribute__((__target__("avx2,fma,bmi2")))
 #ifdef __clang__
-#define REDUX_FOR_AVX512                                                                                     \
-    __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2"), __min_vector_width__(512)))
+#define REDUX_FOR_AVX512_WITH(more)                                                                          \
+    __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2" more), __min_vector_width__(512)))
 #else
-#define REDUX_FOR_AVX512                                                                                     \
-    __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2,prefer-vector-width=512")))
+#define REDUX_FOR_AVX512_WITH(more)                                                                          \
+    __attribute__((__target__("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi2,prefer-vector-width=512" more)))
 #endif
+#define REDUX_FOR_AVX512 REDUX_FOR_AVX512_WITH("")
 
 /* Compilers heed `restrict` only on parameters. */
 #define REDUX_READ_ONLY_ARGUMENT(member) , ((const struct redux_own_captures *)redux_captures)->member

@@ -71,17 +71,12 @@ static bool has_integer_chain(const struct loop *loop)
     return false;
 }
 
-/* Whether it calls a function that is one instruction, but not on every x86. */
-static bool wants_later_instructions(const struct loop *loop)
+static bool calls_any(const struct loop *loop, const char *names)
 {
     EACH (instance, loop->instances)
-        EACH_NODE (node, code_of(loop, instance)) {
-            const char *name = called_function(node) ? without_builtin(called_function(node)->name) : "";
-            if (among(name,
-                      "floor floorf ceil ceilf trunc truncf rint rintf nearbyint nearbyintf round roundf") ||
-                starts_with(name, "popcount"))
+        EACH_NODE (node, code_of(loop, instance))
+            if (called_function(node) && among(without_builtin(called_function(node)->name), names))
                 return true;
-        }
     return false;
 }
 
@@ -90,8 +85,13 @@ void plan_compiler(struct loop *loop)
     const bool is_heavy = loop->form == FORM_HEAVY,
                has_plain_terms = !is_heavy && !loop->stopped && !loop->first_exit && !loop->scans.count;
     bool has_rows = false;
+    /* Each of these functions is one instruction, but not on every x86. */
+    loop->counts_bits = calls_any(loop, "popcount popcountl popcountll");
     loop->has_wide_rows =
-        wants_later_instructions(loop) || (is_heavy && (loop->has_private_memory || has_integer_chain(loop)));
+        loop->counts_bits ||
+        calls_any(loop,
+                  "floor floorf ceil ceilf trunc truncf rint rintf nearbyint nearbyintf round roundf") ||
+        (is_heavy && (loop->has_private_memory || has_integer_chain(loop)));
     EACH (access, loop->accesses) {
         has_rows |= access->table != NULL;
         loop->has_wide_rows |= is_heavy && access->writes &&

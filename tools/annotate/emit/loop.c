@@ -27,6 +27,7 @@ void emit_template_macros(struct text *out, const struct loop *loop)
         put(out, "\n");
     }
     put(out, "%s", loop->goes_lane_by_lane ? "#define REDUX_LANE_BY_LANE\n" : "");
+    put(out, "%s", loop->counts_bits ? "#define REDUX_COUNTS_BITS\n" : "");
     put(out, "#define REDUX_WIDE_ROWS %d\n", loop->has_wide_rows);
     if (loop->libm_way != LIBM_SCALAR)
         put(out, "#define REDUX_LIBM REDUX_LIBM_%s\n", ways[loop->libm_way]);

@@ -203,7 +203,8 @@ struct loop {
     bool tests_indices;       /* some subscript of a section is tested term by term */
     bool needs_no_lanes; /* a compiler knows best how to fill vectors with its terms, whose order is free */
     bool takes_one_lane; /* a tile's terms are best taken one after another, which gives the same bits */
-    bool goes_lane_by_lane;    /* its `long double` lanes are too slow to load and store for each term */
+    bool goes_lane_by_lane; /* its `long double` lanes are too slow to load and store for each term */
+    bool counts_bits;
     bool has_wide_rows;        /* rows that are taken in order may still gain from AVX2 */
     bool inlines_term;         /* its variables are few enough for that, on the CPU */
     bool wants_typed_aliasing; /* its row pointers would be loaded again after each store */
