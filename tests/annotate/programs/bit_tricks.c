@@ -1,4 +1,5 @@
-// Signed shifts that are masked, and rotations by 64 or more, which some versions of clang get wrong in PTX.
+// Signed shifts that are masked, and rotations by 64 or more, which some versions of clang get wrong in PTX;
+// and counts of bits, which have code of their own on the CPU.
 #include <stdio.h>
 
 enum { N = 300 };
@@ -27,11 +28,14 @@ int main(void)
         if (x[i] < 0) depth--;
         level[i] = depth;
     }
+    long ones = 0;
+#pragma redux sum(ones)
+    for (int i = 0; i < N; i++) ones += __builtin_popcountl(z[5][i] ^ z[6][i]) + __builtin_popcount(count[i]);
     for (int k = 0; k < 7; k++) {
         unsigned long hash = 0;
         for (int i = 0; i < N; i++) hash = 31 * hash + z[k][i];
         printf("%lx\n", hash);
     }
-    printf("%d %d\n", depth, level[N - 1]);
+    printf("%d %d %ld\n", depth, level[N - 1], ones);
     return 0;
 }
