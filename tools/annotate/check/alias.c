@@ -65,7 +65,7 @@ static int64_t common_period(int64_t period, const struct poly *offset)
 static bool keep_to_own_bytes(const struct access *a, const struct access *b)
 {
     const int64_t period = a->offset && b->offset ? common_period(common_period(0, a->offset), b->offset) : 0;
-    if (period < a->size + b->size || period > INT32_MAX)
+    if (!period || period < a->size + b->size || period > INT32_MAX)
         return false;
     const int64_t gap =
         (poly_constant_part(b->offset) % period - poly_constant_part(a->offset) % period + 2 * period) %
