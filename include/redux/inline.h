@@ -170,6 +170,13 @@ REDUX_WRAPPING(redux_wrap_u64, redux_u64, redux_u64)
 #define REDUX_WHOLE(integer, zero) ((integer) + (zero))
 #endif
 
+/* gcc 12 drops the rounding of two neighbours to float, if they are then widened again. */
+#ifdef __clang__
+#define REDUX_ROUNDED(value, zero) (value)
+#else
+#define REDUX_ROUNDED(value, zero) ((value) * (float)((zero) + 1))
+#endif
+
 /* If a quotient under a condition leads to consecutive addresses, clang takes them all from the first
  * lane, which may not have divided. It does not look through an exclusive or. */
 #ifdef __clang__

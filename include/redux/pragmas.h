@@ -11,10 +11,11 @@
 double __builtin_sqrt(double) __attribute__((__const__));
 float __builtin_sqrtf(float) __attribute__((__const__));
 #pragma GCC push_options
-/* A type that is local to a function is declared again in its outlined loop, hence no-strict-aliasing. */
+/* A type that is local to a function is declared again in its outlined loop, hence no-strict-aliasing.
+ * When gcc 12 distributes a loop that is said to be independent, its parts may share one local variable. */
 #ifdef __OPTIMIZE__
 #pragma GCC optimize("O3", "fp-contract=off", "no-trapping-math", "no-math-errno", "no-strict-aliasing",     \
-                     "no-loop-unroll-and-jam")
+                     "no-loop-unroll-and-jam", "no-tree-loop-distribution")
 #if REDUX_ENTER /* there is no such type, and the loops would gain */
 #pragma GCC optimize("strict-aliasing")
 #endif

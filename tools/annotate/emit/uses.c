@@ -28,7 +28,22 @@ static void edit_syntax(struct edits *edits, const struct node *code)
     }
 }
 
-static void keep_unfused(struct edits *edits, const struct node *product)
+/* clang makes it complex, where C and gcc make it real. That shows in zeros' signs and beside infinities. */
+static bool is_integer_beside_complex(const struct loop *loop, const struct node *operand)
+{
+    const struct node *above = operand->parent;
+    return !loop->program->source.dialect.is_clang && operand->is_implicit &&
+           operand->type->kind == TYPE_COMPLEX && operand->type->element->kind == TYPE_FLOAT &&
+           is_integer(bare(operand)->type) &&
+           (is_operator(above, NODE_BINARY, "+ - * /") || is_operator(above, NODE_ASSIGN, "+= -= *= /="));
+}
+
+static bool is_complex_operand(const struct loop *loop, const struct node *operand)
+{
+    return operand->type->kind == TYPE_COMPLEX && !is_integer_beside_complex(loop, operand);
+}
+
+static void keep_unfused(struct edits *edits, const struct loop *loop, const struct node *product)
 {
     const struct node *left = child(product, 0), *right = child(product, 1);
     const bool assigns_left = product->kind == NODE_ASSIGN, is_complex = product->type->kind == TYPE_COMPLEX;
@@ -36,7 +51,7 @@ static void keep_unfused(struct edits *edits, const struct node *product)
     if (is_in_static_initializer(product) || (is_complex && is_integer(product->type->element)) ||
         (assigns_left && (is_complex ? has_effects(left) : !named_variable(left))))
         return;
-    if (left->type->kind == TYPE_COMPLEX && right->type->kind == TYPE_COMPLEX)
+    if (is_complex_operand(loop, left) && is_complex_operand(loop, right))
         edit_pair(edits, product,
                   assigns_left ? "($ = REDUX_COMPLEX_PRODUCT(($), (#)))" : "REDUX_COMPLEX_PRODUCT(($), (#))");
     else
@@ -50,13 +65,13 @@ static void name_capture(struct edits *edits, const struct node *node, struct ca
     add_edit(edits, node, follows ? "(*&)" : "&")->capture = capture;
 }
 
-static void edit_use(struct edits *edits, const struct use *use)
+static void edit_use(struct edits *edits, const struct loop *loop, const struct use *use)
 {
     const struct node *node = use->node;
     switch (use->kind) {
     case USE_CAPTURE: name_capture(edits, node, use->capture); break;
     case USE_CALL: add_edit(edits, node, NULL)->callee = use->callee; break;
-    case USE_PRODUCT: keep_unfused(edits, node); break;
+    case USE_PRODUCT: keep_unfused(edits, loop, node); break;
     case USE_SIZE: add_edit(edits, node, format("((%s)(%s))", node->type->name, poly_text(use->size))); break;
     case USE_STAND_IN: add_edit(edits, node, assigned_by(node) ? "(@, $)" : "($)")->other = use->other; break;
     }
@@ -89,13 +104,19 @@ void edit_uses(struct edits *edits, const struct loop *loop, const struct instan
     edit_syntax(edits, code_of(loop, instance));
     edit_remainders(edits, code_of(loop, instance));
     EACH (use, instance->uses)
-        edit_use(edits, use);
+        edit_use(edits, loop, use);
+    EACH_NODE (node, loop->uses_complex ? code_of(loop, instance) : NULL)
+        if (node->is_implicit && is_integer_beside_complex(loop, node))
+            add_edit(edits, node, format("((%s)(@))", node->type->element->name));
     EACH (a, loop->accumulators)
         if (is_implied(a) && !instance->function)
             edit_implied(edits, a);
     EACH_NODE (node, loop->zero ? code_of(loop, instance) : NULL)
         if (is_one_bit(loop, node))
             add_edit(edits, node, format("REDUX_WHOLE((@), redux_c->%s)", loop->zero->name));
+        else if (changes_precision(node, sizeof(float)))
+            add_edit(edits, node,
+                     format("REDUX_ROUNDED((%s)(@), redux_c->%s)", node->type->name, loop->zero->name));
         else if (node->kind == NODE_CAST && node->type->kind == TYPE_FLOAT &&
                  last_child(node)->type->kind == TYPE_INTEGER && !last_child(node)->is_constant &&
                  !is_in_static_initializer(node))

@@ -41,10 +41,30 @@ static void mend_rotation(const char **shift, const char **subtraction)
     *subtraction = "sub.u32 %amt2, 64, %amt2;";
 }
 
+/* `x < 0 ? x : 0` is 0 for -0, which PTX takes to be the lesser; and likewise the other way round. */
+static void mend_extreme(const char **line)
+{
+    static const struct {
+        const char *instruction, *zero, *relation, *type;
+    } faults[] = {{"min.f32", "0f00000000", "lt", "f32"},
+                  {"min.f64", "0d0000000000000000", "lt", "f64"},
+                  {"max.f32", "0f80000000", "gt", "f32"},
+                  {"max.f64", "0d8000000000000000", "gt", "f64"}};
+    for (size_t k = 0; k < sizeof faults / sizeof *faults; k++) {
+        const string_list operands = operands_of(*line, faults[k].instruction);
+        const char *const *o = operands.items;
+        if (operands.count == 3 && equal(o[2], faults[k].zero))
+            *line =
+                format("{\n.reg .pred %%takes;\nsetp.%s.%s %%takes, %s, %s;\nselp.%s %s, %s, %s, %%takes;\n}",
+                       faults[k].relation, faults[k].type, o[1], o[2], faults[k].type, o[0], o[1], o[2]);
+    }
+}
+
 void mend_ptx(string_list *lines)
 {
     for (int at = 1; at < lines->count; at++) {
         mend_field(&lines->items[at]);
+        mend_extreme(&lines->items[at]);
         mend_rotation(&lines->items[at - 1], &lines->items[at]);
     }
 }

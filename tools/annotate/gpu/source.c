@@ -38,6 +38,18 @@ static const char complex_product[] =
     "    if (scale != 1) REDUX_ZERO_NAN(a), REDUX_ZERO_NAN(b), REDUX_ZERO_NAN(c), REDUX_ZERO_NAN(d); \\\n"
     "    return __builtin_complex((T)(scale * (a * c - b * d)), (T)(scale * (a * d + b * c))); }\n";
 
+/* clang 16 gets the address space wrong in the loop that it makes of a long move within a local array. */
+static const char long_move[] =
+    "static inline __attribute__((__always_inline__)) void *redux_move(void *to, const void *from, unsigned "
+    "long n) {\n"
+    "    if (n <= 64) return __builtin_memmove(to, from, n);\n"
+    "    for (unsigned long k = 0; k < n; k++) {\n"
+    "        const unsigned long at = (char *)to < (const char *)from ? k : n - 1 - k;\n"
+    "        ((char *)to)[at] = ((const char *)from)[at];\n"
+    "    }\n"
+    "    return to;\n"
+    "}\n";
+
 static const char *libdevice_path(void)
 {
     const char *chosen = getenv("REDUX_LIBDEVICE");
@@ -62,6 +74,11 @@ static bool declare_library_function(struct text *out, struct loop *loop, const 
     const struct library_function *known = find_library_function(name);
     const struct node *call = find_call(loop, name);
     const char *plain = without_builtin(name);
+    if (equal(plain, "memmove")) {
+        put(out, "#ifndef REDUX_MOVES\n#define REDUX_MOVES\n%s#endif\n#define %s redux_move\n", long_move,
+            name);
+        return false;
+    }
     if (!known || known->gpu == GPU_BUILTIN || known->gpu == GPU_OWN) {
         if (plain == name)
             put(out, "#define %s __builtin_%s\n", name, name);

@@ -277,6 +277,8 @@ bool is_read_by_clause(const struct program *program, const struct symbol *varia
 bool is_never_negative(const struct node *expression);
 /* Whether gcc would give an expression a type of one bit, with which it cannot fill vectors. */
 bool is_one_bit(const struct loop *loop, const struct node *node);
+/* Whether it converts a double to a float, or a float to a double, by the size given; or a complex one. */
+bool changes_precision(const struct node *node, int64_t size);
 /* Whether an integer expression is safe to evaluate where the program would not. */
 bool cannot_fail(const struct node *expression);
 

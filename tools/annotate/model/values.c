@@ -72,6 +72,19 @@ bool cannot_fail(const struct node *expression)
     return true;
 }
 
+static int64_t precision_of(const struct type *type)
+{
+    type = type->kind == TYPE_COMPLEX ? type->element : type;
+    return type->kind == TYPE_FLOAT ? type->size : 0;
+}
+
+bool changes_precision(const struct node *node, int64_t size)
+{
+    return node->kind == NODE_CAST && precision_of(node->type) == size &&
+           precision_of(last_child(node)->type) + size == sizeof(float) + sizeof(double) &&
+           bare(last_child(node))->kind != NODE_LITERAL && !is_in_static_initializer(node);
+}
+
 bool is_one_bit(const struct loop *loop, const struct node *node)
 {
     int64_t constant;

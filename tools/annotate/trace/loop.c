@@ -311,6 +311,15 @@ static void trace_header(struct tracer *t)
     t->in_header = t->has_stored = false;
 }
 
+static bool converts_to(const struct loop *loop, int64_t size)
+{
+    EACH (instance, loop->instances)
+        EACH_NODE (node, code_of(loop, instance))
+            if (changes_precision(node, size))
+                return true;
+    return false;
+}
+
 static bool truncates(const struct node *code)
 {
     EACH_NODE (node, code)
@@ -360,10 +369,11 @@ static bool trace_once(struct loop *loop)
         loop->threads = add_capture(loop, CAPTURE_WRITTEN, "redux threads", &wide_integer);
         loop->threads->text = format("(%s)", loop->directive->threads);
     }
+    bool needs_zero = converts_to(loop, sizeof(float)) && converts_to(loop, sizeof(double));
     EACH (instance, loop->instances)
-        if (!loop->zero &&
-            (truncates(code_of(loop, instance)) || has_one_bit_values(loop, code_of(loop, instance))))
-            loop->zero = add_capture(loop, CAPTURE_ZERO, "redux zero", &zero_type);
+        needs_zero |= truncates(code_of(loop, instance)) || has_one_bit_values(loop, code_of(loop, instance));
+    if (needs_zero && !loop->zero)
+        loop->zero = add_capture(loop, CAPTURE_ZERO, "redux zero", &zero_type);
     return true;
 }
 
