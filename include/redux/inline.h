@@ -185,6 +185,13 @@ REDUX_WRAPPING(redux_wrap_u64, redux_u64, redux_u64)
 #define REDUX_HIDING_ZERO 0
 #endif
 
+/* After a comparison with a constant zero, older clangs may choose a zero of the other sign. */
+#ifdef __NVPTX__
+#define REDUX_COMPARED_ZERO(type, zero) ((type)REDUX_HIDING_ZERO)
+#else
+#define REDUX_COMPARED_ZERO(type, zero) (zero)
+#endif
+
 /* Versions of libm's functions that compilers vectorise. They do not set errno. */
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wfloat-equal"

@@ -85,6 +85,18 @@ extern const struct redux_loop *const redux_loops_end[] __asm__("__stop_" REDUX_
 #endif
 #define REDUX_FOR_AVX512 REDUX_FOR_AVX512_WITH("")
 
+/* gcc 12 may overlook that a vector is stored to the stack through another register, and not align the frame.
+ */
+#if defined __x86_64__ && !defined __clang__
+#define REDUX_ALIGN_FRAME()                                                                                  \
+    __extension__({                                                                                          \
+        char redux_line[64] __attribute__((__aligned__(64)));                                                \
+        __asm__ volatile("" : "=m"(redux_line));                                                             \
+    })
+#else
+#define REDUX_ALIGN_FRAME() (void)0
+#endif
+
 /* Compilers heed `restrict` only on parameters. */
 #define REDUX_READ_ONLY_ARGUMENT(member) , ((const struct redux_own_captures *)redux_captures)->member
 #define REDUX_READ_ONLY_PARAMETER(member) , void *__restrict redux_read_only_##member
@@ -94,6 +106,7 @@ extern const struct redux_loop *const redux_loops_end[] __asm__("__stop_" REDUX_
     REDUX_STATIC attributes void REDUX_(name)(const void *redux_captures, redux_u64 redux_first,             \
                                               unsigned redux_count, union redux_word *redux_words)           \
     {                                                                                                        \
+        REDUX_ALIGN_FRAME();                                                                                 \
         redux_own_pair_rows(redux_captures, redux_first, redux_count, redux_words, libm,                     \
                             is_wide REDUX_READ_ONLY(REDUX_READ_ONLY_ARGUMENT));                              \
     }
@@ -104,6 +117,7 @@ extern const struct redux_loop *const redux_loops_end[] __asm__("__stop_" REDUX_
                                               redux_u64 redux_first, unsigned redux_count,                   \
                                               union redux_word *redux_words)                                 \
     {                                                                                                        \
+        REDUX_ALIGN_FRAME();                                                                                 \
         REDUX_TAKE_TILE(masked, inlines_libm);                                                               \
     }
 

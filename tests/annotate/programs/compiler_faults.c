@@ -7,7 +7,7 @@
 enum { N = 324 };
 typedef struct { long a, b, c, d; } record;
 static record in[N + 1], out[N];
-static double x[N], low[N], high[N];
+static double x[N], low[N], high[N], wide[N];
 static float f[N], narrow[N];
 static long z[N];
 static char text[N + 300];
@@ -21,8 +21,10 @@ static void zeros(void)
         low[i] = x[i] < 0 ? x[i] : 0;
         high[i] = x[i] > -0.0 ? x[i] : -0.0;
         narrow[i] = f[i] < 0 ? f[i] : 0;
+        wide[i] = f[i] < 0 ? 0. : f[i];
+        z[i] = 1 / (x[i] < 0 ? -0.0 : x[i]) > 0;
     }
-    for (int i = 0; i < 5; i++) printf("%g %g %g\n", low[i], high[i], narrow[i]);
+    for (int i = 0; i < 5; i++) printf("%g %g %g %g %ld\n", low[i], high[i], narrow[i], wide[i], z[i]);
 }
 
 static void integers_beside_complex(void)
@@ -86,6 +88,23 @@ static void records(void)
     printf("%ld %ld %ld\n", z[0], z[100], out[7].c);
 }
 
+static void cleared_copies(void)
+{
+    typedef struct { long a[4]; unsigned b[1]; signed char c; float d; unsigned char e; } item;
+    static item from[N + 1], to[N], scale;
+    static unsigned long table[10][N];
+    from[5].a[1] = 7, scale.a[3] = flag;
+#pragma redux
+    for (int i = 0; i < N; i++) {
+        item own = from[i];
+        const unsigned long v = scale.a[3] * 32;
+        memset(&own, 0, sizeof own);
+        table[6][i] = v + own.a[0] + from[i + 1].a[1];
+        to[i] = own;
+    }
+    printf("%lu %ld\n", table[6][4], to[5].a[1]);
+}
+
 int main(void)
 {
     zeros();
@@ -93,5 +112,6 @@ int main(void)
     roundings();
     moves();
     records();
+    cleared_copies();
     return 0;
 }

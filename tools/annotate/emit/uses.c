@@ -3,10 +3,22 @@
 
 #include "parts.h"
 
+#include <string.h>
+
 /* The GPU's is a double. */
 static bool may_be_long_double(const struct node *size)
 {
     return size->value % (int64_t) _Alignof(long double) == 0;
+}
+
+static bool is_compared_zero(const struct node *node)
+{
+    if (!node->parent || !is_operator(node->parent, NODE_BINARY, "< <= > >=") ||
+        node->type->kind != TYPE_FLOAT || node->parent->is_constant || is_in_static_initializer(node))
+        return false;
+    node = is_operator(bare(node), NODE_UNARY, "-") ? bare(child(bare(node), 0)) : bare(node);
+    return node->first == node->last && node->first->kind == TOKEN_NUMBER &&
+           !strpbrk(node->first->text, "123456789xXbB");
 }
 
 /* The operands of sizeof and its kin may name what the copy cannot see, or sees with another type. */
@@ -21,6 +33,8 @@ static void edit_syntax(struct edits *edits, const struct node *code)
                  (node->kind == NODE_SIZEOF && node->is_constant &&
                   (find_kind(node, NODE_NAME) || find_kind(node, NODE_STRING) || may_be_long_double(node))))
             add_edit(edits, node, constant_text(node));
+        else if (is_compared_zero(node))
+            add_edit(edits, node, format("REDUX_COMPARED_ZERO(%s, @)", node->type->name));
         else if (node->kind == NODE_STRING && node->first->kind == TOKEN_NAME) /* __func__ */
             add_edit(edits, node, quoted(enclosing(node, NODE_FUNCTION)->symbol->name));
         else if (node->kind == NODE_VARIABLE && node->symbol->is_external) /* which would hide its capture */

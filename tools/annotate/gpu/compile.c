@@ -118,7 +118,9 @@ static const char *cut_ptx(struct gpu_code *gpu, const char *ptx)
 {
     struct text shared = {0};
     string_list lines = tidy_lines(ptx);
-    mend_ptx(&lines);
+    const char *fault = mend_ptx(&lines);
+    if (fault)
+        return fault;
     for (int at = 0; at < lines.count; at++) {
         const char *line = lines.items[at];
         int block = block_defined_by(line);

@@ -60,11 +60,28 @@ static void mend_extreme(const char **line)
     }
 }
 
-void mend_ptx(string_list *lines)
+/* A truth that is -1 or 0 becomes 1 or 0 on its way to a real number. Right code could look the same. */
+static bool may_lose_sign(const char *line, struct map *truths)
 {
+    const string_list choice = operands_of(line, "selp.u32");
+    const string_list conversion =
+        operands_of(line, starts_with(line, "cvt.rn.f32") ? "cvt.rn.f32.s32" : "cvt.rn.f64.s32");
+    if (strstr(line, ".func"))
+        *truths = (struct map){0};
+    if (choice.count == 4 && equal(choice.items[1], "1") && equal(choice.items[2], "0"))
+        map_put(truths, choice.items[0], line);
+    return conversion.count == 2 && map_get(truths, conversion.items[1]);
+}
+
+const char *mend_ptx(string_list *lines)
+{
+    struct map truths = {0};
     for (int at = 1; at < lines->count; at++) {
+        if (may_lose_sign(lines->items[at], &truths))
+            return "this clang may lose the sign of a -1 that a condition chooses; write it as -1.0";
         mend_field(&lines->items[at]);
         mend_extreme(&lines->items[at]);
         mend_rotation(&lines->items[at - 1], &lines->items[at]);
     }
+    return NULL;
 }

@@ -4,6 +4,7 @@
 
 #include "common/util.h"
 
-void mend_ptx(string_list *lines);
+/* Returns why the code cannot be trusted even so, or null. */
+const char *mend_ptx(string_list *lines);
 
 #endif
