@@ -69,7 +69,7 @@ static void moves(void)
         memcpy(line, text + i, sizeof line);
         memmove(line + 3, line, 200);
         memmove(line + 100, line + 102, 150);
-        z[i] = line[i % 300];
+        z[i] = (unsigned char)line[i % 300];
     }
     printf("%ld %ld %ld\n", z[1], z[50], z[170]);
 }
