@@ -329,8 +329,9 @@ static const struct diagnostic *check_inner_reductions(const struct program *pro
             if (!reduction->combiner || !clause_for(c, reduction->target->name))
                 return because(directive_token(inner->directive), "this directive sets its own copy of '%s'",
                                reduction->target->name);
-        if (overwritten_reduction(inner))
-            return overwritten_reduction(inner);
+        const struct diagnostic *cause = overwritten_reduction(inner);
+        if (cause)
+            return cause;
         EACH (flag, trial.flags)
             if (!clause_for(c, flag->target->name))
                 return because(directive_token(inner->directive), "this directive turns '%s' into 0 or 1",

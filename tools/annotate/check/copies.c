@@ -227,6 +227,17 @@ static bool holds_only_bit(const struct symbol *variable)
            (!variable->initializer || is_bit(variable->initializer));
 }
 
+/* The reduction's variable, if the node is a plain assignment to it or to an element of it; or null. */
+static const struct symbol *variable_set_by(const struct node *node, const struct node *statement,
+                                            const struct reduction *reduction)
+{
+    const struct symbol *variable =
+        assigned_by(node) && equal(node->text, "=") ? base_variable(assigned_by(node)) : NULL;
+    return variable && equal(variable->name, reduction->target->name) && !declared_in(variable, statement)
+               ? variable
+               : NULL;
+}
+
 /* As by `if (x[i] < 0) f = 1`, where only OpenMP's merge keeps the bits that f had. */
 static bool sets_mask(const struct construct *c, const struct reduction *reduction)
 {
@@ -235,9 +246,8 @@ static bool sets_mask(const struct construct *c, const struct reduction *reducti
         (reduction->operation != OP_BITOR && reduction->operation != OP_BITAND))
         return false;
     EACH_NODE (node, statement) {
-        const struct symbol *variable = assigned_by(node) ? base_variable(assigned_by(node)) : NULL;
-        if (variable && equal(variable->name, reduction->target->name) && !declared_in(variable, statement) &&
-            equal(node->text, "=") && !mentions(child(node, 1), variable))
+        const struct symbol *variable = variable_set_by(node, statement, reduction);
+        if (variable && !mentions(child(node, 1), variable))
             return !assigned_variable(node) || !holds_only_bit(variable);
     }
     return false;
@@ -271,10 +281,8 @@ const struct diagnostic *overwritten_reduction(const struct construct *c)
     const struct node *statement = c->directive->statement;
     EACH (reduction, c->directive->reductions) {
         EACH_NODE (node, c->is_enabled && is_numeric(reduction) ? statement : NULL) {
-            const struct symbol *variable = assigned_by(node) ? base_variable(assigned_by(node)) : NULL;
-            if (variable && equal(variable->name, reduction->target->name) &&
-                !declared_in(variable, statement) && equal(node->text, "=") &&
-                !is_read_ahead(statement, node, variable))
+            const struct symbol *variable = variable_set_by(node, statement, reduction);
+            if (variable && !is_read_ahead(statement, node, variable))
                 return because(reduction->target->at, "this directive sets its own copy of '%s'",
                                variable->name);
         }

@@ -7,11 +7,7 @@
 /* The variable that an lvalue is, or is a part of; or null if a pointer leads to it. */
 static const struct symbol *holder_of(const struct node *object)
 {
-    object = bare(object);
-    while ((object->kind == NODE_MEMBER || object->kind == NODE_SUBSCRIPT) &&
-           bare(child(object, 0))->type->kind != TYPE_POINTER)
-        object = bare(child(object, 0));
-    return named_variable(object);
+    return named_variable(whole_object(bare(object)));
 }
 
 static bool may_be_pointed_to(const struct symbol *holder)

@@ -84,8 +84,7 @@ void emit_short_copy(struct text *out, const struct loop *loop)
 {
     if (loop->short_limit != NEVER_SHORT && loop->can_fence)
         put(out,
-            "#if %s\n        if (!redux_done && %s) {\n            %s%s\n            redux_done = 1;\n       "
-            " "
-            "}\n#endif\n",
+            "#if %s\n        if (!redux_done && %s) {\n            %s%s\n"
+            "            redux_done = 1;\n        }\n#endif\n",
             fusing_test(loop), is_short(loop), suspension_in_place(loop), fenced_copy(loop));
 }

@@ -120,7 +120,7 @@ void edit_uses(struct edits *edits, const struct loop *loop, const struct instan
     EACH (use, instance->uses)
         edit_use(edits, loop, use);
     EACH_NODE (node, loop->uses_complex ? code_of(loop, instance) : NULL)
-        if (node->is_implicit && is_integer_beside_complex(loop, node))
+        if (is_integer_beside_complex(loop, node))
             add_edit(edits, node, format("((%s)(@))", node->type->element->name));
     EACH (a, loop->accumulators)
         if (is_implied(a) && !instance->function)

@@ -251,11 +251,17 @@ bool may_change_in(const struct node *root, const struct symbol *variable)
     return false;
 }
 
+const struct node *whole_object(const struct node *part)
+{
+    while ((part->kind == NODE_MEMBER || part->kind == NODE_SUBSCRIPT) &&
+           bare(child(part, 0))->type->kind != TYPE_POINTER)
+        part = bare(child(part, 0));
+    return part;
+}
+
 bool is_own_storage(const struct node *target)
 {
-    while ((target->kind == NODE_MEMBER || target->kind == NODE_SUBSCRIPT) &&
-           bare(child(target, 0))->type->kind != TYPE_POINTER)
-        target = bare(child(target, 0));
+    target = whole_object(target);
     return target->kind == NODE_NAME && !target->symbol->is_static;
 }
 

@@ -205,6 +205,8 @@ bool assigns(const struct node *root, const struct symbol *symbol);
 /* The variable that an lvalue is, or is a member or an element of, or that it is reached from by subscripts.
  */
 struct symbol *base_variable(const struct node *object);
+/* Looks through members and elements, but not through pointers. */
+const struct node *whole_object(const struct node *part);
 /* Whether an lvalue is an automatic variable, or a part of one. */
 bool is_own_storage(const struct node *target);
 /* Whether this use of a variable stores to it or to a part of it, or lets other code do so. */

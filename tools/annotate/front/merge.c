@@ -126,10 +126,10 @@ static void find_declared(struct parser *p, const char *name, struct reduction *
             struct symbol *function = function_named(p->program, declared_merge_name(i, k));
             if (!function || !function->definition || !merges_type(function, variable->type))
                 continue;
-            if (hidden_name(p, pragma, &parts))
+            const char *hidden = hidden_name(p, pragma, &parts);
+            if (hidden)
                 reject(p, p->name, NULL,
-                       format("another '%s' hides the one that the declaration of '%s' uses",
-                              hidden_name(p, pragma, &parts), name));
+                       format("another '%s' hides the one that the declaration of '%s' uses", hidden, name));
             reduction->operation = OP_MERGE;
             reduction->merge = function;
             reduction->initializer = parts.initializer;
